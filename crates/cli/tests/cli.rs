@@ -137,7 +137,7 @@ fn a_title_cannot_drive_the_terminal() {
 fn a_link_holds_the_scenario() {
     let output = highwater(&format!("link {LOSSY} --base https://example.com/play/#old"), "");
     assert!(output.stdout.starts_with("https://example.com/play/#"), "{}", output.stdout);
-    let (scenario, _) = link::decode(output.stdout.trim()).unwrap();
+    let scenario = link::decode(output.stdout.trim()).unwrap().scenario;
     assert_eq!(scenario.to_toml(), Scenario::parse(&read(LOSSY)).unwrap().to_toml());
 }
 

@@ -1,15 +1,20 @@
-//! A scenario and a playhead as a URL fragment.
+//! A scenario, or a comparison of two, and a playhead as a URL fragment.
 //!
 //! Format 1 is `v1.` and then, in unpadded URL-safe Base64: a checksum of the rest (FNV-1a, 4
 //! bytes), the playhead in microseconds (8), the length of the scenario's TOML (4), and that TOML
 //! as an LZ4 block. Numbers are little-endian.
+//!
+//! Format 2 is a comparison. It is `v2.` and then the same, except that the text is the scenario's
+//! TOML, a zero byte and the baseline's TOML. In one block the baseline costs little more than its
+//! differences, and under one checksum neither half opens without the other.
 
 use crate::{Error, Instant, Scenario, limits};
 
-const FORMAT: u32 = 1;
+const SINGLE: u32 = 1;
+const COMPARISON: u32 = 2;
 const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
-/// Text that the compressor may refer back to. It is part of format 1: any change breaks every
+/// Text that the compressor may refer back to. It is part of both formats: any change breaks every
 /// link that has been shared.
 const DICTIONARY: &[u8] = br#"enable.idempotence" = false, "max.in.flight.requests.per.connection" = 1, "request.timeout.ms" = 5000, "delivery.timeout.ms" = 10000, "transactional.id" = "isolation.level" = "read_committed", "enable.auto.commit" = "session.timeout.ms" = "max.poll.interval.ms" = "retention.ms" = "unclean.leader.election.enable" = true }
 version = 1
@@ -59,35 +64,67 @@ for = "20s"
 lost = "> 0"
 "#;
 
+/// What a link holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Link {
+    pub scenario: Scenario,
+    /// What the scenario is compared with.
+    pub baseline: Option<Scenario>,
+    /// The playhead, which is never past the end of `scenario`.
+    pub at: Instant,
+}
+
 /// The fragment, without its `#`. It holds only letters, digits, `.`, `-` and `_`.
 /// A lesson or a challenge is left out, since those have addresses of their own.
 pub fn encode(scenario: &Scenario, at: Instant) -> String {
-    let toml = scenario.without_teaching().to_toml();
-    let block = lz4_flex::block::compress_with_dict(toml.as_bytes(), DICTIONARY);
-    let body = [&at.0.to_le_bytes()[..], &(toml.len() as u32).to_le_bytes(), &block].concat();
-    format!("v{FORMAT}.{}", to_base64(&[&checksum(&body)[..], &body].concat()))
+    pack(SINGLE, &toml(scenario), at)
+}
+
+/// The same, for a scenario and the baseline that it is compared with.
+pub fn encode_comparison(scenario: &Scenario, baseline: &Scenario, at: Instant) -> String {
+    pack(COMPARISON, &format!("{}\0{}", toml(scenario), toml(baseline)), at)
 }
 
 /// Reads a fragment, with or without its `#` and the address before that.
-pub fn decode(link: &str) -> Result<(Scenario, Instant), Error> {
+pub fn decode(link: &str) -> Result<Link, Error> {
     limits::LINK_CHARACTERS.check_len(link.len())?;
     let fragment = link.rsplit('#').next().unwrap_or(link).trim_ascii();
     let (format, payload) = fragment.split_once('.').ok_or_else(damaged)?;
-    match format.strip_prefix('v').and_then(|digits| digits.parse::<u32>().ok()) {
-        Some(FORMAT) => {}
-        Some(newer) if newer > FORMAT => {
+    let format = format.strip_prefix('v').and_then(|digits| digits.parse::<u32>().ok());
+    let scenarios = match format {
+        Some(SINGLE) => 1,
+        Some(COMPARISON) => 2,
+        Some(newer) if newer > COMPARISON => {
             let cause = format!("this link is from a newer Highwater (format {newer})");
             return Err(Error::new(cause, "Update Highwater, or reload the page, and try again."));
         }
         _ => return Err(damaged()),
-    }
+    };
     let bytes = from_base64(payload).ok_or_else(damaged)?;
     let (at, length, block) = unpack(&bytes).ok_or_else(damaged)?;
-    limits::INPUT_BYTES.check(length.into())?;
-    let toml = lz4_flex::block::decompress_with_dict(block, length as usize, DICTIONARY);
-    let scenario = Scenario::from_bytes(&toml.map_err(|_| damaged())?)?;
-    let end = Instant::ZERO + scenario.duration;
-    Ok((scenario, at.min(end)))
+    // This bounds what is unpacked. Reading then holds each scenario to the limit by itself.
+    limits::INPUT_BYTES.check(u64::from(length) / scenarios)?;
+    let text = lz4_flex::block::decompress_with_dict(block, length as usize, DICTIONARY);
+    let text = text.map_err(|_| damaged())?;
+    let (first, second) = match (format, text.iter().position(|byte| *byte == 0)) {
+        (Some(SINGLE), None) => (&text[..], None),
+        (Some(COMPARISON), Some(zero)) => (&text[..zero], Some(&text[zero + 1..])),
+        _ => return Err(damaged()),
+    };
+    let scenario = Scenario::from_bytes(first)?;
+    let baseline = second.map(Scenario::from_bytes).transpose()?;
+    let at = at.min(Instant::ZERO + scenario.duration);
+    Ok(Link { scenario, baseline, at })
+}
+
+fn toml(scenario: &Scenario) -> String {
+    scenario.without_teaching().to_toml()
+}
+
+fn pack(format: u32, text: &str, at: Instant) -> String {
+    let block = lz4_flex::block::compress_with_dict(text.as_bytes(), DICTIONARY);
+    let body = [&at.0.to_le_bytes()[..], &(text.len() as u32).to_le_bytes(), &block].concat();
+    format!("v{format}.{}", to_base64(&[&checksum(&body)[..], &body].concat()))
 }
 
 fn unpack(bytes: &[u8]) -> Option<(Instant, u32, &[u8])> {

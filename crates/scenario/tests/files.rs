@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use highwater_scenario::{Instant, Rate, Scenario, Span, link};
+use highwater_scenario::link::{self, Link};
+use highwater_scenario::{Instant, Rate, Scenario, Span};
 
 fn toml_files(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -28,7 +29,7 @@ fn every_file_survives_saving_and_linking() {
         assert!(fragment.len() < 2_000, "{path}");
         assert_eq!(
             link::decode(&fragment),
-            Ok((scenario.without_teaching(), Instant(7))),
+            Ok(Link { scenario: scenario.without_teaching(), baseline: None, at: Instant(7) }),
             "{path}"
         );
     }
@@ -117,7 +118,8 @@ fn times_and_rates_are_exact() {
 #[test]
 fn a_link_of_format_1_still_opens() {
     let opened = link::decode(include_str!("fixtures/format-1.link"));
-    assert_eq!(opened, Ok((everything().without_teaching(), Instant(12_345_678))));
+    let scenario = everything().without_teaching();
+    assert_eq!(opened, Ok(Link { scenario, baseline: None, at: Instant(12_345_678) }));
 }
 
 #[test]
@@ -131,7 +133,7 @@ fn a_link_that_is_cut_or_altered_is_refused() {
             assert!(link::decode(broken).unwrap_err().cause.contains("damaged"), "{broken}");
         }
     }
-    assert!(link::decode("#v2.abc").unwrap_err().cause.contains("newer"));
+    assert!(link::decode("#v3.abc").unwrap_err().cause.contains("newer"));
     assert!(link::decode(&"v1.A".repeat(60_000)).unwrap_err().cause.contains("limit"));
 }
 
