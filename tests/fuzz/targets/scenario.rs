@@ -1,13 +1,26 @@
-//! Any bytes are refused, or give a scenario that plans and that survives being saved.
+//! Any bytes are refused, or give a scenario that plans and that survives being saved. Any text can
+//! be rewritten to hold another scenario.
 #![no_main]
 
 use highwater_scenario::Scenario;
 
+const EVERYTHING: &str = include_str!("../../../crates/scenario/tests/fixtures/format-1.toml");
+
+fn rewrite(earlier: &str, scenario: &Scenario) {
+    assert_eq!(Scenario::parse(&scenario.rewrite(earlier)).as_ref(), Ok(scenario));
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    rewrite(&text, &Scenario::default());
     match Scenario::from_bytes(bytes) {
         Ok(scenario) => {
             assert!(scenario.plan().is_ok());
             assert_eq!(Scenario::parse(&scenario.to_toml()).as_ref(), Ok(&scenario));
+            rewrite(&text, &scenario);
+            rewrite(&text, &Scenario { seed: !scenario.seed, ..scenario.clone() });
+            rewrite(&text, &Scenario::parse(EVERYTHING).unwrap());
+            rewrite(EVERYTHING, &scenario);
         }
         Err(error) => assert!(!error.cause.is_empty() && !error.remedy.is_empty()),
     }

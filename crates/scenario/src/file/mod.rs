@@ -4,6 +4,7 @@ mod change;
 mod fields;
 mod json;
 mod read;
+mod rewrite;
 mod teaching;
 mod tree;
 mod write;
@@ -16,11 +17,7 @@ const VERSION: u64 = 1;
 impl Scenario {
     /// Reads and checks a scenario, so that [`Scenario::plan`] then succeeds.
     pub fn parse(source: &str) -> Result<Self, Error> {
-        limits::INPUT_BYTES.check_len(source.len())?;
-        let source = text::tidy(source);
-        let is_json = source.trim_ascii_start().starts_with('{');
-        let root = if is_json { json::parse(&source) } else { tree::from_toml(&source) };
-        let root = root.map_err(|error| blame_pasting(&source, error))?;
+        let root = parse_tree(source)?;
         let checked = read::scenario(&root).and_then(|it| it.plan().map(|_| it));
         checked.map_err(|error| {
             let line = root.line_of(&error.path).1;
@@ -37,6 +34,17 @@ impl Scenario {
     pub fn to_toml(&self) -> String {
         write::scenario(self)
     }
+}
+
+fn parse_tree(source: &str) -> Result<tree::Item, Error> {
+    limits::INPUT_BYTES.check_len(source.len())?;
+    let source = text::tidy(source);
+    let root = if is_json(&source) { json::parse(&source) } else { tree::from_toml(&source) };
+    root.map_err(|error| blame_pasting(&source, error))
+}
+
+fn is_json(source: &str) -> bool {
+    source.trim_ascii_start().starts_with('{')
 }
 
 /// A parser's message is no help with what comes along when text is copied from a page or a chat.
