@@ -216,6 +216,11 @@ impl Audit {
         self.ledger.get(record).filter(|record| record.sends > 0).map(|record| record.sent_at)
     }
 
+    /// The key of a record that has been sent, as a number for `Plan::key_name`.
+    pub fn key(&self, record: RecordId) -> Option<u32> {
+        self.ledger.get(record)?.key
+    }
+
     /// Every partition has a leader and a full ISR, with equal logs and nothing uncommitted.
     pub fn cluster_caught_up(&self) -> bool {
         self.books().all(|book| {

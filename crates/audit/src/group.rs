@@ -105,7 +105,7 @@ pub(crate) struct GroupBook {
     pub members: Vec<Member>,
     pub tenures: Chunks<Tenure>,
     pub handled: PerRecord<Handling>,
-    /// By source, with a key in place of a record's index.
+    /// By source, with a key's slot in place of a record's index.
     pub newest: PerRecord<Option<Newest>>,
     pub out_of_order: Chunks<(RecordId, Mishap)>,
 }

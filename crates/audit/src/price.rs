@@ -80,8 +80,7 @@ impl Audit {
     fn due_in_transaction(&self, source: Source, index: u32) -> Option<Instant> {
         let Source::Producer(id) = source else { return None };
         let spec = &self.plan.producers[id.index()];
-        (spec.transactional_id.is_some() && index < spec.count)
-            .then(|| spec.start + spec.rate.time_of(index.into()))
+        (spec.transactional_id.is_some() && index < spec.records()).then(|| spec.due(index))
     }
 }
 

@@ -161,7 +161,8 @@ impl Audit {
     fn check_order(&mut self, by: ConsumerId, id: RecordId, partition: Partition, offset: Offset) {
         let Some(record) = self.ledger.get(id) else { return };
         let (Some(key), resent) = (record.key, record.sends > 1) else { return };
-        let newest = self.group_of(by).newest.entry(RecordId { source: id.source, index: key });
+        let slot = RecordId { source: id.source, index: self.plan.key_slot(key) };
+        let newest = self.group_of(by).newest.entry(slot);
         let Some(later) = newest.filter(|newest| newest.index > id.index) else {
             *newest = Some(Newest { index: id.index, partition, offset });
             return;

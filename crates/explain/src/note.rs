@@ -62,6 +62,11 @@ fn event_label(plan: &Plan, event: &Event, undo: bool) -> String {
             let kind = if unclean { "Unclean" } else { "Preferred" };
             return format!("{kind} election for topic {}", plan.topic(topic).name);
         }
+        // It may be down, and send nothing.
+        (Action::Send, _) => {
+            let count = plan.sent_by(event.source).map_or(0, |(_, records)| records.len());
+            return format!("{targets} asked to send {}", plural(count as u64, "record"));
+        }
         (Action::Start, _) | (Action::Down(_), true) => "started",
         (Action::Resume, _) | (Action::Pause, true) => "resumed",
         (Action::Heal, _) | (Action::Link(_), true) => "healed",

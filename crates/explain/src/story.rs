@@ -113,7 +113,9 @@ impl Teller<'_> {
                 let what = match (input, key) {
                     _ if self.sends > 1 => "it again".to_owned(),
                     (Some(input), _) => format!("it, made from {}", record_name(self.plan, input)),
-                    (_, Some(key)) => format!("the record, with key-{key}"),
+                    (_, Some(key)) => {
+                        format!("the record, with the key \"{}\"", self.plan.key_name(key))
+                    }
                     _ => "the record".to_owned(),
                 };
                 (format!("{} sends {what}.", sender(record)), Tone::Neutral)

@@ -11,8 +11,8 @@ pub enum Source {
     Consumer(ConsumerId),
 }
 
-/// A producer's record `index` is the one due at `start + index / rate`, so it keeps its identity
-/// when settings change. One that falls due while the producer is down is never sent.
+/// A producer's records are numbered in the order in which they fall due, so each keeps its
+/// identity when settings change. One that falls due while the producer is down is never sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RecordId {
     pub source: Source,

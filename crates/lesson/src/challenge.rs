@@ -74,7 +74,10 @@ fn faults_added(
         _ if challenge.faults.is_empty() => Err("This challenge allows no events.".to_owned()),
         (Action::Start | Action::Resume | Action::Heal, _) => Ok(0),
         (action, _) if !challenge.faults.iter().any(|name| name == action.name()) => {
-            Err(format!("The only faults allowed are {}.", names(&challenge.faults)))
+            Err(match action {
+                Action::Send { .. } => "This challenge allows no extra records.".to_owned(),
+                _ => format!("The only faults allowed are {}.", names(&challenge.faults)),
+            })
         }
         (_, Some(Target::Rack(rack))) => {
             Ok(start.cluster.racks.iter().filter(|it| *it == rack).count())

@@ -11,6 +11,7 @@ topics = [{ name = 'orders', replication_factor = 3 }]
 producers = [{ name = 'checkout', topic = 'orders', rate = 1, count = 20, config.acks = 1 }]
 ";
 const CRASH: &str = "{ at = '4500ms', do = 'crash', target = 'leader:orders/0' }";
+const SEND: &str = "{ at = '2s', do = 'send', target = 'producer:checkout', count = 3 }";
 
 fn narrate(steps: &[(&str, &str)]) -> Result<Vec<Line>, Error> {
     let steps: Vec<_> =
@@ -89,9 +90,20 @@ fn an_attempt_is_held_to_the_rules() {
         (BASE, &CRASH.replace("leader:orders/0", "rack:a"), "more than 1 move"),
         (&BASE.replace("acks = 1", "acks = 0"), CRASH, "more than 1 move"),
         (&BASE.replace("count = 20", "count = 2"), CRASH, "Only `acks` may change"),
+        (BASE, &format!("{CRASH}, {SEND}"), "allows no extra records"),
     ] {
         assert!(ruling(base, events).contains(words), "{}", ruling(base, events));
     }
+}
+
+#[test]
+fn a_send_is_one_move_where_a_challenge_allows_it() {
+    let rules = "[challenge]\ngoal = ''\nhint = ''\ntakeaway = ''\nmoves = 1\nfaults = ['send']
+        win.acked = 23\nsolution = {}";
+    let start = Scenario::parse(&format!("{BASE}{rules}")).unwrap();
+    let attempt = Scenario::parse(&format!("{BASE}events = [{SEND}]")).unwrap();
+    let ruling = judge(&start, start.challenge.as_ref().unwrap(), &attempt);
+    assert_eq!((ruling.moves, ruling.standing), (1, Standing::Solved));
 }
 
 #[test]

@@ -117,7 +117,10 @@ fn is_notable(plan: &Plan, at: Instant, fact: &Fact) -> bool {
         EventFired { event, .. } => plan.events.iter().any(|planned| {
             use Action::*;
             planned.source == event
-                && matches!(planned.action, Set(_) | AddPartitions { .. } | Elect { .. } | Poison)
+                && matches!(
+                    planned.action,
+                    Set(_) | AddPartitions { .. } | Elect { .. } | Poison | Send
+                )
         }),
         Started { .. } | PartitionChanged { .. } => at > Instant::ZERO,
         Positioned { why, .. } => !matches!(why, Move::PastUnreadable),

@@ -31,6 +31,12 @@ pub enum Action {
         unclean: bool,
     },
     Poison,
+    /// A producer's application hands over records, beside its schedule. With no `key`, each
+    /// takes the key that its turn gives it.
+    Send {
+        count: u32,
+        key: Option<String>,
+    },
 }
 
 /// The ways in which a process goes down.
@@ -92,11 +98,12 @@ impl Action {
             Self::AddPartitions { .. } => "add_partitions",
             Self::Elect { .. } => "elect",
             Self::Poison => "poison",
+            Self::Send { .. } => "send",
         }
     }
 
-    /// One of each `do`, with empty arguments.
-    pub(crate) fn all() -> [Self; 15] {
+    /// One of each `do`, with default or empty arguments.
+    pub(crate) fn all() -> [Self; 16] {
         [
             Self::Down(Outage::Crash),
             Self::Down(Outage::PowerOff),
@@ -113,6 +120,7 @@ impl Action {
             Self::AddPartitions { to: 0 },
             Self::Elect { unclean: false },
             Self::Poison,
+            Self::Send { count: 1, key: None },
         ]
     }
 

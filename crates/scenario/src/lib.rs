@@ -16,6 +16,7 @@ mod notes;
 mod number;
 pub mod plan;
 mod planner;
+mod records;
 mod release;
 mod resolve;
 pub mod scenario;

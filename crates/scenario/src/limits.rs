@@ -35,7 +35,7 @@ limits! {
     INPUT_BYTES = 4 << 20, "bytes of input", "Use a smaller file.";
     NESTING = 32, "levels of nesting", "Flatten the file.";
     VALUES = 100_000, "values in a file", "Use a smaller file.";
-    TEXT_BYTES = 2_000, "bytes in a name or a title", "Shorten it.";
+    TEXT_BYTES = 2_000, "bytes in a name, a title or a key", "Shorten it.";
     BROKERS = 64, "brokers", "Model a part of the cluster.";
     TOPICS = 2_000, "topics", "Keep the topics that the clients use.";
     PARTITIONS = 10_000, "partitions", "Use fewer partitions.";

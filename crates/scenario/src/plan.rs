@@ -1,5 +1,6 @@
 //! A checked scenario with every name and default resolved: all that the simulation reads.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::{
@@ -27,6 +28,8 @@ pub struct Plan {
     pub groups: Vec<Group>,
     /// The distinct values of `transactional.id`.
     pub transactional_ids: Vec<TransactionalId>,
+    /// The keys that `send` events give, with their numbers, sorted by number.
+    pub given_keys: Vec<(u32, String)>,
     /// The settings at time zero.
     pub config: Rc<Config>,
     /// By time, and in file order at one instant.
@@ -67,8 +70,10 @@ pub struct Producer {
     pub client: Client,
     pub start: Instant,
     pub rate: Rate,
-    /// Records 0 to `count - 1` are due; with no `count` in the file, all before the end.
+    /// The records on its schedule; with no `count` in the file, all that are due before the end.
     pub count: u32,
+    /// Its `send` events, in the order in which they fire.
+    pub sends: Vec<Send>,
     pub keys: u32,
     pub record_bytes: u32,
     /// A place in `Plan::transactional_ids`.
@@ -76,6 +81,19 @@ pub struct Producer {
     /// At least 1.
     pub transaction_records: u32,
     pub resend: bool,
+}
+
+/// The records of one `send` event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Send {
+    /// Its place in `Scenario::events`.
+    pub event: u32,
+    pub at: Instant,
+    /// Their indexes. A producer's records are numbered in the order in which they fall due.
+    pub records: Range<u32>,
+    /// How many records of the schedule fall due before these.
+    pub after_scheduled: u32,
+    pub key: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -146,6 +164,8 @@ pub enum Action {
         unclean: bool,
     },
     Poison,
+    /// The next of the target's `Producer::sends`.
+    Send,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -111,6 +111,41 @@ fn events_that_make_no_sense() {
 }
 
 #[test]
+fn sends_that_make_no_sense() {
+    let send = |fields: &str, words| {
+        event(&format!("do = 'send', target = 'producer:checkout', {fields}"), words);
+    };
+    event("do = 'send'", "needs a `target`. Name a producer");
+    event("do = 'send', target = 'consumer:billing-1'", "Name a producer");
+    event("do = 'send', target = 'topic:orders'", "Name a producer");
+    event("do = 'send', target = 'producer:chekout'", "Did you mean `checkout`?");
+    event("do = 'crash', target = 'broker:1', count = 2", "events[0].count: only `send`");
+    event("do = 'crash', target = 'broker:1', key = 'a'", "events[0].key: only `send`");
+    send("count = 0", "events[0].count: `send` sends nothing");
+    send("count = -1", "events[0].count");
+    send("count = 1.5", "events[0].count");
+    send("count = 1999401", "events[0].count: 2000001 is over the limit of 2000000 records");
+    send("count = 4294967295", "Lower this `count`");
+    send("key = ['a']", "events[0].key: expected a single value");
+    send(&format!("key = '{}'", "k".repeat(2_001)), "events[0].key: 2001 is over the limit");
+    send("for = '1s'", "cannot be undone");
+    send("peers = ['broker:1']", "no other side");
+}
+
+#[test]
+fn records_sent_by_hand_count_as_work() {
+    let mut text = "duration = '1s'\ncluster.brokers = 64\n".to_owned();
+    text += "events = [{ at = '0s', do = 'send', target = 'producer:p', count = 2000000 }]\n";
+    text += "topics = [{ name = 'a', replication_factor = 64 }]\n";
+    text += "producers = [{ name = 'p', topic = 'a', count = 0 }]\n";
+    for n in 0..200 {
+        text += &format!("[[consumers]]\nname = 'c{n}'\ntopic = 'a'\nconfig.'group.id' = 'g{n}'\n");
+    }
+    refused(&text, 1, "steps of work");
+    Scenario::parse(&text.replace("2000000", "1000000")).unwrap();
+}
+
+#[test]
 fn limits_are_named() {
     added("rate = 1000000", 13, "limit of 2000000 records");
     added("[cluster]\nbrokers = 65", 14, "limit of 64 brokers");

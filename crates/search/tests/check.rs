@@ -251,3 +251,16 @@ fn a_consumer_that_goes_back_after_a_power_loss_skips_nothing() {
     let verdicts = run(&scenario, options).verdicts;
     assert_eq!((faults(&verdicts[0]), faults(&verdicts[1])), (Some(1), None));
 }
+
+#[test]
+fn records_sent_by_hand_do_not_change_a_check() {
+    let plain = Setup { producer: "acks = 1", ..CAREFUL }.scenario();
+    let send = "[[events]]\nat = '1s'\ndo = 'send'\ntarget = 'producer:checkout'\nkey = 'a'";
+    let mut by_hand = Scenario::parse(&format!("{}{send}", plain.to_toml())).unwrap();
+    by_hand.producers[0].count = Some(0);
+    let guarantees = &[NoLoss, Available];
+    let options = Options { faults: 1, fixes: false, guarantees, ..Options::default() };
+    let [plain, by_hand] = [plain, by_hand].map(|scenario| run(&scenario, options));
+    assert!(by_hand.in_service && !by_hand.verdicts[0].holds());
+    assert_eq!(by_hand.verdicts, plain.verdicts);
+}

@@ -227,7 +227,7 @@ impl Reader<'_> {
 
     fn key(&self, record: RecordId) -> Option<u32> {
         let Source::Producer(producer) = record.source else { return None };
-        record.index.checked_rem(self.plan.producers[producer.index()].keys)
+        self.plan.producers[producer.index()].key(record.index)
     }
 
     fn of_consumer(&mut self, consumer: ConsumerId, words: &[&str]) -> Result<Option<Fact>> {

@@ -43,7 +43,7 @@ pub fn parse_record(plan: &Plan, name: &str) -> Result<RecordId> {
 /// The audit keeps dense tables, so an index that no run reaches must not get that far.
 pub fn record_of(plan: &Plan, source: Source, index: &str) -> Result<RecordId> {
     let count = match source {
-        Source::Producer(id) => plan.producers[id.index()].count,
+        Source::Producer(id) => plan.producers[id.index()].records(),
         Source::Consumer(_) => MOST_OUTPUTS,
     };
     let index = index.parse()?;

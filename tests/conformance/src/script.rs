@@ -77,6 +77,7 @@ fn unplayable(scenario: &Scenario, plan: &Plan) -> Option<&'static str> {
             "an internal topic with more replicas than there are brokers",
         ),
         (wipes_controller, "`wipe` on the controller"),
+        (plan.producers.iter().any(|it| !it.sends.is_empty()), "`send` events"),
         (any_consumer(|it| it.commit == Commit::External), "`commit = \"external\"`"),
         (any_consumer(|it| it.deduplicate), "`deduplicate`"),
         (any_consumer(|it| it.commit_first_position), "`commit_first_position`"),
@@ -216,7 +217,7 @@ fn event(it: &Event, planned: &plan::Event, plan: &Plan, internal: &[Internal]) 
     let mut event = json!({
         "at_ms": millis(planned.at.0),
         "source": planned.source,
-        "action": verb(&it.action),
+        "action": it.action.name(),
         "targets": Vec::from_iter(planned.targets.iter().map(target)),
         "peers": Vec::from_iter(planned.peers.iter().map(target)),
         "for_ms": planned.lasts.map(|span| millis(span.0)),
@@ -237,26 +238,6 @@ fn event(it: &Event, planned: &plan::Event, plan: &Plan, internal: &[Internal]) 
         _ => {}
     }
     Ok(event)
-}
-
-fn verb(action: &Action) -> &'static str {
-    match action {
-        Action::Down(Outage::Stop) => "stop",
-        Action::Down(Outage::Crash) => "crash",
-        Action::Down(Outage::PowerOff) => "power_off",
-        Action::Down(Outage::Wipe) => "wipe",
-        Action::Start => "start",
-        Action::Pause => "pause",
-        Action::Resume => "resume",
-        Action::Link(LinkFault::Cut) => "cut",
-        Action::Link(LinkFault::DropReplies) => "drop_replies",
-        Action::Link(LinkFault::Slow { .. }) => "slow",
-        Action::Heal => "heal",
-        Action::Set(_) => "set",
-        Action::AddPartitions { .. } => "add_partitions",
-        Action::Elect { .. } => "elect",
-        Action::Poison => "poison",
-    }
 }
 
 #[cfg(test)]

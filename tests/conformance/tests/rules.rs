@@ -86,11 +86,13 @@ fn a_recording_does_not_outlive_a_change_to_its_scenario() {
 #[test]
 fn what_the_harness_cannot_play_is_refused() {
     let healthy = std::fs::read_to_string(case("healthy").file).unwrap();
+    let send = "[[events]]\nat = '1s'\ndo = 'send'\ntarget = 'producer:checkout'";
     let edits = [
         ("kafka = \"4.3\"", "kafka = \"2.7\"", "ZooKeeper"),
         ("rate = 5", "rate = 5\nclient = \"librdkafka\"", "librdkafka"),
         ("commit = \"sync\"", "commit = \"external\"", "external"),
         ("topic = \"orders\"", "topic = \"other\"", "undeclared topics"),
+        ("[[topics]]", &format!("{send}\n[[topics]]"), "`send` events"),
     ];
     for (before, after, feature) in edits {
         let scenario = Scenario::parse(&healthy.replace(before, after)).unwrap();

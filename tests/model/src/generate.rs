@@ -37,6 +37,7 @@ pub fn generate(seed: u64, temper: Temper) -> String {
     (0..draft.dice.between(1, 2)).for_each(|number| draft.producer(number));
     (0..draft.dice.between(0, 2)).for_each(|number| draft.group(number));
     (0..draft.dice.between(0, 7)).for_each(|_| draft.event());
+    (0..draft.dice.between(0, 3)).for_each(|_| draft.send());
     // A client that was fenced meanwhile exits only once it can reach the cluster again.
     for (second, mend) in [(100, "heal"), (100, "resume"), (100, "start"), (200, "start")] {
         draft.text += &format!("[[events]]\nat = \"{second}s\"\ndo = \"{mend}\"\n");
@@ -220,6 +221,17 @@ impl Draft {
             self.dare(25, "max.poll.interval.ms", &[500, 8000]);
             self.vary(15, "default.api.timeout.ms", &[3000]);
         }
+    }
+
+    /// On whole seconds, so that it often ties with the schedule.
+    fn send(&mut self) {
+        let producers = self.targets.iter().filter(|target| target.starts_with("producer:"));
+        let target = self.dice.pick(&producers.cloned().collect::<Vec<_>>());
+        let at = self.dice.between(0, 90);
+        self.text += &format!("[[events]]\nat = \"{at}s\"\ndo = \"send\"\n");
+        self.set("target", target);
+        self.vary(60, "count", &[2, 5, 30]);
+        self.vary(60, "key", &["key-0", "key-5", "customer-7", ""]);
     }
 
     fn event(&mut self) {

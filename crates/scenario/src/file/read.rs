@@ -123,7 +123,7 @@ fn consumer(item: &Item) -> Result<Consumer, Error> {
     Ok(it)
 }
 
-/// The action that a `do` names, with empty arguments.
+/// The action that a `do` names, with default or empty arguments.
 pub(super) fn action(item: &Item) -> Result<Action, Error> {
     let all = Action::all();
     let index = words::choose("action", fields::text(item)?, &all.each_ref().map(Action::name))?;
@@ -131,11 +131,16 @@ pub(super) fn action(item: &Item) -> Result<Action, Error> {
 }
 
 pub(super) fn event(item: &Item) -> Result<Event, Error> {
-    let fields = Fields::new(item, "at do target peers for by config to unclean")?;
+    let fields = Fields::new(item, "at do target peers for by config to unclean count key")?;
     let mut action = fields.required("do", action)?;
-    for (key, owner) in
-        [("by", "slow"), ("config", "set"), ("to", "add_partitions"), ("unclean", "elect")]
-    {
+    for (key, owner) in [
+        ("by", "slow"),
+        ("config", "set"),
+        ("to", "add_partitions"),
+        ("unclean", "elect"),
+        ("count", "send"),
+        ("key", "send"),
+    ] {
         let stray = fields.item(key).is_some() && action.name() != owner;
         refuse(stray, key, &format!("only `{owner}` takes it"), "Remove it.")?;
     }
@@ -144,6 +149,10 @@ pub(super) fn event(item: &Item) -> Result<Event, Error> {
         Action::Set(settings) => *settings = fields.required("config", config)?,
         Action::AddPartitions { to } => *to = fields.required("to", small)?,
         Action::Elect { unclean } => fields.fill("unclean", unclean, flag)?,
+        Action::Send { count: records, key } => {
+            fields.fill("count", records, count)?;
+            *key = fields.optional("key", string)?;
+        }
         _ => {}
     }
     Ok(Event {

@@ -167,6 +167,10 @@ impl Writer {
             Action::Set(config) => self.config("config", config),
             Action::AddPartitions { to } => self.value("to", to),
             Action::Elect { unclean } => self.changed("unclean", *unclean, false),
+            Action::Send { count, key } => {
+                self.changed("count", *count, 1);
+                self.optional("key", key.as_ref());
+            }
             _ => {}
         }
         self.optional("for", it.lasts);

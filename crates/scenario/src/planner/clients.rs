@@ -58,6 +58,7 @@ fn plan_producer(
         start,
         rate,
         count: count as u32,
+        sends: Vec::new(),
         keys,
         record_bytes,
         transactional_id: transactional_id.map(|name| add_transactional_id(name, plan)),

@@ -44,6 +44,10 @@ fn check_shape(event: &Event) -> Result<(), Error> {
     if let Action::Link(LinkFault::Slow { by }) = action {
         check_time(*by, "by")?;
     }
+    if let Action::Send { count, key } = action {
+        refuse(*count == 0, "count", "`send` sends nothing", "Write 1 or more.")?;
+        limits::TEXT_BYTES.check_len(key.as_ref().map_or(0, String::len)).under("key")?;
+    }
     limits::PEERS.check_len(peers.len()).under("peers")?;
     let cause = format!("`{name}` cannot be undone");
     refuse(lasts.is_some() && !action.can_last(), "for", &cause, "Remove `for`.")?;
@@ -72,6 +76,9 @@ fn check_shape(event: &Event) -> Result<(), Error> {
         }
         (Action::Poison, target) => {
             (matches!(target, Some(Target::Consumer(_))), "Name a consumer, as `consumer:NAME`.")
+        }
+        (Action::Send { .. }, target) => {
+            (matches!(target, Some(Target::Producer(_))), "Name a producer, as `producer:NAME`.")
         }
         (Action::Start | Action::Resume | Action::Heal, None) => (true, ""),
         (_, None | Some(Target::Topic(_))) => (false, NAME_A_NODE),
@@ -124,6 +131,7 @@ impl Step<'_> {
             Action::Link(fault) => Planned::Link(*fault),
             Action::Heal => Planned::Heal,
             Action::Poison => Planned::Poison,
+            Action::Send { .. } => Planned::Send,
             Action::Elect { unclean } => Planned::Elect { topic: named, unclean: *unclean },
             Action::AddPartitions { to } => self.add_partitions(named, *to)?,
             Action::Set(config) => {

@@ -2,6 +2,7 @@
 
 mod clients;
 mod events;
+mod sends;
 mod settings;
 mod topics;
 mod work;
@@ -36,11 +37,13 @@ impl Scenario {
             consumers: Vec::new(),
             groups: Vec::new(),
             transactional_ids: Vec::new(),
+            given_keys: Vec::new(),
             config: Rc::new(timeline.config.clone()),
             events: Vec::new(),
         };
         clients::add(self, &mut plan)?;
         plan.events = events::plan(self, &plan, &mut timeline)?;
+        sends::add(self, &mut plan)?;
         work::check(&plan)?;
         Ok(plan)
     }

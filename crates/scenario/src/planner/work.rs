@@ -42,5 +42,8 @@ fn record_steps(plan: &Plan) -> u64 {
         }
         STEPS_PER_RECORD + (replicas + groups.iter().filter(|reads| **reads).count()) as u64
     };
-    plan.producers.iter().map(|producer| u64::from(producer.count) * steps(producer.topic)).sum()
+    plan.producers
+        .iter()
+        .map(|producer| u64::from(producer.records()) * steps(producer.topic))
+        .sum()
 }

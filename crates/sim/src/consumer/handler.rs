@@ -85,9 +85,7 @@ impl Process {
         if let Some(output) = &mut self.output {
             let made = RecordId { source: Source::Consumer(consumer), index: self.outputs };
             let key = match record.source {
-                Source::Producer(id) => {
-                    record.index.checked_rem(ctx.plan.producers[id.index()].keys)
-                }
+                Source::Producer(id) => ctx.plan.producers[id.index()].key(record.index),
                 Source::Consumer(_) => None,
             };
             output.send(

@@ -115,8 +115,7 @@ impl ProducerClient {
 
     pub fn send(&mut self, ctx: &mut Ctx, Outgoing { record, key, bytes, input }: Outgoing) {
         ctx.note(Fact::Sent { record, topic: self.topic, key, input });
-        // Keys read `key-N`.
-        let key_bytes = key.map_or(0, |key| 5 + key.checked_ilog10().unwrap_or(0));
+        let key_bytes = key.map_or(0, |key| ctx.plan.key_bytes(key));
         let bytes = u64::from(bytes) + u64::from(key_bytes) + RECORD_OVERHEAD;
         let settings = &self.cluster.settings;
         let memory = settings.number(Setting::BufferMemory);

@@ -1,4 +1,5 @@
-//! The producing application: it hands records to its client on a fixed schedule.
+//! The producing application: it hands records to its client on a fixed schedule, and when a
+//! `send` event tells it to.
 
 mod client;
 mod partitioner;
@@ -18,8 +19,10 @@ pub use client::{Outgoing, ProducerClient};
 #[derive(Clone)]
 pub struct Producer {
     id: ProducerId,
-    /// The next record on the schedule.
+    /// The index of the next record.
     next: u32,
+    /// How many of its `send` events have fired.
+    fired: usize,
     /// With `resend`: records to send again. Like an outbox table, it outlives the process.
     again: VecDeque<RecordId>,
     process: Option<Process>,
@@ -34,14 +37,13 @@ struct Process {
 
 impl Producer {
     pub fn new(id: ProducerId) -> Self {
-        Self { id, next: 0, again: VecDeque::new(), process: None }
+        Self { id, next: 0, fired: 0, again: VecDeque::new(), process: None }
     }
 
     /// Records that fell due while it was down are never sent.
     pub fn start(&mut self, ctx: &mut Ctx, config: &Config) {
         let planned = &ctx.plan.producers[self.id.index()];
-        let missed = planned.rate.due_before(ctx.now - planned.start).min(planned.count.into());
-        self.next = self.next.max(missed as u32);
+        self.next = self.next.max(planned.scheduled_before(ctx.now) + self.by_hand(planned));
         let (source, settings) = (Source::Producer(self.id), config.producer(self.id).clone());
         let client = ProducerClient::new(
             ctx.plan,
@@ -73,6 +75,24 @@ impl Producer {
         }
     }
 
+    /// Its next `send` event fires. A process that is frozen sends the records when it thaws.
+    pub fn send_by_hand(&mut self, ctx: &mut Ctx, is_frozen: bool) {
+        let planned = &ctx.plan.producers[self.id.index()];
+        let end = planned.sends[self.fired].records.end;
+        self.fired += 1;
+        if self.process.is_some() {
+            if !is_frozen {
+                self.feed(ctx, planned, end);
+            }
+            ctx.wake_at(ctx.now, Timer::Application);
+        }
+    }
+
+    /// The records of the `send` events that have fired.
+    fn by_hand(&self, planned: &plan::Producer) -> u32 {
+        planned.sends[..self.fired].last().map_or(0, plan::Send::by_hand)
+    }
+
     pub fn handle(&mut self, ctx: &mut Ctx, input: Input) {
         let Some(process) = &mut self.process else { return };
         match input {
@@ -84,12 +104,17 @@ impl Producer {
             Input::Reply { .. } | Input::Request { .. } => {}
         }
         let planned = &ctx.plan.producers[self.id.index()];
-        self.feed(ctx, planned);
-        while self.drive(ctx, planned) && self.feed(ctx, planned) {}
+        // Later records wait for that event, even at its own instant, to keep their order.
+        let end = planned.sends.get(self.fired).map_or(u32::MAX, |send| send.records.start);
+        self.feed(ctx, planned, end);
+        while self.drive(ctx, planned) && self.feed(ctx, planned, end) {}
     }
 
-    /// Hands over what is due, unless `send()` or a commit blocks. Returns whether it did anything.
-    fn feed(&mut self, ctx: &mut Ctx, planned: &plan::Producer) -> bool {
+    /// Hands over what is due below the index `end`, unless `send()` or a commit blocks. Returns
+    /// whether it did anything.
+    fn feed(&mut self, ctx: &mut Ctx, planned: &plan::Producer, end: u32) -> bool {
+        // It cannot foresee a `send` event, so it holds no transaction open for one.
+        let known = planned.count + self.by_hand(planned);
         let Some(Process { client, in_transaction, stopping }) = &mut self.process else {
             return false;
         };
@@ -98,25 +123,26 @@ impl Producer {
             *in_transaction = 0;
         }
         while client.can_send() {
-            let is_last = *stopping || (self.again.is_empty() && self.next == planned.count);
+            let is_last = *stopping || (self.again.is_empty() && self.next == known);
             if *in_transaction >= planned.transaction_records || (is_last && *in_transaction > 0) {
                 client.commit_transaction(None);
                 return true;
             }
-            let due = planned.start + planned.rate.time_of(self.next.into());
             let record = match self.again.front() {
                 _ if is_last => break,
                 Some(&record) => {
                     self.again.pop_front();
                     record
                 }
-                None if ctx.reached(due, Timer::Application) => {
+                None if self.next < end
+                    && ctx.reached(planned.due(self.next), Timer::Application) =>
+                {
                     self.next += 1;
                     RecordId { source: Source::Producer(self.id), index: self.next - 1 }
                 }
                 None => break,
             };
-            let key = record.index.checked_rem(planned.keys);
+            let key = planned.key(record.index);
             client.send(ctx, Outgoing { record, key, bytes: planned.record_bytes, input: None });
             *in_transaction += u32::from(planned.transactional_id.is_some());
             fed = true;

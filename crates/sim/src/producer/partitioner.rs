@@ -18,10 +18,6 @@ pub struct Chooser {
     bytes: u64,
 }
 
-fn key_text(key: u32) -> String {
-    format!("key-{key}")
-}
-
 impl Chooser {
     /// `queues` has one for each known partition of the topic.
     pub fn choose(
@@ -36,14 +32,19 @@ impl Chooser {
         let count = queues.len() as u32;
         let hash = match (cluster.settings.partitioner(), key) {
             _ if count == 1 => 0,
-            (Partitioner::Murmur2, Some(key)) => murmur2(key_text(key).as_bytes()) & 0x7fff_ffff,
-            (Partitioner::Crc32, Some(key)) => crc32(key_text(key).as_bytes()),
+            (Partitioner::Murmur2, Some(key)) => {
+                murmur2(ctx.plan.key_name(key).as_bytes()) & 0x7fff_ffff
+            }
+            // librdkafka's `consistent_random` takes an empty key for none.
+            (Partitioner::Crc32, Some(key)) if ctx.plan.key_bytes(key) > 0 => {
+                crc32(ctx.plan.key_name(key).as_bytes())
+            }
             (Partitioner::RoundRobin, _) => {
                 let choices = available(cluster, queues[0].partition.topic, count);
                 let next = choices.iter().find(|&&index| Some(index) > self.current);
                 return *self.current.insert(*next.unwrap_or(&choices[0]));
             }
-            (_, None) => return self.stick(ctx, cluster, client, queues, bytes),
+            _ => return self.stick(ctx, cluster, client, queues, bytes),
         };
         (hash % count) as u16
     }

@@ -136,6 +136,7 @@ impl World {
                     }
                 }
             }
+            Action::Send => nodes.iter().for_each(|&node| self.send(node, facts)),
         }
         nodes
     }
@@ -221,6 +222,16 @@ impl World {
             .extend(missed.extract_if(.., |due| matches!(due, Due::Packet(_) | Due::Serve(_))));
         self.thawed.extend(missed);
         self.signal_stop(index, facts);
+    }
+
+    fn send(&mut self, node: Node, facts: &mut Vec<Fact>) {
+        let index = self.plan.node_index(node);
+        let is_frozen = self.hosts[index].frozen.is_some();
+        self.with(index, facts, |process, ctx| {
+            if let Process::Producer(producer) = process {
+                producer.send_by_hand(ctx, is_frozen);
+            }
+        });
     }
 
     fn heal(&mut self, ends: &dyn Fn(FaultId, Node, Node) -> bool, facts: &mut Vec<Fact>) {

@@ -105,6 +105,13 @@ impl Case {
         Scenario::parse(&self.0.replace(';', "\n")).unwrap()
     }
 
+    /// Runs it on one seed, up to `time`.
+    pub fn run_to(&self, time: &str) -> Run {
+        let mut run = Run::new(Rc::new(self.scenario().plan().unwrap()));
+        assert!(run.advance(time.parse().unwrap(), &mut { u64::MAX }));
+        run
+    }
+
     #[track_caller]
     pub fn expect(&self, lines: &str) -> Report {
         let text = self.add(format!("[expect];{lines}")).0.replace(';', "\n");

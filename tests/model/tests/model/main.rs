@@ -12,5 +12,6 @@ mod producer;
 mod random;
 mod replication;
 mod retention;
+mod sends;
 mod stalls;
 mod transactions;
