@@ -3,6 +3,7 @@
 
 mod advice;
 mod cause;
+mod internal;
 mod note;
 mod story;
 mod verdict;
@@ -10,6 +11,7 @@ mod words;
 
 pub use advice::{advice, price};
 pub use cause::cause;
+pub use internal::{Contents, internal};
 pub use note::{note, pin};
 pub use story::{Step, Story, story};
 pub use verdict::{Tone, Verdict, verdict, verdict_on};

@@ -1,7 +1,7 @@
 //! The world as plain data, for drawing. Nothing here feeds back into the simulation.
 
 use highwater_history::{Entry, LeaderEpoch, Leadership, Offset, RecordId};
-use highwater_scenario::{BrokerId, ConsumerId, Instant, Node, Outage, Partition, Span};
+use highwater_scenario::{BrokerId, ConsumerId, GroupId, Instant, Node, Outage, Partition, Span};
 
 /// Lists are in the plan's order, so an id indexes them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,13 +73,56 @@ pub struct ReplicaView {
 }
 
 /// One offset of one replica's log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub offset: Offset,
     pub epoch: LeaderEpoch,
     pub entry: Entry,
     /// A segment begins here. Retention deletes whole segments only.
     pub starts_segment: bool,
+    /// Set exactly when `entry` is [`Entry::Internal`].
+    pub internal: Option<Internal>,
+}
+
+/// What a coordinator wrote to `__consumer_offsets` or `__transaction_state`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Internal {
+    /// Made in a transaction, it counts only once that commits.
+    Commit {
+        group: GroupId,
+        offsets: Vec<(Partition, Offset)>,
+        in_transaction: bool,
+    },
+    Members {
+        group: GroupId,
+        generation: u32,
+        members: Vec<ConsumerId>,
+    },
+    Expired {
+        group: GroupId,
+        partitions: Vec<Partition>,
+    },
+    /// `id` is a place in `Plan::transactional_ids`.
+    Transaction {
+        id: u16,
+        stage: TransactionStage,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TransactionStage {
+    /// A producer has taken the id, and has no transaction yet.
+    Empty,
+    /// With the partitions enrolled so far.
+    Ongoing(Vec<Partition>),
+    /// Decided, with the markers still to write.
+    Prepared {
+        commit: bool,
+        timed_out: bool,
+    },
+    Complete {
+        commit: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -168,5 +211,11 @@ pub enum Cargo {
     FetchResponse,
     Commit,
     Heartbeat,
+    /// A client's request for metadata, or a broker's for the metadata log.
+    Metadata,
+    /// A request to find a group's coordinator, to join, sync or leave, or for committed offsets.
+    Group,
+    /// A request to find or to ask a transaction's coordinator, or that coordinator's markers.
+    Transaction,
     Other,
 }

@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use highwater_history::Offset;
-use highwater_scenario::{BrokerId, ConsumerId, GroupId, Node, Partition, Setting, TopicId};
+use highwater_scenario::plan::TopicKind;
+use highwater_scenario::{BrokerId, ConsumerId, GroupId, Node, Partition, Plan, Setting, TopicId};
 
 use super::{Host, Process, World};
 use crate::broker::{Broker, Replica};
 use crate::controller::Controller;
-use crate::protocol::{Api, Found, Phase, Request, Response, Roster};
-use crate::runtime::Payload;
+use crate::protocol::{Api, Body, Found, GroupRecord, Phase, Request, Response, Roster, Stage};
+use crate::runtime::{Packet, Payload};
 use crate::view::{
-    BrokerView, Cargo, Cell, Countdown, Flight, GroupView, LinkView, PartitionView, ReplicaView,
-    Snapshot, Status,
+    BrokerView, Cargo, Cell, Countdown, Flight, GroupView, Internal, LinkView, PartitionView,
+    ReplicaView, Snapshot, Status, TransactionStage,
 };
 
 impl Host {
@@ -71,6 +72,7 @@ impl World {
                     epoch: placed.epoch,
                     entry: placed.batch.entry(offset - placed.base),
                     starts_segment: log.starts_segment(offset),
+                    internal: internal(&placed.batch.body),
                 });
             }
         }
@@ -80,24 +82,10 @@ impl World {
     pub fn flights(&self) -> Vec<Flight> {
         let flights = self.agenda.packets().map(|(id, arrives, packet)| {
             let mut records = Vec::new();
-            let cargo = match &packet.payload {
+            match &packet.payload {
                 Payload::Request(Request::Produce(produce)) => {
                     produce.batches.iter().for_each(|(_, batch)| records.extend(batch.records()));
-                    Cargo::Produce
                 }
-                Payload::Request(Request::BrokerHeartbeat { .. }) => Cargo::Heartbeat,
-                Payload::Request(request) => match request.api() {
-                    Api::Fetch => Cargo::FetchRequest,
-                    Api::OffsetCommit => Cargo::Commit,
-                    Api::Heartbeat => Cargo::Heartbeat,
-                    _ => Cargo::Other,
-                },
-                Payload::Response(Response::Produced(parts))
-                    if parts.iter().all(|part| part.result.is_ok()) =>
-                {
-                    Cargo::Ack
-                }
-                Payload::Response(Response::Produced(_)) => Cargo::Refusal,
                 Payload::Response(Response::Fetched(parts)) => {
                     for part in parts {
                         if let Found::Data { batches, .. } = &part.found {
@@ -106,10 +94,10 @@ impl World {
                                 .for_each(|placed| records.extend(placed.batch.records()));
                         }
                     }
-                    Cargo::FetchResponse
                 }
-                _ => Cargo::Other,
-            };
+                _ => {}
+            }
+            let cargo = cargo(&self.plan, packet);
             let travel = Countdown { since: packet.sent, until: arrives };
             Flight { id, from: packet.from, to: packet.to, travel, cargo, records }
         });
@@ -215,4 +203,70 @@ impl World {
         });
         views.filter(|link| link.holds_replies || link.slowed_by.0 > 0).collect()
     }
+}
+
+fn cargo(plan: &Plan, packet: &Packet) -> Cargo {
+    // The only writes between brokers are a transaction's markers.
+    let is_marker = matches!((packet.from, packet.to), (Node::Broker(_), Node::Broker(_)));
+    match &packet.payload {
+        Payload::Request(Request::BrokerHeartbeat { .. }) => Cargo::Heartbeat,
+        Payload::Request(Request::FetchImage { .. }) => Cargo::Metadata,
+        // Plain idempotence asks for an id too, and that is no transaction.
+        Payload::Request(Request::InitProducerId) => Cargo::Other,
+        Payload::Request(Request::FindCoordinator(home))
+            if plan.topic(home.topic).kind == TopicKind::TransactionState =>
+        {
+            Cargo::Transaction
+        }
+        Payload::Request(request) => match request.api() {
+            Api::Produce if is_marker => Cargo::Transaction,
+            Api::Produce => Cargo::Produce,
+            Api::Fetch => Cargo::FetchRequest,
+            Api::OffsetCommit => Cargo::Commit,
+            Api::Heartbeat => Cargo::Heartbeat,
+            Api::Metadata => Cargo::Metadata,
+            Api::Transaction => Cargo::Transaction,
+            Api::FindCoordinator
+            | Api::JoinGroup
+            | Api::SyncGroup
+            | Api::LeaveGroup
+            | Api::OffsetFetch => Cargo::Group,
+            Api::Controller | Api::ListOffsets => Cargo::Other,
+        },
+        Payload::Response(Response::Produced(parts)) if !is_marker => {
+            if parts.iter().all(|part| part.result.is_ok()) { Cargo::Ack } else { Cargo::Refusal }
+        }
+        Payload::Response(Response::Fetched(_)) => Cargo::FetchResponse,
+        _ => Cargo::Other,
+    }
+}
+
+fn internal(body: &Body) -> Option<Internal> {
+    Some(match *body {
+        Body::Records(_) | Body::Marker { .. } => return None,
+        Body::Group(group, GroupRecord::Commit(ref commit)) => Internal::Commit {
+            group,
+            offsets: commit.offsets.iter().map(|&(it, position)| (it, position.offset)).collect(),
+            in_transaction: commit.transaction.is_some(),
+        },
+        Body::Group(group, GroupRecord::Roster(ref roster)) => Internal::Members {
+            group,
+            generation: roster.generation,
+            members: roster.members.iter().map(|member| member.id.consumer).collect(),
+        },
+        Body::Group(group, GroupRecord::Expire(ref partitions)) => {
+            Internal::Expired { group, partitions: partitions.clone() }
+        }
+        Body::Transaction(id, ref state) => {
+            let stage = match state.stage {
+                Stage::Empty => TransactionStage::Empty,
+                Stage::Ongoing { .. } => TransactionStage::Ongoing(state.partitions.clone()),
+                Stage::Prepared { commit, timed_out } => {
+                    TransactionStage::Prepared { commit, timed_out }
+                }
+                Stage::Complete { commit } => TransactionStage::Complete { commit },
+            };
+            Internal::Transaction { id, stage }
+        }
+    })
 }
