@@ -1,6 +1,6 @@
 //! The world as plain data, for drawing. Nothing here feeds back into the simulation.
 
-use highwater_history::{Entry, LeaderEpoch, Leadership, Offset, RecordId};
+use highwater_history::{Entry, LeaderEpoch, Leadership, Offset, RecordId, Source};
 use highwater_scenario::{BrokerId, ConsumerId, GroupId, Instant, Node, Outage, Partition, Span};
 
 /// Lists are in the plan's order, so an id indexes them.
@@ -13,7 +13,7 @@ pub struct Snapshot {
     pub producers: Vec<ProducerView>,
     pub consumers: Vec<ConsumerView>,
     pub groups: Vec<GroupView>,
-    /// The directions in which traffic is held or slowed.
+    /// The directions in which traffic is held or slowed, sorted.
     pub faulty_links: Vec<LinkView>,
 }
 
@@ -40,6 +40,8 @@ pub struct BrokerView {
     pub status: Status,
     /// In the controller's view.
     pub fenced: bool,
+    /// A new process opens its port only once the controller has let it register.
+    pub listening: bool,
     /// From its last heartbeat to when the controller gives it up.
     pub session: Option<Countdown>,
 }
@@ -70,6 +72,19 @@ pub struct ReplicaView {
     pub has_rolled: bool,
     /// For a follower in the ISR that is behind: until the leader may drop it.
     pub lag: Option<Countdown>,
+}
+
+/// The segment that retention would delete next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OldestSegment {
+    /// It still takes appends.
+    pub active: bool,
+    pub end: Offset,
+    pub first_timestamp: Instant,
+    pub largest_timestamp: Instant,
+    pub bytes: u64,
+    /// Of the segments after it.
+    pub later_bytes: u64,
 }
 
 /// One offset of one replica's log.
@@ -174,8 +189,17 @@ pub enum Activity {
 pub struct GroupView {
     pub coordinator: Option<BrokerId>,
     pub rebalancing: bool,
+    /// It was empty, and waits for more members before its first assignment.
+    pub gathering: bool,
     pub generation: u32,
     pub members: Vec<ConsumerId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OpenTransaction {
+    pub source: Source,
+    pub coordinator: BrokerId,
+    pub timeout: Countdown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use highwater_scenario::{Instant, Setting, Settings, Span};
 
 use super::producers::Producers;
 use crate::protocol::Placed;
+use crate::view::OldestSegment;
 
 #[derive(Clone)]
 struct Stored {
@@ -56,6 +57,22 @@ impl Log {
 
     pub fn has_rolled(&self) -> bool {
         self.segments.back().is_some_and(|active| active.base > Offset(0))
+    }
+
+    /// A new leader may still have segments below the start that it adopted as a follower.
+    pub fn oldest_segment(&self) -> Option<OldestSegment> {
+        let next = self.segments.partition_point(|segment| segment.base <= self.start).max(1);
+        let oldest = self.segments.get(next - 1).filter(|_| self.start < self.end)?;
+        let next = self.segments.get(next);
+        let bytes_through = next.map_or(self.bytes, |next| next.bytes_before);
+        Some(OldestSegment {
+            active: next.is_none(),
+            end: next.map_or(self.end, |next| next.base),
+            first_timestamp: oldest.first_timestamp,
+            largest_timestamp: oldest.largest_timestamp,
+            bytes: bytes_through - oldest.bytes_before,
+            later_bytes: self.bytes - bytes_through,
+        })
     }
 
     pub fn starts_segment(&self, offset: Offset) -> bool {

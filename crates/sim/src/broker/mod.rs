@@ -30,7 +30,7 @@ pub use replicas::{Replica, Replicas};
 pub struct Broker {
     pub replicas: Replicas,
     pub groups: GroupCoordinator,
-    transactions: TransactionCoordinator,
+    pub transactions: TransactionCoordinator,
     lifecycle: Lifecycle,
     controller: ControllerRequests,
     /// By leader.

@@ -10,7 +10,9 @@ mod membership;
 use std::collections::VecDeque;
 
 use highwater_history::{Abandonment, CommitKind, ErrorCode, Exit, Fact, Source};
-use highwater_scenario::{Commit, Config, ConsumerId, Instant, Node, Outage, Partition, plan};
+use highwater_scenario::{
+    Commit, Config, ConsumerId, Instant, Node, Outage, Partition, TopicId, plan,
+};
 
 use crate::producer::ProducerClient;
 use crate::protocol::Position;
@@ -121,6 +123,10 @@ impl Consumer {
             _ => {}
         }
         process.run(ctx, &ctx.plan.consumers[self.id.index()]);
+    }
+
+    pub fn known_partitions(&self, topic: TopicId) -> u16 {
+        self.process.as_ref().map_or(0, |it| it.client.cluster.partition_counts[topic.index()])
     }
 
     pub fn view(&self, status: Status, session: Option<Countdown>) -> ConsumerView {

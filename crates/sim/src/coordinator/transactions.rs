@@ -11,6 +11,7 @@ use crate::protocol::{
     TransactionState,
 };
 use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
+use crate::view::Countdown;
 
 /// The default of a broker's `request.timeout.ms`.
 const TIMEOUT: Span = Span::seconds(30);
@@ -52,6 +53,13 @@ impl TransactionCoordinator {
                 MarkerChannel { channel, carrying: None, resume: Instant::ZERO }
             });
         Self { transactions: vec![None; plan.transactional_ids.len()], markers: markers.collect() }
+    }
+
+    /// Who began the transaction that the id has open, and how long it may run.
+    pub fn open(&self, id: usize) -> Option<(Source, Countdown)> {
+        let state = self.transactions[id].as_ref()?.state.as_ref()?;
+        let Stage::Ongoing { since } = state.stage else { return None };
+        Some((state.source, Countdown { since, until: since + state.timeout }))
     }
 
     /// A new coordinator finishes what the old one had decided.

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use highwater_history::Offset;
 use highwater_scenario::plan::TopicKind;
-use highwater_scenario::{BrokerId, ConsumerId, GroupId, Node, Partition, Plan, Setting, TopicId};
+use highwater_scenario::{
+    BrokerId, ConsumerId, GroupId, Node, Partition, Plan, Setting, Settings, TopicId,
+};
 
 use super::{Host, Process, World};
 use crate::broker::{Broker, Replica};
@@ -12,8 +14,8 @@ use crate::controller::Controller;
 use crate::protocol::{Api, Body, Found, GroupRecord, Phase, Request, Response, Roster, Stage};
 use crate::runtime::{Packet, Payload};
 use crate::view::{
-    BrokerView, Cargo, Cell, Countdown, Flight, GroupView, Internal, LinkView, PartitionView,
-    ReplicaView, Snapshot, Status, TransactionStage,
+    BrokerView, Cargo, Cell, Countdown, Flight, GroupView, Internal, LinkView, OldestSegment,
+    OpenTransaction, PartitionView, ReplicaView, Snapshot, Status, TransactionStage,
 };
 
 impl Host {
@@ -41,10 +43,11 @@ impl World {
         for host in &self.hosts {
             let status = host.shown_status();
             match (&host.process, host.node) {
-                (Process::Broker(_), Node::Broker(id)) => {
+                (Process::Broker(broker), Node::Broker(id)) => {
                     let (fenced, session) =
                         (image.brokers[id.index()].fenced, self.controller().session(plan, id));
-                    snapshot.brokers.push(BrokerView { status, fenced, session });
+                    let listening = broker.is_listening();
+                    snapshot.brokers.push(BrokerView { status, fenced, listening, session });
                 }
                 (Process::Producer(producer), _) => snapshot.producers.push(producer.view(status)),
                 (Process::Consumer(consumer), Node::Consumer(id)) => {
@@ -77,6 +80,32 @@ impl World {
             }
         }
         cells
+    }
+
+    /// With the settings that the replica runs with, which trail a change that it has yet to hear of.
+    pub fn oldest_segment(
+        &self,
+        broker: BrokerId,
+        partition: Partition,
+    ) -> Option<(OldestSegment, &Settings)> {
+        let replica = self.replica(broker, partition)?;
+        Some((replica.log.oldest_segment()?, &replica.settings))
+    }
+
+    pub fn open_transactions(&self) -> impl Iterator<Item = OpenTransaction> {
+        self.plan.transactional_ids.iter().enumerate().filter_map(|(id, planned)| {
+            let coordinator = self.controller().image().leader(planned.home)?;
+            let (source, timeout) = self.broker(coordinator)?.transactions.open(id)?;
+            Some(OpenTransaction { source, coordinator, timeout })
+        })
+    }
+
+    /// How many partitions the consumer's metadata gives the topic; 0 while it has none.
+    pub fn known_partitions(&self, consumer: ConsumerId, topic: TopicId) -> u16 {
+        match &self.hosts[self.plan.node_index(Node::Consumer(consumer))].process {
+            Process::Consumer(consumer) => consumer.known_partitions(topic),
+            _ => 0,
+        }
     }
 
     pub fn flights(&self) -> Vec<Flight> {
@@ -174,6 +203,9 @@ impl World {
         GroupView {
             coordinator: self.coordinator(group),
             rebalancing: is_moving,
+            gathering: roster.is_some_and(|roster| {
+                matches!(roster.phase, Phase::PreparingRebalance { gathering: Some(_), .. })
+            }),
             generation: roster.map_or(0, |roster| roster.generation),
             members: members.iter().map(|member| member.id.consumer).collect(),
         }
