@@ -7,6 +7,7 @@ mod internal;
 mod note;
 mod story;
 mod verdict;
+mod wait;
 mod words;
 
 pub use advice::{advice, price};
@@ -15,4 +16,5 @@ pub use internal::{Contents, internal};
 pub use note::{note, pin};
 pub use story::{Step, Story, story};
 pub use verdict::{Tone, Verdict, verdict, verdict_on};
+pub use wait::{Wait, waiting};
 pub use words::{count_label, list, node_name, number, plural, record_name, span, time};

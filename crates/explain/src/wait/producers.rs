@@ -1,0 +1,216 @@
+//! Waits of those who write: for a reply, for enough replicas, and for a transaction's end.
+
+use highwater_history::{ErrorCode, Fact, Source};
+use highwater_scenario::{Acks, BrokerId, Instant, Node, Outage, ProducerId, Setting, Span};
+use highwater_sim::view::{Countdown, PartitionView, Status};
+
+use super::obstacle::Obstacle;
+use super::{Scene, Timer, UNREPEATED, Wait, earlier};
+use crate::words::broker;
+
+/// Whether the fact is a request of that node's that ended with no answer.
+pub(super) fn is_unanswered(fact: &Fact, by: &dyn Fn(Node) -> bool) -> bool {
+    use ErrorCode::{NetworkException, RequestTimedOut, Timeout};
+    matches!(*fact, Fact::ErrorReceived { node, error: RequestTimedOut | Timeout | NetworkException }
+        if by(node))
+}
+
+fn expiry(id: ProducerId) -> Fact {
+    Fact::ErrorReceived { node: Node::Producer(id), error: ErrorCode::Timeout }
+}
+
+impl Scene<'_> {
+    pub(super) fn running_producers(&self) -> impl Iterator<Item = ProducerId> {
+        let ids = (0..self.plan.producers.len() as u16).map(ProducerId);
+        ids.filter(|&id| {
+            matches!(self.status(Node::Producer(id)), Status::Running | Status::Stopping)
+        })
+    }
+
+    /// Keeps a countdown that has run for longer than a sound cluster takes to answer.
+    fn overdue(&self, countdown: Option<Countdown>, grace: Span) -> Option<Countdown> {
+        let usual = (self.plan.latency + self.plan.rack_latency) * 12 + Span::millis(200);
+        countdown.filter(|it| self.now - it.since > usual + grace)
+    }
+
+    /// Once records have begun to fail, the oldest batch is often a young one.
+    fn is_backed_up(&self, id: ProducerId) -> bool {
+        let oldest = self.snapshot.producers[id.index()].delivery_timeout;
+        let linger = self.config.producer(id).span(Setting::LingerMs);
+        self.overdue(oldest, linger).is_some()
+            || (self.has_records(id)
+                && self.since(self.now, UNREPEATED).iter().any(|note| note.fact == expiry(id)))
+    }
+
+    fn delivery_timer(&self, id: ProducerId) -> Timer {
+        let client = self.plan.producers[id.index()].client;
+        Timer::of_client(self.config.producer(id), Setting::DeliveryTimeoutMs, client)
+    }
+
+    fn next_expiry(&self, id: ProducerId) -> Option<Instant> {
+        self.next(&|fact| *fact == expiry(id))
+    }
+
+    /// When the producer's process ends, and its waits with it.
+    fn next_exit(&self, id: ProducerId) -> Option<Instant> {
+        self.next(&|fact| matches!(*fact, Fact::Down { node, .. } if node == Node::Producer(id)))
+    }
+}
+
+pub(super) fn below_min_isr(scene: &Scene) -> Option<Wait> {
+    scene.snapshot.partitions.iter().find_map(|view| {
+        let is_enough = |isr: &[BrokerId]| isr.len() >= view.min_isr.into();
+        let leader = view.replicas.iter().find(|it| Some(it.broker) == view.state.leader);
+        let leader = leader.filter(|_| !is_enough(&view.state.isr))?;
+        let refused = scene.running_producers().find(|&id| {
+            scene.plan.producers[id.index()].topic == view.partition.topic
+                && scene.config.producer(id).acks() == Acks::All
+                && scene.is_backed_up(id)
+        });
+        let (effect, gives_up) = match refused {
+            Some(id) => {
+                let (name, timer) =
+                    (&scene.plan.producers[id.index()].name, scene.delivery_timer(id));
+                (format!("{name} retries its writes for up to {timer}"), scene.next_expiry(id))
+            }
+            None if scene.plan.rules.strict_min_isr && leader.high_watermark < leader.log_end => {
+                ("its newest records cannot be read until another catches up".to_owned(), None)
+            }
+            None => return None,
+        };
+        let partition = scene.plan.partition_name(view.partition);
+        let sentence = format!(
+            "{partition} has fewer replicas in sync than `min.insync.replicas` ({}), so {effect}.",
+            view.min_isr
+        );
+        let ends = scene
+            .next_state(view.partition, &|state| is_enough(&state.isr) || state.leader.is_none());
+        Some(Wait { sentence, until: earlier(ends, gives_up) })
+    })
+}
+
+pub(super) fn stalled(scene: &Scene) -> Option<Wait> {
+    scene.running_producers().find_map(|id| {
+        let wait = held_request(scene, id).or_else(|| unsent_records(scene, id))?;
+        Some(Wait { until: earlier(wait.until, scene.next_exit(id)), ..wait })
+    })
+}
+
+/// The partitions that the producer writes to.
+fn partitions<'a>(scene: &Scene<'a>, id: ProducerId) -> &'a [PartitionView] {
+    scene.partitions_of(scene.plan.producers[id.index()].topic)
+}
+
+fn held_request(scene: &Scene, id: ProducerId) -> Option<Wait> {
+    let (view, node) = (&scene.snapshot.producers[id.index()], Node::Producer(id));
+    let (planned, settings) = (&scene.plan.producers[id.index()], scene.config.producer(id));
+    let request = scene.overdue(view.request_timeout, Span::ZERO)?;
+    view.delivery_timeout.filter(|batch| batch.until >= request.until)?;
+    let mut timer = Timer::for_reply(settings, planned.client);
+    let (obstacle, what) = match silent_broker(scene, id) {
+        Some(obstacle) => (obstacle, scene.describe(obstacle)),
+        None => {
+            let (deposed, obstacle) = deposed_leader(scene, id)?;
+            timer = Timer::of(settings, Setting::RequestTimeoutMs);
+            (
+                obstacle,
+                format!("{} still writes to {}, a replaced leader", planned.name, broker(deposed)),
+            )
+        }
+    };
+    let gives_up = scene.next(&|fact| is_unanswered(fact, &|it| it == node));
+    let countdown = Countdown { until: request.since + timer.length, ..request };
+    let race = scene.race(scene.end_of(obstacle), countdown, gives_up);
+    if obstacle.is_slow() && !race.is_noticed {
+        return None;
+    }
+    let sentence = match race.is_harmless && !obstacle.is_down() {
+        true => format!(
+            "{what}, but the fault ends before {timer} runs out. Held messages then arrive."
+        ),
+        false => {
+            format!("{what}. It waits at least {timer} for a reply before it gives a request up.")
+        }
+    };
+    // Java can be a whole timeout late. Anything later is the end of some other request.
+    let latest = countdown.until + timer.length;
+    Some(Wait { sentence, until: race.until.filter(|&at| at <= latest) })
+}
+
+/// A leader, or else one that was, which neither answers nor resets the connection.
+fn silent_broker(scene: &Scene, id: ProducerId) -> Option<Obstacle> {
+    let silent = |broker| {
+        let server = Node::Broker(broker);
+        let obstacle = scene.obstacle(Node::Producer(id), server)?;
+        (!obstacle.is_down() || scene.status(server) == Status::Down(Outage::PowerOff))
+            .then_some(obstacle)
+    };
+    let (views, topic) = (partitions(scene, id), scene.plan.producers[id.index()].topic);
+    let elected = scene.past.iter().rev().filter_map(|note| match &note.fact {
+        Fact::PartitionChanged { partition, state, .. } if partition.topic == topic => state.leader,
+        _ => None,
+    });
+    let leaders = views.iter().filter_map(|view| view.state.leader);
+    let first_leaders = views.iter().map(|view| view.replicas[0].broker);
+    // Only a broker with a fault can match, and most runs have none.
+    scene.plan.broker_ids().find_map(silent)?;
+    leaders.chain(elected).chain(first_leaders).find_map(silent)
+}
+
+/// It has not heard of its successor, and no follower fetches what it takes.
+fn deposed_leader(scene: &Scene, id: ProducerId) -> Option<(BrokerId, Obstacle)> {
+    let views = partitions(scene, id).iter().filter(|view| view.state.leader.is_some());
+    let mut replicas = views.flat_map(|view| view.replicas.iter().map(move |it| (view, it)));
+    let (_, replica) = replicas.find(|(view, it)| {
+        it.leads && view.state.leader != Some(it.broker) && it.high_watermark < it.log_end
+    })?;
+    let obstacle = scene.obstacle(Node::Broker(replica.broker), Node::Controller)?;
+    (scene.config.producer(id).acks() == Acks::All).then_some((replica.broker, obstacle))
+}
+
+fn unsent_records(scene: &Scene, id: ProducerId) -> Option<Wait> {
+    let (view, settings) = (&scene.snapshot.producers[id.index()], scene.config.producer(id));
+    let (partition, leader, obstacle) = partitions(scene, id).iter().find_map(|view| {
+        let leader = view.state.leader?;
+        let obstacle = scene.obstacle(Node::Producer(id), Node::Broker(leader))?;
+        (!obstacle.is_slow()).then_some((view.partition, leader, obstacle))
+    })?;
+    let effect = if view.blocked && view.delivery_timeout.is_none() {
+        format!("waits in `send()` for up to {}", Timer::of(settings, Setting::MaxBlockMs))
+    } else if scene.is_backed_up(id) {
+        format!(
+            "keeps trying each record for up to {} before it reports a failure",
+            scene.delivery_timer(id)
+        )
+    } else if settings.acks() == Acks::Zero && !obstacle.is_down() && scene.has_records(id) {
+        "expects no reply with `acks` (0), so it cannot tell".to_owned()
+    } else {
+        return None;
+    };
+    let moves = scene.next_state(partition, &|state| state.leader != Some(leader));
+    Some(Wait {
+        sentence: format!("{}. It {effect}.", scene.describe(obstacle)),
+        until: earlier(earlier(scene.end_of(obstacle), moves), scene.next_expiry(id)),
+    })
+}
+
+pub(super) fn open_transaction(scene: &Scene) -> Option<Wait> {
+    scene.world.open_transactions().find_map(|open| {
+        let owner = match open.source {
+            Source::Producer(id) => Node::Producer(id),
+            Source::Consumer(id) => Node::Consumer(id),
+        };
+        let obstacle = scene.obstacle(owner, Node::Broker(open.coordinator));
+        let obstacle = obstacle.filter(|it| !it.is_slow() && !it.stops_server())?;
+        let length = open.timeout.until - open.timeout.since;
+        let timer = Timer { name: Setting::TransactionTimeoutMs.name(), length };
+        let sentence = format!(
+            "{}. Its open transaction holds back `read_committed` readers, and times out only after {timer}.",
+            scene.describe(obstacle)
+        );
+        let aborted = scene.next(
+            &|fact| matches!(*fact, Fact::TransactionEnded { source, .. } if source == open.source),
+        );
+        Some(Wait { sentence, until: earlier(aborted, scene.end_of(obstacle)) })
+    })
+}
