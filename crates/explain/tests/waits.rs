@@ -248,6 +248,17 @@ fn a_fault_that_is_noticed_is_never_called_too_short() {
 }
 
 #[test]
+fn a_cut_ends_although_its_link_stays_slow() {
+    let events = [
+        "at = '5s', do = 'slow', by = '10ms', target = 'producer:checkout'",
+        "at = '10s', do = 'cut', target = 'producer:checkout', for = '15s'",
+    ];
+    let wait = story(&[], &events).wait_at(Instant(12_000_000)).unwrap();
+    assert!(wait.sentence.contains("ends before"), "{wait:?}");
+    assert_eq!(wait.until, Some(Instant(25_000_000)));
+}
+
+#[test]
 fn a_silent_consumer_keeps_its_partitions() {
     let crash = "at = '10s', do = 'crash', target = 'consumer:billing-1', for = '5s'";
     story(&[], &[crash])
@@ -334,6 +345,11 @@ fn writes_wait_for_enough_replicas() {
     let stop = "at = '10s', do = 'stop', target = 'broker:3', for = '20s'";
     let back = "The ISR of orders/0 is now 1, 2, 3";
     story(&[min_isr], &[stop]).says(15, "(3), so checkout retries", back).is_silent(35);
+    story(&[min_isr, (PRODUCER, "config = { retries = 2 }\n")], &[stop]).says(
+        15,
+        "`retries` (2)",
+        back,
+    );
     story(&[min_isr, (PRODUCER, "config = { acks = 1 }\n")], &[stop]).says(
         15,
         "cannot be read",

@@ -7,7 +7,7 @@ use highwater_sim::view::PartitionView;
 use super::obstacle::{Kind, Obstacle};
 use super::producers::is_unanswered;
 use super::{RECENT, Scene, Timer, UNREPEATED, Wait, earlier};
-use crate::words::{broker, node_name, span};
+use crate::words::{broker, list, node_name, span};
 
 fn leads(view: &PartitionView, id: BrokerId) -> bool {
     view.state.leader == Some(id) || view.replicas.iter().any(|it| it.broker == id && it.leads)
@@ -148,16 +148,16 @@ pub(super) fn idle_link(scene: &Scene) -> Option<Wait> {
         return None;
     }
     let name = node_name(scene.plan, node);
-    let others = match peers[..] {
-        [peer] => node_name(scene.plan, peer),
-        _ if peers.len() + 1 == scene.plan.nodes().count() => "any other node".to_owned(),
-        _ => "the other side".to_owned(),
+    let others = match peers.len() {
+        ..=3 => list(&peers.iter().map(|&peer| node_name(scene.plan, peer)).collect::<Vec<_>>()),
+        count if count + 1 == scene.plan.nodes().count() => "any other node".to_owned(),
+        count => format!("{count} other nodes"),
     };
     let idle = match both_ways {
         true => format!("No records or heartbeats travel between {name} and {others}"),
         false => format!("No fetch, write or heartbeat goes from {others} to {name}"),
     };
-    let sentence = format!("{idle} at present, so the fault on that link has nothing to delay.");
+    let sentence = format!("{idle} at present, so the network fault has nothing to delay.");
     let healed = scene.end_of(Obstacle { client: peers[0], server: node, kind: Kind::Link(fault) });
     Some(Wait { sentence, until: earlier(healed, scene.next(&is_election)) })
 }

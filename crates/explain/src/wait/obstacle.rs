@@ -1,6 +1,7 @@
 //! What keeps one node from another, and whether it lasts long enough for a timeout to notice.
 
 use highwater_history::Fact;
+use highwater_scenario::plan::Action;
 use highwater_scenario::{Instant, LinkFault, Node, Span};
 use highwater_sim::view::{Countdown, LinkView, Status};
 
@@ -84,17 +85,29 @@ impl Scene<'_> {
     }
 
     pub(super) fn end_of(&self, Obstacle { client, server, kind }: Obstacle) -> Option<Instant> {
-        self.next(&|fact| match (kind, fact) {
-            (
-                Kind::Down(out) | Kind::Paused(out),
-                Fact::Started { node } | Fact::Resumed { node },
-            ) => *node == out,
-            (Kind::Link(_), Fact::LinksHealed { node, peers }) => {
-                (*node == client && peers.contains(&server))
-                    || (*node == server && peers.contains(&client))
+        let fault = match kind {
+            Kind::Link(fault) => fault,
+            Kind::Down(node) | Kind::Paused(node) => {
+                return self
+                    .next(&|it| *it == Fact::Started { node } || *it == Fact::Resumed { node });
             }
-            _ => false,
-        })
+        };
+        let joins = |node: Node, peers: &[Node]| {
+            (node == client && peers.contains(&server))
+                || (node == server && peers.contains(&client))
+        };
+        let healed =
+            self.next(&|it| matches!(it, Fact::LinksHealed { node, peers } if joins(*node, peers)));
+        // Only the end of a link's last fault is noted, so that of the others comes from the plan.
+        let causes = self.past.iter().filter(|note| {
+            matches!(&note.fact, Fact::LinksBroken { node, peers, fault: it }
+                if *it == fault && joins(*node, peers))
+        });
+        let events = causes.flat_map(|note| self.plan.events.iter().filter(|it| it.at == note.at));
+        let ends = events
+            .filter(|event| event.action == Action::Link(fault))
+            .map(|event| event.at + event.lasts.unwrap_or(Span::FOREVER));
+        earlier(healed, ends.max().filter(|&at| self.now < at && at <= self.known))
     }
 
     /// `ends` is when the obstacle goes, and `noticed` when the timeout next has its effect.

@@ -62,17 +62,24 @@ pub(super) fn below_min_isr(scene: &Scene) -> Option<Wait> {
         let is_enough = |isr: &[BrokerId]| isr.len() >= view.min_isr.into();
         let leader = view.replicas.iter().find(|it| Some(it.broker) == view.state.leader);
         let leader = leader.filter(|_| !is_enough(&view.state.isr))?;
-        let refused = scene.running_producers().find(|&id| {
-            scene.plan.producers[id.index()].topic == view.partition.topic
-                && scene.config.producer(id).acks() == Acks::All
-                && scene.is_backed_up(id)
+        let refused = scene.running_producers().find_map(|id| {
+            let (planned, settings) =
+                (&scene.plan.producers[id.index()], scene.config.producer(id));
+            if planned.topic != view.partition.topic || settings.acks() != Acks::All {
+                return None;
+            }
+            let (name, timer) = (&planned.name, scene.delivery_timer(id));
+            let retries = settings.number(Setting::Retries);
+            if settings.span(Setting::RetryBackoffMaxMs) * retries < timer.length {
+                let effect =
+                    format!("a write to it by {name} fails once `retries` ({retries}) is used up");
+                return scene.has_records(id).then_some((effect, None));
+            }
+            let effect = format!("{name} retries a write to it for up to {timer}");
+            scene.is_backed_up(id).then(|| (effect, scene.next_expiry(id)))
         });
         let (effect, gives_up) = match refused {
-            Some(id) => {
-                let (name, timer) =
-                    (&scene.plan.producers[id.index()].name, scene.delivery_timer(id));
-                (format!("{name} retries its writes for up to {timer}"), scene.next_expiry(id))
-            }
+            Some(refused) => refused,
             None if scene.plan.rules.strict_min_isr && leader.high_watermark < leader.log_end => {
                 ("its newest records cannot be read until another catches up".to_owned(), None)
             }
@@ -132,18 +139,21 @@ fn held_request(scene: &Scene, id: ProducerId) -> Option<Wait> {
             format!("{what}. It waits at least {timer} for a reply before it gives a request up.")
         }
     };
-    // Java can be a whole timeout late. Anything later is the end of some other request.
-    let latest = countdown.until + timer.length;
+    // Java can be a whole timeout late, and a call to a transaction's coordinator times out with
+    // no note. Anything later is the end of some other request.
+    let is_unnoted = planned.transactional_id.is_some() && race.until != gives_up;
+    let latest = countdown.until + if is_unnoted { Span::ZERO } else { timer.length };
     Some(Wait { sentence, until: race.until.filter(|&at| at <= latest) })
 }
 
 /// A leader, or else one that was, which neither answers nor resets the connection.
 fn silent_broker(scene: &Scene, id: ProducerId) -> Option<Obstacle> {
-    let silent = |broker| {
+    let silent = |broker: BrokerId| {
         let server = Node::Broker(broker);
         let obstacle = scene.obstacle(Node::Producer(id), server)?;
-        (!obstacle.is_down() || scene.status(server) == Status::Down(Outage::PowerOff))
-            .then_some(obstacle)
+        let is_connected = scene.snapshot.brokers[broker.index()].listening
+            || scene.status(server) == Status::Down(Outage::PowerOff);
+        is_connected.then_some(obstacle)
     };
     let (views, topic) = (partitions(scene, id), scene.plan.producers[id.index()].topic);
     let elected = scene.past.iter().rev().filter_map(|note| match &note.fact {
