@@ -9,6 +9,7 @@ use highwater_scenario::{
     TopicId,
 };
 
+use crate::availability::Availability;
 use crate::digest::Digest;
 use crate::group::GroupBook;
 use crate::ledger::{Ledger, Outcome, Record};
@@ -36,6 +37,7 @@ pub struct Audit {
     pub(crate) slowed: Vec<(Node, Span)>,
     /// By `ErrorCode`.
     pub(crate) errors: Vec<u64>,
+    pub(crate) availability: Availability,
     pub(crate) violations: Violations,
 }
 
@@ -54,6 +56,7 @@ impl Audit {
             exits: Chunks::default(),
             slowed: Vec::new(),
             errors: vec![0; ErrorCode::ALL.len()],
+            availability: Availability::new(&plan),
             violations: Violations::default(),
             plan,
         }
@@ -128,6 +131,7 @@ impl Audit {
             }
             _ => self.observe_consuming(fact),
         }
+        self.availability.observe(now, fact, &self.config);
     }
 
     fn observe_consuming(&mut self, fact: &Fact) {

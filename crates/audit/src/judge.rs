@@ -3,11 +3,12 @@
 use highwater_history::{ErrorCode, Offset, RecordId, Source};
 use highwater_scenario::{GroupId, Instant, Node, Partition, Setting};
 
+use crate::availability::required_isr;
 use crate::group::Handling;
 use crate::ledger::{Blame, Expiry, Outcome, PerRecord, Record};
 use crate::log::Standing;
 use crate::partition::{PartitionBook, Replica};
-use crate::{Audit, Cause, Count, Report};
+use crate::{Audit, Cause, Count, Report, WriteOutage};
 
 /// Where a record is, from worst to best; with several copies, the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,6 +65,8 @@ pub struct Judgement {
     pub at: Instant,
     pub report: Report,
     pub harms: Vec<Harm>,
+    /// Those that have ended, by their ends, and then those that last, by partition.
+    pub outages: Vec<WriteOutage>,
     pub(crate) fates: PerRecord<Fate>,
     /// By group.
     pub(crate) handled: Vec<PerRecord<Handling>>,
@@ -74,6 +77,11 @@ impl Judgement {
     /// `None` for a record that has not been sent.
     pub fn fate(&self, record: RecordId) -> Option<Fate> {
         self.fates.get(record).copied().filter(|fate| fate.sent)
+    }
+
+    /// The outages that last at the judged instant, by partition.
+    pub fn open_outages(&self) -> &[WriteOutage] {
+        &self.outages[self.outages.partition_point(|outage| outage.until.is_some())..]
     }
 
     pub fn harms_of(&self, record: RecordId) -> impl Iterator<Item = &Harm> {
@@ -138,10 +146,12 @@ impl Audit {
         judge.repeated_outputs();
         let groups = (0..self.groups.len() as u16).map(GroupId);
         let before_start: Vec<_> = groups.map(|group| judge.group(group)).collect();
+        let (outages, unavailable) = self.availability.outages(self.now);
         Judgement {
             at: self.now,
-            report: judge.report(&before_start),
+            report: judge.report(&before_start, unavailable),
             harms: judge.harms,
+            outages,
             fates: judge.fates,
             handled: self.groups.iter().map(|group| group.handled.clone()).collect(),
             before_start,
@@ -304,7 +314,7 @@ impl Audit {
 
     pub(crate) fn is_short(&self, book: &PartitionBook) -> bool {
         let min_isr = self.config.topic(book.partition.topic).number(Setting::MinInsyncReplicas);
-        (book.state.isr.len() as u64) < min_isr.min(book.replicas.len() as u64)
+        (book.state.isr.len() as u64) < required_isr(&self.plan, book.partition, min_isr)
     }
 
     pub(crate) fn why_missing(&self, record: &Record, storage: Storage) -> Blame {

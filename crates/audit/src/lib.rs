@@ -5,6 +5,7 @@
 //! through them.
 
 mod audit;
+mod availability;
 mod blame;
 mod cause;
 mod count;
@@ -24,6 +25,7 @@ pub mod tree;
 mod violation;
 
 pub use audit::Audit;
+pub use availability::{Obstacle, Trouble, WriteOutage};
 pub use cause::Cause;
 pub use count::Count;
 pub use judge::{Fate, Harm, Judgement, Storage};

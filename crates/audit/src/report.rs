@@ -1,7 +1,7 @@
 //! The report: the counts of a run and the state that it ended in. `docs/report.md` defines them.
 
 use highwater_history::{ErrorCode, Leadership, Offset, RecordId};
-use highwater_scenario::{BrokerId, GroupId, Partition};
+use highwater_scenario::{BrokerId, GroupId, Partition, Span};
 
 use crate::judge::Judge;
 use crate::ledger::PerRecord;
@@ -97,7 +97,7 @@ impl GroupReport {
 }
 
 impl Judge<'_> {
-    pub(crate) fn report(&self, before_start: &[Vec<RecordId>]) -> Report {
+    pub(crate) fn report(&self, before_start: &[Vec<RecordId>], unavailable: Span) -> Report {
         let audit = self.audit;
         let kinds = [Count::Sent, Count::Acked, Count::Failed, Count::Unsettled, Count::Expired];
         let mut totals = [0; 5];
@@ -130,7 +130,7 @@ impl Judge<'_> {
             causes: self.causes(),
             groups: groups.map(|(group, early)| self.group_report(group, early.len())).collect(),
             partitions: audit.books().map(partition_report).collect(),
-            price: audit.price(failed),
+            price: audit.price(failed, unavailable),
             violations: violations.0,
         }
     }

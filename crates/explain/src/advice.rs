@@ -44,8 +44,8 @@ fn state(count: Count) -> &'static str {
 
 pub fn price(report: &Report) -> String {
     let Price { ack_median, ack_p99, ack_max, failed_writes, unavailable } = report.price;
-    let stalls = match unavailable.0 {
-        0 => "writes never stall".to_owned(),
+    let downtime = match unavailable.0 {
+        0 => "writes are never unavailable".to_owned(),
         _ => format!("writes are unavailable for {}", span(unavailable)),
     };
     let [median, p99, slowest] = [ack_median, ack_p99, ack_max].map(span);
@@ -53,5 +53,5 @@ pub fn price(report: &Report) -> String {
         0 => "Nothing is acknowledged".to_owned(),
         _ => format!("Acknowledgement takes {median} (p99 {p99}, slowest {slowest})"),
     };
-    format!("{latency}; {}; {stalls}.", plural(failed_writes, "failed write"))
+    format!("{latency}; {}; {downtime}.", plural(failed_writes, "failed write"))
 }

@@ -29,10 +29,20 @@ fn the_verdict_names_the_harm_and_its_cause() {
     for (name, tone, headline, detail) in [
         ("core/healthy", Tone::Good, "Nothing is lost.", "100 of 100 acknowledged"),
         ("core/cut-off-leader-acks-1", Tone::Bad, "records are gone.", "Broker 1 kept taking"),
-        ("core/cut-off-leader-acks-all", Tone::Good, "Nothing is lost.", "Writes stalled"),
+        ("core/cut-off-leader-acks-all", Tone::Good, "Nothing is lost.", "Writes were unavailable"),
         ("core/unclean-election-on", Tone::Bad, "are gone.", "Broker 3 was elected from outside"),
-        ("core/unclean-election-off", Tone::Warning, "cannot be read.", "no working leader"),
-        ("core/min-isr-refuses", Tone::Warning, "failed", "smaller than min.insync.replicas"),
+        (
+            "core/unclean-election-off",
+            Tone::Warning,
+            "cannot take writes.",
+            "no leader. 150 acknowledged records cannot be read.",
+        ),
+        (
+            "core/min-isr-refuses",
+            Tone::Warning,
+            "refuses writes.",
+            "min.insync.replicas is 2. 140 writes failed.",
+        ),
         ("core/commit-before", Tone::Bad, "never processed.", "billing-1 committed before"),
         ("core/commit-after", Tone::Warning, "Processing was repeated", "before committing"),
         ("full/power-loss-one-rack", Tone::Bad, "100 acknowledged records are gone.", "lost power"),

@@ -108,10 +108,15 @@ pub(crate) fn price(fix: &Fix) -> String {
     };
     let latency = versus(span(calm.ack_median), span(calm_before.ack_median));
     let length = |time| if time == Span::ZERO { "no time".to_owned() } else { span(time) };
-    let stall = versus(length(after.unavailable), length(before.unavailable));
+    let downtime = versus(length(after.unavailable), length(before.unavailable));
     let mut sentences = vec![format!("A write takes {latency}.")];
     if after.unavailable.max(before.unavailable) > Span::ZERO {
-        sentences.push(format!("Under these faults writes are unavailable for {stall}."));
+        sentences.push(format!("Under these faults writes are unavailable for {downtime}."));
+    }
+    // Clients can wait far longer than a partition is out, so the outage alone understates it.
+    if after.ack_max > before.ack_max * 5 / 4 {
+        let slowest = versus(span(after.ack_max), span(before.ack_max));
+        sentences.push(format!("The slowest write under these faults takes {slowest}."));
     }
     if after.failed_writes > before.failed_writes {
         sentences

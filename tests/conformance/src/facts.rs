@@ -15,6 +15,7 @@ use highwater_scenario::{
 };
 
 use crate::names::{self, parse_node, parse_partition, parse_record};
+use crate::script::internal_partition;
 
 pub type History = Vec<(Instant, Fact)>;
 
@@ -127,10 +128,13 @@ impl Reader<'_> {
         Ok(Some(match *words {
             ["fenced", id] => Fact::Fenced { broker: self.broker(id)? },
             ["unfenced", id] => Fact::Unfenced { broker: self.broker(id)? },
-            // The internal topics are played with other partition numbers than the plan's.
-            ["partition", name, ..] if name.starts_with("__") => return Ok(None),
             ["partition", name, leader, epoch, isr, elr] => {
-                let partition = parse_partition(self.plan, name)?;
+                // The internal topics are played with other partition numbers than the plan's.
+                let partition = match name.starts_with("__") {
+                    true => internal_partition(self.plan, name),
+                    false => Some(parse_partition(self.plan, name)?),
+                };
+                let Some(partition) = partition else { return Ok(None) };
                 let state = Leadership {
                     leader: self.brokers(leader)?.pop(),
                     leader_epoch: LeaderEpoch(epoch.parse()?),

@@ -29,10 +29,7 @@ pub fn script(scenario: &Scenario, plan: &Plan) -> Result<Value> {
             topic(&it.name, planned.partitions.into(), assignment, settings(&it.config))
         })
         .collect();
-    let groups = plan.groups.iter().map(|group| (group.name.as_str(), group.home));
-    let ids = plan.transactional_ids.iter().map(|id| (id.name.as_str(), id.home));
-    let internal = [Internal::new(groups.collect()), Internal::new(ids.collect())];
-    let internal: Vec<Internal> = internal.into_iter().flatten().collect();
+    let internal = Internal::all(plan);
     topics.extend(internal.iter().map(|it| it.topic(plan, &mut config)));
 
     let feature = |on| format!("eligible.leader.replicas.version={}", u8::from(on));
@@ -116,7 +113,20 @@ struct Internal {
     used: BTreeMap<Partition, usize>,
 }
 
+/// The plan's partition that a played one of an internal topic stands for, if any client uses it.
+pub fn internal_partition(plan: &Plan, played: &str) -> Option<Partition> {
+    let mut used = Internal::all(plan).into_iter().flat_map(|topic| topic.used);
+    let name = |home, slot| plan.partition_name(Partition { index: slot as u16, ..home });
+    used.find(|&(home, slot)| name(home, slot) == played).map(|(home, _)| home)
+}
+
 impl Internal {
+    fn all(plan: &Plan) -> Vec<Self> {
+        let groups = plan.groups.iter().map(|group| (group.name.as_str(), group.home));
+        let ids = plan.transactional_ids.iter().map(|id| (id.name.as_str(), id.home));
+        [Self::new(groups.collect()), Self::new(ids.collect())].into_iter().flatten().collect()
+    }
+
     fn new(users: Vec<(&str, Partition)>) -> Option<Self> {
         let topic = users.first()?.1.topic;
         (1..=u16::MAX).find_map(|count| {

@@ -3,6 +3,7 @@
 use highwater_audit::expect;
 use highwater_conformance::case::{self, Case};
 use highwater_conformance::compare::{ALL_TARGET_PERCENT, Comparison, HARMED_TARGET_PERCENT};
+use highwater_conformance::outcome::Outcome;
 use highwater_conformance::{definitions, harness, known, table};
 
 fn results() -> Vec<(Case, Comparison)> {
@@ -38,6 +39,17 @@ fn what_scenarios_expect_of_the_model_is_true_of_kafka() {
         for real in case.real_outcomes().unwrap() {
             let misses = expect::check(&case.plan, &real.report, &case.scenario.expect);
             assert_eq!(misses, [], "{}", case.name);
+        }
+    }
+}
+
+#[test]
+fn a_recording_is_unavailable_if_and_only_if_its_simulation_is() {
+    for case in Case::named(&[]).unwrap() {
+        let simulated = Outcome::simulate(&case.plan).report.price.unavailable;
+        for real in case.real_outcomes().unwrap() {
+            let real = real.report.price.unavailable;
+            assert_eq!(real.0 > 0, simulated.0 > 0, "{}: {real:?}, {simulated:?}", case.name);
         }
     }
 }

@@ -20,8 +20,10 @@ fn differences(name: &str, alter: impl FnOnce(&mut History)) -> Vec<Measure> {
     Comparison::new(&case.plan, Outcome::judge(&case.plan, history), real).differences
 }
 
+/// The partitions that are there from the start stay so.
 fn delay(history: &mut History) {
-    history.iter_mut().skip(1).for_each(|(at, _)| *at = *at + Span::seconds(3));
+    let later = history.iter_mut().filter(|(at, _)| *at > Instant::ZERO);
+    later.for_each(|(at, _)| *at = *at + Span::seconds(3));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_audit::Count;
+use highwater_audit::{Count, Obstacle, WriteOutage};
 use highwater_replay::Run;
 use highwater_scenario::plan::{Action, Event, Target};
 use highwater_scenario::{Commit, GroupId, Instant, LinkFault, Node, Outage, Plan, Scenario, Span};
@@ -17,11 +17,18 @@ pub fn check(text: &str, temper: Temper) -> Result<u64, String> {
     let plan = Scenario::parse(text).and_then(|scenario| scenario.plan());
     let mut run = Run::new(Rc::new(plan.map_err(|error| format!("refused: {error}"))?));
     settle(&mut run, temper)?;
-    let report = run.report();
+    let judgement = run.judge();
+    let report = &judgement.report;
     if let Some(violation) = report.violations.first() {
         return Err(format!("broken: {} ({violation:?})", violation.invariant.rule()));
     }
     require(report.sent == report.acked + report.failed + report.unsettled, "counts add up")?;
+    require(report.price.unavailable <= run.now() - Instant::ZERO, "outages fit in the run")?;
+    // Before 3.7 a minimum above the replication factor can never be met.
+    let is_by_design = |outage: &WriteOutage| {
+        !run.plan().rules.strict_min_isr && matches!(outage.obstacle, Obstacle::TooFewInSync { .. })
+    };
+    require(judgement.open_outages().iter().all(is_by_design), "a mended cluster takes writes")?;
     if temper == Temper::Careful {
         for count in
             [Count::Lost, Count::Stranded, Count::Duplicated, Count::Skipped, Count::Phantom]

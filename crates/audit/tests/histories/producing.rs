@@ -142,13 +142,13 @@ fn a_second_output_of_one_input_is_a_duplicate() {
 }
 
 #[test]
-fn the_price_counts_overlapping_stalls_once() {
+fn a_long_wait_in_a_sound_cluster_is_only_latency() {
     let mut script = Script::new();
     script.write(0..3, ALL).send(3).send(4).wait(Span::seconds(9));
     script.store(3, ALL).store(4, ALL).publish(1).ack(3).ack(4);
     let price = script.explained_by(&[]).price;
     assert_eq!((price.ack_median, price.ack_max), (Span::millis(5), Span::millis(9_009)));
-    assert_eq!(price.unavailable, Span::millis(9_010));
+    assert_eq!(price.unavailable, Span::ZERO);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The model's rules, each with a case that breaks and one that holds. The expected figures are
 //! worked out from Kafka's timers, and every case runs on several seeds.
 
+mod availability;
 mod case;
 mod consumers;
 mod disk;

@@ -147,11 +147,3 @@ fn java_sends_nothing_if_a_batch_is_larger_than_its_buffer() {
     case.expect("acked = 0;causes.batch_above_buffer = 5");
     case.with("= 50000", "= 100000").expect("acked = 5");
 }
-
-#[test]
-fn a_producer_that_waits_for_its_coordinator_is_unavailable() {
-    let case = Case::new().producer("", "transactional.id = 't'");
-    case.expect("price.unavailable_us = 0");
-    case.brokers("transaction.state.log.replication.factor = 5")
-        .expect("sent = 0;price.unavailable_us = 120000000");
-}

@@ -1,6 +1,8 @@
 //! What happened, in one sentence and its reason.
 
-use highwater_audit::{Cause, Count, Harm, Judgement};
+mod outage;
+
+use highwater_audit::{Cause, Count, Harm, Judgement, Price};
 use highwater_scenario::{Plan, Span};
 
 use crate::cause::{cause, cause_of};
@@ -21,10 +23,46 @@ pub struct Verdict {
     pub detail: String,
 }
 
-/// Leads with the gravest harm, and the cause behind most of it.
+/// Leads with records that are gone, then with a partition that cannot take writes now, then with
+/// the gravest other harm. An outage is never left out, whether it lasts or has ended.
 pub fn verdict(plan: &Plan, judgement: &Judgement) -> Verdict {
     let harm = Count::HARMS.into_iter().find_map(|count| verdict_on(plan, judgement, count));
-    harm.unwrap_or_else(|| harmless(plan, judgement))
+    let price = judgement.report.price;
+    let Some((first, rest)) = judgement.open_outages().split_first() else {
+        let verdict = harm.unwrap_or_else(|| harmless(plan, judgement)).and(&downtime(price));
+        return if verdict.tone == Tone::Good { verdict.and(&latency(price)) } else { verdict };
+    };
+    let (headline, detail) = (outage::headline(plan, first), outage::reason(plan, first));
+    match harm.or_else(|| verdict_on(plan, judgement, Count::Failed)) {
+        Some(harm) if harm.tone == Tone::Bad => harm.and(&headline).and(&detail),
+        harm => Verdict { tone: Tone::Warning, headline, detail }
+            .and(&outage::others(plan, rest))
+            .and(&harm.map(|it| it.headline).unwrap_or_default()),
+    }
+}
+
+impl Verdict {
+    /// Adds a sentence, which may be empty, to the detail.
+    fn and(self, sentence: &str) -> Self {
+        Self { detail: format!("{} {sentence}", self.detail).trim_ascii().to_owned(), ..self }
+    }
+}
+
+fn downtime(price: Price) -> String {
+    match price.unavailable {
+        Span::ZERO => String::new(),
+        time => format!("Writes were unavailable for {}.", span(time)),
+    }
+}
+
+/// A shorter wait for an acknowledgement is not worth the room.
+const NOTABLE_LATENCY: Span = Span::seconds(1);
+
+fn latency(Price { ack_median, ack_max, .. }: Price) -> String {
+    if ack_max < NOTABLE_LATENCY {
+        return String::new();
+    }
+    format!("Latency is typically {}, and {} at worst.", span(ack_median), span(ack_max))
 }
 
 /// The verdict on one kind of harm, if there was any.
@@ -89,7 +127,6 @@ fn harmless(plan: &Plan, judgement: &Judgement) -> Verdict {
     let verdict =
         |tone, headline: &str, detail| Verdict { tone, headline: headline.into(), detail };
     let early = report.groups.iter().map(|group| group.before_start).max().unwrap_or(0);
-    let stalled = report.price.unavailable;
     let acked = format!("{} of {} acknowledged", number(report.acked), number(report.sent));
     let mut groups = plan.groups.iter().zip(&report.groups);
     let behind = groups.find(|(_, group)| group.lag >= NOTABLE_LAG.max(report.acked / 4));
@@ -122,9 +159,6 @@ fn harmless(plan: &Plan, judgement: &Judgement) -> Verdict {
         verdict(Tone::Warning, "Nothing is lost.", format!("But {} {}", it.headline, it.detail))
     } else if report.acked == 0 {
         verdict(Tone::Neutral, "Nothing has been acknowledged yet.", format!("{acked}."))
-    } else if stalled.0 > 0 {
-        let detail = format!("Writes stalled for {}; {acked}.", span(stalled));
-        verdict(Tone::Good, "Nothing is lost.", detail)
     } else {
         verdict(Tone::Good, "Nothing is lost.", format!("{acked}, with no duplicates."))
     }

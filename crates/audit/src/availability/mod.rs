@@ -1,0 +1,157 @@
+//! The times in which a partition could not take writes. They follow from the state of the
+//! cluster, never from how long a write waited, so a slow network adds nothing to them.
+
+mod cluster;
+mod links;
+mod obstacle;
+
+use std::rc::Rc;
+
+use highwater_history::{Chunks, Fact, Source};
+use highwater_scenario::{Config, ConsumerId, Instant, Partition, Plan, ProducerId, Span, TopicId};
+
+use cluster::Cluster;
+use obstacle::Writer;
+pub(crate) use obstacle::required_isr;
+pub use obstacle::{Obstacle, Trouble};
+
+/// A time in which one partition could not take writes, for one reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WriteOutage {
+    /// It is of an internal topic when a transaction's coordinator is what fails.
+    pub partition: Partition,
+    pub obstacle: Obstacle,
+    /// The first of the partition's writers that it keeps out.
+    pub writer: Source,
+    pub since: Instant,
+    /// `None` while it lasts.
+    pub until: Option<Instant>,
+}
+
+/// Few facts concern it, so checkpoints share it and the other facts cost one test.
+#[derive(Clone)]
+pub(crate) struct Availability(Rc<Book>);
+
+#[derive(Clone)]
+struct Book {
+    cluster: Cluster,
+    /// Sorted by topic, then by `only`.
+    demands: Rc<[Demand]>,
+    /// When the cluster changed, if it has since the last review. The review waits for time to
+    /// move on, because the states between the facts of one instant never held for any time.
+    changed_at: Option<Instant>,
+    /// Sorted by partition.
+    open: Vec<WriteOutage>,
+    ended: Chunks<WriteOutage>,
+    /// The time up to `reviewed_at` in which any outage was open.
+    total: Span,
+    reviewed_at: Instant,
+}
+
+/// Who needs a topic's partitions to take writes.
+struct Demand {
+    topic: TopicId,
+    /// Of an internal topic, a writer needs one partition.
+    only: Option<u16>,
+    writers: Vec<Writer>,
+}
+
+impl Availability {
+    pub fn new(plan: &Rc<Plan>) -> Self {
+        Self(Rc::new(Book {
+            cluster: Cluster::new(plan.clone()),
+            demands: demands(plan).into(),
+            changed_at: Some(Instant::ZERO),
+            open: Vec::new(),
+            ended: Chunks::default(),
+            total: Span::ZERO,
+            reviewed_at: Instant::ZERO,
+        }))
+    }
+
+    /// `config` has the settings as they stand after the fact.
+    #[inline]
+    pub fn observe(&mut self, now: Instant, fact: &Fact, config: &Rc<Config>) {
+        if self.0.cluster.is_changed_by(fact) {
+            let book = Rc::make_mut(&mut self.0);
+            if book.changed_at.is_some_and(|at| at < now) {
+                book.review();
+            }
+            book.cluster.observe(fact, config);
+            book.changed_at = Some(now);
+        }
+    }
+
+    /// Every outage, with those that last after the others, and the time that they cover together.
+    pub fn outages(&self, now: Instant) -> (Vec<WriteOutage>, Span) {
+        let mut book = Book::clone(&self.0);
+        book.review();
+        (book.ended.iter().chain(&book.open).copied().collect(), book.total_at(now))
+    }
+}
+
+impl Book {
+    fn total_at(&self, now: Instant) -> Span {
+        if self.open.is_empty() { self.total } else { self.total + (now - self.reviewed_at) }
+    }
+
+    fn review(&mut self) {
+        let Some(at) = self.changed_at.take() else { return };
+        (self.total, self.reviewed_at) = (self.total_at(at), at);
+        let mut open = self.blocked(at);
+        for old in &self.open {
+            let place = open.binary_search_by_key(&old.partition, |new| new.partition).ok();
+            match place.map(|place| &mut open[place]) {
+                Some(new) if (new.obstacle, new.writer) == (old.obstacle, old.writer) => {
+                    *new = *old
+                }
+                _ => self.ended.push(WriteOutage { until: Some(at), ..*old }),
+            }
+        }
+        self.open = open;
+    }
+
+    /// An outage from `since` for each partition that keeps one of its writers out.
+    fn blocked(&self, since: Instant) -> Vec<WriteOutage> {
+        let mut outages = Vec::new();
+        for &Demand { topic, only, ref writers } in self.demands.iter() {
+            // The first partition stands for a topic that does not exist.
+            let all = 0..self.cluster.partition_count(topic).max(1);
+            for index in only.map_or(all, |index| index..index + 1) {
+                let partition = Partition { topic, index };
+                outages.extend(writers.iter().find_map(|writer| {
+                    let obstacle = self.cluster.admit(writer, partition).err()?;
+                    let writer = writer.source;
+                    Some(WriteOutage { partition, obstacle, writer, since, until: None })
+                }));
+            }
+        }
+        outages
+    }
+}
+
+/// A writer needs every partition of its topic, since any key may come next. With transactions it
+/// needs its coordinator's too, and a consumer then commits through its group's.
+fn demands(plan: &Plan) -> Vec<Demand> {
+    let producers = (0..).map(ProducerId).zip(&plan.producers);
+    let producers =
+        producers.map(|(id, it)| (Source::Producer(id), it.topic, it.transactional_id, None));
+    let consumers = (0..).map(ConsumerId).zip(&plan.consumers).filter_map(|(id, it)| {
+        let group_home = it.transactional_id.map(|_| plan.groups[it.group.index()].home);
+        Some((Source::Consumer(id), it.output?, it.transactional_id, group_home))
+    });
+    let mut demands: Vec<Demand> = Vec::new();
+    for (source, topic, transactional_id, group_home) in producers.chain(consumers) {
+        let coordinator = transactional_id.map(|id| plan.transactional_ids[usize::from(id)].home);
+        let homes = [coordinator, group_home].into_iter().flatten();
+        for (topic, only) in homes.map(|it| (it.topic, Some(it.index))).chain([(topic, None)]) {
+            let found = demands.binary_search_by_key(&(topic, only), |it| (it.topic, it.only));
+            let place = found.unwrap_or_else(|place| {
+                demands.insert(place, Demand { topic, only, writers: Vec::new() });
+                place
+            });
+            demands[place].writers.push(Writer { source, coordinator });
+        }
+    }
+    demands
+}

@@ -1,0 +1,91 @@
+//! Which partition cannot take writes, and why.
+
+use highwater_audit::{Obstacle, Trouble, WriteOutage};
+use highwater_scenario::Plan;
+use highwater_scenario::plan::TopicKind;
+
+use crate::words::{broker, number, source};
+
+pub(super) fn headline(plan: &Plan, outage: &WriteOutage) -> String {
+    let (topic, writer) = (plan.topic(outage.partition.topic), source(plan, outage.writer));
+    let partition = plan.partition_name(outage.partition);
+    match outage.obstacle {
+        _ if topic.kind.is_internal() => format!("{writer} cannot write without its coordinator."),
+        Obstacle::MissingTopic => format!("{} cannot take writes.", topic.name),
+        Obstacle::TooFewInSync { .. } => format!("{partition} refuses writes."),
+        Obstacle::Leader(_, Trouble::CutOff) => {
+            format!("{partition} cannot take writes from {writer}.")
+        }
+        Obstacle::NoLeader | Obstacle::Leader(..) => format!("{partition} cannot take writes."),
+        Obstacle::RepliesHeld(_) | Obstacle::Follower(..) => {
+            format!("{partition} cannot acknowledge writes.")
+        }
+        Obstacle::CoordinatorCutOff { .. } => {
+            format!("{partition} cannot take transactions from {writer}.")
+        }
+    }
+}
+
+pub(super) fn reason(plan: &Plan, outage: &WriteOutage) -> String {
+    let (topic, writer) = (plan.topic(outage.partition.topic), source(plan, outage.writer));
+    // The headline names a user's partition, but not a coordinator's.
+    let (it, leader) = match topic.kind {
+        TopicKind::Declared | TopicKind::AutoCreated => ("It", "Its leader"),
+        TopicKind::TransactionState => (topic.name.as_str(), "The transaction coordinator"),
+        TopicKind::Offsets => (topic.name.as_str(), "The group coordinator"),
+    };
+    let of_topic = if topic.kind.is_internal() { format!(" of {it}") } else { String::new() };
+    match outage.obstacle {
+        Obstacle::MissingTopic if topic.assignment.is_empty() => {
+            format!("{it} cannot be created with more replicas than there are brokers.")
+        }
+        Obstacle::MissingTopic => format!("{it} does not exist, and no broker can create it."),
+        Obstacle::NoLeader => format!("{it} has no leader."),
+        Obstacle::Leader(id, trouble) => {
+            let state = match trouble {
+                Trouble::Down => "is down",
+                Trouble::Paused => "is frozen",
+                Trouble::Restarted => "has restarted and is not yet elected again",
+                Trouble::Uninformed => "is elected but not yet in office",
+                Trouble::CutOff => &format!("is cut off from {writer}"),
+            };
+            format!("{leader}, {}, {state}.", broker(id))
+        }
+        Obstacle::RepliesHeld(id) => {
+            format!("{leader}, {}, has its replies to {writer} held.", broker(id))
+        }
+        Obstacle::TooFewInSync { in_sync, minimum } => {
+            let (replicas, are) =
+                if in_sync == 1 { ("replica", "is") } else { ("replicas", "are") };
+            format!(
+                "Only {in_sync} {replicas}{of_topic} {are} in sync, and min.insync.replicas is {minimum}."
+            )
+        }
+        Obstacle::Follower(id, trouble) => {
+            let state = match trouble {
+                Trouble::Down => "is down",
+                Trouble::Paused => "is frozen",
+                Trouble::Restarted => "is restarting",
+                Trouble::Uninformed => "disagrees about who leads",
+                Trouble::CutOff => "is cut off from the leader",
+            };
+            format!("{} {state}, and acks=all waits until it leaves the ISR{of_topic}.", broker(id))
+        }
+        Obstacle::CoordinatorCutOff { coordinator, leader } => {
+            let (coordinator, leader) = (broker(coordinator), broker(leader));
+            format!(
+                "The coordinator, {coordinator}, is cut off from the leader{of_topic}, {leader}."
+            )
+        }
+    }
+}
+
+/// Counts the outages that there is no room to explain.
+pub(super) fn others(plan: &Plan, outages: &[WriteOutage]) -> String {
+    let is_shown = |it: &&WriteOutage| !plan.topic(it.partition.topic).kind.is_internal();
+    match outages.iter().filter(is_shown).count() as u64 {
+        0 => String::new(),
+        1 => "1 other partition is unavailable too.".to_owned(),
+        count => format!("{} other partitions are unavailable too.", number(count)),
+    }
+}
