@@ -1,4 +1,10 @@
 // The measurements behind docs/performance.md. They print figures, and are not part of the tests.
-import tests from "./playwright.config.js";
+import tests, { chromium } from "./playwright.config.js";
 
-export default { ...tests, testMatch: "*.bench.js", timeout: 900_000, use: { ...tests.use, serviceWorkers: "block" } };
+export default {
+  ...tests,
+  testMatch: "*.bench.js",
+  timeout: 900_000,
+  use: { ...tests.use, serviceWorkers: "block" },
+  projects: [chromium],
+};

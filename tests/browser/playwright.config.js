@@ -1,5 +1,28 @@
 import { defineConfig } from "@playwright/test";
-import { findProgram } from "./support/programs.js";
+import { CHROMIUM, FIREFOX } from "./support/programs.js";
+
+export const chromium = {
+  name: "chromium",
+  use: { launchOptions: { executablePath: CHROMIUM } },
+};
+
+// Playwright stays at 1.64: later ones send `emulation.setMediaFeaturesOverride`, which ESR 153 lacks.
+export const firefox = {
+  name: "firefox",
+  testMatch: "main-flow.spec.js",
+  use: {
+    browserName: "firefox",
+    // The channel drives a stock Firefox, over WebDriver BiDi. Playwright's own build needs none.
+    channel: FIREFOX && "moz-firefox",
+    launchOptions: {
+      executablePath: FIREFOX,
+      // Playwright turns off all background requests but those for remote settings.
+      // A released Firefox heeds this preference only with the variable.
+      firefoxUserPrefs: { "services.settings.server": "data:,#remote-settings-dummy/v1" },
+      env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
+    },
+  },
+};
 
 export default defineConfig({
   testMatch: "*.spec.js",
@@ -13,6 +36,6 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: process.env.CHROMIUM ?? findProgram("chromium") },
   },
+  projects: [chromium, firefox],
 });

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::shell::{self, Shell, announce};
 use crate::site::{self, Build};
+use crate::tools::browser::{CHROMIUM, FIREFOX};
 use crate::tools::rust::WASM_TARGET;
 use crate::tools::{self, Tool, browser};
 use crate::{dist, install};
@@ -95,7 +96,11 @@ pub fn rust_tests(shell: &mut Shell, arguments: &[&str]) -> Result<()> {
 pub fn browser_tests(shell: &mut Shell, arguments: &[&str]) -> Result<()> {
     let (build, arguments) = Build::take_from(arguments);
     browser::packages(shell)?;
-    let chromium = browser::chromium(shell)?;
+    let mut browsers = vec![(CHROMIUM.variable, CHROMIUM.ensure(shell)?)];
+    // The benchmarks run in Chromium only.
+    if !arguments.contains(&"bench.config.js") {
+        browsers.push((FIREFOX.variable, FIREFOX.ensure(shell)?));
+    }
     tools::MDBOOK.ensure(shell)?;
     let site = shell.target().join("site");
     site::build(shell, build, &site)?;
@@ -105,5 +110,9 @@ pub fn browser_tests(shell: &mut Shell, arguments: &[&str]) -> Result<()> {
     let mut playwright = browser::package_command(shell, "playwright");
     playwright.current_dir(shell.root.join(browser::TESTS)).arg("test").args(arguments);
     playwright.env("HIGHWATER_SITE", site).env("HIGHWATER_CLI", cli);
-    shell::run(playwright.envs(chromium.map(|path| ("CHROMIUM", path))))
+    for (variable, path) in browsers {
+        // Empty asks for Playwright's own build, where unset would have the tests search `PATH`.
+        playwright.env(variable, path.unwrap_or_default());
+    }
+    shell::run(&mut playwright)
 }

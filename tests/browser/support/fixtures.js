@@ -6,6 +6,22 @@ import { serve } from "./server.js";
 
 export { expect };
 
+/** Starts to note what `context` does that is not `allowed`, and gives the check to end with. */
+function watch(context, allowed) {
+  const problems = [];
+  const noteError = (text) => {
+    if (!allowed.errors.some((pattern) => pattern.test(text))) problems.push(text);
+  };
+  context.on("console", (message) => message.type() === "error" && noteError(message.text()));
+  context.on("weberror", (event) => noteError(event.error().stack || String(event.error())));
+  context.on("request", (request) => {
+    const { protocol, origin, href } = new URL(request.url());
+    const isForeign = protocol.startsWith("http") && !allowed.origins.includes(origin);
+    if (isForeign) problems.push(`request to ${href}`);
+  });
+  return () => expect(problems, "console errors and requests to other origins").toEqual([]);
+}
+
 export const test = base.extend({
   site: async ({}, use) => {
     const headers = { "Access-Control-Allow-Origin": "*" };
@@ -20,20 +36,19 @@ export const test = base.extend({
   allowed: [
     async ({ context, site }, use) => {
       const allowed = { origins: [site.origin], errors: [] };
-      const problems = [];
-      const noteError = (text) => {
-        if (!allowed.errors.some((pattern) => pattern.test(text))) problems.push(text);
-      };
-      context.on("console", (message) => message.type() === "error" && noteError(message.text()));
-      context.on("weberror", (event) => noteError(event.error().stack || String(event.error())));
-      context.on("request", (request) => {
-        const { protocol, origin, href } = new URL(request.url());
-        const isForeign = protocol.startsWith("http") && !allowed.origins.includes(origin);
-        if (isForeign) problems.push(`request to ${href}`);
-      });
+      const expectNoProblems = watch(context, allowed);
       await use(allowed);
-      expect(problems, "console errors and requests to other origins").toEqual([]);
+      expectNoProblems();
     },
     { auto: true },
   ],
+
+  /** Someone else's page, which shares no storage with `page`. */
+  colleague: async ({ allowed, browser }, use) => {
+    const context = await browser.newContext();
+    const expectNoProblems = watch(context, allowed);
+    await use(await context.newPage());
+    await context.close();
+    expectNoProblems();
+  },
 });

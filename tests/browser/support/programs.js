@@ -7,6 +7,9 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const SITE = process.env.HIGHWATER_SITE ?? path.join(ROOT, "target/site");
 export const CLI = process.env.HIGHWATER_CLI ?? path.join(ROOT, "target/debug/highwater");
+// A browser that is not found, or whose variable is empty, is the one that Playwright downloads.
+export const CHROMIUM = (process.env.CHROMIUM ?? findProgram("chromium")) || undefined;
+export const FIREFOX = (process.env.FIREFOX ?? findProgram("firefox-esr")) || undefined;
 
 export function findProgram(name) {
   const places = process.env.PATH.split(path.delimiter).map((place) => path.join(place, name));

@@ -1,18 +1,47 @@
-//! What the browser tests and the web linters need: Node.js, their npm packages and Chromium.
+//! What the browser tests and the web linters need: Node.js, their npm packages and browsers.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::NODE;
+use super::{NODE, version_in};
 use crate::shell::{self, Shell, announce, variable};
 
 pub const TESTS: &str = "tests/browser";
 
-const CHROMIUM_NAMES: [&str; 4] =
-    ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/// A browser, and the ways to get it.
+pub struct Browser {
+    name: &'static str,
+    /// The environment variable that holds its path, for xtask and for the tests.
+    pub variable: &'static str,
+    /// Its names on `PATH`.
+    programs: &'static [&'static str],
+    /// Whether Playwright can drive one of those.
+    fits: fn(&Shell, &str) -> bool,
+    /// Its Debian package.
+    debian: &'static str,
+}
+
+pub const CHROMIUM: Browser = Browser {
+    name: "Chromium",
+    variable: "CHROMIUM",
+    programs: &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
+    fits: |_, _| true,
+    debian: "chromium",
+};
+
+pub const FIREFOX: Browser = Browser {
+    name: "Firefox",
+    variable: "FIREFOX",
+    programs: &["firefox-esr", "firefox"],
+    fits: firefox_fits,
+    debian: "firefox-esr",
+};
+
+/// The ESR before this one lacks WebDriver BiDi commands that Playwright sends.
+const OLDEST_FIREFOX: &str = "153";
 
 /// Installs the npm packages, unless they are those of the present lock file.
 pub fn packages(shell: &mut Shell) -> Result<()> {
@@ -34,30 +63,45 @@ pub fn package_command(shell: &mut Shell, program: &str) -> Command {
     shell.command(program)
 }
 
-/// The Chromium to test in, or `None` for Playwright's own.
-pub fn chromium(shell: &mut Shell) -> Result<Option<PathBuf>> {
-    if let Some(found) = find_chromium(shell) {
-        return Ok(Some(found));
+impl Browser {
+    /// The program to test in, or `None` for Playwright's own build.
+    pub fn ensure(&self, shell: &mut Shell) -> Result<Option<PathBuf>> {
+        let Self { name, variable: setting, debian, .. } = self;
+        if let Some(found) = variable(setting).or_else(|| self.find(shell)) {
+            return Ok(Some(found));
+        }
+        let advice = || format!("could not get {name}; install it, or set {setting} to its path");
+        if can_use_apt(shell) {
+            announce(&format!("Installing {name} from Debian"));
+            shell.run("apt-get", &["update", "--quiet"])?;
+            let mut install = shell.command("apt-get");
+            install.args(["install", "--yes", "--quiet", "--no-install-recommends", debian]);
+            shell::run(install.arg("fonts-dejavu-core").env("DEBIAN_FRONTEND", "noninteractive"))?;
+            let found = self.find(shell).map(Some);
+            return found
+                .with_context(|| format!("Debian's {debian} is too old, or not on PATH"))
+                .with_context(advice);
+        }
+        announce(&format!("Installing Playwright's {name}, unless it is there"));
+        shell::run(package_command(shell, "playwright").args(["install", &name.to_lowercase()]))
+            .with_context(advice)?;
+        Ok(None)
     }
-    if can_use_apt(shell) {
-        announce("Installing Chromium from Debian");
-        shell.run("apt-get", &["update", "--quiet"])?;
-        let mut install = shell.command("apt-get");
-        install.args(["install", "--yes", "--quiet", "--no-install-recommends", "chromium"]);
-        shell::run(install.arg("fonts-dejavu-core").env("DEBIAN_FRONTEND", "noninteractive"))?;
-        return find_chromium(shell).map(Some).context("Debian's chromium is not on PATH");
+
+    fn find(&self, shell: &Shell) -> Option<PathBuf> {
+        let mut fitting = self.programs.iter().filter(|program| (self.fits)(shell, program));
+        fitting.find_map(|program| shell.find(program))
     }
-    announce("Installing Playwright's Chromium, unless it is there");
-    shell::run(package_command(shell, "playwright").args(["install", "chromium"]))
-        .context("could not get Chromium; install it, or set CHROMIUM to its path")?;
-    Ok(None)
 }
 
-fn find_chromium(shell: &Shell) -> Option<PathBuf> {
-    variable("CHROMIUM").or_else(|| CHROMIUM_NAMES.iter().find_map(|name| shell.find(name)))
+fn firefox_fits(shell: &Shell, program: &str) -> bool {
+    // A snap has a /tmp of its own, so it cannot read the profile that Playwright writes.
+    let is_snap = Path::new("/snap/bin").join(program).exists();
+    let is_recent = |banner: String| version_in(&banner) >= version_in(OLDEST_FIREFOX);
+    !is_snap && shell.read(program, &["--version"]).is_some_and(is_recent)
 }
 
-/// True for root on Debian itself. Ubuntu's package is a snap, which containers cannot run.
+/// True for root on Debian itself. Ubuntu's packages are snaps, which containers cannot run.
 fn can_use_apt(shell: &Shell) -> bool {
     let release = fs::read_to_string("/etc/os-release").unwrap_or_default();
     release.lines().any(|line| line == "ID=debian")
