@@ -1,13 +1,18 @@
 //! Why consumers repeat, drop and reorder records, worked out as each thing happens.
 
 use highwater_history::{Abandonment, Move, Offset, RecordId, Source};
-use highwater_scenario::{Client, Commit, ConsumerId, OnError, Outage, Partition, Setting};
+use highwater_scenario::{Client, Commit, ConsumerId, GroupId, OnError, Outage, Partition, Setting};
 
 use crate::group::{Finish, GroupBook, Jump, Member, Mishap, Newest};
 use crate::log::Standing;
 use crate::{Audit, Cause, Invariant};
 
 impl Audit {
+    /// The records that the group's members have been given and have yet to finish.
+    pub fn in_hand(&self, group: GroupId) -> impl Iterator<Item = RecordId> {
+        self.groups[group.index()].members.iter().flat_map(|member| member.in_hand.iter().copied())
+    }
+
     pub(crate) fn consumer_exits(&mut self, consumer: ConsumerId) {
         if self.plan.consumers[consumer.index()].on_error == OnError::Close {
             self.group_of(consumer).stopping(consumer);

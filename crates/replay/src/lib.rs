@@ -5,6 +5,7 @@
 
 mod advice;
 pub mod change;
+mod lulls;
 mod note;
 mod pin;
 mod run;

@@ -1,12 +1,14 @@
 //! Time travel. A scout runs through the scenario once, leaving checkpoints and taking notes; the
 //! playhead reaches any instant by replaying from the checkpoint before it.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use highwater_audit::Judgement;
 use highwater_history::{Fact, RecordId};
 use highwater_scenario::{GroupId, Instant, Plan, Span};
 
+use crate::lulls::Activity;
 use crate::{MAX_EVENTS, Note, Notebook, OverBudget, Pin, Run, pin};
 
 /// One point of the charts.
@@ -35,6 +37,7 @@ pub struct Timeline {
     gap: u64,
     notebook: Notebook,
     pins: Vec<Pin>,
+    activity: Activity,
     series: Vec<Sample>,
     slowest_ack: Option<Span>,
     outcome: Option<Judgement>,
@@ -51,6 +54,7 @@ impl Timeline {
             gap: FIRST_CHECKPOINT_GAP,
             notebook: Notebook::default(),
             pins: Vec::new(),
+            activity: Activity::default(),
             series: Vec::new(),
             slowest_ack: None,
             outcome: None,
@@ -101,7 +105,7 @@ impl Timeline {
 
     /// Runs the scout no further than the next checkpoint.
     fn scout_slice(&mut self, until: Instant, budget: &mut u64) -> bool {
-        let Self { plan, scout, notebook, pins, .. } = self;
+        let Self { plan, scout, notebook, pins, activity, .. } = self;
         let due = self.checkpoints.last().map_or(0, Run::events) + self.gap;
         let allowance = due.saturating_sub(scout.events()).clamp(1, *budget);
         let mut left = allowance;
@@ -109,6 +113,7 @@ impl Timeline {
         let reached = scout.watch(until, &mut left, &mut |at, fact| {
             notebook.observe(plan, at, fact);
             pin::observe(pins, plan, at, fact);
+            activity.observe(plan, at, fact);
             if let Fact::Acked { record, .. } = *fact {
                 acked.push((record, at));
             }
@@ -188,6 +193,12 @@ impl Timeline {
     /// In order of time. Harms are added once the survey has finished.
     pub fn pins(&self) -> &[Pin] {
         &self.pins
+    }
+
+    /// The stretch around `at` in which no record moves and the cluster does not change, as far as
+    /// the run has been surveyed.
+    pub fn lull_at(&self, at: Instant) -> Option<Range<Instant>> {
+        self.activity.lull_at(at)
     }
 
     pub fn series(&self) -> &[Sample] {
