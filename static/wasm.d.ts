@@ -1,4 +1,4 @@
-// What web/src/anywhere exports to JavaScript, and what it takes in return.
+// What the crate in web/ exports to JavaScript, and what it takes in return.
 
 import type { Report } from "./embed.js";
 
@@ -23,8 +23,7 @@ export interface FigureOptions {
 
 export interface Figure {
   open(options: FigureOptions): void;
-  isOpen(): boolean;
-  afterCommands(done: () => void): void;
+  whenShown(done: () => void): void;
   close(): void;
   suspend(suspended: boolean): void;
   play(): void;

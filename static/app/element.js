@@ -175,7 +175,7 @@ class Playground extends HTMLElement {
   async #command(send) {
     const figure = await this.#load();
     send(figure);
-    await obeyed(figure);
+    await shown(figure);
   }
 
   /** @param {IntersectionObserverEntry[]} seen */
@@ -222,10 +222,8 @@ class Playground extends HTMLElement {
       // Deferred, so that a listener may call back into the wasm.
       changed: () => queueMicrotask(() => this.#announce()),
     });
-    do {
-      await obeyed(figure);
-      signal.throwIfAborted();
-    } while (!figure.isOpen());
+    await shown(figure);
+    signal.throwIfAborted();
     this.#refreshLink();
     return figure;
   }
@@ -322,8 +320,8 @@ class Playground extends HTMLElement {
  * @param {Figure} figure
  * @returns {Promise<void>}
  */
-function obeyed(figure) {
-  return new Promise((resolve) => figure.afterCommands(resolve));
+function shown(figure) {
+  return new Promise((resolve) => figure.whenShown(resolve));
 }
 
 /** @param {Module} wasm */

@@ -37,7 +37,10 @@ function spawnWorker() {
   const source = `importScripts(${start}, ${glue}); startWorker(wasm_bindgen, ${wasm});`;
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   const worker = new Worker(url);
-  URL.revokeObjectURL(url);
+  // WebKit reads the address only after the constructor has returned.
+  for (const type of ["message", "error"]) {
+    worker.addEventListener(type, () => URL.revokeObjectURL(url), { once: true });
+  }
   return worker;
 }
 
@@ -90,6 +93,19 @@ function watchForTraps(error) {
   if (error instanceof WebAssembly.RuntimeError) showFailure(String(error));
 }
 
+/** The still picture is of the opening scenario, which a link or saved work will not show. */
+function dropMisleadingStill() {
+  let hasWork = false;
+  try {
+    hasWork = [localStorage, sessionStorage].flatMap(Object.keys).some((key) => key.startsWith("highwater/"));
+  } catch {
+    // Storage is blocked, so there is none.
+  }
+  if (location.hash !== "#/new" && (hasWork || !["", "#", "#/"].includes(location.hash))) {
+    document.getElementById("still")?.replaceChildren("Loading…");
+  }
+}
+
 async function start() {
   /** @type {Module} */
   const wasm = await import(locate("highwater-web.js"));
@@ -111,6 +127,7 @@ async function workOffline() {
   if (/\/app-[0-9a-f]+\/page\.js$/.test(import.meta.url)) await navigator.serviceWorker.register("sw.js");
 }
 
+dropMisleadingStill();
 await start().catch((error) => showFailure(`The page could not be loaded: ${error}`));
 // Refused without HTTPS and where storage is blocked. The page then works online only.
 await workOffline().catch(() => {});

@@ -2,8 +2,9 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./support/fixtures.js";
 import * as ui from "./support/playground.js";
+import { LARGE } from "./support/scenarios.js";
 
-const { button, count, panel, radio, slider, SOME } = ui;
+const { button, count, panel, slider, tabTo } = ui;
 
 async function expectAccessible(page) {
   // Axe would fetch a debug build's imported styles from the wrong directory.
@@ -14,65 +15,71 @@ async function expectAccessible(page) {
   expect(found).toEqual([]);
 }
 
-for (const colorScheme of ["light", "dark"]) {
-  test(`axe finds nothing serious in ${colorScheme}`, async ({ page }) => {
+for (const [colorScheme, viewport] of ["light", "dark"].flatMap((it) => [[it, ui.LAPTOP], [it, ui.PHONE]])) {
+  test(`axe finds nothing serious in ${colorScheme} at ${viewport.width} px`, async ({ page }) => {
     test.slow();
+    await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await ui.openWithLoss(page);
-    await page.locator(".replicas .cell.lost").first().click();
-    await expect(panel(page, "inspector")).toContainText("acks=all");
+    for (const toggle of ["More settings", "Colour by key", "Name messages", "Charts"]) await button(page, toggle).click();
     await expectAccessible(page);
-    for (const opener of ["More for broker 2", "All settings", "File"]) {
+    for (const opener of ["More for broker 2", "All settings", "File", "Legend", "Recent"]) {
       await button(page, opener).click();
       await expectAccessible(page);
       await page.keyboard.press("Escape");
     }
+    await page.locator(".log .cell.lost").first().click();
+    await expect(panel(page, "inspector")).toContainText("acks=all");
+    await expectAccessible(page);
     await button(panel(page, "inspector"), "Compare side by side").click();
+    await expectAccessible(page);
+    await button(page, "Stop comparing").click();
+    await ui.load(page, LARGE);
+    await expectAccessible(page);
+    await page.getByRole("link", { name: "Help" }).click();
     await expectAccessible(page);
   });
 }
 
-async function tabTo(page, target, key = "Tab") {
-  for (let presses = 0; presses < 150; presses++) {
-    if (await target.evaluate((element) => element === document.activeElement)) return;
-    await page.keyboard.press(key);
-  }
-  throw new Error(`${key} never reaches ${target}`);
-}
-
-test("crash, scrub and fix work by keyboard alone", async ({ page }) => {
-  test.slow();
+test("the keys work on a fresh page, and after a fault is deleted from its menu", async ({ page }) => {
   await page.goto("./");
-  await tabTo(page, button(page, "Pause"));
+  await expect(button(page, "Pause")).toBeVisible();
+  await ui.expectToAdvance(page);
   await page.keyboard.press("Space");
-  await tabTo(page, slider(page, "Playhead"));
-  for (const key of ["Home", "PageUp", "PageUp"]) await page.keyboard.press(key);
-  await tabTo(page, button(page, "Crash broker 1"), "Shift+Tab");
-  await page.keyboard.press("Enter");
-  await expect(button(page, "Start broker 1")).toBeFocused();
-
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Enter");
-  await expect(page.getByRole("dialog", { name: "Broker 1" })).toBeVisible();
-  await page.keyboard.press("Escape");
-  await expect(button(page, "More for broker 1")).toBeFocused();
-
-  await tabTo(page, page.getByRole("img", { name: /^Logs of orders/ }));
-  await page.keyboard.press("ArrowLeft");
-  await expect(panel(page, "inspector")).toContainText(/record \d+/i);
-
-  await tabTo(page, slider(page, "Playhead"));
-  for (const key of ["PageUp", "PageUp", "PageUp"]) await page.keyboard.press(key);
-  await expect(count(page, "lost")).toHaveText(SOME);
-  await tabTo(page, ui.pins(page));
-  await page.keyboard.press("ArrowRight");
-  await expect(ui.pins(page)).toHaveAccessibleName(/at 19\.0 s/);
-
-  await tabTo(page, radio(page, "1"), "Shift+Tab");
-  await page.keyboard.press("ArrowRight");
-  await expect(count(page, "lost")).toHaveText("0");
+  await expect(button(page, "Play")).toBeVisible();
+  await button(page, "Crash broker 1").click();
+  await ui.pins(page).click();
+  await button(page, "Delete").click();
+  await expect(ui.pins(page)).toHaveCount(0);
   await page.keyboard.press("Control+z");
-  await expect(count(page, "lost")).toHaveText(SOME);
+  await expect(ui.pins(page)).toHaveCount(1);
+});
+
+test("the focus follows the user into a list and a story, and back", async ({ page }) => {
+  await ui.openWithLoss(page);
+  const lost = page.getByRole("button").filter({ has: count(page, "lost") });
+  const first = panel(page, "inspector").locator(".record").first();
+  await lost.press("Enter");
+  await expect(first).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { name: /Acknowledged, then lost/ })).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(first).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(lost).toBeFocused();
+
+  const offsets = page.getByRole("group", { name: /^Logs of orders/ });
+  await offsets.press("ArrowLeft");
+  await expect(panel(page, "inspector")).toContainText(/record \d+/i);
+  await page.keyboard.press("Enter");
+  await expect(panel(page, "inspector").getByRole("heading")).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(offsets).toBeFocused();
+
+  await button(page, "More for broker 2").press("Enter");
+  await expect(page.getByRole("dialog", { name: "Broker 2" })).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(button(page, "More for broker 2")).toBeFocused();
 });
 
 test("the keys step, jump, play, redo, and work on pins and menus", async ({ page }) => {
@@ -95,7 +102,7 @@ test("the keys step, jump, play, redo, and work on pins and menus", async ({ pag
   }
 
   await ui.pins(page).press("Shift+ArrowRight");
-  await expect(ui.pins(page)).toHaveAccessibleName(/at 18\.1 s/);
+  await expect(ui.pins(page)).toHaveAccessibleName(/at 8\.1 s/);
   await ui.pins(page).press("Delete");
   await expect(ui.pins(page)).toHaveCount(0);
   await slider(page, "Playhead").press("Control+z");
@@ -130,7 +137,7 @@ for (const width of [1440, 1024, 390]) {
       await expectToFit(page);
       await page.keyboard.press("Escape");
     }
-    await ui.load(page, ui.LARGE);
+    await ui.load(page, LARGE);
     await ui.scrub(page, 0.5);
     await expectToFit(page);
     await button(page, "Compare").click();
@@ -142,7 +149,7 @@ test("with reduced motion, messages are drawn only while paused", async ({ page 
   await page.emulateMedia({ reducedMotion: "reduce" });
   await ui.open(page);
   await ui.scrub(page, 0.2);
-  await expect(page.locator(".pill").first()).toBeVisible();
+  await expect(page.locator(".message .pill").first()).toBeVisible();
   await button(page, "Play").click();
   await expect(page.locator(".traffic")).toBeHidden();
 });

@@ -2,7 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { SCENARIO, acks, count, expectToAdvance, nativeReport } from "./support/anywhere.js";
+import { count, expectToAdvance, radio } from "./support/playground.js";
+import { SCENARIO, nativeReport } from "./support/scenarios.js";
 import { expect, test } from "./support/fixtures.js";
 import { ROOT, SITE, highwater } from "./support/programs.js";
 
@@ -20,8 +21,8 @@ test("an mdBook site shows two figures, and they follow its theme", async ({ pag
   await expect(count(first, "lost")).toHaveText(String(nativeReport(SCENARIO).lost));
 
   // mdBook turns the page on an arrow key, unless the figure keeps it.
-  await acks(first, "1").press("ArrowRight");
-  await expect(acks(first, "all")).toBeChecked();
+  await radio(first, "1").press("ArrowRight");
+  await expect(radio(first, "all")).toBeChecked();
   await expect(count(first, "lost")).toHaveText("0");
   await expect(page).toHaveURL(/acks\.html$/);
 
@@ -42,8 +43,8 @@ test("an mdBook site shows two figures, and they follow its theme", async ({ pag
 
 test("[expect] fails a docs build once the caption is no longer true", () => {
   expect(() => highwater(["run", "-"], SCENARIO)).not.toThrow();
-  const mended = SCENARIO.replace("acks = 1", 'acks = "all"');
-  expect(() => highwater(["run", "-"], mended)).toThrow(expect.objectContaining({ status: 1 }));
+  const fixed = SCENARIO.replace("acks = 1", 'acks = "all"');
+  expect(() => highwater(["run", "-"], fixed)).toThrow(expect.objectContaining({ status: 1 }));
 });
 
 test("the manual's mdBook recipe is this book", () => {

@@ -38,6 +38,22 @@ test("the worker starts with the first input, and each value has its source", as
   await expect(warnings).toContainText("silently switches idempotence off");
 });
 
+test("the worker's address is revoked only once the worker has spoken", async ({ page }) => {
+  await page.evaluate(() => {
+    window.steps = [];
+    const revoke = URL.revokeObjectURL;
+    URL.revokeObjectURL = (url) => window.steps.push("revoked") && revoke(url);
+    window.Worker = class extends Worker {
+      constructor(...what) {
+        super(...what);
+        this.addEventListener("message", () => window.steps.push("message"), { once: true });
+      }
+    };
+  });
+  await paste(page, "acks=1");
+  await expect.poll(() => page.evaluate(() => window.steps)).toEqual(["message", "revoked"]);
+});
+
 test("chosen and dropped files are merged, and their secrets go nowhere", async ({ page }) => {
   await page.getByLabel("Choose files").setInputFiles(["server-kraft.properties", "producer.properties"].map(sample));
   const text = readFileSync(sample("topics-describe.txt"), "utf8");
@@ -93,7 +109,7 @@ test("a failure plays, compares with its fix, and the fix copies in the file's s
   await press(page, "Check");
   const loss = verdict(page, "no_loss");
   await expect(loss).toContainText("Broken by 1 fault", SEARCH);
-  await expect(page.getByRole("status")).toContainText("guarantees broken", SEARCH);
+  await expect(page.getByRole("status").first()).toContainText("guarantees broken", SEARCH);
   await expect(verdict(page, "available")).toContainText(/None found in [\d,]+ runs with up to 1 fault\./);
   await expect(page.getByRole("region", { name: "Verdicts" })).not.toContainText(/\bsafe\b/i);
   for (const colorScheme of ["dark", "light"]) {

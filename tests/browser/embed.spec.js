@@ -1,9 +1,8 @@
 // <highwater-playground> on a page of another origin.
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import {
-  SCENARIO, acks, button, clock, count, expectToAdvance, frames, nativeReport,
-} from "./support/anywhere.js";
+import { button, clock, count, expectToAdvance, frames, radio } from "./support/playground.js";
+import { SCENARIO, nativeReport } from "./support/scenarios.js";
 import { expect } from "./support/fixtures.js";
 import { figure, test } from "./support/host.js";
 import { ROOT } from "./support/programs.js";
@@ -154,7 +153,7 @@ test("takes keys only when focused, and never scrolling", async ({ page, host })
 test("leaves the host's address, storage and service workers alone", async ({ page, host }) => {
   const one = await host.show(figure('controls="acks"'));
   const entries = await page.evaluate(() => history.length);
-  await acks(one, "all").check();
+  await radio(one, "all").check();
   await button(one, "Crash broker 2").click();
   await expectToAdvance(one);
   const traces = await page.evaluate(async () => ({
@@ -172,20 +171,20 @@ test("works under the policy in the manual", async ({ host, site }) => {
   const policy = manual.match(/Content-Security-Policy:([^`]+)/)[1].replace(/\s+/g, " ").trim();
   host.headers = { "Content-Security-Policy": policy.replaceAll("https://highwater.example", site.origin) };
   const one = await host.show(figure('panels="all" controls="all" at="40s"'));
-  await acks(one, "all").check();
+  await radio(one, "all").check();
   await expect(count(one, "lost")).toHaveText("0");
-  await one.getByRole("button", { name: /Broker 2/ }).first().click();
+  await button(one, "More for broker 2").click();
   await expect(one.getByRole("dialog")).toBeVisible();
 });
 
 test("Open in the playground keeps the state", async ({ context, host }) => {
   const one = await host.show(figure(`controls="acks" at="41s" ${PAUSED}`));
-  await acks(one, "all").check();
+  await radio(one, "all").check();
   const opening = context.waitForEvent("page");
   await one.getByRole("link", { name: "Open in the playground" }).click();
   const playground = await opening;
   await expect(clock(playground)).toHaveText("00:41.0");
-  await expect(acks(playground, "all")).toBeChecked();
+  await expect(radio(playground, "all")).toBeChecked();
 });
 
 test("a page can drive it", async ({ page, host }) => {
@@ -199,7 +198,7 @@ test("a page can drive it", async ({ page, host }) => {
   await expectToAdvance(one);
   await one.evaluate((it) => it.pause());
   expect((await state(one)).playing).toBe(false);
-  await acks(one, "all").check();
+  await radio(one, "all").check();
   await expect.poll(() => page.evaluate(() => window.last.scenario)).toContain('acks = "all"');
   await expect(one.evaluate((it) => it.seek("soon"))).rejects.toThrow("soon");
 });

@@ -4,6 +4,7 @@ import path from "node:path";
 import { expect, test } from "./support/fixtures.js";
 import * as ui from "./support/playground.js";
 import { highwater, ROOT } from "./support/programs.js";
+import { LARGE } from "./support/scenarios.js";
 
 const { button, clock, count, panel, pins, radio, slider, SOME } = ui;
 
@@ -14,13 +15,13 @@ test("the playhead scrubs, steps and jumps, and the same moment looks the same",
   await expect(count(page, "lost")).toHaveText("0");
   await expect(button(page, "Crash broker 1")).toBeVisible();
   await button(page, "Step forward").click();
-  await expect(clock(page)).toHaveText("00:09.3");
+  await expect(clock(page)).toHaveText("00:04.015");
   await button(page, "Step back").click();
-  await expect(clock(page)).toHaveText("00:09.0");
+  await expect(clock(page)).toHaveText("00:04.000");
 
   await ui.scrub(page, 0.19);
   await button(page, "Next event").click();
-  await expect(clock(page)).toHaveText("00:18.0");
+  await expect(clock(page)).toHaveText("00:08.000");
   await expect(button(page, "Start broker 1")).toBeVisible();
   await ui.scrub(page, 0.5);
   expect(await panel(page, "logs").innerText()).toBe(picture);
@@ -35,13 +36,13 @@ test("a fault is dragged, retimed and deleted, with undo and redo", async ({ pag
   await page.mouse.down();
   await page.mouse.move(track.x + track.width * 0.8, pin.y, { steps: 5 });
   await page.mouse.up();
-  await expect(pins(page)).toHaveAccessibleName(/Broker 1 crashes at 7\d\.\d s/);
+  await expect(pins(page)).toHaveAccessibleName(/Broker 1 crashes at 3\d\.\d s/);
   await expect(count(page, "lost")).toHaveText("0");
 
   await button(page, "Undo").click();
-  await expect(pins(page), "a drag is one step").toHaveAccessibleName(/at 18\.0 s/);
+  await expect(pins(page), "a drag is one step").toHaveAccessibleName(/at 8\.0 s/);
   await pins(page).click();
-  await page.getByLabel("For", { exact: true }).fill("20s");
+  await page.getByLabel("For", { exact: true }).fill("11s");
   await page.keyboard.press("Enter");
   await expect(button(page, "Crash broker 1")).toBeAttached();
   await button(page, "Delete").click();
@@ -51,6 +52,17 @@ test("a fault is dragged, retimed and deleted, with undo and redo", async ({ pag
   await expect(count(page, "lost")).toHaveText(SOME);
   await button(page, "Redo").click();
   await expect(pins(page)).toHaveCount(0);
+});
+
+test("a pin takes seconds and clock times, and says when it lengthens the run", async ({ page }) => {
+  await ui.openWithLoss(page);
+  await pins(page).click();
+  for (const [typed, time] of [["25", "25.0 s"], ["00:26.0", "26.0 s"], ["500s", "500.0 s"]]) {
+    await page.getByLabel("At", { exact: true }).fill(typed);
+    await page.keyboard.press("Enter");
+    await expect(pins(page)).toHaveAttribute("aria-label", new RegExp(`at ${time}`));
+  }
+  await expect(page.locator(".notice")).toContainText("The run now ends at 09:20");
 });
 
 test("a count lists its records, and a record tells its story and its cure", async ({ page }) => {
@@ -75,9 +87,9 @@ test("Compare shows two runs of the same faults on one playhead", async ({ page 
   await button(page, "Compare side by side").click();
   const comparison = panel(page, "compare");
   const baseline = (field) => page.locator(`[data-baseline-count="${field}"]`);
-  await expect(comparison.getByRole("row", { name: "acks 1 all" })).toBeVisible();
-  await expect(comparison.getByRole("row", { name: /^lost [1-9]\d* 0$/ })).toBeVisible();
-  await expect(comparison).toContainText(/slowest ack.*unavailable.*failed writes/);
+  await expect(comparison.getByRole("row").first()).toContainText(/acks.*lost.*slowest ack.*unavailable.*failed/);
+  await expect(comparison.getByRole("row", { name: /^A 1 false [1-9]/ })).toBeVisible();
+  await expect(comparison.getByRole("row", { name: /^B all true 0/ })).toBeVisible();
   await expect(baseline("lost")).toHaveText(SOME);
   await expect(count(page, "lost")).toHaveText("0");
 
@@ -92,6 +104,7 @@ test("Compare shows two runs of the same faults on one playhead", async ({ page 
 
 test("every kind of event is done on the thing itself, and runs natively", async ({ page }) => {
   await ui.open(page);
+  await button(page, "More settings").click();
   await slider(page, "racks").fill("2");
   await ui.scrub(page, 0.2);
   const steps = [
@@ -143,10 +156,11 @@ test("one broker or rack is reconfigured, and the others keep their settings", a
     await ui.scrub(page, 0.5);
   };
   await ui.open(page);
+  await button(page, "More settings").click();
   await slider(page, "racks").fill("2");
 
   await refuseRecordsOn("broker 2");
-  await expect(pins(page)).toHaveAccessibleName("Broker 2: message.max.bytes=10 at 18.0 s");
+  await expect(pins(page)).toHaveAccessibleName("Broker 2: message.max.bytes=10 at 8.0 s");
   await expect(count(page, "failed"), "a follower takes what the leader took").toHaveText("0");
   await button(page, "All settings").click();
   await page.getByRole("radio", { name: /From now/ }).check();
@@ -166,20 +180,21 @@ test("clients and topics are added and removed", async ({ page }) => {
     await button(page, "Add a client, topic or broker").click();
     await button(page, item).click();
   }
-  await expect(page.locator(".node.client")).toHaveCount(5);
+  await expect(page.locator(".node:is(.producer, .consumer)")).toHaveCount(5);
   await expect(panel(page, "cluster")).toContainText("idle: no partitions");
   await expect(panel(page, "logs")).toContainText("topic-1/0");
   await ui.pick(page, "billing-2", "Remove");
+  await page.getByRole("button", { name: /^topic-1\/0/ }).click();
   await ui.pick(page, "topic-1/0", "Remove");
   await expect(page.locator(".notice")).toContainText("clients of topic-1 were removed");
-  await expect(page.locator(".node.client")).toHaveCount(2);
+  await expect(page.locator(".node:is(.producer, .consumer)")).toHaveCount(2);
 });
 
 test("all settings can be searched, typed into and put back to their default", async ({ page }) => {
   await ui.open(page);
   await ui.scrub(page, 0.2);
   await button(page, "Crash broker 1").click();
-  await ui.scrub(page, 0.27);
+  await ui.scrub(page, 0.33);
   await expect(count(page, "lost"), "the session has not run out").toHaveText("0");
 
   await button(page, "All settings").click();
@@ -208,11 +223,13 @@ test("a scenario is saved as a file and opened from one", async ({ page }) => {
   await page.getByLabel("Open a file").setInputFiles(file);
   await expect(pins(page).first()).toHaveAccessibleName("Broker 1 cut off at 10.0 s");
   await button(page, "Undo").click();
-  await expect(pins(page)).toHaveAccessibleName("Broker 1 crashes at 18.0 s");
+  await expect(pins(page)).toHaveAccessibleName("Broker 1 crashes at 8.0 s");
 });
 
 test("the charts follow the playhead, and the event log can be filtered", async ({ page }) => {
   await ui.openWithLoss(page);
+  await button(page, "Charts").click();
+  await ui.showEvents(page);
   await expect(page.getByRole("img", { name: "Smallest ISR over time: now 2, at most 3" })).toBeVisible();
   await expect(page.getByRole("img", { name: /^(Consumer lag|Ack latency) over time/ })).toHaveCount(2);
   const rows = panel(page, "events").getByRole("listitem");
@@ -221,26 +238,26 @@ test("the charts follow the playhead, and the event log can be filtered", async 
   await expect(rows).toHaveText([/Broker 2 for __consumer_offsets/, /Broker 2 for orders/]);
   await page.getByLabel("Search events").fill("");
   await page.getByLabel("Kind of event").selectOption({ index: 1 });
-  await expect(rows).toHaveText([/Broker 1/]);
-  await rows.getByRole("button").click();
-  await expect(clock(page)).toHaveText("00:18.0");
+  await expect(rows).toHaveText([/Broker 1 crashes/, /checkout starts/]);
+  await rows.first().getByRole("button").click();
+  await expect(clock(page)).toHaveText("00:08.000");
   await expect(page.getByRole("img", { name: /Smallest ISR over time: now 3/ })).toBeVisible();
 });
 
 test("a large cluster lists its partitions, and a huge one is summarised", async ({ page }) => {
   await ui.open(page);
-  await ui.load(page, ui.LARGE);
+  await ui.load(page, LARGE);
   await ui.scrub(page, 0.5);
   await expect(page.locator(".chip", { hasText: "orders/" })).toHaveCount(24);
-  await expect(page.locator(".replicas .cell.lost").first()).toBeVisible();
+  await expect(page.locator(".log .cell.lost").first()).toBeVisible();
   await page.locator(".chip", { hasText: "orders/23" }).click();
   await expect(page.getByRole("heading", { name: "orders/23" })).toBeVisible();
 
-  const huge = ui.LARGE.replace(/racks = .*/, "").replace("brokers = 9", "brokers = 32");
+  const huge = LARGE.replace(/racks = .*/, "").replace("brokers = 9", "brokers = 32");
   await ui.load(page, huge.replace("partitions = 24", "partitions = 200"));
   await ui.scrub(page, 0.05);
-  await expect(panel(page, "logs")).toContainText("201 partitions, 0 in trouble");
+  await expect(panel(page, "cluster")).toContainText("200 partitions, 0 in trouble");
   await button(page, "Show others").click();
-  await expect(page.getByRole("heading", { name: "orders/48" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "orders/24" })).toBeVisible();
   await expect(button(page, "Crash broker 32")).toBeVisible();
 });

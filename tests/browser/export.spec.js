@@ -1,7 +1,6 @@
 // What the Embed and Share dialogs write: two snippets and a picture.
-import {
-  MARKUP, SCENARIO, acks, button, clock, count, downloadOf, fragmentOf, nativeReport, withTitle,
-} from "./support/anywhere.js";
+import { button, clock, count, downloadOf, radio } from "./support/playground.js";
+import { MARKUP, SCENARIO, fragmentOf, nativeReport, withTitle } from "./support/scenarios.js";
 import { expect } from "./support/fixtures.js";
 import { test } from "./support/host.js";
 
@@ -25,7 +24,7 @@ async function expectChosenFigure(scope) {
   await expect(clock(scope)).toHaveText("01:00.0");
   await expect(scope.locator("[data-panel=logs]")).toHaveCSS("color-scheme", "dark");
   await expect(scope.locator("[data-panel=cluster]")).toHaveCount(0);
-  await expect(acks(scope, "1")).toBeChecked();
+  await expect(radio(scope, "1")).toBeChecked();
 }
 
 test("the element snippet shows what the preview did", async ({ page, host }) => {
@@ -46,7 +45,7 @@ test("the iframe snippet does too, on a host that forbids scripts", async ({ pag
   await expect(page.locator("img")).toHaveCount(0);
   const overflow = await frame.locator("html").evaluate((root) => root.scrollHeight - innerHeight);
   expect(overflow).toBeLessThanOrEqual(0);
-  await acks(frame, "all").check();
+  await radio(frame, "all").check();
   await expect(count(frame, "lost")).toHaveText("0");
 });
 

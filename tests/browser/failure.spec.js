@@ -1,5 +1,6 @@
 // The page when things fail under it: a panic, no storage, no wasm.
-import { acks, button, clock, downloadOf, expectToAdvance, nativeReport } from "./support/anywhere.js";
+import { button, clock, downloadOf, expectToAdvance, radio } from "./support/playground.js";
+import { nativeReport } from "./support/scenarios.js";
 import { expect, test } from "./support/fixtures.js";
 
 const STORAGE_FAULTS = {
@@ -26,13 +27,13 @@ for (const [name, fault] of Object.entries(STORAGE_FAULTS)) {
   test(`runs with storage ${name}, and says that a reload would lose the work`, async ({ page }) => {
     await page.addInitScript(fault);
     await page.goto("./");
-    await acks(page, "all").check();
+    await radio(page, "all").check();
     await expect(page.getByRole("alert")).toContainText("storage is blocked or full");
     await expectToAdvance(page);
     await page.getByRole("link", { name: "Lessons" }).click();
     await expect(clock(page)).toHaveCount(0);
     await page.goBack();
-    await expect(acks(page, "all")).toBeChecked();
+    await expect(radio(page, "all")).toBeChecked();
   });
 }
 
@@ -46,7 +47,7 @@ test("saved work that cannot be read is reported", async ({ page }) => {
 test("after a panic the page says so and offers the scenario", async ({ page, allowed }) => {
   allowed.errors.push(/unreachable|RuntimeError/);
   await page.goto("./");
-  await acks(page, "all").check();
+  await radio(page, "all").check();
   // Yew panics when the browser will not set an attribute, and every frame sets some.
   await page.evaluate(() => {
     Element.prototype.setAttribute = () => {
@@ -61,7 +62,7 @@ test("after a panic the page says so and offers the scenario", async ({ page, al
   await expect(page.getByLabel("Your scenario")).toHaveValue(scenario);
 
   await button(page, "Reload").click();
-  await expect(acks(page, "all")).toBeChecked();
+  await expect(radio(page, "all")).toBeChecked();
 });
 
 test("says so if the wasm cannot be loaded", async ({ page, allowed }) => {

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { acks, button, clock, count, downloadOf, expectToAdvance } from "./support/anywhere.js";
+import { button, count, downloadOf, expectToAdvance, radio } from "./support/playground.js";
 import { expect, test } from "./support/fixtures.js";
 import { ROOT, SITE } from "./support/programs.js";
 
@@ -11,7 +11,7 @@ const cachedReleases = (page) => page.evaluate(async () => (await caches.keys())
 
 /** The releases whose files the page has loaded. */
 async function releasesInUse(page) {
-  await expectToAdvance(page);
+  await expect(button(page, "Reset")).toBeVisible();
   const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map((it) => it.name));
   return [...new Set(loaded.flatMap((url) => url.match(/app-\w+/) ?? []))];
 }
@@ -32,13 +32,16 @@ async function visitOnce(page) {
   await page.waitForFunction(() => navigator.serviceWorker.controller);
 }
 
-const checkForUpdate = (page) =>
-  page.evaluate(async () => {
+async function checkForUpdate(page) {
+  // Chromium puts an update off, for up to a minute, until a page that has just loaded is idle.
+  await page.getByRole("slider", { name: "Playhead" }).press(".");
+  await page.evaluate(async () => {
     const { installing } = await (await navigator.serviceWorker.ready).update();
     while (installing && !["activated", "redundant"].includes(installing.state)) {
       await new Promise((resolve) => installing.addEventListener("statechange", resolve));
     }
   });
+}
 
 /** Uses each part that loads on demand. */
 async function useEverything(page) {
@@ -50,7 +53,7 @@ async function useEverything(page) {
 
   await page.getByRole("link", { name: "Lessons" }).click();
   await page.getByRole("link", { name: /The cut-off leader/ }).click();
-  await expect(acks(page, "1")).toBeChecked();
+  await expect(radio(page, "1")).toBeChecked();
   await expect(count(page, "sent")).not.toHaveText("0");
 
   await page.getByRole("link", { name: "Check my config" }).click();
@@ -127,11 +130,4 @@ test("highwater.html runs from disk, alone", async ({ page, site }, info) => {
   await page.goto(pathToFileURL(file).href);
   await useEverything(page);
   expect(site.requests).toEqual([]);
-});
-
-test("a link of format 1 still opens", async ({ page }) => {
-  const fixture = readFileSync(path.join(ROOT, "crates/scenario/tests/fixtures/format-1.link"), "utf8");
-  await page.goto(`#${fixture.trim()}`);
-  await expect(clock(page)).toHaveText("00:12.3");
-  await expect(page.getByRole("alert")).toHaveCount(0);
 });

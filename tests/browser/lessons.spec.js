@@ -12,7 +12,7 @@ const guide = (page) => page.getByRole("region", { name: "Guide" });
 const steps = (page) => page.getByRole("list", { name: "What happens" }).getByRole("button");
 const lost = (page) => count(page, "lost");
 
-test("a lesson narrates its run, and one click mends it", async ({ page }) => {
+test("a lesson narrates its run, and one click fixes it", async ({ page }) => {
   await page.goto("./");
   await page.getByRole("link", { name: "Lessons" }).click();
   await page.getByRole("link", { name: /The cut-off leader/ }).click();
@@ -94,7 +94,7 @@ test("a challenge can be won with a fault from a broker's menu", async ({ page }
   await expect(guide(page).getByRole("status")).toContainText("Solved");
 });
 
-test("every lesson opens and can be mended, and every challenge solved", async ({ page }) => {
+test("every lesson opens and can be fixed, and every challenge solved", async ({ page }) => {
   test.slow();
   await page.goto(`./#/lessons/${ENTRIES[0][0]}`);
   for (const [place, [id, title]] of ENTRIES.entries()) {

@@ -1,7 +1,6 @@
 // Links, addresses, reload, and back and forward.
-import {
-  MARKUP, SCENARIO, acks, button, clock, count, expectToAdvance, fragmentOf, frames, nativeReport,
-} from "./support/anywhere.js";
+import { button, clock, count, expectToAdvance, frames, radio } from "./support/playground.js";
+import { MARKUP, SCENARIO, fragmentOf, nativeReport } from "./support/scenarios.js";
 import { expect, test } from "./support/fixtures.js";
 
 const counts = (page) => page.locator("[data-count]").allTextContents();
@@ -13,7 +12,7 @@ async function work(page) {
   await page.goto("./");
   await expect(count(page, "acked")).not.toHaveText("0");
   await button(page, "Crash broker 1").click();
-  await acks(page, "0").check();
+  await radio(page, "0").check();
   await expectToAdvance(page);
   await button(page, "Pause").click();
   await expect(button(page, "Play")).toBeVisible();
@@ -24,7 +23,7 @@ async function work(page) {
 async function expectWork(page, before) {
   await expect(clock(page)).toHaveText(before.time);
   await expect(page.locator("[data-count]")).toHaveText(before.counts);
-  await expect(acks(page, "0")).toBeChecked();
+  await expect(radio(page, "0")).toBeChecked();
   await expect(button(page, "Start broker 1")).toBeVisible();
   await expect(button(page, "Play")).toBeVisible();
 }
@@ -75,9 +74,9 @@ test("reload restores the work, and so does a later visit", async ({ page, conte
   const later = await context.newPage();
   await later.goto("./");
   await expect(later.getByText("This is your work from last time.")).toBeVisible();
-  await expect(acks(later, "0")).toBeChecked();
+  await expect(radio(later, "0")).toBeChecked();
   await later.getByRole("link", { name: "Start afresh" }).click();
-  await expect(acks(later, "1")).toBeChecked();
+  await expect(radio(later, "1")).toBeChecked();
   await expect(button(later, "Crash broker 1")).toBeVisible();
 });
 
@@ -85,19 +84,19 @@ test("back and forward return to what each entry showed", async ({ page }) => {
   const before = await work(page);
   await goToFragment(page, fragmentOf(SCENARIO, "40s"));
   await expect(clock(page)).toHaveText("00:40.0");
-  await acks(page, "all").check();
+  await radio(page, "all").check();
   // The address would no longer bring back what is on show.
-  await expect(page).toHaveURL(/#\/$/);
+  await expect(page).toHaveURL(/#\/work\/\d+$/);
   await pageLink(page, "Lessons").click();
   await expect(pageLink(page, "Lessons")).toHaveAttribute("aria-current", "page");
 
   await page.goBack();
   await expect(clock(page)).toHaveText("00:40.0");
-  await expect(acks(page, "all")).toBeChecked();
+  await expect(radio(page, "all")).toBeChecked();
   await page.goBack();
   await expectWork(page, before);
   await page.goForward();
-  await expect(acks(page, "all")).toBeChecked();
+  await expect(radio(page, "all")).toBeChecked();
 });
 
 test("the work is still there after a look at another page", async ({ page }) => {
@@ -112,10 +111,10 @@ test("a lesson has a stable address, and keeps the learner's edits on reload", a
   await page.goto("#/lessons/cut-off-leader");
   const title = page.getByRole("heading", { name: "The cut-off leader" });
   await expect(title).toBeVisible();
-  await acks(page, "0").check();
+  await radio(page, "0").check();
   await page.reload();
   await expect(title).toBeVisible();
-  await expect(acks(page, "0")).toBeChecked();
+  await expect(radio(page, "0")).toBeChecked();
   await expect(page).toHaveURL(/#\/lessons\/cut-off-leader$/);
 });
 
@@ -124,7 +123,7 @@ test("a bad address says what is wrong and keeps the work", async ({ page }) => 
   const good = fragmentOf(SCENARIO, "1s");
   for (const [fragment, complaint] of [
     [good.slice(0, -9), "damaged or cut short"],
-    [good.replace("#v1.", "#v2."), "newer Highwater"],
+    [good.replace("#v1.", "#v9."), "newer Highwater"],
     [good + "A".repeat(300_000), "characters"],
     ["#/nowhere", "no page at this address"],
     [`#${MARKUP}`, "damaged"],

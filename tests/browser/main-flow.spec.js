@@ -1,17 +1,17 @@
 // A first visit from end to end, in the window of a small laptop. It runs in Firefox too.
 import { expect, test } from "./support/fixtures.js";
+import { button, count, LAPTOP, panel, radio, slider, SOME } from "./support/playground.js";
 
-const SOME = /^[1-9]\d*$/;
 /** A whole search, in an unoptimised build on a slow machine. */
 const SEARCH = { timeout: 240_000 };
 
-const named = (role) => (page, name) => page.getByRole(role, { name, exact: true });
-const [button, link, radio, slider, textbox] = ["button", "link", "radio", "slider", "textbox"].map(named);
+const link = (page, name) => page.getByRole("link", { name, exact: true });
+const textbox = (page, name) => page.getByRole("textbox", { name, exact: true });
 const playhead = (page) => slider(page, "Playhead");
-const lost = (page) => page.locator("[data-count=lost]");
-const verdict = (page) => page.locator("[data-panel=verdict]");
+const lost = (page) => count(page, "lost");
+const verdict = (page) => panel(page, "verdict");
 
-test.use({ viewport: { width: 1280, height: 650 } });
+test.use({ viewport: LAPTOP });
 
 /** Sees the crash, the fix and the playhead of the first steps. */
 async function expectWork(page) {
@@ -22,7 +22,7 @@ async function expectWork(page) {
   await expect(lost(page)).toHaveText("0");
 }
 
-test("lose records, mend the loss, share, open a lesson and check a config", async ({ page, colleague }) => {
+test("lose records, fix the loss, share, open a lesson and check a config", async ({ page, colleague }) => {
   test.setTimeout(2 * SEARCH.timeout);
 
   await test.step("crash the leader", async () => {

@@ -1,41 +1,17 @@
-// The heart of the page: break something, see the harm, move a control, see it gone.
+// The simulation behind the page, and how the page takes edits.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "./support/fixtures.js";
 import * as ui from "./support/playground.js";
 import { highwater, ROOT } from "./support/programs.js";
 
-const { button, clock, count, panel, radio, slider, SOME } = ui;
-
-test("crashing the leader loses records, and with acks=all it does not", async ({ page }) => {
-  await page.goto("./");
-  await expect(page.getByText("Try it: crash Broker 1")).toBeVisible();
-  await expect(radio(page, "1")).toBeChecked();
-  await expect(count(page, "processed")).toHaveText(SOME, { timeout: 60_000 });
-
-  // The odd crash is harmless, so the test picks its moment and plays on from there.
-  await button(page, "Pause").click();
-  await ui.scrub(page, 0.2);
-  await button(page, "Crash broker 1").click();
-  await button(page, "Play").click();
-  await expect(button(page, "Start broker 1")).toBeVisible();
-  await expect(page.getByText(/fenced in/)).toBeVisible();
-  await expect(count(page, "lost")).toHaveText(SOME, { timeout: 60_000 });
-  await expect(panel(page, "verdict")).toContainText("gone");
-  await expect(page.locator(".replicas .cell.lost").first()).toBeVisible();
-
-  await button(page, "Pause").click();
-  const playhead = await clock(page).textContent();
-  await radio(page, "all").check();
-  await expect(count(page, "lost")).toHaveText("0");
-  await expect(clock(page)).toHaveText(playhead);
-  await expect(button(page, "Start broker 1")).toBeVisible();
-});
+const { button, clock, count, panel, radio, slider } = ui;
 
 for (const folder of ["core", "full"]) {
   test(`wasm and native runs of the ${folder} scenarios have one digest`, async ({ page }) => {
     test.slow();
     await ui.open(page);
+    await ui.showEvents(page);
     const directory = path.join(ROOT, "tests/scenarios", folder);
     const names = readdirSync(directory).filter((name) => name.endsWith(".toml"));
     expect(names.length).toBeGreaterThan(5);
@@ -66,6 +42,8 @@ test("a refused edit names its cause and keeps the last good run", async ({ page
   await button(page, "Run").click();
   await expect(page.getByRole("alert")).toContainText(/line 3.*Did you mean brokers/);
   await expect(editor).toHaveValue(/brokres/);
+  await expect(page.locator(".line-numbers")).toHaveText("1 2 3 4");
+  await expect(page.locator(".line-numbers mark")).toHaveText("3");
   await expect(count(page, "lost")).toHaveText(lost);
 });
 
@@ -75,6 +53,7 @@ test("a control that conflicts with another moves that one and says so", async (
   await expect(page.locator(".notice")).toContainText("replication factor of orders to 2");
   await expect(slider(page, "replication factor")).toHaveValue("2");
 
+  await button(page, "More settings").click();
   await page.getByLabel("enable.idempotence").check();
   await expect(radio(page, "all")).toBeChecked();
   await radio(page, "1").check();
@@ -86,7 +65,8 @@ test("an open-ended run grows as it plays, and one with an end says so", async (
   await ui.open(page);
   await ui.scrub(page, 0.99);
   await button(page, "Play").click();
-  await expect(clock(page)).toHaveText(/01:3[1-9]/);
+  await page.getByLabel("Speed").selectOption("1×");
+  await expect(clock(page)).toHaveText(/00:4[1-9]/);
 
   await ui.load(page, readFileSync(path.join(ROOT, "tests/scenarios/core/healthy.toml"), "utf8"));
   await ui.scrub(page, 1);
@@ -103,10 +83,11 @@ test("markup in names stays text", async ({ page }) => {
   await ui.load(page, renamed.replace(/racks = .*/, 'racks = ["<hr>", "<hr>", "c"]'));
   await ui.scrub(page, 0.2);
   await button(page, `Crash ${name}`).click();
-  await page.locator(".replicas .cell").first().click();
+  await page.locator(".log .cell").first().click();
   await expect(panel(page, "inspector")).toContainText(name);
+  await ui.showEvents(page);
   await expect(panel(page, "events")).toContainText(name);
-  await expect(panel(page, "cluster")).toContainText("Rack <hr>");
+  await expect(button(page, "More for Rack <hr>")).toHaveText("Rack <hr>");
   await expect(panel(page, "cluster")).toContainText("<b id=bold>");
   await expect(page.locator("img, #bold, hr")).toHaveCount(0);
 });

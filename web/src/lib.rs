@@ -1,8 +1,15 @@
-//! The playground in a browser. `anywhere` holds the entry points that JavaScript calls.
+//! Highwater in a browser. JavaScript enters through `site` for the page, and through `figure` for
+//! an embedded element.
 
-pub mod anywhere;
-mod app;
 mod check;
-pub mod lessons;
-pub mod playground;
-pub mod ui;
+mod figure;
+mod glossary;
+mod help;
+mod host;
+mod lessons;
+mod playground;
+mod share;
+mod site;
+mod widgets;
+
+pub use site::Still;

@@ -1,7 +1,9 @@
 //! Why consumers repeat, drop and reorder records, worked out as each thing happens.
 
 use highwater_history::{Abandonment, Move, Offset, RecordId, Source};
-use highwater_scenario::{Client, Commit, ConsumerId, GroupId, OnError, Outage, Partition, Setting};
+use highwater_scenario::{
+    Client, Commit, ConsumerId, GroupId, OnError, Outage, Partition, Setting,
+};
 
 use crate::group::{Finish, GroupBook, Jump, Member, Mishap, Newest};
 use crate::log::Standing;

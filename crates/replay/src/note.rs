@@ -77,7 +77,9 @@ pub struct Notebook {
 
 impl Notebook {
     /// Beyond this only faults are noted, and a scenario has a limited number of those.
-    const CAPACITY: usize = 20_000;
+    pub const CAPACITY: usize = 20_000;
+    /// An error or a throw that was noted within this time is not noted again.
+    pub const UNREPEATED: Span = Span::seconds(30);
 
     #[inline]
     pub fn observe(&mut self, plan: &Plan, at: Instant, fact: &Fact) {
@@ -95,7 +97,7 @@ impl Notebook {
     /// A client in a retry loop gets one line, not one a retry; so does retention on each replica.
     fn repeats(&self, at: Instant, fact: &Fact) -> bool {
         let recent = self.notes.iter().rev().take(32);
-        let mut recent = recent.take_while(|note| at - note.at < Span::seconds(30));
+        let mut recent = recent.take_while(|note| at - note.at < Self::UNREPEATED);
         match *fact {
             Fact::ErrorReceived { .. }
             | Fact::Abandoned { .. }

@@ -105,3 +105,17 @@ fn a_run_over_its_budget_ends_in_an_error() {
     let error = Run::new(plan(|_| {})).finish(1_000, &mut |_| {}, &mut |_, _| {}).unwrap_err();
     assert!(error.to_string().contains("the limit of 1000 events"), "{error}");
 }
+
+#[test]
+fn a_lull_lies_between_one_record_and_the_next() {
+    let mut timeline = Timeline::new(plan(|scenario| {
+        scenario.events.clear();
+        scenario.producers[0].rate = "0.1".parse().unwrap();
+    }));
+    while !timeline.survey(u64::MAX) {}
+    let at = |millis| Instant::ZERO + Span::millis(millis);
+    assert_eq!(timeline.lull_at(at(20_015)), None);
+    let lull = timeline.lull_at(at(25_000)).unwrap();
+    assert!((at(20_000)..at(20_100)).contains(&lull.start), "{lull:?}");
+    assert!((at(29_900)..at(30_010)).contains(&lull.end), "{lull:?}");
+}

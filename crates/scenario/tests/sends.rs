@@ -89,5 +89,5 @@ fn a_send_survives_saving_and_linking() {
     assert_eq!(scenario.events[1].action, Action::Send { count: 3, key: Some("42".into()) });
     assert_eq!(Scenario::parse(&scenario.to_toml()).as_ref(), Ok(&scenario));
     let fragment = link::encode(&scenario, Instant::ZERO);
-    assert_eq!(link::decode(&fragment), Ok((scenario, Instant::ZERO)));
+    assert_eq!(link::decode(&fragment).unwrap().scenario, scenario);
 }

@@ -1,7 +1,7 @@
 // Adds to `test` someone else's site, on an origin of its own, to embed figures in.
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { SCENARIO } from "./anywhere.js";
+import { SCENARIO } from "./scenarios.js";
 import { test as base } from "./fixtures.js";
 import { serve } from "./server.js";
 

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import path from "node:path";
+import { gzipSync } from "node:zlib";
 
 const MEDIA_TYPES = {
   ".css": "text/css",
@@ -15,11 +16,12 @@ const MEDIA_TYPES = {
 };
 
 /**
- * Serves `directory` under `prefix` on a free port. Changing the result's `directory`, `headers` or
- * `online` takes effect at once. `pages` holds extra files by name; `requests` lists those asked for.
+ * Serves `directory` under `prefix` on a free port. Changing the result's `directory`, `headers`,
+ * `online` or `compresses` takes effect at once. `pages` holds extra files by name; `requests` lists
+ * those asked for.
  */
 export async function serve(directory, { prefix = "/", headers = {} } = {}) {
-  const site = { directory, headers, online: true, pages: {}, requests: [] };
+  const site = { directory, headers, online: true, compresses: false, pages: {}, requests: [] };
   const server = createServer(async (request, response) => {
     if (!site.online) return request.socket.destroy();
     const { pathname } = new URL(request.url, "http://localhost");
@@ -30,7 +32,8 @@ export async function serve(directory, { prefix = "/", headers = {} } = {}) {
     try {
       const body = site.pages[name] ?? (await readFile(path.join(site.directory, name)));
       const type = MEDIA_TYPES[path.extname(name)] ?? "application/octet-stream";
-      response.writeHead(200, { "Content-Type": type, ...site.headers }).end(body);
+      if (site.compresses) response.setHeader("Content-Encoding", "gzip");
+      response.writeHead(200, { "Content-Type": type, ...site.headers }).end(site.compresses ? gzipSync(body) : body);
     } catch {
       response.writeHead(404, site.headers).end();
     }

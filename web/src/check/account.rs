@@ -1,137 +1,142 @@
 //! What the import made of the files: assumptions, warnings, effective values, what is left out.
 
-use yew::virtual_dom::ListenerKind::onchange;
+use highwater_messages::{Assumption, Value};
+use yew::prelude::*;
 
-use super::data::Data;
-use super::state::{Action, State, act};
-use super::{bullets, button};
-use crate::ui::{El, div, el, span, text, value_of};
+use super::provider::use_check;
+use super::state::Action;
+use crate::widgets::{Select, TextField};
 
-/// They stay while a choice may be what the error is about, so that it can be taken back.
-pub fn assumptions(state: &State) -> Option<El> {
+#[component]
+pub fn Assumptions() -> Html {
+    let (state, act) = use_check();
+    // They stay while a choice may be what the error is about, so that it can be taken back.
     let has_choices = !state.choices.is_empty();
-    let import =
-        state.imported.as_ref().filter(|_| state.error.is_none() || has_choices)?.get("import");
-    let reset =
-        has_choices.then(|| button("button quiet small push", None, "Reset", Action::ResetChoices));
-    let fields = import.list("assumptions").iter().map(|it| assumption(it, state)).collect();
-    let head = div("row").child(text("h3", "eyebrow", "Assumptions")).maybe(reset);
-    Some(el("section", "card stack").label("Assumptions").child(head).list(fields))
-}
-
-fn assumption(assumption: &Data, state: &State) -> El {
-    let name = assumption.text("name");
-    let chosen = state.choices.iter().find(|choice| choice.0 == name);
-    let value = chosen.map_or_else(|| assumption.text("value"), |choice| choice.1.clone());
-    let options: Vec<El> = assumption
-        .list("options")
-        .iter()
-        .map(Data::as_text)
-        .map(|option| {
-            let is_current = option == value;
-            // A new element, since the attribute no longer moves a choice that the user has touched.
-            text("option", "", &option)
-                .key(&format!("{option} {is_current}"))
-                .set_if(is_current, "selected", "")
-        })
-        .collect();
-    let field = match options.is_empty() {
-        true => el("input", "field")
-            .set("type", "text")
-            .set("autocomplete", "off")
-            .attr("value", &value)
-            .key(&value),
-        false => el("select", "field").list(options),
+    let Some(account) = state.account.as_ref().filter(|_| state.error.is_none() || has_choices)
+    else {
+        return Html::default();
     };
-    let (id, why) = (format!("assume-{name}"), format!("why-{name}"));
-    let field = field.attr("id", &id).attr("aria-describedby", &why);
-    div("check-assumption")
-        .key(&id)
-        .child(text("label", "", &assumption.text("label")).attr("for", &id))
-        .child(field.on(onchange, move |event| act(Action::Choose(name.clone(), value_of(event)))))
-        .child(text("p", "muted small", &assumption.text("source")).attr("id", &why))
+    let field = |Assumption { name, label, value, options, source }: &Assumption| {
+        let chosen = state.choices.iter().find(|choice| choice.0 == *name);
+        let (value, key, name) =
+            (chosen.map_or(value, |choice| &choice.1).clone(), name.clone(), name.clone());
+        let choose = act.reform(move |value| Action::Choose(name.clone(), value));
+        let (label, description, names) =
+            (AttrValue::from(label.clone()), source.clone(), options.clone());
+        html! {
+            <div {key} class="check-assumption">
+                <span aria-hidden="true">{ &label }</span>
+                if options.is_empty() {
+                    <TextField {label} {description} {value} on_change={choose} />
+                } else {
+                    <Select {label} {description} names={names.clone()}
+                        chosen={options.iter().position(|option| *option == value).unwrap_or(0)}
+                        on_pick={choose.reform(move |place: usize| names[place].clone())} />
+                }
+                <p class="muted small">{ source }</p>
+            </div>
+        }
+    };
+    html! {
+        <section class="card stack" aria-label="Assumptions">
+            <div class="row">
+                <h3 class="eyebrow">{ "Assumptions" }</h3>
+                if has_choices {
+                    <button class="button quiet small push" onclick={act.reform(|_| Action::ResetChoices)}>
+                        { "Reset" }
+                    </button>
+                }
+            </div>
+            <>{ for account.assumptions.iter().map(field) }</>
+        </section>
+    }
 }
 
-pub fn findings(state: &State) -> Option<El> {
-    let imported = current(state)?;
-    let import = imported.get("import");
-    Some(
-        div("stack").child(values(&import, &imported.text("link"))).maybe(left_out(&import, state)),
+#[component]
+pub fn Warnings() -> Html {
+    let (state, _) = use_check();
+    let Some(account) = state.current_account().filter(|account| !account.warnings.is_empty())
+    else {
+        return Html::default();
+    };
+    card(
+        "Warnings",
+        html! {
+            <ul class="stack check-plain">
+                for warning in &account.warnings {
+                    <li class="callout warn">
+                        <div class="row">
+                            if !warning.key.is_empty() {
+                                <code>{ &warning.key }</code>
+                            }
+                            <span class="muted small">{ &warning.place }</span>
+                        </div>
+                        { &warning.message }
+                    </li>
+                }
+            </ul>
+        },
     )
 }
 
-fn current(state: &State) -> Option<&Data> {
-    state.imported.as_ref().filter(|_| state.error.is_none())
-}
-
-fn card(title: &str) -> El {
-    el("section", "card stack").label(title).child(text("h3", "eyebrow", title))
-}
-
-pub fn warnings(state: &State) -> Option<El> {
-    let import = current(state)?.get("import");
-    let item = |warning: &Data| {
-        let place = format!("{}:{}", warning.text("file"), warning.number("line"));
-        let head = div("row")
-            .maybe(warning.has("key").then(|| text("code", "", &warning.text("key"))))
-            .child(span("muted small", &place));
-        el("li", "callout warn").child(head).text(&warning.text("message"))
+#[component]
+pub fn Findings() -> Html {
+    let (state, _) = use_check();
+    let Some(account) = state.current_account() else { return Html::default() };
+    let (notable, others): (Vec<_>, Vec<_>) =
+        account.values.iter().partition(|value| value.is_notable);
+    let settings = html! {
+        <>
+            { table(&notable) }
+            <details><summary>{ "All other settings" }</summary>{ table(&others) }</details>
+            <p><a href={format!("#{}", account.link)}>{ "Open these settings in the playground" }</a></p>
+        </>
     };
-    let items: Vec<El> = import.list("warnings").iter().map(item).collect();
-    (!items.is_empty()).then(|| card("Warnings").child(el("ul", "stack check-plain").list(items)))
-}
-
-fn values(import: &Data, link: &str) -> El {
-    let values = import.list("values");
-    let table = |notable: bool| {
-        let heads =
-            ["Setting", "Value", "From"].map(|name| text("th", "", name).set("scope", "col"));
-        let mut owner = String::new();
-        let mut rows = Vec::new();
-        for value in values.iter().filter(|value| value.has("notable") == notable) {
-            if owner != value.text("owner") {
-                owner = value.text("owner");
-                rows.push(el("tr", "").child(
-                    text("th", "check-owner", &owner).set("colspan", "3").set("scope", "colgroup"),
-                ));
+    let lines: Vec<&String> = account.scaling.iter().chain(&state.notes).collect();
+    let left_out = html! {
+        <>
+            if !lines.is_empty() {
+                <ul class="check-list">for line in &lines { <li>{ *line }</li> }</ul>
             }
-            rows.push(
-                el("tr", "")
-                    .child(el("th", "").set("scope", "row").child(text(
-                        "code",
-                        "",
-                        &value.text("key"),
-                    )))
-                    .child(el("td", "").child(text("code", "", &value.text("value"))))
-                    .child(text(
-                        "td",
-                        if value.has("from_file") { "small" } else { "muted small" },
-                        &value.text("source"),
-                    )),
-            );
-        }
-        el("table", "table check-values")
-            .child(el("thead", "unseen").child(el("tr", "").list(heads.into())))
-            .child(el("tbody", "").list(rows))
+            if !account.not_modelled.is_empty() {
+                <p>{ "Not modelled: " }<code class="muted">{ account.not_modelled.join(", ") }</code></p>
+            }
+        </>
     };
-    card("Effective settings")
-        .child(table(true))
-        .child(
-            el("details", "").child(text("summary", "", "All other settings")).child(table(false)),
-        )
-        .child(
-            el("p", "").child(
-                text("a", "", "Open these settings in the playground")
-                    .attr("href", &format!("#{link}")),
-            ),
-        )
+    html! {
+        <>
+            { card("Effective settings", settings) }
+            if !lines.is_empty() || !account.not_modelled.is_empty() {
+                { card("Left out", left_out) }
+            }
+        </>
+    }
 }
 
-fn left_out(import: &Data, state: &State) -> Option<El> {
-    let scaling =
-        bullets("ul", "check-list", [import.list("scaling"), state.notes.clone()].concat());
-    let names: Vec<String> = import.list("not_modelled").iter().map(Data::as_text).collect();
-    let ignored = (!names.is_empty())
-        .then(|| text("p", "", "Not modelled: ").child(text("code", "muted", &names.join(", "))));
-    (scaling.is_some() || ignored.is_some()).then(|| card("Left out").maybe(scaling).maybe(ignored))
+fn card(title: &'static str, body: Html) -> Html {
+    html! { <section class="card stack" aria-label={title}><h3 class="eyebrow">{ title }</h3>{ body }</section> }
+}
+
+fn table(values: &[&Value]) -> Html {
+    html! {
+        <table class="table check-values">
+            <thead class="unseen">
+                <tr>for name in ["Setting", "Value", "From"] { <th scope="col">{ name }</th> }</tr>
+            </thead>
+            for values in values.chunk_by(|a, b| a.owner == b.owner) {
+                <tbody>
+                    <tr><th class="check-owner" colspan="3" scope="rowgroup">{ &values[0].owner }</th></tr>
+                    for value in values {
+                        <tr>
+                            <th scope="row"><code>{ &value.key }</code></th>
+                            <td><code>{ &value.value }</code></td>
+                            <td class={classes!("small", (!value.is_from_file).then_some("muted"))}>
+                                { &value.source }
+                            </td>
+                        </tr>
+                    }
+                </tbody>
+            }
+        </table>
+    }
 }

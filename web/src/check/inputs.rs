@@ -1,120 +1,110 @@
 //! Where settings come in: text boxes, chosen or dropped files, and examples.
 
-use highwater_scenario::limits::INPUT_BYTES;
-use js_sys::Uint8Array;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{DragEvent, Event, File, FileList, HtmlInputElement};
-use yew::virtual_dom::ListenerKind::{onchange, ondragover, ondrop, oninput};
+use std::rc::Rc;
 
-use super::button;
-use super::state::{Action, State, act, paste_name};
-use crate::ui::{El, Icon, div, el, span, text, value_of};
+use gloo::file::{File, FileList};
+use yew::platform::spawn_local;
+use yew::prelude::*;
 
-/// A name, and the text for each box.
-pub const EXAMPLES: [(&str, &[&str]); 3] = [
-    ("A Spring service", &[include_str!("../../../static/examples/application.yml")]),
-    ("A Compose cluster", &[include_str!("../../../static/examples/compose.yml")]),
-    ("A Python consumer", &[include_str!("../../../static/examples/consumer.txt")]),
-];
+use super::provider::use_check;
+use super::state::{Action, EXAMPLES, paste_name};
+use crate::widgets::{Icon, files_in, focus, read_file, value_of};
 
-const FORMS: &str = "Broker or client properties, Spring Boot, Compose, Strimzi, --describe output, a client's log, librdkafka JSON, Terraform or code. Files can be dropped anywhere on this page.";
+const FORMS: &str = "Broker or client properties, Spring Boot, Compose, Strimzi, --describe output, \
+    a client's log, librdkafka JSON, Terraform or code. Files can be dropped anywhere on this page.";
 
-pub fn card(state: &State) -> El {
-    let boxes = state.pastes.iter().enumerate().map(|(index, content)| text_box(index, content));
-    let files = state.files.iter().enumerate().map(|(index, (name, _))| {
-        let remove =
-            button("button quiet square small", Some(Icon::CLOSE), "", Action::RemoveFile(index));
-        el("li", "").child(text("code", "", name)).child(remove.label(&format!("Remove {name}")))
-    });
-    let picker =
-        el("input", "unseen").set("type", "file").set("multiple", "").on(onchange, |event| {
-            if let Some(input) = event.target().map(JsCast::unchecked_into::<HtmlInputElement>) {
-                load(input.files());
-                // So that choosing the same file again is a change.
-                input.set_value("");
-            }
-        });
-    let tools = div("row")
-        .child(el("label", "button").child(picker).text("Choose files"))
-        .child(button("button", Some(Icon::PLUS), "Paste another", Action::AddPaste))
-        .maybe(
-            state.has_input().then(|| button("button quiet push", None, "Clear", Action::Clear)),
-        );
-    // They replace what is in the boxes, so they are offered only while there is nothing to lose.
-    let examples = (!state.has_input()).then(|| {
-        let example = |(index, (name, _)): (usize, &(&str, _))| {
-            button("button small", None, name, Action::Example(index))
-        };
-        div("row")
-            .child(span("muted small", "Or try"))
-            .list(EXAMPLES.iter().enumerate().map(example).collect())
-    });
-    el("section", "card stack")
-        .child(text("h3", "eyebrow", "Your settings"))
-        .child(text("p", "muted small", FORMS))
-        .list(boxes.collect())
-        .maybe(
-            (!state.files.is_empty())
-                .then(|| el("ul", "check-files").label("Files").list(files.collect())),
-        )
-        .child(tools)
-        .maybe(examples)
-}
-
-fn text_box(index: usize, content: &str) -> El {
-    // A spelling checker may send the text away, and form history would store it.
-    let field = el("textarea", "field")
-        .attr("id", &format!("paste-{index}"))
-        .set("rows", "9")
-        .set("wrap", "off")
-        .set("spellcheck", "false")
-        .set("autocomplete", "off")
-        .set("autocapitalize", "off")
-        .set("placeholder", "acks=all\nmin.insync.replicas=2\nreplication.factor=3")
-        .value(content)
-        .on(oninput, move |event| act(Action::Type(index, value_of(event))));
-    el("label", "check-paste")
-        .key(&paste_name(index))
-        .child(span("muted small", &paste_name(index)))
-        .child(field)
-}
-
-pub fn accept_drops(area: El) -> El {
-    area.on(ondragover, Event::prevent_default).on(ondrop, |event| {
-        let files =
-            event.unchecked_ref::<DragEvent>().data_transfer().and_then(|data| data.files());
-        // Dragged text is left to the box that it lands in.
-        if files.as_ref().is_some_and(|files| files.length() > 0) {
-            event.prevent_default();
-            load(files);
+#[component]
+pub fn Inputs() -> Html {
+    let (state, act) = use_check();
+    let (last_box, boxes) = (use_node_ref(), use_mut_ref(|| state.pastes.len()));
+    use_effect_with((state.pastes.len(), last_box.clone()), move |(count, last_box)| {
+        if boxes.replace(*count) < *count {
+            focus(last_box.cast());
         }
-    })
+    });
+    let chosen = act.clone();
+    html! {
+        <section class="card stack">
+            <h3 class="eyebrow">{ "Your settings" }</h3>
+            <p class="muted small">{ FORMS }</p>
+            for (index, text) in state.pastes.iter().enumerate() {
+                <label key={index} class="check-paste">
+                    <span class="muted small">{ paste_name(index) }</span>
+                    // A spelling checker may send the text away, and form history would store it.
+                    <textarea ref={if index + 1 == state.pastes.len() { last_box.clone() } else { NodeRef::default() }}
+                        class="field" rows="9" wrap="off" spellcheck="false" autocomplete="off" autocapitalize="off"
+                        placeholder="acks=all\nmin.insync.replicas=2\nreplication.factor=3" value={text.clone()}
+                        oninput={act.reform(move |event: InputEvent| Action::Type(index, value_of(&event)))} />
+                </label>
+            }
+            if !state.files.is_empty() {
+                <ul class="check-files" aria-label="Files">
+                    for (index, file) in state.files.iter().enumerate() {
+                        <li>
+                            <code>{ &file.name }</code>
+                            <button class="button quiet square small"
+                                aria-label={format!("Remove {}", file.name)}
+                                onclick={act.reform(move |_| Action::RemoveFile(index))}>
+                                { Icon::CLOSE.draw() }
+                            </button>
+                        </li>
+                    }
+                </ul>
+            }
+            <div class="row">
+                <label class="button picker">
+                    <input class="unseen" type="file" multiple=true
+                        onchange={move |event| load(files_in(&event), chosen.clone())} />
+                    { "Choose files" }
+                </label>
+                <button class="button" onclick={act.reform(|_| Action::AddPaste)}>
+                    { Icon::PLUS.draw() }{ "Paste another" }
+                </button>
+                if state.has_input() {
+                    <button class="button quiet push" onclick={act.reform(|_| Action::Clear)}>
+                        { "Clear" }
+                    </button>
+                }
+            </div>
+            // They replace what is in the boxes, so they are offered only while there is nothing to lose.
+            if !state.has_input() {
+                <div class="row">
+                    <span class="muted small">{ "Or try" }</span>
+                    for (name, text) in EXAMPLES {
+                        <button class="button small" onclick={act.reform(move |_| Action::Example(text))}>
+                            { name }
+                        </button>
+                    }
+                </div>
+            }
+        </section>
+    }
 }
 
-fn load(list: Option<FileList>) {
-    let files: Vec<File> = (0..).map_while(|index| list.as_ref()?.get(index)).collect();
+pub fn on_drop(act: Callback<Action>) -> impl Fn(DragEvent) {
+    move |event| {
+        let files = event.data_transfer().and_then(|data| data.files()).map(FileList::from);
+        // Dragged text is left to the box that it lands in.
+        if let Some(files) = files.filter(|files| !files.is_empty()) {
+            event.prevent_default();
+            load(files.to_vec(), act.clone());
+        }
+    }
+}
+
+fn load(files: Vec<File>, act: Callback<Action>) {
     spawn_local(async move {
         let mut loaded = Vec::new();
         for file in files {
-            match read(&file).await {
-                Ok(bytes) => loaded.push((file.name(), bytes)),
+            let name = file.name();
+            match read_file(&file).await {
+                Ok(bytes) => loaded.push(Rc::new(highwater_messages::File { name, bytes })),
                 Err(cause) => {
-                    return act(Action::Problem(format!(
-                        "{}: {cause} No file was added.",
-                        file.name()
-                    )));
+                    return act
+                        .emit(Action::Problem(format!("{name}: {cause} No file was added.")));
                 }
             }
         }
-        act(Action::AddFiles(loaded));
+        act.emit(Action::AddFiles(loaded));
     });
-}
-
-async fn read(file: &File) -> Result<Uint8Array, String> {
-    INPUT_BYTES.check(file.size() as u64).map_err(|error| error.to_string())?;
-    let buffer = JsFuture::from(file.array_buffer()).await;
-    buffer
-        .map(|buffer| Uint8Array::new(&buffer))
-        .map_err(|_| "It could not be read; give files, not folders.".into())
 }

@@ -4,67 +4,72 @@
 //! What is pasted may hold secrets, so it lives in memory only: never in the address or storage.
 
 mod account;
-mod data;
 mod inputs;
+mod provider;
 mod state;
 mod verdicts;
 mod worker;
 
+use std::rc::Rc;
+
+use gloo::utils::document;
 use yew::prelude::*;
 
-use crate::playground::Playground;
-use crate::ui::{El, Icon, div, el, text};
-use state::{Action, State, Viewing};
+use self::account::{Assumptions, Findings, Warnings};
+use self::inputs::{Inputs, on_drop};
+pub use self::provider::CheckProvider;
+use self::provider::use_check;
+use self::state::Action;
+use self::verdicts::{Showing, Verdicts};
+use crate::playground::{Playground, Work};
+use crate::widgets::{Icon, focus};
+
+const LEAD: &str = "Give your real Kafka settings, and get the shortest failure that breaks each \
+    guarantee and the smallest fix. Nothing leaves this browser.";
+const BACK: &str = "check-back";
 
 #[component]
 pub fn CheckPage() -> Html {
-    let redraw = use_force_update();
-    use_effect_with((), |()| {
-        state::watch(Some(redraw));
-        || state::watch(None)
+    let (_, act) = use_check();
+    let playing = use_state(|| None::<(Showing, Rc<Work>)>);
+    // The focus goes to the way back, and later to the button that opened the player.
+    let opener = playing.as_ref().map(|(showing, _)| showing.opener.clone());
+    let last_opener = use_mut_ref(|| None);
+    use_effect_with(opener, move |opener| {
+        let last: Option<String> = last_opener.replace(opener.clone());
+        let id = opener.as_ref().map(|_| BACK).or(last.as_deref());
+        focus(id.and_then(|id| document().get_element_by_id(id)));
     });
-    state::read(|state| match &state.viewing {
-        Some(viewing) => player(viewing),
-        None => page(state),
-    })
-    .into()
-}
 
-fn page(state: &State) -> El {
-    let lead = "Give your real Kafka settings, and get the shortest failure that breaks each guarantee and the smallest fix. Nothing leaves this browser.";
-    let head = el("header", "check-head")
-        .child(text("h2", "", "Check my config"))
-        .child(text("p", "muted", lead));
-    let page = div("check")
-        .key("page")
-        .child(head)
-        .child(div("stack").child(inputs::card(state)).maybe(account::warnings(state)))
-        .child(verdicts::section(state))
-        .child(div("stack").maybe(account::assumptions(state)).maybe(account::findings(state)));
-    inputs::accept_drops(page)
-}
-
-/// The results stay as they are underneath, so that each failure can be played in turn.
-fn player(viewing: &Viewing) -> El {
-    let back = button("button", Some(Icon::BACK), "Back to the verdicts", Action::Close)
-        .set("id", state::BACK);
-    let open =
-        text("a", "push", "Open in the playground").attr("href", &format!("#{}", viewing.link));
-    let bar = div("check-bar row").child(back).child(text("h2", "", &viewing.title)).child(open);
-    div("")
-        .key("player")
-        .child(bar)
-        .html(html! { <Playground opening={viewing.opening.clone()} /> })
-}
-
-fn button(class: &'static str, icon: Option<Icon>, name: &str, action: Action) -> El {
-    let button = el("button", class).set("type", "button").maybe(icon.map(|icon| icon.draw()));
-    button
-        .text(name)
-        .on(yew::virtual_dom::ListenerKind::onclick, move |_| state::act(action.clone()))
-}
-
-fn bullets(tag: &'static str, class: &'static str, lines: Vec<data::Data>) -> Option<El> {
-    let items: Vec<El> = lines.iter().map(|line| text("li", "", &line.as_text())).collect();
-    (!items.is_empty()).then(|| el(tag, class).list(items))
+    let setter = playing.setter();
+    if let Some((showing, work)) = &*playing {
+        return html! {
+            <>
+                <div class="check-bar row">
+                    <button id={BACK} class="button small" onclick={move |_| setter.set(None)}>
+                        { Icon::BACK.draw() }{ "Back to the verdicts" }
+                    </button>
+                    <h2>{ &showing.title }</h2>
+                    <a class="push" href={format!("#{}", showing.link)}>{ "Open in the playground" }</a>
+                </div>
+                <Playground work={work.clone()} />
+            </>
+        };
+    }
+    let ondrop = on_drop(act.clone());
+    let on_show = move |showing: Showing| match Work::from_link(&showing.link) {
+        Ok(work) => setter.set(Some((showing, Rc::new(Work { playing: true, ..work })))),
+        Err(error) => act.emit(Action::Problem(error.to_string())),
+    };
+    html! {
+        <div class="check" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
+            <header class="check-head">
+                <h2>{ "Check my config" }</h2>
+                <p class="muted">{ LEAD }</p>
+            </header>
+            <div class="stack"><Inputs /><Warnings /></div>
+            <Verdicts {on_show} />
+            <div class="stack"><Assumptions /><Findings /></div>
+        </div>
+    }
 }

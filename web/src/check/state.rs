@@ -1,109 +1,102 @@
-//! What the page holds, and how each action changes it. It outlives the component, so a visit to
-//! another page loses neither the files nor a running search.
+//! What the Check page holds, and how each action changes it.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use highwater_scenario::link;
-use js_sys::{Array, Function, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::HtmlElement;
-use yew::functional::UseForceUpdateHandle;
+use highwater_messages::{Account, File, Reply, Request, Verdict};
+use yew::Reducible;
 
-use super::data::Data;
-use super::inputs::EXAMPLES;
-use super::worker::{Worker, listener};
-use crate::playground::Opening;
+/// A name, and the text that it puts in the box.
+pub const EXAMPLES: [(&str, &str); 3] = [
+    ("A Spring service", include_str!("../../../static/examples/application.yml")),
+    ("A Compose cluster", include_str!("../../../static/examples/compose.yml")),
+    ("A Python consumer", include_str!("../../../static/examples/consumer.txt")),
+];
 
-/// The id of the button that leaves the player.
-pub const BACK: &str = "check-back";
-/// Half-typed settings would flash errors.
-const TYPING_PAUSE_MS: i32 = 300;
-const WORKER_FAILED: &str = "The checker could not be loaded, or stopped unexpectedly. Your files are still here: try again, or use the highwater command.";
-
-#[derive(Default)]
+#[derive(Clone, PartialEq)]
 pub struct State {
     /// The text boxes. There is always one on the page.
     pub pastes: Vec<String>,
-    pub files: Vec<(String, Uint8Array)>,
+    pub files: Vec<Rc<File>>,
     pub choices: Vec<(String, String)>,
     pub faults: u8,
     /// The last import that succeeded, which is out of date if there is an `error`.
-    pub imported: Option<Data>,
+    pub account: Option<Rc<Account>>,
     pub error: Option<String>,
     pub phase: Phase,
     pub status: String,
-    pub verdicts: Vec<Data>,
-    pub notes: Vec<Data>,
-    pub viewing: Option<Viewing>,
-    /// The text that was last sent to the clipboard, and whether the browser took it.
-    pub copied: (String, bool),
-    worker: Option<Worker>,
-    /// Imports that the worker has yet to answer. Only the last answer is shown.
-    unanswered: u32,
-    typing_timer: i32,
-    watcher: Option<UseForceUpdateHandle>,
+    pub verdicts: Vec<Verdict>,
+    pub notes: Vec<String>,
+    /// What the worker should be doing.
+    pub job: Job,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    #[default]
     Idle,
     Searching,
     Cancelled,
     Done,
 }
 
-pub struct Viewing {
-    pub title: String,
-    pub link: String,
-    pub opening: Rc<Opening>,
-    /// The id of the button that opened it, to which the focus returns.
-    opener: String,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Job {
+    /// Tells each job from the one before.
+    pub serial: u32,
+    pub task: Task,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    Rest,
+    /// Import once the user has stopped typing, since half-typed settings would flash errors.
+    ImportSoon,
+    Import,
+    Search,
 }
 
 #[derive(Clone)]
 pub enum Action {
     Type(usize, String),
     AddPaste,
-    AddFiles(Vec<(String, Uint8Array)>),
+    AddFiles(Vec<Rc<File>>),
     RemoveFile(usize),
-    Example(usize),
+    Example(&'static str),
     Clear,
     Choose(String, String),
     ResetChoices,
     Faults(u8),
-    Import,
     Check,
     Cancel,
-    /// A verdict, and whether to show its fix beside it.
-    Play(Data, bool),
-    Close,
-    Copied(String, bool),
     Problem(String),
-    Reply(Data),
-    WorkerFailed,
+    /// To the job with this serial.
+    Reply(u32, Reply),
 }
 
-thread_local! {
-    static STATE: RefCell<State> = RefCell::new(State { pastes: vec![String::new()], faults: 2, ..State::default() });
-    static ON_TYPING_PAUSE: Function = listener(|_| act(Action::Import));
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            pastes: vec![String::new()],
+            files: Vec::new(),
+            choices: Vec::new(),
+            faults: 2,
+            account: None,
+            error: None,
+            phase: Phase::Idle,
+            status: String::new(),
+            verdicts: Vec::new(),
+            notes: Vec::new(),
+            job: Job { serial: 0, task: Task::Rest },
+        }
+    }
 }
 
-pub fn read<T>(look: impl FnOnce(&State) -> T) -> T {
-    STATE.with_borrow(look)
-}
+impl Reducible for State {
+    type Action = Action;
 
-pub fn watch(watcher: Option<UseForceUpdateHandle>) {
-    STATE.with_borrow_mut(|state| state.watcher = watcher);
-}
-
-pub fn act(action: Action) {
-    if let Some(watcher) = STATE.with_borrow_mut(|state| {
-        state.apply(action);
-        state.watcher.clone()
-    }) {
-        watcher.force_update();
+    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        let mut state = Rc::unwrap_or_clone(self);
+        state.obey(action);
+        Rc::new(state)
     }
 }
 
@@ -111,182 +104,141 @@ pub fn paste_name(index: usize) -> String {
     if index == 0 { "pasted text".into() } else { format!("pasted text {}", index + 1) }
 }
 
-pub fn opener_id(verdict: &Data, compare: bool) -> String {
-    format!("{}-{}", if compare { "compare" } else { "play" }, verdict.text("name"))
-}
-
-/// After the page has been drawn again.
-fn focus_soon(id: String) {
-    wasm_bindgen_futures::spawn_local(async move {
-        let pause = js_sys::Promise::new(&mut |resolve, _| _ = after(&resolve, 0));
-        _ = wasm_bindgen_futures::JsFuture::from(pause).await;
-        let element =
-            web_sys::window().and_then(|window| window.document()?.get_element_by_id(&id));
-        _ = element.map(|element| element.unchecked_into::<HtmlElement>().focus());
-    });
-}
-
-fn after(call: &Function, millis: i32) -> Option<i32> {
-    web_sys::window()?.set_timeout_with_callback_and_timeout_and_arguments_0(call, millis).ok()
-}
-
 impl State {
     pub fn has_input(&self) -> bool {
         !self.files.is_empty() || self.pastes.iter().any(|text| !text.trim().is_empty())
     }
 
-    fn apply(&mut self, action: Action) {
+    /// The account of the files as they are now.
+    pub fn current_account(&self) -> Option<&Account> {
+        self.account.as_deref().filter(|_| self.error.is_none())
+    }
+
+    pub fn request(&self) -> Request {
+        let pastes = self.pastes.iter().enumerate().filter(|(_, text)| !text.trim().is_empty());
+        let pastes = pastes
+            .map(|(index, text)| File { name: paste_name(index), bytes: text.clone().into() });
+        Request {
+            files: self.files.iter().map(|file| File::clone(file)).chain(pastes).collect(),
+            choices: self.choices.clone(),
+            faults: (self.job.task == Task::Search).then_some(self.faults),
+        }
+    }
+
+    fn obey(&mut self, action: Action) {
+        // Verdicts that were on show follow a change of assumption.
+        let again = if matches!(self.phase, Phase::Searching | Phase::Done) {
+            Task::Search
+        } else {
+            Task::Import
+        };
         match action {
             Action::Type(index, text) => {
                 self.pastes[index] = text;
-                self.forget_verdicts();
-                self.stop_timer();
-                self.typing_timer =
-                    ON_TYPING_PAUSE.with(|call| after(call, TYPING_PAUSE_MS)).unwrap_or_default();
+                self.begin(Task::ImportSoon);
             }
-            Action::AddPaste => {
-                focus_soon(format!("paste-{}", self.pastes.len()));
-                self.pastes.push(String::new());
-            }
+            Action::AddPaste => self.pastes.push(String::new()),
             Action::AddFiles(files) => {
                 // A file that is dropped again has been edited.
-                self.files.retain(|old| files.iter().all(|new| new.0 != old.0));
+                self.files.retain(|old| files.iter().all(|new| new.name != old.name));
                 self.files.extend(files);
-                self.send(false);
+                self.begin(Task::Import);
             }
             Action::RemoveFile(index) => {
                 self.files.remove(index);
-                self.send(false);
+                self.begin(Task::Import);
             }
-            Action::Example(index) => {
-                self.pastes = EXAMPLES[index].1.iter().map(|text| text.to_string()).collect();
-                self.send(true);
+            Action::Example(text) => {
+                self.pastes = vec![text.into()];
+                self.begin(Task::Search);
             }
             Action::Clear => {
                 (self.pastes, self.files) = (vec![String::new()], Vec::new());
-                self.send(false);
+                self.begin(Task::Rest);
             }
             Action::Choose(name, value) => {
                 self.choices.retain(|choice| choice.0 != name);
                 self.choices.extend((!value.trim().is_empty()).then_some((name, value)));
-                self.send_again();
+                self.begin(again);
             }
             Action::ResetChoices => {
                 self.choices.clear();
-                self.send_again();
+                self.begin(again);
             }
             Action::Faults(faults) => {
                 self.faults = faults;
-                self.send_again();
+                self.begin(again);
             }
-            Action::Import => self.send(false),
-            Action::Check => self.send(true),
+            Action::Check => self.begin(Task::Search),
             Action::Cancel => {
-                (self.worker, self.unanswered, self.phase) = (None, 0, Phase::Cancelled);
+                self.job = Job { serial: self.job.serial + 1, task: Task::Rest };
+                self.phase = Phase::Cancelled;
                 self.status = "Cancelled. What was found so far is below.".into();
             }
-            Action::Play(verdict, compare) => self.play(&verdict, compare),
-            Action::Close => self.viewing.take().into_iter().for_each(|it| focus_soon(it.opener)),
-            Action::Copied(text, taken) => self.copied = (text, taken),
             Action::Problem(message) => self.error = Some(message),
-            Action::Reply(reply) => self.receive(reply),
-            Action::WorkerFailed => self.fail(),
+            // An earlier job's reply is about settings that no longer stand.
+            Action::Reply(serial, _) if serial != self.job.serial => {}
+            Action::Reply(_, reply) => self.receive(reply),
         }
     }
 
-    fn stop_timer(&self) {
-        web_sys::window().inspect(|window| window.clear_timeout_with_handle(self.typing_timer));
+    fn begin(&mut self, task: Task) {
+        let task = if self.has_input() { task } else { Task::Rest };
+        self.job = Job { serial: self.job.serial + 1, task };
+        self.forget_verdicts();
+        match task {
+            Task::Rest => (self.account, self.error, self.choices) = Default::default(),
+            Task::Search => (self.phase, self.status) = (Phase::Searching, "Starting".into()),
+            Task::Import | Task::ImportSoon => {}
+        }
     }
 
     fn forget_verdicts(&mut self) {
-        if self.phase == Phase::Searching {
-            (self.worker, self.unanswered) = (None, 0);
-        }
-        (self.phase, self.status) = (Phase::Idle, String::new());
-        (self.verdicts, self.notes, self.copied) = Default::default();
+        self.phase = Phase::Idle;
+        (self.status, self.verdicts, self.notes) = Default::default();
     }
 
-    /// Verdicts that were on show follow the change.
-    fn send_again(&mut self) {
-        self.send(matches!(self.phase, Phase::Searching | Phase::Done));
-    }
-
-    fn send(&mut self, search: bool) {
-        self.stop_timer();
-        self.forget_verdicts();
-        if !self.has_input() {
-            (self.imported, self.error, self.worker, self.unanswered) = Default::default();
-            return self.choices.clear();
-        }
-        let pair = |name: &str, value: &JsValue| Array::of2(&name.into(), value);
-        let files: Array = self.files.iter().map(|(name, bytes)| pair(name, bytes)).collect();
-        for (index, text) in
-            self.pastes.iter().enumerate().filter(|(_, text)| !text.trim().is_empty())
-        {
-            files.push(&pair(&paste_name(index), &Uint8Array::from(text.as_bytes())));
-        }
-        let choices = self.choices.iter().map(|(name, value)| pair(name, &value.into())).collect();
-        self.worker = self.worker.take().or_else(Worker::start);
-        self.unanswered += 1;
-        if search {
-            (self.phase, self.status) = (Phase::Searching, "Starting".into());
-        }
-        let faults = if search { self.faults } else { 0 };
-        if self.worker.as_ref().and_then(|worker| worker.ask(&files, &choices, faults)).is_none() {
-            self.fail();
-        }
-    }
-
-    fn fail(&mut self) {
-        self.forget_verdicts();
-        (self.worker, self.unanswered, self.error) = (None, 0, Some(WORKER_FAILED.into()));
-    }
-
-    fn receive(&mut self, reply: Data) {
-        let kind = reply.text("kind");
-        if matches!(kind.as_str(), "imported" | "refused") {
-            self.unanswered = self.unanswered.saturating_sub(1);
-        }
-        match kind.as_str() {
-            _ if self.unanswered > 0 => {}
-            "refused" => {
-                (self.phase, self.status) = (Phase::Idle, String::new());
-                (self.error, self.verdicts) = (Some(reply.text("message")), Vec::new());
+    fn receive(&mut self, reply: Reply) {
+        match reply {
+            Reply::Refused(message) | Reply::Failed(message) => {
+                self.forget_verdicts();
+                self.error = Some(message);
             }
-            "imported" => {
-                self.verdicts = reply.list("guarantees");
-                (self.imported, self.error) = (Some(reply), None);
+            Reply::Imported(account, verdicts) => {
+                (self.account, self.verdicts, self.error) =
+                    (Some(Rc::new(account)), verdicts, None);
             }
-            "working" => self.status = reply.text("status"),
-            "found" => {
-                let same = |verdict: &&mut Data| verdict.text("name") == reply.text("name");
-                self.verdicts.iter_mut().filter(same).for_each(|verdict| *verdict = reply.clone());
+            Reply::Working(status) => self.status = status,
+            Reply::Found(found) => {
+                if let Some(verdict) = self.verdicts.iter_mut().find(|it| it.name == found.name) {
+                    *verdict = found;
+                }
             }
-            _ => {
-                (self.phase, self.status) = (Phase::Done, reply.text("status"));
-                (self.verdicts, self.notes) = (reply.list("verdicts"), reply.list("notes"));
+            Reply::Checked { status, verdicts, notes } => {
+                (self.phase, self.status) = (Phase::Done, status);
+                (self.verdicts, self.notes) = (verdicts, notes);
             }
         }
     }
+}
 
-    fn play(&mut self, verdict: &Data, compare: bool) {
-        let failure = verdict.text("link");
-        let shown = if compare { verdict.get("fix").text("link") } else { failure.clone() };
-        match (link::decode(&shown), link::decode(&failure)) {
-            (Ok((scenario, at)), Ok((broken, _))) => {
-                let baseline = compare.then(|| Rc::new(broken));
-                let opening = Rc::new(Opening { at, baseline, ..Opening::of(scenario) });
-                let what = if compare { "With and without the fix" } else { "Broken" };
-                let title = format!("{what}: {}", verdict.text("promise"));
-                self.viewing = Some(Viewing {
-                    title,
-                    link: shown,
-                    opening,
-                    opener: opener_id(verdict, compare),
-                });
-                focus_soon(BACK.into());
-            }
-            (Err(error), _) | (_, Err(error)) => self.error = Some(error.to_string()),
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_about_earlier_settings_is_not_shown() {
+        let mut state = State::default();
+        state.obey(Action::Example("acks=all"));
+        let search = state.job.serial;
+        state.obey(Action::Type(0, "acks=0".into()));
+        let all_clear =
+            || Reply::Checked { status: "0 broken".into(), verdicts: vec![], notes: vec![] };
+        state.obey(Action::Reply(search, all_clear()));
+        assert_eq!((state.phase, state.request().faults), (Phase::Idle, None));
+
+        state.obey(Action::Check);
+        state.obey(Action::Reply(state.job.serial, all_clear()));
+        assert_eq!((state.phase, state.request().faults), (Phase::Done, Some(2)));
     }
 }

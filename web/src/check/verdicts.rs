@@ -1,137 +1,144 @@
 //! The search's controls and progress, and a card for each guarantee.
 
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use yew::virtual_dom::ListenerKind::{onchange, onclick};
+use highwater_messages::{Failure, Fix, Outcome, Verdict};
+use yew::prelude::*;
 
-use super::data::Data;
-use super::state::{Action, Phase, State, act, opener_id};
-use super::{bullets, button};
-use crate::anywhere::with_host;
-use crate::ui::{El, Icon, div, el, span, text};
+use super::provider::use_check;
+use super::state::{Action, Phase};
+use crate::share::CopyButton;
+use crate::widgets::{Icon, Segments};
 
-const METHOD: &str = "The check simulates these settings under crashes, pauses, network cuts and at most one power or disk loss, fewest faults first. Finding nothing is no proof.";
+const METHOD: &str = "The check simulates these settings under crashes, pauses, network cuts and at \
+    most one power or disk loss, fewest faults first. Finding nothing is no proof.";
 
-pub fn section(state: &State) -> El {
+/// A failure that the user has asked to see.
+#[derive(Clone, PartialEq)]
+pub struct Showing {
+    pub title: String,
+    pub link: String,
+    /// The id of the button that asked.
+    pub opener: String,
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub on_show: Callback<Showing>,
+}
+
+#[component]
+pub fn Verdicts(Props { on_show }: &Props) -> Html {
+    let (state, act) = use_check();
     let is_searching = state.phase == Phase::Searching;
-    let start = match is_searching {
-        true => button("button", Some(Icon::CLOSE), "Cancel", Action::Cancel),
-        false => button("button primary", Some(Icon::BOLT), "Check", Action::Check).set_if(
-            !state.has_input(),
-            "disabled",
-            "",
-        ),
+    let (class, icon, verb, action) = match is_searching {
+        true => ("button", Icon::CLOSE, "Cancel", Action::Cancel),
+        false => ("button primary", Icon::BOLT, "Check", Action::Check),
     };
-    let radio = |faults: u8| {
-        let input = el("input", "")
-            .set("type", "radio")
-            .set("name", "faults")
-            .checked(faults == state.faults);
-        el("label", "")
-            .child(input.on(onchange, move |_| act(Action::Faults(faults))))
-            .text(&faults.to_string())
-    };
-    let faults = div("segments")
-        .set("role", "radiogroup")
-        .label("Most faults at once")
-        .list((1..=3).map(radio).collect());
-    // A screen reader is told the outcome, and not ten counts a second.
-    let status = text("p", "check-status", &state.status).set("role", "status").set_if(
-        is_searching,
-        "aria-live",
-        "off",
-    );
-    let controls = div("row")
-        .child(start)
-        .child(span("muted", "with up to"))
-        .child(faults)
-        .child(span("muted", "faults"))
-        .child(status);
-    let head = div("card stack")
-        .child(controls)
-        .maybe(is_searching.then(|| el("progress", "").label("Searching")))
-        .maybe(
-            state.error.as_ref().map(|error| text("p", "callout bad", error).set("role", "alert")),
-        )
-        .child(text("p", "muted small", METHOD));
-    let cards = state.verdicts.iter().map(|verdict| card(verdict, state));
-    el("section", "stack check-verdicts").label("Verdicts").child(head).list(cards.collect())
+    html! {
+        <section class="stack check-verdicts" aria-label="Verdicts">
+            <div class="card stack">
+                <div class="row">
+                    <button {class} disabled={!state.has_input()}
+                        onclick={act.reform(move |_| action.clone())}>
+                        { icon.draw() }{ verb }
+                    </button>
+                    <span class="muted">{ "with up to" }</span>
+                    <Segments label="Most faults at once" names={Vec::from(["1", "2", "3"].map(String::from))}
+                        chosen={usize::from(state.faults) - 1}
+                        on_pick={act.reform(|place| Action::Faults(place as u8 + 1))} />
+                    <span class="muted">{ "faults" }</span>
+                    // A screen reader is told the outcome, and not ten counts a second.
+                    <p class="check-status" role="status" aria-live={is_searching.then_some("off")}>
+                        { &state.status }
+                    </p>
+                </div>
+                if is_searching {
+                    <progress aria-label="Searching" />
+                }
+                if let Some(error) = &state.error {
+                    <p class="callout bad" role="alert">{ error }</p>
+                }
+                <p class="muted small">{ METHOD }</p>
+            </div>
+            <>{ for state.verdicts.iter().map(|verdict| card(verdict, is_searching, on_show)) }</>
+        </section>
+    }
 }
 
-fn card(verdict: &Data, state: &State) -> El {
-    let is_broken = verdict.has("link");
-    let (tone, outcome) = match state.phase {
-        _ if is_broken => ("bad", format!("Broken by {}", verdict.text("faults"))),
-        Phase::Done => ("good", "None found".into()),
-        Phase::Searching => ("muted", "Searching".into()),
-        _ => ("muted", "Not finished".into()),
+fn card(verdict: &Verdict, is_searching: bool, on_show: &Callback<Showing>) -> Html {
+    let (tone, badge, body) = match &verdict.outcome {
+        Outcome::Open if is_searching => ("muted", "Searching".into(), Html::default()),
+        Outcome::Open => ("muted", "Not finished".into(), Html::default()),
+        Outcome::NoneFound(sentence) => {
+            ("good", "None found".into(), html! { <p class="muted">{ sentence }</p> })
+        }
+        Outcome::Broken(it) => {
+            ("bad", format!("Broken by {}", it.faults), failure(verdict, it, is_searching, on_show))
+        }
     };
-    let promise = verdict.text("promise");
-    let head = div("row")
-        .child(text("h3", "", &promise))
-        .child(span("", &outcome).classes(&["badge push", tone]));
-    let fix = verdict.has("fix").then(|| verdict.get("fix"));
-    let open = |class, icon, name, compare| {
-        button(class, Some(icon), name, Action::Play(verdict.clone(), compare))
-            .attr("id", &opener_id(verdict, compare))
-    };
-    let actions = is_broken.then(|| {
-        div("row")
-            .child(open("button", Icon::PLAY, "Play the failure", false))
-            .maybe(
-                fix.is_some().then(|| open("button", Icon::COMPARE, "Compare with the fix", true)),
-            )
-            .maybe(
-                (state.phase == Phase::Searching)
-                    .then(|| span("muted small", "A fix comes when the search ends.")),
-            )
-    });
-    el("article", "")
-        .classes(&["card stack check-verdict", if is_broken { "broken" } else { "" }])
-        .key(&promise)
-        .label(&promise)
-        .attr("data-guarantee", &verdict.text("name"))
-        .child(head)
-        .maybe(
-            verdict.has("sentence").then(|| {
-                text("p", if is_broken { "" } else { "muted" }, &verdict.text("sentence"))
-            }),
-        )
-        .maybe(bullets("ol", "check-list", verdict.list("steps")))
-        .maybe(fix.map(|fix| remedy(&fix, state)))
-        .maybe(verdict.has("advice").then(|| text("p", "callout", &verdict.text("advice"))))
-        .maybe(actions)
+    html! {
+        <article key={verdict.name.as_str()}
+            class={classes!("card", "stack", "check-verdict", (tone == "bad").then_some("broken"))}
+            aria-label={verdict.promise.clone()} data-guarantee={verdict.name.clone()}>
+            <div class="row">
+                <h3>{ &verdict.promise }</h3>
+                <span class={classes!("badge", "push", tone)}>{ badge }</span>
+            </div>
+            { body }
+        </article>
+    }
 }
 
-fn remedy(fix: &Data, state: &State) -> El {
-    div("callout good stack")
-        .child(text("strong", "", &fix.text("summary")))
-        .child(text("p", "", &fix.text("price")))
-        .list(fix.list("snippets").iter().map(|it| snippet(it, state)).collect())
-}
-
-fn snippet(snippet: &Data, state: &State) -> El {
-    let lines = snippet.text("text");
-    let name = match (state.copied.0 == lines, state.copied.1) {
-        (false, _) => "Copy the fix",
-        (true, true) => "Copied",
-        (true, false) => "Not allowed: select it instead",
+fn failure(
+    verdict: &Verdict,
+    failure: &Failure,
+    is_searching: bool,
+    on_show: &Callback<Showing>,
+) -> Html {
+    let button = |icon: Icon, label: &'static str, what: &str, link: &str| {
+        let opener = format!("{label} {}", verdict.name).replace(' ', "-");
+        let showing =
+            Showing { title: format!("{what}: {}", verdict.promise), link: link.into(), opener };
+        html! {
+            <button id={showing.opener.clone()} class="button"
+                onclick={on_show.reform(move |_| showing.clone())}>
+                { icon.draw() }{ label }
+            </button>
+        }
     };
-    let code = text("pre", "", &lines);
-    let copy = text("button", "button small push", name)
-        .set("type", "button")
-        .on(onclick, move |_| copy(lines.clone()));
-    div("check-snippet")
-        .child(
-            div("row")
-                .child(span("muted small", &format!("In {}", snippet.text("file"))))
-                .child(copy),
-        )
-        .child(code)
+    html! {
+        <>
+            <p>{ &failure.sentence }</p>
+            if !failure.steps.is_empty() {
+                <ol class="check-list">for step in &failure.steps { <li>{ step }</li> }</ol>
+            }
+            { failure.fix.as_ref().map(remedy) }
+            if let Some(advice) = &failure.advice {
+                <p class="callout">{ advice }</p>
+            }
+            <div class="row">
+                { button(Icon::PLAY, "Play the failure", "Broken", &failure.link) }
+                if let Some(fix) = &failure.fix {
+                    { button(Icon::COMPARE, "Compare with the fix", "With and without the fix", &fix.link) }
+                } else if is_searching {
+                    <span class="muted small">{ "A fix comes when the search ends." }</span>
+                }
+            </div>
+        </>
+    }
 }
 
-fn copy(lines: String) {
-    let Some(copying) = with_host(|host| host.copy(&lines)) else { return };
-    spawn_local(async move {
-        act(Action::Copied(lines, JsFuture::from(copying).await.is_ok()));
-    });
+fn remedy(fix: &Fix) -> Html {
+    html! {
+        <div class="callout good stack">
+            <strong>{ &fix.summary }</strong>
+            <p>{ &fix.price }</p>
+            for (file, lines) in &fix.snippets {
+                <div class="check-snippet">
+                    <span class="muted small">{ "In " }{ file }</span>
+                    <pre>{ lines }</pre>
+                    <CopyButton subject="the fix" class="button small" text={lines.clone()} />
+                </div>
+            }
+        </div>
+    }
 }

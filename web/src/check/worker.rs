@@ -1,45 +1,74 @@
-//! The page's end of the worker. `web/worker` describes the messages.
+//! The page's end of the worker. It wraps web-sys and not gloo, whose workers cannot be stopped
+//! while they are busy.
 
-use js_sys::{Array, Function};
-use wasm_bindgen::prelude::*;
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use highwater_messages::{Reply, Request};
+use wasm_bindgen::JsCast;
 use web_sys::MessageEvent;
+use yew::Callback;
 
-use super::data::Data;
-use super::state::{Action, act};
+use crate::host::Host;
+
+const FAILED: &str = "The checker could not be loaded, or stopped unexpectedly. Your files are \
+    still here: try again, or use the highwater command.";
 
 /// Dropping it ends the worker, and with it any search.
-pub struct Worker(web_sys::Worker);
+struct Thread(web_sys::Worker);
 
-thread_local! {
-    static ON_MESSAGE: Function = listener(|event| {
-        let reply = event.unchecked_into::<MessageEvent>().data().as_string().unwrap_or_default();
-        act(Action::Reply(Data::parse(&reply)));
-    });
-    static ON_ERROR: Function = listener(|_| act(Action::WorkerFailed));
+impl Drop for Thread {
+    fn drop(&mut self) {
+        self.0.terminate();
+    }
 }
 
-/// The functions are made once and kept, so none is freed while it runs.
-pub fn listener(handle: fn(JsValue)) -> Function {
-    Closure::<dyn Fn(JsValue)>::new(handle).into_js_value().unchecked_into()
+/// A worker that has been given a request.
+pub struct Worker {
+    thread: Thread,
+    /// It has answered in full, and can take another request.
+    is_free: Rc<Cell<bool>>,
+    searches: bool,
+    _listeners: [EventListener; 2],
 }
 
 impl Worker {
-    pub fn start() -> Option<Self> {
-        let worker = crate::anywhere::spawn_worker().ok()?;
-        ON_MESSAGE.with(|listener| worker.set_onmessage(Some(listener)));
-        ON_ERROR.with(|listener| worker.set_onerror(Some(listener)));
-        Some(Self(worker))
+    pub fn is_searching(&self) -> bool {
+        self.searches && !self.is_free.get()
     }
 
-    pub fn ask(&self, files: &Array, choices: &Array, faults: u8) -> Option<()> {
-        self.0.post_message(&Array::of3(files, choices, &faults.into())).ok()
-    }
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        // Replies that are already on their way are about settings that no longer stand.
-        self.0.set_onmessage(None);
-        self.0.terminate();
+    /// Gives the request to `previous` if that is free, and otherwise to a new worker.
+    pub fn ask(
+        previous: Option<Self>,
+        host: &Host,
+        request: &Request,
+        on_reply: Callback<Reply>,
+    ) -> Option<Self> {
+        let free = previous.filter(|previous| previous.is_free.get()).map(|it| it.thread);
+        let json = serde_json::to_string(request).expect("a request is plain data");
+        let thread = free.or_else(|| host.spawn_worker().ok().map(Thread));
+        let Some(thread) = thread.filter(|thread| thread.0.post_message(&json.into()).is_ok())
+        else {
+            on_reply.emit(Reply::Failed(FAILED.into()));
+            return None;
+        };
+        let (is_free, searches) = (Rc::new(Cell::new(false)), request.faults.is_some());
+        let (freed, on_error) = (is_free.clone(), on_reply.clone());
+        let on_message = EventListener::new(&thread.0, "message", move |event| {
+            let json = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
+            let reply =
+                serde_json::from_str(&json).unwrap_or_else(|_| Reply::Failed(FAILED.into()));
+            freed.set(match reply {
+                Reply::Refused(_) | Reply::Checked { .. } => true,
+                Reply::Imported(..) => !searches,
+                Reply::Working(_) | Reply::Found(_) | Reply::Failed(_) => false,
+            });
+            on_reply.emit(reply);
+        });
+        let on_error = EventListener::new(&thread.0, "error", move |_| {
+            on_error.emit(Reply::Failed(FAILED.into()))
+        });
+        Some(Self { thread, is_free, searches, _listeners: [on_message, on_error] })
     }
 }

@@ -1,46 +1,60 @@
 //! A challenge's card: the goal, the rules and how the attempt stands.
 
-use highwater_lesson::{Ruling, Standing, solution};
+use std::rc::Rc;
+
+use highwater_lesson::{Standing, judge, solution};
+use highwater_scenario::Scenario;
 use highwater_scenario::teaching::Challenge;
+use yew::prelude::*;
 
-use super::load::Open;
-use super::parts::{disclosure, switch_to};
-use crate::playground::Handle;
-use crate::ui::{El, div, prose, span};
+use crate::playground::{Command, CommandButton, Edit, Progress};
+use crate::widgets::Prose;
 
-pub fn guide(open: &Open, challenge: &Challenge, ruling: &Ruling, handle: &Handle) -> El {
-    let start = &open.start;
-    let give_up = solution(start, challenge).ok();
-    let give_up =
-        give_up.map(|solved| switch_to("button quiet", &solved, handle).text("Show a solution"));
-    let actions = div("row")
-        .child(span("badge", &format!("Moves: {} of {}", ruling.moves, challenge.moves)))
-        .child(switch_to("button push", start, handle).text("Start again"))
-        .maybe(give_up);
-    div("stack")
-        .child(prose("p", "question", &challenge.goal))
-        .child(prose("p", "muted", &rules(challenge)))
-        .child(standing(challenge, &ruling.standing).set("role", "status"))
-        .child(actions)
-        .child(disclosure("Hint", prose("p", "", &challenge.hint)))
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub start: Rc<Scenario>,
+    pub rules: Rc<Challenge>,
 }
 
-fn rules(challenge: &Challenge) -> String {
-    match challenge.faults.is_empty() {
+#[component]
+pub fn ChallengeCard(Props { start, rules }: &Props) -> Html {
+    let attempt = use_context::<Progress>().map_or(start.clone(), |progress| progress.scenario);
+    let ruling = use_memo(attempt, |attempt| judge(start, rules, attempt));
+    let solved = use_memo((), |()| solution(start, rules).ok().map(Rc::new));
+    let (class, standing) = match &ruling.standing {
+        Standing::Solved => ("callout good", format!("Solved. {}", rules.takeaway)),
+        Standing::Foul(why) => ("callout warn", format!("Against the rules. {why}")),
+        Standing::Open(unmet) => {
+            ("callout", format!("Not yet. At the end of the run, {}.", unmet.join("; ")))
+        }
+    };
+    let moves = match rules.faults.is_empty() {
         true => "A move is one changed setting.".to_owned(),
         false => format!(
             "A move is one fault: `{}`. Use the menu on a broker or a client. Recovering is free.",
-            challenge.faults.join("`, `")
+            rules.faults.join("`, `")
         ),
-    }
-}
-
-fn standing(challenge: &Challenge, standing: &Standing) -> El {
-    match standing {
-        Standing::Solved => prose("p", "callout good", &format!("Solved. {}", challenge.takeaway)),
-        Standing::Foul(why) => prose("p", "callout warn", &format!("Against the rules. {why}")),
-        Standing::Open(unmet) => {
-            prose("p", "callout", &format!("Not yet. At the end of the run, {}.", unmet.join("; ")))
-        }
+    };
+    html! {
+        <div class="stack">
+            <p class="question"><Prose text={rules.goal.clone()} code=true /></p>
+            <p class="muted"><Prose text={moves} code=true /></p>
+            <p {class} role="status"><Prose text={standing} code=true /></p>
+            <div class="row">
+                <span class="badge">{ format!("Moves: {} of {}", ruling.moves, rules.moves) }</span>
+                <CommandButton command={Command::Edit(Edit::Replace(start.clone()))}>
+                    { "Start again" }
+                </CommandButton>
+                if let Some(solved) = &*solved {
+                    <CommandButton command={Command::Edit(Edit::Replace(solved.clone()))}>
+                        { "Show a solution" }
+                    </CommandButton>
+                }
+            </div>
+            <details class="small">
+                <summary class="muted">{ "Hint" }</summary>
+                <p><Prose text={rules.hint.clone()} code=true /></p>
+            </details>
+        </div>
     }
 }

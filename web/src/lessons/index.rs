@@ -1,43 +1,60 @@
 //! The list of lessons, by chapter.
 
-use highwater_lesson::index::{Chapter, Entry};
-use yew::Callback;
+use std::rc::Rc;
+
+use highwater_lesson::index::Entry;
+use yew::prelude::*;
 
 use super::load::{Course, Problem};
-use super::parts::{button, link};
-use crate::ui::{El, div, el, span, text};
 
-const INTRODUCTION: &str = "Each lesson breaks one promise, tells you what happened and mends it in \
+const INTRODUCTION: &str = "Each lesson breaks one promise, tells you what happened and fixes it in \
     one click. Every number comes from the run in front of you, and you can change anything.";
 
-pub fn page(course: &Course, retry: Callback<()>) -> El {
-    div("course")
-        .child(text("h2", "", "Lessons"))
-        .child(text("p", "muted", INTRODUCTION))
-        .maybe(course.problem.as_ref().map(|it| problem(it, retry)))
-        .list(course.chapters.iter().map(chapter).collect())
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub course: Rc<Course>,
+    pub retry: Callback<MouseEvent>,
 }
 
-fn problem(problem: &Problem, retry: Callback<()>) -> El {
-    let notice = div("callout bad row").set("role", "alert");
-    match problem {
+#[component]
+pub fn Index(Props { course, retry }: &Props) -> Html {
+    let problem = course.problem.as_ref().map(|problem| match problem {
         Problem::NoSuchLesson(id) => {
-            notice.text(&format!("There is no lesson called “{id}”. Pick one below."))
+            html! { { format!("There is no lesson called “{id}”. Pick one below.") } }
         }
-        Problem::Unavailable(why) => notice
-            .child(span("", &format!("The lesson could not be loaded: {why}")))
-            .child(button("button small", Box::new(move || retry.emit(()))).text("Try again")),
+        Problem::Unavailable(why) => html! {
+            <>
+                <span>{ "The lesson could not be loaded: " }{ why }</span>
+                <button class="button small" onclick={retry}>{ "Try again" }</button>
+            </>
+        },
+    });
+    html! {
+        <div class="document course">
+            <h2>{ "Lessons" }</h2>
+            <p class="muted">{ INTRODUCTION }</p>
+            if let Some(problem) = problem {
+                <div class="callout bad row" role="alert">{ problem }</div>
+            }
+            for chapter in &course.chapters {
+                <section>
+                    <h3 class="eyebrow">{ &chapter.title }</h3>
+                    <ul>
+                        for entry in &chapter.entries {
+                            <li>
+                                <a class="card" href={address(entry)}>
+                                    <b>{ &entry.title }</b>
+                                    <span class="muted">{ &entry.question }</span>
+                                </a>
+                            </li>
+                        }
+                    </ul>
+                </section>
+            }
+        </div>
     }
 }
 
-fn chapter(chapter: &Chapter) -> El {
-    let card = |entry: &Entry| {
-        let link = link("card", entry)
-            .child(text("b", "", &entry.title))
-            .child(span("muted", &entry.question));
-        el("li", "").child(link)
-    };
-    el("section", "")
-        .child(text("h3", "eyebrow", &chapter.title))
-        .child(el("ul", "").list(chapter.entries.iter().map(card).collect()))
+pub fn address(entry: &Entry) -> String {
+    format!("#/lessons/{}", entry.id)
 }

@@ -3,117 +3,151 @@
 use std::rc::Rc;
 
 use highwater_explain::{count_label, number, plural, time};
-use highwater_lesson::recorded::{Recorded, Row};
-use highwater_lesson::{Line, Telling, Variant, fix_labels};
+use highwater_lesson::recorded::Recorded;
+use highwater_lesson::{Telling, Variant, fix_labels};
+use yew::prelude::*;
 
 use super::load::Taught;
-use super::parts::{button, disclosure, switch_to};
-use crate::playground::Handle;
-use crate::ui::{El, Icon, div, el, prose, span, text};
+use crate::playground::{Command, CommandButton, Edit, Progress, use_send};
+use crate::widgets::{Icon, Prose};
 
 const OWN_RUN: &str = "You have changed the scenario, so the narration no longer applies. The \
-    verdict below is about your run.";
+    verdict is about your run.";
 
-pub fn guide(taught: &Taught, variant: Option<Variant>, lines_said: usize, handle: &Handle) -> El {
-    let body = div("stack").child(prose("p", "question", &taught.lesson.question));
-    let Some(variant) = variant else {
-        let back = switch_to("button", &taught.telling(Variant::Broken).scenario, handle);
-        return body.child(
-            div("callout row").child(span("", OWN_RUN)).child(back.text("Back to the lesson")),
-        );
-    };
-    let telling = taught.telling(variant);
-    let is_concluded = variant == Variant::Fixed || lines_said == telling.lines.len();
-    let timers = taught.shortened_timers[variant as usize].as_ref().map(|timers| {
-        disclosure("Some timers are shorter than Kafka's defaults", prose("p", "", timers))
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub taught: Rc<Taught>,
+}
+
+#[component]
+pub fn LessonCard(Props { taught }: &Props) -> Html {
+    let Progress { scenario, at } = use_context().expect("a guide is inside its playground");
+    let variant = *use_memo(scenario, |scenario| {
+        taught.tellings.iter().find(|telling| telling.describes(scenario)).map(|it| it.variant)
     });
-    let other = &taught.tellings[1 - variant as usize];
-    let recorded = taught.recorded[variant as usize].as_ref().filter(|_| is_concluded);
-    body.child(narration(&telling.lines, lines_said, handle))
-        .child(actions(taught, variant, handle))
-        .maybe(is_concluded.then(|| conclusion(taught)))
-        .maybe(recorded.map(|it| evidence(it, telling, other)))
-        .maybe(taught.lesson.note.as_ref().map(|note| prose("p", "small muted", note)))
-        .maybe(timers)
+    let said = |variant| taught.telling(variant).lines.partition_point(|line| line.at <= at);
+    html! {
+        <div class="stack">
+            <p class="question"><Prose text={taught.lesson.question.clone()} code=true /></p>
+            if let Some(variant) = variant {
+                <Narration taught={taught.clone()} {variant} said={said(variant)} />
+            } else {
+                <div class="callout row">
+                    <span>{ OWN_RUN }</span>
+                    <CommandButton command={switch_to(taught.telling(Variant::Broken))}>
+                        { "Back to the lesson" }
+                    </CommandButton>
+                </div>
+            }
+        </div>
+    }
 }
 
-/// Each line is a button that moves the playhead to its moment.
-fn narration(lines: &[Line], said: usize, handle: &Handle) -> El {
-    let current = said.checked_sub(1).map(|last| &lines[last]);
-    let item = |(place, line): (usize, &Line)| {
-        let (handle, at) = (handle.clone(), line.at);
-        let go = move || {
-            handle.pause();
-            handle.seek(at);
-        };
-        let step = button(if place < said { "said" } else { "" }, Box::new(go))
-            .set_if(current.is_some_and(|current| current.at == at), "aria-current", "step")
-            .child(span("when", &time(at)))
-            .child(prose("span", "", &line.text));
-        el("li", "").child(step)
-    };
-    let spoken = current.map_or(String::new(), |line| line.text.replace('`', ""));
-    div("")
-        .child(
-            el("ol", "narration")
-                .label("What happens")
-                .list(lines.iter().enumerate().map(item).collect()),
-        )
-        .child(text("p", "unseen", &spoken).set("aria-live", "polite"))
+/// An edit that can be undone.
+fn switch_to(telling: &Telling) -> Command {
+    Command::Edit(Edit::Replace(Rc::new(telling.scenario.clone())))
 }
 
-/// One button applies and removes the fix, so that it keeps the focus.
-fn actions(taught: &Taught, variant: Variant, handle: &Handle) -> El {
-    let [broken, fixed] = &taught.tellings;
-    let toggle = match variant {
-        Variant::Broken => {
-            switch_to("button primary", &fixed.scenario, handle).text("Apply the fix")
-        }
-        Variant::Fixed => switch_to("button", &broken.scenario, handle).text("Remove the fix"),
-    };
-    let pair = [broken, fixed].map(|telling| Rc::new(telling.scenario.clone()));
-    let handle = handle.clone();
-    let compare = move || {
-        handle.replace(pair[0].clone());
-        handle.compare(pair[1].clone());
-    };
-    let class = if variant == Variant::Fixed { "badge good" } else { "badge" };
-    let changes =
-        fix_labels(&taught.lesson).iter().map(|label| text("code", class, label)).collect();
-    div("row fix").child(toggle).list(changes).child(
-        button("button quiet push", Box::new(compare))
-            .child(Icon::COMPARE.draw())
-            .text("Side by side"),
-    )
+#[derive(PartialEq, Properties)]
+struct NarrationProps {
+    taught: Rc<Taught>,
+    variant: Variant,
+    /// How many of its lines the playhead has passed.
+    said: usize,
 }
 
-fn conclusion(taught: &Taught) -> El {
-    let labelled = |label, words: &str| {
-        el("p", "").child(text("b", "", label)).child(prose("span", "", words))
+#[component]
+fn Narration(&NarrationProps { ref taught, variant, said }: &NarrationProps) -> Html {
+    let (send, lesson, [broken, fixed]) = (use_send(), &taught.lesson, &taught.tellings);
+    let (telling, other) =
+        if variant == Variant::Fixed { (fixed, broken) } else { (broken, fixed) };
+    let current = said.checked_sub(1).map(|last| &telling.lines[last]);
+    let is_concluded = variant == Variant::Fixed || said == telling.lines.len();
+    let sequence = |commands: [Command; 2]| {
+        let send = send.clone();
+        move |_| commands.iter().for_each(|command| send.emit(command.clone()))
     };
-    div("callout good takeaway").child(labelled("Takeaway. ", &taught.lesson.takeaway)).maybe(
-        taught.lesson.myth.as_ref().map(|myth| labelled("Myth refuted. ", &format!("“{myth}”"))),
-    )
+    let compare = [switch_to(broken), Command::Compare(Some(Rc::new(fixed.scenario.clone())))];
+    // One button applies and removes the fix, so that it keeps the focus.
+    let (class, verb) = match variant {
+        Variant::Broken => ("button primary", "Apply the fix"),
+        Variant::Fixed => ("button", "Remove the fix"),
+    };
+    html! {
+        <>
+            <ol class="narration" aria-label="What happens" data-panel="narration">
+                for (place, line) in telling.lines.iter().enumerate() {
+                    <li>
+                        <button class={(place < said).then_some("said")}
+                            aria-current={current.filter(|current| current.at == line.at).map(|_| "step")}
+                            onclick={sequence([Command::Pause, Command::Seek(line.at)])}>
+                            <span class="when">{ time(line.at) }</span>
+                            <span><Prose text={line.text.clone()} code=true /></span>
+                        </button>
+                    </li>
+                }
+            </ol>
+            <p class="unseen" aria-live="polite">{ current.map(|line| line.text.replace('`', "")) }</p>
+            <div class="row fix">
+                <CommandButton {class} command={switch_to(other)}>{ verb }</CommandButton>
+                for label in fix_labels(lesson) {
+                    <code class={classes!("badge", (variant == Variant::Fixed).then_some("good"))}>
+                        { label }
+                    </code>
+                }
+                <button class="button quiet" onclick={sequence(compare)}>
+                    { Icon::COMPARE.draw() }{ "Side by side" }
+                </button>
+            </div>
+            if is_concluded {
+                <div class="callout good takeaway">
+                    <p><b>{ "Takeaway. " }</b><Prose text={lesson.takeaway.clone()} code=true /></p>
+                    if let Some(myth) = &lesson.myth {
+                        <p><b>{ "Myth refuted. " }</b><Prose text={format!("“{myth}”")} code=true /></p>
+                    }
+                </div>
+                { taught.recorded[variant as usize].as_ref().map(|it| evidence(it, telling, other)) }
+            }
+            if let Some(note) = &lesson.note {
+                <p class="small muted"><Prose text={note.clone()} code=true /></p>
+            }
+            if let Some(timers) = &taught.shortened_timers[variant as usize] {
+                <details class="small">
+                    <summary class="muted">{ "Some timers are shorter than Kafka's defaults" }</summary>
+                    <p><Prose text={timers.clone()} code=true /></p>
+                </details>
+            }
+        </>
+    }
 }
 
 /// The counts at the end of this same scenario, simulated and recorded.
-fn evidence(recorded: &Recorded, telling: &Telling, other: &Telling) -> El {
-    let rows = recorded.compare(&telling.report, &other.report);
-    let range = |row: &Row| match row.real {
-        (low, high) if low == high => number(low),
-        (low, high) => format!("{} to {}", number(low), number(high)),
+fn evidence(recorded: &Recorded, telling: &Telling, other: &Telling) -> Html {
+    let range = |(low, high)| match low == high {
+        true => number(low),
+        false => format!("{} to {}", number(low), number(high)),
     };
     let real = format!("Real Kafka {}, {}", recorded.kafka, plural(recorded.runs() as u64, "run"));
-    let head = ["At the end", "This model", &real].map(|it| text("th", "", it).set("scope", "col"));
-    let head = el("tr", "").list(head.into());
-    let line = |row: &Row| {
-        let cells = [number(row.simulated), range(row)].map(|cell| text("td", "", &cell));
-        let name = text("th", "", count_label(row.count)).set("scope", "row");
-        el("tr", "").child(name).list(cells.into())
-    };
-    let body = el("tbody", "").list(rows.iter().map(line).collect());
-    div("evidence small")
-        .set("role", "group")
-        .label("The same scenario on real Kafka")
-        .child(el("table", "table").child(el("thead", "").child(head)).child(body))
+    html! {
+        <div class="evidence small" role="group" aria-label="The same scenario on real Kafka">
+            <table class="table">
+                <thead>
+                    <tr>
+                        for name in ["At the end", "This model", &real] {
+                            <th scope="col">{ name }</th>
+                        }
+                    </tr>
+                </thead>
+                <tbody>
+                    for row in recorded.compare(&telling.report, &other.report) {
+                        <tr>
+                            <th scope="row">{ count_label(row.count) }</th>
+                            <td>{ number(row.simulated) }</td>
+                            <td>{ range(row.real) }</td>
+                        </tr>
+                    }
+                </tbody>
+            </table>
+        </div>
+    }
 }

@@ -8,34 +8,38 @@ use highwater_lesson::{Telling, Variant, shortened_timers};
 use highwater_scenario::Scenario;
 use highwater_scenario::teaching::{Challenge, Lesson};
 
-use crate::anywhere::site_file;
+use crate::host::Host;
 
-#[derive(Default)]
+#[derive(Default, PartialEq, Eq)]
 pub struct Course {
     pub chapters: Vec<Chapter>,
     pub open: Option<Open>,
     pub problem: Option<Problem>,
 }
 
+#[derive(PartialEq, Eq)]
 pub enum Problem {
     NoSuchLesson(String),
     /// Why a file could not be fetched or run.
     Unavailable(String),
 }
 
+#[derive(PartialEq, Eq)]
 pub struct Open {
     pub id: String,
     /// The file's scenario, without its lesson or challenge.
-    pub start: Scenario,
+    pub start: Rc<Scenario>,
     pub content: Content,
 }
 
+#[derive(PartialEq, Eq)]
 pub enum Content {
-    Lesson(Box<Taught>),
+    Lesson(Rc<Taught>),
     Challenge(Rc<Challenge>),
 }
 
 /// A lesson with both of its runs. The arrays are by `Variant`.
+#[derive(PartialEq, Eq)]
 pub struct Taught {
     pub lesson: Rc<Lesson>,
     pub tellings: [Telling; 2],
@@ -49,13 +53,16 @@ impl Taught {
     }
 }
 
-pub async fn course(id: Option<&str>) -> Course {
+pub async fn course(host: &Host, id: Option<&str>) -> Course {
     let mut course = Course::default();
-    course.problem = fill(&mut course, id).await.err();
+    course.problem = fill(&mut course, host, id).await.err();
     course
 }
 
-async fn fill(course: &mut Course, id: Option<&str>) -> Result<(), Problem> {
+async fn fill(course: &mut Course, host: &Host, id: Option<&str>) -> Result<(), Problem> {
+    let read = async |name: &str| {
+        host.site_file(&format!("lessons/{name}")).await.map_err(Problem::Unavailable)
+    };
     course.chapters = index::parse(&read("index.txt").await?);
     let Some(id) = id else { return Ok(()) };
     // The id comes from the address, so only a listed one may become a path.
@@ -68,10 +75,6 @@ async fn fill(course: &mut Course, id: Option<&str>) -> Result<(), Problem> {
     Ok(())
 }
 
-async fn read(name: &str) -> Result<String, Problem> {
-    site_file(&format!("lessons/{name}")).await.map_err(Problem::Unavailable)
-}
-
 fn open(id: &str, text: &str, recordings: &str) -> Result<Open, highwater_scenario::Error> {
     let file = Scenario::parse(text)?;
     let content = match (&file.lesson, &file.challenge) {
@@ -79,7 +82,7 @@ fn open(id: &str, text: &str, recordings: &str) -> Result<Open, highwater_scenar
             let tell = |variant| Telling::new(&file, lesson, variant);
             let tellings = [tell(Variant::Broken)?, tell(Variant::Fixed)?];
             let recorded = |it: &Telling| Recorded::find(recordings, it.recording.as_ref()?);
-            Content::Lesson(Box::new(Taught {
+            Content::Lesson(Rc::new(Taught {
                 lesson: lesson.clone(),
                 recorded: tellings.each_ref().map(recorded),
                 shortened_timers: tellings.each_ref().map(|it| shortened_timers(&it.scenario)),
@@ -89,5 +92,5 @@ fn open(id: &str, text: &str, recordings: &str) -> Result<Open, highwater_scenar
         (_, Some(challenge)) => Content::Challenge(challenge.clone()),
         _ => return Err(highwater_scenario::Error::new("the file has no lesson", "Pick another.")),
     };
-    Ok(Open { id: id.to_owned(), start: file.without_teaching(), content })
+    Ok(Open { id: id.to_owned(), start: Rc::new(file.without_teaching()), content })
 }

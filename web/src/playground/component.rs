@@ -1,292 +1,179 @@
-//! Joins the store to the browser: frames, time budgets, measuring, and telling the owner.
+//! The playground's root: it holds the state and the player, and lays out the panels.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use gloo::render::{AnimationFrame, request_animation_frame};
-use highwater_scenario::Span;
-use web_sys::HtmlElement;
+use gloo::utils::{body, document};
+use web_sys::Element;
 use yew::prelude::*;
 
-use super::handle::Link;
-use super::measure::{self, Layout, SizeWatch};
+use super::handle::{Handle, Remote};
+use super::keys::use_keys;
 use super::model::command::Command;
-use super::model::geometry::Rect;
-use super::model::session::Side;
-use super::model::store::Store;
-use super::regions::{Region, Regions};
-use super::view::{self, Scene, Sender};
-use super::{Change, Opening, Props};
+use super::model::player::Player;
+use super::model::state::{State, next_millisecond};
+use super::model::work::Work;
+use super::panels::{Panel, Panels};
+use super::playback::use_playback;
+use super::scene::Extras;
+use super::view::{Charts, Comparison, Controls, Inspector, Overlays, Progress, RunView, Timeline};
+use crate::widgets::{Definitions, focus};
 
-/// Milliseconds of simulating before the first picture after a command, and in a later frame.
-const COMMAND_BUDGET: i64 = 30;
-const FRAME_BUDGET: i64 = 7;
-/// A longer gap between frames, as in a hidden tab, does not count as time played.
-const LONGEST_FRAME: Span = Span::millis(250);
-
-pub enum Message {
-    Command(Command),
-    /// Where the menu that is about to open belongs.
-    Anchor(Rect),
-    /// With the browser's timestamp.
-    Frame(Span),
-    Resized,
-    Measured(Layout),
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// It is read once. To open other work, give the playground another `key`.
+    pub work: Rc<Work>,
+    #[prop_or_default]
+    pub handle: Handle,
+    /// Makes it a figure with these panels, in place of a page that fills the window.
+    #[prop_or_default]
+    pub panels: Option<Rc<[Panel]>>,
+    /// The settings and fields to offer, by name. `None` is the usual side bar.
+    #[prop_or_default]
+    pub controls: Option<Rc<[String]>>,
+    /// Out of sight: no frames are drawn, and it plays on when it returns.
+    #[prop_or_default]
+    pub suspended: bool,
+    /// While a producer has more to send, playing makes the run longer instead of ending.
+    #[prop_or_default]
+    pub endless: bool,
+    /// Shown above the controls, in place of the hints on what to try. Its components can use
+    /// [`use_send`](super::use_send) and the [`Progress`] context.
+    #[prop_or_default]
+    pub guide: Option<Html>,
+    #[prop_or_default]
+    pub on_change: Callback<Change>,
 }
 
-pub struct Playground {
-    store: Rc<RefCell<Store>>,
-    sender: Sender,
-    regions: Regions,
-    root: NodeRef,
-    layout: Layout,
-    anchor: Rect,
-    frame: Option<AnimationFrame>,
-    last_frame: Option<Span>,
-    /// Regions wait until then, so that judging a huge run cannot take up every frame.
-    resting_until: i64,
-    needs_measuring: bool,
-    /// Focus was inside when the last command came.
-    had_focus: bool,
-    size_watch: Option<SizeWatch>,
+/// Sent after an edit, before the new scenario is simulated, and on play, pause and seek.
+pub struct Change {
+    pub work: Work,
+    pub is_edit: bool,
 }
 
-impl Component for Playground {
-    type Message = Message;
-    type Properties = Props;
-
-    fn create(context: &Context<Self>) -> Self {
-        let mut playground = Self {
-            store: Rc::new(RefCell::new(open(context.props()))),
-            sender: Sender::new(context.link().callback(|message| message)),
-            regions: Regions::default(),
-            root: NodeRef::default(),
-            layout: Layout::default(),
-            anchor: Rect::default(),
-            frame: None,
-            last_frame: None,
-            resting_until: 0,
-            needs_measuring: true,
-            had_focus: false,
-            size_watch: None,
-        };
-        playground.attach(context.props());
-        playground.refresh(context.props(), Region::ALL);
-        playground
-    }
-
-    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
-        let props = context.props();
-        old.handle.detach(&self.store);
-        self.attach(props);
-        if props.opening != old.opening {
-            self.store.replace(open(props));
+#[component]
+pub fn Playground(props: &Props) -> Html {
+    let panels = Panels::new(props.panels.as_deref());
+    let root = use_node_ref();
+    let state = use_reducer(|| State::open(&props.work, props.endless));
+    let player = use_mut_ref(|| Player::new(&state));
+    let send = use_callback((), {
+        let (dispatcher, player) = (state.dispatcher(), player.clone());
+        move |command: Command, ()| {
+            let clock = player.borrow().clock();
+            dispatcher.dispatch((command, clock));
         }
-        self.store.borrow_mut().endless = props.endless;
-        let is_same_view = props.panels == old.panels && props.controls == old.controls;
-        if props.opening != old.opening || !is_same_view {
-            self.refresh(props, Region::ALL);
-        }
-        self.schedule(props);
-        true
-    }
-
-    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        let props = context.props();
-        match message {
-            Message::Command(command) => self.obey(props, command),
-            Message::Anchor(anchor) => self.anchor = anchor,
-            Message::Frame(timestamp) => self.run_frame(props, timestamp),
-            Message::Resized => {
-                // Redrawing inside the observer's callback could resize again, which is an error.
-                self.needs_measuring = true;
-                self.request_frame();
-                return false;
-            }
-            Message::Measured(layout) => {
-                self.layout = layout;
-                self.redraw(props, Region::MEASURED);
-            }
-        }
-        true
-    }
-
-    fn view(&self, context: &Context<Self>) -> Html {
-        let is_comparing = self.store.borrow().session.baseline.is_some();
-        let frame = view::frame(context.props(), &self.regions, &self.sender, is_comparing);
-        frame.node_ref(&self.root).into()
-    }
-
-    fn rendered(&mut self, _: &Context<Self>, first: bool) {
-        let Some(root) = self.root.cast::<HtmlElement>() else { return };
-        if first {
-            let sender = self.sender.clone();
-            self.size_watch =
-                SizeWatch::new(&root, Box::new(move || sender.post(Message::Resized)));
-        }
-        // A command can remove the button that sent it, and the shortcuts should go on working.
-        if std::mem::take(&mut self.had_focus) && !self.has_focus() {
-            let _ = root.focus();
-        }
-        if std::mem::take(&mut self.needs_measuring) {
-            measure::sync_selects(&root);
-            let layout = Layout::of(&root);
-            if layout != self.layout {
-                self.sender.post(Message::Measured(layout));
-            }
-        }
-    }
-
-    fn destroy(&mut self, context: &Context<Self>) {
-        context.props().handle.detach(&self.store);
-    }
-}
-
-impl Playground {
-    fn attach(&self, props: &Props) {
-        props.handle.attach(Link { store: self.store.clone(), sender: self.sender.clone() });
-    }
-
-    fn has_focus(&self) -> bool {
-        self.root
-            .cast::<HtmlElement>()
-            .is_some_and(|root| root.matches(":focus-within") == Ok(true))
-    }
-
-    fn obey(&mut self, props: &Props, command: Command) {
-        self.had_focus = self.has_focus();
-        self.change(props, &mut |store| store.apply(command.clone()), true);
-        self.refresh(props, Region::ALL);
-    }
-
-    /// Runs `mutate` and tells the owner what it changed. True if it did.
-    fn change(&self, props: &Props, mutate: &mut dyn FnMut(&mut Store), seeks: bool) -> bool {
-        let mut store = self.store.borrow_mut();
-        let before = (store.scenario().clone(), store.session.playhead(), store.session.playing);
-        mutate(&mut store);
-        let change = Change {
-            edited: !Rc::ptr_eq(&before.0, store.scenario()),
-            scenario: store.scenario().clone(),
-            at: store.session.playhead(),
-            playing: store.session.playing,
-        };
-        drop(store);
-        let matters = change.edited || change.playing != before.2 || seeks && change.at != before.1;
-        if matters {
-            props.on_change.emit(change);
-        }
-        matters
-    }
-
-    /// Simulates for as long as still feels immediate, then draws.
-    fn refresh(&mut self, props: &Props, regions: &[Region]) {
-        self.work(COMMAND_BUDGET, true);
-        self.redraw(props, regions);
-        self.needs_measuring = true;
-        self.schedule(props);
-        props.on_picture.emit(());
-    }
-
-    fn run_frame(&mut self, props: &Props, timestamp: Span) {
-        self.frame = None;
-        let last = self.last_frame.replace(timestamp).unwrap_or(timestamp);
-        let elapsed = Span(timestamp.0.saturating_sub(last.0)).min(LONGEST_FRAME);
-        if self.change(props, &mut |store| store.tick(elapsed), false) {
-            return self.refresh(props, Region::RESULTS);
-        }
-        self.work(FRAME_BUDGET, false);
-        let started = wall_clock();
-        let is_settled = !self.is_active();
-        let turn = match is_settled {
-            true => Region::RESULTS,
-            false if started < self.resting_until => &[],
-            false => self.regions.take_turn(started),
-        };
-        if !turn.is_empty() {
-            self.store.borrow_mut().pose_inquiries();
-            self.redraw(props, turn);
-            self.resting_until = started + (wall_clock() - started) * 3;
-        }
-        if is_settled || turn.contains(&Region::Events) {
-            props.on_picture.emit(());
-        }
-        self.redraw(props, Region::MOVING);
-        self.schedule(props);
-    }
-
-    /// Posing inquiries takes a picture, so a frame does it only when it redraws from one anyway.
-    fn work(&self, budget: i64, poses: bool) {
-        let deadline = wall_clock() + budget;
-        let mut store = self.store.borrow_mut();
-        while store.session.work() && wall_clock() < deadline {}
-        if poses {
-            store.pose_inquiries();
-        }
-        while wall_clock() < deadline && store.work() {}
-    }
-
-    fn is_active(&self) -> bool {
-        let store = self.store.borrow();
-        store.is_clock_running() || store.has_work()
-    }
-
-    fn schedule(&mut self, props: &Props) {
-        if self.is_active() && !props.suspended {
-            self.request_frame();
-        } else {
-            self.frame = None;
-            self.last_frame = None;
-        }
-    }
-
-    fn request_frame(&mut self) {
-        let sender = self.sender.clone();
-        self.frame.get_or_insert_with(|| {
-            request_animation_frame(move |millis| {
-                sender.post(Message::Frame(Span((millis * 1000.0) as u64)));
-            })
-        });
-    }
-
-    fn redraw(&mut self, props: &Props, regions: &[Region]) {
-        let mut store = self.store.borrow_mut();
-        let session = &mut store.session;
-        // What moves every frame needs no fresh snapshot, which is the costly part of a picture.
-        let take = if regions == Region::MOVING { Side::last_picture } else { Side::picture };
-        let pictures = [Some(take(&mut session.main)), session.baseline.as_mut().map(take)];
-        let sides = [Some(&store.session.main), store.session.baseline.as_ref()];
-        for run in 0..2 {
-            let (Some(side), Some(picture)) = (sides[run], &pictures[run]) else { continue };
-            let scene = Scene {
-                props,
-                store: &store,
-                side,
-                picture,
-                other: pictures[1 - run].as_deref(),
-                is_main: run == 0,
-                layout: &self.layout,
-                anchor: self.anchor,
-                sender: &self.sender,
-            };
-            for &region in regions.iter().filter(|region| run == 0 || region.is_per_run()) {
-                self.regions.put(region, run, view::draw(region, &scene));
-            }
-        }
-    }
-}
-
-/// A scenario that cannot run gives way to the standard one, and the reason is shown.
-fn open(props: &Props) -> Store {
-    let mut store = Store::open(&props.opening).unwrap_or_else(|why| {
-        let mut store = Store::open(&Opening::standard()).expect("a test runs the opening");
-        store.refuse(&why);
-        store
     });
-    store.endless = props.endless;
-    store
+
+    // Effects run in this order, so the owner hears of an edit whatever simulating it then does.
+    let told = use_mut_ref(|| None);
+    use_effect_with((state.edits, state.transport.playing, state.transport.cue), {
+        let (state, player, on_change) = (state.clone(), player.clone(), props.on_change.clone());
+        move |_| {
+            if let Some(edits) = told.replace(Some(state.edits)) {
+                let work = state.work(&player.borrow().clock());
+                on_change.emit(Change { work, is_edit: edits != state.edits });
+            }
+        }
+    });
+    let extras = Extras {
+        explains: !panels.is_figure,
+        suggests: !panels.is_figure && props.guide.is_none(),
+        events: panels.is_figure && panels.has(Panel::Events),
+        charts: panels.is_figure && panels.has(Panel::Charts),
+    };
+    let (scene, motion) = use_playback(&state, &player, extras, props.suspended);
+    use_effect_with((state.revision, props.handle.clone()), {
+        let (state, send) = (state.clone(), send.clone());
+        move |(_, handle)| {
+            let reader = player.clone();
+            let work = Callback::from(move |()| state.work(&reader.borrow().clock()));
+            let report = Callback::from(move |()| player.borrow_mut().report());
+            handle.connect(Some(Remote { send, work, report }));
+        }
+    });
+    use_effect_with(props.handle.clone(), |handle| {
+        let handle = handle.clone();
+        move || handle.connect(None)
+    });
+    use_keys(&root, panels.is_figure, &send);
+    let onfocusin = use_focus_keeper(&root);
+
+    let (document, ui) = (&state.document, &state.ui);
+    let progress = Progress { scenario: scene.setup.scenario.clone(), at: scene.picture.now };
+    let has_controls = props.controls.as_ref().is_none_or(|names| !names.is_empty());
+    let is_comparing = scene.baseline.is_some();
+    let class = classes!(
+        "playground",
+        if panels.is_figure { "figure" } else { "page" },
+        props.guide.is_some().then_some("guided"),
+        is_comparing.then_some("comparing"),
+    );
+    html! {
+        <ContextProvider<Callback<Command>> context={send}>
+            <div ref={&root} {class} tabindex="-1" {onfocusin}>
+                <div class="side">
+                    <div class="side-top">
+                        if let Some(guide) = &props.guide {
+                            <ContextProvider<Progress> context={progress}>
+                                { guide }
+                            </ContextProvider<Progress>>
+                        }
+                        if has_controls || !panels.is_figure {
+                            <Controls setup={document.main.clone()} chosen={ui.chosen}
+                                names={props.controls.clone()} is_figure={panels.is_figure} {is_comparing} />
+                        }
+                    </div>
+                    <Inspector {panels} selection={scene.selection} inspections={scene.inspections}
+                        story={scene.story.clone()} records={scene.records.clone()}
+                        events={scene.events.clone()} filter={ui.event_filter}
+                        search={ui.event_search.clone()} root={&root} />
+                </div>
+                <div class="stage">
+                    if is_comparing {
+                        <Comparison document={document.clone()} outcomes={scene.outcomes.clone()} />
+                    }
+                    <div class="runs">
+                        if let Some(run) = &scene.baseline {
+                            <RunView scene={scene.clone()} run={run.clone()} is_main=false
+                                messages={motion.baseline.clone()} {panels} display={ui.display}
+                                is_moving={state.is_clock_running()} />
+                        }
+                        <RunView scene={scene.clone()} run={scene.main.clone()} is_main=true
+                            messages={motion.main.clone()} {panels} display={ui.display}
+                            is_moving={state.is_clock_running()} />
+                    </div>
+                    if let Some(charts) = &scene.charts {
+                        <Charts charts={charts.clone()} />
+                    }
+                </div>
+                <div class="dock">
+                    <Overlays overlay={ui.overlay.clone()} notice={ui.notice.clone()}
+                        document={document.clone()} drafts={state.drafts.clone()} topic={ui.chosen.topic}
+                        scene={ui.overlay.as_ref().map(|_| scene.clone())}
+                        now={ui.overlay.as_ref().map(|_| next_millisecond(motion.playhead))} />
+                    if panels.has(Panel::Timeline) {
+                        <Timeline setup={document.main.clone()} scene={scene.clone()} {motion}
+                            transport={state.transport} can_undo={state.can_undo()}
+                            can_redo={state.can_redo()} />
+                    }
+                </div>
+                <Definitions root={&root} />
+            </div>
+        </ContextProvider<Callback<Command>>>
+    }
 }
 
-/// In milliseconds.
-fn wall_clock() -> i64 {
-    js_sys::Date::now() as i64
+/// A command can remove the button that sent it, and the focus should then stay in the playground.
+/// The callback is for the root's `focusin`.
+#[hook]
+fn use_focus_keeper(root: &NodeRef) -> Callback<FocusEvent> {
+    let focused = use_mut_ref(|| None::<Element>);
+    let (last, root) = (focused.clone(), root.clone());
+    use_effect(move || {
+        let is_gone = last.borrow_mut().take_if(|element| !element.is_connected()).is_some();
+        if is_gone && document().active_element() == Some(body().into()) {
+            focus(root.cast());
+        }
+    });
+    Callback::from(move |event: FocusEvent| *focused.borrow_mut() = event.target_dyn_into())
 }

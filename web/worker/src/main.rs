@@ -1,14 +1,11 @@
 //! The Check page's worker. It blocks while it searches, and the page cancels by terminating it.
-//!
-//! A request is the array `[files, choices, faults]`: `[name, bytes]` pairs, `[name, value]` pairs,
-//! and the most faults to try, or 0 to import only. Each reply is JSON text; see `replies`.
 
 mod replies;
 
 use highwater_import::{Choices, Input, import};
+use highwater_messages::{Reply, Request};
 use highwater_search::{Options, Progress, check};
-use js_sys::{Array, Date, Uint8Array};
-use serde_json::Value;
+use js_sys::Date;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -16,8 +13,11 @@ const PROGRESS_PERIOD_MS: f64 = 100.0;
 
 fn main() {
     let listener = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| {
-        if let Err(message) = serve(&event.data().unchecked_into()) {
-            post(&replies::refusal(&message));
+        match serde_json::from_str(&event.data().as_string().unwrap_or_default()) {
+            Ok(request) => serve(request),
+            Err(error) => {
+                post(&Reply::Refused(format!("The page's request was unreadable: {error}")))
+            }
         }
     });
     scope().set_onmessage(Some(listener.into_js_value().unchecked_ref()));
@@ -27,28 +27,25 @@ fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-fn post(reply: &Value) {
-    scope().post_message(&reply.to_string().into()).expect("text can always be posted");
+fn post(reply: &Reply) {
+    let json = serde_json::to_string(reply).expect("a reply is plain data");
+    scope().post_message(&json.into()).expect("text can always be posted");
 }
 
-fn pairs(list: JsValue) -> impl Iterator<Item = (String, JsValue)> {
-    let pairs = list.unchecked_into::<Array>().into_iter().map(Array::unchecked_from_js);
-    pairs.map(|pair: Array| (pair.get(0).as_string().unwrap_or_default(), pair.get(1)))
-}
-
-fn serve(request: &Array) -> Result<(), String> {
-    let input = |(name, bytes)| Input { name, bytes: Uint8Array::new(&bytes).to_vec() };
-    let inputs: Vec<Input> = pairs(request.get(0)).map(input).collect();
+fn serve(request: Request) {
+    let files = request.files.into_iter();
+    let inputs: Vec<Input> =
+        files.map(|file| Input { name: file.name, bytes: file.bytes }).collect();
     let mut choices = Choices::default();
-    for (name, value) in pairs(request.get(1)) {
-        choices.set(&name, &value.as_string().unwrap_or_default());
+    for (name, value) in &request.choices {
+        choices.set(name, value);
     }
-    let import = import(&inputs, &choices).map_err(|error| error.to_string())?;
-    let faults = request.get(2).as_f64().unwrap_or_default() as u8;
-    post(&replies::imported(&import, faults > 0));
-    if faults == 0 {
-        return Ok(());
-    }
+    let import = match import(&inputs, &choices) {
+        Ok(import) => import,
+        Err(error) => return post(&Reply::Refused(error.to_string())),
+    };
+    post(&replies::imported(&import, request.faults.is_some()));
+    let Some(faults) = request.faults else { return };
 
     let mut next_report = 0.0;
     let mut report = |progress: Progress| match progress {
@@ -61,9 +58,8 @@ fn serve(request: &Array) -> Result<(), String> {
         }
         Progress::Working { .. } => {}
     };
-    let options = Options { faults, ..Options::default() };
-    let result =
-        check(&import.scenario, options, &mut report).map_err(|error| error.to_string())?;
-    post(&replies::checked(&result, &import, faults));
-    Ok(())
+    post(&match check(&import.scenario, Options { faults, ..Options::default() }, &mut report) {
+        Ok(result) => replies::checked(&result, &import, faults),
+        Err(error) => Reply::Failed(error.to_string()),
+    });
 }

@@ -1,11 +1,12 @@
 //! Changes that take effect only when a client comes across them.
 
 use highwater_history::{Abandonment, Exit, Fact, Offset};
+use highwater_replay::Notebook;
 use highwater_scenario::plan::{Action, Event, Target};
 use highwater_scenario::{Instant, Node, OnError, ProducerId, Setting, Span, TopicId};
 use highwater_sim::view::Status;
 
-use super::{Scene, Timer, UNREPEATED, Wait, earlier};
+use super::{Scene, Timer, Wait, earlier};
 
 impl Scene<'_> {
     /// The latest first.
@@ -22,7 +23,8 @@ pub(super) fn poison(scene: &Scene) -> Option<Wait> {
         Fact::Abandoned { consumer, why, .. } => consumer == id && why == Abandonment::HandlerThrew,
         _ => *fact == Fact::Exiting { node, why: Exit::HandlerThrew },
     };
-    let unnoted = if planned.on_error == OnError::Retry { UNREPEATED } else { Span::ZERO };
+    let unnoted =
+        if planned.on_error == OnError::Retry { Notebook::UNREPEATED } else { Span::ZERO };
     let has_thrown = scene.last(&throws).is_some_and(|at| at + unnoted >= event.at);
     let cured = event.lasts.map_or(Instant::NEVER, |lasts| event.at + lasts);
     let until = earlier(scene.next(&throws), Some(cured).filter(|&at| at <= scene.known));

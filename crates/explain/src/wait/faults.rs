@@ -1,12 +1,13 @@
 //! Faults that do nothing: those that were too short, and those on a link that nobody uses.
 
 use highwater_history::Fact;
+use highwater_replay::Notebook;
 use highwater_scenario::{Acks, BrokerId, LinkFault, Node, Partition, Setting, Span};
 use highwater_sim::view::PartitionView;
 
 use super::obstacle::{Kind, Obstacle};
 use super::producers::is_unanswered;
-use super::{RECENT, Scene, Timer, UNREPEATED, Wait, earlier};
+use super::{RECENT, Scene, Timer, Wait, earlier};
 use crate::words::{broker, list, node_name, span};
 
 fn leads(view: &PartitionView, id: BrokerId) -> bool {
@@ -97,7 +98,7 @@ pub(super) fn passed(scene: &Scene) -> Option<Wait> {
     })?;
     // The held messages must have had time to arrive, and to set off nothing.
     let settled = (end.at + Span::seconds(1)).max(scene.now).min(scene.plan.end());
-    let notes = scene.since(start.at, UNREPEATED).iter().chain(scene.future);
+    let notes = scene.since(start.at, Notebook::UNREPEATED).iter().chain(scene.future);
     let had_effect = notes.take_while(|note| note.at <= settled).any(|note| match note.fact {
         Fact::Fenced { .. }
         | Fact::PartitionChanged { .. }

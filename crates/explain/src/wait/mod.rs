@@ -12,7 +12,7 @@ mod producers;
 mod retention;
 
 use highwater_history::{Fact, Leadership};
-use highwater_replay::{Note, Timeline};
+use highwater_replay::{Note, Notebook, Timeline};
 use highwater_scenario::plan::{Action, Target};
 use highwater_scenario::{
     Client, Config, Instant, Node, Partition, Plan, ProducerId, Setting, Settings, Span, TopicId,
@@ -32,10 +32,6 @@ pub struct Wait {
 
 /// How long something that has happened is still news.
 const RECENT: Span = Span::seconds(10);
-/// Past this many notes the timeline keeps only faults, so a missing note proves nothing.
-const COMPLETE_NOTES: usize = 20_000;
-/// The timeline leaves out an error or a throw that it has noted within this time.
-const UNREPEATED: Span = Span::seconds(30);
 
 type Finder = fn(&Scene) -> Option<Wait>;
 
@@ -60,7 +56,8 @@ const FINDERS: [Finder; 14] = [
 /// The wait that matters most at the playhead. `snapshot` is that of `timeline.current()`.
 pub fn waiting(timeline: &Timeline, snapshot: &Snapshot) -> Option<Wait> {
     let (world, notes) = (timeline.current().world(), timeline.notes());
-    let known = notes.get(COMPLETE_NOTES - 1).map_or(timeline.surveyed(), |note| note.at);
+    // Once the notebook is full, a missing note proves nothing.
+    let known = notes.get(Notebook::CAPACITY - 1).map_or(timeline.surveyed(), |note| note.at);
     let (past, future) = notes.split_at(notes.partition_point(|note| note.at <= world.now()));
     let scene = Scene {
         plan: world.plan(),

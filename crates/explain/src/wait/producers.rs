@@ -1,11 +1,12 @@
 //! Waits of those who write: for a reply, for enough replicas, and for a transaction's end.
 
 use highwater_history::{ErrorCode, Fact, Source};
+use highwater_replay::Notebook;
 use highwater_scenario::{Acks, BrokerId, Instant, Node, Outage, ProducerId, Setting, Span};
 use highwater_sim::view::{Countdown, PartitionView, Status};
 
 use super::obstacle::Obstacle;
-use super::{Scene, Timer, UNREPEATED, Wait, earlier};
+use super::{Scene, Timer, Wait, earlier};
 use crate::words::broker;
 
 /// Whether the fact is a request of that node's that ended with no answer.
@@ -39,7 +40,10 @@ impl Scene<'_> {
         let linger = self.config.producer(id).span(Setting::LingerMs);
         self.overdue(oldest, linger).is_some()
             || (self.has_records(id)
-                && self.since(self.now, UNREPEATED).iter().any(|note| note.fact == expiry(id)))
+                && self
+                    .since(self.now, Notebook::UNREPEATED)
+                    .iter()
+                    .any(|note| note.fact == expiry(id)))
     }
 
     fn delivery_timer(&self, id: ProducerId) -> Timer {

@@ -4,10 +4,11 @@ mod files;
 mod release;
 mod single_file;
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use self::files::Files;
 use crate::shell::{self, Shell, announce};
@@ -40,6 +41,14 @@ pub fn trunk(shell: &Shell, task: &str, build: Build, output: &Path) -> Command 
     trunk
 }
 
+/// The opening scenario as HTML, drawn natively by the page's own components.
+fn still_picture(shell: &Shell) -> Result<String> {
+    announce("Drawing the picture that shows while the wasm loads");
+    shell.run("cargo", &["build", "--package", "highwater-still"])?;
+    let program = shell.target().join("debug").join(format!("highwater-still{EXE_SUFFIX}"));
+    shell.read(&program.to_string_lossy(), &[]).context("highwater-still failed")
+}
+
 /// Replaces `output` with the site as it is to be hosted.
 pub fn build(shell: &mut Shell, build: Build, output: &Path) -> Result<()> {
     tools::for_wasm(shell)?;
@@ -48,6 +57,7 @@ pub fn build(shell: &mut Shell, build: Build, output: &Path) -> Result<()> {
     shell::run(&mut trunk(shell, "build", build, &unpackaged))?;
     let mut files = Files::read(&unpackaged)?;
     release::tidy_index(&mut files)?;
+    release::paint_still(&mut files, &still_picture(shell)?)?;
     release::join_styles(&mut files)?;
     let single_file = single_file::page(&files)?;
     let mut files = release::stamp(files)?;

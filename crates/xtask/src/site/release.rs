@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::files::{APP, Files};
 
 const STYLES: &str = "app/style.css";
+const STILL: &str = r#"<div id="still" inert aria-hidden="true">"#;
 const SERVICE_WORKER: &str = "sw.js";
 const NO_RELEASE: &str = "/** @type {Release | null} */ (null)";
 /// The files whose addresses never change, and which name the others.
@@ -18,6 +19,13 @@ pub fn tidy_index(files: &mut Files) -> Result<()> {
     let lines = files.text("index.html")?.split_inclusive('\n');
     let kept = lines.filter(|line| !line.trim().is_empty() && !line.contains("data-trunk"));
     files.insert("index.html", kept.collect::<String>());
+    Ok(())
+}
+
+pub fn paint_still(files: &mut Files, picture: &str) -> Result<()> {
+    let index = files.text("index.html")?;
+    ensure!(index.contains(STILL), "index.html lacks `{STILL}`");
+    files.insert("index.html", index.replacen(STILL, &format!("{STILL}{picture}"), 1));
     Ok(())
 }
 

@@ -2,8 +2,8 @@
 
 use highwater_scenario::{Owner, Scenario};
 
+use super::document::Setup;
 use super::knob::{Knob, knobs, owner_name};
-use super::session::Side;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Difference {
@@ -12,10 +12,10 @@ pub struct Difference {
 }
 
 /// Compares values in effect, so a default that differs between releases counts.
-pub fn differences(a: &Side, b: &Side) -> Vec<Difference> {
-    let named = |side: &Side| -> Vec<(String, Owner)> {
-        let owners = side.scenario.owners().into_iter();
-        owners.map(|owner| (owner_name(&side.scenario, owner), owner)).collect()
+pub fn differences(a: &Setup, b: &Setup) -> Vec<Difference> {
+    let named = |setup: &Setup| -> Vec<(String, Owner)> {
+        let owners = setup.scenario.owners().into_iter();
+        owners.map(|owner| (owner_name(&setup.scenario, owner), owner)).collect()
     };
     let (owners_a, owners_b) = (named(a), named(b));
     let mut found = Vec::new();

@@ -3,16 +3,19 @@
 use std::rc::Rc;
 
 use highwater_scenario::scenario::{Consumer, Producer, Topic};
-use highwater_scenario::{Action, Error, Event, Instant, Owner, Rate, Scenario, Setting, Span};
+use highwater_scenario::{
+    Action, Error, Event, Instant, LinkFault, Owner, Rate, Scenario, Setting, Span,
+};
 
+use super::conflicts;
 use super::fields::{self, Field};
 use super::knob::{self, Key};
-use super::mend;
+use super::labels::clock;
 
 /// A fault at the very end gets this long to play out: enough for a session or an ISR to lapse.
 pub const AFTERMATH: Span = Span::seconds(60);
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Edit {
     /// An empty value unsets it.
     Set {
@@ -36,21 +39,37 @@ pub enum Edit {
         topic: String,
     },
     Remove(Owner),
+    Lengthen(Span),
     Replace(Rc<Scenario>),
+    /// The whole file, as the user typed it.
+    Write(Rc<str>),
+}
+
+impl Edit {
+    /// Whether the two are moves of one slider, switch or pin.
+    pub fn has_control_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Set { owner, reach, key, .. }, Self::Set { owner: o, reach: r, key: k, .. }) => {
+                (owner, reach, key) == (o, r, k)
+            }
+            (Self::MoveEvent(one, _), Self::MoveEvent(other, _)) => one == other,
+            _ => false,
+        }
+    }
 }
 
 /// Whom a consumer's setting is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     Owner,
     WholeGroup,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventPart {
     At,
     For,
-    /// A delay's `by`, or the `to` of added partitions.
+    /// A delay's `by`, the `to` of added partitions, or the `count` of records sent.
     Amount,
 }
 
@@ -75,9 +94,15 @@ pub fn apply(origin: &Scenario, edit: &Edit) -> Result<Edited, Error> {
         _ if is_stale => {}
         Edit::Set { owner, reach, key, value } => set(&mut edited, *owner, *reach, *key, value)?,
         Edit::AddEvent(event) => add_event(&mut edited, event.clone()),
-        Edit::MoveEvent(index, to) => scenario.events[*index].at = *to,
+        Edit::MoveEvent(index, to) => {
+            scenario.events[*index].at = *to;
+            make_room(&mut edited, *to);
+        }
         Edit::ChangeEvent(index, part, text) => {
-            change_event(&mut scenario.events[*index], *part, text)?
+            let event = &mut scenario.events[*index];
+            change_event(event, *part, text)?;
+            let at = event.at;
+            make_room(&mut edited, at);
         }
         Edit::RemoveEvent(index) => drop(scenario.events.remove(*index)),
         Edit::ClearEvents => scenario.events.clear(),
@@ -92,7 +117,9 @@ pub fn apply(origin: &Scenario, edit: &Edit) -> Result<Edited, Error> {
             scenario.consumers.push(Consumer::new(&name, topic));
         }
         Edit::Remove(owner) => remove(&mut edited, *owner),
+        Edit::Lengthen(duration) => scenario.duration = *duration,
         Edit::Replace(other) => *scenario = Scenario::clone(other),
+        Edit::Write(text) => *scenario = Scenario::parse(text)?,
     }
     Ok(edited)
 }
@@ -131,39 +158,61 @@ fn set(
             }
         }
     }
-    mend::after_setting(edited, &owners, key);
+    conflicts::after_setting(edited, &owners, key);
     Ok(())
 }
 
-fn add_event(edited: &mut Edited, event: Event) {
-    let scenario = &mut edited.scenario;
-    if event.at >= Instant::ZERO + scenario.duration {
-        scenario.duration = event.at - Instant::ZERO + AFTERMATH;
-        edited.remarks.push("The run is now a minute longer, to show what follows.".into());
+/// Lengthens a run that would end before `at`.
+fn make_room(Edited { scenario, remarks }: &mut Edited, at: Instant) {
+    if at >= Instant::ZERO + scenario.duration {
+        scenario.duration = at - Instant::ZERO + AFTERMATH;
+        remarks
+            .push(format!("The run now ends at {}, to show what follows.", clock(at + AFTERMATH)));
     }
+}
+
+fn add_event(edited: &mut Edited, event: Event) {
+    make_room(edited, event.at);
+    let events = &mut edited.scenario.events;
     let is_same_occasion = |last: &&mut Event| (last.at, &last.target) == (event.at, &event.target);
-    match (scenario.events.last_mut().filter(is_same_occasion), &event.action) {
-        (Some(Event { action: Action::Set(earlier), .. }), Action::Set(later)) => {
+    match (events.last_mut().filter(is_same_occasion).map(|last| &mut last.action), &event.action) {
+        (Some(Action::Set(earlier)), Action::Set(later)) => {
             later.iter().for_each(|(name, value)| earlier.set(name, value));
         }
-        _ => scenario.events.push(event),
+        (Some(Action::Send { count, key: None }), Action::Send { count: more, key: None }) => {
+            *count = count.saturating_add(*more);
+        }
+        _ => events.push(event),
     }
 }
 
 fn change_event(event: &mut Event, part: EventPart, text: &str) -> Result<(), Error> {
     let text = text.trim_ascii();
-    let span = || text.replace("min", "m").parse::<Span>();
     match (part, &mut event.action) {
-        (EventPart::At, _) => event.at = Instant::ZERO + span()?,
+        (EventPart::At, _) => event.at = Instant::ZERO + typed_time(text)?,
         (EventPart::For, _) if text.is_empty() => event.lasts = None,
-        (EventPart::For, _) => event.lasts = Some(span()?),
-        (EventPart::Amount, Action::Link(highwater_scenario::LinkFault::Slow { by })) => {
-            *by = span()?
-        }
+        (EventPart::For, _) => event.lasts = Some(typed_time(text)?),
+        (EventPart::Amount, Action::Link(LinkFault::Slow { by })) => *by = typed_time(text)?,
         (EventPart::Amount, Action::AddPartitions { to }) => *to = fields::whole(text)?,
+        (EventPart::Amount, Action::Send { count, .. }) => *count = fields::whole(text)?,
         (EventPart::Amount, _) => {}
     }
     Ok(())
+}
+
+/// With a unit, in seconds, or as the timeline's clock shows it: `1.5 min`, `25`, `00:25.0`.
+fn typed_time(text: &str) -> Result<Span, Error> {
+    let compact = text.to_ascii_lowercase().replace(' ', "").replace("min", "m");
+    let as_clock = || {
+        let mut units = ["s", "m", "h"].into_iter();
+        let mut parts =
+            compact.rsplit(':').map(|part| format!("{part}{}", units.next()?).parse().ok());
+        parts.try_fold(Span::ZERO, |sum, part: Option<Span>| Some(sum + part?))
+    };
+    compact.parse().ok().or_else(as_clock).ok_or_else(|| {
+        let remedy = "Write seconds (`25`), a clock time (`00:25.0`) or a unit (`500ms`).";
+        Error::new("this is not a time", remedy)
+    })
 }
 
 fn add_topic(scenario: &mut Scenario) {
@@ -191,5 +240,5 @@ fn remove(edited: &mut Edited, owner: Owner) {
         }
         Owner::Cluster | Owner::Output(_) => {}
     }
-    mend::repair(edited, &[], None);
+    conflicts::repair(edited, &[], None);
 }

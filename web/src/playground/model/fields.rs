@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use highwater_scenario::catalogue::{Scope, Slider};
-use highwater_scenario::scenario::{Consumer, Producer};
+use highwater_scenario::scenario::{Cluster, Consumer, Producer};
 use highwater_scenario::{Client, Commit, Error, OnError, Owner, Plan, Release, Scenario, Setting};
 
 use super::knob::Shape;
@@ -33,11 +33,11 @@ fields! {
         Seed "seed" "seed" "Varies the network's jitter and the clients' random choices.";
     }
     [Topic] {
-        Partitions "partitions" "partitions" "How many the topic is created with.";
-        ReplicationFactor "replication_factor" "replication factor" "How many brokers keep each partition.";
+        Partitions "partitions" "partitions" "How many logs the topic is split into. Each has its own leader, and one consumer of a group reads it.";
+        ReplicationFactor "replication_factor" "replication factor" "How many brokers keep a copy of each partition.";
     }
     [Producer] {
-        Rate "rate" "records per second" "Evenly spaced.";
+        Rate "rate" "records per second" "How often the application sends a record. At 0 it sends only those that you send by hand.";
         Count "count" "records in all" "Unset: it sends until the end.";
         Keys "keys" "keys" "Distinct keys, used in turn. 0 sends records without a key.";
         RecordBytes "record_bytes" "record size" "It counts towards batches, buffers and retention.";
@@ -49,8 +49,8 @@ fields! {
     }
     [Consumer] {
         Members "members" "members" "How many consumers the group has.";
-        Processing "processing" "time per record" "How long the handler takes.";
-        Commit "commit" "application commits" "sync or async after each poll's records, each after every record, before on receipt, external with the result, transaction with the output. Unset leaves it to enable.auto.commit.";
+        Processing "processing" "time per record" "How long the consumer's handler takes to process one record.";
+        Commit "commit" "commits" "When the application tells Kafka how far it has got. After a crash, the group goes on from there. If it is left to the client, `enable.auto.commit` decides.";
         CommitFirstPosition "commit_first_position" "commit first position" "Commit as soon as auto.offset.reset=latest picks a position, as Spring Kafka does.";
         Threads "threads" "worker threads" "The polling thread hands records to these without waiting.";
         OnError "on_error" "when the handler throws" "Die, close and exit, skip the record, skip the rest of the poll, or retry the poll.";
@@ -104,7 +104,7 @@ impl Field {
             Self::Seed | Self::TransactionRecords => return slider(Unit::Count, 1, 50),
             Self::Count => return slider(Unit::Count, 1, 100_000),
             Self::RecordBytes => return slider(Unit::Bytes, 1, 2 << 20),
-            Self::Rate => return slider(Unit::Rate, 100, 500_000),
+            Self::Rate => return slider(Unit::Rate, 0, 500_000),
             Self::Latency => return slider(Unit::Span, 1, 2_000),
             Self::RackLatency | Self::Processing => return slider(Unit::Span, 0, 10_000),
             Self::Writeback | Self::ProducerStart | Self::ConsumerStart => {
@@ -150,6 +150,7 @@ impl Field {
             Self::Seed => &scenario.seed,
             Self::Partitions => &plan.topics[index].partitions,
             Self::ReplicationFactor => &plan.topics[index].assignment.first().map_or(0, Vec::len),
+            Self::Rate if producer().count == Some(0) => &0,
             Self::Rate => &producer().rate,
             Self::Count => &producer().count.map_or(String::new(), |count| count.to_string()),
             Self::Keys => &producer().keys,
@@ -176,7 +177,32 @@ impl Field {
         value.to_string()
     }
 
-    /// Changes only the field; what that breaks elsewhere is for `mend`.
+    /// Whether the scenario departs from the default in a field that most scenarios leave alone.
+    pub fn is_unusual(self, scenario: &Scenario, owner: Owner) -> bool {
+        let index = index_of(owner);
+        let producer = || &scenario.producers[index];
+        let consumer = || &scenario.consumers[index];
+        match self {
+            Self::Kafka => scenario.kafka != Release::DEFAULT,
+            Self::Writeback => scenario.cluster.writeback != Cluster::default().writeback,
+            Self::Zookeeper => scenario.cluster.zookeeper.is_some(),
+            Self::Elr => scenario.cluster.eligible_leader_replicas.is_some(),
+            Self::Resend => producer().resend,
+            Self::TransactionRecords => producer().transaction_records.is_some(),
+            Self::ProducerClient => producer().client != Client::default(),
+            Self::Members => members(scenario, index).len() > 1,
+            Self::Partitions => scenario.topics[index].partitions > Some(1),
+            Self::CommitFirstPosition => consumer().commit_first_position,
+            Self::Threads => consumer().threads > 0,
+            Self::OnError => consumer().on_error != OnError::default(),
+            Self::Deduplicate => consumer().deduplicate,
+            Self::Output => consumer().output.is_some(),
+            Self::ConsumerClient => consumer().client != Client::default(),
+            _ => false,
+        }
+    }
+
+    /// Changes only the field; what that breaks elsewhere is for `conflicts`.
     pub fn set(self, scenario: &mut Scenario, owner: Owner, text: &str) -> Result<(), Error> {
         let index = index_of(owner);
         let (cluster, is_on) = (&mut scenario.cluster, text == "true");
@@ -204,7 +230,12 @@ impl Field {
 
     fn set_producer(self, producer: &mut Producer, text: &str) -> Result<(), Error> {
         match self {
-            Self::Rate => producer.rate = text.parse()?,
+            // A scenario has no rate of 0, so that is a count of 0.
+            Self::Rate if text == "0" => producer.count = Some(0),
+            Self::Rate => {
+                producer.rate = text.parse()?;
+                producer.count.take_if(|count| *count == 0);
+            }
             Self::Count if text.is_empty() => producer.count = None,
             Self::Count => producer.count = Some(whole(text)?),
             Self::Keys => producer.keys = whole(text)?,
@@ -235,6 +266,20 @@ impl Field {
             _ => consumer.start = text.parse()?,
         }
         Ok(())
+    }
+}
+
+/// When the application commits, in words that follow the label "commits".
+pub fn commit_in_words(value: &str) -> &'static str {
+    match value.parse() {
+        Ok(Commit::Sync) => "after processing",
+        Ok(Commit::Async) => "after, no waiting",
+        Ok(Commit::Each) => "after each record",
+        Ok(Commit::Before) => "before processing",
+        Ok(Commit::None) => "never",
+        Ok(Commit::External) => "with the result",
+        Ok(Commit::Transaction) => "in a transaction",
+        Err(_) => "left to the client",
     }
 }
 

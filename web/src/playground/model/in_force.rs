@@ -2,20 +2,20 @@
 
 use highwater_scenario::{Action, BrokerId, Instant, Plan, Scenario, Target};
 
-use super::session::Side;
+use super::document::Setup;
 
 /// The scenario as if the `set` events in force at `now` had been there from the start. Given a
 /// broker or a rack, the cluster's `config` is what that one runs with.
-pub fn as_of(side: &Side, now: Instant, brokers: Option<&Target>) -> Scenario {
-    let fired = side.plan.events.iter().filter(|planned| planned.at <= now);
+pub fn as_of(setup: &Setup, now: Instant, brokers: Option<&Target>) -> Scenario {
+    let fired = setup.plan.events.iter().filter(|planned| planned.at <= now);
     let (own, shared): (Vec<_>, Vec<_>) = fired
-        .map(|planned| &side.scenario.events[planned.source as usize])
+        .map(|planned| &setup.scenario.events[planned.source as usize])
         .filter(|event| event.lasts.is_none_or(|lasts| now < event.at + lasts))
         .partition(|event| matches!(event.target, Some(Target::Broker(_) | Target::Rack(_))));
     let own = own.into_iter().filter(|event| {
-        event.target.as_ref().zip(brokers).is_some_and(|(aim, it)| covers(&side.plan, aim, it))
+        event.target.as_ref().zip(brokers).is_some_and(|(aim, it)| covers(&setup.plan, aim, it))
     });
-    let mut scenario = Scenario::clone(&side.scenario);
+    let mut scenario = Scenario::clone(&setup.scenario);
     // A broker's own setting beats the cluster's, whichever came first.
     for event in shared.into_iter().chain(own) {
         if let (Action::Set(config), Some(owner)) =
@@ -55,12 +55,12 @@ mod tests {
               { at = '2s', do = 'set', target = 'broker:2', config.log.retention.ms = 20 },
               { at = '3s', do = 'set', config.log.retention.ms = 30 },
             ]";
-        let side = Side::new(Rc::new(Scenario::parse(text).unwrap())).unwrap();
+        let setup = Setup::new(Rc::new(Scenario::parse(text).unwrap())).unwrap();
         let broker = |id| Some(Target::Broker(BrokerId(id)));
         let views = [None, Some(Target::Rack("a".into())), broker(1), broker(2), broker(3)];
         let at = |seconds| {
             views.each_ref().map(|view| {
-                let scenario = as_of(&side, Instant::ZERO + Span::seconds(seconds), view.as_ref());
+                let scenario = as_of(&setup, Instant::ZERO + Span::seconds(seconds), view.as_ref());
                 scenario.cluster.config.get("log.retention.ms").unwrap_or("-").to_owned()
             })
         };

@@ -1,11 +1,15 @@
 //! The questions that are answered by running the scenario again, a slice at a time: what
 //! happened to one record, and which setting would have spared it.
 
-use highwater_audit::{Count, Harm, Judgement};
-use highwater_history::RecordId;
-use highwater_replay::{Advice, Adviser, Note, Trace};
+use std::rc::Rc;
 
-use super::session::{SLICE, Side};
+use highwater_audit::{Count, Harm, Judgement};
+use highwater_explain as explain;
+use highwater_history::RecordId;
+use highwater_replay::{Adviser, Note, Trace};
+use highwater_scenario::Scenario;
+
+use super::side::{SLICE, Side};
 
 #[derive(Default)]
 pub struct Inquiries {
@@ -24,23 +28,39 @@ struct Story {
 
 pub struct Remedy {
     record: RecordId,
-    pub count: Count,
+    count: Count,
     adviser: Adviser,
     pub done: bool,
+    pub fix: Option<Rc<Fix>>,
+}
+
+/// A change that spared the record when the scenario was run again with it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// Such as `acks=all`.
+    pub label: String,
+    /// What it buys and what it costs.
+    pub effect: String,
+    pub scenario: Rc<Scenario>,
 }
 
 impl Remedy {
-    pub fn advice(&self) -> Option<&Advice> {
-        self.adviser.advice().filter(|_| self.done)
+    fn work(&mut self) {
+        self.done = self.adviser.advance(SLICE);
+        self.fix = self.adviser.advice().filter(|_| self.done).map(|advice| {
+            let (label, effect) = (advice.change.label(), explain::advice(advice, self.count));
+            Rc::new(Fix { label, effect, scenario: Rc::new(advice.scenario.clone()) })
+        });
     }
 }
 
 impl Inquiries {
     /// Starts what the picture and the selection call for, and drops the rest.
     pub fn pose(&mut self, side: &mut Side, selected: Option<RecordId>) {
+        let plan = side.setup.plan.clone();
         if self.story.as_ref().map(|story| story.record) != selected {
             self.story = selected.map(|record| {
-                let trace = Trace::new(side.plan.clone(), record, side.plan.end());
+                let trace = Trace::new(plan.clone(), record, plan.end());
                 Story { record, trace, done: false }
             });
         }
@@ -56,9 +76,9 @@ impl Inquiries {
             *remedy = harm.filter(|_| side.is_surveyed()).map(|harm| {
                 // A fix must hold to the end, not merely put the harm off.
                 let lasts = side.timeline.outcome().is_some_and(|end| suffers(end, harm));
-                let until = if lasts { side.plan.end() } else { picture.now };
-                let adviser = Adviser::new(&side.scenario, harm.record, harm.count, until);
-                Remedy { record: harm.record, count: harm.count, adviser, done: false }
+                let until = if lasts { plan.end() } else { picture.now };
+                let adviser = Adviser::new(&side.setup.scenario, harm.record, harm.count, until);
+                Remedy { record: harm.record, count: harm.count, adviser, done: false, fix: None }
             });
         }
     }
@@ -71,7 +91,7 @@ impl Inquiries {
         }
         let mut remedies = [&mut self.selected, &mut self.headline].into_iter().flatten();
         let Some(remedy) = remedies.find(|remedy| !remedy.done) else { return false };
-        remedy.done = remedy.adviser.advance(SLICE);
+        remedy.work();
         true
     }
 

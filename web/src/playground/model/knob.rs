@@ -42,7 +42,7 @@ pub struct Knob {
 }
 
 impl Shape {
-    pub fn show(&self, value: &str) -> String {
+    fn show(&self, value: &str) -> String {
         match self {
             _ if value.is_empty() => fields::UNSET.into(),
             Self::Slider(scale) => scale.show(value),
@@ -56,7 +56,21 @@ impl Shape {
 
 impl Knob {
     pub fn shown(&self) -> String {
-        self.shape.show(&self.value)
+        self.show(&self.value)
+    }
+
+    /// One of its values, for people.
+    pub fn show(&self, value: &str) -> String {
+        match self.key {
+            Key::Field(Field::Commit) => fields::commit_in_words(value).into(),
+            _ => self.shape.show(value),
+        }
+    }
+
+    /// Its help, and Kafka's default.
+    pub fn definition(&self) -> String {
+        let default = self.default.as_ref().map(|default| format!(" Default: {default}."));
+        format!("{}{}", self.help, default.unwrap_or_default())
     }
 }
 
@@ -76,12 +90,19 @@ pub fn knobs(scenario: &Scenario, plan: &Plan, owner: Owner) -> Vec<Knob> {
         is_dynamic: false,
     };
     let settings = scenario.effective(owner).unwrap_or_default();
-    let settings = settings.into_iter().map(|effective| setting(scenario, owner, effective));
+    let settings = settings.into_iter().map(|effective| setting(scenario, plan, owner, effective));
     Field::of(owner).map(field).chain(settings).collect()
 }
 
-fn setting(scenario: &Scenario, owner: Owner, effective: Effective) -> Knob {
-    let Effective { entry, text, origin, .. } = effective;
+fn setting(scenario: &Scenario, plan: &Plan, owner: Owner, effective: Effective) -> Knob {
+    let Effective { entry, text, origin, value } = effective;
+    let out_of_reach = match (entry.setting, owner, value) {
+        (Setting::MinInsyncReplicas, Owner::Topic(index), Some(min_isr)) => {
+            let replicas = plan.topics[index].assignment.first().map_or(0, Vec::len);
+            min_isr_remark(plan, min_isr.unsigned_abs(), replicas as u64)
+        }
+        _ => None,
+    };
     let shape = shape(entry);
     let default = entry.default_in(scenario.kafka).map(|value| entry.format(value));
     Knob {
@@ -94,13 +115,21 @@ fn setting(scenario: &Scenario, owner: Owner, effective: Effective) -> Knob {
         default: Some(shape.show(&default.unwrap_or_default())),
         shape,
         is_set: origin == Origin::Explicit,
-        reason: match origin {
+        reason: out_of_reach.or(match origin {
             Origin::Default | Origin::Explicit => None,
             Origin::Inherited(source) => Some(format!("From the brokers' {}.", source.name())),
             Origin::Adjusted(why) => Some(why.into()),
-        },
+        }),
         is_dynamic: entry.dynamic,
     }
+}
+
+/// What Kafka makes of a `min.insync.replicas` that is above the number of replicas.
+pub fn min_isr_remark(plan: &Plan, min_isr: u64, replicas: u64) -> Option<String> {
+    (min_isr > replicas).then(|| match plan.rules.strict_min_isr {
+        true => format!("Kafka caps {min_isr} at the replication factor, {replicas}."),
+        false => format!("{min_isr} is above the replication factor, so acks=all always fails."),
+    })
 }
 
 fn shape(entry: &Entry) -> Shape {

@@ -1,24 +1,24 @@
-//! The playground without a browser: its state, what each command does to it, and the layout
-//! arithmetic. All of it runs in native tests.
+//! The playground without a browser: its state, what each command does to it, and the runs that
+//! follow from it. All of it runs in native tests.
 
-pub mod cards;
-pub mod columns;
 pub mod command;
+mod conflicts;
 pub mod differences;
+pub mod document;
+pub mod drafts;
 pub mod edit;
 pub mod fields;
-pub mod geometry;
 pub mod in_force;
 pub mod inquiry;
 pub mod knob;
-mod mend;
+pub mod labels;
+pub mod pace;
 pub mod picture;
+pub mod player;
 pub mod scale;
-pub mod session;
-pub mod store;
+pub mod side;
+pub mod side_bar;
+pub mod state;
+pub mod transport;
 pub mod ui;
-pub mod wires;
-pub mod words;
-
-#[cfg(test)]
-mod tests;
+pub mod work;

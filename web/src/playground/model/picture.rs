@@ -16,6 +16,13 @@ pub struct Picture {
     pub judgement: Judgement,
 }
 
+/// By identity: a run has one picture of each moment.
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Picture {
     pub fn of(run: &Run) -> Self {
         let world = run.world();

@@ -59,13 +59,14 @@ impl Scale {
                 steps.into_iter().flat_map(|(size, counts)| counts.iter().map(move |n| n * size));
             millis.filter(|millis| millis % unit == 0).map(|millis| millis / unit).collect()
         };
+        let decimal = |step: usize| [1, 2, 3, 5][step % 4] * 10_i64.pow(step as u32 / 4);
         match self.unit {
             Unit::Time(unit) => times(unit),
             Unit::Span => times(1),
             Unit::Bytes => (0..40).map(|power| 1 << power).collect(),
-            Unit::Count | Unit::Rate => {
-                (0..28).map(|step| [1, 2, 3, 5][step % 4] * 10_i64.pow(step as u32 / 4)).collect()
-            }
+            Unit::Count => (0..28).map(decimal).collect(),
+            // From a record in ten seconds.
+            Unit::Rate => (8..28).map(decimal).collect(),
         }
     }
 
@@ -81,7 +82,7 @@ impl Scale {
     pub fn write(&self, value: i64) -> String {
         match self.unit {
             Unit::Span => Span::millis(value.unsigned_abs()).to_string(),
-            Unit::Rate => format!("{}.{:03}", value / 1000, value % 1000),
+            Unit::Rate if value > 0 => format!("{}.{:03}", value / 1000, value % 1000),
             _ => value.to_string(),
         }
     }
@@ -90,7 +91,7 @@ impl Scale {
     pub fn number(&self, written: &str) -> Option<i64> {
         match self.unit {
             Unit::Span => i64::try_from(written.parse::<Span>().ok()?.0 / 1000).ok(),
-            Unit::Rate => {
+            Unit::Rate if written != "0" => {
                 i64::try_from(written.parse::<Rate>().ok()?.due_before(Span::seconds(1000))).ok()
             }
             _ => written.parse().ok(),

@@ -1,64 +1,141 @@
-//! What is selected, open and typed. None of it affects a run.
+//! What is selected and open. None of it affects a run.
 
+use highwater_audit::Count;
 use highwater_explain::Tone;
 use highwater_history::{RecordId, Source};
 use highwater_replay::Subject;
-use highwater_scenario::{Owner, Partition, Span};
+use highwater_scenario::{Node, Owner, Partition, Target};
 
-use super::command::{Overlay, Selection};
-use super::knob;
-use super::session::Side;
+use super::document::Setup;
+use super::knob::{self, Key};
+use crate::widgets::Rect;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Ui {
     pub selection: Option<Selection>,
+    /// Rises each time that the keyboard's focus should move into the inspector.
+    pub inspections: u32,
     pub overlay: Option<Overlay>,
     pub notice: Option<Notice>,
+    /// The control that the last edit moved, if it moved one.
+    pub moved: Option<(Owner, Key)>,
     pub partition: Option<Partition>,
     pub pan: Option<(Partition, u64)>,
+    pub display: Display,
+    /// In pixels, once it has been measured.
+    pub log_width: Option<i32>,
+    pub chosen: Chosen,
+    pub event_filter: Option<Subject>,
+    pub event_search: String,
+}
+
+/// What the inspector shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    /// A record's story, and the list that led to it.
+    Record(RecordId, Option<List>),
+    /// A list, and the record whose story the user has come back from.
+    List(List, Option<RecordId>),
+    Events,
+}
+
+/// One page of the records behind a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct List {
+    pub count: Count,
+    pub page: usize,
+}
+
+impl Selection {
+    pub fn count(count: Count) -> Self {
+        Self::List(List { count, page: 0 }, None)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Display {
+    pub colours_keys: bool,
+    pub names_messages: bool,
+    pub shows_charts: bool,
+}
+
+/// The topic, producer and consumer that the side bar's controls are about.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Chosen {
     pub topic: usize,
     pub producer: usize,
     pub consumer: usize,
-    pub event_filter: Option<Subject>,
-    pub event_search: String,
-    pub peers: usize,
-    pub lasts: Option<Span>,
-    pub setting_search: String,
-    pub from_now: bool,
-    /// Text in the scenario editor that has not been run. Closing the editor keeps it.
-    pub draft: Option<String>,
 }
 
+/// A menu or a dialog. Time stands still while one is open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    /// Beside a box of the window.
+    Menu(MenuOf, Rect),
+    /// The form for a place in `Scenario::events`, beside its pin.
+    Event(usize, Rect),
+    Settings(Owner),
+    /// Of one broker or rack, from the playhead on.
+    BrokerSettings(Target),
+    File,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MenuOf {
+    Node(Node),
+    Rack(String),
+    Link(Node, Node),
+    Partition(Partition),
+    Additions,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
     pub tone: Tone,
     pub text: String,
+    /// Of the scenario's file.
+    pub line: Option<u32>,
 }
 
 impl Ui {
     pub fn selected_record(&self) -> Option<RecordId> {
         match self.selection {
-            Some(Selection::Record(record)) => Some(record),
+            Some(Selection::Record(record, _)) => Some(record),
             _ => None,
         }
     }
 
-    pub fn show(&mut self, overlay: Option<Overlay>) {
-        if overlay.is_some() {
-            self.notice = None;
+    pub fn select(&mut self, selection: Option<Selection>) {
+        (self.selection, self.pan) = (selection, None);
+        // A record's own partition opens with its story.
+        if self.selected_record().is_some() {
+            self.partition = None;
         }
-        self.overlay = overlay;
-        self.peers = 0;
-        self.lasts = None;
-        self.from_now = false;
+    }
+
+    pub fn inspect(&mut self, selection: Selection) {
+        self.select(Some(selection));
+        self.inspections += 1;
+    }
+
+    pub fn go_back(&mut self) {
+        match self.selection {
+            Some(Selection::Record(record, Some(list))) => {
+                self.inspect(Selection::List(list, Some(record)));
+            }
+            _ => self.select(None),
+        }
+    }
+
+    pub fn say(&mut self, tone: Tone, text: String) {
+        self.notice = Some(Notice { tone, text, line: None });
     }
 
     pub fn choose(&mut self, owner: Owner) {
         match owner {
-            Owner::Topic(index) => self.topic = index,
-            Owner::Producer(index) => self.producer = index,
-            Owner::Consumer(index) | Owner::Output(index) => {
-                self.consumer = index;
-            }
+            Owner::Topic(index) => self.chosen.topic = index,
+            Owner::Producer(index) => self.chosen.producer = index,
+            Owner::Consumer(index) | Owner::Output(index) => self.chosen.consumer = index,
             Owner::Cluster => {}
         }
         if let Some(Overlay::Settings(shown)) = &mut self.overlay {
@@ -67,23 +144,25 @@ impl Ui {
     }
 
     /// After an edit, or a click on a picture that was about to be redrawn.
-    pub fn forget_what_is_gone(&mut self, Side { scenario, plan, .. }: &Side) {
+    pub fn forget_what_is_gone(&mut self, Setup { scenario, plan }: &Setup) {
         let is_gone = self.selected_record().is_some_and(|record| match record.source {
             Source::Producer(id) => id.index() >= plan.producers.len(),
             Source::Consumer(id) => id.index() >= plan.consumers.len(),
         });
         self.selection.take_if(|_| is_gone);
-        self.topic = self.topic.min(scenario.topics.len().saturating_sub(1));
-        self.producer = self.producer.min(scenario.producers.len().saturating_sub(1));
-        self.consumer = self.consumer.min(scenario.consumers.len().saturating_sub(1));
+        self.moved.take_if(|(owner, _)| !knob::exists(scenario, *owner));
+        let Chosen { topic, producer, consumer } = &mut self.chosen;
+        *topic = (*topic).min(scenario.topics.len().saturating_sub(1));
+        *producer = (*producer).min(scenario.producers.len().saturating_sub(1));
+        *consumer = (*consumer).min(scenario.consumers.len().saturating_sub(1));
         let exists = |node| plan.nodes().any(|other| other == node);
         self.overlay.take_if(|overlay| match *overlay {
-            Overlay::Node(node) => !exists(node),
-            Overlay::Link(a, b) => !exists(a) || !exists(b),
-            Overlay::Partition(partition) => partition.topic.index() >= plan.topics.len(),
-            Overlay::Event(index) => index >= scenario.events.len(),
+            Overlay::Menu(MenuOf::Node(node), _) => !exists(node),
+            Overlay::Menu(MenuOf::Link(a, b), _) => !exists(a) || !exists(b),
+            Overlay::Menu(MenuOf::Partition(it), _) => it.topic.index() >= plan.topics.len(),
+            Overlay::Event(index, _) => index >= scenario.events.len(),
             Overlay::Settings(owner) => !knob::exists(scenario, owner),
-            Overlay::Rack(_) | Overlay::BrokerSettings(_) | Overlay::Add | Overlay::File => false,
+            _ => false,
         });
     }
 }

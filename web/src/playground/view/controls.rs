@@ -1,149 +1,119 @@
 //! The side bar: the settings that matter most, and whichever others the scenario sets.
 
-use highwater_scenario::{Owner, Setting};
+use std::rc::Rc;
 
-use super::Scene;
-use super::knobs::{Effect, control};
-use super::parts::{eyebrow, form};
-use crate::playground::model::command::{Command, Overlay};
+use highwater_audit::Count;
+use highwater_scenario::Owner;
+use yew::prelude::*;
+
+use super::buttons::{CommandButton, use_send};
+use super::knob::{Control, Effect};
+use crate::glossary;
+use crate::playground::model::command::Command;
+use crate::playground::model::document::Setup;
 use crate::playground::model::edit::Reach;
-use crate::playground::model::fields::{group_name, members};
-use crate::playground::model::knob::{Key, Knob, knobs};
-use crate::ui::{El, Icon, div, el, span, text};
+use crate::playground::model::side_bar::{self, SideBar};
+use crate::playground::model::ui::{Chosen, Overlay, Selection};
+use crate::widgets::Select;
 
-const PRODUCER: &[&str] = &["acks", "enable.idempotence", "delivery.timeout.ms", "rate"];
-const TOPIC: &[&str] =
-    &["partitions", "replication_factor", "min.insync.replicas", "unclean.leader.election.enable"];
-const GROUP: &[&str] = &[
-    "enable.auto.commit",
-    "auto.commit.interval.ms",
-    "commit",
-    "auto.offset.reset",
-    "processing",
-    "members",
-];
-const CLUSTER: &[&str] = &["brokers", "racks", "latency"];
-/// These decide what a topic is like when the scenario declares none.
-const AUTO_CREATION: &[&str] = &[
-    "auto.create.topics.enable",
-    "num.partitions",
-    "default.replication.factor",
-    "min.insync.replicas",
-];
 const MAX_NOTES: usize = 5;
 const EFFECT: Effect = Effect::FromStart(Reach::WholeGroup);
 
-pub fn panel(scene: &Scene) -> Option<El> {
-    let (scenario, ui) = (scene.scenario(), scene.ui());
-    let owners: Vec<Owner> = [
-        (!scenario.producers.is_empty()).then_some(Owner::Producer(ui.producer)),
-        (!scenario.topics.is_empty()).then_some(Owner::Topic(ui.topic)),
-        (!scenario.consumers.is_empty()).then_some(Owner::Consumer(ui.consumer)),
-        Some(Owner::Cluster),
-    ]
-    .into_iter()
-    .flatten()
-    .collect();
-    let sections = match &scene.props.controls {
-        Some(names) => vec![named(scene, &owners, names)],
-        None => owners.iter().map(|owner| usual(scene, *owner)).collect(),
-    };
-    let top = (!scene.props.embedded).then(|| top(scene, owners[0]));
-    let panel = form("stack").set("data-panel", "controls").label("Settings");
-    Some(panel.maybe(top).child(div("sections").list(sections)).maybe(notes(scene)))
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub setup: Setup,
+    pub chosen: Chosen,
+    /// The only controls to offer, if not the usual ones.
+    pub names: Option<Rc<[String]>>,
+    pub is_figure: bool,
+    pub is_comparing: bool,
 }
 
-fn top(scene: &Scene, first: Owner) -> El {
-    let release = knobs(scene.scenario(), scene.plan(), Owner::Cluster).swap_remove(0);
-    let button = |icon: Icon, label, command| {
-        scene.button("button small", "", command).child(icon.draw()).text(label)
-    };
-    let compare = match scene.other {
-        None => button(Icon::COMPARE, "Compare", Command::Compare(None)),
-        Some(_) => button(Icon::CLOSE, "Compare", Command::StopComparing),
-    };
-    let buttons = div("row tight")
-        .child(button(Icon::SLIDERS, "All settings", Command::Open(Overlay::Settings(first))))
-        .child(compare.set("aria-pressed", if scene.other.is_some() { "true" } else { "false" }))
-        .child(scene.button("button small", "File", Command::Open(Overlay::File)));
-    div("stack").child(buttons).child(control(scene, &release, &EFFECT, false))
-}
-
-/// A name means the first of the producer's, topic's, consumer's and cluster's that has it.
-/// `consumer:NAME` and the like say which.
-fn named(scene: &Scene, owners: &[Owner], names: &[String]) -> El {
-    let all: Vec<Knob> =
-        owners.iter().flat_map(|owner| knobs(scene.scenario(), scene.plan(), *owner)).collect();
-    let drawn = names.iter().enumerate().map(|(place, full)| {
-        let (scope, name) = full.split_once(':').unwrap_or(("", full));
-        let is_it =
-            |knob: &&Knob| knob.name == name && knob.owner.scope().name().starts_with(scope);
-        let drawn = match all.iter().find(is_it) {
-            Some(knob) => control(scene, knob, &EFFECT, !scene.props.embedded),
-            None => text("p", "muted small", &format!("This run has no setting called {full}.")),
+#[component]
+pub fn Controls(Props { setup, chosen, names, is_figure, is_comparing }: &Props) -> Html {
+    let (send, side_bar, shows_more) =
+        (use_send(), use_mut_ref(SideBar::default), use_state(|| false));
+    let owners = side_bar::owners(&setup.scenario, *chosen);
+    let section = |&owner: &Owner| {
+        let title = match owner {
+            Owner::Producer(_) => "Producer",
+            Owner::Topic(_) => "Topic",
+            Owner::Consumer(_) | Owner::Output(_) => "Consumer",
+            Owner::Cluster => "Cluster",
         };
-        drawn.key(&place.to_string())
-    });
-    div("knobs").list(drawn.collect())
-}
-
-fn usual(scene: &Scene, owner: Owner) -> El {
-    let scenario = scene.scenario();
-    let (title, mut names) = match owner {
-        Owner::Producer(_) => ("Producer", PRODUCER.to_vec()),
-        Owner::Topic(_) => ("Topic", TOPIC.to_vec()),
-        Owner::Consumer(_) | Owner::Output(_) => ("Consumer group", GROUP.to_vec()),
-        Owner::Cluster => ("Cluster", CLUSTER.to_vec()),
+        let (peers, names): (Vec<_>, Vec<_>) =
+            side_bar::peers(&setup.scenario, owner).into_iter().unzip();
+        let chosen = peers.iter().position(|peer| *peer == owner).unwrap_or(0);
+        html! {
+            <section key={title}>
+                <div class="section-head">
+                    <h2 class="eyebrow" data-definition={glossary::definition(title)}>{ title }</h2>
+                    if peers.len() > 1 {
+                        <Select label={title} {names} {chosen}
+                            on_pick={send.reform(move |place: usize| Command::Choose(peers[place]))} />
+                    }
+                </div>
+                <div class="knobs">
+                    for knob in side_bar.borrow_mut().knobs(setup, owner, *shows_more) {
+                        <Control key={knob.name} knob={knob.clone()} effect={EFFECT} />
+                    }
+                </div>
+            </section>
+        }
     };
-    if owner == Owner::Cluster {
-        names.extend((!scenario.cluster.racks.is_empty()).then_some("rack_latency"));
-        names.extend(AUTO_CREATION.iter().filter(|_| scenario.topics.is_empty()));
+    let named = |name: &String| match side_bar::named(setup, &owners, name) {
+        Some(knob) => html! { <Control {knob} effect={EFFECT} explains={!is_figure} /> },
+        None => {
+            html! { <p class="muted small">{ format!("This run has no setting called {name}.") }</p> }
+        }
+    };
+    let notes = setup.scenario.notes();
+    let toggle_more = {
+        let shows_more = shows_more.clone();
+        move |_| shows_more.set(!*shows_more)
+    };
+    let compare = if *is_comparing { Command::StopComparing } else { Command::Compare(None) };
+    html! {
+        // The form keeps its radio buttons apart from those of the same name elsewhere.
+        <form class="card controls" data-panel="controls" aria-label="Settings"
+            onsubmit={|event: SubmitEvent| event.prevent_default()}>
+            if let Some(names) = names {
+                <div class="knobs">{ for names.iter().map(named) }</div>
+            } else {
+                <div class="sections">{ for owners.iter().map(section) }</div>
+            }
+            if !notes.is_empty() {
+                <div class="callout warn small">
+                    for note in notes.iter().take(MAX_NOTES) {
+                        <p>{ &note.text }</p>
+                    }
+                    if notes.len() > MAX_NOTES {
+                        <p>{ format!("File lists {} more.", notes.len() - MAX_NOTES) }</p>
+                    }
+                </div>
+            }
+            <div class="more">
+                if names.is_none() {
+                    <button type="button" class="link unfolds"
+                        aria-expanded={shows_more.to_string()} onclick={toggle_more}>
+                        { "More settings" }
+                    </button>
+                }
+                if !is_figure {
+                    <CommandButton class="link" command={Command::Inspect(Selection::count(Count::Sent))}>
+                        { "Records and events" }
+                    </CommandButton>
+                    <div class="row tight">
+                        <CommandButton command={Command::Open(Overlay::Settings(owners[0]))}>
+                            { "All settings" }
+                        </CommandButton>
+                        <CommandButton command={compare} pressed={*is_comparing}>
+                            { "Compare" }
+                        </CommandButton>
+                        <CommandButton command={Command::Open(Overlay::File)}>{ "File" }</CommandButton>
+                    </div>
+                }
+            </div>
+        </form>
     }
-    let all = knobs(scenario, scene.plan(), owner);
-    let is_extra = |knob: &&Knob| {
-        let is_identity =
-            matches!(knob.key, Key::Setting(Setting::GroupId | Setting::GroupInstanceId));
-        knob.is_set && !is_identity && !names.contains(&knob.name)
-    };
-    let shown = names.iter().filter_map(|name| all.iter().find(|knob| knob.name == *name));
-    let shown = shown.chain(all.iter().filter(is_extra));
-    el("section", "")
-        .key(title)
-        .child(div("row heading").child(eyebrow(title)).maybe(chooser(scene, owner, title)))
-        .child(div("knobs").list(shown.map(|knob| control(scene, knob, &EFFECT, false)).collect()))
-}
-
-/// Which topic, producer or group the section is about.
-fn chooser(scene: &Scene, owner: Owner, title: &str) -> Option<El> {
-    let scenario = scene.scenario();
-    let name_of = |owner| match owner {
-        Owner::Topic(index) => Some(scenario.topics[index].name.as_str()),
-        Owner::Producer(index) => Some(scenario.producers[index].name.as_str()),
-        Owner::Consumer(index) => Some(group_name(scenario, index)),
-        Owner::Cluster | Owner::Output(_) => None,
-    };
-    let name = name_of(owner)?;
-    let mut peers = scenario.owners();
-    peers.retain(|other| match *other {
-        Owner::Consumer(index) if members(scenario, index)[0] != index => false,
-        _ => std::mem::discriminant(other) == std::mem::discriminant(&owner),
-    });
-    if peers.len() == 1 {
-        return Some(span("owner", name));
-    }
-    let names: Vec<String> =
-        peers.iter().filter_map(|peer| name_of(*peer)).map(Into::into).collect();
-    let chosen = names.iter().position(|other| other == name).unwrap_or(0);
-    Some(scene.select(title, &names, chosen, Box::new(move |place| Command::Choose(peers[place]))))
-}
-
-/// What the scenario asks for in vain.
-fn notes(scene: &Scene) -> Option<El> {
-    let notes = scene.scenario().notes();
-    let lines = notes.iter().take(MAX_NOTES).map(|note| text("p", "", &note.text)).collect();
-    let more = notes
-        .len()
-        .checked_sub(MAX_NOTES + 1)
-        .map(|more| text("p", "", &format!("And {} more, listed under File.", more + 1)));
-    (!notes.is_empty()).then(|| div("callout warn small").list(lines).maybe(more))
 }

@@ -1,66 +1,71 @@
 //! The event log up to the playhead, newest first, and the errors that clients have received.
 
-use highwater_explain as explain;
+use std::rc::Rc;
+
+use highwater_explain::{self as explain, Step, Tone};
 use highwater_replay::Subject;
+use yew::prelude::*;
 
-use super::Scene;
-use super::parts::eyebrow;
+use super::buttons::{CommandButton, use_send};
 use crate::playground::model::command::Command;
-use crate::ui::{El, div, el, span, text};
+use crate::playground::scene::inspector::EventLog;
+use crate::widgets::{Prose, Select, value_of};
 
-const MAX_SHOWN: usize = 40;
-/// A search reads no further back than this, since it has to put each event into words.
-const MAX_SEARCHED: usize = 3_000;
+const DIGEST: &str = "A hash of the history so far. At the end, highwater run prints the same.";
 
-pub fn panel(scene: &Scene) -> Option<El> {
-    let (ui, notes) = (scene.ui(), scene.side.timeline.notes());
-    let past = notes.partition_point(|note| note.at <= scene.picture.now);
-    let search = ui.event_search.trim_ascii().to_ascii_lowercase();
-    let mut matching = (notes[..past].iter().enumerate().rev())
-        .filter(|(_, note)| ui.event_filter.is_none_or(|subject| note.subject() == subject))
-        .take(MAX_SEARCHED)
-        .map(|(index, note)| (index, note, explain::note(scene.plan(), note)))
-        .filter(|(.., words)| words.to_ascii_lowercase().contains(&search));
-    let rows: Vec<El> = (matching.by_ref().take(MAX_SHOWN))
-        .map(|(index, note, words)| {
-            let class = if note.subject() == Subject::Fault { "strong" } else { "" };
-            scene.moment(note.at, class, &words).key(&index.to_string())
-        })
-        .collect();
-    let foot = match matching.next() {
-        Some(_) => Some("For earlier events, move the playhead back."),
-        None => rows.is_empty().then_some("Nothing so far."),
-    };
-
-    let names: Vec<String> = ["all"]
-        .into_iter()
-        .chain(Subject::ALL.iter().map(|it| it.name()))
-        .map(Into::into)
-        .collect();
-    let chosen =
-        Subject::ALL.iter().position(|it| Some(*it) == ui.event_filter).map_or(0, |at| at + 1);
-    let pick =
-        |place: usize| Command::FilterEvents(place.checked_sub(1).map(|at| Subject::ALL[at]));
-    let filters = div("row filters")
-        .child(scene.search_box("Search events", &ui.event_search, Command::SearchEvents))
-        .child(scene.select("Kind of event", &names, chosen, Box::new(pick)));
-
-    let errors = scene.picture.judgement.report.errors.iter();
-    let errors =
-        errors.map(|(error, times)| span("badge warn code", &format!("{} ×{times}", error.name())));
-    let panel = el("section", "events stack").set("data-panel", "events").label("Events");
-    Some(
-        (panel.child(eyebrow("Events")).child(filters))
-            .child(div("row tight errors").list(errors.collect()))
-            .child(el("ol", "moments").list(rows))
-            .maybe(foot.map(|words| text("p", "muted small", words)))
-            .child(digest(scene)),
-    )
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub log: Rc<EventLog>,
+    pub filter: Option<Subject>,
+    pub search: AttrValue,
 }
 
-fn digest(scene: &Scene) -> El {
-    let digest = format!("{:016x}", scene.picture.judgement.report.digest);
-    text("p", "muted small", "Digest ")
-        .set("title", "A hash of the history so far. At the end, highwater run prints the same.")
-        .child(text("code", "", &digest).set("data-digest", ""))
+#[component]
+pub fn Events(Props { log, filter, search }: &Props) -> Html {
+    let send = use_send();
+    let filters: Vec<Option<Subject>> = [None].into_iter().chain(Subject::ALL.map(Some)).collect();
+    let names: Vec<String> =
+        filters.iter().map(|it| it.map_or("All", Subject::name).into()).collect();
+    let chosen = filters.iter().position(|it| it == filter).unwrap_or(0);
+    html! {
+        <section class="stack" data-panel="events" aria-label="Events">
+            <div class="row filters">
+                <input class="field small search" type="search" placeholder="Search events"
+                    aria-label="Search events"
+                    value={search}
+                    oninput={send.reform(|event: InputEvent| Command::SearchEvents(value_of(&event)))} />
+                <Select label="Kind of event" {names} {chosen}
+                    on_pick={send.reform(move |place: usize| Command::FilterEvents(filters[place]))} />
+            </div>
+            <div class="row tight errors">
+                for error in &log.errors {
+                    <span class="badge warn code">{ error }</span>
+                }
+            </div>
+            <ol class="moments">
+                { for log.lines.iter().map(|line| moment(line, (line.tone == Tone::Warning).then_some("strong"))) }
+            </ol>
+            if log.has_earlier {
+                <p class="muted small">{ "For earlier events, move the playhead back." }</p>
+            } else if log.lines.is_empty() {
+                <p class="muted small">{ "Nothing so far." }</p>
+            }
+            <p class="muted small">
+                <span class="term" data-definition={DIGEST}>{ "Digest" }</span>{ " " }
+                <code data-digest="">{ format!("{:016x}", log.digest) }</code>
+            </p>
+        </section>
+    }
+}
+
+/// A line of a story or of the event log. Its time takes the playhead there.
+pub fn moment(step: &Step, class: Option<&'static str>) -> Html {
+    html! {
+        <li>
+            <CommandButton class="time" command={Command::Seek(step.at)}>
+                { explain::time(step.at) }
+            </CommandButton>
+            <span {class}><Prose text={step.text.clone()} /></span>
+        </li>
+    }
 }

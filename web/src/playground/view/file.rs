@@ -1,64 +1,115 @@
 //! The dialog that edits, opens and saves the scenario as a file.
 
-use highwater_scenario::limits::INPUT_BYTES;
-use js_sys::Uint8Array;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{Event, HtmlInputElement};
-use yew::virtual_dom::ListenerKind;
+use std::rc::Rc;
 
-use super::{Scene, Sender};
+use web_sys::Element;
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use super::buttons::{CommandButton, use_send};
 use crate::playground::model::command::Command;
-use crate::ui::{El, div, el, text};
+use crate::playground::model::document::Document;
+use crate::playground::model::drafts::{DraftCommand, Drafts};
+use crate::widgets::{files_in, read_file, value_of};
 
-pub fn body(scene: &Scene) -> El {
-    let running = scene.scenario().to_toml();
-    let draft = scene.ui().draft.as_ref();
-    let source = draft.unwrap_or(&running);
-    let editor = el("textarea", "field").label("Scenario, as TOML or JSON");
-    let editor = editor.set("rows", "20").set("spellcheck", "false").value(source);
-
-    let sender = scene.sender.clone();
-    let picker = el("input", "unseen").set("type", "file").set("accept", ".toml,.json");
-    let picker = picker.on(ListenerKind::onchange, move |event| _ = open(event, sender.clone()));
-    let address = String::from(js_sys::encode_uri_component(source));
-    let save = text("a", "button", "Save as file")
-        .set("download", "scenario.toml")
-        .attr("href", &format!("data:application/toml;charset=utf-8,{address}"));
-    let revert =
-        draft.map(|_| scene.button("button quiet", "Discard changes", Command::Draft(None)));
-    let buttons = div("row")
-        .child(scene.button("button primary", "Run", Command::Load(None)))
-        .maybe(revert)
-        .child(text("label", "button push picker", "Open a file").child(picker))
-        .child(save);
-
-    let notes = scene.scenario().notes();
-    let notes = notes.iter().map(|note| text("p", "muted small", &note.text));
-    div("stack")
-        .child(scene.on_value(
-            editor,
-            ListenerKind::oninput,
-            Box::new(|text| Command::Draft(Some(text))),
-        ))
-        .child(buttons)
-        .list(notes.collect())
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub document: Rc<Document>,
+    pub drafts: Rc<Drafts>,
+    /// The line that the last error was about.
+    pub line: Option<u32>,
 }
 
-fn open(event: &Event, sender: Sender) -> Option<()> {
-    let picker: HtmlInputElement = event.target()?.dyn_into().ok()?;
-    let file = picker.files()?.get(0)?;
-    // So that picking the same file again is a change.
-    picker.set_value("");
-    let size = file.size() as u64;
-    wasm_bindgen_futures::spawn_local(async move {
-        if let Err(why) = INPUT_BYTES.check(size) {
-            return sender.send(Command::Refuse(why.to_string()));
-        }
-        sender.send(match JsFuture::from(file.array_buffer()).await {
-            Ok(buffer) => Command::Load(Some(Uint8Array::new(&buffer).to_vec())),
-            Err(_) => Command::Refuse("The file could not be read. Pick it again.".into()),
+#[component]
+pub fn FileEditor(Props { document, drafts, line }: &Props) -> Html {
+    let send = use_send();
+    let text = drafts.open.as_deref().unwrap_or(&document.text);
+    let oninput =
+        send.reform(|event: InputEvent| Command::Draft(DraftCommand::Type(value_of(&event))));
+    let onchange = move |event: Event| {
+        let (send, files) = (send.clone(), files_in(&event));
+        spawn_local(async move {
+            if let Some(file) = files.first() {
+                send.emit(read_file(file).await.map_or_else(Command::Refuse, Command::OpenFile));
+            }
         });
+    };
+    let address = String::from(js_sys::encode_uri_component(text));
+    let draft = |command| Command::Draft(command);
+    html! {
+        <div class="stack">
+            for (place, aside) in drafts.set_aside.iter().enumerate().rev() {
+                <div class="callout warn row">
+                    <p class="grow">
+                        { "You typed text here that was never run, and the scenario has changed since. " }
+                        { first_change(aside, &document.text) }
+                    </p>
+                    <CommandButton command={draft(DraftCommand::BringBack(place))}>
+                        { "Show that text" }
+                    </CommandButton>
+                    <CommandButton command={draft(DraftCommand::Forget(place))}>
+                        { "Discard it" }
+                    </CommandButton>
+                </div>
+            }
+            <Editor text={text.to_owned()} line={line.filter(|_| drafts.open.is_some())} {oninput} />
+            <div class="row">
+                <CommandButton class="button primary" command={Command::RunDraft}>{ "Run" }</CommandButton>
+                if drafts.open.is_some() {
+                    <CommandButton class="button quiet" command={draft(DraftCommand::Discard)}>
+                        { "Discard changes" }
+                    </CommandButton>
+                }
+                <label class="button push picker">
+                    { "Open a file" }
+                    <input class="unseen" type="file" accept=".toml,.json" {onchange} />
+                </label>
+                <a class="button" download="scenario.toml"
+                    href={format!("data:application/toml;charset=utf-8,{address}")}>
+                    { "Save as file" }
+                </a>
+            </div>
+            for note in document.main.scenario.notes() {
+                <p class="muted small">{ note.text }</p>
+            }
+        </div>
+    }
+}
+
+/// Helps to tell one set-aside text from another.
+fn first_change(draft: &str, running: &str) -> Option<String> {
+    let line = draft.lines().find(|line| !running.lines().any(|other| other == *line))?;
+    Some(format!("It has “{}”.", line.trim_ascii().chars().take(60).collect::<String>()))
+}
+
+#[derive(PartialEq, Properties)]
+struct EditorProps {
+    text: AttrValue,
+    line: Option<u32>,
+    oninput: Callback<InputEvent>,
+}
+
+/// The text area is as tall as its text, so that it scrolls together with the line numbers.
+#[component]
+fn Editor(EditorProps { text, line, oninput }: &EditorProps) -> Html {
+    let blamed = use_node_ref();
+    use_effect_with((blamed.clone(), *line), |(blamed, _)| {
+        blamed.cast::<Element>().inspect(|number| number.scroll_into_view());
     });
-    Some(())
+    let lines = text.split('\n').count() as u32;
+    let line = line.filter(|line| *line <= lines);
+    let numbers =
+        |from: u32, to: u32| (from..to).map(|number| format!("{number}\n")).collect::<String>();
+    html! {
+        <div class="editor">
+            <pre class="line-numbers" aria-hidden="true">
+                { numbers(1, line.unwrap_or(lines + 1)) }
+                if let Some(line) = line {
+                    <mark ref={blamed}>{ line }</mark>{ "\n" }{ numbers(line + 1, lines + 1) }
+                }
+            </pre>
+            <textarea aria-label="Scenario, as TOML or JSON" rows={(lines + 1).to_string()} wrap="off"
+                spellcheck="false" autocapitalize="off" value={text} {oninput} />
+        </div>
+    }
 }

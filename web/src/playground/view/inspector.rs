@@ -1,114 +1,218 @@
-//! What was clicked: one record's story, or the records behind a count.
+//! What was clicked: one record's story, the records behind a count, or the event log. The focus
+//! follows the user into it, and goes back to where it was when it closes.
+
+use std::rc::Rc;
 
 use highwater_audit::Count;
-use highwater_explain::{self as explain, Tone};
+use highwater_explain::{Tone, count_label, plural};
 use highwater_history::RecordId;
+use highwater_replay::Subject;
+use web_sys::Element;
+use yew::prelude::*;
 
-use super::parts::{eyebrow, tone_class};
-use super::{Scene, hint};
-use crate::playground::Panel;
-use crate::playground::model::command::{Command, Selection};
-use crate::playground::model::words::record_label;
-use crate::ui::{El, Icon, div, el, span, text};
+use super::buttons::{CommandButton, tool, use_send};
+use super::events::{Events, moment};
+use crate::playground::model::command::Command;
+use crate::playground::model::edit::Edit;
+use crate::playground::model::ui::{List, Selection};
+use crate::playground::panels::{Panel, Panels};
+use crate::playground::scene::inspector::{EventLog, PAGE, RecordList, RecordStory, Remedy};
+use crate::widgets::{Icon, Prose, Select, focus, tone_class};
 
-const PAGE: usize = 60;
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub panels: Panels,
+    /// The selection that the scene was made for.
+    pub selection: Option<Selection>,
+    pub inspections: u32,
+    pub story: Option<Rc<RecordStory>>,
+    pub records: Option<Rc<RecordList>>,
+    pub events: Option<Rc<EventLog>>,
+    pub filter: Option<Subject>,
+    pub search: AttrValue,
+    /// The playground's.
+    pub root: NodeRef,
+}
 
-pub fn panel(scene: &Scene) -> Option<El> {
-    scene.props.shows(Panel::Inspector).then_some(())?;
-    let Some(selection) = scene.ui().selection else {
-        let words = "Click one in a log for its story, or a count for the records behind it.";
-        let invitation = div("invitation stack").child(eyebrow("Records"));
-        return Some(invitation.child(text("p", "muted", words)));
+#[component]
+pub fn Inspector(props: &Props) -> Html {
+    let Props { panels, story, records, events, .. } = props;
+    let selection = props.selection.filter(|_| panels.has(Panel::Inspector));
+    let node = use_node_ref();
+    use_following_focus(&props.root, &node, selection.is_some(), props.inspections);
+
+    let events = events
+        .clone()
+        .map(|log| html! { <Events {log} filter={props.filter} search={&props.search} /> });
+    let tab = |label: &'static str, to: Selection, pressed: bool| {
+        html! { <CommandButton class="tab" command={Command::Inspect(to)} {pressed}>{ label }</CommandButton> }
     };
-    let (title, body) = match selection {
-        Selection::Record(record) => {
-            (explain::record_name(scene.plan(), record), story(scene, record))
+    let is_events = selection == Some(Selection::Events);
+    html! {
+        <>
+            if let Some(selection) = selection {
+                <section ref={node} class="card inspector" data-panel="inspector"
+                    aria-label="Records and events">
+                    <div class="inspector-head">
+                        if let Selection::Record(_, Some(_)) = selection {
+                            <CommandButton class="button small quiet" command={Command::Back}>
+                                { Icon::BACK.draw() }{ "Back to the list" }
+                            </CommandButton>
+                        } else if !panels.is_figure {
+                            { tab("Records", Selection::count(Count::Sent), records.is_some()) }
+                            { tab("Events", Selection::Events, is_events) }
+                        }
+                        <span class="push" />
+                        { tool(Icon::CLOSE, "Close", Some(Command::CloseInspector)) }
+                    </div>
+                    <div class="inspector-body">
+                        if let Some(story) = story {
+                            <Story story={story.clone()} />
+                        } else if let (Some(records), Selection::List(_, returning)) = (records, selection) {
+                            <Records records={records.clone()} {returning} />
+                        } else if is_events {
+                            { events.clone() }
+                        }
+                    </div>
+                </section>
+            }
+            if let Some(events) = events.filter(|_| panels.is_figure) {
+                <div class="card">{ events }</div>
+            }
+        </>
+    }
+}
+
+#[hook]
+fn use_following_focus(root: &NodeRef, inspector: &NodeRef, is_open: bool, inspections: u32) {
+    let find = |within: &NodeRef, selector: &str| {
+        within.cast::<Element>()?.query_selector(selector).ok()?
+    };
+    let opener = use_mut_ref(|| None::<Element>);
+    let (root, inspector, back) = (root.clone(), inspector.clone(), opener.clone());
+    let playground = root.clone();
+    use_effect_with(inspections, move |_| {
+        if let Some(outside) = find(&root, ":focus:not(.inspector *)") {
+            opener.replace(Some(outside));
         }
-        Selection::Count(count, page) => ("Records".into(), records(scene, count, page)),
-    };
-    let close = scene.icon_button(
-        "button small square quiet push",
-        Icon::CLOSE,
-        "Close",
-        Command::Select(None),
-    );
-    let panel = el("section", "inspector open stack").set("data-panel", "inspector").label(&title);
-    Some(panel.child(div("row").child(eyebrow(&title)).child(close)).child(body))
-}
-
-fn story(scene: &Scene, record: RecordId) -> El {
-    let (picture, notes) = (scene.picture, scene.store.inquiries.story());
-    let so_far = &notes[..notes.partition_point(|note| note.at <= picture.now)];
-    let story = explain::story(scene.plan(), record, so_far, &picture.judgement);
-    let steps = story.steps.iter().map(|step| {
-        let class = if step.tone == Tone::Good { "" } else { tone_class(step.tone) };
-        scene.moment(step.at, class, &step.text)
-    });
-    let next = notes.get(so_far.len()).map(|next| {
-        scene.button("button small", "What happens to it next?", Command::Seek(next.at))
-    });
-    div("stack")
-        .child(text("h3", tone_class(story.tone), &story.title))
-        .child(el("ol", "moments").list(steps.collect()))
-        .list(story.why.iter().map(|why| text("p", "", why)).collect())
-        .maybe(remedy(scene))
-        .child(div("row").maybe(next))
-}
-
-fn remedy(scene: &Scene) -> Option<El> {
-    let remedy = scene.store.inquiries.selected.as_ref()?;
-    Some(match remedy.advice() {
-        Some(advice) => div("callout good stack")
-            .child(hint::advice_heading(advice))
-            .child(text("p", "", &explain::advice(advice, remedy.count)))
-            .child(hint::advice_buttons(scene, advice)),
-        None if remedy.done => {
-            text("p", "callout", "None of the settings tried would have spared it.")
+        // A list whose chooser has the focus is being leafed through.
+        if find(&inspector, "select:focus").is_none() {
+            focus(
+                find(&inspector, "[data-first]")
+                    .or_else(|| find(&inspector, "[aria-pressed=true]")),
+            );
         }
-        None => text("p", "callout muted", "Replaying under other settings…"),
-    })
+    });
+    use_effect_with(is_open, move |is_open| {
+        let opener = back.borrow_mut().take_if(|_| !is_open);
+        if find(&playground, ":focus").is_none() {
+            focus(opener);
+        }
+    });
 }
 
-fn records(scene: &Scene, count: Count, page: usize) -> El {
-    let judgement = &scene.picture.judgement;
-    let names = Count::ALL.map(|count| {
-        format!("{} ({})", explain::count_label(count), judgement.report.count(count))
-    });
-    let pick = |place: usize| Command::Select(Some(Selection::Count(Count::ALL[place], 0)));
-    let chooser = scene.select("Count", &names, count as usize, Box::new(pick));
+#[derive(PartialEq, Properties)]
+struct StoryProps {
+    story: Rc<RecordStory>,
+}
 
-    let all = judgement.records(count, None);
-    let page = page.min(all.len().saturating_sub(1) / PAGE);
-    let buttons = all.iter().skip(page * PAGE).take(PAGE).map(|&record| {
-        let label = record_label(scene.plan(), record);
-        let class = if count.is_harm() { "record bad" } else { "record" };
-        let button = scene.button(class, &label, Command::Select(Some(Selection::Record(record))));
-        button
-            .key(&format!("{label}{}", sender_key(record)))
-            .label(&explain::record_name(scene.plan(), record))
-    });
-    let turn = |label, to: usize| {
-        scene.button("button small", label, Command::Select(Some(Selection::Count(count, to))))
+#[component]
+fn Story(StoryProps { story }: &StoryProps) -> Html {
+    let RecordStory { name, story, next, remedy } = &**story;
+    html! {
+        <div class="stack">
+            <h3 tabindex="-1" data-first="">
+                <span class="eyebrow">{ name }</span>{ " " }
+                <span class={tone_class(story.tone)}>{ &story.title }</span>
+            </h3>
+            <ol class="moments">
+                for step in &story.steps {
+                    { moment(step, tone_class(step.tone).filter(|_| step.tone != Tone::Good)) }
+                }
+            </ol>
+            for why in &story.why {
+                <p><Prose text={why.clone()} /></p>
+            }
+            { match remedy {
+                None => Html::default(),
+                Some(Remedy::Searching) => html! {
+                    <p class="callout muted">{ "Replaying under other settings…" }</p>
+                },
+                Some(Remedy::NoneFound) => html! {
+                    <p class="callout">{ "None of the settings tried would have spared it." }</p>
+                },
+                Some(Remedy::Found(fix)) => html! {
+                    <div class="callout good stack">
+                        <p><strong>{ "With " }<code>{ &fix.label }</code>{ ": " }</strong>{ &fix.effect }</p>
+                        <div class="row tight">
+                            <CommandButton class="button small primary"
+                                command={Command::Edit(Edit::Replace(fix.scenario.clone()))}>
+                                { "Apply" }
+                            </CommandButton>
+                            <CommandButton command={Command::Compare(Some(fix.scenario.clone()))}>
+                                { "Compare side by side" }
+                            </CommandButton>
+                        </div>
+                    </div>
+                },
+            } }
+            if let Some(next) = next {
+                <div>
+                    <CommandButton command={Command::Seek(*next)}>
+                        { "What happens to it next?" }
+                    </CommandButton>
+                </div>
+            }
+        </div>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct RecordsProps {
+    records: Rc<RecordList>,
+    /// The record whose story the user has come back from.
+    returning: Option<RecordId>,
+}
+
+#[component]
+fn Records(RecordsProps { records, returning }: &RecordsProps) -> Html {
+    let RecordList { list, counts, causes, records, total } = &**records;
+    let (send, list @ List { count, page }) = (use_send(), *list);
+    let names = Count::ALL
+        .iter()
+        .zip(counts)
+        .map(|(count, value)| format!("{} ({value})", count_label(*count)));
+    let first = returning.filter(|it| records.iter().any(|record| record.0 == *it));
+    let first = first.or(records.first().map(|record| record.0));
+    let turn = |label: &'static str, page: Option<usize>| {
+        let command =
+            page.map(|page| Command::Inspect(Selection::List(List { count, page }, None)));
+        html! { <CommandButton {command}>{ label }</CommandButton> }
     };
-    let pages = div("row")
-        .child(span("muted small", &explain::plural(all.len() as u64, "record")))
-        .maybe((page > 0).then(|| turn("Earlier", page.saturating_sub(1))))
-        .maybe((all.len() > (page + 1) * PAGE).then(|| turn("Later", page + 1)));
-
-    let is_behind =
-        |cause| judgement.harms.iter().any(|harm| harm.count == count && harm.cause == cause);
-    let causes = judgement.report.causes.iter().filter(|(cause, _)| is_behind(*cause));
-    div("stack")
-        .child(div("row").child(chooser))
-        .list(causes.map(|(cause, _)| text("p", "", &explain::cause(*cause))).collect())
-        .child(div("records").list(buttons.collect()))
-        .child(pages)
-}
-
-/// Labels repeat their letters after 26 senders, and keys must not.
-fn sender_key(record: RecordId) -> String {
-    match record.source {
-        highwater_history::Source::Producer(id) => format!("p{}", id.0),
-        highwater_history::Source::Consumer(id) => format!("c{}", id.0),
+    html! {
+        <div class="stack">
+            <Select label="Count" names={names.collect::<Vec<_>>()} chosen={count as usize}
+                on_pick={send.reform(|place: usize| Command::Inspect(Selection::count(Count::ALL[place])))} />
+            for cause in causes {
+                <p><Prose text={cause.clone()} /></p>
+            }
+            <div class="records">
+                for &(record, ref label, ref name) in records {
+                    <button class={classes!("record", count.is_harm().then_some("bad"))}
+                        aria-label={name.clone()}
+                        data-first={(first == Some(record)).then_some("")}
+                        onclick={send.reform(move |_| Command::Inspect(Selection::Record(record, Some(list))))}>
+                        { label }
+                    </button>
+                }
+            </div>
+            <div class="row">
+                <span class="muted small">{ plural(*total as u64, "record") }</span>
+                if *total > PAGE {
+                    { turn("Earlier", page.checked_sub(1)) }
+                    { turn("Later", Some(page + 1).filter(|next| next * PAGE < *total)) }
+                }
+            </div>
+        </div>
     }
 }

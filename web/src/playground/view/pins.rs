@@ -1,217 +1,151 @@
 //! What is pinned on the timeline: faults above it, which can be dragged, and turning points below.
 
-use highwater_audit::Count;
+use std::rc::Rc;
+
 use highwater_explain as explain;
-use highwater_replay::{Pin, PinKind};
-use highwater_scenario::{Action, Event, Instant, Span};
-use wasm_bindgen::JsCast;
-use web_sys::{KeyboardEvent, PointerEvent};
-use yew::virtual_dom::ListenerKind;
+use highwater_replay::Pin;
+use highwater_scenario::{Action, Event, Instant, Plan, Span};
+use web_sys::Element;
+use yew::prelude::*;
 
-use super::Scene;
-use super::parts::{closest, label_at, path, when};
-use crate::playground::measure::bounds;
-use crate::playground::model::command::{Command, Overlay};
+use super::buttons::use_send;
+use crate::playground::model::command::Command;
+use crate::playground::model::document::Setup;
 use crate::playground::model::edit::Edit;
-use crate::playground::model::words::event_label;
-use crate::ui::{El, Icon, div, el, text};
+use crate::playground::model::labels::event_label;
+use crate::playground::model::ui::Overlay;
+use crate::playground::scene::pins::{GLYPH, Track, faults, turning_points};
+use crate::widgets::{Icon, Rect, tone_class, use_size};
 
-/// From the track's ends to the middle of the thumb.
-const INSET: i32 = 8;
-const PIN: i32 = 22;
-const GLYPH: i32 = 6;
 /// How many pixels a press may wander and still be a click.
 const SLACK: i32 = 3;
-/// Marks the pin being pressed, with where the press began; it reads `dragged` once it has moved.
-const PRESS: &str = "data-press";
 
-struct Track {
-    width: i32,
-    end: Instant,
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub setup: Setup,
+    /// The turning points, and the plan of the run that they are from.
+    pub pins: Rc<Vec<Pin>>,
+    pub plan: Rc<Plan>,
+    /// When the last of them before the playhead was.
+    pub passed: Option<Instant>,
 }
 
-impl Track {
-    fn x(&self, at: Instant) -> i32 {
-        let span = (self.width - 2 * INSET).max(1) as u64;
-        INSET + (at.0.min(self.end.0) * span / self.end.0) as i32
-    }
-
-    /// A round time that is about one pixel long.
-    fn grain(&self) -> u64 {
-        10_u64.pow((self.end.0 / self.width.max(1) as u64).max(1_000).ilog10())
-    }
-
-    fn time(&self, x: i32) -> Instant {
-        let span = (self.width - 2 * INSET).max(1);
-        let exact = self.end.0 * (x - INSET).clamp(0, span) as u64 / span as u64;
-        Instant(exact / self.grain() * self.grain())
+#[component]
+pub fn Pins(Props { setup, pins, plan, passed }: &Props) -> Html {
+    let (send, lane) = (use_send(), use_node_ref());
+    let track = use_size(&lane).map(|(width, _)| Track { width, end: setup.plan.end() });
+    html! {
+        <div ref={&lane} class="pins">
+            if let Some(track) = track {
+                <svg>
+                    for point in turning_points(plan, pins, &track) {
+                        <g class={classes!("point", tone_class(point.tone), (Some(point.at) > *passed).then_some("ahead"))}
+                            data-definition={point.title}
+                            onclick={send.reform(move |_| Command::Seek(point.at))}>
+                            <text class="sign" x={point.x.to_string()} y="48">{ point.sign }</text>
+                            <text x={(point.x + 8).to_string()} y="48">{ point.label }</text>
+                        </g>
+                    }
+                    for place in faults(setup, &track) {
+                        <Fault key={place.index} index={place.index} x={place.x} room={place.room}
+                            event={setup.scenario.events[place.index].clone()} {track} lane={&lane} />
+                    }
+                </svg>
+            }
+        </div>
     }
 }
 
-pub fn lanes(scene: &Scene) -> Option<El> {
-    let track = Track { width: scene.layout.track_width, end: scene.plan().end() };
-    let lanes = el("svg", "").list(turning_points(scene, &track)).list(faults(scene, &track));
-    Some(div("pins").child(lanes))
+#[derive(PartialEq, Properties)]
+struct FaultProps {
+    /// Its place in `Scenario::events`.
+    index: usize,
+    event: Event,
+    x: i32,
+    room: i32,
+    track: Track,
+    lane: NodeRef,
 }
 
-fn faults(scene: &Scene, track: &Track) -> Vec<El> {
-    let events = &scene.scenario().events;
-    // In the plan's order, which is by time. One that comes too close moves aside, while it can.
-    let mut places: Vec<(usize, i32)> = Vec::new();
-    for planned in &scene.plan().events {
-        let index = planned.source as usize;
-        let x = track.x(events[index].at);
-        let free = places.last().map_or(x, |last| x.max(last.1 + PIN));
-        if planned.at == events[index].at && free < x + 8 * PIN {
-            places.push((index, free.min(track.width - INSET)));
+#[derive(Clone, Copy, PartialEq)]
+enum Press {
+    None,
+    /// With the pointer's `x`.
+    Began(i32),
+    Dragging,
+}
+
+#[component]
+fn Fault(&FaultProps { index, ref event, x, room, track, ref lane }: &FaultProps) -> Html {
+    let (send, head, press) = (use_send(), use_node_ref(), use_mut_ref(|| Press::None));
+    let onpointerdown = {
+        let (head, press) = (head.clone(), press.clone());
+        move |pointer: PointerEvent| {
+            _ = head.cast::<Element>().map(|head| head.set_pointer_capture(pointer.pointer_id()));
+            press.replace(Press::Began(pointer.client_x()));
         }
-    }
-    // Drawn in the file's order: moving a pin in the document would drop the pointer and the focus.
-    let mut drawn: Vec<Option<El>> = events.iter().map(|_| None).collect();
-    for (place, &(index, x)) in places.iter().enumerate() {
-        let room = places.get(place + 1).map_or(track.width + PIN, |next| next.1) - x - PIN - 6;
-        drawn[index] = Some(fault(scene, track, index, x, room));
-    }
-    drawn.into_iter().flatten().collect()
-}
+    };
+    let onpointermove = {
+        let (send, press, lane) = (send.clone(), press.clone(), lane.clone());
+        move |pointer: PointerEvent| {
+            let is_drag = match *press.borrow() {
+                _ if pointer.buttons() == 0 => false,
+                Press::Began(x) => (pointer.client_x() - x).abs() > SLACK,
+                press => press == Press::Dragging,
+            };
+            if is_drag {
+                press.replace(Press::Dragging);
+                let to = track.time(pointer.client_x() - Rect::of_node(&lane).left);
+                send.emit(Command::Drag(Edit::MoveEvent(index, to)));
+            }
+        }
+    };
+    let opener = head.clone();
+    let onclick = send.reform(move |_| match press.replace(Press::None) {
+        Press::Dragging => Command::Release,
+        _ => Command::Open(Overlay::Event(index, Rect::of_node(&opener))),
+    });
+    let (at, opener) = (event.at, head.clone());
+    let onkeydown = move |key: KeyboardEvent| {
+        let step = if key.shift_key() { track.grain() } else { track.grain() * 10 };
+        send.emit(match key.key().as_str() {
+            "ArrowLeft" => {
+                Command::Edit(Edit::MoveEvent(index, Instant(at.0.saturating_sub(step))))
+            }
+            "ArrowRight" => Command::Edit(Edit::MoveEvent(index, at + Span(step))),
+            "Enter" | " " => Command::Open(Overlay::Event(index, Rect::of_node(&opener))),
+            "Delete" | "Backspace" => Command::Edit(Edit::RemoveEvent(index)),
+            _ => return,
+        });
+        key.prevent_default();
+    };
 
-fn fault(scene: &Scene, track: &Track, index: usize, x: i32, room: i32) -> El {
-    let event = &scene.scenario().events[index];
     let (class, icon) = match event.action {
         Action::Down(_) | Action::Poison => ("pin bad", Icon::BOLT),
         Action::Pause => ("pin warn", Icon::PAUSE),
         Action::Link(_) => ("pin warn", Icon::CUT),
         Action::Start | Action::Resume => ("pin good", Icon::PLAY),
         Action::Heal => ("pin good", Icon::CHECK),
+        Action::Send { .. } => ("pin good", Icon::PLUS),
         Action::Set(_) | Action::AddPartitions { .. } => ("pin", Icon::SLIDERS),
         Action::Elect { .. } => ("pin", Icon::STAR),
     };
     let label = event_label(event);
-    let name = format!("{label} at {}", explain::time(event.at));
-    let (start, stop) = (track.x(event.at), track.x(event.at + event.lasts.unwrap_or_default()));
-    let head = el("g", "head")
-        .set("role", "button")
-        .set("tabindex", "0")
-        .label(&name)
-        .set("aria-description", "Arrow keys move it, Delete removes it")
-        .moved(x - 8, 3)
-        .child(text("title", "", &format!("{name}. Drag to move, click to edit.")))
-        .child(el("circle", "").set("cx", "8").set("cy", "8").set("r", "10"))
-        .child(icon.path());
-    el("g", class)
-        .key(&index.to_string())
-        .child(path("stem", &format!("M{x} 20L{start} 30H{stop}")))
-        .maybe((label.len() as i32 * GLYPH < room).then(|| label_at("", x + 14, 15, &label)))
-        .child(draggable(scene, keyed(scene, head, track, index, event), track, index))
-}
-
-fn draggable(scene: &Scene, head: El, track: &Track, index: usize) -> El {
-    let (track, sender, releaser) =
-        (Track { ..*track }, scene.sender.clone(), scene.sender.clone());
-    let press = |event: &web_sys::Event| {
-        let (pointer, head) = (event.dyn_ref::<PointerEvent>()?, closest(event, ".head")?);
-        head.set_pointer_capture(pointer.pointer_id()).ok()?;
-        head.set_attribute(PRESS, &pointer.client_x().to_string()).ok()
-    };
-    let drag = move |event: &web_sys::Event| {
-        let (pointer, head) = (event.dyn_ref::<PointerEvent>()?, closest(event, ".head")?);
-        head.has_pointer_capture(pointer.pointer_id()).then_some(())?;
-        let began = head.get_attribute(PRESS)?.parse::<i32>();
-        began.map_or(true, |x| (pointer.client_x() - x).abs() > SLACK).then_some(())?;
-        head.set_attribute(PRESS, "dragged").ok()?;
-        let x = pointer.client_x() - bounds(&closest(event, ".pins")?).left;
-        sender.send(Command::Drag(Edit::MoveEvent(index, track.time(x))));
-        Some(())
-    };
-    let release = move |event: &web_sys::Event| {
-        let head = closest(event, ".head")?;
-        match head.get_attribute(PRESS).as_deref() {
-            Some("dragged") => releaser.send(Command::Release),
-            _ => releaser.open(&head, Overlay::Event(index)),
-        }
-        head.remove_attribute(PRESS).ok()
-    };
-    head.on(ListenerKind::onpointerdown, move |event| _ = press(event))
-        .on(ListenerKind::onpointermove, move |event| _ = drag(event))
-        .on(ListenerKind::onclick, move |event| _ = release(event))
-}
-
-fn keyed(scene: &Scene, head: El, track: &Track, index: usize, fault: &Event) -> El {
-    let (sender, at, grain) = (scene.sender.clone(), fault.at, track.grain());
-    let press = move |event: &web_sys::Event| {
-        let (key, head) = (event.dyn_ref::<KeyboardEvent>()?, closest(event, ".head")?);
-        let step = if key.shift_key() { grain } else { grain * 10 };
-        let nudge = |to| sender.send(Command::Edit(Edit::MoveEvent(index, to)));
-        match key.key().as_str() {
-            "ArrowLeft" => nudge(Instant(at.0.saturating_sub(step))),
-            "ArrowRight" => nudge(at + Span(step)),
-            "Enter" | " " => sender.open(&head, Overlay::Event(index)),
-            "Delete" | "Backspace" => sender.send(Command::Edit(Edit::RemoveEvent(index))),
-            _ => return None,
-        }
-        event.prevent_default();
-        Some(())
-    };
-    head.on(ListenerKind::onkeydown, move |event| _ = press(event))
-}
-
-/// A turning point's tone, sign and label.
-fn look(pin: &Pin) -> (&'static str, &'static str, String) {
-    match pin.kind {
-        PinKind::Harm { count, records } => {
-            ("bad", "✕", format!("{records} {}", explain::count_label(count)))
-        }
-        PinKind::Offline { .. } => ("warn", "!", "offline".into()),
-        PinKind::Rebalance { .. } => ("", "↻", "rebalance".into()),
-        _ => ("", "★", "election".into()),
-    }
-}
-
-/// Lower is graver.
-fn rank(pin: &Pin) -> usize {
-    let PinKind::Harm { count, .. } = pin.kind else { return usize::MAX };
-    Count::HARMS.iter().position(|harm| *harm == count).unwrap_or(usize::MAX)
-}
-
-fn turning_points(scene: &Scene, track: &Track) -> Vec<El> {
-    const SIGN: i32 = 12;
-    const BOLD_GLYPH: i32 = GLYPH + 1;
-    let width = |pin: &Pin| look(pin).2.len() as i32 * BOLD_GLYPH + SIGN + 6;
-    // Where two would overlap the graver wins, or else the earlier. A harm keeps room for its
-    // label, and counts in those of its kind that fall under it.
-    let mut shown: Vec<(i32, Pin)> = Vec::new();
-    let pins = scene.side.timeline.pins().iter();
-    for pin in pins.filter(|pin| !matches!(pin.kind, PinKind::Fault { .. })) {
-        let x = track.x(pin.at);
-        match shown.last_mut() {
-            Some((at, last))
-                if rank(last) <= rank(pin).min(Count::HARMS.len()) && x - *at <= width(last) =>
-            {
-                if let (
-                    PinKind::Harm { count, records },
-                    PinKind::Harm { count: kind, records: more },
-                ) = (&mut last.kind, &pin.kind)
-                    && count == kind
-                {
-                    *records += more;
-                }
+    let name = format!("{label} at {}", explain::time(at));
+    let (start, stop) = (track.x(at), track.x(at + event.lasts.unwrap_or_default()));
+    html! {
+        <g {class}>
+            <path class="stem" d={format!("M{x} 18L{start} 28H{stop}")} />
+            if label.len() as i32 * GLYPH < room {
+                <text x={(x + 14).to_string()} y="14">{ label }</text>
             }
-            Some(last) if x - last.0 < SIGN && rank(pin) < rank(&last.1) => *last = (x, *pin),
-            Some(last) if x - last.0 < SIGN => {}
-            _ => shown.push((x, *pin)),
-        }
+            <g ref={head} class="head" role="button" tabindex="0" aria-label={name.clone()}
+                aria-description="Arrow keys move it, Delete removes it" transform={format!("translate({} 2)", x - 8)}
+                {onpointerdown} {onpointermove} {onclick} {onkeydown}>
+                <title>{ format!("{name}. Drag to move, click to edit.") }</title>
+                <circle cx="8" cy="8" r="9" />
+                { icon.path() }
+            </g>
+        </g>
     }
-    let draw = |(place, &(x, pin)): (usize, &(i32, Pin))| {
-        let (tone, sign, label) = look(&pin);
-        let next = shown.get(place + 1).map_or(track.width + PIN, |next| next.0);
-        let is_ahead = pin.at > scene.store.session.playhead();
-        let title = format!("{} at {}", explain::pin(scene.plan(), &pin), explain::time(pin.at));
-        let point = el("g", "")
-            .classes(&["point", tone, when(is_ahead, "ahead")])
-            .child(text("title", "", &title))
-            .child(label_at("sign", x, 56, sign))
-            .maybe((x + width(&pin) < next).then(|| label_at("", x + 8, 56, &label)));
-        scene.on_click(point, Command::Seek(pin.at))
-    };
-    shown.iter().enumerate().map(draw).collect()
 }

@@ -1,0 +1,106 @@
+//! What the user edits, and what undo brings back: a scenario, its text, and perhaps a second
+//! scenario to compare it with.
+
+use std::rc::Rc;
+
+use highwater_explain::list;
+use highwater_scenario::{Error, Event, Plan, Scenario};
+
+use super::conflicts::event_blamed;
+use super::edit::{self, Edit};
+use super::labels::event_label;
+use super::work::Work;
+
+/// A scenario that Kafka accepts, with its plan.
+#[derive(Clone)]
+pub struct Setup {
+    pub scenario: Rc<Scenario>,
+    pub plan: Rc<Plan>,
+}
+
+impl Setup {
+    pub fn new(scenario: Rc<Scenario>) -> Result<Self, Error> {
+        Ok(Self { plan: Rc::new(scenario.plan()?), scenario })
+    }
+}
+
+impl PartialEq for Setup {
+    fn eq(&self, other: &Self) -> bool {
+        self.scenario == other.scenario
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Document {
+    /// The run that the controls edit: B, in a comparison.
+    pub main: Setup,
+    pub text: Rc<str>,
+    /// Run A.
+    pub baseline: Option<Setup>,
+}
+
+impl Document {
+    pub fn open(work: &Work) -> Result<Self, Error> {
+        Ok(Self {
+            main: Setup::new(work.scenario.clone())?,
+            text: work.text.clone(),
+            baseline: work.baseline.clone().map(Setup::new).transpose()?,
+        })
+    }
+
+    /// With the edit made, and sentences on what else had to change.
+    pub fn edited(&self, edit: &Edit) -> Result<(Self, Vec<String>), Error> {
+        let before = &self.main.scenario;
+        let edit::Edited { scenario, mut remarks } = edit::apply(before, edit)?;
+        let text = match edit {
+            Edit::Write(text) => text.clone(),
+            _ => scenario.rewrite(&self.text).into(),
+        };
+        let baseline = self.baseline.as_ref().map(|baseline| {
+            let events = match edit {
+                // A fault that B had to give up, for want of its broker, is still A's.
+                Edit::Set { .. } | Edit::Remove(_) => baseline.scenario.events.clone(),
+                Edit::ClearEvents => Vec::new(),
+                _ => changed_alike(&baseline.scenario.events, &before.events, &scenario.events),
+            };
+            let duration = scenario.duration;
+            let wanted = Scenario { events, duration, ..Scenario::clone(&baseline.scenario) };
+            without_impossible_events(wanted).unwrap_or_else(|| baseline.clone())
+        });
+        let edited = Self { main: Setup::new(Rc::new(scenario))?, text, baseline };
+        remarks.extend(edited.mismatch().filter(|now| self.mismatch().as_ref() != Some(now)));
+        Ok((edited, remarks))
+    }
+
+    /// Names the events that only one run of a comparison has.
+    pub fn mismatch(&self) -> Option<String> {
+        let (a, b) = (&self.baseline.as_ref()?.scenario.events, &self.main.scenario.events);
+        let only = |run: &str, own: &[Event], other: &[Event]| {
+            let labels: Vec<String> =
+                missing(own, other).map(|event| format!("“{}”", event_label(event))).collect();
+            (!labels.is_empty()).then(|| format!("Only run {run} has {}.", list(&labels)))
+        };
+        let sentences: Vec<String> = only("A", a, b).into_iter().chain(only("B", b, a)).collect();
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+}
+
+fn missing<'a>(events: &'a [Event], from: &'a [Event]) -> impl Iterator<Item = &'a Event> {
+    let differs = events != from;
+    events.iter().filter(move |event| differs && !from.contains(event))
+}
+
+/// `own`, changed as `before` was to make `after`.
+fn changed_alike(own: &[Event], before: &[Event], after: &[Event]) -> Vec<Event> {
+    let apart = missing(own, before).filter(|event| !after.contains(event));
+    after.iter().chain(apart).cloned().collect()
+}
+
+fn without_impossible_events(mut scenario: Scenario) -> Option<Setup> {
+    loop {
+        match scenario.plan() {
+            Ok(plan) => return Some(Setup { scenario: Rc::new(scenario), plan: Rc::new(plan) }),
+            Err(error) => drop(scenario.events.remove(event_blamed(&error)?)),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Which controls the side bar holds.
+
+use highwater_scenario::{Owner, Scenario, Setting};
+
+use super::document::Setup;
+use super::fields::{group_name, members};
+use super::knob::{Key, Knob, knobs};
+use super::ui::Chosen;
+
+/// The controls of one kind of owner, in order. Those marked true show without "More settings".
+fn listed(owner: Owner) -> &'static [(&'static str, bool)] {
+    match owner {
+        Owner::Producer(_) => &[
+            ("acks", true),
+            ("rate", true),
+            ("enable.idempotence", false),
+            ("delivery.timeout.ms", false),
+            ("keys", false),
+        ],
+        Owner::Topic(_) => &[
+            ("replication_factor", true),
+            ("min.insync.replicas", true),
+            ("partitions", false),
+            ("unclean.leader.election.enable", false),
+        ],
+        Owner::Consumer(_) | Owner::Output(_) => &[
+            ("commit", true),
+            ("processing", true),
+            ("members", false),
+            ("enable.auto.commit", false),
+            ("auto.commit.interval.ms", false),
+            ("auto.offset.reset", false),
+        ],
+        Owner::Cluster => &[
+            ("brokers", true),
+            ("racks", false),
+            ("latency", false),
+            ("rack_latency", false),
+            ("kafka", false),
+        ],
+    }
+}
+
+/// These decide what a topic is like when the scenario declares none.
+const AUTO_CREATION: [&str; 4] = [
+    "auto.create.topics.enable",
+    "num.partitions",
+    "default.replication.factor",
+    "min.insync.replicas",
+];
+
+/// The producer, topic, consumer and cluster that the controls are about.
+pub fn owners(scenario: &Scenario, chosen: Chosen) -> Vec<Owner> {
+    let owners = [
+        (!scenario.producers.is_empty()).then_some(Owner::Producer(chosen.producer)),
+        (!scenario.topics.is_empty()).then_some(Owner::Topic(chosen.topic)),
+        (!scenario.consumers.is_empty()).then_some(Owner::Consumer(chosen.consumer)),
+        Some(Owner::Cluster),
+    ];
+    owners.into_iter().flatten().collect()
+}
+
+/// Remembers each control that the scenario has given an unusual value, so that it does not vanish
+/// under the user's hand when it returns to its default.
+#[derive(Default)]
+pub struct SideBar {
+    noticed: Vec<(Owner, Key)>,
+}
+
+impl SideBar {
+    pub fn knobs(&mut self, setup: &Setup, owner: Owner, shows_more: bool) -> Vec<Knob> {
+        let Setup { scenario, plan } = setup;
+        let (listed, mut all) = (listed(owner), knobs(scenario, plan, owner));
+        for knob in &all {
+            let is_unusual = match knob.key {
+                Key::Setting(Setting::GroupId | Setting::GroupInstanceId) => false,
+                // Nearly every scenario sets this, so that its group reads from the start.
+                Key::Setting(Setting::AutoOffsetReset) => knob.is_set && knob.value != "earliest",
+                Key::Setting(_) if knob.is_set => true,
+                Key::Setting(_) => {
+                    owner == Owner::Cluster
+                        && scenario.topics.is_empty()
+                        && AUTO_CREATION.contains(&knob.name)
+                }
+                Key::Field(field) => field.is_unusual(scenario, owner),
+            };
+            if is_unusual && !self.noticed.contains(&(owner, knob.key)) {
+                self.noticed.push((owner, knob.key));
+            }
+        }
+        let mut shown = Vec::new();
+        let is_noticed = |knob: &Knob| self.noticed.contains(&(owner, knob.key));
+        for &(name, is_usual) in listed {
+            let knob = all.iter().position(|knob| knob.name == name).map(|place| all.remove(place));
+            shown.extend(knob.filter(|knob| is_usual || shows_more || is_noticed(knob)));
+        }
+        shown.extend(all.into_iter().filter(is_noticed));
+        shown
+    }
+}
+
+/// A name means the first of the owners' controls that has it. `consumer:NAME` and the like say whose.
+pub fn named(setup: &Setup, owners: &[Owner], name: &str) -> Option<Knob> {
+    let (scope, name) = name.split_once(':').unwrap_or(("", name));
+    let owners = owners.iter().filter(|owner| owner.scope().name().starts_with(scope));
+    owners
+        .flat_map(|owner| knobs(&setup.scenario, &setup.plan, *owner))
+        .find(|knob| knob.name == name)
+}
+
+/// The topics, producers or groups that a section can be about, `owner` among them, with their names.
+pub fn peers(scenario: &Scenario, owner: Owner) -> Vec<(Owner, String)> {
+    let named = |other| match (owner, other) {
+        (Owner::Topic(_), Owner::Topic(index)) => Some(scenario.topics[index].name.as_str()),
+        (Owner::Producer(_), Owner::Producer(index)) => {
+            Some(scenario.producers[index].name.as_str())
+        }
+        (Owner::Consumer(own), Owner::Consumer(index)) => {
+            let group = members(scenario, index);
+            let speaker = if group.contains(&own) { own } else { group[0] };
+            (index == speaker).then(|| group_name(scenario, index))
+        }
+        _ => None,
+    };
+    scenario.owners().into_iter().filter_map(|other| Some((other, named(other)?.into()))).collect()
+}

@@ -1,0 +1,387 @@
+//! One playground's state, and what each [`Command`] does to it. It holds no run: the player
+//! simulates whatever the state says.
+
+use std::rc::Rc;
+
+use highwater_explain::Tone;
+use highwater_history::{RecordId, Source};
+use highwater_scenario::{Error, Event, Instant, Scenario, Span, text};
+use yew::Reducible;
+
+use super::command::{Command, Direction};
+use super::document::{Document, Setup};
+use super::drafts::{DraftCommand, Drafts};
+use super::edit::{AFTERMATH, Edit};
+use super::transport::{Clock, Cue, Transport};
+use super::ui::{Notice, Overlay, Selection, Ui};
+use super::work::Work;
+
+const UNDO_DEPTH: usize = 200;
+/// An endless run stops growing at this length or this many records, which bounds its memory.
+const LONGEST_ENDLESS: Span = Span::seconds(3600);
+const FULLEST_ENDLESS: u64 = 100_000;
+
+#[derive(Clone)]
+pub struct State {
+    pub document: Rc<Document>,
+    pub drafts: Rc<Drafts>,
+    pub transport: Transport,
+    pub ui: Ui,
+    /// Rises with each command.
+    pub revision: u32,
+    /// Rises with each change that the user makes to the document or the drafts.
+    pub edits: u32,
+    /// While a producer has more to send, playing makes the run longer instead of ending.
+    endless: bool,
+    undo: Vec<Rc<Document>>,
+    redo: Vec<Rc<Document>>,
+    streak: Option<Streak>,
+}
+
+/// Moves of one control, with no other edit between. Each starts afresh from the origin, so what
+/// gave way to one value (racks and replicas, to fewer brokers) comes back when the control does.
+#[derive(Clone)]
+struct Streak {
+    edit: Edit,
+    origin: Rc<Document>,
+    /// The drag under way already has its step in the history.
+    is_dragging: bool,
+}
+
+impl Reducible for State {
+    type Action = (Command, Clock);
+
+    fn reduce(self: Rc<Self>, (command, clock): Self::Action) -> Rc<Self> {
+        let mut state = Rc::unwrap_or_clone(self);
+        state.revision = state.revision.wrapping_add(1);
+        state.obey(command, &clock);
+        state.ui.forget_what_is_gone(&state.document.main);
+        Rc::new(state)
+    }
+}
+
+impl State {
+    /// Work that cannot run gives way to the opening scenario, and the reason is shown.
+    pub fn open(work: &Work, endless: bool) -> Self {
+        let document = match Document::open(work) {
+            Ok(document) => Rc::new(document),
+            Err(error) => {
+                let mut state = Self::open(&Work::opening(), endless);
+                state.refuse(&error);
+                return state;
+            }
+        };
+        let cue = Cue { at: work.at, serial: 0 };
+        Self {
+            document,
+            drafts: work.drafts.clone(),
+            transport: Transport { playing: work.playing, pace: work.pace, cue },
+            ui: Ui::default(),
+            revision: 0,
+            edits: 0,
+            endless,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            streak: None,
+        }
+    }
+
+    /// What would open the playground again as it is.
+    pub fn work(&self, clock: &Clock) -> Work {
+        Work {
+            scenario: self.scenario().clone(),
+            text: self.document.text.clone(),
+            baseline: self.document.baseline.as_ref().map(|setup| setup.scenario.clone()),
+            drafts: self.drafts.clone(),
+            at: self.transport.playhead(clock).min(self.document.main.plan.end()),
+            playing: self.transport.playing,
+            pace: self.transport.pace,
+        }
+    }
+
+    pub fn scenario(&self) -> &Rc<Scenario> {
+        &self.document.main.scenario
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    pub fn is_clock_running(&self) -> bool {
+        self.transport.playing && self.ui.overlay.is_none()
+    }
+
+    fn obey(&mut self, command: Command, clock: &Clock) {
+        let end = clock.given_up.unwrap_or(self.document.main.plan.end());
+        let now = self.transport.playhead(clock).min(end);
+        let can_grow = clock.given_up.is_none();
+        if let Some(streak) = &mut self.streak {
+            streak.is_dragging &= matches!(command, Command::Drag(_) | Command::Resize(_));
+        }
+        match command {
+            Command::Play => self.play(now >= end),
+            Command::TogglePlay if !self.transport.playing => self.play(now >= end),
+            Command::Pause | Command::TogglePlay => self.transport.playing = false,
+            Command::Pace(pace) => self.transport.pace = pace,
+            Command::Seek(to) => {
+                self.ui.overlay.take_if(|it| matches!(it, Overlay::Event(..)));
+                self.transport.seek(to);
+            }
+            Command::Step(direction) => self.step(direction, now),
+            Command::Jump(Direction::Forward) => self.transport.seek(clock.next_event),
+            Command::Jump(Direction::Back) => {
+                // Played on, the playhead would pass that event again before the next press.
+                self.transport.playing = false;
+                self.transport.seek(clock.previous_event);
+            }
+            Command::Extend => self.transport.playing = can_grow && self.lengthen(),
+            Command::ReachEnd if now < end => {}
+            Command::ReachEnd => {
+                self.transport.playing &= can_grow && self.goes_on() && self.lengthen();
+            }
+
+            Command::Edit(edit) => drop(self.edit(edit, false)),
+            Command::Drag(edit) => drop(self.edit(edit, true)),
+            Command::Release => {}
+            Command::Act(event) => self.act(Event { at: next_millisecond(now), ..event }),
+            Command::Undo => self.travel(Direction::Back, now),
+            Command::Redo => self.travel(Direction::Forward, now),
+            Command::Reset => {
+                self.edit(Edit::ClearEvents, false);
+                self.start_over();
+            }
+            Command::Compare(other) => self.compare(other),
+            Command::StopComparing => self.replace(self.beside(None)),
+
+            Command::Draft(command) => self.draft(command),
+            Command::RunDraft => self.run_draft(),
+            Command::OpenFile(bytes) => self.open_file(&bytes),
+
+            Command::Inspect(selection) => self.ui.inspect(selection),
+            Command::Highlight(record) => self.ui.select(Some(Selection::Record(record, None))),
+            Command::Back => self.ui.go_back(),
+            Command::CloseInspector => self.ui.select(None),
+            Command::ShowPartition(partition) => self.ui.partition = partition,
+            Command::Pan(pan) => self.ui.pan = pan,
+            Command::Display(display) => self.ui.display = display,
+            Command::Resize(width) => self.ui.log_width = Some(width),
+            Command::Choose(owner) => self.ui.choose(owner),
+            Command::FilterEvents(subject) => self.ui.event_filter = subject,
+            Command::SearchEvents(text) => self.ui.event_search = text,
+            Command::Open(overlay) => (self.ui.overlay, self.ui.notice) = (Some(overlay), None),
+            Command::Close => self.ui.overlay = None,
+            Command::Refuse(why) => self.ui.say(Tone::Bad, why),
+            Command::Dismiss => self.ui.notice = None,
+        }
+    }
+
+    fn play(&mut self, is_at_end: bool) {
+        if is_at_end && !self.goes_on() {
+            self.transport.seek(Instant::ZERO);
+        }
+        self.transport.playing = true;
+    }
+
+    fn start_over(&mut self) {
+        self.ui.select(None);
+        self.transport.seek(Instant::ZERO);
+        self.transport.playing = true;
+    }
+
+    fn step(&mut self, direction: Direction, now: Instant) {
+        let step = self.scenario().cluster.latency.max(Span::millis(1));
+        self.transport.playing = false;
+        self.transport.seek(match direction {
+            Direction::Back => Instant(now.0.saturating_sub(step.0)),
+            Direction::Forward => now + step,
+        });
+    }
+
+    fn goes_on(&self) -> bool {
+        let scenario = self.scenario();
+        let producers = self.document.main.plan.producers.iter();
+        let records: u64 = producers.map(|producer| u64::from(producer.count)).sum();
+        // A producer with a count of 0 waits for records that are sent by hand.
+        self.endless
+            && scenario.duration < LONGEST_ENDLESS
+            && records < FULLEST_ENDLESS
+            && scenario.expect.is_empty()
+            && scenario.producers.iter().any(|producer| matches!(producer.count, None | Some(0)))
+    }
+
+    /// Not an edit to undo: nothing that has happened changes.
+    fn lengthen(&mut self) -> bool {
+        let duration = self.scenario().duration;
+        let longer = Edit::Lengthen(duration + (duration / 2).max(AFTERMATH));
+        let lengthened = self.document.edited(&longer).map_err(|error| self.refuse(&error));
+        let Ok((document, _)) = lengthened else { return false };
+        (self.document, self.streak, self.ui.moved) = (Rc::new(document), None, None);
+        true
+    }
+
+    fn act(&mut self, event: Event) {
+        self.ui.overlay.take_if(|overlay| matches!(overlay, Overlay::Menu(..)));
+        let at = event.at;
+        if !self.edit(Edit::AddEvent(event), false) {
+            return;
+        }
+        self.transport.seek(at);
+        let last = self.scenario().events.len().saturating_sub(1);
+        if let Some(record) = sent_by(&self.document.main, last).last() {
+            self.ui.select(Some(Selection::Record(record, None)));
+        }
+    }
+
+    fn beside(&self, baseline: Option<Setup>) -> Document {
+        Document { baseline, ..Document::clone(&self.document) }
+    }
+
+    fn compare(&mut self, other: Option<Rc<Scenario>>) {
+        let both = self.beside(Some(self.document.main.clone()));
+        let compared = match other {
+            Some(other) => both.edited(&Edit::Replace(other)).map(|(document, _)| document),
+            None => Ok(both),
+        };
+        match compared {
+            Ok(document) => self.replace(document),
+            Err(error) => self.refuse(&error),
+        }
+        self.ui.select(None);
+    }
+
+    fn draft(&mut self, command: DraftCommand) {
+        let drafts = Rc::make_mut(&mut self.drafts);
+        drafts.obey(command);
+        drafts.open.take_if(|draft| **draft == *self.document.text);
+        self.edits += 1;
+    }
+
+    fn run_draft(&mut self) {
+        let drafts = self.drafts.clone();
+        if let Some(text) = &drafts.open {
+            self.draft(DraftCommand::Discard);
+            if !self.edit(Edit::Write(text.as_str().into()), false) {
+                self.drafts = drafts;
+                return;
+            }
+        }
+        self.ui.overlay = None;
+    }
+
+    fn open_file(&mut self, bytes: &[u8]) {
+        let work = text::decode(bytes).and_then(|text| Work::from_text(&text));
+        match work.and_then(|work| Ok((Document::open(&work)?, work.pace))) {
+            Ok((document, pace)) => {
+                self.replace(document);
+                (self.ui.overlay, self.ui.notice, self.transport.pace) = (None, None, pace);
+                self.start_over();
+            }
+            Err(error) => self.refuse(&error),
+        }
+    }
+
+    /// False if the edit was refused, which keeps the last good run.
+    fn edit(&mut self, edit: Edit, is_drag: bool) -> bool {
+        self.ui.notice = None;
+        let streak = self.streak.clone().filter(|streak| streak.edit.has_control_of(&edit));
+        let was_dragging = streak.as_ref().is_some_and(|streak| streak.is_dragging);
+        let origin = streak.map_or(self.document.clone(), |streak| streak.origin);
+        let edited = origin.edited(&edit).map_err(|error| self.refuse(&error));
+        let Ok((document, remarks)) = edited else { return false };
+        if document == *self.document {
+            return true;
+        }
+        if !remarks.is_empty() {
+            self.ui.say(Tone::Good, remarks.join(" "));
+        }
+        match was_dragging {
+            true => self.adopt(Rc::new(document)),
+            false => self.replace(document),
+        }
+        self.follow(&edit);
+        self.streak = Some(Streak { edit, origin, is_dragging: is_drag });
+        true
+    }
+
+    /// Turns the controls to what was just added, and leaves a menu whose job is done.
+    fn follow(&mut self, edit: &Edit) {
+        let (scenario, ui) = (&self.document.main.scenario, &mut self.ui);
+        match *edit {
+            Edit::Set { owner, key, .. } => ui.moved = Some((owner, key)),
+            Edit::AddTopic => ui.chosen.topic = scenario.topics.len() - 1,
+            Edit::AddProducer { .. } => ui.chosen.producer = scenario.producers.len() - 1,
+            Edit::AddConsumer { .. } => ui.chosen.consumer = scenario.consumers.len() - 1,
+            Edit::ChangeEvent(..) => return,
+            _ => {}
+        }
+        ui.overlay.take_if(|overlay| matches!(overlay, Overlay::Menu(..) | Overlay::Event(..)));
+    }
+
+    /// As a step that can be undone.
+    fn replace(&mut self, document: Document) {
+        if self.undo.len() == UNDO_DEPTH {
+            self.undo.remove(0);
+        }
+        self.undo.push(self.document.clone());
+        self.redo.clear();
+        self.adopt(Rc::new(document));
+    }
+
+    fn adopt(&mut self, document: Rc<Document>) {
+        if let Some(Selection::Record(record, _)) = &mut self.ui.selection {
+            *record = renumbered(*record, &self.document.main, &document.main).unwrap_or(*record);
+        }
+        if document.text != self.document.text && self.drafts.open.is_some() {
+            Rc::make_mut(&mut self.drafts).set_open_aside();
+        }
+        (self.document, self.streak, self.ui.moved) = (document, None, None);
+        self.edits += 1;
+    }
+
+    fn travel(&mut self, direction: Direction, now: Instant) {
+        let (from, to) = match direction {
+            Direction::Back => (&mut self.undo, &mut self.redo),
+            Direction::Forward => (&mut self.redo, &mut self.undo),
+        };
+        let Some(mut document) = from.pop() else { return };
+        to.push(self.document.clone());
+        // The run may have grown since, and undoing should not pull the playhead back.
+        if now > document.main.plan.end()
+            && let Ok((longer, _)) = document.edited(&Edit::Lengthen(self.scenario().duration))
+        {
+            document = Rc::new(longer);
+        }
+        (self.ui.overlay, self.ui.notice) = (None, None);
+        self.adopt(document);
+    }
+
+    fn refuse(&mut self, error: &Error) {
+        self.ui.notice =
+            Some(Notice { tone: Tone::Bad, text: error.to_string(), line: error.line });
+    }
+}
+
+/// Where an event that is added at `now` lands: a time that reads well in a file.
+pub fn next_millisecond(now: Instant) -> Instant {
+    Instant(now.0.next_multiple_of(1_000))
+}
+
+/// The records that an event sends by hand.
+pub fn sent_by(setup: &Setup, event: usize) -> impl Iterator<Item = RecordId> + use<> {
+    setup.plan.sent_by(event as u32).into_iter().flat_map(|(producer, indexes)| {
+        indexes.map(move |index| RecordId { source: Source::Producer(producer), index })
+    })
+}
+
+/// A record that was sent by hand takes another number when the producer's rate changes.
+fn renumbered(record: RecordId, before: &Setup, after: &Setup) -> Option<RecordId> {
+    let mut events = before.scenario.events.iter().enumerate();
+    let (event, nth) = events.find_map(|(place, event)| {
+        Some((event, sent_by(before, place).position(|sent| sent == record)?))
+    })?;
+    sent_by(after, after.scenario.events.iter().position(|other| other == event)?).nth(nth)
+}

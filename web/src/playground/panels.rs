@@ -1,0 +1,60 @@
+//! The parts of the playground that a figure can choose among.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Panel {
+    Verdict,
+    Counts,
+    Cluster,
+    Logs,
+    Timeline,
+    Charts,
+    Inspector,
+    Events,
+}
+
+impl Panel {
+    pub const ALL: [Self; 8] = [
+        Self::Verdict,
+        Self::Counts,
+        Self::Cluster,
+        Self::Logs,
+        Self::Timeline,
+        Self::Charts,
+        Self::Inspector,
+        Self::Events,
+    ];
+
+    /// What a figure shows when it does not choose.
+    pub const USUAL: [Self; 5] =
+        [Self::Verdict, Self::Counts, Self::Cluster, Self::Logs, Self::Timeline];
+
+    /// Its `data-panel`, and its name in an embed's `panels`.
+    pub fn name(self) -> &'static str {
+        ["verdict", "counts", "cluster", "logs", "timeline", "charts", "inspector", "events"]
+            [self as usize]
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|panel| panel.name() == name)
+    }
+}
+
+/// The panels that one playground has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Panels {
+    shown: [bool; Panel::ALL.len()],
+    /// In someone else's page, where it is as tall as its content and nothing folds away.
+    pub is_figure: bool,
+}
+
+impl Panels {
+    /// `None` is the whole page.
+    pub fn new(figure: Option<&[Panel]>) -> Self {
+        let shown = Panel::ALL.map(|panel| figure.is_none_or(|panels| panels.contains(&panel)));
+        Self { shown, is_figure: figure.is_some() }
+    }
+
+    pub fn has(self, panel: Panel) -> bool {
+        self.shown[panel as usize]
+    }
+}

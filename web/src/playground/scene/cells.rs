@@ -1,0 +1,161 @@
+//! One row of one partition in the picture, and the cells in it.
+
+use highwater_audit::Storage;
+use highwater_explain::{self as explain, Tone};
+use highwater_history::{Entry, RecordId};
+use highwater_sim::view::Cell as Stored;
+
+use super::Source;
+use crate::playground::model::labels::record_label;
+
+/// How many colours the style sheet has for epochs and keys.
+const HUES: u32 = 6;
+
+/// One node's part of one partition: a broker's log, or a consumer's way through it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Strip {
+    pub is_open: bool,
+    /// Empty if the node has no part in the partition.
+    pub slots: Vec<Slot>,
+    /// Above a consumer's cells.
+    pub caption: Vec<(Tone, String)>,
+    /// Stars the row, where a card cannot say which of several partitions it leads.
+    pub leads: bool,
+}
+
+/// One column of a strip.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Slot {
+    /// `None` in a gap.
+    pub offset: Option<u64>,
+    pub cell: Option<Cell>,
+    /// The line that runs down its left edge.
+    pub line: Option<Line>,
+    pub label: Option<Label>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    HighWatermark,
+    LastStable,
+    LogStart,
+}
+
+/// Words that start at a slot and may run over its neighbours.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub kind: LabelKind,
+    pub text: String,
+    /// It ends at the slot's left edge instead, for want of room to the right.
+    pub runs_left: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LabelKind {
+    HighWatermark,
+    Committed,
+    Lost,
+    Remark,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub text: String,
+    pub look: Look,
+    /// Clicking the cell opens this record's story.
+    pub record: Option<RecordId>,
+    /// What it holds, where a story does not tell.
+    pub contents: Option<String>,
+    /// Above the high watermark.
+    pub is_above: bool,
+    pub is_unflushed: bool,
+    pub starts_segment: bool,
+    pub is_duplicate: bool,
+    pub is_selected: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    /// In a log, coloured by its epoch or its key.
+    Stored(u32),
+    /// In a log, with no key to colour it by.
+    Keyless,
+    Lost,
+    /// Aborted, or cut away before it was acknowledged.
+    Void,
+    Marker,
+    // The rest are in a consumer's row.
+    Unread,
+    Fetched,
+    /// Processed and committed.
+    Done,
+    /// Processed, and a crash now would repeat it.
+    Uncommitted,
+    /// Committed, and a crash now would skip it.
+    Unfinished,
+    Skipped,
+    Repeated,
+}
+
+impl Cell {
+    pub fn new(text: String, look: Look) -> Self {
+        Self {
+            text,
+            look,
+            record: None,
+            contents: None,
+            is_above: false,
+            is_unflushed: false,
+            starts_segment: false,
+            is_duplicate: false,
+            is_selected: false,
+        }
+    }
+
+    pub fn of_record(source: &Source, record: RecordId, look: Look) -> Self {
+        Self {
+            record: Some(record),
+            is_selected: source.ui.selected_record() == Some(record),
+            ..Self::new(record_label(&source.picture.plan, record), look)
+        }
+    }
+
+    pub fn stored(source: &Source, stored: &Stored) -> Self {
+        let by_epoch = Look::Stored(stored.epoch.0 % HUES);
+        let cell = match (stored.entry, &stored.internal) {
+            (Entry::Record { record, .. }, _) => {
+                let fate = source.picture.judgement.fate(record);
+                let look = match fate {
+                    Some(fate) if fate.is_lost() => Look::Lost,
+                    Some(fate) if fate.storage == Storage::Aborted => Look::Void,
+                    _ if source.ui.display.colours_keys => key_look(source.audit().key(record)),
+                    _ => by_epoch,
+                };
+                let is_duplicate = fate.is_some_and(|fate| fate.copies > 1);
+                Self { is_duplicate, ..Self::of_record(source, record, look) }
+            }
+            (Entry::Marker { commit, .. }, _) => {
+                let (text, outcome) = if commit { ("C", "commits") } else { ("A", "aborts") };
+                let contents = Some(format!("This marker {outcome} a transaction."));
+                Self { contents, ..Self::new(text.into(), Look::Marker) }
+            }
+            (_, Some(internal)) => {
+                let contents = explain::internal(&source.picture.plan, internal);
+                Self { contents: Some(contents.sentence), ..Self::new(contents.label, by_epoch) }
+            }
+            (_, None) => Self::new(String::new(), by_epoch),
+        };
+        Self { starts_segment: stored.starts_segment && stored.offset.0 > 0, ..cell }
+    }
+}
+
+pub fn key_look(key: Option<u32>) -> Look {
+    key.map_or(Look::Keyless, |key| Look::Stored(key % HUES))
+}
+
+pub fn record_in(stored: &Stored) -> Option<RecordId> {
+    match stored.entry {
+        Entry::Record { record, .. } => Some(record),
+        _ => None,
+    }
+}

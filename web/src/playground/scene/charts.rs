@@ -1,0 +1,78 @@
+//! Lag, ISR size and acknowledgement latency over the whole run, as SVG paths in a square of 1000.
+
+use highwater_explain as explain;
+use highwater_replay::Sample;
+use highwater_scenario::Span;
+
+use super::Source;
+use super::geometry::{WHOLE, share};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Chart {
+    pub title: &'static str,
+    pub latest: String,
+    pub peak: String,
+    pub past: String,
+    pub ahead: String,
+    /// Of run A.
+    pub baseline: String,
+    pub playhead: i32,
+}
+
+struct Measure {
+    title: &'static str,
+    /// `None` leaves the line as it was.
+    read: fn(&Sample) -> Option<u64>,
+    show: fn(u64) -> String,
+}
+
+const MEASURES: [Measure; 3] = [
+    Measure {
+        title: "Consumer lag",
+        read: |sample| sample.lag.iter().copied().max(),
+        show: explain::number,
+    },
+    Measure {
+        title: "Smallest ISR",
+        read: |sample| Some(sample.isr.into()),
+        show: explain::number,
+    },
+    Measure {
+        title: "Ack latency",
+        read: |sample| Some(sample.ack_latency?.0),
+        show: |micros| explain::span(Span(micros)),
+    },
+];
+
+pub fn charts(source: &Source, baseline: &[Sample]) -> Vec<Chart> {
+    let shown = &MEASURES[usize::from(source.picture.plan.groups.is_empty())..];
+    shown.iter().map(|measure| chart(source, baseline, measure)).collect()
+}
+
+fn chart(source: &Source, baseline: &[Sample], measure: &Measure) -> Chart {
+    let samples = source.timeline.series();
+    let peak = samples.iter().chain(baseline).filter_map(measure.read).max().unwrap_or(0);
+    let (now, end) = (source.picture.now, source.picture.plan.end());
+    let past = samples.partition_point(|sample| sample.at <= now);
+    let line = |samples: &[Sample]| {
+        let points = samples.iter().filter_map(|sample| {
+            Some((share(sample.at.0, end.0), WHOLE - share((measure.read)(sample)?, peak)))
+        });
+        let step =
+            |(place, (x, y))| if place == 0 { format!("M{x} {y}") } else { format!("H{x}V{y}") };
+        points.enumerate().map(step).collect()
+    };
+    Chart {
+        title: measure.title,
+        latest: samples[..past]
+            .iter()
+            .rev()
+            .find_map(measure.read)
+            .map_or("–".into(), measure.show),
+        peak: (measure.show)(peak),
+        past: line(&samples[..past]),
+        ahead: line(&samples[past.saturating_sub(1)..]),
+        baseline: line(baseline),
+        playhead: share(now.0, end.0),
+    }
+}

@@ -1,0 +1,114 @@
+//! What the inspector shows: one record's story, the records behind a count, or the event log.
+
+use std::rc::Rc;
+
+use highwater_audit::Count;
+use highwater_explain::{self as explain, Step, Story, Tone};
+use highwater_history::RecordId;
+use highwater_replay::Subject;
+use highwater_scenario::Instant;
+
+use super::Source;
+use crate::playground::model::inquiry::{Fix, Inquiries};
+use crate::playground::model::labels::record_label;
+use crate::playground::model::ui::List;
+
+pub const PAGE: usize = 60;
+const MAX_EVENTS_SHOWN: usize = 40;
+/// A search reads no further back than this, since it has to put each event into words.
+const MAX_EVENTS_SEARCHED: usize = 3_000;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct RecordStory {
+    pub name: String,
+    pub story: Story,
+    /// When something next happens to it.
+    pub next: Option<Instant>,
+    pub remedy: Option<Remedy>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Remedy {
+    Searching,
+    NoneFound,
+    Found(Rc<Fix>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct RecordList {
+    pub list: List,
+    /// Every count, to choose another from.
+    pub counts: [u64; Count::ALL.len()],
+    pub causes: Vec<String>,
+    /// Of this page: each record with its label and its name.
+    pub records: Vec<(RecordId, String, String)>,
+    pub total: usize,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct EventLog {
+    /// Newest first. Faults have the tone of a warning.
+    pub lines: Vec<Step>,
+    pub has_earlier: bool,
+    /// Such as "NOT_ENOUGH_REPLICAS ×4".
+    pub errors: Vec<String>,
+    pub digest: u64,
+}
+
+pub fn story(source: &Source, inquiries: &Inquiries, record: RecordId) -> RecordStory {
+    let (picture, notes) = (source.picture, inquiries.story());
+    let so_far = &notes[..notes.partition_point(|note| note.at <= picture.now)];
+    RecordStory {
+        name: explain::record_name(&picture.plan, record),
+        story: explain::story(&picture.plan, record, so_far, &picture.judgement),
+        next: notes.get(so_far.len()).map(|note| note.at),
+        remedy: inquiries.selected.as_ref().map(|remedy| match &remedy.fix {
+            Some(fix) => Remedy::Found(fix.clone()),
+            None if remedy.done => Remedy::NoneFound,
+            None => Remedy::Searching,
+        }),
+    }
+}
+
+pub fn records(source: &Source, List { count, page }: List) -> RecordList {
+    let (plan, judgement) = (&source.picture.plan, &source.picture.judgement);
+    let all = judgement.records(count, None);
+    let page = page.min(all.len().saturating_sub(1) / PAGE);
+    let named = |&record| (record, record_label(plan, record), explain::record_name(plan, record));
+    let is_behind =
+        |cause| judgement.harms.iter().any(|harm| harm.count == count && harm.cause == cause);
+    let causes = judgement.report.causes.iter().filter(|(cause, _)| is_behind(*cause));
+    RecordList {
+        list: List { count, page },
+        counts: Count::ALL.map(|count| judgement.report.count(count)),
+        causes: causes.map(|(cause, _)| explain::cause(*cause)).collect(),
+        records: all.iter().skip(page * PAGE).take(PAGE).map(named).collect(),
+        total: all.len(),
+    }
+}
+
+pub fn events(source: &Source) -> EventLog {
+    let (picture, ui, notes) = (source.picture, source.ui, source.timeline.notes());
+    let past = &notes[..notes.partition_point(|note| note.at <= picture.now)];
+    let search = ui.event_search.trim_ascii().to_ascii_lowercase();
+    let mut lines = (past.iter().rev())
+        .filter(|note| ui.event_filter.is_none_or(|subject| note.subject() == subject))
+        .take(MAX_EVENTS_SEARCHED)
+        .map(|note| Step {
+            at: note.at,
+            text: explain::note(&picture.plan, note),
+            tone: if note.subject() == Subject::Fault { Tone::Warning } else { Tone::Neutral },
+        })
+        .filter(|line| line.text.to_ascii_lowercase().contains(&search));
+    let report = &picture.judgement.report;
+    EventLog {
+        lines: lines.by_ref().take(MAX_EVENTS_SHOWN).collect(),
+        has_earlier: lines.next().is_some(),
+        errors: report
+            .errors
+            .iter()
+            .map(|(error, times)| format!("{} ×{times}", error.name()))
+            .collect(),
+        digest: report.digest,
+    }
+}

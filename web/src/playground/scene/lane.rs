@@ -1,0 +1,240 @@
+//! One partition's part of the picture: a column for each offset on show, and a strip for each
+//! replica. `reader` adds the strips of the groups that read it.
+
+use std::ops::Range;
+
+use highwater_audit::Count;
+use highwater_history::{Offset, RecordId};
+use highwater_scenario::BrokerId;
+use highwater_sim::view::{Cell as Stored, PartitionView, ReplicaView};
+
+use super::Source;
+use super::cells::{Cell, Label, LabelKind, Line, Look, Slot, Strip, record_in};
+use super::columns::Columns;
+use super::reader::Reader;
+use crate::playground::model::labels::record_label;
+
+/// About how wide a character of a cell or a label is, in pixels.
+const GLYPH: usize = 7;
+const NARROWEST_CELL: usize = 29;
+/// For labels such as "commit 1234".
+const INTERNAL_CELL: usize = 84;
+
+pub struct Lane<'a> {
+    pub source: &'a Source<'a>,
+    pub view: &'a PartitionView,
+    pub is_open: bool,
+    /// The leader, or with none the replica that has most.
+    pub reference: &'a ReplicaView,
+    pub high_watermark: u64,
+    pub readers: Vec<Reader>,
+    pub columns: Columns,
+    /// Where acknowledged records were before they were lost, in order.
+    lost: Vec<(u64, RecordId)>,
+    cell_width: usize,
+}
+
+impl<'a> Lane<'a> {
+    /// `width` is in pixels.
+    pub fn new(source: &'a Source, view: &'a PartitionView, is_open: bool, width: usize) -> Self {
+        let rank =
+            |replica: &&ReplicaView| (view.state.leader == Some(replica.broker), replica.log_end);
+        let harms = source.picture.judgement.harms.iter().filter(|harm| harm.count == Count::Lost);
+        let lost = harms.filter_map(|harm| {
+            let (_, offset) = harm.place.filter(|place| place.0 == view.partition)?;
+            Some((offset.0, harm.record))
+        });
+        let mut lane = Self {
+            source,
+            view,
+            is_open,
+            reference: view.replicas.iter().max_by_key(rank).expect("a partition has a replica"),
+            high_watermark: source.picture.high_watermark(view).0,
+            readers: Vec::new(),
+            columns: Columns::default(),
+            lost: lost.collect(),
+            cell_width: 0,
+        };
+        lane.lost.sort_unstable();
+        lane.readers = Reader::all(&lane);
+        lane.cell_width = lane.cell_width();
+        let (room, end) = ((width / lane.cell_width).max(2), lane.reference.log_end.0);
+        lane.columns = match source.ui.pan.filter(|pan| pan.0 == view.partition) {
+            _ if !is_open => Columns::new(room, end.saturating_sub(1), &[]),
+            Some((_, end)) => Columns::new(room, end, &[]),
+            None => Columns::new(room, end, &lane.wanted()),
+        };
+        lane
+    }
+
+    fn cell_width(&self) -> usize {
+        if self.source.picture.is_internal(self.view.partition) {
+            return INTERNAL_CELL;
+        }
+        let end = self.reference.log_end.0;
+        let last = self.stored(self.reference.broker, end.saturating_sub(4)..end);
+        let labels = last.iter().filter_map(record_in);
+        let labels = labels.map(|record| record_label(&self.source.picture.plan, record).len());
+        let longest = labels.fold((end + 20).ilog10() as usize + 1, usize::max);
+        (longest * GLYPH + 8).max(NARROWEST_CELL)
+    }
+
+    /// What must not scroll out of view, most important first.
+    fn wanted(&self) -> Vec<Range<u64>> {
+        let one = |offset: u64| offset..offset + 1;
+        let lost = last_run(self.lost.iter().map(|lost| lost.0));
+        // The column after the lost records holds their label.
+        let lost = lost.map(|run| run.start..run.end + 2);
+        let mut wanted: Vec<_> = self.selected_offset().map(one).into_iter().chain(lost).collect();
+        wanted.push(one(self.high_watermark));
+        wanted.extend(self.readers.iter().flat_map(Reader::wanted));
+        wanted.push(one(self.high_watermark.saturating_sub(1)));
+        wanted.extend(self.last_stable().map(one));
+        wanted
+    }
+
+    fn selected_offset(&self) -> Option<u64> {
+        let fate = self.source.picture.judgement.fate(self.source.ui.selected_record()?)?;
+        Some(fate.place.filter(|place| place.0 == self.view.partition)?.1.0)
+    }
+
+    /// The records before and after the selected one, in the leader's log.
+    pub fn neighbours(&self) -> [Option<RecordId>; 2] {
+        let at = self.selected_offset().unwrap_or(self.reference.log_end.0);
+        let before = self.stored(self.reference.broker, at.saturating_sub(3)..at);
+        let after = self.stored(self.reference.broker, at + 1..at + 4);
+        [before.iter().rev().find_map(record_in), after.iter().find_map(record_in)]
+    }
+
+    /// While an open transaction holds it below the high watermark.
+    pub fn last_stable(&self) -> Option<u64> {
+        let leader = self.source.picture.acting_leader(self.view)?;
+        (leader.last_stable < leader.high_watermark).then_some(leader.last_stable.0)
+    }
+
+    pub fn lost_records(&self) -> usize {
+        self.lost.len()
+    }
+
+    pub fn stored(&self, broker: BrokerId, offsets: Range<u64>) -> Vec<Stored> {
+        let world = self.source.timeline.current().world();
+        world.cells(broker, self.view.partition, Offset(offsets.start)..Offset(offsets.end))
+    }
+
+    /// A strip with the lines of the marks, and whatever `cell` finds at each offset.
+    pub fn strip(&self, mut cell: impl FnMut(u64) -> Option<Cell>) -> Strip {
+        let (last_stable, start) = (self.last_stable(), self.reference.log_start.0);
+        let line = |offset| match offset {
+            _ if offset == self.high_watermark => Some(Line::HighWatermark),
+            _ if Some(offset) == last_stable => Some(Line::LastStable),
+            _ if offset == start && start > 0 => Some(Line::LogStart),
+            _ => None,
+        };
+        let slots = self.columns.iter().map(|offset| Slot {
+            offset,
+            cell: offset.and_then(&mut cell),
+            line: offset.and_then(line),
+            label: None,
+        });
+        Strip { is_open: self.is_open, slots: slots.collect(), ..Strip::default() }
+    }
+
+    /// A strip of what `broker` stores, with each cell drawn by `draw`.
+    pub fn strip_of(&self, broker: BrokerId, draw: impl Fn(&Stored) -> Option<Cell>) -> Strip {
+        let stored: Vec<_> = self.columns.runs().flat_map(|run| self.stored(broker, run)).collect();
+        self.strip(|offset| draw(stored.iter().find(|cell| cell.offset.0 == offset)?))
+    }
+
+    /// Puts a label at `offset`, with an arrow towards it if it lies off either end.
+    pub fn mark(&self, strip: &mut Strip, kind: LabelKind, offset: u64, words: &str) {
+        let span = self.columns.span();
+        let text = match offset {
+            _ if offset < span.start => format!("‹ {words}"),
+            _ if offset >= span.end => format!("{words} ›"),
+            _ => words.to_owned(),
+        };
+        let place = self.columns.place(offset);
+        let (left, right) = (place, strip.slots.len() - place);
+        let runs_left = left > right && right * self.cell_width < (text.len() + 2) * GLYPH;
+        strip.slots[place].label = Some(Label { kind, text, runs_left });
+    }
+
+    /// The broker's log, or an empty strip if it is no replica.
+    pub fn replica(&self, broker: BrokerId) -> Strip {
+        let Some(replica) = self.view.replicas.iter().find(|it| it.broker == broker) else {
+            return Strip { is_open: self.is_open, ..Strip::default() };
+        };
+        let is_deposed = replica.leads && broker != self.reference.broker;
+        let watermark = if is_deposed { replica.high_watermark.0 } else { self.high_watermark };
+        let mut strip = self.strip_of(broker, |stored| {
+            let (is_above, is_unflushed) =
+                (stored.offset.0 >= watermark, stored.offset >= replica.on_disk);
+            Some(Cell { is_above, is_unflushed, ..Cell::stored(self.source, stored) })
+        });
+        if self.is_open || strip.slots.iter().all(|slot| slot.cell.is_none()) {
+            self.say_where_it_ends(&mut strip, replica);
+        }
+        strip
+    }
+
+    /// In the first empty slot after the cells, or in the last slot if the log runs past the view.
+    fn say_where_it_ends(&self, strip: &mut Strip, replica: &ReplicaView) {
+        let (end, shown) = (replica.log_end.0, self.columns.span());
+        let label = |kind, text| Some(Label { kind, text, runs_left: false });
+        let after = strip.slots.iter().rposition(|slot| slot.cell.is_some()).map_or(0, |at| at + 1);
+        let lost = self.lost_on(replica);
+        if end > shown.end {
+            let last = strip.slots.last_mut().expect("a lane has columns");
+            last.cell = Some(Cell::new(format!("+{}", end + 1 - shown.end), Look::Unread));
+        } else if let Some(slot) = strip.slots.get_mut(after) {
+            let ends_unseen = end > 0 && !self.columns.runs().any(|run| run.contains(&(end - 1)));
+            if lost > 0 && self.keeper_of_lost().is_some_and(|it| it.broker == replica.broker) {
+                slot.label = label(LabelKind::Lost, format!("{lost} lost"));
+            } else if ends_unseen {
+                slot.label = label(LabelKind::Remark, format!("ends at {end}"));
+            }
+        }
+    }
+
+    /// How many of the lost records the replica still has.
+    fn lost_on(&self, replica: &ReplicaView) -> usize {
+        let holds = |&&(offset, record): &&(u64, RecordId)| {
+            let stored = self.stored(replica.broker, offset..offset + 1);
+            stored.first().and_then(record_in) == Some(record)
+        };
+        self.lost.iter().rev().take_while(holds).count()
+    }
+
+    /// The replica whose row can show the whole loss, with room for its label.
+    fn keeper_of_lost(&self) -> Option<&ReplicaView> {
+        let has_room = |replica: &&ReplicaView| replica.log_end.0 + 1 < self.columns.span().end;
+        let mut replicas = self.view.replicas.iter().filter(has_room);
+        replicas.find(|replica| !self.lost.is_empty() && self.lost_on(replica) == self.lost.len())
+    }
+
+    /// The records that no broker's row shows any more, and how many of them were acknowledged.
+    pub fn gone(&self) -> Option<(usize, Strip)> {
+        let judgement = &self.source.picture.judgement;
+        let is_lost = |record| judgement.fate(record).is_some_and(|fate| fate.is_lost());
+        let lost = if self.keeper_of_lost().is_some() { &[][..] } else { &self.lost };
+        let cut = self.source.audit().truncated(self.view.partition);
+        let cut: Vec<_> = cut.filter(|cut| !is_lost(cut.record)).collect();
+        let strip = self.strip(|offset| {
+            let (record, look) = match lost.iter().find(|lost| lost.0 == offset) {
+                Some(lost) => (lost.1, Look::Lost),
+                None => (cut.iter().find(|cut| cut.offset.0 == offset)?.record, Look::Void),
+            };
+            Some(Cell::of_record(self.source, record, look))
+        });
+        let is_shown = !lost.is_empty() || strip.slots.iter().any(|slot| slot.cell.is_some());
+        is_shown.then_some((lost.len(), strip))
+    }
+}
+
+/// The last stretch of consecutive offsets.
+pub fn last_run(offsets: impl DoubleEndedIterator<Item = u64>) -> Option<Range<u64>> {
+    let mut offsets = offsets.rev();
+    let last = offsets.next()?;
+    let before = offsets.zip(1..).take_while(|(offset, back)| offset + back == last).count();
+    Some(last - before as u64..last + 1)
+}

@@ -1,0 +1,210 @@
+//! The view model: the runs at the playhead as plain data, which the components only mark up.
+//! Its parts compare by value, so Yew passes over whatever has not changed.
+
+pub mod board;
+pub mod cards;
+pub mod cells;
+pub mod charts;
+mod columns;
+pub mod geometry;
+pub mod hint;
+pub mod inspector;
+mod lane;
+pub mod menus;
+pub mod messages;
+pub mod outcomes;
+pub mod partitions;
+pub mod pins;
+mod reader;
+pub mod summary;
+pub mod wires;
+
+use std::rc::Rc;
+
+use highwater_audit::Audit;
+use highwater_explain::Wait;
+use highwater_replay::{Pin, Timeline};
+use highwater_scenario::{BrokerId, Instant, Span};
+
+use self::board::Board;
+use self::charts::Chart;
+use self::hint::Hint;
+use self::inspector::{EventLog, RecordList, RecordStory};
+use self::messages::Message;
+use self::outcomes::Outcome;
+use self::summary::Summary;
+use super::model::document::Setup;
+use super::model::edit::AFTERMATH;
+use super::model::inquiry::Fix;
+use super::model::pace::Speed;
+use super::model::picture::Picture;
+use super::model::player::Player;
+use super::model::side::Side;
+use super::model::state::State;
+use super::model::ui::{Selection, Ui};
+
+/// A hop that takes less real time than this would only flicker.
+const SHORTEST_VISIBLE_HOP: Span = Span::millis(40);
+
+/// Made a few times a second while time runs, and after every command.
+#[derive(PartialEq)]
+pub struct Scene {
+    pub setup: Setup,
+    pub picture: Rc<Picture>,
+    pub main: RunScene,
+    pub baseline: Option<RunScene>,
+    pub outcomes: Rc<Vec<Outcome>>,
+    pub hint: Option<Hint>,
+    /// For the harm that the verdict leads with.
+    pub fix: Option<Rc<Fix>>,
+    /// The broker whose Crash button beckons.
+    pub invited: Option<BrokerId>,
+    /// What the inspector shows, and how often the focus has been sent there.
+    pub selection: Option<Selection>,
+    pub inspections: u32,
+    pub story: Option<Rc<RecordStory>>,
+    pub records: Option<Rc<RecordList>>,
+    pub events: Option<Rc<EventLog>>,
+    pub charts: Option<Rc<Vec<Chart>>>,
+    pub pins: Rc<Vec<Pin>>,
+    pub is_at_end: bool,
+    pub can_grow: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct RunScene {
+    pub summary: Rc<Summary>,
+    pub board: Rc<Board>,
+}
+
+/// Made for every frame.
+#[derive(PartialEq)]
+pub struct Motion {
+    pub playhead: Instant,
+    /// How far the run has been simulated, ahead of the playhead.
+    pub surveyed: Instant,
+    /// Where the picture stands, while a long seek has yet to reach the playhead.
+    pub catching_up: Option<Instant>,
+    pub speed: Speed,
+    pub main: Rc<Vec<Message>>,
+    pub baseline: Rc<Vec<Message>>,
+}
+
+/// The parts of a scene that depend on where the playground is shown.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Extras {
+    /// Say what the run is waiting for.
+    pub explains: bool,
+    /// Say what to try next.
+    pub suggests: bool,
+    /// Show these whether or not the user has asked for them.
+    pub events: bool,
+    pub charts: bool,
+}
+
+/// One run at the playhead, and what the user has selected in it.
+pub struct Source<'a> {
+    pub timeline: &'a Timeline,
+    pub picture: &'a Picture,
+    pub ui: &'a Ui,
+}
+
+impl Source<'_> {
+    fn audit(&self) -> &Audit {
+        self.timeline.current().audit()
+    }
+}
+
+impl Scene {
+    /// Also asks the player the questions that the picture raises, for a later scene to answer.
+    pub fn of(player: &mut Player, state: &State, extras: Extras) -> Self {
+        let ui = &state.ui;
+        if player.has_arrived() {
+            player.inquiries.pose(&mut player.main, ui.selected_record());
+        }
+        let picture = player.main.picture();
+        let wait = highwater_explain::waiting(&player.main.timeline, &picture.snapshot);
+        player.awaited = wait.as_ref().and_then(|wait| wait.until);
+        let is_blur = is_blur(player, state);
+        let main = RunScene::of(&mut player.main, ui, is_blur);
+        let baseline = player.baseline.as_mut().map(|side| RunScene::of(side, ui, is_blur));
+
+        let timeline = &player.main.timeline;
+        let other = player.baseline.as_ref().map(|side| &side.timeline);
+        let ends = other.and_then(Timeline::outcome).zip(timeline.outcome());
+        let source = Source { timeline, picture: &picture, ui };
+        let suggests = extras.suggests && other.is_none();
+        let fix = player.inquiries.headline.as_ref().and_then(|remedy| remedy.fix.clone());
+        let fix = fix.filter(|_| suggests);
+        // A wait can outlast the run, and would then hide a fix or distract from a lesson for good.
+        let is_brief = |wait: &Wait| wait.until.is_some_and(|end| end - picture.now < AFTERMATH);
+        let wait = wait.filter(|wait| extras.suggests && fix.is_none() || is_brief(wait));
+        let explanation = hint::explanation(player, state, wait).filter(|_| extras.explains);
+        let (story, records) = match ui.selection {
+            Some(Selection::Record(record, _)) => {
+                (Some(inspector::story(&source, &player.inquiries, record)), None)
+            }
+            Some(Selection::List(list, _)) => (None, Some(inspector::records(&source, list))),
+            _ => (None, None),
+        };
+        Self {
+            setup: player.main.setup.clone(),
+            main,
+            baseline,
+            outcomes: Rc::new(
+                ends.map(|(a, b)| outcomes::outcomes([&a.report, &b.report])).unwrap_or_default(),
+            ),
+            hint: explanation
+                .or_else(|| suggests.then(|| hint::suggestion(player, state, &picture))),
+            fix,
+            invited: hint::leader_to_crash(state, &picture).filter(|_| suggests),
+            selection: ui.selection,
+            inspections: ui.inspections,
+            story: story.map(Rc::new),
+            records: records.map(Rc::new),
+            events: (extras.events || ui.selection == Some(Selection::Events))
+                .then(|| Rc::new(inspector::events(&source))),
+            charts: (extras.charts || ui.display.shows_charts)
+                .then(|| Rc::new(charts::charts(&source, other.map_or(&[], Timeline::series)))),
+            pins: Rc::new(timeline.pins().to_vec()),
+            is_at_end: player.is_at_end(),
+            can_grow: timeline.over_budget().is_none(),
+            picture,
+        }
+    }
+}
+
+impl RunScene {
+    fn of(side: &mut Side, ui: &Ui, is_blur: bool) -> Self {
+        let picture = side.picture();
+        let source = Source { timeline: &side.timeline, picture: &picture, ui };
+        Self {
+            summary: Rc::new(summary::summary(&picture)),
+            board: Rc::new(board::board(&source, side.earlier_picture().filter(|_| is_blur))),
+        }
+    }
+}
+
+impl Motion {
+    pub fn of(player: &Player, state: &State) -> Self {
+        let messages = |side: Option<&Side>| {
+            let run = side.filter(|_| !is_blur(player, state)).map(|side| side.timeline.current());
+            Rc::new(run.map(|run| messages::messages(run, &state.ui)).unwrap_or_default())
+        };
+        let timeline = &player.main.timeline;
+        Self {
+            playhead: player.playhead(),
+            surveyed: timeline.surveyed(),
+            catching_up: (!player.has_arrived()).then(|| timeline.current().now()),
+            speed: player.speed(state.transport.pace),
+            main: messages(Some(&player.main)),
+            baseline: messages(player.baseline.as_ref()),
+        }
+    }
+}
+
+/// Whether messages pass too quickly to be followed, so that streams stand in for them.
+fn is_blur(player: &Player, state: &State) -> bool {
+    let visible = player.speed(state.transport.pace).during(SHORTEST_VISIBLE_HOP);
+    state.is_clock_running() && player.main.setup.plan.latency < visible
+}

@@ -1,0 +1,205 @@
+//! Which partitions are drawn, the heading of each, and chips for the others.
+
+use highwater_audit::Count;
+use highwater_explain::{Tone, plural};
+use highwater_history::RecordId;
+use highwater_scenario::{Partition, Setting};
+use highwater_sim::view::PartitionView;
+
+use super::Source;
+use super::cells::{LabelKind, Strip};
+use super::lane::Lane;
+use crate::playground::model::command::Command;
+use crate::playground::model::knob::min_isr_remark;
+use crate::playground::model::labels::broker_list;
+
+/// With up to this many partitions, the end of each log is drawn beside the open one.
+const MAX_LANES: usize = 3;
+/// In pixels, with the space beside it. The style sheet has the same.
+const CLOSED_WIDTH: usize = 102;
+/// Below this, closed lanes would leave the open one too little.
+const ROOM_FOR_LANES: usize = 480;
+const MAX_CHIPS: usize = 24;
+
+/// The open partition's heading.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    pub partition: Partition,
+    pub name: String,
+    pub health: Tone,
+    /// Such as "2, 3 (needs 2)".
+    pub isr: String,
+    pub remarks: Vec<(Tone, String)>,
+    /// For those who cannot see the picture.
+    pub summary: String,
+    pub older: Option<Command>,
+    pub newer: Option<Command>,
+    /// The records that the left and right arrow keys select.
+    pub neighbours: [Option<RecordId>; 2],
+    pub selected: Option<RecordId>,
+}
+
+/// What stands above one lane.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ruler {
+    Offsets(Strip),
+    Closed(Chip),
+}
+
+/// A partition in a few words. Clicking it opens the partition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Chip {
+    pub name: String,
+    pub state: String,
+    /// The state in whole sentences.
+    pub meaning: String,
+    pub health: Tone,
+    pub is_open: bool,
+    pub command: Command,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Chips {
+    /// The user's partitions that have no lane.
+    pub own: Vec<Chip>,
+    /// If they are too many: how they stand, and how to see the next page of them.
+    pub more: Option<(String, Command)>,
+    pub internal: Vec<Chip>,
+}
+
+/// The partitions that lost a record, in the order that they did.
+fn losses(source: &Source) -> Vec<Partition> {
+    let mut partitions = Vec::new();
+    for harm in source.picture.judgement.harms.iter().filter(|harm| harm.count == Count::Lost) {
+        partitions.extend(harm.place.map(|place| place.0).filter(|new| !partitions.contains(new)));
+    }
+    partitions
+}
+
+/// The one that the user chose, or else the selected record's, or else the first that was harmed.
+fn open<'a>(source: &Source<'a>) -> Option<&'a PartitionView> {
+    let (picture, judgement) = (source.picture, &source.picture.judgement);
+    let selected = source.ui.selected_record().and_then(|record| judgement.fate(record)?.place);
+    let harmed = [Count::Lost, Count::Skipped, Count::Reprocessed].map(|count| {
+        judgement.harms.iter().filter(|harm| harm.count == count).find_map(|harm| harm.place)
+    });
+    let places = selected.into_iter().chain(harmed.into_iter().flatten()).map(|place| place.0);
+    let mut candidates = source.ui.partition.into_iter().chain(places);
+    candidates.find_map(|it| picture.partition(it)).or(picture.user_partitions().next())
+}
+
+/// `width` is that of all the lanes together, in pixels.
+pub fn lanes<'a>(source: &'a Source, width: usize) -> Vec<Lane<'a>> {
+    let Some(open) = open(source) else { return Vec::new() };
+    let mut shown: Vec<_> = source.picture.user_partitions().take(MAX_LANES + 1).collect();
+    let is_internal = source.picture.is_internal(open.partition);
+    if shown.len() > MAX_LANES || width < ROOM_FOR_LANES || is_internal {
+        shown = vec![open];
+    }
+    let open_width = width - (shown.len() - 1) * CLOSED_WIDTH;
+    let lane = |view: &'a PartitionView| match view.partition == open.partition {
+        true => Lane::new(source, view, true, open_width),
+        false => Lane::new(source, view, false, CLOSED_WIDTH - 12),
+    };
+    shown.into_iter().map(lane).collect()
+}
+
+fn health(view: &PartitionView) -> Tone {
+    let in_sync = view.state.isr.len();
+    if view.state.leader.is_none() || in_sync < usize::from(view.min_isr) {
+        Tone::Bad
+    } else if in_sync < view.replicas.len() {
+        Tone::Warning
+    } else {
+        Tone::Good
+    }
+}
+
+pub fn heading(lane: &Lane) -> Heading {
+    let (picture, view) = (lane.source.picture, lane.view);
+    let (partition, state) = (view.partition, &view.state);
+    let name = picture.plan.partition_name(partition);
+    let (start, end) = (lane.reference.log_start.0, lane.reference.log_end.0);
+    let asked = picture.config.topic(partition.topic).number(Setting::MinInsyncReplicas);
+    let out_of_reach = min_isr_remark(&picture.plan, asked, view.replicas.len() as u64);
+    let eligible = (!state.elr.is_empty()).then(|| format!("ELR: {}", broker_list(&state.elr)));
+    let remarks = [
+        (Tone::Bad, state.leader.is_none().then(|| "no leader".into())),
+        (Tone::Warning, out_of_reach.map(|remark| format!("min.insync.replicas: {remark}"))),
+        (Tone::Warning, eligible),
+        (Tone::Neutral, lane.last_stable().map(|offset| format!("last stable offset {offset}"))),
+        (Tone::Neutral, (start > 0).then(|| format!("log start {start}"))),
+        (Tone::Neutral, Some(format!("leader epoch {}", state.leader_epoch.0))),
+    ];
+    let tail = lane.columns.runs().last().unwrap_or_default();
+    let further = tail.end + (tail.end - tail.start) / 2;
+    let is_panned = lane.source.ui.pan.is_some_and(|pan| pan.0 == partition);
+    Heading {
+        partition,
+        health: health(view),
+        isr: format!("{} (needs {})", broker_list(&state.isr), view.min_isr),
+        remarks: remarks.into_iter().filter_map(|(tone, text)| Some((tone, text?))).collect(),
+        summary: format!("Logs of {name}: offsets {start} to {end}"),
+        name,
+        older: (tail.start > start).then_some(Command::Pan(Some((partition, tail.start)))),
+        newer: is_panned.then_some(Command::Pan((further < end).then_some((partition, further)))),
+        neighbours: lane.neighbours(),
+        selected: lane.source.ui.selected_record(),
+    }
+}
+
+pub fn ruler(lane: &Lane) -> Ruler {
+    if !lane.is_open {
+        return Ruler::Closed(chip(lane.source, lane.view, false, lane.lost_records() > 0));
+    }
+    let (mut strip, offset) = (lane.strip(|_| None), lane.high_watermark);
+    lane.mark(&mut strip, LabelKind::HighWatermark, offset, &format!("high watermark {offset}"));
+    Ruler::Offsets(strip)
+}
+
+pub fn chips(source: &Source, lanes: &[Lane]) -> Chips {
+    let (picture, lost) = (source.picture, losses(source));
+    let open = lanes.iter().find(|lane| lane.is_open).map(|lane| lane.view.partition);
+    let chip = |view: &PartitionView| {
+        chip(source, view, Some(view.partition) == open, lost.contains(&view.partition))
+    };
+    let internal = picture.snapshot.partitions.iter();
+    let internal = internal.filter(|view| picture.is_internal(view.partition)).map(chip).collect();
+
+    let mut own: Vec<&PartitionView> = picture.user_partitions().collect();
+    if own.iter().all(|view| lanes.iter().any(|lane| lane.view.partition == view.partition)) {
+        return Chips { internal, ..Chips::default() };
+    }
+    let mut more = None;
+    if own.len() > MAX_CHIPS {
+        let is_well =
+            |it: &&PartitionView| health(it) == Tone::Good && !lost.contains(&it.partition);
+        let (well, mut listed): (Vec<_>, Vec<_>) = own.iter().partition(|it| is_well(it));
+        let summary =
+            format!("{}, {} in trouble", plural(own.len() as u64, "partition"), listed.len());
+        listed.extend(well);
+        let opened = listed.iter().position(|view: &&PartitionView| Some(view.partition) == open);
+        let first = opened.unwrap_or(0) / MAX_CHIPS * MAX_CHIPS;
+        let next = listed.get(first + MAX_CHIPS).unwrap_or(&listed[0]).partition;
+        more = Some((summary, Command::ShowPartition(Some(next))));
+        own = listed.into_iter().skip(first).take(MAX_CHIPS).collect();
+    }
+    Chips { own: own.into_iter().map(chip).collect(), more, internal }
+}
+
+fn chip(source: &Source, view: &PartitionView, is_open: bool, has_lost: bool) -> Chip {
+    let (in_sync, replicas) = (view.state.isr.len(), view.replicas.len());
+    let (leader, led) = match view.state.leader {
+        Some(id) => (format!("★{}", id.0), format!("Broker {} leads it", id.0)),
+        None => ("no leader".into(), "It has no leader".into()),
+    };
+    let (cross, loss) = if has_lost { (" ✕", " It has lost records.") } else { ("", "") };
+    Chip {
+        name: source.picture.plan.partition_name(view.partition),
+        state: format!("{leader} · {in_sync}/{replicas}{cross}"),
+        meaning: format!("{led}, and {in_sync} of its {replicas} replicas are in sync.{loss}"),
+        health: if has_lost { Tone::Bad } else { health(view) },
+        is_open,
+        command: Command::ShowPartition((!is_open).then_some(view.partition)),
+    }
+}

@@ -1,0 +1,144 @@
+//! A group's way through one partition: what it has processed, what it has committed, and the gap.
+
+use std::ops::Range;
+
+use highwater_audit::Count;
+use highwater_explain::{Tone, number};
+use highwater_history::RecordId;
+use highwater_scenario::{ConsumerId, GroupId};
+
+use super::cells::{Cell, LabelKind, Look, Strip, record_in};
+use super::lane::{Lane, last_run};
+
+/// Past the committed offset, this many offsets with none processed end the search for more.
+const LOOK_AHEAD: u64 = 64;
+
+pub struct Reader {
+    group: GroupId,
+    /// The member whose row it is drawn in: the owner, or with none the group's first.
+    pub member: ConsumerId,
+    committed: Option<u64>,
+    /// Past the last record that the group has processed.
+    frontier: u64,
+    uncommitted: u64,
+    /// The offsets of records that a member has in hand.
+    in_hand: Vec<u64>,
+    skipped: Vec<u64>,
+    repeated: Vec<u64>,
+}
+
+impl Reader {
+    pub fn all(lane: &Lane) -> Vec<Self> {
+        let (picture, partition) = (lane.source.picture, lane.view.partition);
+        let consumers = || (0..).map(ConsumerId).zip(&picture.plan.consumers);
+        let owns = |id: &ConsumerId| {
+            picture.snapshot.consumers[id.index()].positions.iter().any(|it| it.0 == partition)
+        };
+        let reader = |group| {
+            let members = consumers().filter(|(_, spec)| spec.group == group);
+            let members = members.filter(|(_, spec)| spec.topics.contains(&partition.topic));
+            let mut members = members.map(|(id, _)| id);
+            Some(Self::new(lane, group, members.clone().find(owns).or(members.next())?))
+        };
+        (0..picture.plan.groups.len() as u16).map(GroupId).filter_map(reader).collect()
+    }
+
+    fn new(lane: &Lane, group: GroupId, member: ConsumerId) -> Self {
+        let (audit, judgement) = (lane.source.audit(), &lane.source.picture.judgement);
+        let partition = lane.view.partition;
+        let here = |place: Option<(_, highwater_history::Offset)>| {
+            place.filter(|place| place.0 == partition).map(|place| place.1.0)
+        };
+        let harmed = |count| {
+            let harms = judgement.harms.iter();
+            let harms = harms.filter(|harm| (harm.count, harm.group) == (count, Some(group)));
+            harms.filter_map(|harm| here(harm.place)).collect()
+        };
+        let in_hand = audit.in_hand(group).filter_map(|record| here(judgement.fate(record)?.place));
+        let committed = audit.committed(group, partition).map(|offset| offset.0);
+        let mut reader = Self {
+            group,
+            member,
+            committed,
+            frontier: committed.unwrap_or(lane.reference.log_start.0),
+            uncommitted: 0,
+            in_hand: in_hand.collect(),
+            skipped: harmed(Count::Skipped),
+            repeated: harmed(Count::Reprocessed),
+        };
+        if lane.is_open {
+            reader.find_frontier(lane, audit.position(group, partition).map_or(0, |it| it.0));
+        }
+        reader
+    }
+
+    /// A member that crashed has no position, and its successor's lies behind what it processed.
+    fn find_frontier(&mut self, lane: &Lane, position: u64) {
+        let mut next = self.frontier;
+        while next < (self.frontier + LOOK_AHEAD).max(position).min(lane.reference.log_end.0) {
+            for stored in lane.stored(lane.reference.broker, next..next + LOOK_AHEAD) {
+                if record_in(&stored).is_some_and(|record| self.has_processed(lane, record)) {
+                    self.frontier = stored.offset.0 + 1;
+                    self.uncommitted += 1;
+                }
+            }
+            next += LOOK_AHEAD;
+        }
+    }
+
+    fn has_processed(&self, lane: &Lane, record: RecordId) -> bool {
+        lane.source.picture.judgement.times_processed(self.group, record) > 0
+    }
+
+    /// The offsets to keep in view, most important first.
+    pub fn wanted(&self) -> impl Iterator<Item = Range<u64>> {
+        let committed = self.committed.map(|offset| offset..offset + 1);
+        let harms = [&self.skipped, &self.repeated].map(|it| last_run(it.iter().copied()));
+        let edge = self.unfinished().min().unwrap_or(self.frontier).saturating_sub(1);
+        committed.into_iter().chain(harms.into_iter().flatten()).chain(Some(edge..edge + 2))
+    }
+
+    fn unfinished(&self) -> impl Iterator<Item = u64> {
+        self.in_hand.iter().copied().filter(|offset| Some(*offset) < self.committed)
+    }
+
+    pub fn strip(&self, lane: &Lane) -> Strip {
+        let mut strip = lane.strip_of(lane.reference.broker, |stored| {
+            let (offset, record) = (stored.offset.0, record_in(stored)?);
+            let is_committed = Some(offset) < self.committed;
+            let look = match (self.has_processed(lane, record), self.in_hand.contains(&offset)) {
+                _ if self.skipped.contains(&offset) => Look::Skipped,
+                _ if self.repeated.contains(&offset) => Look::Repeated,
+                (true, _) if is_committed => Look::Done,
+                (true, _) => Look::Uncommitted,
+                (false, true) if is_committed => Look::Unfinished,
+                (false, true) => Look::Fetched,
+                (false, false) if offset < lane.high_watermark => Look::Unread,
+                (false, false) => return None,
+            };
+            Some(Cell::of_record(lane.source, record, look))
+        });
+        let (offset, words) = match (self.committed, lane.is_open) {
+            (Some(offset), true) => (offset, format!("committed {offset}")),
+            (Some(offset), false) => (offset, offset.to_string()),
+            (None, true) => (lane.columns.span().start, "nothing committed".into()),
+            (None, false) => (lane.columns.span().start, "none".into()),
+        };
+        lane.mark(&mut strip, LabelKind::Committed, offset, &words);
+        if lane.is_open {
+            strip.caption = self.caption();
+        }
+        strip
+    }
+
+    fn caption(&self) -> Vec<(Tone, String)> {
+        let counts = [
+            (Tone::Bad, self.skipped.len() as u64, "skipped"),
+            (Tone::Bad, self.repeated.len() as u64, "repeated"),
+            (Tone::Warning, self.unfinished().count() as u64, "committed, not finished"),
+            (Tone::Good, self.uncommitted, "processed, not committed"),
+        ];
+        let counts = counts.into_iter().filter(|(_, count, _)| *count > 0);
+        counts.map(|(tone, count, words)| (tone, format!("{} {words}", number(count)))).collect()
+    }
+}

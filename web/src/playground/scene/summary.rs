@@ -1,0 +1,41 @@
+//! The verdict on one run, and its counts.
+
+use highwater_audit::Count;
+use highwater_explain::{self as explain, Verdict};
+
+use crate::playground::model::picture::Picture;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Summary {
+    pub verdict: Verdict,
+    /// The counts that always show, and any other that has something to say.
+    pub counts: Vec<(Count, u64)>,
+    /// Shown on request.
+    pub folded: Vec<(Count, u64)>,
+}
+
+pub fn summary(picture: &Picture) -> Summary {
+    let has_ended = picture.now >= picture.plan.end();
+    let has_groups = !picture.plan.groups.is_empty();
+    let counts = Count::ALL.into_iter().filter(|count| has_groups || !count.is_per_group());
+    let counts = counts.map(|count| (count, picture.judgement.report.count(count)));
+    let (counts, folded) = counts.partition(|&(count, value)| match count {
+        Count::Sent | Count::Acked | Count::Lost | Count::Processed => true,
+        // These come and go with every request; until the end the verdict tells when they matter.
+        Count::Unsettled => false,
+        Count::Stranded => value > 0 && has_ended,
+        _ => value > 0,
+    });
+    Summary { verdict: explain::verdict(&picture.plan, &picture.judgement), counts, folded }
+}
+
+impl Summary {
+    /// What the folded counts come to.
+    pub fn fold_label(&self) -> &'static str {
+        let named = [Count::Duplicated, Count::Failed, Count::Skipped];
+        match self.counts.iter().any(|(count, _)| named.contains(count)) {
+            true => "More counts",
+            false => "No duplicates, failures or skips",
+        }
+    }
+}

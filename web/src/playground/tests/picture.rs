@@ -1,0 +1,81 @@
+//! What the board shows.
+
+use highwater_scenario::{LinkFault, Node};
+
+use super::*;
+use crate::playground::model::command::Direction;
+use crate::playground::scene::board::Title;
+use crate::playground::scene::cards::{self, card};
+use crate::playground::scene::cells::{LabelKind, Look, Slot};
+use crate::playground::scene::wires::WireState;
+
+/// Those of the open partition, in every row.
+fn slots(scene: &Scene) -> impl Iterator<Item = &Slot> {
+    let strips = scene.main.board.rows.iter().flat_map(|row| &row.strips);
+    strips.filter(|strip| strip.is_open).flat_map(|strip| &strip.slots)
+}
+
+fn shows(scene: &Scene, look: Look) -> bool {
+    slots(scene).any(|slot| slot.cell.as_ref().is_some_and(|cell| cell.look == look))
+}
+
+fn marks(scene: &Scene, kind: LabelKind) -> bool {
+    slots(scene).any(|slot| slot.label.as_ref().is_some_and(|label| label.kind == kind))
+}
+
+#[test]
+fn lost_records_stay_in_view_even_when_their_broker_has_dropped_them() {
+    let mut page = Page::crashed_at(8_000);
+    let scene = page.scene();
+    assert!(shows(&scene, Look::Lost) && marks(&scene, LabelKind::Lost));
+    page.act(Action::Start, broker(1));
+    page.seek(40_000);
+    let scene = page.scene();
+    assert!(shows(&scene, Look::Lost));
+    assert!(scene.main.board.rows.iter().any(|row| matches!(row.title, Title::Lost(1..))));
+}
+
+#[test]
+fn skipped_and_repeated_records_and_the_committed_mark_stay_in_view() {
+    for (commit, look) in [("before", Look::Skipped), ("sync", Look::Repeated)] {
+        let mut page = Page::opening();
+        page.set(Owner::Cluster, "duration", "120s");
+        page.set(CONSUMER, "processing", "9ms");
+        page.set(CONSUMER, "commit", commit);
+        page.seek(9_000);
+        page.act(CRASH, Target::Consumer("billing-1".into()));
+        page.seek(10_000);
+        page.act(Action::Start, Target::Consumer("billing-1".into()));
+        page.seek(120_000);
+        let scene = page.scene();
+        assert!(shows(&scene, look) && marks(&scene, LabelKind::Committed), "{commit}");
+    }
+}
+
+#[test]
+fn a_minimum_above_the_replication_factor_is_explained() {
+    let mut page = Page::opening();
+    page.set(TOPIC, "min.insync.replicas", "5");
+    let why = "Kafka caps 5 at the replication factor, 3.";
+    assert_eq!(page.knob(TOPIC, "min.insync.replicas").reason.as_deref(), Some(why));
+    let heading = page.scene().main.board.heading.clone().unwrap();
+    assert!(heading.isr.ends_with("(needs 3)") && heading.remarks[0].1.ends_with(why));
+}
+
+#[test]
+fn a_cut_off_leader_shows_its_timer_and_then_that_it_is_deposed() {
+    let (mut page, leader) = (Page::opening(), Node::Broker(BrokerId(1)));
+    page.seek(20_000);
+    let peers = vec![broker(2), broker(3), Target::Controller];
+    page.act_on_links(Action::Link(LinkFault::Cut), broker(1), peers);
+    page.seek(25_000);
+    let scene = page.scene();
+    assert!(card(&scene.picture, leader).timer.unwrap().text.starts_with("fenced in"));
+    assert_eq!(scene.main.board.wires.iter().filter(|it| it.state == WireState::Cut).count(), 3);
+
+    page.send(Command::Jump(Direction::Back));
+    assert_eq!(page.player.playhead(), at(20_000));
+    page.seek(35_000);
+    let deposed = card(&page.scene().picture, leader);
+    assert_eq!((deposed.look, deposed.role.starts_with("deposed")), (cards::Look::Troubled, true));
+}

@@ -1,0 +1,67 @@
+//! One run: its verdict above its picture.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::board::{BoardView, Mode};
+use super::foot::Foot;
+use super::summary::SummaryCard;
+use super::traffic::Traffic;
+use crate::playground::model::ui::{Display, Selection};
+use crate::playground::panels::{Panel, Panels};
+use crate::playground::scene::board::{keys, shared_racks};
+use crate::playground::scene::messages::Message;
+use crate::playground::scene::{RunScene, Scene};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub scene: Rc<Scene>,
+    pub run: RunScene,
+    /// The run that the controls edit. The other is only shown.
+    pub is_main: bool,
+    pub messages: Rc<Vec<Message>>,
+    pub is_moving: bool,
+    pub panels: Panels,
+    pub display: Display,
+}
+
+#[component]
+pub fn RunView(props: &Props) -> Html {
+    let Props { scene, run, is_main, panels, .. } = props;
+    let (is_main, map) = (*is_main, use_node_ref());
+    let mode = Mode { is_main, cards: panels.has(Panel::Cluster), logs: panels.has(Panel::Logs) };
+    let tag = scene.baseline.as_ref().map(|_| if is_main { "B" } else { "A" });
+    let listed = match scene.selection {
+        Some(Selection::List(list, _)) => Some(list.count),
+        _ => None,
+    };
+    let extras =
+        use_memo(scene.setup.clone(), |_| (shared_racks(&scene.picture), keys(&scene.picture)));
+    html! {
+        <section class={classes!("run", if is_main { "main" } else { "baseline" })}
+            aria-label={tag.map_or("The run".into(), |tag| format!("Run {tag}"))}>
+            if panels.has(Panel::Verdict) || panels.has(Panel::Counts) {
+                <SummaryCard summary={run.summary.clone()} panels={*panels} {tag} {is_main} {listed}
+                    hint={scene.hint.clone().filter(|_| is_main)} fix={scene.fix.clone()} />
+            }
+            if mode.cards || mode.logs {
+                <div class="card picture">
+                    <div class="board-scroll">
+                        <div ref={&map} class="map" data-panel={mode.cards.then_some("cluster")}>
+                            <BoardView board={run.board.clone()} {mode} invited={scene.invited} />
+                            if mode.cards {
+                                <Traffic board={run.board.clone()} messages={props.messages.clone()}
+                                    map={&map} {is_main} is_moving={props.is_moving} />
+                            }
+                        </div>
+                    </div>
+                    if is_main {
+                        <Foot chips={run.board.chips.clone()} racks={extras.0.clone()} keys={extras.1.clone()}
+                            display={props.display} {mode} is_figure={panels.is_figure} />
+                    }
+                </div>
+            }
+        </section>
+    }
+}

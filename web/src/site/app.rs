@@ -1,0 +1,115 @@
+//! The root of the page: it shows what the browser's history says, and saves what the user does.
+
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use yew::prelude::*;
+
+use super::address::{Address, Page};
+use super::header::Header;
+use super::navigator::{Navigator, Notice, Visit};
+use super::recent::RecentButton;
+use super::storage::Storage;
+use crate::check::{CheckPage, CheckProvider};
+use crate::help::Help;
+use crate::host::Host;
+use crate::lessons::Lessons;
+use crate::playground::{Change, Handle, Playground, Work};
+use crate::share::ShareButtons;
+use crate::widgets::{Definitions, Icon};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub host: Host,
+}
+
+#[component]
+pub fn App(Props { host }: &Props) -> Html {
+    let storage = use_memo((), |()| Storage::default());
+    let navigator = use_mut_ref(|| Navigator::new(storage.clone(), host.clone()));
+    let visit = use_state(|| navigator.borrow().visit.clone());
+    let notice = use_state_eq(|| navigator.borrow_mut().notice.take());
+    let handle = Handle::clone(&use_memo(visit.id, |_| Handle::default()));
+
+    use_effect_with(handle.clone(), {
+        let (navigator, visit, notice) = (navigator.clone(), visit.setter(), notice.setter());
+        move |handle| {
+            // A phone may discard a hidden tab with no `pagehide`.
+            let listeners = ["popstate", "pagehide", "visibilitychange"].map(|event| {
+                let (navigator, handle) = (navigator.clone(), handle.clone());
+                let (visit, notice) = (visit.clone(), notice.clone());
+                EventListener::new(&gloo::utils::window(), event, move |_| {
+                    let mut navigator = navigator.borrow_mut();
+                    handle.work().inspect(|work| navigator.save(work));
+                    if event == "popstate" {
+                        navigator.arrive();
+                        visit.set(navigator.visit.clone());
+                        notice.set(navigator.notice.take());
+                    }
+                })
+            });
+            move || drop(listeners)
+        }
+    });
+    let on_change = use_callback(notice.setter(), move |change: Change, notice| {
+        let mut navigator = navigator.borrow_mut();
+        if change.is_edit {
+            navigator.save_edit(&change.work);
+        }
+        navigator.notice.take().into_iter().for_each(|it| notice.set(Some(it)));
+    });
+
+    let Visit { id, page, work, endless } = (*visit).clone();
+    let can_share = matches!(page, Page::Playground | Page::Lessons(Some(_)));
+    let main = use_node_ref();
+    let content = match page.clone() {
+        Page::Playground => {
+            let work = work.unwrap_or_else(|| Rc::new(Work::opening()));
+            html! { <Playground {work} {endless} handle={handle.clone()} {on_change} /> }
+        }
+        Page::Lessons(id) => {
+            html! { <Lessons {id} resume={work} handle={handle.clone()} {on_change} /> }
+        }
+        Page::Check => html! { <CheckPage /> },
+        Page::Help => html! { <div ref={&main}><Help /><Definitions root={&main} /></div> },
+    };
+    let dismiss = notice.setter();
+    html! {
+        <ContextProvider<Host> context={host.clone()}>
+            <Header {page}>
+                <RecentButton storage={storage.clone()} />
+                if can_share {
+                    <ShareButtons key={id} {handle} />
+                }
+            </Header>
+            { notice.as_ref().map(|notice| banner(notice, Callback::from(move |_| dismiss.set(None)))) }
+            <CheckProvider>
+                <main key={id}>{ content }</main>
+            </CheckProvider>
+        </ContextProvider<Host>>
+    }
+}
+
+fn banner(notice: &Notice, dismiss: Callback<MouseEvent>) -> Html {
+    let (tone, words) = match notice {
+        Notice::Refused(why) => ("bad", why.as_str()),
+        Notice::Restored => ("good", "This is your work from last time."),
+        Notice::NotSaved => (
+            "warn",
+            "The browser's storage is blocked or full, so a reload will lose your changes. \
+             Share gives a link that keeps them.",
+        ),
+    };
+    let is_restored = *notice == Notice::Restored;
+    html! {
+        <div class={classes!("banner", "callout", tone)} role={if is_restored { "status" } else { "alert" }}>
+            <p>{ words }</p>
+            if is_restored {
+                <a href={Address::AFRESH}>{ "Start afresh" }</a>
+            }
+            <button class="button quiet small square push" aria-label="Dismiss" onclick={dismiss}>
+                { Icon::CLOSE.draw() }
+            </button>
+        </div>
+    }
+}

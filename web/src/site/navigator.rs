@@ -1,0 +1,210 @@
+//! Decides what each entry of the browser's history shows, and where work is saved.
+//!
+//! An entry carries only an id, and what it shows is stored under that id. So reload, back and
+//! forward each return to what was there, and opening a link never overwrites what the user had.
+
+use std::rc::Rc;
+
+use gloo::utils::{history, window};
+use wasm_bindgen::JsValue;
+
+use super::address::{Address, Page};
+use super::saved::{Lineage, Saved};
+use super::storage::{Slot, Storage};
+use crate::host::Host;
+use crate::playground::Work;
+
+/// What is on show.
+#[derive(Clone, PartialEq)]
+pub struct Visit {
+    /// Changes whenever the page should start again.
+    pub id: u64,
+    pub page: Page,
+    /// Saved work or a link's scenario. Without it, the page shows what it usually starts with.
+    pub work: Option<Rc<Work>>,
+    /// A link's run ends where its scenario says, so that it gives the numbers that were shared.
+    pub endless: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Notice {
+    /// Why an address or saved work could not be opened.
+    Refused(String),
+    Restored,
+    NotSaved,
+}
+
+pub struct Navigator {
+    pub visit: Visit,
+    /// For the page to take and show.
+    pub notice: Option<Notice>,
+    entry: u64,
+    lineage: Lineage,
+    has_warned: bool,
+    storage: Rc<Storage>,
+    host: Host,
+}
+
+impl Navigator {
+    pub fn new(storage: Rc<Storage>, host: Host) -> Self {
+        let mut navigator = Self {
+            visit: Visit { id: 0, page: Page::Playground, work: None, endless: true },
+            notice: None,
+            entry: 0,
+            lineage: Lineage::default(),
+            has_warned: false,
+            storage,
+            host,
+        };
+        navigator.arrive();
+        navigator
+    }
+
+    /// Shows what the browser's present entry holds.
+    pub fn arrive(&mut self) {
+        let known = history().state().ok().and_then(|state| state.as_f64());
+        self.entry = known.map_or_else(|| now().max(self.entry + 1), |id| id as u64);
+        self.stamp(None);
+        let (fragment, resumed) = (fragment(), self.storage.get(Slot::Entry(self.entry)));
+        let refusal = match Address::parse(&fragment) {
+            Address::Page(Page::Playground) if resumed.is_none() => return self.show_own_work(),
+            Address::Page(page) => return self.show_saved(page, resumed),
+            Address::Afresh => {
+                self.stamp(Some(&Page::Playground.fragment()));
+                return self.show(Page::Playground, Some(Work::opening()), Lineage::default());
+            }
+            Address::Work(id) => {
+                // Choosing it from the list makes it the user's own.
+                let chosen = self.storage.get(Slot::Recent(id)).map(|mut saved| {
+                    saved.lineage.is_from_link = false;
+                    saved
+                });
+                match resumed.clone().or(chosen) {
+                    Some(saved) => return self.show_saved(Page::Playground, Some(saved)),
+                    None => "This address names work that is saved in another browser, or was \
+                             removed. Share gives a link that opens anywhere."
+                        .into(),
+                }
+            }
+            Address::Link(link) => match Work::from_link(link) {
+                Ok(_) if resumed.is_some() => return self.show_saved(Page::Playground, resumed),
+                Ok(work) => {
+                    let lineage = Lineage { is_from_link: true, ..Lineage::default() };
+                    return self.show(Page::Playground, Some(work), lineage);
+                }
+                Err(error) => format!("The link did not open: {error}"),
+            },
+            Address::Unknown => "Highwater has no page at this address.".into(),
+        };
+        match resumed {
+            _ if self.visit.id > 0 => {}
+            Some(_) => self.show_saved(Page::Playground, resumed),
+            None => self.show_own_work(),
+        }
+        self.notice = Some(Notice::Refused(format!("{refusal} What you had is unchanged.")));
+    }
+
+    fn is_own_work(&self) -> bool {
+        self.visit.page == Page::Playground && !self.lineage.is_from_link
+    }
+
+    fn show_own_work(&mut self) {
+        if self.is_own_work() && self.visit.id > 0 {
+            return;
+        }
+        let saved = self.storage.get(Slot::Tab).or_else(|| {
+            let recent = self.storage.recent().into_iter().map(|(_, saved)| saved);
+            let mut latest = recent.min_by_key(|saved| saved.lineage.is_from_link)?;
+            (latest.lineage.is_from_link, self.notice) = (false, Some(Notice::Restored));
+            Some(latest)
+        });
+        self.show_saved(Page::Playground, saved);
+    }
+
+    fn show_saved(&mut self, page: Page, saved: Option<Saved>) {
+        match saved.map(|saved| (saved.work(), saved.lineage)) {
+            Some((Ok(work), lineage)) => return self.show(page, Some(work), lineage),
+            Some((Err(error), _)) => {
+                self.notice =
+                    Some(Notice::Refused(format!("Your saved work did not open: {error}")));
+            }
+            None => {}
+        }
+        let work = (page == Page::Playground).then(Work::opening);
+        self.show(page, work, Lineage::default());
+    }
+
+    fn show(&mut self, page: Page, work: Option<Work>, lineage: Lineage) {
+        self.host.keep(work.as_ref().map_or("", |work| &work.text));
+        let endless = !lineage.is_from_link || lineage.id.is_some();
+        self.visit = Visit { id: self.visit.id + 1, page, work: work.map(Rc::new), endless };
+        self.lineage = lineage;
+    }
+
+    /// Saves an edit before it is simulated, so that it survives whatever that does.
+    pub fn save_edit(&mut self, work: &Work) {
+        self.host.keep(&work.text);
+        let mut address = self.visit.page.fragment();
+        let mut is_saved = true;
+        if self.visit.page == Page::Playground {
+            // If another tab has edited the same work since, the two part ways here.
+            let edited_at = now().max(self.lineage.edited_at + 1);
+            let id = self.recent_id().unwrap_or_else(|| self.unused_id());
+            self.lineage = Lineage { id: Some(id), edited_at, ..self.lineage };
+            is_saved = self.storage.put(Slot::Recent(id), &Saved::new(work, self.lineage));
+            if self.lineage.is_from_link {
+                address = Address::of_work(id);
+            }
+        }
+        // A link, or an address that was refused, would not bring back what is now on show.
+        if Address::parse(&fragment()) != Address::parse(&address) {
+            self.stamp(Some(&address));
+        }
+        is_saved &= self.save_in_tab(&Saved::new(work, self.lineage));
+        if !is_saved && !std::mem::replace(&mut self.has_warned, true) {
+            self.notice = Some(Notice::NotSaved);
+        }
+    }
+
+    /// Saves the playhead too, which moves too often to be saved as it goes.
+    pub fn save(&self, work: &Work) {
+        let saved = Saved::new(work, self.lineage);
+        self.save_in_tab(&saved);
+        if let Some(id) = self.recent_id() {
+            self.storage.put(Slot::Recent(id), &saved);
+        }
+    }
+
+    fn save_in_tab(&self, saved: &Saved) -> bool {
+        if self.is_own_work() {
+            self.storage.put(Slot::Tab, saved);
+        }
+        self.storage.put(Slot::Entry(self.entry), saved)
+    }
+
+    /// The work's place among the recent, unless another tab has edited or removed it since.
+    fn recent_id(&self) -> Option<u64> {
+        let stored = self.storage.get(Slot::Recent(self.lineage.id?))?;
+        // Format 1's slot is only read, since a tab of that release may still write to it.
+        self.lineage.id.filter(|id| *id != 0 && stored.lineage.edited_at == self.lineage.edited_at)
+    }
+
+    fn unused_id(&self) -> u64 {
+        (now()..).find(|id| self.storage.get(Slot::Recent(*id)).is_none()).unwrap_or_default()
+    }
+
+    /// Marks the browser's entry with its id, and perhaps changes its address.
+    fn stamp(&self, fragment: Option<&str>) {
+        // A browser refuses only when flooded, and the entry then counts as a new one.
+        _ = history().replace_state_with_url(&JsValue::from(self.entry as f64), "", fragment);
+    }
+}
+
+fn fragment() -> String {
+    window().location().hash().unwrap_or_default()
+}
+
+/// In milliseconds since 1970.
+fn now() -> u64 {
+    js_sys::Date::now() as u64
+}

@@ -1,0 +1,22 @@
+//! Files that the user picks or drops.
+
+use gloo::file::futures::read_as_bytes;
+use gloo::file::{File, FileList};
+use highwater_scenario::limits::INPUT_BYTES;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+/// What a file input's `change` event brings. It empties the input, so that picking the same file
+/// again is a change.
+pub fn files_in(event: &Event) -> Vec<File> {
+    let input: HtmlInputElement = event.target_unchecked_into();
+    let files = input.files().map(|list| FileList::from(list).to_vec()).unwrap_or_default();
+    input.set_value("");
+    files
+}
+
+/// The error is a sentence for the user.
+pub async fn read_file(file: &File) -> Result<Vec<u8>, String> {
+    INPUT_BYTES.check(file.size()).map_err(|error| error.to_string())?;
+    read_as_bytes(file).await.map_err(|_| "It could not be read; give files, not folders.".into())
+}
