@@ -71,6 +71,8 @@ test("fits 320 px, and is as tall as its content", async ({ page, host }) => {
   const [small, large] = await figures.evaluateAll((all) => all.map((it) => it.offsetHeight));
   expect(small).toBeLessThan(250);
   expect(large).toBeGreaterThan(2 * small);
+  const [speed, clock] = await Promise.all([page.getByLabel("Speed"), page.locator(".clock")].map((it) => it.boundingBox()));
+  expect(clock.x).toBeGreaterThanOrEqual(speed.x + speed.width);
 });
 
 test("frees what it held when it is removed", async ({ page, host, site }) => {

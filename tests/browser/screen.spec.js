@@ -119,6 +119,20 @@ for (const viewport of [ui.LAPTOP, ui.PHONE]) {
       await page.getByRole("link", { name: "Help" }).click();
       await expect(page.getByRole("heading", { level: 2 })).toContainText(["Help", "Legend", "Keys", "Glossary"]);
     });
+
+    test("a still picture shows until the wasm arrives, in the running page's place", async ({ page }) => {
+      let release;
+      const held = new Promise((resolve) => (release = resolve));
+      await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
+      await page.goto("./", { waitUntil: "commit" });
+      await expectInView(panel(page, "verdict"), ...logs(page), mark(page, "committed"));
+      const leader = page.locator(".node.leader");
+      const place = await leader.boundingBox();
+      release();
+      await expect(button(page, "Pause")).toBeVisible();
+      await expect(page.locator("#still")).toHaveCount(0);
+      expect(await leader.boundingBox()).toEqual(place);
+    });
   });
 }
 
@@ -197,19 +211,5 @@ test.describe("on a laptop", () => {
     for (const broker of ["broker 2", "broker 3"]) await button(page, `Crash ${broker}`).click();
     await ui.scrub(page, 0.9);
     await expect(panel(page, "verdict")).toContainText("Only 1 replica is in sync, and min.insync.replicas is 2");
-  });
-
-  test("a still picture shows until the wasm arrives, in the running page's place", async ({ page }) => {
-    let release;
-    const held = new Promise((resolve) => (release = resolve));
-    await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
-    await page.goto("./", { waitUntil: "commit" });
-    await expectInView(panel(page, "verdict"), ...logs(page));
-    const leader = page.locator(".node.leader");
-    const place = await leader.boundingBox();
-    release();
-    await expect(button(page, "Pause")).toBeVisible();
-    await expect(page.locator("#still")).toHaveCount(0);
-    expect(await leader.boundingBox()).toEqual(place);
   });
 });

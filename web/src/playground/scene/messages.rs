@@ -63,8 +63,11 @@ pub fn messages(run: &Run, ui: &Ui) -> Vec<Message> {
             is_selected: selected.is_some(),
         }
     };
-    let messages = flights.iter().map(message);
-    messages.filter(|it| it.kind != Kind::Chatter || flights.len() <= MAX_CHATTER).collect()
+    let mut messages: Vec<Message> = flights.iter().map(message).collect();
+    messages.retain(|it| it.kind != Kind::Chatter || flights.len() <= MAX_CHATTER);
+    // Later ones are drawn on top, and a dot must not hide a label.
+    messages.sort_by_key(|it| (it.is_selected, it.label.is_some()));
+    messages
 }
 
 fn name(flight: &Flight) -> (Kind, &'static str) {
