@@ -77,7 +77,9 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
             "No acknowledgement came within delivery.timeout.ms, or no metadata within max.block.ms.",
         ),
         RetriesExhausted => plain("An attempt failed, and the producer could not retry it."),
-        SenderExited => plain("The sending process ended before any answer came."),
+        SenderExited => {
+            plain("The sending process ended before the write, or its transaction, was confirmed.")
+        }
         UnansweredWrite => plain("A broker stored the write, but it was not confirmed in time."),
         ErrorAfterAppend => plain("An error came back after a broker had stored the write."),
         ProducerRetry => {
@@ -142,7 +144,7 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
             plain("An open transaction holds read_committed consumers at the last stable offset.")
         }
         NoProgress => plain(
-            "The member that holds the partition finishes no new record: it is frozen, cut off, or retrying one.",
+            "The consumer that was last given the partition finishes no new record: it is frozen, cut off, or retrying one.",
         ),
         NotKeepingUp => {
             plain("The member that holds the partition commits more slowly than records arrive.")

@@ -179,7 +179,14 @@ impl Teller<'_> {
                 }
             }
             Fact::HighWatermark { .. } => {
-                ("The high watermark passes it, so it can be read.".to_owned(), Tone::Good)
+                let text = match self.plan.transactional_ids.is_empty() {
+                    true => "The high watermark passes it, so it can be read.",
+                    false => {
+                        "The high watermark passes it. A read_committed consumer also waits for \
+                         every transaction up to it to end."
+                    }
+                };
+                (text.to_owned(), Tone::Good)
             }
             Fact::Deduplicated { .. } => (line(), Tone::Good),
             Fact::LogStartMoved { .. } | Fact::Committed { .. } => (line(), Tone::Neutral),

@@ -73,6 +73,13 @@ fn an_outage_is_named_with_its_cause_before_any_write_fails() {
 }
 
 #[test]
+fn a_minimum_above_the_replication_factor_is_given_with_its_cap() {
+    let text =
+        said(&run(&ORDERS.replace("= 2", "= 5"), "", &["4s stop broker:3"], "8s"), Tone::Warning);
+    assert!(text.ends_with("min.insync.replicas is 5, which Kafka caps at 3."), "{text}");
+}
+
+#[test]
 fn a_dead_leader_is_never_good_news() {
     for acks in ["acks = 0", "acks = 1"] {
         let text = said(&run(ORDERS, acks, &["0s crash broker:1"], "5s"), Tone::Warning);

@@ -95,6 +95,21 @@ fn a_lost_record_has_a_story_and_a_setting_that_would_have_saved_it() {
 }
 
 #[test]
+fn an_aborted_record_is_never_called_readable() {
+    let text = "topics = [{ name = 't' }]
+        producers = [{ name = 'p', topic = 't', config.transactional.id = 'x' }]
+        events = [{ at = '10.55s', do = 'crash', target = 'producer:p', for = '10s' }]";
+    let plan = Rc::new(Scenario::parse(text).unwrap().plan().unwrap());
+    let judgement = Run::complete(plan.clone()).unwrap().judge();
+    let record = judgement.records(Count::Unsettled, None)[0];
+    let mut trace = Trace::new(plan.clone(), record, plan.end());
+    while !trace.advance(1_000) {}
+    let told = story(&plan, record, trace.notes(), &judgement);
+    let passed = told.steps.iter().find(|step| step.text.contains("high watermark")).unwrap();
+    assert!(told.title == "Aborted" && passed.text.contains("read_committed"), "{told:#?}");
+}
+
+#[test]
 fn an_unharmed_record_gets_no_advice() {
     let (scenario, plan) = load("core/cut-off-leader-acks-1");
     let record = Run::complete(plan.clone()).unwrap().judge().records(Count::Acked, None)[0];
@@ -126,7 +141,15 @@ fn the_verdict_does_not_call_a_stalled_run_good() {
     let unreadable = "}]
         producers = [{ name = 'p', topic = 't', config.acks = 1 }]
         events = [{ at = '5s', do = 'cut', target = 'controller' }, { at = '5s', do = 'crash', target = 'broker:3' }]";
-    for (rest, headline) in [(unread, "Retention has overtaken"), (unreadable, "cannot be read")] {
+    let a_little_behind = "}]
+        producers = [{ name = 'p', topic = 't', rate = 1 }]
+        consumers = [{ name = 'c', topic = 't', config.group.id = 'g' }]
+        events = [{ at = '10s', do = 'pause', target = 'consumer:c' }]";
+    for (rest, headline) in [
+        (unread, "Retention has overtaken"),
+        (unreadable, "cannot be read"),
+        (a_little_behind, "Nothing is lost."),
+    ] {
         let plan = Rc::new(Scenario::parse(&format!("{topic}{rest}")).unwrap().plan().unwrap());
         let said = verdict(&plan, &Run::complete(plan.clone()).unwrap().judge());
         assert!(said.tone == Tone::Warning && said.headline.contains(headline), "{said:?}");

@@ -344,7 +344,9 @@ fn writes_wait_for_enough_replicas() {
     let min_isr = (TOPIC, "config = { 'min.insync.replicas' = 3 }\n");
     let stop = "at = '10s', do = 'stop', target = 'broker:3', for = '20s'";
     let back = "The ISR of orders/0 is now 1, 2, 3";
-    story(&[min_isr], &[stop]).says(15, "(3), so checkout retries", back).is_silent(35);
+    story(&[min_isr], &[stop])
+        .says(15, "the 3 that `min.insync.replicas` requires, so checkout retries", back)
+        .is_silent(35);
     story(&[min_isr, (PRODUCER, "config = { retries = 2 }\n")], &[stop]).says(
         15,
         "`retries` (2)",

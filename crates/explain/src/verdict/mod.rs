@@ -121,6 +121,8 @@ fn headline(count: Count, total: u64) -> String {
 
 /// A lag of a quarter of what was acknowledged is news, once it is this many records.
 const NOTABLE_LAG: u64 = 100;
+/// With these causes a group does not move at all, so any lag is news.
+const STANDSTILLS: [Cause; 3] = [Cause::NoCoordinator, Cause::NoOwner, Cause::NoProgress];
 
 fn harmless(plan: &Plan, judgement: &Judgement) -> Verdict {
     let report = &judgement.report;
@@ -129,7 +131,10 @@ fn harmless(plan: &Plan, judgement: &Judgement) -> Verdict {
     let early = report.groups.iter().map(|group| group.before_start).max().unwrap_or(0);
     let acked = format!("{} of {} acknowledged", number(report.acked), number(report.sent));
     let mut groups = plan.groups.iter().zip(&report.groups);
-    let behind = groups.find(|(_, group)| group.lag >= NOTABLE_LAG.max(report.acked / 4));
+    let behind = groups.find(|(_, group)| {
+        let is_stuck = group.behind.iter().any(|it| STANDSTILLS.contains(&it.0));
+        is_stuck || group.lag >= NOTABLE_LAG.max(report.acked / 4)
+    });
     let overtaken = plan.groups.iter().zip(&report.groups).find_map(|(spec, group)| {
         let &(_, records) = group.behind.iter().find(|it| it.0 == Cause::Retention)?;
         let records = plural(records, "record");

@@ -57,8 +57,15 @@ pub(super) fn reason(plan: &Plan, outage: &WriteOutage) -> String {
         Obstacle::TooFewInSync { in_sync, minimum } => {
             let (replicas, are) =
                 if in_sync == 1 { ("replica", "is") } else { ("replicas", "are") };
+            let placed = topic.assignment.get(usize::from(outage.partition.index));
+            let cap = match placed.map(|replicas| replicas.len() as u64) {
+                Some(cap) if plan.rules.strict_min_isr && cap < minimum => {
+                    format!(", which Kafka caps at {cap}")
+                }
+                _ => String::new(),
+            };
             format!(
-                "Only {in_sync} {replicas}{of_topic} {are} in sync, and min.insync.replicas is {minimum}."
+                "Only {in_sync} {replicas}{of_topic} {are} in sync, and min.insync.replicas is {minimum}{cap}."
             )
         }
         Obstacle::Follower(id, trouble) => {

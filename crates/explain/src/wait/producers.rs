@@ -91,7 +91,7 @@ pub(super) fn below_min_isr(scene: &Scene) -> Option<Wait> {
         };
         let partition = scene.plan.partition_name(view.partition);
         let sentence = format!(
-            "{partition} has fewer replicas in sync than `min.insync.replicas` ({}), so {effect}.",
+            "{partition} has fewer replicas in sync than the {} that `min.insync.replicas` requires, so {effect}.",
             view.min_isr
         );
         let ends = scene
