@@ -53,6 +53,41 @@ test("edits to the same work in two tabs are both kept", async ({ context }) => 
   await expect(await recent(await tab(context))).toHaveText([/4 brokers · acks=all/, /4 brokers · acks=0/]);
 });
 
+test("a file that is opened or pasted in does not replace the work before it", async ({ page }) => {
+  await ui.open(page);
+  await slider(page, "brokers").fill("5");
+  await button(page, "File").click();
+  await page.getByLabel("Open a file").setInputFiles({ name: "ours.toml", mimeType: "text/plain", buffer: Buffer.from(SCENARIO) });
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await ui.load(page, 'title = "Pasted"');
+  await button(page, "Undo").click();
+  await page.reload();
+  const list = await recent(page);
+  await expect(list).toHaveText([/A cut-off leader/, /Pasted/, /5 brokers/]);
+  await expect(list.filter({ hasText: "text that was not run" })).toHaveCount(0);
+});
+
+test("an edited lesson is kept, and Playground does not lead to it", async ({ context }) => {
+  const lesson = await tab(context, "#/lessons/cut-off-leader");
+  await ui.load(lesson, `# Mine.\n${await ui.scenarioText(lesson)}`);
+  await lesson.close();
+  const later = await tab(context);
+  expect(await ui.scenarioText(later)).toContain("Crash the leader");
+  const list = await recent(later);
+  await expect(list).toHaveText([/from a lesson/]);
+  await list.getByRole("link").click();
+  await expect.poll(() => ui.scenarioText(later)).toContain("# Mine.");
+});
+
+test("Undo outlasts a look at Help", async ({ page }) => {
+  await ui.openWithLoss(page);
+  await button(page, "Reset").click();
+  await page.getByRole("link", { name: "Help" }).click();
+  await page.getByRole("link", { name: "Playground" }).click();
+  await button(page, "Undo").click();
+  await expect(ui.pins(page)).toHaveCount(1);
+});
+
 test("comments outlast Open, a slider, a fault, a reload and Save", async ({ page }) => {
   const text = SCENARIO.replace("brokers = 3", "# Ask Ops first.\nbrokers = 3 # One per zone.");
   await ui.open(page);

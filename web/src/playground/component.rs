@@ -153,8 +153,8 @@ pub fn Playground(props: &Props) -> Html {
                         now={ui.overlay.as_ref().map(|_| next_millisecond(motion.playhead))} />
                     if panels.has(Panel::Timeline) {
                         <Timeline setup={document.main.clone()} scene={scene.clone()} {motion}
-                            transport={state.transport} can_undo={state.can_undo()}
-                            can_redo={state.can_redo()} />
+                            transport={state.transport} can_undo={state.history.can_undo()}
+                            can_redo={state.history.can_redo()} />
                     }
                 </div>
                 <Definitions root={&root} />

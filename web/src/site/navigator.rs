@@ -9,7 +9,7 @@ use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 
 use super::address::{Address, Page};
-use super::saved::{Lineage, Saved};
+use super::saved::{Lineage, Origin, Saved};
 use super::storage::{Slot, Storage};
 use crate::host::Host;
 use crate::playground::Work;
@@ -40,6 +40,10 @@ pub struct Navigator {
     pub notice: Option<Notice>,
     entry: u64,
     lineage: Lineage,
+    /// The [`Work::file`] that the lineage is of.
+    file: u32,
+    /// The last work to be left with something to undo, which storage does not keep.
+    left: Option<Work>,
     has_warned: bool,
     storage: Rc<Storage>,
     host: Host,
@@ -52,6 +56,8 @@ impl Navigator {
             notice: None,
             entry: 0,
             lineage: Lineage::default(),
+            file: 0,
+            left: None,
             has_warned: false,
             storage,
             host,
@@ -76,7 +82,7 @@ impl Navigator {
             Address::Work(id) => {
                 // Choosing it from the list makes it the user's own.
                 let chosen = self.storage.get(Slot::Recent(id)).map(|mut saved| {
-                    saved.lineage.is_from_link = false;
+                    saved.lineage.origin = Origin::Own;
                     saved
                 });
                 match resumed.clone().or(chosen) {
@@ -89,7 +95,7 @@ impl Navigator {
             Address::Link(link) => match Work::from_link(link) {
                 Ok(_) if resumed.is_some() => return self.show_saved(Page::Playground, resumed),
                 Ok(work) => {
-                    let lineage = Lineage { is_from_link: true, ..Lineage::default() };
+                    let lineage = Lineage { origin: Origin::Link, ..Lineage::default() };
                     return self.show(Page::Playground, Some(work), lineage);
                 }
                 Err(error) => format!("The link did not open: {error}"),
@@ -105,7 +111,7 @@ impl Navigator {
     }
 
     fn is_own_work(&self) -> bool {
-        self.visit.page == Page::Playground && !self.lineage.is_from_link
+        self.visit.page == Page::Playground && self.lineage.origin == Origin::Own
     }
 
     fn show_own_work(&mut self) {
@@ -114,16 +120,22 @@ impl Navigator {
         }
         let saved = self.storage.get(Slot::Tab).or_else(|| {
             let recent = self.storage.recent().into_iter().map(|(_, saved)| saved);
-            let mut latest = recent.min_by_key(|saved| saved.lineage.is_from_link)?;
-            (latest.lineage.is_from_link, self.notice) = (false, Some(Notice::Restored));
+            let recent = recent.filter(|saved| saved.lineage.origin != Origin::Lesson);
+            let mut latest = recent.min_by_key(|saved| saved.lineage.origin)?;
+            (latest.lineage.origin, self.notice) = (Origin::Own, Some(Notice::Restored));
             Some(latest)
         });
         self.show_saved(Page::Playground, saved);
     }
 
     fn show_saved(&mut self, page: Page, saved: Option<Saved>) {
-        match saved.map(|saved| (saved.work(), saved.lineage)) {
-            Some((Ok(work), lineage)) => return self.show(page, Some(work), lineage),
+        match saved.map(|saved| (saved.work(), saved)) {
+            Some((Ok(mut work), saved)) => {
+                if let Some(left) = self.left.take_if(|left| saved.holds(left)) {
+                    (work.history, work.file) = (left.history, left.file);
+                }
+                return self.show(page, Some(work), saved.lineage);
+            }
             Some((Err(error), _)) => {
                 self.notice =
                     Some(Notice::Refused(format!("Your saved work did not open: {error}")));
@@ -136,7 +148,8 @@ impl Navigator {
 
     fn show(&mut self, page: Page, work: Option<Work>, lineage: Lineage) {
         self.host.keep(work.as_ref().map_or("", |work| &work.text));
-        let endless = !lineage.is_from_link || lineage.id.is_some();
+        self.file = work.as_ref().map_or(0, |work| work.file);
+        let endless = lineage.origin != Origin::Link || lineage.id.is_some();
         self.visit = Visit { id: self.visit.id + 1, page, work: work.map(Rc::new), endless };
         self.lineage = lineage;
     }
@@ -144,18 +157,20 @@ impl Navigator {
     /// Saves an edit before it is simulated, so that it survives whatever that does.
     pub fn save_edit(&mut self, work: &Work) {
         self.host.keep(&work.text);
-        let mut address = self.visit.page.fragment();
-        let mut is_saved = true;
-        if self.visit.page == Page::Playground {
-            // If another tab has edited the same work since, the two part ways here.
-            let edited_at = now().max(self.lineage.edited_at + 1);
-            let id = self.recent_id().unwrap_or_else(|| self.unused_id());
-            self.lineage = Lineage { id: Some(id), edited_at, ..self.lineage };
-            is_saved = self.storage.put(Slot::Recent(id), &Saved::new(work, self.lineage));
-            if self.lineage.is_from_link {
-                address = Address::of_work(id);
-            }
+        if std::mem::replace(&mut self.file, work.file) != work.file {
+            self.change_file(work);
         }
+        // If another tab has edited the same work since, the two part ways here.
+        let edited_at = now().max(self.lineage.edited_at + 1);
+        let id = self.recent_id().unwrap_or_else(|| self.unused_id());
+        let is_lesson = self.visit.page != Page::Playground;
+        let origin = if is_lesson { Origin::Lesson } else { self.lineage.origin };
+        self.lineage = Lineage { id: Some(id), edited_at, origin };
+        let mut is_saved = self.storage.put(Slot::Recent(id), &Saved::new(work, self.lineage));
+        let address = match origin {
+            Origin::Link => Address::of_work(id),
+            Origin::Own | Origin::Lesson => self.visit.page.fragment(),
+        };
         // A link, or an address that was refused, would not bring back what is now on show.
         if Address::parse(&fragment()) != Address::parse(&address) {
             self.stamp(Some(&address));
@@ -166,8 +181,27 @@ impl Navigator {
         }
     }
 
+    /// Another file is another piece of work: a new one, or the one that undo has gone back to.
+    fn change_file(&mut self, work: &Work) {
+        if let Some(slot) = self.recent_id().map(Slot::Recent)
+            && let Some(mut earlier) = self.storage.get(slot)
+        {
+            earlier.drop_draft(&work.text);
+            match earlier.holds(&Work::opening()) {
+                true => self.storage.remove(slot),
+                false => _ = self.storage.put(slot, &earlier),
+            }
+        }
+        let twin = self.storage.recent().into_iter().find(|(_, saved)| saved.holds(work));
+        let lineage = twin.map(|(_, saved)| saved.lineage).unwrap_or_default();
+        self.lineage = Lineage { origin: self.lineage.origin, ..lineage };
+    }
+
     /// Saves the playhead too, which moves too often to be saved as it goes.
-    pub fn save(&self, work: &Work) {
+    pub fn save(&mut self, work: &Work) {
+        if work.history != Rc::default() {
+            self.left = Some(work.clone());
+        }
         let saved = Saved::new(work, self.lineage);
         self.save_in_tab(&saved);
         if let Some(id) = self.recent_id() {

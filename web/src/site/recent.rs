@@ -9,7 +9,7 @@ use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::address::Address;
-use super::saved::Saved;
+use super::saved::{Origin, Saved};
 use super::storage::{Slot, Storage};
 use crate::widgets::{Dialog, Icon};
 
@@ -107,7 +107,8 @@ fn describe(saved: &Saved) -> (String, String) {
         Some(plural(scenario.events.len() as u64, "event")),
         work.baseline.map(|_| "a comparison".into()),
         (*work.drafts != Default::default()).then(|| "text that was not run".into()),
-        lineage.is_from_link.then(|| "from a link".into()),
+        (lineage.origin == Origin::Link).then(|| "from a link".into()),
+        (lineage.origin == Origin::Lesson).then(|| "from a lesson".into()),
         (lineage.edited_at > 0).then(|| when.into()),
     ];
     let title = if scenario.title.is_empty() { "Untitled" } else { &scenario.title };

@@ -29,8 +29,16 @@ pub struct Lineage {
     pub id: Option<u64>,
     /// In milliseconds since 1970. It also tells whether another tab has edited the work since.
     pub edited_at: u64,
-    /// It is someone's link, so "Playground" does not lead to it.
-    pub is_from_link: bool,
+    pub origin: Origin,
+}
+
+/// "Playground" leads to the user's own work, or failing that to an edited link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Origin {
+    #[default]
+    Own,
+    Link,
+    Lesson,
 }
 
 impl Saved {
@@ -56,6 +64,17 @@ impl Saved {
             pace: self.pace.unwrap_or(work.pace),
             ..work
         })
+    }
+
+    /// Whether it has everything that the user made in `work`, and nothing more.
+    pub fn holds(&self, work: &Work) -> bool {
+        let other = Self::new(work, self.lineage);
+        (&self.text, &self.baseline, &self.drafts) == (&other.text, &other.baseline, &other.drafts)
+    }
+
+    /// For when the draft has been run, and become a piece of work of its own.
+    pub fn drop_draft(&mut self, text: &str) {
+        self.drafts.open.take_if(|draft| draft == text);
     }
 
     pub fn write(&self) -> String {
@@ -94,14 +113,14 @@ mod tests {
         let drafts = Drafts { open: Some("brokers =".into()), set_aside: vec!["# old".into()] };
         let baseline = Some(Rc::new(Scenario { seed: 77, ..Scenario::clone(&opening.scenario) }));
         let work = Work { baseline, drafts: Rc::new(drafts), pace: Pace::Fixed(25), ..opening };
-        let lineage = Lineage { id: Some(3), edited_at: 4, is_from_link: true };
+        let lineage = Lineage { id: Some(3), edited_at: 4, origin: Origin::Link };
         let saved = Saved::read(&Saved::new(&work, lineage).write());
         assert_eq!((saved.work().unwrap(), saved.lineage), (work, lineage));
     }
 
     #[test]
     fn work_that_earlier_releases_stored_still_opens() {
-        let json = r##"{"lineage":{"id":3,"edited_at":4,"is_from_link":false},"text":"seed = 7","baseline":null,
+        let json = r##"{"lineage":{"id":3,"edited_at":4,"origin":"Own"},"text":"seed = 7","baseline":null,
             "drafts":{"open":null,"set_aside":[]},"at":12345678,"playing":true,"pace":{"Fixed":100}}"##;
         for (stored, playing) in
             [("#12345678\nseed = 7", false), ("#playing 12345678\nseed = 7", true), (json, true)]

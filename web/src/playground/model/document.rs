@@ -1,6 +1,7 @@
 //! What the user edits, and what undo brings back: a scenario, its text, and perhaps a second
 //! scenario to compare it with.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use highwater_explain::list;
@@ -37,6 +38,8 @@ pub struct Document {
     pub text: Rc<str>,
     /// Run A.
     pub baseline: Option<Setup>,
+    /// Changes when another file is opened or pasted in, which must not be saved over this one.
+    pub file: u32,
 }
 
 impl Document {
@@ -45,6 +48,7 @@ impl Document {
             main: Setup::new(work.scenario.clone())?,
             text: work.text.clone(),
             baseline: work.baseline.clone().map(Setup::new).transpose()?,
+            file: work.file,
         })
     }
 
@@ -56,8 +60,10 @@ impl Document {
             Edit::Write(text) => text.clone(),
             _ => scenario.rewrite(&self.text).into(),
         };
+        let is_other_file = matches!(edit, Edit::Write(_)) && !is_revision(&self.text, &text);
         let baseline = self.baseline.as_ref().map(|baseline| {
             let events = match edit {
+                _ if is_other_file => baseline.scenario.events.clone(),
                 // A fault that B had to give up, for want of its broker, is still A's.
                 Edit::Set { .. } | Edit::Remove(_) => baseline.scenario.events.clone(),
                 Edit::ClearEvents => Vec::new(),
@@ -67,7 +73,8 @@ impl Document {
             let wanted = Scenario { events, duration, ..Scenario::clone(&baseline.scenario) };
             without_impossible_events(wanted).unwrap_or_else(|| baseline.clone())
         });
-        let edited = Self { main: Setup::new(Rc::new(scenario))?, text, baseline };
+        let file = self.file + u32::from(is_other_file);
+        let edited = Self { main: Setup::new(Rc::new(scenario))?, text, baseline, file };
         remarks.extend(edited.mismatch().filter(|now| self.mismatch().as_ref() != Some(now)));
         Ok((edited, remarks))
     }
@@ -83,6 +90,14 @@ impl Document {
         let sentences: Vec<String> = only("A", a, b).into_iter().chain(only("B", b, a)).collect();
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }
+}
+
+/// Whether `after` keeps nearly all the lines of `before`. Any two scenarios have many in common,
+/// and a wrong "no" costs only an entry in the list of recent work.
+fn is_revision(before: &str, after: &str) -> bool {
+    const MOST_LINES_LOST: usize = 3;
+    let kept: BTreeSet<&str> = after.lines().collect();
+    before.lines().filter(|line| !kept.contains(line)).count() <= MOST_LINES_LOST
 }
 
 fn missing<'a>(events: &'a [Event], from: &'a [Event]) -> impl Iterator<Item = &'a Event> {

@@ -8,6 +8,7 @@ pub mod document;
 pub mod drafts;
 pub mod edit;
 pub mod fields;
+pub mod history;
 pub mod in_force;
 pub mod inquiry;
 pub mod knob;

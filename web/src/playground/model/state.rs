@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use highwater_explain::Tone;
+use highwater_explain::{Tone, plural};
 use highwater_history::{RecordId, Source};
 use highwater_scenario::{Error, Event, Instant, Scenario, Span, text};
 use yew::Reducible;
@@ -12,11 +12,11 @@ use super::command::{Command, Direction};
 use super::document::{Document, Setup};
 use super::drafts::{DraftCommand, Drafts};
 use super::edit::{AFTERMATH, Edit};
+use super::history::History;
 use super::transport::{Clock, Cue, Transport};
 use super::ui::{Notice, Overlay, Selection, Ui};
 use super::work::Work;
 
-const UNDO_DEPTH: usize = 200;
 /// An endless run stops growing at this length or this many records, which bounds its memory.
 const LONGEST_ENDLESS: Span = Span::seconds(3600);
 const FULLEST_ENDLESS: u64 = 100_000;
@@ -25,6 +25,7 @@ const FULLEST_ENDLESS: u64 = 100_000;
 pub struct State {
     pub document: Rc<Document>,
     pub drafts: Rc<Drafts>,
+    pub history: Rc<History>,
     pub transport: Transport,
     pub ui: Ui,
     /// Rises with each command.
@@ -33,8 +34,6 @@ pub struct State {
     pub edits: u32,
     /// While a producer has more to send, playing makes the run longer instead of ending.
     endless: bool,
-    undo: Vec<Rc<Document>>,
-    redo: Vec<Rc<Document>>,
     streak: Option<Streak>,
 }
 
@@ -75,13 +74,12 @@ impl State {
         Self {
             document,
             drafts: work.drafts.clone(),
+            history: work.history.clone(),
             transport: Transport { playing: work.playing, pace: work.pace, cue },
             ui: Ui::default(),
             revision: 0,
             edits: 0,
             endless,
-            undo: Vec::new(),
-            redo: Vec::new(),
             streak: None,
         }
     }
@@ -93,6 +91,8 @@ impl State {
             text: self.document.text.clone(),
             baseline: self.document.baseline.as_ref().map(|setup| setup.scenario.clone()),
             drafts: self.drafts.clone(),
+            history: self.history.clone(),
+            file: self.document.file,
             at: self.transport.playhead(clock).min(self.document.main.plan.end()),
             playing: self.transport.playing,
             pace: self.transport.pace,
@@ -101,14 +101,6 @@ impl State {
 
     pub fn scenario(&self) -> &Rc<Scenario> {
         &self.document.main.scenario
-    }
-
-    pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
     }
 
     pub fn is_clock_running(&self) -> bool {
@@ -150,10 +142,7 @@ impl State {
             Command::Act(event) => self.act(Event { at: next_millisecond(now), ..event }),
             Command::Undo => self.travel(Direction::Back, now),
             Command::Redo => self.travel(Direction::Forward, now),
-            Command::Reset => {
-                self.edit(Edit::ClearEvents, false);
-                self.start_over();
-            }
+            Command::Reset => self.reset(),
             Command::Compare(other) => self.compare(other),
             Command::StopComparing => self.replace(self.beside(None)),
 
@@ -184,6 +173,15 @@ impl State {
             self.transport.seek(Instant::ZERO);
         }
         self.transport.playing = true;
+    }
+
+    fn reset(&mut self) {
+        let events = self.scenario().events.len() as u64;
+        if self.edit(Edit::ClearEvents, false) && events > 0 {
+            let dropped = plural(events, "event");
+            self.ui.say(Tone::Good, format!("Reset dropped {dropped}. Undo reverses that."));
+        }
+        self.start_over();
     }
 
     fn start_over(&mut self) {
@@ -276,7 +274,7 @@ impl State {
         let work = text::decode(bytes).and_then(|text| Work::from_text(&text));
         match work.and_then(|work| Ok((Document::open(&work)?, work.pace))) {
             Ok((document, pace)) => {
-                self.replace(document);
+                self.replace(Document { file: self.document.file + 1, ..document });
                 (self.ui.overlay, self.ui.notice, self.transport.pace) = (None, None, pace);
                 self.start_over();
             }
@@ -323,11 +321,7 @@ impl State {
 
     /// As a step that can be undone.
     fn replace(&mut self, document: Document) {
-        if self.undo.len() == UNDO_DEPTH {
-            self.undo.remove(0);
-        }
-        self.undo.push(self.document.clone());
-        self.redo.clear();
+        Rc::make_mut(&mut self.history).push(self.document.clone());
         self.adopt(Rc::new(document));
     }
 
@@ -343,12 +337,8 @@ impl State {
     }
 
     fn travel(&mut self, direction: Direction, now: Instant) {
-        let (from, to) = match direction {
-            Direction::Back => (&mut self.undo, &mut self.redo),
-            Direction::Forward => (&mut self.redo, &mut self.undo),
-        };
-        let Some(mut document) = from.pop() else { return };
-        to.push(self.document.clone());
+        let history = Rc::make_mut(&mut self.history);
+        let Some(mut document) = history.travel(direction, &self.document) else { return };
         // The run may have grown since, and undoing should not pull the playhead back.
         if now > document.main.plan.end()
             && let Ok((longer, _)) = document.edited(&Edit::Lengthen(self.scenario().duration))

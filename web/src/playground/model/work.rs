@@ -6,6 +6,7 @@ use highwater_scenario::link::{self, Link};
 use highwater_scenario::{Error, Instant, Scenario, Span};
 
 use super::drafts::Drafts;
+use super::history::History;
 use super::pace::Pace;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +17,9 @@ pub struct Work {
     /// Run A of a comparison.
     pub baseline: Option<Rc<Scenario>>,
     pub drafts: Rc<Drafts>,
+    /// These two are not stored, so they last only as long as the page.
+    pub history: Rc<History>,
+    pub file: u32,
     pub at: Instant,
     pub playing: bool,
     pub pace: Pace,
@@ -30,6 +34,8 @@ impl Work {
             scenario: Rc::new(scenario),
             baseline: None,
             drafts: Rc::default(),
+            history: Rc::default(),
+            file: 0,
             at: Instant::ZERO,
             playing: true,
         }

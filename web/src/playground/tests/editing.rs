@@ -104,7 +104,7 @@ fn a_refused_edit_changes_nothing() {
     page.send(Command::Draft(DraftCommand::Type("brokers =".into())));
     page.send(Command::RunDraft);
     assert!(page.notice().1.starts_with("line 1") && page.state.drafts.open.is_some());
-    assert!(Rc::ptr_eq(page.state.scenario(), &before) && !page.state.can_undo());
+    assert!(Rc::ptr_eq(page.state.scenario(), &before) && !page.state.history.can_undo());
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn an_endless_run_grows_and_another_stops_at_its_end() {
         page.seek(40_000);
         page.send(Command::ReachEnd);
         assert_eq!((page.state.transport.playing, page.player.is_at_end()), (endless, !endless));
-        assert!(!page.state.can_undo());
+        assert!(!page.state.history.can_undo());
     }
 }
 

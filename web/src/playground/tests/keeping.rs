@@ -50,6 +50,29 @@ fn a_refused_draft_outlasts_a_reload_and_another_file() {
 }
 
 #[test]
+fn another_file_is_other_work_and_leaves_run_a_its_faults() {
+    let mut page = Page::crashed_at(8_000);
+    page.send(Command::Compare(None));
+    let revised = page.work().text.replace("keys = 4", "keys = 7 # More.");
+    for (text, file) in [(&*revised, 0), ("title = 'Other'", 1)] {
+        typed(&mut page, text);
+        page.send(Command::RunDraft);
+        assert_eq!((page.work().file, page.work().baseline.unwrap().events.len()), (file, 1));
+    }
+    page.send(Command::OpenFile(b"seed = 3".into()));
+    assert_eq!(page.work().file, 2);
+    page.send(Command::Undo);
+    assert_eq!(page.work().file, 1);
+}
+
+#[test]
+fn reset_says_what_it_dropped() {
+    let mut page = Page::crashed_at(8_000);
+    page.send(Command::Reset);
+    assert_eq!(page.notice().1, "Reset dropped 1 event. Undo reverses that.");
+}
+
+#[test]
 fn fewer_brokers_in_b_leave_a_its_fault() {
     let mut page = Page::opening();
     page.act(CRASH, broker(3));
