@@ -39,6 +39,7 @@ for (const viewport of [ui.LAPTOP, ui.PHONE]) {
       await button(page, "Pause").click();
       await expect(button(page, "Try acks=all")).toBeVisible();
       await expectInView(panel(page, "verdict"), ...logs(page), page.locator(".log .cell.lost"), mark(page, "lost"), radio(page, "all"));
+      await expectInView(mark(page, "committed"));
 
       const playhead = await ui.clock(page).textContent();
       await button(page, "Try acks=all").click();
@@ -125,7 +126,8 @@ for (const viewport of [ui.LAPTOP, ui.PHONE]) {
       const held = new Promise((resolve) => (release = resolve));
       await page.route("**/*.wasm", (route) => held.then(() => route.continue()));
       await page.goto("./", { waitUntil: "commit" });
-      await expectInView(panel(page, "verdict"), ...logs(page), mark(page, "committed"));
+      const drawn = logs(page).map((part) => part.filter({ visible: true }));
+      await expectInView(panel(page, "verdict"), ...drawn, mark(page, "committed"));
       const leader = page.locator(".node.leader");
       const place = await leader.boundingBox();
       release();
@@ -165,7 +167,7 @@ test.describe("on a laptop", () => {
     await ui.scrub(page, 0.7);
     await expect(mark(page, "committed")).toHaveCount(3);
     await expect(page.locator(".log .node")).toHaveCount(5);
-    await expectInView(...logs(page), mark(page, "lost"), mark(page, "committed"));
+    await expectInView(...logs(page), mark(page, "lost"), mark(page, "committed"), button(page, "Compare"), button(page, "File"));
     await expectNothingToScroll(page);
 
     await ui.load(page, LARGE);

@@ -47,7 +47,7 @@ pub const TERMS: &[Term] = &[
         "Every in-sync replica has the records before the high watermark. Consumers can read only those."),
     term("producer", &[], "A producer is an application that writes records to a topic."),
     term("acknowledged", &["acknowledgement", "acknowledge", "ack"],
-        "A record is acknowledged when its producer has been told that it is stored. The setting acks decides how many replicas must have it first."),
+        "A record is acknowledged when its producer reports success. The setting acks decides how many replicas must have it first; with acks=0, none need to."),
     term("in flight", &[], "A request is in flight when it has been sent and has not been answered."),
     term("buffered", &[], "Buffered records wait in the producer's memory to be sent."),
     term("idempotence", &["idempotent"],
@@ -156,7 +156,9 @@ fn setting(name: &str) -> Option<&'static Entry> {
 pub fn count(count: Count) -> &'static str {
     match count {
         Count::Sent => "Records that an application handed to its producer.",
-        Count::Acked => "Records that the application was told are stored.",
+        Count::Acked => {
+            "Records for which the application was told of success. With acks=0 it is told as soon as they are sent."
+        }
         Count::Failed => "Records that the application was told could not be stored.",
         Count::Unsettled => {
             "Records that are sent, and of which the application has heard nothing yet."

@@ -202,7 +202,8 @@ fn change_event(event: &mut Event, part: EventPart, text: &str) -> Result<(), Er
 
 /// With a unit, in seconds, or as the timeline's clock shows it: `1.5 min`, `25`, `00:25.0`.
 fn typed_time(text: &str) -> Result<Span, Error> {
-    let compact = text.to_ascii_lowercase().replace(' ', "").replace("min", "m");
+    let compact =
+        text.to_ascii_lowercase().replace(' ', "").replace("min", "m").replace("sec", "s");
     let as_clock = || {
         let mut units = ["s", "m", "h"].into_iter();
         let mut parts =
@@ -211,7 +212,7 @@ fn typed_time(text: &str) -> Result<Span, Error> {
     };
     compact.parse().ok().or_else(as_clock).ok_or_else(|| {
         let remedy = "Write seconds (`25`), a clock time (`00:25.0`) or a unit (`500ms`).";
-        Error::new("this is not a time", remedy)
+        Error::new(format!("“{text}” is not a time"), remedy)
     })
 }
 

@@ -48,7 +48,7 @@ pub struct Row {
 #[derive(Debug, PartialEq, Eq)]
 pub enum Title {
     Node(Rc<Card>),
-    /// This many acknowledged records that no broker's row shows.
+    /// This many acknowledged records that no broker's row shows whole.
     Lost(usize),
     /// With `acks=0` a record can be lost without ever having had an offset.
     NeverStored(usize),
@@ -105,7 +105,7 @@ fn readings(lanes: &[Lane], member: ConsumerId) -> Vec<Strip> {
     lanes.iter().map(strip).collect()
 }
 
-/// Rows for the records of the open partition that are in no log.
+/// Rows for the records of the open partition that the leader's log lacks.
 fn losses(lanes: &[Lane], open: &Lane) -> Vec<Row> {
     let row = |title, strip: Strip| {
         let strips =

@@ -56,9 +56,8 @@ pub fn suggestion(player: &Player, state: &State, picture: &Picture) -> Hint {
     } else if let Some(leader) = leader_to_crash(state, picture) {
         let text = format!("Try it: crash Broker {}, the leader, and watch its log.", leader.0);
         Hint::new(Tone::Good, text)
-    } else if let Some(later) = lucky_crash(state, picture) {
-        let text = "This time the new leader had every acknowledged record. That was luck.";
-        Hint::new(Tone::Neutral, text).with(Some(("Crash a moment later", later)))
+    } else if let Some(hint) = lucky_crash(state, picture) {
+        hint
     } else if player.is_at_end() && !state.transport.playing {
         Hint::new(Tone::Neutral, "The run has ended. Replay it, or make it longer.")
     } else {
@@ -89,9 +88,8 @@ pub fn leader_to_crash(state: &State, picture: &Picture) -> Option<BrokerId> {
     picture.user_partitions().next()?.state.leader.filter(|_| is_calm)
 }
 
-/// If the one fault so far killed a leader that acknowledged alone, and it is over with no loss:
-/// the edit that moves it on by one record.
-fn lucky_crash(state: &State, picture: &Picture) -> Option<Command> {
+/// If the one fault so far killed a leader that acknowledged alone, and it is over with no loss.
+fn lucky_crash(state: &State, picture: &Picture) -> Option<Hint> {
     let scenario = state.scenario();
     let ([event], [producer]) = (&scenario.events[..], &scenario.producers[..]) else {
         return None;
@@ -105,5 +103,13 @@ fn lucky_crash(state: &State, picture: &Picture) -> Option<Command> {
     // Where records are further apart than a follower's fetch takes, surviving is the rule.
     let (gap, fetch) = (producer.rate.time_of(1), picture.plan.latency + picture.plan.rack_latency);
     let later = Edit::MoveEvent(0, event.at + gap.max(Span::millis(1)));
-    (was_lucky && producer.count != Some(0) && gap < fetch).then_some(Command::Edit(later))
+    let said = |words| format!("This time the new leader had every acknowledged record. {words}");
+    was_lucky.then(|| match producer.count != Some(0) && gap < fetch {
+        true => Hint::new(Tone::Neutral, said("That was luck."))
+            .with(Some(("Crash a moment later", Command::Edit(later)))),
+        false => Hint::new(
+            Tone::Neutral,
+            said("`acks=1` does not promise that: try more records a second."),
+        ),
+    })
 }

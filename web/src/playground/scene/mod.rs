@@ -24,7 +24,7 @@ use std::rc::Rc;
 use highwater_audit::Audit;
 use highwater_explain::Wait;
 use highwater_replay::{Pin, Timeline};
-use highwater_scenario::{BrokerId, Instant, Span};
+use highwater_scenario::{BrokerId, Instant, Partition, Span};
 
 use self::board::Board;
 use self::charts::Chart;
@@ -107,6 +107,8 @@ pub struct Source<'a> {
     pub timeline: &'a Timeline,
     pub picture: &'a Picture,
     pub ui: &'a Ui,
+    /// The partition whose logs are drawn in full.
+    pub open: Option<Partition>,
 }
 
 impl Source<'_> {
@@ -126,13 +128,18 @@ impl Scene {
         let wait = highwater_explain::waiting(&player.main.timeline, &picture.snapshot);
         player.awaited = wait.as_ref().and_then(|wait| wait.until);
         let is_blur = is_blur(player, state);
-        let main = RunScene::of(&mut player.main, ui, is_blur);
-        let baseline = player.baseline.as_mut().map(|side| RunScene::of(side, ui, is_blur));
+        let open = partitions::to_open(
+            ui,
+            &picture,
+            player.baseline.as_mut().map(Side::picture).as_deref(),
+        );
+        let main = RunScene::of(&mut player.main, ui, open, is_blur);
+        let baseline = player.baseline.as_mut().map(|side| RunScene::of(side, ui, open, is_blur));
 
         let timeline = &player.main.timeline;
         let other = player.baseline.as_ref().map(|side| &side.timeline);
         let ends = other.and_then(Timeline::outcome).zip(timeline.outcome());
-        let source = Source { timeline, picture: &picture, ui };
+        let source = Source { timeline, picture: &picture, ui, open };
         let suggests = extras.suggests && other.is_none();
         let fix = player.inquiries.headline.as_ref().and_then(|remedy| remedy.fix.clone());
         let fix = fix.filter(|_| suggests);
@@ -175,9 +182,9 @@ impl Scene {
 }
 
 impl RunScene {
-    fn of(side: &mut Side, ui: &Ui, is_blur: bool) -> Self {
+    fn of(side: &mut Side, ui: &Ui, open: Option<Partition>, is_blur: bool) -> Self {
         let picture = side.picture();
-        let source = Source { timeline: &side.timeline, picture: &picture, ui };
+        let source = Source { timeline: &side.timeline, picture: &picture, ui, open };
         Self {
             summary: Rc::new(summary::summary(&picture)),
             board: Rc::new(board::board(&source, side.earlier_picture().filter(|_| is_blur))),

@@ -12,6 +12,8 @@ use super::lane::Lane;
 use crate::playground::model::command::Command;
 use crate::playground::model::knob::min_isr_remark;
 use crate::playground::model::labels::broker_list;
+use crate::playground::model::picture::Picture;
+use crate::playground::model::ui::Ui;
 
 /// With up to this many partitions, the end of each log is drawn beside the open one.
 const MAX_LANES: usize = 3;
@@ -76,21 +78,32 @@ fn losses(source: &Source) -> Vec<Partition> {
     partitions
 }
 
-/// The one that the user chose, or else the selected record's, or else the first that was harmed.
-fn open<'a>(source: &Source<'a>) -> Option<&'a PartitionView> {
-    let (picture, judgement) = (source.picture, &source.picture.judgement);
-    let selected = source.ui.selected_record().and_then(|record| judgement.fate(record)?.place);
-    let harmed = [Count::Lost, Count::Skipped, Count::Reprocessed].map(|count| {
-        judgement.harms.iter().filter(|harm| harm.count == count).find_map(|harm| harm.place)
-    });
+/// The one that the user chose, or else the selected record's, or else the most gravely harmed.
+/// The runs of a comparison open the same one, so that their logs can be compared.
+pub fn to_open(ui: &Ui, main: &Picture, baseline: Option<&Picture>) -> Option<Partition> {
+    let selected = ui.selected_record().and_then(|record| main.judgement.fate(record)?.place);
+    let harms = || [Some(main), baseline].into_iter().flatten().flat_map(|it| &it.judgement.harms);
+    let harmed = [Count::Lost, Count::Skipped, Count::Duplicated, Count::Reprocessed]
+        .map(|count| harms().filter(|harm| harm.count == count).find_map(|harm| harm.place));
     let places = selected.into_iter().chain(harmed.into_iter().flatten()).map(|place| place.0);
-    let mut candidates = source.ui.partition.into_iter().chain(places);
-    candidates.find_map(|it| picture.partition(it)).or(picture.user_partitions().next())
+    let mut candidates = ui.partition.into_iter().chain(places);
+    candidates.find_map(|it| main.partition(it)).or_else(|| usual(main)).map(|view| view.partition)
+}
+
+/// The first partition, unless it has stayed empty while another filled.
+fn usual(picture: &Picture) -> Option<&PartitionView> {
+    const FILLED: u64 = 10;
+    let has =
+        |view: &PartitionView, records| view.replicas.iter().any(|it| it.log_end.0 >= records);
+    let first = picture.user_partitions().next()?;
+    let filled = picture.user_partitions().find(|view| has(view, FILLED));
+    filled.filter(|_| !has(first, 1)).or(Some(first))
 }
 
 /// `width` is that of all the lanes together, in pixels.
 pub fn lanes<'a>(source: &'a Source, width: usize) -> Vec<Lane<'a>> {
-    let Some(open) = open(source) else { return Vec::new() };
+    let open = source.open.and_then(|it| source.picture.partition(it));
+    let Some(open) = open.or_else(|| usual(source.picture)) else { return Vec::new() };
     let mut shown: Vec<_> = source.picture.user_partitions().take(MAX_LANES + 1).collect();
     let is_internal = source.picture.is_internal(open.partition);
     if shown.len() > MAX_LANES || width < ROOM_FOR_LANES || is_internal {

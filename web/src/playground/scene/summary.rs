@@ -1,7 +1,8 @@
 //! The verdict on one run, and its counts.
 
 use highwater_audit::Count;
-use highwater_explain::{self as explain, Verdict};
+use highwater_explain::{self as explain, Tone, Verdict};
+use highwater_scenario::{Acks, ProducerId};
 
 use crate::playground::model::picture::Picture;
 
@@ -26,13 +27,20 @@ pub fn summary(picture: &Picture) -> Summary {
         Count::Stranded => value > 0 && has_ended,
         _ => value > 0,
     });
-    Summary { verdict: explain::verdict(&picture.plan, &picture.judgement), counts, folded }
+    let mut verdict = explain::verdict(&picture.plan, &picture.judgement);
+    let mut producers = (0..picture.plan.producers.len() as u16).map(ProducerId);
+    if verdict.tone == Tone::Good
+        && producers.any(|id| picture.config.producer(id).acks() == Acks::Zero)
+    {
+        verdict.detail += " With acks=0 a record counts as acknowledged once it is sent.";
+    }
+    Summary { verdict, counts, folded }
 }
 
 impl Summary {
     /// What the folded counts come to.
     pub fn fold_label(&self) -> &'static str {
-        let named = [Count::Duplicated, Count::Failed, Count::Skipped];
+        let named = [Count::Duplicated, Count::Reprocessed, Count::Failed, Count::Skipped];
         match self.counts.iter().any(|(count, _)| named.contains(count)) {
             true => "More counts",
             false => "No duplicates, failures or skips",

@@ -64,6 +64,19 @@ fn the_remedy_for_a_loss_is_found_by_running_again() {
 }
 
 #[test]
+fn a_harmless_crash_and_acks_0_are_not_left_to_look_safe() {
+    let mut page = Page::crashed_at(10_480);
+    page.set(PRODUCER, "rate", "1");
+    page.scene();
+    assert_eq!(page.report().lost, 0);
+    assert!(page.hint().contains("`acks=1` does not promise that"), "{}", page.hint());
+
+    let mut page = Page::opening();
+    page.set(PRODUCER, "acks", "0");
+    assert!(page.scene().main.summary.verdict.detail.ends_with("acknowledged once it is sent."));
+}
+
+#[test]
 fn a_wait_that_outlasts_the_run_does_not_hide_the_remedy() {
     let mut page = Page::crashed_at(8_000);
     page.act(Action::Start, broker(1));

@@ -53,6 +53,34 @@ fn skipped_and_repeated_records_and_the_committed_mark_stay_in_view() {
 }
 
 #[test]
+fn the_partition_that_opens_is_one_with_records() {
+    let mut page = Page::opening();
+    page.set(TOPIC, "partitions", "12");
+    page.set(PRODUCER, "keys", "1");
+    page.seek(10_000);
+    let heading = page.scene().main.board.heading.clone().unwrap();
+    assert!(heading.partition.index > 0 && heading.older.is_some(), "{heading:?}");
+}
+
+#[test]
+fn both_runs_of_a_comparison_open_the_partition_that_one_of_them_harms() {
+    let mut page = Page::opening();
+    page.set(TOPIC, "partitions", "3");
+    page.act_on_links(
+        Action::Link(LinkFault::Cut),
+        broker(2),
+        vec![broker(1), broker(3), Target::Controller],
+    );
+    page.send(Command::Compare(None));
+    page.set(PRODUCER, "acks", "all");
+    page.seek(30_000);
+    let scene = page.scene();
+    let opened = [scene.baseline.unwrap(), scene.main]
+        .map(|run| run.board.heading.clone().unwrap().name.clone());
+    assert_eq!(opened, ["orders/1", "orders/1"]);
+}
+
+#[test]
 fn a_minimum_above_the_replication_factor_is_explained() {
     let mut page = Page::opening();
     page.set(TOPIC, "min.insync.replicas", "5");

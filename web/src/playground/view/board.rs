@@ -109,7 +109,7 @@ fn RowView(RowProps { row, mode, invited }: &RowProps) -> Html {
             let has_buttons = mode.is_main && mode.cards;
             (kind, html! { <NodeCard card={card.clone()} {has_buttons} {is_invited} /> })
         }
-        Title::Lost(count) => ("losses", loss(count, ", in no log now")),
+        Title::Lost(count) => ("losses", loss(count, ", not on the leader")),
         Title::NeverStored(count) => ("losses", loss(count, ", never stored")),
         Title::CutAway => {
             ("losses", html! { <p class="line-title">{ "cut away, never acked" }</p> })

@@ -38,11 +38,11 @@ pub fn Comparison(Props { document, outcomes }: &Props) -> Html {
                     <thead>
                         <tr>
                             <th scope="col">{ "At " }{ clock(document.main.plan.end()) }</th>
-                            for it in settings {
-                                <th scope="col"><code><Prose text={it.label.clone()} /></code></th>
-                            }
                             for it in outcomes.iter() {
                                 <th scope="col" data-definition={it.definition}>{ it.label }</th>
+                            }
+                            for it in settings {
+                                <th scope="col"><code><Prose text={it.label.clone()} /></code></th>
                             }
                         </tr>
                     </thead>
@@ -50,13 +50,13 @@ pub fn Comparison(Props { document, outcomes }: &Props) -> Html {
                         for (run, name) in ["A", "B"].into_iter().enumerate() {
                             <tr>
                                 <th scope="row">{ name }</th>
-                                for it in settings {
-                                    <td class="strong">{ &it.values[run] }</td>
-                                }
                                 for it in outcomes.iter() {
                                     <td class={(it.worse == Some(run)).then_some("bad strong")}>
                                         { &it.values[run] }
                                     </td>
+                                }
+                                for it in settings {
+                                    <td class="strong">{ &it.values[run] }</td>
                                 }
                             </tr>
                         }

@@ -77,11 +77,6 @@ pub fn Controls(Props { setup, chosen, names, is_figure, is_comparing }: &Props)
         // The form keeps its radio buttons apart from those of the same name elsewhere.
         <form class="card controls" data-panel="controls" aria-label="Settings"
             onsubmit={|event: SubmitEvent| event.prevent_default()}>
-            if let Some(names) = names {
-                <div class="knobs">{ for names.iter().map(named) }</div>
-            } else {
-                <div class="sections">{ for owners.iter().map(section) }</div>
-            }
             if !notes.is_empty() {
                 <div class="callout warn small">
                     for note in notes.iter().take(MAX_NOTES) {
@@ -91,6 +86,11 @@ pub fn Controls(Props { setup, chosen, names, is_figure, is_comparing }: &Props)
                         <p>{ format!("File lists {} more.", notes.len() - MAX_NOTES) }</p>
                     }
                 </div>
+            }
+            if let Some(names) = names {
+                <div class="knobs">{ for names.iter().map(named) }</div>
+            } else {
+                <div class="sections">{ for owners.iter().map(section) }</div>
             }
             <div class="more">
                 if names.is_none() {

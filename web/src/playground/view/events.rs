@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use highwater_explain::{self as explain, Step, Tone};
+use highwater_explain::{Step, Tone};
 use highwater_replay::Subject;
 use yew::prelude::*;
 
 use super::buttons::{CommandButton, use_send};
 use crate::playground::model::command::Command;
+use crate::playground::model::labels::fine_clock;
 use crate::playground::scene::inspector::EventLog;
 use crate::widgets::{Prose, Select, value_of};
 
@@ -63,7 +64,7 @@ pub fn moment(step: &Step, class: Option<&'static str>) -> Html {
     html! {
         <li>
             <CommandButton class="time" command={Command::Seek(step.at)}>
-                { explain::time(step.at) }
+                { fine_clock(step.at) }
             </CommandButton>
             <span {class}><Prose text={step.text.clone()} /></span>
         </li>
