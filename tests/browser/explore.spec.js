@@ -87,9 +87,9 @@ test("Compare shows two runs of the same faults on one playhead", async ({ page 
   await button(page, "Compare side by side").click();
   const comparison = panel(page, "compare");
   const baseline = (field) => page.locator(`[data-baseline-count="${field}"]`);
-  await expect(comparison.getByRole("row").first()).toContainText(/acks.*lost.*slowest ack.*unavailable.*failed/);
-  await expect(comparison.getByRole("row", { name: /^A 1 false [1-9]/ })).toBeVisible();
-  await expect(comparison.getByRole("row", { name: /^B all true 0/ })).toBeVisible();
+  await expect(comparison.getByRole("row").first()).toContainText(/lost.*slowest ack.*unavailable.*failed.*acks/);
+  await expect(comparison.getByRole("row", { name: /^A [1-9].* 1 false$/ })).toBeVisible();
+  await expect(comparison.getByRole("row", { name: /^B 0 .* all true$/ })).toBeVisible();
   await expect(baseline("lost")).toHaveText(SOME);
   await expect(count(page, "lost")).toHaveText("0");
 
