@@ -79,6 +79,27 @@ test("an edited lesson is kept, and Playground does not lead to it", async ({ co
   await expect.poll(() => ui.scenarioText(later)).toContain("# Mine.");
 });
 
+test("going back to a lesson keeps the changed one", async ({ page }) => {
+  await page.goto("#/lessons/cut-off-leader");
+  await slider(page, "brokers").fill("5");
+  await button(page, "Back to the lesson").click();
+  await page.reload();
+  await expect(await recent(page)).toHaveText([/3 brokers/, /5 brokers/]);
+});
+
+test("one's own file, opened in a lesson, stays one's own", async ({ context }) => {
+  const own = await tab(context);
+  await slider(own, "brokers").fill("5");
+  const buffer = Buffer.from(await ui.scenarioText(own));
+  await own.close();
+  const lesson = await tab(context, "#/lessons/cut-off-leader");
+  await button(lesson, "File").click();
+  await lesson.getByLabel("Open a file").setInputFiles({ name: "mine.toml", mimeType: "text/plain", buffer });
+  await expect(button(lesson, "Back to the lesson")).toBeVisible();
+  await lesson.close();
+  await expect(slider(await tab(context), "brokers")).toHaveValue("5");
+});
+
 test("Undo outlasts a look at Help", async ({ page }) => {
   await ui.openWithLoss(page);
   await button(page, "Reset").click();

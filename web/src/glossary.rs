@@ -20,7 +20,8 @@ const fn term(
     Term { name, spellings, definition }
 }
 
-/// In an order that uses no term before it is defined.
+/// In an order that uses no term before it is defined. Sentences are matched by spelling alone, so
+/// a word with two meanings gives both.
 #[rustfmt::skip]
 pub const TERMS: &[Term] = &[
     term("record", &[], "A record is one message. In the picture, each is a box with its number."),
@@ -58,7 +59,7 @@ pub const TERMS: &[Term] = &[
     term("handler", &[], "The handler is the consumer's own code, which processes one record."),
     term("group", &["member"],
         "A consumer group shares a topic's partitions among its members, so that each partition has one reader."),
-    term("committed", &["commit", "committing"],
+    term("committed offset", &[],
         "The committed offset is the next record that a group will read after a restart. A consumer commits to move it on."),
     term("lag", &[],
         "A group's lag is the number of records between its committed offset and the high watermark."),
@@ -73,7 +74,8 @@ pub const TERMS: &[Term] = &[
         "A heartbeat is a regular message that tells the controller or a coordinator that its sender is alive."),
     term("session", &[],
         "A session lasts while heartbeats keep coming. When it runs out, its owner is taken for dead."),
-    term("fenced", &[], "A broker is fenced when the controller has given it up. It then leads nothing."),
+    term("fenced", &["fences"],
+        "A fenced node is shut out. A broker is fenced when the controller gives it up, and a client when a newer instance takes its id."),
     term("evicted", &[],
         "A consumer is evicted when its group has given it up. Its partitions go to other members."),
     term("election", &["elected", "elects"],
@@ -93,7 +95,9 @@ pub const TERMS: &[Term] = &[
     term("retention", &[], "Retention deletes old records, a whole segment at a time."),
     term("log start", &[], "The log start is the offset of the oldest record that retention has left."),
     term("transaction", &["txn"],
-        "A transaction is a set of writes that readers see all together, or not at all if it is aborted."),
+        "A transaction is a set of writes that succeed or are aborted together. Only a read_committed consumer leaves out the aborted ones."),
+    term("commit", &["committed", "committing"],
+        "A consumer commits an offset, to mark where its group will resume. A producer commits a transaction, to make its writes final."),
     term("last stable offset", &[],
         "The last stable offset is where the oldest open transaction begins. A read_committed consumer stops there."),
 ];
@@ -196,6 +200,19 @@ mod tests {
             ["Followers", "fetch", "ISR", "min.insync.replicas", "leader epoch"]
         );
         assert_eq!(defined("With acks=1 the last stable offset"), ["acks", "last stable offset"]);
+    }
+
+    #[test]
+    fn a_word_with_two_meanings_is_defined_for_the_sentence_that_it_is_in() {
+        for (sentence, word, meaning) in [
+            ("The transaction commits.", "commits", "commits a transaction"),
+            ("The member has committed.", "committed", "commits an offset"),
+            ("Its committed offset is 3.", "committed offset", "will read after a restart"),
+            ("Its producer was fenced.", "fenced", "a newer instance"),
+        ] {
+            let piece = annotate(sentence).into_iter().find(|piece| piece.0 == word).unwrap();
+            assert!(piece.1.unwrap().contains(meaning), "{sentence}");
+        }
     }
 
     #[test]

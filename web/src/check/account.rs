@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::provider::use_check;
 use super::state::Action;
-use crate::widgets::{Select, TextField};
+use crate::widgets::{Prose, Select, TextField};
 
 #[component]
 pub fn Assumptions() -> Html {
@@ -71,7 +71,7 @@ pub fn Warnings() -> Html {
                             }
                             <span class="muted small">{ &warning.place }</span>
                         </div>
-                        { &warning.message }
+                        <Prose text={warning.message.clone()} />
                     </li>
                 }
             </ul>
@@ -128,7 +128,7 @@ fn table(values: &[&Value]) -> Html {
                     <tr><th class="check-owner" colspan="3" scope="rowgroup">{ &values[0].owner }</th></tr>
                     for value in values {
                         <tr>
-                            <th scope="row"><code>{ &value.key }</code></th>
+                            <th scope="row"><code><Prose text={value.key.clone()} /></code></th>
                             <td><code>{ &value.value }</code></td>
                             <td class={classes!("small", (!value.is_from_file).then_some("muted"))}>
                                 { &value.source }

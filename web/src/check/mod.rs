@@ -22,7 +22,7 @@ use self::provider::use_check;
 use self::state::Action;
 use self::verdicts::{Showing, Verdicts};
 use crate::playground::{Playground, Work};
-use crate::widgets::{Icon, focus};
+use crate::widgets::{Definitions, Icon, focus};
 
 const LEAD: &str = "Give your real Kafka settings, and get the shortest failure that breaks each \
     guarantee and the smallest fix. Nothing leaves this browser.";
@@ -30,7 +30,7 @@ const BACK: &str = "check-back";
 
 #[component]
 pub fn CheckPage() -> Html {
-    let (_, act) = use_check();
+    let ((_, act), root) = (use_check(), use_node_ref());
     let playing = use_state(|| None::<(Showing, Rc<Work>)>);
     // The focus goes to the way back, and later to the button that opened the player.
     let opener = playing.as_ref().map(|(showing, _)| showing.opener.clone());
@@ -62,7 +62,7 @@ pub fn CheckPage() -> Html {
         Err(error) => act.emit(Action::Problem(error.to_string())),
     };
     html! {
-        <div class="check" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
+        <div ref={&root} class="check" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
             <header class="check-head">
                 <h2>{ "Check my config" }</h2>
                 <p class="muted">{ LEAD }</p>
@@ -70,6 +70,7 @@ pub fn CheckPage() -> Html {
             <div class="stack"><Inputs /><Warnings /></div>
             <Verdicts {on_show} />
             <div class="stack"><Assumptions /><Findings /></div>
+            <Definitions root={&root} />
         </div>
     }
 }

@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::provider::use_check;
 use super::state::{Action, Phase};
 use crate::share::CopyButton;
-use crate::widgets::{Icon, Segments};
+use crate::widgets::{Icon, Prose, Segments};
 
 const METHOD: &str = "The check simulates these settings under crashes, pauses, network cuts and at \
     most one power or disk loss, fewest faults first. Finding nothing is no proof.";
@@ -80,7 +80,7 @@ fn card(verdict: &Verdict, is_searching: bool, on_show: &Callback<Showing>) -> H
             class={classes!("card", "stack", "check-verdict", (tone == "bad").then_some("broken"))}
             aria-label={verdict.promise.clone()} data-guarantee={verdict.name.clone()}>
             <div class="row">
-                <h3>{ &verdict.promise }</h3>
+                <h3><Prose text={verdict.promise.clone()} /></h3>
                 <span class={classes!("badge", "push", tone)}>{ badge }</span>
             </div>
             { body }
@@ -107,13 +107,15 @@ fn failure(
     };
     html! {
         <>
-            <p>{ &failure.sentence }</p>
+            <p><Prose text={failure.sentence.clone()} /></p>
             if !failure.steps.is_empty() {
-                <ol class="check-list">for step in &failure.steps { <li>{ step }</li> }</ol>
+                <ol class="check-list">
+                    for step in &failure.steps { <li><Prose text={step.clone()} /></li> }
+                </ol>
             }
             { failure.fix.as_ref().map(remedy) }
             if let Some(advice) = &failure.advice {
-                <p class="callout">{ advice }</p>
+                <p class="callout"><Prose text={advice.clone()} /></p>
             }
             <div class="row">
                 { button(Icon::PLAY, "Play the failure", "Broken", &failure.link) }
@@ -130,8 +132,8 @@ fn failure(
 fn remedy(fix: &Fix) -> Html {
     html! {
         <div class="callout good stack">
-            <strong>{ &fix.summary }</strong>
-            <p>{ &fix.price }</p>
+            <strong><Prose text={fix.summary.clone()} /></strong>
+            <p><Prose text={fix.price.clone()} /></p>
             for (file, lines) in &fix.snippets {
                 <div class="check-snippet">
                     <span class="muted small">{ "In " }{ file }</span>

@@ -7,7 +7,7 @@ use highwater_scenario::Scenario;
 use highwater_scenario::teaching::Challenge;
 use yew::prelude::*;
 
-use crate::playground::{Command, CommandButton, Edit, Progress};
+use crate::playground::{Command, CommandButton, Progress};
 use crate::widgets::Prose;
 
 #[derive(PartialEq, Properties)]
@@ -42,11 +42,11 @@ pub fn ChallengeCard(Props { start, rules }: &Props) -> Html {
             <p {class} role="status"><Prose text={standing} code=true /></p>
             <div class="row">
                 <span class="badge">{ format!("Moves: {} of {}", ruling.moves, rules.moves) }</span>
-                <CommandButton command={Command::Edit(Edit::Replace(start.clone()))}>
+                <CommandButton command={Command::Switch(start.clone())}>
                     { "Start again" }
                 </CommandButton>
                 if let Some(solved) = &*solved {
-                    <CommandButton command={Command::Edit(Edit::Replace(solved.clone()))}>
+                    <CommandButton command={Command::Switch(solved.clone())}>
                         { "Show a solution" }
                     </CommandButton>
                 }

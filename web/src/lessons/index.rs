@@ -6,6 +6,7 @@ use highwater_lesson::index::Entry;
 use yew::prelude::*;
 
 use super::load::{Course, Problem};
+use crate::widgets::{Definitions, Prose};
 
 const INTRODUCTION: &str = "Each lesson breaks one promise, tells you what happened and fixes it in \
     one click. Every number comes from the run in front of you, and you can change anything.";
@@ -29,8 +30,9 @@ pub fn Index(Props { course, retry }: &Props) -> Html {
             </>
         },
     });
+    let root = use_node_ref();
     html! {
-        <div class="document course">
+        <div ref={&root} class="document course">
             <h2>{ "Lessons" }</h2>
             <p class="muted">{ INTRODUCTION }</p>
             if let Some(problem) = problem {
@@ -44,13 +46,14 @@ pub fn Index(Props { course, retry }: &Props) -> Html {
                             <li>
                                 <a class="card" href={address(entry)}>
                                     <b>{ &entry.title }</b>
-                                    <span class="muted">{ &entry.question }</span>
+                                    <span class="muted"><Prose text={entry.question.clone()} code=true /></span>
                                 </a>
                             </li>
                         }
                     </ul>
                 </section>
             }
+            <Definitions root={&root} />
         </div>
     }
 }

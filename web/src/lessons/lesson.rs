@@ -34,7 +34,7 @@ pub fn LessonCard(Props { taught }: &Props) -> Html {
             } else {
                 <div class="callout row">
                     <span>{ OWN_RUN }</span>
-                    <CommandButton command={switch_to(taught.telling(Variant::Broken))}>
+                    <CommandButton command={Command::Switch(taught.telling(Variant::Broken).scenario.clone().into())}>
                         { "Back to the lesson" }
                     </CommandButton>
                 </div>

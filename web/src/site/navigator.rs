@@ -163,8 +163,7 @@ impl Navigator {
         // If another tab has edited the same work since, the two part ways here.
         let edited_at = now().max(self.lineage.edited_at + 1);
         let id = self.recent_id().unwrap_or_else(|| self.unused_id());
-        let is_lesson = self.visit.page != Page::Playground;
-        let origin = if is_lesson { Origin::Lesson } else { self.lineage.origin };
+        let origin = self.origin();
         self.lineage = Lineage { id: Some(id), edited_at, origin };
         let mut is_saved = self.storage.put(Slot::Recent(id), &Saved::new(work, self.lineage));
         let address = match origin {
@@ -192,9 +191,15 @@ impl Navigator {
                 false => _ = self.storage.put(slot, &earlier),
             }
         }
-        let twin = self.storage.recent().into_iter().find(|(_, saved)| saved.holds(work));
-        let lineage = twin.map(|(_, saved)| saved.lineage).unwrap_or_default();
-        self.lineage = Lineage { origin: self.lineage.origin, ..lineage };
+        // The user's own work, opened in a lesson or a link, must not be relabelled as one.
+        let origin = self.origin();
+        let mut recent = self.storage.recent().into_iter().map(|(_, saved)| saved);
+        let twin = recent.find(|saved| saved.lineage.origin == origin && saved.holds(work));
+        self.lineage = twin.map_or(Lineage { origin, ..Lineage::default() }, |twin| twin.lineage);
+    }
+
+    fn origin(&self) -> Origin {
+        if self.visit.page == Page::Playground { self.lineage.origin } else { Origin::Lesson }
     }
 
     /// Saves the playhead too, which moves too often to be saved as it goes.

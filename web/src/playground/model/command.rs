@@ -31,6 +31,8 @@ pub enum Command {
     /// One move of a drag. Until `Release`, each replaces the one before, in the history too.
     Drag(Edit),
     Release,
+    /// Turns to this scenario as another piece of work, so that it is not saved over the user's.
+    Switch(Rc<Scenario>),
     /// Adds the event at the playhead, whatever its `at` says.
     Act(Event),
     Undo,

@@ -105,10 +105,11 @@ fn missing<'a>(events: &'a [Event], from: &'a [Event]) -> impl Iterator<Item = &
     events.iter().filter(move |event| differs && !from.contains(event))
 }
 
-/// `own`, changed as `before` was to make `after`.
+/// `own`, changed as `before` was to make `after`. What only one side had stays on that side.
 fn changed_alike(own: &[Event], before: &[Event], after: &[Event]) -> Vec<Event> {
+    let foreign: Vec<&Event> = missing(before, own).collect();
     let apart = missing(own, before).filter(|event| !after.contains(event));
-    after.iter().chain(apart).cloned().collect()
+    after.iter().filter(|event| !foreign.contains(event)).chain(apart).cloned().collect()
 }
 
 fn without_impossible_events(mut scenario: Scenario) -> Option<Setup> {

@@ -139,6 +139,7 @@ impl State {
             Command::Edit(edit) => drop(self.edit(edit, false)),
             Command::Drag(edit) => drop(self.edit(edit, true)),
             Command::Release => {}
+            Command::Switch(scenario) => self.switch(scenario),
             Command::Act(event) => self.act(Event { at: next_millisecond(now), ..event }),
             Command::Undo => self.travel(Direction::Back, now),
             Command::Redo => self.travel(Direction::Forward, now),
@@ -182,6 +183,12 @@ impl State {
             self.ui.say(Tone::Good, format!("Reset dropped {dropped}. Undo reverses that."));
         }
         self.start_over();
+    }
+
+    fn switch(&mut self, scenario: Rc<Scenario>) {
+        if scenario != *self.scenario() && self.edit(Edit::Replace(scenario), false) {
+            Rc::make_mut(&mut self.document).file += 1;
+        }
     }
 
     fn start_over(&mut self) {

@@ -83,3 +83,15 @@ fn fewer_brokers_in_b_leave_a_its_fault() {
     let work = Work::from_link(&page.work().link()).unwrap();
     assert_eq!((work.baseline.unwrap().events.len(), work.scenario.events.len()), (2, 1));
 }
+
+#[test]
+fn run_a_does_not_take_a_fault_that_only_b_had() {
+    let mut page = Page::opening();
+    page.send(Command::Compare(None));
+    typed(&mut page, "[[events]]\nat = '5s'\ndo = 'crash'\ntarget = 'broker:2'");
+    page.send(Command::RunDraft);
+    page.send(Command::Extend);
+    page.act(CRASH, broker(1));
+    let work = page.work();
+    assert_eq!((work.baseline.unwrap().events.len(), work.scenario.events.len()), (1, 2));
+}

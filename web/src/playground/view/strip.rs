@@ -62,7 +62,7 @@ pub fn slots(strip: &Strip, draw: impl Fn(&Slot) -> Html) -> Html {
 fn label(Label { kind, text, runs_left }: &Label) -> Html {
     let (class, mark, term) = match kind {
         LabelKind::HighWatermark => ("watermark", Some("high-watermark"), Some("high watermark")),
-        LabelKind::Committed => ("committed", Some("committed"), Some("committed")),
+        LabelKind::Committed => ("committed", Some("committed"), Some("committed offset")),
         LabelKind::Lost => ("bad", Some("lost"), None),
         LabelKind::Remark => ("muted", None, None),
     };
