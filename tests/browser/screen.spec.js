@@ -71,6 +71,20 @@ for (const viewport of [ui.LAPTOP, ui.PHONE]) {
       await expect(count(page, "lost")).toHaveText(SOME);
     });
 
+    test("by keyboard: read a definition, send a record, and compare", async ({ page }) => {
+      test.slow();
+      await ui.open(page);
+      await tabTo(page, mark(page, "high-watermark").getByRole("term"));
+      await expect(page.getByRole("tooltip")).toContainText("Consumers can read only those");
+      const sent = Number(await count(page, "sent").textContent());
+      await tabTo(page, button(page, "Send a record"), "Shift+Tab");
+      await page.keyboard.press("Enter");
+      await expect(count(page, "sent")).toHaveText(String(sent + 1));
+      await tabTo(page, button(page, "Compare"), "Shift+Tab");
+      await page.keyboard.press("Enter");
+      await expect(page.locator("[data-baseline-count=sent]")).toHaveText(String(sent + 1));
+    });
+
     test("any control that is moved is seen with the verdict and the logs", async ({ page }) => {
       await ui.open(page);
       await ui.scrub(page, 0.2);
@@ -105,7 +119,7 @@ for (const viewport of [ui.LAPTOP, ui.PHONE]) {
       await expect(count(page, "sent")).toHaveText("1");
       await button(page, "Name messages").click();
       await button(page, "Play").click();
-      for (const name of ["produce", "ack", "fetch", "commit"]) {
+      for (const name of ["produce", "ack", "fetch", "commit", "heartbeat"]) {
         const isNamed = (name) => [...document.querySelectorAll(".message text")].some((it) => it.textContent === name);
         await page.waitForFunction(isNamed, name);
       }
@@ -137,6 +151,22 @@ for (const viewport of [ui.LAPTOP, ui.PHONE]) {
     });
   });
 }
+
+test("the still picture does not stand in for a scenario that it is not of", async ({ page }) => {
+  await page.route("**/*.wasm", () => {});
+  await page.goto("#/lessons/cut-off-leader", { waitUntil: "commit" });
+  await expect(page.locator("#still")).toHaveText("Loading…");
+});
+
+test("terms give their definitions in the list of lessons and on the check's page", async ({ page }) => {
+  await page.goto("#/lessons");
+  await page.locator(".term", { hasText: "leader" }).first().hover();
+  await expect(page.getByRole("tooltip")).toContainText("the one replica");
+  await page.goto("#/check");
+  await page.getByRole("textbox", { name: "pasted text", exact: true }).fill("acks=1");
+  await page.getByRole("rowheader", { name: "acks", exact: true }).locator(".term").hover();
+  await expect(page.getByRole("tooltip")).toContainText("leader");
+});
 
 test.describe("on a laptop", () => {
   test.use({ viewport: ui.LAPTOP });

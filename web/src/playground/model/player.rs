@@ -30,6 +30,7 @@ pub struct Player {
     playhead: Instant,
     cue: Cue,
     next_glance: Span,
+    names_messages: bool,
 }
 
 impl Player {
@@ -43,6 +44,7 @@ impl Player {
             playhead: state.transport.cue.at,
             cue: state.transport.cue,
             next_glance: Span::ZERO,
+            names_messages: false,
         };
         player.follow(state);
         player
@@ -59,6 +61,7 @@ impl Player {
         if self.baseline.as_ref().map(|side| &side.setup) != document.baseline.as_ref() {
             self.baseline = document.baseline.clone().map(Side::new);
         }
+        self.names_messages = state.ui.display.names_messages;
         let is_cued = std::mem::replace(&mut self.cue, cue) != cue;
         self.seek(if is_cued { cue.at } else { self.playhead });
     }
@@ -124,13 +127,24 @@ impl Player {
         let lulls = self.sides().map(|side| side.timeline.lull_at(self.playhead));
         let lull =
             lulls.reduce(|a, b| a.zip(b).map(|(a, b)| a.start.max(b.start)..a.end.min(b.end)));
-        self.timeout().or(lull.flatten())
+        self.timeout().or(lull.flatten().filter(|_| !self.has_named_message()))
+    }
+
+    /// Someone who asks for names wants to see heartbeats and empty fetches too. A message on a
+    /// slow link counts only as it arrives, or the picture would crawl for its whole journey.
+    fn has_named_message(&self) -> bool {
+        let soon = self.playhead + self.hop() * HOPS_SHOWN;
+        let flights = || self.main.timeline.current().world().flights();
+        self.names_messages && flights().iter().any(|flight| flight.travel.until <= soon)
+    }
+
+    fn hop(&self) -> Span {
+        self.main.setup.plan.latency + self.main.setup.plan.rack_latency
     }
 
     /// From soon after the last turning point to just before the next, while a timeout runs.
     fn timeout(&self) -> Option<Range<Instant>> {
-        let plan = &self.main.setup.plan;
-        let hop = plan.latency + plan.rack_latency;
+        let hop = self.hop();
         let pins = self.main.timeline.pins().iter();
         let turns = pins.filter(|pin| !matches!(pin.kind, PinKind::Harm { .. })).map(|pin| pin.at);
         let last = turns.clone().take_while(|at| *at <= self.playhead).last()?;
