@@ -63,7 +63,7 @@ test("a control that conflicts with another moves that one and says so", async (
 
 test("an open-ended run grows as it plays, and one with an end says so", async ({ page }) => {
   await ui.open(page);
-  await ui.scrub(page, 0.99);
+  await ui.scrub(page, 1);
   await button(page, "Play").click();
   await page.getByLabel("Speed").selectOption("1×");
   await expect(clock(page)).toHaveText(/00:4[1-9]/);

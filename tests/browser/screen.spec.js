@@ -74,6 +74,8 @@ for (const viewport of [ui.LAPTOP, ui.PHONE]) {
     test("by keyboard: read a definition, send a record, and compare", async ({ page }) => {
       test.slow();
       await ui.open(page);
+      // On a whole millisecond, so that sending moves the playhead past no other record.
+      await ui.scrub(page, 0.2);
       await tabTo(page, mark(page, "high-watermark").getByRole("term"));
       await expect(page.getByRole("tooltip")).toContainText("Consumers can read only those");
       const sent = Number(await count(page, "sent").textContent());

@@ -89,6 +89,12 @@ impl Player {
         self.playhead >= self.end()
     }
 
+    /// Whether playing would start again from the beginning.
+    pub fn has_ended(&self, state: &State) -> bool {
+        let goes_on = state.goes_on() && self.main.timeline.over_budget().is_none();
+        self.is_at_end() && !state.transport.playing && !goes_on
+    }
+
     /// Whether the last edit left everything that happens in the run as it was.
     pub fn is_unchanged(&self) -> bool {
         self.earlier_digest.is_some() && self.earlier_digest == self.main.digest()

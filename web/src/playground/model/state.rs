@@ -111,12 +111,13 @@ impl State {
         let end = clock.given_up.unwrap_or(self.document.main.plan.end());
         let now = self.transport.playhead(clock).min(end);
         let can_grow = clock.given_up.is_none();
+        let goes_on = can_grow && self.goes_on();
         if let Some(streak) = &mut self.streak {
             streak.is_dragging &= matches!(command, Command::Drag(_) | Command::Resize(_));
         }
         match command {
-            Command::Play => self.play(now >= end),
-            Command::TogglePlay if !self.transport.playing => self.play(now >= end),
+            Command::Play => self.play(now >= end && !goes_on),
+            Command::TogglePlay if !self.transport.playing => self.play(now >= end && !goes_on),
             Command::Pause | Command::TogglePlay => self.transport.playing = false,
             Command::Pace(pace) => self.transport.pace = pace,
             Command::Seek(to) => {
@@ -132,9 +133,7 @@ impl State {
             }
             Command::Extend => self.transport.playing = can_grow && self.lengthen(),
             Command::ReachEnd if now < end => {}
-            Command::ReachEnd => {
-                self.transport.playing &= can_grow && self.goes_on() && self.lengthen();
-            }
+            Command::ReachEnd => self.transport.playing &= goes_on && self.lengthen(),
 
             Command::Edit(edit) => drop(self.edit(edit, false)),
             Command::Drag(edit) => drop(self.edit(edit, true)),
@@ -169,8 +168,8 @@ impl State {
         }
     }
 
-    fn play(&mut self, is_at_end: bool) {
-        if is_at_end && !self.goes_on() {
+    fn play(&mut self, has_ended: bool) {
+        if has_ended {
             self.transport.seek(Instant::ZERO);
         }
         self.transport.playing = true;
@@ -206,7 +205,7 @@ impl State {
         });
     }
 
-    fn goes_on(&self) -> bool {
+    pub fn goes_on(&self) -> bool {
         let scenario = self.scenario();
         let producers = self.document.main.plan.producers.iter();
         let records: u64 = producers.map(|producer| u64::from(producer.count)).sum();

@@ -58,7 +58,7 @@ pub fn suggestion(player: &Player, state: &State, picture: &Picture) -> Hint {
         Hint::new(Tone::Good, text)
     } else if let Some(hint) = lucky_crash(state, picture) {
         hint
-    } else if player.is_at_end() && !state.transport.playing {
+    } else if player.has_ended(state) {
         Hint::new(Tone::Neutral, "The run has ended. Replay it, or make it longer.")
     } else {
         let text = "Move a control to replay the same faults, or click a record for its story.";

@@ -67,7 +67,7 @@ pub struct Scene {
     pub events: Option<Rc<EventLog>>,
     pub charts: Option<Rc<Vec<Chart>>>,
     pub pins: Rc<Vec<Pin>>,
-    pub is_at_end: bool,
+    pub has_ended: bool,
     pub can_grow: bool,
 }
 
@@ -174,7 +174,7 @@ impl Scene {
             charts: (extras.charts || ui.display.shows_charts)
                 .then(|| Rc::new(charts::charts(&source, other.map_or(&[], Timeline::series)))),
             pins: Rc::new(timeline.pins().to_vec()),
-            is_at_end: player.is_at_end(),
+            has_ended: player.has_ended(state),
             can_grow: timeline.over_budget().is_none(),
             picture,
         }

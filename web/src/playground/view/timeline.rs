@@ -32,7 +32,7 @@ pub struct Props {
 #[component]
 pub fn Timeline(Props { setup, scene, motion, transport, can_undo, can_redo }: &Props) -> Html {
     let (now, end) = (motion.playhead, setup.plan.end());
-    let has_ended = scene.is_at_end && !transport.playing;
+    let has_ended = scene.has_ended;
     let send = use_send();
     let on_move = use_callback((send, end), |at: i32, (send, end)| {
         send.emit(Command::Seek(Instant(end.0 * at as u64 / WHOLE as u64)));
