@@ -16,7 +16,7 @@ impl Activity {
             return;
         }
         // A fact ends one message's trip and begins another's.
-        let hop = plan.latency + plan.rack_latency;
+        let hop = plan.longest_hop();
         let around = Instant(at.0.saturating_sub(hop.0))..at + hop;
         match self.0.last_mut() {
             Some(last) if last.end >= around.start => last.end = around.end,

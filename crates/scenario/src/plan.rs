@@ -180,6 +180,11 @@ impl Plan {
         Instant::ZERO + self.duration
     }
 
+    /// The one-way delay between brokers in different racks, with no fault or jitter.
+    pub fn longest_hop(&self) -> Span {
+        self.latency + self.rack_latency
+    }
+
     pub fn broker_ids(&self) -> impl Iterator<Item = BrokerId> + use<> {
         (1..=self.brokers).map(BrokerId)
     }

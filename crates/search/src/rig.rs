@@ -17,7 +17,7 @@ const KEYS: u32 = 3;
 
 /// Gives the clients the workload, slowed as far as the network and the handlers need.
 pub(crate) fn load(scenario: &mut Scenario, plan: &Plan) -> Span {
-    let mut slowest = (plan.latency + plan.rack_latency) * 10;
+    let mut slowest = plan.longest_hop() * 10;
     let least = slowest.max(PROCESSING);
     for (id, consumer) in (0..).map(ConsumerId).zip(&mut scenario.consumers) {
         // The workload itself must never make a full batch overrun the poll interval.

@@ -1,6 +1,8 @@
 //! Where work is kept. It wraps web-sys and not gloo, whose storage panics where it is blocked.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::saved::{Lineage, Saved};
 
@@ -79,15 +81,10 @@ impl Storage {
             Slot::Recent(id) => Some(*id),
             _ => None,
         });
-        let mut recent: Vec<(u64, Saved)> = Vec::new();
-        for id in stored.chain(refused).chain([0]) {
-            let is_new = recent.iter().all(|(other, _)| *other != id);
-            if let Some(saved) = self.get(Slot::Recent(id)).filter(|_| is_new) {
-                let place =
-                    recent.partition_point(|it| it.1.lineage.edited_at >= saved.lineage.edited_at);
-                recent.insert(place, (id, saved));
-            }
-        }
+        let ids: BTreeSet<u64> = stored.chain(refused).chain([0]).collect();
+        let mut recent: Vec<_> =
+            ids.into_iter().filter_map(|id| Some((id, self.get(Slot::Recent(id))?))).collect();
+        recent.sort_by_key(|(_, saved)| Reverse(saved.lineage.edited_at));
         recent
     }
 }

@@ -68,7 +68,7 @@ fn latency(Price { ack_median, ack_max, .. }: Price) -> String {
 /// The verdict on one kind of harm, if there was any.
 pub fn verdict_on(plan: &Plan, judgement: &Judgement, count: Count) -> Option<Verdict> {
     // Waiting a moment for the followers is how acks=1 works, not news.
-    let moment = Span::seconds(5) + (plan.latency + plan.rack_latency) * 4;
+    let moment = Span::seconds(5) + plan.longest_hop() * 4;
     let is_awaited = |harm: &Harm| harm.cause == Cause::AwaitingReplication;
     let is_held_up = count == Count::Stranded
         && judgement.harms.iter().any(|it| is_awaited(it) && judgement.at - it.at > moment);

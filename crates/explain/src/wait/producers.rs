@@ -30,7 +30,7 @@ impl Scene<'_> {
 
     /// Keeps a countdown that has run for longer than a sound cluster takes to answer.
     fn overdue(&self, countdown: Option<Countdown>, grace: Span) -> Option<Countdown> {
-        let usual = (self.plan.latency + self.plan.rack_latency) * 12 + Span::millis(200);
+        let usual = self.plan.longest_hop() * 12 + Span::millis(200);
         countdown.filter(|it| self.now - it.since > usual + grace)
     }
 

@@ -139,18 +139,14 @@ impl Player {
     /// Someone who asks for names wants to see heartbeats and empty fetches too. A message on a
     /// slow link counts only as it arrives, or the picture would crawl for its whole journey.
     fn has_named_message(&self) -> bool {
-        let soon = self.playhead + self.hop() * HOPS_SHOWN;
+        let soon = self.playhead + self.main.setup.plan.longest_hop() * HOPS_SHOWN;
         let flights = || self.main.timeline.current().world().flights();
         self.names_messages && flights().iter().any(|flight| flight.travel.until <= soon)
     }
 
-    fn hop(&self) -> Span {
-        self.main.setup.plan.latency + self.main.setup.plan.rack_latency
-    }
-
     /// From soon after the last turning point to just before the next, while a timeout runs.
     fn timeout(&self) -> Option<Range<Instant>> {
-        let hop = self.hop();
+        let hop = self.main.setup.plan.longest_hop();
         let pins = self.main.timeline.pins().iter();
         let turns = pins.filter(|pin| !matches!(pin.kind, PinKind::Harm { .. })).map(|pin| pin.at);
         let last = turns.clone().take_while(|at| *at <= self.playhead).last()?;

@@ -182,7 +182,7 @@ fn broker(picture: &Picture, id: BrokerId, card: &mut Card) {
     } else {
         settings.span(Setting::BrokerHeartbeatIntervalMs)
     };
-    let fetch = (picture.plan.latency + picture.plan.rack_latency) * 2;
+    let fetch = picture.plan.longest_hop() * 2;
     let session = view.session.filter(|_| !view.fenced);
     card.timer = match session.filter(|_| card.status != Status::Running) {
         Some(session) => Some(Timer::new("fenced", session, picture.now, true)),
