@@ -48,7 +48,8 @@ pub fn explanation(player: &Player, state: &State, wait: Option<Wait>) -> Option
 
 /// What to try next.
 pub fn suggestion(player: &Player, state: &State, picture: &Picture) -> Hint {
-    if let Some(hint) = following(state) {
+    // Luck comes before a fix for some lesser harm, or `acks=1` would seem to lose nothing.
+    if let Some(hint) = following(state).or_else(|| lucky_crash(player, state, picture)) {
         hint
     } else if let Some(fix) = player.inquiries.headline.as_ref().and_then(|it| it.fix.as_ref()) {
         let compare = ("Compare side by side", Command::Compare(Some(fix.scenario.clone())));
@@ -56,8 +57,6 @@ pub fn suggestion(player: &Player, state: &State, picture: &Picture) -> Hint {
     } else if let Some(leader) = leader_to_crash(state, picture) {
         let text = format!("Try it: crash Broker {}, the leader, and watch its log.", leader.0);
         Hint::new(Tone::Good, text)
-    } else if let Some(hint) = lucky_crash(state, picture) {
-        hint
     } else if player.has_ended(state) {
         Hint::new(Tone::Neutral, "The run has ended. Replay it, or make it longer.")
     } else {
@@ -89,19 +88,23 @@ pub fn leader_to_crash(state: &State, picture: &Picture) -> Option<BrokerId> {
 }
 
 /// If the one fault so far killed a leader that acknowledged alone, and it is over with no loss.
-fn lucky_crash(state: &State, picture: &Picture) -> Option<Hint> {
+fn lucky_crash(player: &Player, state: &State, picture: &Picture) -> Option<Hint> {
     let scenario = state.scenario();
     let ([event], [producer]) = (&scenario.events[..], &scenario.producers[..]) else {
         return None;
     };
     let (view, report) = (picture.user_partitions().next()?, &picture.judgement.report);
+    // Before the first acknowledgement, or after the last record, there was nothing to lose.
+    let mut before = player.main.timeline.series().iter().take_while(|it| it.at <= event.at);
+    let was_at_risk = before.any(|sample| sample.ack_latency.is_some())
+        && Some(event.at) <= picture.plan.producers[0].last_due();
     let was_lucky = event.action == Action::Down(Outage::Crash)
+        && was_at_risk
         && picture.config.producer(ProducerId(0)).acks() == Acks::One
         && view.state.leader.is_some_and(|leader| leader != view.replicas[0].broker)
-        && report.acked > 0
         && report.lost == 0;
     // Where records are further apart than a follower's fetch takes, surviving is the rule.
-    let (gap, fetch) = (producer.rate.time_of(1), picture.plan.latency + picture.plan.rack_latency);
+    let (gap, fetch) = (producer.rate.time_of(1), picture.plan.longest_hop());
     let later = Edit::MoveEvent(0, event.at + gap.max(Span::millis(1)));
     let said = |words| format!("This time the new leader had every acknowledged record. {words}");
     was_lucky.then(|| match producer.count != Some(0) && gap < fetch {

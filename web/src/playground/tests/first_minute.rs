@@ -77,6 +77,22 @@ fn a_harmless_crash_and_acks_0_are_not_left_to_look_safe() {
 }
 
 #[test]
+fn a_harmless_crash_is_called_luck_only_while_records_were_at_risk() {
+    let mut crashes = (4_400..24_000).step_by(197).map(Page::crashed_at);
+    let mut lucky = crashes.find_map(|mut page| (page.report().lost == 0).then_some(page)).unwrap();
+    assert!(lucky.hint().ends_with("That was luck."), "{}", lucky.hint());
+
+    let (before_the_first, mut after_the_last) =
+        (Page::crashed_at(2_000), Page::crashed_at(20_000));
+    after_the_last.set(PRODUCER, "count", "100");
+    for mut page in [before_the_first, after_the_last] {
+        let report = page.report();
+        assert!(report.acked > 0 && report.lost == 0);
+        assert!(!page.hint().contains("This time"), "{}", page.hint());
+    }
+}
+
+#[test]
 fn a_wait_that_outlasts_the_run_does_not_hide_the_remedy() {
     let mut page = Page::crashed_at(8_000);
     page.act(Action::Start, broker(1));
