@@ -183,6 +183,16 @@ fn a_producer_waits_for_a_reply_and_then_keeps_trying() {
 }
 
 #[test]
+fn a_held_request_is_blamed_on_the_broker_that_holds_it() {
+    let two_leaders = [(TOPIC, "partitions = 2\n"), (PRODUCER, "keys = 8\n")];
+    let cuts = [
+        "at = '10s', do = 'cut', target = 'producer:checkout', peers = ['broker:2']",
+        "at = '15s', do = 'slow', target = 'producer:checkout', peers = ['broker:1'], by = '5ms'",
+    ];
+    story(&two_leaders, &cuts).says(20, "cut off from Broker 2. It waits", "REQUEST_TIMED_OUT");
+}
+
+#[test]
 fn a_short_fault_is_said_to_be_too_short_before_and_after_it_ends() {
     for (fault, timer, ending, spared) in [
         (

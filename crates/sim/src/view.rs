@@ -152,8 +152,8 @@ pub struct ProducerView {
     /// `send()` is waiting for metadata or memory.
     pub blocked: bool,
     pub in_transaction: bool,
-    /// Of the oldest request awaiting a reply.
-    pub request_timeout: Option<Countdown>,
+    /// Where the oldest request awaiting a reply went, and its timeout.
+    pub oldest_request: Option<(Node, Countdown)>,
     /// Of the oldest batch not yet settled.
     pub delivery_timeout: Option<Countdown>,
 }

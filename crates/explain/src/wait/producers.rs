@@ -2,7 +2,7 @@
 
 use highwater_history::{ErrorCode, Fact, Source};
 use highwater_replay::Notebook;
-use highwater_scenario::{Acks, BrokerId, Instant, Node, Outage, ProducerId, Setting, Span};
+use highwater_scenario::{Acks, BrokerId, Instant, Node, ProducerId, Setting, Span};
 use highwater_sim::view::{Countdown, PartitionView, Status};
 
 use super::obstacle::Obstacle;
@@ -115,13 +115,14 @@ fn partitions<'a>(scene: &Scene<'a>, id: ProducerId) -> &'a [PartitionView] {
 fn held_request(scene: &Scene, id: ProducerId) -> Option<Wait> {
     let (view, node) = (&scene.snapshot.producers[id.index()], Node::Producer(id));
     let (planned, settings) = (&scene.plan.producers[id.index()], scene.config.producer(id));
-    let request = scene.overdue(view.request_timeout, Span::ZERO)?;
+    let (server, request) = view.oldest_request?;
+    scene.overdue(Some(request), Span::ZERO)?;
     view.delivery_timeout.filter(|batch| batch.until >= request.until)?;
     let mut timer = Timer::for_reply(settings, planned.client);
-    let (obstacle, what) = match silent_broker(scene, id) {
+    let (obstacle, what) = match scene.obstacle(node, server) {
         Some(obstacle) => (obstacle, scene.describe(obstacle)),
         None => {
-            let (deposed, obstacle) = deposed_leader(scene, id)?;
+            let (deposed, obstacle) = deposed_leader(scene, id, server)?;
             timer = Timer::of(settings, Setting::RequestTimeoutMs);
             (
                 obstacle,
@@ -150,35 +151,15 @@ fn held_request(scene: &Scene, id: ProducerId) -> Option<Wait> {
     Some(Wait { sentence, until: race.until.filter(|&at| at <= latest) })
 }
 
-/// A leader, or else one that was, which neither answers nor resets the connection.
-fn silent_broker(scene: &Scene, id: ProducerId) -> Option<Obstacle> {
-    let silent = |broker: BrokerId| {
-        let server = Node::Broker(broker);
-        let obstacle = scene.obstacle(Node::Producer(id), server)?;
-        let is_connected = scene.snapshot.brokers[broker.index()].listening
-            || scene.status(server) == Status::Down(Outage::PowerOff);
-        is_connected.then_some(obstacle)
-    };
-    let (views, topic) = (partitions(scene, id), scene.plan.producers[id.index()].topic);
-    let elected = scene.past.iter().rev().filter_map(|note| match &note.fact {
-        Fact::PartitionChanged { partition, state, .. } if partition.topic == topic => state.leader,
-        _ => None,
-    });
-    let leaders = views.iter().filter_map(|view| view.state.leader);
-    let first_leaders = views.iter().map(|view| view.replicas[0].broker);
-    // Only a broker with a fault can match, and most runs have none.
-    scene.plan.broker_ids().find_map(silent)?;
-    leaders.chain(elected).chain(first_leaders).find_map(silent)
-}
-
 /// It has not heard of its successor, and no follower fetches what it takes.
-fn deposed_leader(scene: &Scene, id: ProducerId) -> Option<(BrokerId, Obstacle)> {
+fn deposed_leader(scene: &Scene, id: ProducerId, server: Node) -> Option<(BrokerId, Obstacle)> {
     let views = partitions(scene, id).iter().filter(|view| view.state.leader.is_some());
     let mut replicas = views.flat_map(|view| view.replicas.iter().map(move |it| (view, it)));
     let (_, replica) = replicas.find(|(view, it)| {
-        it.leads && view.state.leader != Some(it.broker) && it.high_watermark < it.log_end
+        let is_deposed = it.leads && view.state.leader != Some(it.broker);
+        Node::Broker(it.broker) == server && is_deposed && it.high_watermark < it.log_end
     })?;
-    let obstacle = scene.obstacle(Node::Broker(replica.broker), Node::Controller)?;
+    let obstacle = scene.obstacle(server, Node::Controller)?;
     (scene.config.producer(id).acks() == Acks::All).then_some((replica.broker, obstacle))
 }
 

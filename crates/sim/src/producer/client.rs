@@ -11,7 +11,7 @@ use super::queue::{Pending, Queue};
 use super::transaction::Transaction;
 use crate::cluster::Cluster;
 use crate::protocol::{BATCH_OVERHEAD, Identity};
-use crate::runtime::{Channel, Ctx, Lane, TICK, Timer};
+use crate::runtime::{Ctx, Lane, TICK, Timer};
 use crate::view::{Countdown, ProducerView, Status};
 
 /// Lengths, deltas and attributes around each record in a batch.
@@ -316,9 +316,9 @@ impl ProducerClient {
             in_flight: channels.clone().map(|channel| channel.in_flight() as u32).sum(),
             blocked: self.is_blocked(),
             in_transaction: self.transaction.is_some() && !self.is_idle(),
-            request_timeout: channels
-                .filter_map(Channel::oldest_call)
-                .min_by_key(|call| call.since),
+            oldest_request: channels
+                .filter_map(|channel| Some((channel.peer(), channel.oldest_call()?)))
+                .min_by_key(|(_, call)| call.since),
             delivery_timeout: oldest
                 .map(|batch| batch.created)
                 .min()

@@ -173,7 +173,7 @@ impl Producer {
             in_flight: 0,
             blocked: false,
             in_transaction: false,
-            request_timeout: None,
+            oldest_request: None,
             delivery_timeout: None,
         };
         self.process.as_ref().map_or(idle, |process| process.client.view(status))

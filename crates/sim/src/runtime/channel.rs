@@ -128,6 +128,10 @@ impl Channel {
         self.calls.iter().any(|call| call.0 == api)
     }
 
+    pub fn peer(&self) -> Node {
+        self.peer
+    }
+
     pub fn oldest_call(&self) -> Option<Countdown> {
         self.calls.front().map(|call| call.1)
     }

@@ -228,7 +228,7 @@ fn producer(picture: &Picture, id: ProducerId, card: &mut Card) {
         card.detail = "transaction open".into();
     }
     let usual = Span::seconds(1) + settings.span(Setting::LingerMs);
-    card.timer = overdue(picture, "times out", view.request_timeout, usual)
+    card.timer = overdue(picture, "times out", view.oldest_request.map(|it| it.1), usual)
         .or_else(|| overdue(picture, "gives up", view.delivery_timeout, usual));
 }
 
