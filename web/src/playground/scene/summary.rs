@@ -22,9 +22,11 @@ pub fn summary(picture: &Picture) -> Summary {
     let counts = counts.map(|count| (count, picture.judgement.report.count(count)));
     let (counts, folded) = counts.partition(|&(count, value)| match count {
         Count::Sent | Count::Acked | Count::Lost | Count::Processed => true,
-        // These come and go with every request; until the end the verdict tells when they matter.
+        // These come and go with every request, even the last; the verdict tells when they matter.
         Count::Unsettled => false,
-        Count::Stranded => value > 0 && has_ended,
+        Count::Stranded => {
+            has_ended && explain::verdict_on(&picture.plan, &picture.judgement, count).is_some()
+        }
         _ => value > 0,
     });
     let mut verdict = explain::verdict(&picture.plan, &picture.judgement);

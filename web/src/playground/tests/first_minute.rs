@@ -33,6 +33,23 @@ fn acks_all_is_quick_and_never_unavailable_without_a_fault() {
 }
 
 #[test]
+fn records_on_their_way_to_the_followers_are_not_shown_as_harm_when_the_run_ends() {
+    let shows_stranded = |page: &mut Page| {
+        page.seek(40_000);
+        assert!(page.report().stranded > 0);
+        page.scene().main.summary.counts.iter().any(|(count, _)| *count == Count::Stranded)
+    };
+    let mut page = Page::opening();
+    page.set(PRODUCER, "count", "9000");
+    assert!(!shows_stranded(&mut page));
+
+    page.seek(8_000);
+    page.act(CRASH, broker(2));
+    page.act(CRASH, broker(3));
+    assert!(shows_stranded(&mut page));
+}
+
+#[test]
 fn a_dead_leader_is_unavailable_under_acks_1() {
     let unavailable = Page::crashed_at(5_000).report().price.unavailable;
     assert!((Span::seconds(7)..Span::seconds(11)).contains(&unavailable), "{unavailable:?}");
