@@ -96,13 +96,18 @@ test("the keys step, jump, play, redo, and work on pins and menus", async ({ pag
   const earlier = await now();
   await page.keyboard.press("]");
   await expect.poll(now).toBeGreaterThan(earlier);
+  // Playing at the end would make the run longer, and a pin's steps with it.
+  await page.keyboard.press("[");
+  await expect.poll(now).toBe(earlier);
   for (const next of ["Pause", "Play"]) {
     await page.keyboard.press("k");
     await expect(button(page, next)).toBeVisible();
   }
 
-  await ui.pins(page).press("Shift+ArrowRight");
+  await ui.pins(page).press("ArrowRight");
   await expect(ui.pins(page)).toHaveAccessibleName(/at 8\.1 s/);
+  for (let step = 0; step < 10; step++) await ui.pins(page).press("Shift+ArrowRight");
+  await expect(ui.pins(page), "ten fine steps make one").toHaveAccessibleName(/at 8\.2 s/);
   await ui.pins(page).press("Delete");
   await expect(ui.pins(page)).toHaveCount(0);
   await slider(page, "Playhead").press("Control+z");

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use highwater_history::RecordId;
 use highwater_replay::Subject;
-use highwater_scenario::{Action, Event, Instant, Owner, Partition, Scenario, Target};
+use highwater_scenario::{Action, Event, Instant, Owner, Partition, Scenario, Span, Target};
 
 use super::drafts::DraftCommand;
 use super::edit::Edit;
@@ -31,6 +31,8 @@ pub enum Command {
     /// One move of a drag. Until `Release`, each replaces the one before, in the history too.
     Drag(Edit),
     Release,
+    /// Moves an event from where it is by then, as keys can come faster than the page is drawn.
+    Nudge(usize, Direction, Span),
     /// Turns to this scenario as another piece of work, so that it is not saved over the user's.
     Switch(Rc<Scenario>),
     /// Adds the event at the playhead, whatever its `at` says.
@@ -82,4 +84,14 @@ impl Command {
 pub enum Direction {
     Back,
     Forward,
+}
+
+impl Direction {
+    /// Stops at the start of the run.
+    pub fn step(self, from: Instant, by: Span) -> Instant {
+        match self {
+            Self::Back => Instant(from.0.saturating_sub(by.0)),
+            Self::Forward => from + by,
+        }
+    }
 }

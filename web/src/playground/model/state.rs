@@ -138,6 +138,11 @@ impl State {
             Command::Edit(edit) => drop(self.edit(edit, false)),
             Command::Drag(edit) => drop(self.edit(edit, true)),
             Command::Release => {}
+            Command::Nudge(index, direction, by) => {
+                if let Some(event) = self.scenario().events.get(index) {
+                    self.edit(Edit::MoveEvent(index, direction.step(event.at, by)), false);
+                }
+            }
             Command::Switch(scenario) => self.switch(scenario),
             Command::Act(event) => self.act(Event { at: next_millisecond(now), ..event }),
             Command::Undo => self.travel(Direction::Back, now),
@@ -199,10 +204,7 @@ impl State {
     fn step(&mut self, direction: Direction, now: Instant) {
         let step = self.scenario().cluster.latency.max(Span::millis(1));
         self.transport.playing = false;
-        self.transport.seek(match direction {
-            Direction::Back => Instant(now.0.saturating_sub(step.0)),
-            Direction::Forward => now + step,
-        });
+        self.transport.seek(direction.step(now, step));
     }
 
     pub fn goes_on(&self) -> bool {

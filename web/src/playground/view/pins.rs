@@ -9,7 +9,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::buttons::use_send;
-use crate::playground::model::command::Command;
+use crate::playground::model::command::{Command, Direction};
 use crate::playground::model::document::Setup;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::labels::event_label;
@@ -107,12 +107,10 @@ fn Fault(&FaultProps { index, ref event, x, room, track, ref lane }: &FaultProps
     });
     let (at, opener) = (event.at, head.clone());
     let onkeydown = move |key: KeyboardEvent| {
-        let step = if key.shift_key() { track.grain() } else { track.grain() * 10 };
+        let step = Span(track.grain() * if key.shift_key() { 1 } else { 10 });
         send.emit(match key.key().as_str() {
-            "ArrowLeft" => {
-                Command::Edit(Edit::MoveEvent(index, Instant(at.0.saturating_sub(step))))
-            }
-            "ArrowRight" => Command::Edit(Edit::MoveEvent(index, at + Span(step))),
+            "ArrowLeft" => Command::Nudge(index, Direction::Back, step),
+            "ArrowRight" => Command::Nudge(index, Direction::Forward, step),
             "Enter" | " " => Command::Open(Overlay::Event(index, Rect::of_node(&opener))),
             "Delete" | "Backspace" => Command::Edit(Edit::RemoveEvent(index)),
             _ => return,
