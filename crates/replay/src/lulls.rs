@@ -17,7 +17,7 @@ impl Activity {
         }
         // A fact ends one message's trip and begins another's.
         let hop = plan.longest_hop();
-        let around = Instant(at.0.saturating_sub(hop.0))..at + hop;
+        let around = at - hop..at + hop;
         match self.0.last_mut() {
             Some(last) if last.end >= around.start => last.end = around.end,
             _ => self.0.push(around),

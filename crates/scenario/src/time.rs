@@ -36,6 +36,15 @@ impl Add<Span> for Instant {
     }
 }
 
+/// Stops at the start of the run.
+impl Sub<Span> for Instant {
+    type Output = Instant;
+    #[inline]
+    fn sub(self, span: Span) -> Instant {
+        Instant(self.0.saturating_sub(span.0))
+    }
+}
+
 impl Sub for Instant {
     type Output = Span;
     #[inline]

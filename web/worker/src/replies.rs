@@ -105,5 +105,5 @@ fn remedy(fix: &Fix, broken: &Scenario, import: &Import, faults: u8) -> page::Fi
 
 fn before_the_faults(scenario: &Scenario) -> Instant {
     let first = scenario.events.iter().map(|event| event.at).min().unwrap_or_default();
-    Instant(first.0.saturating_sub(LEAD_IN.0))
+    first - LEAD_IN
 }

@@ -7,7 +7,7 @@ use highwater_sim::view::{Countdown, PartitionView, Status};
 
 use super::obstacle::Obstacle;
 use super::{Scene, Timer, Wait, earlier};
-use crate::words::broker;
+use crate::words::node_name;
 
 /// Whether the fact is a request of that node's that ended with no answer.
 pub(super) fn is_unanswered(fact: &Fact, by: &dyn Fn(Node) -> bool) -> bool {
@@ -28,17 +28,17 @@ impl Scene<'_> {
         })
     }
 
-    /// Keeps a countdown that has run for longer than a sound cluster takes to answer.
-    fn overdue(&self, countdown: Option<Countdown>, grace: Span) -> Option<Countdown> {
+    /// Whether it has run for longer than a sound cluster takes to answer.
+    fn is_overdue(&self, countdown: Countdown, grace: Span) -> bool {
         let usual = self.plan.longest_hop() * 12 + Span::millis(200);
-        countdown.filter(|it| self.now - it.since > usual + grace)
+        self.now - countdown.since > usual + grace
     }
 
     /// Once records have begun to fail, the oldest batch is often a young one.
     fn is_backed_up(&self, id: ProducerId) -> bool {
         let oldest = self.snapshot.producers[id.index()].delivery_timeout;
         let linger = self.config.producer(id).span(Setting::LingerMs);
-        self.overdue(oldest, linger).is_some()
+        oldest.is_some_and(|it| self.is_overdue(it, linger))
             || (self.has_records(id)
                 && self
                     .since(self.now, Notebook::UNREPEATED)
@@ -115,19 +115,16 @@ fn partitions<'a>(scene: &Scene<'a>, id: ProducerId) -> &'a [PartitionView] {
 fn held_request(scene: &Scene, id: ProducerId) -> Option<Wait> {
     let (view, node) = (&scene.snapshot.producers[id.index()], Node::Producer(id));
     let (planned, settings) = (&scene.plan.producers[id.index()], scene.config.producer(id));
-    let (server, request) = view.oldest_request?;
-    scene.overdue(Some(request), Span::ZERO)?;
+    let (server, request) = view.oldest_request.filter(|it| scene.is_overdue(it.1, Span::ZERO))?;
     view.delivery_timeout.filter(|batch| batch.until >= request.until)?;
     let mut timer = Timer::for_reply(settings, planned.client);
     let (obstacle, what) = match scene.obstacle(node, server) {
         Some(obstacle) => (obstacle, scene.describe(obstacle)),
         None => {
-            let (deposed, obstacle) = deposed_leader(scene, id, server)?;
+            let obstacle = deposed_leader(scene, id, server)?;
             timer = Timer::of(settings, Setting::RequestTimeoutMs);
-            (
-                obstacle,
-                format!("{} still writes to {}, a replaced leader", planned.name, broker(deposed)),
-            )
+            let deposed = node_name(scene.plan, server);
+            (obstacle, format!("{} still writes to {deposed}, a replaced leader", planned.name))
         }
     };
     let gives_up = scene.next(&|fact| is_unanswered(fact, &|it| it == node));
@@ -152,15 +149,15 @@ fn held_request(scene: &Scene, id: ProducerId) -> Option<Wait> {
 }
 
 /// It has not heard of its successor, and no follower fetches what it takes.
-fn deposed_leader(scene: &Scene, id: ProducerId, server: Node) -> Option<(BrokerId, Obstacle)> {
+fn deposed_leader(scene: &Scene, id: ProducerId, server: Node) -> Option<Obstacle> {
     let views = partitions(scene, id).iter().filter(|view| view.state.leader.is_some());
     let mut replicas = views.flat_map(|view| view.replicas.iter().map(move |it| (view, it)));
-    let (_, replica) = replicas.find(|(view, it)| {
+    let holds_writes = replicas.any(|(view, it)| {
         let is_deposed = it.leads && view.state.leader != Some(it.broker);
         Node::Broker(it.broker) == server && is_deposed && it.high_watermark < it.log_end
-    })?;
+    });
     let obstacle = scene.obstacle(server, Node::Controller)?;
-    (scene.config.producer(id).acks() == Acks::All).then_some((replica.broker, obstacle))
+    (holds_writes && scene.config.producer(id).acks() == Acks::All).then_some(obstacle)
 }
 
 fn unsent_records(scene: &Scene, id: ProducerId) -> Option<Wait> {

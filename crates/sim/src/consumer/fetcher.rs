@@ -216,9 +216,7 @@ impl Fetcher {
         let query = match cluster.settings.offset_reset() {
             OffsetReset::Earliest => OffsetQuery::Earliest,
             OffsetReset::Latest => OffsetQuery::Latest,
-            OffsetReset::ByDuration(span) => {
-                OffsetQuery::Since(Instant(ctx.now.0.saturating_sub(span.0)))
-            }
+            OffsetReset::ByDuration(span) => OffsetQuery::Since(ctx.now - span),
             OffsetReset::None if first.place == (Place::Resetting { out_of_range: true }) => {
                 return Err(ErrorCode::OffsetOutOfRange);
             }

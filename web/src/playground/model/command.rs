@@ -87,10 +87,9 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// Stops at the start of the run.
     pub fn step(self, from: Instant, by: Span) -> Instant {
         match self {
-            Self::Back => Instant(from.0.saturating_sub(by.0)),
+            Self::Back => from - by,
             Self::Forward => from + by,
         }
     }

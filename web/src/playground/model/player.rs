@@ -151,7 +151,7 @@ impl Player {
         let turns = pins.filter(|pin| !matches!(pin.kind, PinKind::Harm { .. })).map(|pin| pin.at);
         let last = turns.clone().take_while(|at| *at <= self.playhead).last()?;
         let next = turns.filter(|at| *at > self.playhead).fold(self.awaited?, Instant::min);
-        let wait = last + hop * HOPS_SHOWN..Instant(next.0.saturating_sub(hop.0));
+        let wait = last + hop * HOPS_SHOWN..next - hop;
         (wait.contains(&self.playhead) && next - last <= LONGEST_HURRIED).then_some(wait)
     }
 
