@@ -193,6 +193,14 @@ fn a_held_request_is_blamed_on_the_broker_that_holds_it() {
 }
 
 #[test]
+fn a_slow_link_is_blamed_only_if_it_is_slow_enough_for_the_timeout() {
+    let slow = |by| format!("at = '5s', do = 'slow', target = 'producer:checkout', by = '{by}'");
+    let deposed = "at = '10s', do = 'cut', target = 'broker:1', peers = ['controller', 'broker:2', 'broker:3']";
+    story(&[], &[&slow("5ms"), deposed]).says(25, "a replaced leader", "REQUEST_TIMED_OUT");
+    story(&[], &[&slow("20s")]).says(15, "a slow link to Broker 1", "REQUEST_TIMED_OUT");
+}
+
+#[test]
 fn a_short_fault_is_said_to_be_too_short_before_and_after_it_ends() {
     for (fault, timer, ending, spared) in [
         (

@@ -2,12 +2,15 @@
 
 use highwater_history::{ErrorCode, Fact, Source};
 use highwater_replay::Notebook;
-use highwater_scenario::{Acks, BrokerId, Instant, Node, ProducerId, Setting, Span};
+use highwater_scenario::{Acks, BrokerId, Instant, LinkFault, Node, ProducerId, Setting, Span};
 use highwater_sim::view::{Countdown, PartitionView, Status};
 
-use super::obstacle::Obstacle;
+use super::obstacle::{Kind, Obstacle};
 use super::{Scene, Timer, Wait, earlier};
 use crate::words::node_name;
+
+/// A sound cluster answers a write within this many one-way trips.
+const HOPS_TO_ANSWER: u64 = 12;
 
 /// Whether the fact is a request of that node's that ended with no answer.
 pub(super) fn is_unanswered(fact: &Fact, by: &dyn Fn(Node) -> bool) -> bool {
@@ -30,7 +33,7 @@ impl Scene<'_> {
 
     /// Whether it has run for longer than a sound cluster takes to answer.
     fn is_overdue(&self, countdown: Countdown, grace: Span) -> bool {
-        let usual = self.plan.longest_hop() * 12 + Span::millis(200);
+        let usual = self.plan.longest_hop() * HOPS_TO_ANSWER + Span::millis(200);
         self.now - countdown.since > usual + grace
     }
 
@@ -118,7 +121,13 @@ fn held_request(scene: &Scene, id: ProducerId) -> Option<Wait> {
     let (server, request) = view.oldest_request.filter(|it| scene.is_overdue(it.1, Span::ZERO))?;
     view.delivery_timeout.filter(|batch| batch.until >= request.until)?;
     let mut timer = Timer::for_reply(settings, planned.client);
-    let (obstacle, what) = match scene.obstacle(node, server) {
+    let can_time_out = |obstacle: &Obstacle| match obstacle.kind {
+        Kind::Link(LinkFault::Slow { by }) => {
+            (scene.plan.longest_hop() + by) * HOPS_TO_ANSWER >= timer.length
+        }
+        _ => true,
+    };
+    let (obstacle, what) = match scene.obstacle(node, server).filter(can_time_out) {
         Some(obstacle) => (obstacle, scene.describe(obstacle)),
         None => {
             let obstacle = deposed_leader(scene, id, server)?;
