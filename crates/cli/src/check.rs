@@ -59,7 +59,6 @@ fn guarantees(list: &str) -> Result<Required, String> {
 
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let sources: Vec<_> = args.files.iter().map(|it| Source::read(it)).collect::<Result<_, _>>()?;
-    let name = sources[0].name.clone();
     let (scenario, import) = subject(sources, &args.assumptions)?;
     let cores = args.threads.or(std::thread::available_parallelism().ok());
     let options = Options {
@@ -76,7 +75,6 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         }
     });
     drop(line);
-    let check = check.map_err(|error| BadInput(format!("{name}: {error}")))?;
 
     let required = &args.require.0;
     let broken = check.verdicts.iter().filter(|it| !it.holds() && required.contains(&it.guarantee));
@@ -137,7 +135,7 @@ fn assumed(import: &Import) -> Vec<String> {
 
 fn text(verdict: &Verdict, import: Option<&Import>, args: &Args) -> String {
     let mut lines = vec![verdict.sentence.clone()];
-    if let Some(counterexample) = &verdict.counterexample {
+    if let Some(counterexample) = verdict.counterexample() {
         lines.extend(counterexample.steps.iter().map(|step| format!("  {step}")));
         let fragment = || link::encode(&counterexample.scenario, Instant::ZERO);
         lines.extend(
@@ -167,7 +165,7 @@ fn text(verdict: &Verdict, import: Option<&Import>, args: &Args) -> String {
 
 fn in_files(fix: &Fix) -> Vec<importer::Change> {
     let settings = fix.settings.iter().filter(|setting| setting.is_setting);
-    settings.map(|it| importer::Change::new(&fix.scenario, it.owner, it.key, it.value)).collect()
+    settings.map(|it| importer::Change::new(&fix.scenario, it.owner, it.key, &it.value)).collect()
 }
 
 fn to_json(scenario: &Scenario, check: &Check, args: &Args, notes: &[String]) -> Value {
@@ -177,7 +175,7 @@ fn to_json(scenario: &Scenario, check: &Check, args: &Args, notes: &[String]) ->
             "required": args.require.0.contains(&verdict.guarantee),
             "verdict": verdict.sentence,
         });
-        if let Some(counterexample) = &verdict.counterexample {
+        if let Some(counterexample) = verdict.counterexample() {
             let fix = verdict.fix.as_ref();
             fields["faults"] = json!(counterexample.faults());
             fields["steps"] = json!(counterexample.steps);
@@ -215,8 +213,8 @@ fn by_scope(settings: &[FixSetting]) -> Value {
 fn price(fix: &Fix) -> Value {
     let side = |index: usize| {
         json!({
-            "without_faults": fix.calm[index].tree(),
-            "under_faults": fix.under_faults[index].tree(),
+            "without_faults": fix.calm[index].map(|it| it.tree()),
+            "under_faults": fix.under_faults[index].map(|it| it.tree()),
             "available": fix.available[index],
         })
     };

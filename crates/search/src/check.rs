@@ -16,7 +16,7 @@ use crate::scale::scale_down;
 use crate::shrink::shrink;
 use crate::{Fix, Guarantee, Progress, Stage, wording};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     /// The most faults in one schedule.
     pub faults: u8,
@@ -25,14 +25,20 @@ pub struct Options {
     /// Changes the speed and nothing else. Ignored in a browser.
     pub threads: usize,
     /// The guarantees to check.
-    pub guarantees: &'static [Guarantee],
+    pub guarantees: Vec<Guarantee>,
     /// Whether to look for fixes.
     pub fixes: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { faults: 2, destructive: 1, threads: 1, guarantees: &Guarantee::ALL, fixes: true }
+        Self {
+            faults: 2,
+            destructive: 1,
+            threads: 1,
+            guarantees: Guarantee::ALL.to_vec(),
+            fixes: true,
+        }
     }
 }
 
@@ -43,19 +49,17 @@ pub struct Check {
     pub verdicts: Vec<Verdict>,
     /// How the scenario was scaled down, and what the search could not reach.
     pub notes: Vec<String>,
-    /// False if a client gets nothing done even with no fault. A guarantee then holds in name only.
+    /// False if a client gets nothing done even with no fault. Nothing is then `NoneFound`.
     pub in_service: bool,
-    /// Runs that broke one of the audit's invariants, which is a fault in Highwater.
-    pub unsound_runs: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub guarantee: Guarantee,
-    /// Such as "None found in 1,800 runs with up to 2 faults."
+    pub outcome: Outcome,
+    /// The harm; or the bounds of a search that found none; or why nothing was judged, and what
+    /// the user can do about it.
     pub sentence: String,
-    /// `None` means that none was found, which is no proof.
-    pub counterexample: Option<Counterexample>,
     pub fix: Option<Fix>,
     /// Where no setting helps, what else would.
     pub advice: Option<String>,
@@ -63,8 +67,25 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn holds(&self) -> bool {
-        self.counterexample.is_none()
+        matches!(self.outcome, Outcome::NoneFound | Outcome::NotApplicable)
     }
+
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        match &self.outcome {
+            Outcome::Broken(counterexample) => Some(counterexample),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Broken(Box<Counterexample>),
+    /// The whole search ran and found nothing, which is no proof.
+    NoneFound,
+    /// Nothing in the scenario could break it.
+    NotApplicable,
+    NotJudged,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,34 +105,49 @@ impl Counterexample {
 }
 
 /// Checks the scenario's settings; its own events and workload play no part. Blocks until done.
-pub fn check(
+pub fn check(scenario: &Scenario, options: Options, progress: &mut dyn FnMut(Progress)) -> Check {
+    let guarantees = options.guarantees.clone();
+    try_check(scenario, options, progress).unwrap_or_else(|error| {
+        let verdict = |guarantee| Verdict {
+            guarantee,
+            outcome: Outcome::NotJudged,
+            sentence: error.to_string(),
+            fix: None,
+            advice: None,
+        };
+        let verdicts = guarantees.into_iter().map(verdict).collect();
+        Check { runs: 0, verdicts, notes: Vec::new(), in_service: true }
+    })
+}
+
+fn try_check(
     scenario: &Scenario,
     options: Options,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Check, Error> {
-    let (mut scaled, mut notes) = scale_down(scenario, &scenario.plan()?);
+    let (mut scaled, mut notes) = scale_down(scenario);
     let plan = scaled.plan()?;
     let interval = rig::load(&mut scaled, &plan);
     let rig = Rig::new(scaled, interval)?;
-    let mut explorer = Explorer::new(&rig, options).ok_or_else(|| {
+    let mut explorer = Explorer::new(&rig, options.clone()).ok_or_else(|| {
         Error::new(
             "a run with no faults takes too many events to search with",
             "Check fewer clients at once, or lengthen the shortest timers.",
         )
     })?;
-    let stage = Stage::Searching { faults: 0 };
+    let (stage, fixes) = (Stage::Searching { faults: 0 }, options.fixes);
     let mut lab = Lab { options, stage, runs: 0, events: 0, given_up: 0, unsound: 0, progress };
 
     let mut verdicts = search(&mut lab, &mut explorer, &rig, &plan)?;
     let mut fixer = Fixer { rig: &rig, steady: explorer.moments.steady, searched: Vec::new() };
-    for verdict in verdicts.iter_mut().filter(|_| options.fixes) {
+    for verdict in verdicts.iter_mut().filter(|_| fixes) {
         repair(&mut lab, &mut fixer, verdict);
     }
     let in_service = explorer.moments.in_service;
     notes.extend((!in_service).then(|| wording::NO_SERVICE.to_owned()));
     notes.extend(rig.timers.notes.iter().cloned());
     notes.extend(wording::limits(explorer.cut_short, lab.given_up, lab.unsound));
-    Ok(Check { runs: lab.runs, verdicts, notes, in_service, unsound_runs: lab.unsound })
+    Ok(Check { runs: lab.runs, verdicts, notes, in_service })
 }
 
 fn search(
@@ -120,7 +156,7 @@ fn search(
     rig: &Rig,
     plan: &Plan,
 ) -> Result<Vec<Verdict>, Error> {
-    let Options { faults: most, guarantees, .. } = lab.options;
+    let Options { faults: most, guarantees, .. } = lab.options.clone();
     let applies = |it: &Guarantee| !(it.needs_consumer() && plan.consumers.is_empty());
     let mut sought: Vec<_> = guarantees.iter().copied().filter(applies).collect();
     sought.retain(|&guarantee| guarantee != Guarantee::Available);
@@ -163,13 +199,21 @@ fn search(
             None if explorer.moments.in_service => wording::none_found(explorer.runs, most),
             None => format!("{} {}", wording::none_found(explorer.runs, most), wording::IDLE),
         };
-        Verdict { guarantee, sentence, counterexample, fix: None, advice: None }
+        let outcome = match counterexample {
+            Some(counterexample) => Outcome::Broken(Box::new(counterexample)),
+            None if !applies(&guarantee) => Outcome::NotApplicable,
+            None if explorer.moments.in_service && lab.given_up + lab.unsound == 0 => {
+                Outcome::NoneFound
+            }
+            None => Outcome::NotJudged,
+        };
+        Verdict { guarantee, outcome, sentence, fix: None, advice: None }
     };
     Ok(guarantees.iter().map(verdict).collect())
 }
 
 fn repair(lab: &mut Lab, fixer: &mut Fixer, verdict: &mut Verdict) {
-    let Some(counterexample) = &mut verdict.counterexample else { return };
+    let Outcome::Broken(counterexample) = &mut verdict.outcome else { return };
     let (goal, broken) = (verdict.guarantee, &mut counterexample.scenario);
     lab.stage = Stage::Fixing(goal);
     match fixer.remedy(lab, goal, &broken.events) {

@@ -23,12 +23,12 @@ pub struct Fix {
     pub scenario: Scenario,
     /// The runs in which the search then found nothing.
     pub runs: u64,
-    /// Before and after, with no fault.
-    pub calm: [Price; 2],
+    /// Before and after, with no fault. A run that could not be finished has no price.
+    pub calm: [Option<Price>; 2],
     /// Before and after, under the counterexample's faults.
-    pub under_faults: [Price; 2],
-    /// Before and after: whether the `available` guarantee holds.
-    pub available: [bool; 2],
+    pub under_faults: [Option<Price>; 2],
+    /// Before and after: whether the `available` guarantee holds, if that could be judged.
+    pub available: [Option<bool>; 2],
     /// The changes in a phrase, and the price in sentences.
     pub summary: String,
     pub price: String,
@@ -41,7 +41,7 @@ pub struct FixSetting {
     /// The topic's or client's.
     pub name: Option<String>,
     pub key: &'static str,
-    pub value: &'static str,
+    pub value: String,
     /// False for `brokers` and `kafka`, which no configuration file sets.
     pub is_setting: bool,
 }
@@ -148,7 +148,7 @@ impl Fixer<'_> {
         if after.is_some() && after != before {
             return None;
         }
-        let mut explorer = Explorer::new(rig, lab.options)?;
+        let mut explorer = Explorer::new(rig, lab.options.clone())?;
         let mut held = Guarantee::ALL.to_vec();
         while let Some(found) = explorer.step(lab, &held) {
             for (guarantee, faults) in found {
@@ -173,7 +173,7 @@ impl Fixer<'_> {
         let end = self.steady + self.rig.interval * 200;
         let calm = rigs.map(|rig| price(&rig.scenario(&[], end, end + rig.timers.margin)));
         let under_faults = [price(broken), price(&scenario)];
-        let available = rigs.map(|rig| outage(lab, rig, self.steady, 1).0.is_none());
+        let available = rigs.map(|rig| Some(outage(lab, rig, self.steady, 1).0.is_none()));
         let settings = remedy.changes.iter().flat_map(|it| settings(it, &scenario)).collect();
         let mut fix = Fix {
             settings,
@@ -190,9 +190,9 @@ impl Fixer<'_> {
     }
 }
 
-fn price(scenario: &Scenario) -> Price {
+fn price(scenario: &Scenario) -> Option<Price> {
     let run = scenario.plan().ok().and_then(|plan| Run::complete(Rc::new(plan)).ok());
-    run.map(|run| run.report().price).unwrap_or_default()
+    run.map(|run| run.report().price)
 }
 
 fn settings(change: &Change, scenario: &Scenario) -> Vec<FixSetting> {
@@ -207,7 +207,7 @@ fn settings(change: &Change, scenario: &Scenario) -> Vec<FixSetting> {
             }
         },
         key: change.key(),
-        value: change.value(),
+        value: change.value().to_owned(),
         is_setting: !matches!(change.edit, Edit::ThreeBrokers | Edit::Upgrade),
     };
     change.owners.iter().map(setting).collect()

@@ -2,7 +2,7 @@
 
 use highwater_audit::{Count, Report};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Guarantee {
     NoLoss,
     NoSkips,

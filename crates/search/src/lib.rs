@@ -19,7 +19,8 @@ mod timers;
 mod trial;
 mod wording;
 
-pub use check::{Check, Counterexample, Options, Verdict, check};
+pub use check::{Check, Counterexample, Options, Outcome, Verdict, check};
 pub use fix::{Fix, FixSetting};
 pub use guarantee::Guarantee;
 pub use lab::{Progress, Stage};
+pub use scale::scale_down;

@@ -7,8 +7,11 @@ use highwater_scenario::{Owner, Partitioner, Plan, ProducerId, Scenario, Setting
 /// Two members are enough for a rebalance to move a partition between them.
 const MEMBERS: usize = 2;
 
-pub(crate) fn scale_down(original: &Scenario, plan: &Plan) -> (Scenario, Vec<String>) {
+/// The scenario that [`check`](crate::check) searches, and notes on how it differs from `original`.
+/// Scenarios that come out equal get equal verdicts. One that cannot be planned is left as it is.
+pub fn scale_down(original: &Scenario) -> (Scenario, Vec<String>) {
     let (mut scenario, mut notes) = (original.clone(), Vec::new());
+    let Ok(plan) = &original.plan() else { return (scenario, notes) };
     if !scenario.events.is_empty() {
         notes.push("The scenario's own events are left out; the search makes its own.".to_owned());
     }

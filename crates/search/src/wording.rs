@@ -101,7 +101,12 @@ pub(crate) fn changes(changes: &[Change]) -> String {
 }
 
 pub(crate) fn price(fix: &Fix) -> String {
-    let ([calm_before, calm], [before, after]) = (fix.calm, fix.under_faults);
+    let ([Some(calm_before), Some(calm)], [Some(before), Some(after)]) =
+        (fix.calm, fix.under_faults)
+    else {
+        return "The price is unknown, because a run that measures it could not be finished."
+            .to_owned();
+    };
     let versus = |after: String, before: String| match after == before {
         true => format!("{after}, as before"),
         false => format!("{after} instead of {before}"),
@@ -123,9 +128,10 @@ pub(crate) fn price(fix: &Fix) -> String {
             .push(format!("The application sees {}.", plural(after.failed_writes, "failed write")));
     }
     sentences.push(match fix.available {
-        [true, false] => "Service no longer resumes with a broker down.".to_owned(),
-        [false, false] => "Service still stops with a broker down.".to_owned(),
-        [_, true] => "Service resumes with any one broker down.".to_owned(),
+        [Some(true), Some(false)] => "Service no longer resumes with a broker down.".to_owned(),
+        [_, Some(false)] => "Service still stops with a broker down.".to_owned(),
+        [_, Some(true)] => "Service resumes with any one broker down.".to_owned(),
+        [_, None] => "Whether service resumes with a broker down could not be judged.".to_owned(),
     });
     for (setting, caveat) in [
         (Setting::FlushMessages, "The time that a disk sync takes is not simulated."),

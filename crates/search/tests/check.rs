@@ -6,7 +6,7 @@ use highwater_audit::{Report, expect};
 use highwater_replay::Run;
 use highwater_scenario::Scenario;
 use highwater_search::Guarantee::{self, *};
-use highwater_search::{Check, Options, Verdict, check};
+use highwater_search::{Check, Options, Outcome, Verdict, check};
 
 /// Three brokers, and a topic with three replicas. Each part is the inside of a `config` table.
 #[derive(Clone, Copy)]
@@ -46,9 +46,10 @@ impl Setup {
 
     /// Also replays the counterexample from its text, and its fix.
     fn verdict(self, guarantee: &'static [Guarantee; 1], faults: u8, fixes: bool) -> Verdict {
-        let options = Options { faults, fixes, guarantees: guarantee, ..Options::default() };
+        let options =
+            Options { faults, fixes, guarantees: guarantee.to_vec(), ..Options::default() };
         let verdict = run(&self.scenario(), options).verdicts.remove(0);
-        if let Some(counterexample) = &verdict.counterexample {
+        if let Some(counterexample) = verdict.counterexample() {
             let scenario = Scenario::parse(&counterexample.scenario.to_toml()).unwrap();
             assert!(shows_harm(&scenario, &scenario), "{}", scenario.to_toml());
             assert!(verdict.fix.iter().all(|fix| !shows_harm(&fix.scenario, &scenario)));
@@ -58,9 +59,7 @@ impl Setup {
 }
 
 fn run(scenario: &Scenario, options: Options) -> Check {
-    let check = check(scenario, options, &mut |_| {}).unwrap();
-    assert_eq!(check.unsound_runs, 0);
-    check
+    check(scenario, options, &mut |_| {})
 }
 
 fn report(scenario: &Scenario) -> Report {
@@ -73,7 +72,7 @@ fn shows_harm(scenario: &Scenario, counterexample: &Scenario) -> bool {
 }
 
 fn faults(verdict: &Verdict) -> Option<usize> {
-    verdict.counterexample.as_ref().map(|counterexample| counterexample.faults())
+    verdict.counterexample().map(|counterexample| counterexample.faults())
 }
 
 fn fix(verdict: &Verdict) -> Vec<String> {
@@ -85,7 +84,7 @@ fn fix(verdict: &Verdict) -> Vec<String> {
 fn acks_1_loses_with_one_fault_and_the_fix_has_a_price() {
     let verdict = Setup { producer: "acks = 1", ..CAREFUL }.verdict(&[NoLoss], 1, true);
     assert_eq!((faults(&verdict), fix(&verdict)), (Some(1), vec!["acks=all".to_owned()]));
-    let [before, after] = verdict.fix.unwrap().calm;
+    let [before, after] = verdict.fix.unwrap().calm.map(Option::unwrap);
     assert!(after.ack_median > before.ack_median);
 }
 
@@ -99,7 +98,7 @@ fn acks_all_with_min_isr_1_loses_with_two() {
 #[test]
 fn nothing_can_be_removed_from_a_counterexample() {
     let verdict = Setup { topic: "", ..CAREFUL }.verdict(&[NoLoss], 3, false);
-    let scenario = verdict.counterexample.unwrap().scenario;
+    let scenario = verdict.counterexample().unwrap().scenario.clone();
     assert_eq!(scenario.events.len(), 2);
     for index in 0..2 {
         let mut smaller = scenario.clone();
@@ -124,7 +123,7 @@ fn the_same_settings_hold_on_4_3_with_two() {
 
 #[test]
 fn without_destructive_faults_min_isr_1_holds() {
-    let options = Options { destructive: 0, guarantees: &[NoLoss], ..Options::default() };
+    let options = Options { destructive: 0, guarantees: vec![NoLoss], ..Options::default() };
     assert!(run(&Setup { topic: "", ..CAREFUL }.scenario(), options).verdicts[0].holds());
 }
 
@@ -205,8 +204,8 @@ fn a_large_cluster_is_scaled_down_and_says_so() {
     let mut scenario = Setup { producer: "acks = 1", ..CAREFUL }.scenario();
     (scenario.cluster.brokers, scenario.topics[0].partitions) = (30, Some(500));
     let check =
-        run(&scenario, Options { fixes: false, guarantees: &[NoLoss], ..Options::default() });
-    assert_eq!(check.verdicts[0].counterexample.as_ref().unwrap().scenario.cluster.brokers, 3);
+        run(&scenario, Options { fixes: false, guarantees: vec![NoLoss], ..Options::default() });
+    assert_eq!(check.verdicts[0].counterexample().unwrap().scenario.cluster.brokers, 3);
     let notes = check.notes.join(" ");
     assert!(notes.contains("from 30 brokers to 3") && notes.contains("1 partition"), "{notes}");
 }
@@ -228,14 +227,15 @@ fn a_slow_handler_is_caught_at_work_or_else_refused() {
     assert!(notes.iter().any(|note| note.contains("max.poll.records")), "{notes:?}");
 
     let slower = Setup { consumer: Some("processing = '30m'"), ..CAREFUL }.scenario();
-    let error = check(&slower, Options::default(), &mut |_| {}).unwrap_err();
-    assert!(error.remedy.contains("shorter processing time"), "{error}");
+    let verdict = run(&slower, Options::default()).verdicts.remove(0);
+    assert_eq!(verdict.outcome, Outcome::NotJudged);
+    assert!(verdict.sentence.contains("shorter processing time"), "{verdict:?}");
 }
 
 #[test]
 fn an_unclean_election_loses_with_two_faults_that_destroy_nothing() {
     let topic = r#""min.insync.replicas" = 2, "unclean.leader.election.enable" = true"#;
-    let options = Options { destructive: 0, guarantees: &[NoLoss], ..Options::default() };
+    let options = Options { destructive: 0, guarantees: vec![NoLoss], ..Options::default() };
     let verdict = run(&Setup { topic, ..CAREFUL }.scenario(), options).verdicts.remove(0);
     assert_eq!(faults(&verdict), Some(2));
     assert_eq!(fix(&verdict), ["unclean.leader.election.enable=false"]);
@@ -246,7 +246,7 @@ fn an_unclean_election_loses_with_two_faults_that_destroy_nothing() {
 fn a_consumer_that_goes_back_after_a_power_loss_skips_nothing() {
     let mut scenario = Setup { topic: "", consumer: Some(""), ..CAREFUL }.scenario();
     (scenario.cluster.brokers, scenario.topics[0].replication_factor) = (1, Some(1));
-    let guarantees = &[NoLoss, NoSkips];
+    let guarantees = vec![NoLoss, NoSkips];
     let options = Options { faults: 1, fixes: false, guarantees, ..Options::default() };
     let verdicts = run(&scenario, options).verdicts;
     assert_eq!((faults(&verdicts[0]), faults(&verdicts[1])), (Some(1), None));
@@ -258,9 +258,9 @@ fn records_sent_by_hand_do_not_change_a_check() {
     let send = "[[events]]\nat = '1s'\ndo = 'send'\ntarget = 'producer:checkout'\nkey = 'a'";
     let mut by_hand = Scenario::parse(&format!("{}{send}", plain.to_toml())).unwrap();
     by_hand.producers[0].count = Some(0);
-    let guarantees = &[NoLoss, Available];
+    let guarantees = vec![NoLoss, Available];
     let options = Options { faults: 1, fixes: false, guarantees, ..Options::default() };
-    let [plain, by_hand] = [plain, by_hand].map(|scenario| run(&scenario, options));
+    let [plain, by_hand] = [plain, by_hand].map(|scenario| run(&scenario, options.clone()));
     assert!(by_hand.in_service && !by_hand.verdicts[0].holds());
     assert_eq!(by_hand.verdicts, plain.verdicts);
 }

@@ -58,8 +58,6 @@ fn serve(request: Request) {
         }
         Progress::Working { .. } => {}
     };
-    post(&match check(&import.scenario, Options { faults, ..Options::default() }, &mut report) {
-        Ok(result) => replies::checked(&result, &import, faults),
-        Err(error) => Reply::Failed(error.to_string()),
-    });
+    let result = check(&import.scenario, Options { faults, ..Options::default() }, &mut report);
+    post(&replies::checked(&result, &import, faults));
 }

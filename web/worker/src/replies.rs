@@ -51,16 +51,11 @@ pub fn found(guarantee: Guarantee, counterexample: &Counterexample) -> Reply {
 }
 
 pub fn checked(check: &Check, import: &Import, faults: u8) -> Reply {
-    let judged = |Verdict { guarantee, sentence, counterexample, fix, advice }: &Verdict| {
-        let outcome =
-            counterexample.as_ref().map_or(Outcome::NoneFound(sentence.clone()), |broken| {
-                let fix = fix.as_ref().map(|fix| remedy(fix, &broken.scenario, import, faults));
-                Outcome::Broken(Box::new(Failure {
-                    fix,
-                    advice: advice.clone(),
-                    ..failure(broken)
-                }))
-            });
+    let judged = |it @ Verdict { guarantee, sentence, fix, advice, .. }: &Verdict| {
+        let outcome = it.counterexample().map_or(Outcome::NoneFound(sentence.clone()), |broken| {
+            let fix = fix.as_ref().map(|fix| remedy(fix, &broken.scenario, import, faults));
+            Outcome::Broken(Box::new(Failure { fix, advice: advice.clone(), ..failure(broken) }))
+        });
         verdict(*guarantee, outcome)
     };
     let broken = check.verdicts.iter().filter(|it| !it.holds()).count();
@@ -92,7 +87,7 @@ fn remedy(fix: &Fix, broken: &Scenario, import: &Import, faults: u8) -> page::Fi
     let (runs, faults) = (plural(fix.runs, "run"), plural(faults.into(), "fault"));
     let settings = fix.settings.iter().filter(|it| it.is_setting);
     let changes: Vec<Change> =
-        settings.map(|it| Change::new(&fix.scenario, it.owner, it.key, it.value)).collect();
+        settings.map(|it| Change::new(&fix.scenario, it.owner, it.key, &it.value)).collect();
     // Both runs go on for as long as the fixed one needs.
     let broken = Scenario { duration: fix.scenario.duration, ..broken.clone() };
     page::Fix {
