@@ -5,7 +5,7 @@ use highwater_history::{Election, Leadership, Offset, Truncation};
 use highwater_scenario::{BrokerId, Instant, Outage};
 
 use crate::ledger::{Blame, Record};
-use crate::partition::{Books, PartitionBook, Process, Replica, Truncated};
+use crate::partition::{Books, PartitionBook, Process, Replica, Succession, Truncated};
 use crate::{Cause, Invariant};
 
 impl PartitionBook {
@@ -65,7 +65,7 @@ impl PartitionBook {
         self.high_watermark = self.high_watermark.min(heir.log.end());
         let cause = displaced(self.last_leader, self.led_since, election, processes);
         let broker = if cause == Cause::UncleanElection { Some(leader) } else { self.last_leader };
-        self.successions.push(Blame { cause, broker, at });
+        self.successions.push(Succession { heir: leader, blame: Blame { cause, broker, at } });
     }
 
     pub fn truncate(&mut self, broker: BrokerId, to: Offset, why: Truncation, books: &mut Books) {
@@ -91,7 +91,7 @@ impl PartitionBook {
             self.truncated.push(Truncated { offset, epoch: cell.epoch, record, broker, at });
             let record = books.ledger.entry(record);
             if let Some(cause) = by_disk {
-                let died = replaceable && !record.once_readable;
+                let died = replaceable && !record.once_readable && record.broker == Some(broker);
                 let cause = if died { Cause::LeaderDied } else { cause };
                 record.blame.get_or_insert(Blame { cause, broker: Some(broker), at });
             }
@@ -105,8 +105,12 @@ impl PartitionBook {
     /// For a record that no replica was seen to lose, as in a history rebuilt from final logs:
     /// the first change of leader after it was sent, or else the last one before.
     pub fn succession_around(&self, sent_at: Instant) -> Option<Blame> {
-        let next = self.successions.partition_point(|succession| succession.at < sent_at);
-        self.successions.get(next).or(self.successions.last()).copied()
+        self.succession_from(sent_at).or(self.successions.last()).map(|it| it.blame)
+    }
+
+    /// The first change of leader at or after that time.
+    pub fn succession_from(&self, time: Instant) -> Option<&Succession> {
+        self.successions.get(self.successions.partition_point(|it| it.blame.at < time))
     }
 }
 

@@ -49,6 +49,8 @@ pub(crate) struct Tenure {
 pub(crate) struct Jump {
     pub to: Offset,
     pub log_start: Offset,
+    /// The furthest that the group had committed by then.
+    pub committed: Option<Offset>,
     pub mishap: Mishap,
 }
 
@@ -59,6 +61,8 @@ pub(crate) struct Cursor {
     /// The owner's.
     pub position: Option<Offset>,
     pub committed: Option<Offset>,
+    /// The highest commit so far, which outlasts the loss or expiry of offsets.
+    pub furthest_commit: Option<Offset>,
     pub stored_outside: bool,
     /// Why the committed offset is behind one that Kafka had accepted.
     pub forgotten: Option<Cause>,
@@ -272,6 +276,7 @@ impl GroupBook {
         self.members[by.index()].commit_failed = false;
         let cursor = self.cursor_mut(partition);
         cursor.committed = Some(to);
+        cursor.furthest_commit = cursor.furthest_commit.max(Some(to));
         cursor.stored_outside = kind == CommitKind::External;
         (cursor.forgotten, cursor.overran) = (None, false);
     }

@@ -1,7 +1,7 @@
 //! Goes through the books: where each record is now, and which ones came to harm in the log.
 
 use highwater_history::{ErrorCode, Offset, RecordId, Source};
-use highwater_scenario::{GroupId, Instant, Node, Partition, Setting};
+use highwater_scenario::{BrokerId, GroupId, Instant, Node, Partition, Setting};
 
 use crate::availability::required_isr;
 use crate::group::Handling;
@@ -56,6 +56,8 @@ pub struct Harm {
     pub at: Instant,
     /// The broker or consumer that the cause speaks of.
     pub node: Option<Node>,
+    /// For a lost record: another broker that has been elected without it.
+    pub heir: Option<BrokerId>,
     pub place: Option<(Partition, Offset)>,
 }
 
@@ -160,11 +162,10 @@ impl Audit {
 }
 
 impl Judge<'_> {
-    /// The leader's log counts. With no leader the last one's does, and what any other adds.
+    /// The leader's log counts. With no leader the best that is left does, and what any other adds.
     fn read_partition(&mut self, book: &PartitionBook) {
         let serving = book.serving(&self.audit.processes);
-        let main = serving.or(book.replica(book.last_leader));
-        if let Some(main) = main {
+        if let Some(main) = book.reference(&self.audit.processes) {
             self.read_log(book, main, serving.map_or(Offset(0), |_| book.high_watermark));
         }
         for other in book.replicas.iter().filter(|_| serving.is_none()) {
@@ -236,7 +237,10 @@ impl Judge<'_> {
             _ if fate.is_lost() => {
                 let Blame { cause, broker, at } = audit.why_missing(record, fate.storage);
                 let node = broker.map(Node::Broker);
-                self.harms.push(Harm { at, node, ..harm(id, record, Count::Lost, cause) });
+                let book = record.partition.and_then(|partition| audit.book(partition));
+                let heir = book.and_then(|book| book.succession_from(at)).map(|it| it.heir);
+                let heir = heir.filter(|&heir| Some(heir) != broker);
+                self.harms.push(Harm { at, node, heir, ..harm(id, record, Count::Lost, cause) });
             }
             _ => {}
         }
@@ -287,7 +291,7 @@ impl Fate {
 fn harm(id: RecordId, record: &Record, count: Count, cause: Cause) -> Harm {
     let at = record.written_at();
     let (node, place) = (record.broker.map(Node::Broker), record.place());
-    Harm { record: id, count, cause, group: None, times: 1, at, node, place }
+    Harm { record: id, count, cause, group: None, times: 1, at, node, heir: None, place }
 }
 
 impl Audit {

@@ -51,6 +51,11 @@ impl Log {
         self.cells.get(usize::try_from(offset.0.checked_sub(self.base.0)?).ok()?)
     }
 
+    /// Orders logs by how up to date they are: by the epoch of the last entry, then by length.
+    pub fn newest(&self) -> (Option<LeaderEpoch>, Offset) {
+        (self.cells.last().map(|cell| cell.epoch), self.end())
+    }
+
     /// Whether it has `cell` at `offset`, or had it until retention came.
     #[inline]
     pub fn holds(&self, offset: Offset, cell: &Cell) -> bool {

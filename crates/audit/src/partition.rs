@@ -50,6 +50,14 @@ pub struct Truncated {
     pub at: Instant,
 }
 
+/// A change of leader.
+#[derive(Clone, Copy)]
+pub(crate) struct Succession {
+    pub heir: BrokerId,
+    /// What it would be blamed for.
+    pub blame: Blame,
+}
+
 #[derive(Clone)]
 pub(crate) struct PartitionBook {
     pub partition: Partition,
@@ -66,8 +74,7 @@ pub(crate) struct PartitionBook {
     pub highest_watermark: Option<Offset>,
     /// An unclean election or a disk has dropped data, so that replicas may disagree.
     pub damaged: bool,
-    /// What each change of leader would be blamed for.
-    pub successions: Chunks<Blame>,
+    pub successions: Chunks<Succession>,
     pub truncated: Chunks<Truncated>,
 }
 
@@ -122,6 +129,16 @@ impl PartitionBook {
         self.replica(self.state.leader).filter(|_| !process.down && !restarted)
     }
 
+    /// The replica whose log counts. That is the leader or the last one, unless it is out of
+    /// service and its disk has lost data: then it is the one with the newest entry.
+    pub fn reference(&self, processes: &[Process]) -> Option<&Replica> {
+        let last = self.replica(self.last_leader);
+        let intact = last.filter(|last| last.log.end() >= last.hole_until);
+        self.serving(processes).or(intact).or_else(|| {
+            last.into_iter().chain(&self.replicas).rev().max_by_key(|it| it.log.newest())
+        })
+    }
+
     pub fn log_start(&self) -> Offset {
         self.replica(self.last_leader).map_or(Offset(0), |leader| leader.log.start)
     }
@@ -172,7 +189,7 @@ impl PartitionBook {
     /// After a planned handover the old leader writes on until the news reaches it.
     fn written_out_of_office(&self, broker: BrokerId, at: Instant) -> Blame {
         let planned = [Cause::LeaderHandover, Cause::PreferredElection];
-        let cause = self.successions.last().map(|succession| succession.cause);
+        let cause = self.successions.last().map(|succession| succession.blame.cause);
         let cause = cause.filter(|cause| planned.contains(cause)).unwrap_or(Cause::DeposedLeader);
         Blame { cause, broker: Some(broker), at }
     }

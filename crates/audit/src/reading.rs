@@ -72,6 +72,7 @@ impl Audit {
             cursor.jumps.push(Jump {
                 to: offset,
                 log_start,
+                committed: cursor.furthest_commit,
                 mishap: Mishap { cause, consumer, at },
             });
         }
@@ -159,7 +160,7 @@ impl Audit {
     }
 
     fn is_aborted(&self, partition: Partition, offset: Offset, record: RecordId) -> bool {
-        let leader = self.book(partition).and_then(|book| book.replica(book.last_leader));
+        let leader = self.book(partition).and_then(|book| book.reference(&self.processes));
         let copy = leader.and_then(|leader| leader.log.records(offset..offset + 1).next());
         copy == Some((offset, record, Standing::Aborted))
     }

@@ -1,9 +1,9 @@
 //! Judges a consumer group: what it repeated, what it should not have seen, what it passed over.
 
 use highwater_history::{Offset, RecordId};
-use highwater_scenario::{ConsumerId, GroupId, Node, Partition};
+use highwater_scenario::{ConsumerId, GroupId, Instant, Node, Partition};
 
-use crate::group::{Cursor, GroupBook, Mishap};
+use crate::group::{Cursor, GroupBook, Jump, Mishap};
 use crate::judge::Judge;
 use crate::ledger::{PerRecord, Record};
 use crate::{Audit, Cause, Count, Harm, Storage};
@@ -54,7 +54,8 @@ impl Judge<'_> {
                 && in_hand.get(record_id) != Some(&true)
             {
                 let place = (partition, offset);
-                let why = mishap.or_else(|| audit.passed_unseen(cursor, record, place));
+                let dropped = mishap.map(|it| overruled(cursor, it, offset).unwrap_or(it));
+                let why = dropped.or_else(|| audit.passed_unseen(cursor, record, place));
                 why.into_iter().for_each(|mishap| add(Count::Skipped, 1, mishap));
             }
         }
@@ -94,17 +95,33 @@ impl Audit {
         record: &Record,
         (partition, offset): (Partition, Offset),
     ) -> Option<Mishap> {
-        let since = cursor.jumps.partition_point(|jump| jump.mishap.at < record.sent_at);
-        let mut jumps = (since..cursor.jumps.len()).map(|index| &cursor.jumps[index]);
-        if let Some(jump) = jumps.find(|jump| offset < jump.to) {
-            let cause = if offset < jump.log_start { Cause::Retention } else { jump.mishap.cause };
-            return Some(Mishap { cause, ..jump.mishap });
+        if let Some(jump) = jump_over(cursor, offset, record.sent_at) {
+            return Some(blame(jump, offset));
         }
         let &(consumer, _) = cursor.tenures.last()?;
         let reused = self.book(partition).is_some_and(|book| book.damaged);
         let cause = if reused { Cause::OffsetsReused } else { self.committed_early(consumer) };
         Some(Mishap { cause, consumer, at: record.written_at() })
     }
+}
+
+/// A member that drops a record is suspected of committing too early. If no commit had passed the
+/// record when a reset did, the reset is what skipped it.
+fn overruled(cursor: &Cursor, dropped: Mishap, offset: Offset) -> Option<Mishap> {
+    let jump = jump_over(cursor, offset, dropped.at)?;
+    let blames_commit = dropped.cause != Cause::SwallowedException;
+    (blames_commit && jump.committed <= Some(offset)).then(|| blame(jump, offset))
+}
+
+/// The first reset since that time to have put the group beyond the offset.
+fn jump_over(cursor: &Cursor, offset: Offset, since: Instant) -> Option<&Jump> {
+    let first = cursor.jumps.partition_point(|jump| jump.mishap.at < since);
+    (first..cursor.jumps.len()).map(|index| &cursor.jumps[index]).find(|jump| offset < jump.to)
+}
+
+fn blame(jump: &Jump, offset: Offset) -> Mishap {
+    let cause = if offset < jump.log_start { Cause::Retention } else { jump.mishap.cause };
+    Mishap { cause, ..jump.mishap }
 }
 
 fn harm(
@@ -116,5 +133,5 @@ fn harm(
     Mishap { cause, consumer, at }: Mishap,
 ) -> Harm {
     let node = Some(Node::Consumer(consumer));
-    Harm { record, count, cause, group: Some(group), times, at, node, place }
+    Harm { record, count, cause, group: Some(group), times, at, node, heir: None, place }
 }

@@ -3,7 +3,7 @@
 use highwater_audit::{Cause, Harm};
 use highwater_scenario::Plan;
 
-use crate::words::node_name;
+use crate::words::{broker, node_name};
 
 /// The cause in general.
 pub fn cause(cause: Cause) -> String {
@@ -12,9 +12,12 @@ pub fn cause(cause: Cause) -> String {
 
 /// The cause of one harm, naming who was involved.
 pub(crate) fn cause_of(plan: &Plan, harm: &Harm) -> String {
-    match harm.node {
-        Some(node) => fill(harm.cause, &node_name(plan, node)),
-        None => cause(harm.cause),
+    let Some(name) = harm.node.map(|node| node_name(plan, node)) else { return cause(harm.cause) };
+    match (harm.cause, harm.heir.map(broker)) {
+        (Cause::LeaderDied, Some(heir)) => {
+            format!("{name} died, and a replica without its last writes, {heir}, was elected.")
+        }
+        _ => fill(harm.cause, &name),
     }
 }
 
@@ -32,7 +35,7 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
         NeverStored => plain(
             "With acks=0 the producer reports success on sending, and no broker took the write.",
         ),
-        LeaderDied => leader("@ died before its followers had copied its last writes."),
+        LeaderDied => leader("@ died, and no replica that had its last writes took over."),
         DeposedLeader => leader(
             "@ kept taking writes while it was out of touch, and the new leader never got them.",
         ),

@@ -1,7 +1,7 @@
 //! One record's story, from the send to the handler.
 
 use highwater_audit::{Cause, Count, Fate, Harm, Judgement, Outcome, Storage};
-use highwater_history::{Abandonment, Fact, Offset, RecordId};
+use highwater_history::{Abandonment, Fact, LeaderEpoch, Offset, RecordId};
 use highwater_replay::Note;
 use highwater_scenario::{BrokerId, ConsumerId, Instant, Plan};
 
@@ -94,7 +94,7 @@ fn title(fate: Option<Fate>, gravest: Option<&Harm>, processed: bool) -> (&'stat
 
 struct Teller<'a> {
     plan: &'a Plan,
-    copies: Vec<(BrokerId, Offset)>,
+    copies: Vec<(BrokerId, Offset, LeaderEpoch)>,
     sends: u32,
     finished_by: Vec<ConsumerId>,
 }
@@ -153,17 +153,18 @@ impl Teller<'_> {
     }
 
     fn holders(&self) -> u64 {
-        let holds = |id: &BrokerId| self.copies.iter().any(|(holder, _)| holder == id);
+        let holds = |id: &BrokerId| self.copies.iter().any(|(holder, ..)| holder == id);
         self.plan.broker_ids().filter(holds).count() as u64
     }
 
     fn storing(&mut self, fact: &Fact) -> Option<(String, Tone)> {
         let line = || note(self.plan, &Note { at: Instant::ZERO, fact: fact.clone() });
         Some(match *fact {
-            Fact::Appended { broker: id, offset, .. } => {
-                let replicated = self.copies.iter().any(|&(_, held)| held == offset);
-                let again = self.copies.iter().any(|&(holder, _)| holder == id);
-                self.copies.push((id, offset));
+            Fact::Appended { broker: id, offset, epoch, .. } => {
+                // A new leader can write a retry at the offset that the old one gave the original.
+                let replicated = self.copies.iter().any(|it| (it.1, it.2) == (offset, epoch));
+                let again = self.copies.iter().any(|&(holder, ..)| holder == id);
+                self.copies.push((id, offset, epoch));
                 let (name, offset) = (broker(id), offset.0);
                 match (replicated, again) {
                     (true, _) => (format!("{name} copies it."), Tone::Neutral),
@@ -172,7 +173,7 @@ impl Teller<'_> {
                 }
             }
             Fact::Truncated { broker: id, to, .. } => {
-                self.copies.retain(|&(holder, held)| holder != id || held < to);
+                self.copies.retain(|&(holder, held, _)| holder != id || held < to);
                 match self.copies.len() {
                     0 => (line() + " The last copy is gone.", Tone::Bad),
                     _ => (line(), Tone::Warning),

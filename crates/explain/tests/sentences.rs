@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_audit::{Cause, Count};
-use highwater_explain::{Tone, advice, cause, note, pin, story, verdict};
+use highwater_explain::{Story, Tone, advice, cause, note, pin, story, verdict};
 use highwater_history::Fact;
 use highwater_replay::{Adviser, Run, Timeline, Trace};
 use highwater_scenario::{Instant, Plan, Scenario};
@@ -94,17 +94,57 @@ fn a_lost_record_has_a_story_and_a_setting_that_would_have_saved_it() {
     assert!(advice(found, Count::Lost).starts_with("The same faults lose nothing. The slowest"));
 }
 
+/// The stories of the records behind a count.
+fn stories(text: &str, count: Count) -> Vec<Story> {
+    let plan = Rc::new(Scenario::parse(text).unwrap().plan().unwrap());
+    let judgement = Run::complete(plan.clone()).unwrap().judge();
+    let tell = |record| {
+        let mut trace = Trace::new(plan.clone(), record, plan.end());
+        while !trace.advance(1_000) {}
+        story(&plan, record, trace.notes(), &judgement)
+    };
+    judgement.records(count, None).into_iter().map(tell).collect()
+}
+
+fn has_step(story: &Story, text: &str) -> bool {
+    story.steps.iter().any(|step| step.text.starts_with(text))
+}
+
+#[test]
+fn a_record_that_one_follower_copied_is_lost_by_the_election_of_another() {
+    let text = "duration = '20s'
+        topics = [{ name = 't', replication_factor = 3 }]
+        producers = [{ name = 'p', topic = 't', rate = 1, count = 5, config.acks = 1 }]
+        events = [
+            { at = '3500ms', do = 'cut', target = 'broker:2', peers = ['broker:1'] },
+            { at = '4500ms', do = 'crash', target = 'broker:1' }]";
+    let [told] = &stories(text, Count::Lost)[..] else { panic!("one record is lost") };
+    assert!(has_step(told, "Broker 3 copies it."), "{told:#?}");
+    let why = "Broker 1 died, and a replica without its last writes, Broker 2, was elected.";
+    assert_eq!(told.why, [why]);
+}
+
+#[test]
+fn a_new_leader_does_not_copy_the_retry_that_it_appends() {
+    let text = "duration = '40s'
+        topics = [{ name = 't', replication_factor = 3 }]
+        producers = [{ name = 'p', topic = 't', start = '5s', count = 1 }]
+        events = [
+            { at = '4s', do = 'cut', target = 'broker:1', peers = ['broker:2', 'broker:3'] },
+            { at = '6s', do = 'crash', target = 'broker:1' }]";
+    let told = &stories(text, Count::Acked)[0];
+    for step in ["Broker 1 appends it at offset 0", "Broker 2 appends it at offset 0"] {
+        assert!(has_step(told, step), "{told:#?}");
+    }
+    assert!(has_step(told, "Broker 3 copies it."), "{told:#?}");
+}
+
 #[test]
 fn an_aborted_record_is_never_called_readable() {
     let text = "topics = [{ name = 't' }]
         producers = [{ name = 'p', topic = 't', config.transactional.id = 'x' }]
         events = [{ at = '10.55s', do = 'crash', target = 'producer:p', for = '10s' }]";
-    let plan = Rc::new(Scenario::parse(text).unwrap().plan().unwrap());
-    let judgement = Run::complete(plan.clone()).unwrap().judge();
-    let record = judgement.records(Count::Unsettled, None)[0];
-    let mut trace = Trace::new(plan.clone(), record, plan.end());
-    while !trace.advance(1_000) {}
-    let told = story(&plan, record, trace.notes(), &judgement);
+    let told = &stories(text, Count::Unsettled)[0];
     let passed = told.steps.iter().find(|step| step.text.contains("high watermark")).unwrap();
     assert!(told.title == "Aborted" && passed.text.contains("read_committed"), "{told:#?}");
 }

@@ -102,6 +102,30 @@ fn copies_and_order_are_read_from_the_log() {
 }
 
 #[test]
+fn copies_and_order_outlast_the_disk_of_a_dead_leader() {
+    for (how, to, why) in [
+        (Outage::PowerOff, 0, Truncation::PowerLoss),
+        (Outage::PowerOff, 2, Truncation::PowerLoss),
+        (Outage::Wipe, 0, Truncation::DiskLoss),
+    ] {
+        let mut script = Script::new();
+        script.send(0).send(1).store(1, ALL).store(0, &[1, 3]).store(1, &[1, 3]);
+        let report = script.down(1, how).truncate(1, to, why).audit.report();
+        assert_eq!((report.duplicated, report.reordered), (1, 1), "{why:?} to {to}");
+    }
+}
+
+#[test]
+fn a_follower_that_loses_the_last_copy_is_not_called_the_leader() {
+    let mut script = Script::new();
+    script.send(0).store(0, &[1, 3]).ack(0);
+    for broker in [1, 3] {
+        script.down(broker, Outage::PowerOff).truncate(broker, 0, Truncation::PowerLoss);
+    }
+    script.explained_by(&[("power_loss", 1)]);
+}
+
+#[test]
 fn the_last_word_on_a_resent_record_decides() {
     let mut script = Script::new();
     script

@@ -19,6 +19,22 @@ fn poisoned(fields: &str) -> Case {
 }
 
 #[test]
+fn a_record_in_hand_is_blamed_on_a_commit_only_if_one_passed_it() {
+    let case = Case::new()
+        .producer("start = '10s';rate = '1/45s';count = 3", "")
+        .consumer("client = 'librdkafka';processing = '8s'", "session.timeout.ms = 6000")
+        .with("'earliest'", "'latest'")
+        .at("16s", "crash consumer:c1;for = '1s'");
+    case.expect("groups.g.skipped = 1;causes = { offset_stored_early = 1, reset_to_latest = 0 }");
+    let by_reset = "groups.g.skipped = 1;causes.reset_to_latest = 1";
+    case.with("processing", "commit = 'sync';processing").expect(by_reset);
+    for commits_early in ["client = 'librdkafka'", "threads = 2"] {
+        let case = case.with("client = 'librdkafka'", commits_early).with("'8s'", "'20s'");
+        case.with("6000", "6000;auto.commit.interval.ms = 60000").expect(by_reset);
+    }
+}
+
+#[test]
 fn each_commit_mode_has_its_own_price_for_a_crash() {
     let mode = |commit: &str| crashing(&format!("commit = '{commit}'"), "max.poll.records = 50");
     mode("sync").expect("groups.g = { reprocessed = '19..20', skipped = 0, lag = 0 };causes.crash_before_commit = '19..20'");
