@@ -167,6 +167,24 @@ fn limits_are_named() {
 }
 
 #[test]
+fn too_many_partitions_are_blamed_on_something_that_the_file_says() {
+    let topic = "[[topics]]\nname = 'a'\n";
+    let cause = "is over the limit of 10000 partitions, with the";
+    refused(
+        &format!("{topic}partitions = 10000"),
+        3,
+        &format!("[0].partitions: 10100 {cause} 100"),
+    );
+    Scenario::parse(&format!("duration = '1s'\n{topic}partitions = 9900")).unwrap();
+    let by_default = "cluster.config.'num.partitions' = 9950\n";
+    refused(&format!("{by_default}{topic}"), 2, "topics[0]: 10050");
+    refused(&format!("{by_default}[[producers]]\nname = 'p'\ntopic = 'a'"), 4, "topic: 10050");
+    for name in ["offsets.topic.num.partitions", "transaction.state.log.num.partitions"] {
+        refused(&format!("{topic}[cluster.config]\n'{name}' = 9999"), 4, &format!("{name}: 10049"));
+    }
+}
+
+#[test]
 fn what_people_really_bring_is_within_the_limits() {
     Scenario::parse(&format!("duration = '30d'\n{BASE}count = 1000000")).unwrap();
     let mut wide = "duration = '10m'\ncluster.brokers = 32\n".to_owned();

@@ -15,6 +15,7 @@ pub(super) fn plan(
     racks: &[String],
 ) -> Result<Vec<Topic>, Error> {
     let mut placer = Placer::new(scenario, cluster, racks);
+    placer.count_internal().under("cluster.config")?;
     for (index, topic) in scenario.topics.iter().enumerate() {
         placer.declare(topic).at("topics", index)?;
     }
@@ -31,11 +32,9 @@ pub(super) fn plan(
     }
     use Setting::*;
     let offsets = (OffsetsTopicNumPartitions, OffsetsTopicReplicationFactor);
-    placer.create(OFFSETS, TopicKind::Offsets, offsets).under("cluster.config")?;
+    placer.create(OFFSETS, TopicKind::Offsets, offsets);
     let transactions = (TransactionStateLogNumPartitions, TransactionStateLogReplicationFactor);
-    placer
-        .create(TRANSACTION_STATE, TopicKind::TransactionState, transactions)
-        .under("cluster.config")?;
+    placer.create(TRANSACTION_STATE, TopicKind::TransactionState, transactions);
     for (index, event) in scenario.events.iter().enumerate() {
         if let (Action::AddPartitions { to }, Some(Target::Topic(name))) =
             (&event.action, &event.target)
@@ -63,6 +62,8 @@ struct Placer<'a> {
     racks: Vec<Vec<BrokerId>>,
     topics: Vec<Topic>,
     partitions: u64,
+    /// How many of `partitions` the internal topics have.
+    internal: u64,
     mentions: u64,
 }
 
@@ -77,7 +78,15 @@ impl<'a> Placer<'a> {
             }
         }
         let brokers = scenario.cluster.brokers.into();
-        Self { cluster, brokers, racks, topics: Vec::new(), partitions: 0, mentions: 0 }
+        Self {
+            cluster,
+            brokers,
+            racks,
+            topics: Vec::new(),
+            partitions: 0,
+            internal: 0,
+            mentions: 0,
+        }
     }
 
     fn declare(&mut self, topic: &scenario::Topic) -> Result<(), Error> {
@@ -109,7 +118,12 @@ impl<'a> Placer<'a> {
             &format!("a replication factor of {replicas} is not possible with {brokers} brokers"),
             &format!("Write 1 to {brokers}, or add brokers."),
         )?;
-        self.count(partitions).under("partitions")?;
+        let field = match (topic.partitions, first) {
+            (Some(_), _) => "partitions",
+            (None, Some(_)) => "assignment",
+            (None, None) => "",
+        };
+        self.count(partitions).under(field)?;
         let (partitions, replicas) = (partitions as u16, replicas as usize);
         let assignment = match first {
             None => (0..partitions).map(|partition| self.place(partition, replicas)).collect(),
@@ -154,24 +168,20 @@ impl<'a> Placer<'a> {
             return Ok(());
         }
         limits::TOPICS.check_len(self.topics.len() + 1)?;
+        self.count(self.cluster.get(Setting::NumPartitions).unsigned_abs())?;
         let sizes = (Setting::NumPartitions, Setting::DefaultReplicationFactor);
-        self.create(name, TopicKind::AutoCreated, sizes)
+        self.create(name, TopicKind::AutoCreated, sizes);
+        Ok(())
     }
 
     /// Adds a topic that the brokers create, with the partitions and replicas that they are set to.
-    fn create(
-        &mut self,
-        name: &str,
-        kind: TopicKind,
-        sizes: (Setting, Setting),
-    ) -> Result<(), Error> {
-        let partitions = self.cluster.get(sizes.0).unsigned_abs();
-        self.count(partitions)?;
-        let (partitions, replicas) = (partitions as u16, self.cluster.get(sizes.1) as usize);
+    /// Its partitions have been counted.
+    fn create(&mut self, name: &str, kind: TopicKind, sizes: (Setting, Setting)) {
+        let partitions = self.cluster.get(sizes.0) as u16;
+        let replicas = self.cluster.get(sizes.1) as usize;
         let placed = if replicas <= self.brokers { partitions } else { 0 };
         let assignment = (0..placed).map(|partition| self.place(partition, replicas)).collect();
         self.topics.push(Topic { name: name.to_owned(), kind, partitions, assignment });
-        Ok(())
     }
 
     fn grow(&mut self, name: &str, to: u16) -> Result<(), Error> {
@@ -185,9 +195,22 @@ impl<'a> Placer<'a> {
         Ok(())
     }
 
+    /// They are counted first, so that the limit is passed at something that the file says.
+    fn count_internal(&mut self) -> Result<(), Error> {
+        let sizes = [Setting::OffsetsTopicNumPartitions, Setting::TransactionStateLogNumPartitions];
+        let [offsets, transactions] = sizes.map(|it| self.cluster.get(it).unsigned_abs());
+        self.internal = offsets + transactions;
+        let larger = sizes[usize::from(transactions > offsets)];
+        self.count(self.internal).under(larger.name())
+    }
+
     fn count(&mut self, partitions: u64) -> Result<(), Error> {
         self.partitions += partitions;
-        limits::PARTITIONS.check(self.partitions)
+        limits::PARTITIONS.check(self.partitions).map_err(|error| {
+            let cause =
+                format!("{}, with the {} of Kafka's internal topics", error.cause, self.internal);
+            Error { cause, ..error }
+        })
     }
 
     /// Leaders go round robin. From the leader's rack, replicas cycle over the racks, taking each
