@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::text::one_line;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     /// From 1, if the scenario came from a file.
@@ -88,8 +90,7 @@ pub(crate) fn quote(text: &str) -> String {
 }
 
 fn excerpt(text: &str, most: usize) -> String {
-    let printable = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
-    let mut short: String = text.chars().take(most).map(printable).collect();
+    let mut short = one_line(&text.chars().take(most).collect::<String>());
     if text.chars().nth(most).is_some() {
         short.push('…');
     }

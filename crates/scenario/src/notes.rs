@@ -81,7 +81,6 @@ fn note_config(
 ) {
     let release = platform.release;
     for (name, value) in config.iter() {
-        // The value of a setting that is not modelled may be a secret, so it is never repeated.
         let text = match catalogue::look_up(name, scope, platform.client) {
             Lookup::NotModelled => format!("{name} is not modelled."),
             Lookup::Modelled(entry) if release < entry.since => {

@@ -1,4 +1,4 @@
-//! Bytes to text, as editors and shells save them.
+//! Users' text: decoded as editors and shells save it, and made safe to show.
 
 use crate::{Error, limits};
 
@@ -18,6 +18,22 @@ pub fn decode(bytes: &[u8]) -> Result<String, Error> {
         Some(at) => Err(not_text(last_line(&text.as_bytes()[..at]))),
         None => Ok(tidy(&text)),
     }
+}
+
+/// A user's title, name or value as one line that can only be read. It cannot start a line of its
+/// own, command a terminal or reorder the words around it.
+pub fn one_line(text: &str) -> String {
+    text.replace(is_active, "\u{FFFD}")
+}
+
+/// Whether showing the character does more than draw it: a control character, a line or paragraph
+/// separator, or a change of writing direction.
+pub fn is_active(character: char) -> bool {
+    character.is_control()
+        || matches!(
+            character,
+            '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
+        )
 }
 
 /// Drops a byte order mark, and ends every line in `\n`.

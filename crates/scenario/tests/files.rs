@@ -165,3 +165,34 @@ fn damaged_files_are_refused_or_run() {
     }
     assert!((20..700).contains(&accepted), "{accepted}");
 }
+
+#[test]
+fn the_value_of_a_setting_that_is_not_modelled_is_kept_nowhere() {
+    let file = "
+        cluster.config.'ssl.keystore.password' = 'hunter2'
+        topics = [{ name = 't', config = { 'confluent.key' = 'hunter2' } }]
+        producers = [{ name = 'p', topic = 't', config = { acks = 1, ssl.key.password = 'hunter2' } }]
+        events = [{ at = '1s', do = 'set', config = { 'sasl.jaas.config' = 'hunter2' } }]
+        [[consumers]]
+        name = 'c'
+        topic = 't'
+        output = 'u'
+        config = { 'group.id' = 'g', 'basic.auth.user.info' = 'hunter2' }
+        output_config = { 'ssl.key.password' = 'hunter2' }";
+    let read = Scenario::parse(file).unwrap();
+    assert!(!format!("{read:?}").contains("hunter2"));
+    assert_eq!(read.producers[0].config.get("acks"), Some("1"));
+    assert_eq!(read.notes().len(), 6, "each is still named");
+    assert_eq!(read.rewrite(file), file, "the user's own file is left alone");
+
+    let mut built = read.clone();
+    built.producers[0].config.set("ssl.key.password", "hunter2");
+    assert_eq!(built.to_toml(), read.to_toml());
+    assert_eq!(link::encode(&built, Instant::ZERO), link::encode(&read, Instant::ZERO));
+}
+
+#[test]
+fn a_stored_link_with_a_secret_opens_without_it() {
+    let opened = link::decode("v1.BivBmgAAAAAAAAAAsgAAAAiwAg-mAhARNWUCD6YCAg8TAgQXcKkBGnQHAgaJAfIAc3NsLmtleS5wYXNzd29ykQGybm90LWEtcmVhbC0YAGByZCIgfQo").unwrap();
+    assert_eq!(opened.scenario.producers[0].config.get("ssl.key.password"), Some(""));
+}

@@ -86,6 +86,14 @@ pub fn look_up(name: &str, scope: Scope, client: Client) -> Lookup {
     }
 }
 
+/// What a scenario keeps of a value: nothing, unless the setting is modelled for some scope and
+/// client. Such a value may be a secret, and scenarios travel in links and reports.
+pub(crate) fn kept<'a>(name: &str, value: &'a str) -> &'a str {
+    let is_modelled =
+        |setting: Setting| Client::ALL.iter().any(|it| setting.entry(*it).is_called(name));
+    if Setting::all().any(is_modelled) { value } else { "" }
+}
+
 /// Explains a name that [`look_up`] does not know: another scope's, another client's, or a typo.
 pub fn unknown(name: &str, scope: Scope, client: Client) -> Error {
     let known = |scope, client| look_up(name, scope, client) != Lookup::Unknown;

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::fields::{self, Fields, config, count, flag, large, list, parsed, small, string};
+use super::fields::{self, Fields, count, flag, large, list, parsed, small, string};
 use super::tree::{Item, Value};
 use super::{VERSION, teaching};
 use crate::error::{Place, refuse};
 use crate::scenario::{Cluster, Consumer, Expectation, Expected, Producer, Topic};
-use crate::{Action, BrokerId, Error, Event, LinkFault, Scenario, words};
+use crate::{Action, BrokerId, Error, Event, LinkFault, Overrides, Scenario, catalogue, words};
 
 // The fields of each table.
 pub(super) const SCENARIO: &str = "version title kafka seed duration cluster topics producers \
@@ -53,6 +53,12 @@ fn check_version(root: &Item) -> Result<(), Error> {
     let cause = format!("this is format {version}, and this Highwater reads format {VERSION}");
     let remedy = if version > VERSION { "Use a newer Highwater." } else { "Write `version = 1`." };
     refuse(version != VERSION, key, &cause, remedy)
+}
+
+fn config(item: &Item) -> Result<Overrides, Error> {
+    let written = fields::config(item)?;
+    let kept = |(name, value): (&str, &str)| (name.into(), catalogue::kept(name, value).into());
+    Ok(Overrides(written.iter().map(kept).collect()))
 }
 
 fn cluster(item: &Item) -> Result<Cluster, Error> {

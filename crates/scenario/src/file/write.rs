@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::VERSION;
 use crate::scenario::{Cluster, Consumer, Expectation, Expected, Producer, Topic};
-use crate::{Action, Event, LinkFault, Overrides, Scenario};
+use crate::{Action, Event, LinkFault, Overrides, Scenario, catalogue, text};
 
 /// A `config` longer than this gets a line for each setting.
 const LINE_WIDTH: usize = 100;
@@ -77,7 +77,9 @@ impl Writer {
     pub fn config(&mut self, key: &str, config: &Overrides) {
         let pairs: Vec<String> = config
             .iter()
-            .map(|(name, value)| format!("{} = {}", bare(name), scalar(value)))
+            .map(|(name, value)| {
+                format!("{} = {}", bare(name), scalar(catalogue::kept(name, value)))
+            })
             .collect();
         let inline = format!("{{ {} }}", pairs.join(", "));
         if key.len() + inline.len() + " = ".len() > LINE_WIDTH {
@@ -207,7 +209,7 @@ fn quoted(text: &str) -> String {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
             '\n' => out.push_str("\\n"),
-            _ if c.is_control() => out.push_str(&format!("\\u{:04X}", u32::from(c))),
+            _ if text::is_active(c) => out.push_str(&format!("\\u{:04X}", u32::from(c))),
             _ => out.push(c),
         }
     }
