@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use highwater_scenario::{Instant, limits, link};
 
 use crate::input::{BadInput, Source};
+use crate::run::scenario_in;
 use crate::{Status, output};
 
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub fn address(base: &str, fragment: &str) -> String {
 
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let source = Source::read(&args.scenario)?;
-    let fragment = link::encode(&source.scenario()?, args.at);
+    let fragment = link::encode(&scenario_in(&source)?, args.at);
     limits::LINK_CHARACTERS.check(fragment.len() as u64).map_err(|error| source.blame(error))?;
     let link = address(&args.base, &fragment);
     match json {

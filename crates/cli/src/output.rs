@@ -3,16 +3,15 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+use highwater_scenario::text::{is_active, one_line};
+
 use crate::input::BadInput;
 
-/// Replaces control characters, which a terminal would obey.
-fn inert(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
-}
-
+/// Line breaks and tabs are taken for our own, so a user's text must have been through [`one_line`].
 /// A reader that has had enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<(), BadInput> {
-    match writeln!(io::stdout(), "{}", inert(text.trim_end())) {
+    let inert = text.trim_end().replace(|c| is_active(c) && c != '\n' && c != '\t', "\u{FFFD}");
+    match writeln!(io::stdout(), "{inert}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(BadInput(format!("standard output: {error}. Send it somewhere writable.")))
         }
@@ -20,13 +19,22 @@ pub fn print(text: &str) -> Result<(), BadInput> {
     }
 }
 
+/// What a terminal would obey is escaped, so that a program still reads the exact text.
 pub fn print_json(value: &impl serde::Serialize) -> Result<(), BadInput> {
-    print(&serde_json::to_string_pretty(value).expect("every key is a string"))
+    let mut json = String::new();
+    for c in serde_json::to_string_pretty(value).expect("every key is a string").chars() {
+        match is_active(c) && c != '\n' {
+            true => json += &format!("\\u{:04x}", u32::from(c)),
+            false => json.push(c),
+        }
+    }
+    print(&json)
 }
 
+/// Writes one line, whatever the text holds.
 pub fn warn(text: &str) {
     // With standard error closed there is nobody left to tell.
-    _ = writeln!(io::stderr(), "{}", inert(text));
+    _ = writeln!(io::stderr(), "{}", one_line(text));
 }
 
 /// One line on a terminal's standard error, which appears if the work is slow and goes when it ends.
@@ -45,7 +53,7 @@ impl Progress {
 
     pub fn show(&mut self, line: impl FnOnce() -> String) {
         if self.next.is_some_and(|next| Instant::now() >= next) {
-            _ = write!(io::stderr(), "\r\x1b[K{}", inert(&line()));
+            _ = write!(io::stderr(), "\r\x1b[K{}", one_line(&line()));
             (self.next, self.shown) = (Some(Instant::now() + Self::PERIOD), true);
         }
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use highwater_audit::{Count, Judgement, PartitionReport, Report, expect};
 use highwater_explain as explain;
 use highwater_replay::{MAX_EVENTS, Notebook, Run};
+use highwater_scenario::text::one_line;
 use highwater_scenario::{BrokerId, Plan, Scenario};
 
 use crate::input::{BadInput, Source};
@@ -30,7 +31,7 @@ const PARTITIONS_SHOWN: usize = 24;
 
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let source = Source::read(&args.scenario)?;
-    let mut scenario = source.scenario()?;
+    let mut scenario = scenario_in(&source)?;
     scenario.seed = args.seed.unwrap_or(scenario.seed);
     let plan = source.plan(&scenario)?;
     source.warn_of_notes(&scenario);
@@ -71,6 +72,21 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     Ok(if mismatches.is_empty() { Status::Fine } else { Status::Broken })
 }
 
+/// For a command that takes nothing else: a file of another kind is sent to the commands that read it.
+pub fn scenario_in(source: &Source) -> Result<Scenario, BadInput> {
+    source.scenario().map_err(|BadInput(message)| {
+        BadInput(match highwater_import::is_scenario(&source.bytes) {
+            true => message,
+            false => format!(
+                "{} does not look like a scenario. If it holds Kafka's configuration, give it to \
+                 `highwater check` for a verdict, or to `highwater import` to make a scenario of \
+                 it. Read as a scenario, it fails at {message}",
+                source.name
+            ),
+        })
+    })
+}
+
 fn text(
     scenario: &Scenario,
     plan: &Plan,
@@ -81,7 +97,8 @@ fn text(
     let report = &judgement.report;
     let verdict = explain::verdict(plan, judgement);
     let (length, release) = (explain::span(plan.duration), plan.release);
-    let heading = format!("{}\nKafka {release}, seed {}, {length}", scenario.title, plan.seed);
+    let heading =
+        format!("{}\nKafka {release}, seed {}, {length}", one_line(&scenario.title), plan.seed);
     let causes = report.causes.iter().map(|&(cause, records)| {
         format!(
             "{} ({}): {}",
@@ -93,7 +110,7 @@ fn text(
     let errors = report.errors.iter().map(|(error, times)| format!("{} x{times}", error.name()));
     [
         heading.trim_start().to_owned(),
-        format!("{} {}", verdict.headline, verdict.detail),
+        one_line(&format!("{} {}", verdict.headline, verdict.detail)),
         section(
             "Records",
             vec![counts(false, |count| report.count(count)), explain::price(report)],
@@ -111,6 +128,7 @@ fn text(
 }
 
 fn section(title: &str, lines: Vec<String>) -> String {
+    let lines: Vec<_> = lines.iter().map(|line| one_line(line)).collect();
     if lines.is_empty() { String::new() } else { format!("{title}\n  {}", lines.join("\n  ")) }
 }
 

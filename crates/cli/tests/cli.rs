@@ -134,6 +134,50 @@ fn a_title_cannot_drive_the_terminal() {
 }
 
 #[test]
+fn a_users_text_starts_no_line_of_its_own() {
+    let forged = r"ok\n\nForged\u2028Forged\r\u0085\u202eb";
+    let scenario = format!(
+        r#"title = "{forged}"
+        duration = "9s"
+        producers = [{{ name = "p\u202e", topic = "t", config = {{ "ssl.{forged}" = 1 }} }}]
+        consumers = [{{ name = "c", topic = "t", config = {{ "group.id" = "g\u2028Forged\u202e" }} }}]
+        events = [{{ at = "1s", do = "send", target = "producer:p\u202e" }}]"#
+    );
+    let output = highwater("run -", &scenario);
+    assert_eq!(output.code, 0, "{}", output.stderr);
+    for text in [&output.stdout, &output.stderr] {
+        assert!(text.contains("ok\u{FFFD}\u{FFFD}Forged"), "{text}");
+        assert!(!text.lines().any(|line| line.trim().starts_with("Forged")), "{text}");
+        assert!(!text.contains(['\r', '\u{85}', '\u{2028}', '\u{202e}']), "{text}");
+    }
+    let output = highwater("run - --json", &scenario);
+    assert!(!output.stdout.contains(['\u{85}', '\u{2028}', '\u{202e}']), "{}", output.stdout);
+    assert_eq!(output.json()["groups"]["g\u{2028}Forged\u{202e}"]["skipped"], 0);
+}
+
+#[test]
+fn run_sends_a_configuration_file_to_the_commands_that_read_it() {
+    let log = "[2026-12-22 02:14:07,112] INFO [BrokerLifecycleManager id=2] Beginning shutdown.";
+    let samples = [
+        "producer.properties",
+        "application.yml",
+        "compose-confluent.yml",
+        "librdkafka-producer.json",
+    ];
+    let samples = samples.map(|name| read(&format!("tests/config-samples/{name}")));
+    for text in samples.iter().map(String::as_str).chain([log, "acks=1"]) {
+        for command in ["run -", "link -"] {
+            let Output { code, stderr, .. } = highwater(command, text);
+            let points =
+                stderr.contains("`highwater check`") && stderr.contains("`highwater import`");
+            assert!(code == 2 && points, "{stderr}");
+        }
+    }
+    let mistyped = highwater("run -", &read(HEALTHY).replace("partitions =", "partitons ="));
+    assert!(mistyped.code == 2 && !mistyped.stderr.contains("highwater"), "{}", mistyped.stderr);
+}
+
+#[test]
 fn a_link_holds_the_scenario() {
     let output = highwater(&format!("link {LOSSY} --base https://example.com/play/#old"), "");
     assert!(output.stdout.starts_with("https://example.com/play/#"), "{}", output.stdout);
