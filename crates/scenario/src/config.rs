@@ -60,9 +60,13 @@ impl Settings {
 
     pub fn partitioner(&self) -> Partitioner {
         match self.values[Setting::Partitioner as usize] {
+            // librdkafka has no such flag, and what is unset is neither 0 nor 1.
+            0 if self.number(Setting::PartitionerIgnoreKeys) == 1 => Partitioner::Sticky,
             0 => Partitioner::Murmur2,
             1 => Partitioner::Crc32,
-            _ => Partitioner::RoundRobin,
+            2 => Partitioner::RoundRobin,
+            3 => Partitioner::Random,
+            _ => Partitioner::Sticky,
         }
     }
 
@@ -108,6 +112,17 @@ pub enum Partitioner {
     /// librdkafka's `consistent_random`.
     Crc32,
     RoundRobin,
+    /// librdkafka's `random`.
+    Random,
+    /// Java's `partitioner.ignore.keys`: every record is placed as if it had no key.
+    Sticky,
+}
+
+impl Partitioner {
+    /// One key's records can then land in different partitions.
+    pub fn ignores_keys(self) -> bool {
+        !matches!(self, Self::Murmur2 | Self::Crc32)
+    }
 }
 
 /// Everyone's settings at one moment. Equal settings share one allocation.

@@ -285,3 +285,37 @@ fn a_transaction_size_without_transactions_is_noted() {
     assert!(notes("transaction_records = 5")[0].text.contains("transactional.id"));
     assert_eq!(notes("transaction_records = 5\nconfig.transactional.id = 't'"), []);
 }
+
+#[test]
+fn librdkafkas_own_spellings_are_read_as_it_reads_them() {
+    let auto_commit = |client: &str, line: &str| {
+        let scenario = consumer("4.3", &format!("client = '{client}'\nconfig.{line}")).ok()?;
+        Some(text(&scenario, Owner::Consumer(0), EnableAutoCommit) == "true")
+    };
+    for (line, commits) in [
+        ("'enable.auto.commit' = 'f'", false),
+        ("'enable.auto.commit' = 0", false),
+        ("'enable.auto.commit' = 'T'", true),
+        ("'enable.auto.commit' = 1", true),
+        ("'auto.commit.enable' = false", true),
+        ("'topic.enable.auto.commit' = false", true),
+    ] {
+        assert_eq!(auto_commit("librdkafka", line), Some(commits), "{line}");
+        assert_eq!(auto_commit("java", line), None, "{line}");
+    }
+    let flags = [Scope::Producer, Scope::Consumer]
+        .into_iter()
+        .flat_map(|scope| catalogue::entries(scope, Client::Librdkafka))
+        .filter(|entry| entry.kind == Kind::Flag);
+    for entry in flags {
+        assert_eq!(entry.parse("f", Release::DEFAULT), Ok(Some(0)), "{}", entry.name);
+    }
+
+    let lines = "config.'max.poll.records' = 9\nconfig.'topic.auto.offset.reset' = 'smallest'";
+    let reader = consumer("4.3", &format!("client = 'librdkafka'\n{lines}")).unwrap();
+    let settings = reader.plan().unwrap().config.consumer(ConsumerId(0)).clone();
+    assert_eq!(settings.number(MaxPollRecords), 1);
+    assert_eq!(settings.offset_reset(), OffsetReset::Earliest);
+    let writer = producer("4.3", "client = 'librdkafka'\nconfig.'topic.acks' = 1").unwrap();
+    assert_eq!(text(&writer, Owner::Producer(0), Acks), "1");
+}

@@ -2,7 +2,7 @@
 
 use highwater_explain::plural;
 use highwater_scenario::scenario::{Consumer, Producer};
-use highwater_scenario::{Owner, Partitioner, Plan, ProducerId, Scenario, Setting};
+use highwater_scenario::{Owner, Plan, ProducerId, Scenario, Setting};
 
 /// Two members are enough for a rebalance to move a partition between them.
 const MEMBERS: usize = 2;
@@ -81,8 +81,7 @@ fn add_producers(scenario: &mut Scenario, _: &Plan) -> Option<String> {
 /// Partitions fail alike, so one is enough, unless a key's records are dealt out among several.
 fn fewer_partitions(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
     let mut producers = (0..plan.producers.len() as u16).map(ProducerId);
-    let deals =
-        producers.any(|id| plan.config.producer(id).partitioner() == Partitioner::RoundRobin);
+    let deals = producers.any(|id| plan.config.producer(id).partitioner().ignores_keys());
     let kept = if deals { 2 } else { 1 };
     for (topic, planned) in scenario.topics.iter_mut().zip(&plan.topics) {
         topic.partitions = Some(planned.partitions.min(kept));

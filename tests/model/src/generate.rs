@@ -151,6 +151,9 @@ impl Draft {
         if is_java {
             self.dare(10, "buffer.memory", &[100, 20000]);
             self.dare(15, "max.block.ms", &[0, 3000]);
+            self.dare(10, "partitioner.ignore.keys", &[true]);
+        } else {
+            self.dare(10, "partitioner", &["random"]);
         }
     }
 

@@ -24,9 +24,12 @@ pub fn check(text: &str, temper: Temper) -> Result<u64, String> {
     }
     require(report.sent == report.acked + report.failed + report.unsettled, "counts add up")?;
     require(report.price.unavailable <= run.now() - Instant::ZERO, "outages fit in the run")?;
-    // Before 3.7 a minimum above the replication factor can never be met.
+    // No topic is created with more replicas than there are brokers, and before 3.7 a minimum
+    // above the replication factor can never be met.
     let is_by_design = |outage: &WriteOutage| {
-        !run.plan().rules.strict_min_isr && matches!(outage.obstacle, Obstacle::TooFewInSync { .. })
+        run.plan().topic(outage.partition.topic).assignment.is_empty()
+            || !run.plan().rules.strict_min_isr
+                && matches!(outage.obstacle, Obstacle::TooFewInSync { .. })
     };
     require(judgement.open_outages().iter().all(is_by_design), "a mended cluster takes writes")?;
     if temper == Temper::Careful {

@@ -12,6 +12,8 @@ pub struct Entry {
     pub scopes: &'static [Scope],
     /// The only client that has it.
     pub only: Option<Client>,
+    /// Whose spelling of values it reads. Servers read Java's.
+    pub dialect: Client,
     pub kind: Kind,
     /// The range of a number in the newest release; see [`Entry::min_in`].
     pub min: i64,
@@ -104,6 +106,7 @@ const fn of_kind(kind: Kind, default: i64) -> Entry {
         aliases: &[],
         scopes: &[],
         only: None,
+        dialect: Client::Java,
         kind,
         min: 0,
         max: INT,
@@ -186,7 +189,7 @@ impl Entry {
     }
 
     pub(super) const fn only(self, client: Client) -> Self {
-        Self { only: Some(client), ..self }
+        Self { only: Some(client), dialect: client, ..self }
     }
 
     pub(super) const fn dynamic(self) -> Self {

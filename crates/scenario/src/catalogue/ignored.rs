@@ -50,7 +50,7 @@ const JAVA: &str = "interceptor.classes receive.buffer.bytes send.buffer.bytes s
 
 const JAVA_PRODUCER: &str = "compression.* key.serializer value.serializer metadata.max.idle.ms \
     partitioner.adaptive.partitioning.enable partitioner.availability.timeout.ms \
-    partitioner.ignore.keys transaction.two.phase.commit.enable";
+    transaction.two.phase.commit.enable";
 
 const JAVA_CONSUMER: &str = "check.crcs exclude.internal.topics fetch.max.bytes internal.* \
     key.deserializer value.deserializer share.*";
@@ -66,7 +66,19 @@ const LIBRDKAFKA: &str = "allow.auto.create.topics api.version.* batch.num.messa
     socket.keepalive.enable socket.max.fails socket.nagle.disable socket.receive.buffer.bytes \
     socket.send.buffer.bytes statistics.interval.ms sticky.partitioning.linger.ms \
     topic.blacklist topic.metadata.propagation.max.ms topic.metadata.refresh.fast.* \
-    topic.metadata.refresh.sparse";
+    topic.metadata.refresh.sparse topic.compression.* topic.offset.store.* topic.request.timeout.ms";
+
+/// Only share consumers obey it.
+const LIBRDKAFKA_CONSUMER: &str = "max.poll.records";
+
+/// librdkafka accepts these for its legacy consumer, and they leave a group's auto-commit as it is.
+/// They are not among the [`names`], so that none is ever suggested.
+const LIBRDKAFKA_LEGACY: [&str; 4] = [
+    "auto.commit.enable",
+    "topic.auto.commit.enable",
+    "topic.enable.auto.commit",
+    "topic.auto.commit.interval.ms",
+];
 
 fn patterns(scope: Scope, client: Client) -> impl Iterator<Item = &'static str> {
     let lists: &[&str] = match (scope, client) {
@@ -74,16 +86,22 @@ fn patterns(scope: Scope, client: Client) -> impl Iterator<Item = &'static str> 
         (Scope::Topic, _) => &[TOPIC],
         (Scope::Producer, Client::Java) => &[SECURITY, CLIENT, JAVA, JAVA_PRODUCER],
         (Scope::Consumer, Client::Java) => &[SECURITY, CLIENT, JAVA, JAVA_CONSUMER],
+        (Scope::Consumer, Client::Librdkafka) => {
+            &[SECURITY, CLIENT, LIBRDKAFKA, LIBRDKAFKA_CONSUMER]
+        }
         (_, Client::Librdkafka) => &[SECURITY, CLIENT, LIBRDKAFKA],
     };
     lists.iter().flat_map(|list| list.split(' '))
 }
 
 pub(super) fn contains(name: &str, scope: Scope, client: Client) -> bool {
-    patterns(scope, client).any(|pattern| match pattern.strip_suffix('*') {
-        Some(family) => name.starts_with(family),
-        None => name == pattern,
-    })
+    let is_legacy = (scope, client) == (Scope::Consumer, Client::Librdkafka)
+        && LIBRDKAFKA_LEGACY.contains(&name);
+    is_legacy
+        || patterns(scope, client).any(|pattern| match pattern.strip_suffix('*') {
+            Some(family) => name.starts_with(family),
+            None => name == pattern,
+        })
 }
 
 /// The names that are listed in full.

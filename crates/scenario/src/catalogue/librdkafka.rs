@@ -1,15 +1,21 @@
 //! Where librdkafka's names, ranges and defaults differ from Java's.
 //!
 //! Java's name is accepted too wherever it means the same, so that a scenario can switch client.
+//! What librdkafka counts as a topic's setting may also have the prefix `topic.`.
 
 use super::Setting::{self, *};
 use super::entry::{DAY, HOUR, INT, MINUTE};
 use super::{Entry, Kind, Scope, table};
-use crate::Release;
+use crate::{Client, Release};
 
 /// librdkafka is released apart from Kafka, so nothing in it depends on the scenario's release.
 const fn like(setting: Setting) -> Entry {
-    Entry { earlier_default: None, since: Release::OLDEST, ..table::ENTRIES[setting as usize] }
+    Entry {
+        dialect: Client::Librdkafka,
+        earlier_default: None,
+        since: Release::OLDEST,
+        ..table::ENTRIES[setting as usize]
+    }
 }
 
 impl Entry {
@@ -31,10 +37,13 @@ impl Entry {
 }
 
 pub(super) static DIFFERENCES: &[Entry] = &[
-    like(Acks).also(&["request.required.acks"]),
+    like(Acks).also(&["request.required.acks", "topic.acks", "topic.request.required.acks"]),
     like(EnableIdempotence).starts_at(0),
     like(Retries).also(&["message.send.max.retries"]),
-    like(DeliveryTimeoutMs).also(&["message.timeout.ms"]).starts_at(5 * MINUTE).unlimited_at(0),
+    like(DeliveryTimeoutMs)
+        .also(&["message.timeout.ms", "topic.delivery.timeout.ms", "topic.message.timeout.ms"])
+        .starts_at(5 * MINUTE)
+        .unlimited_at(0),
     like(MaxInFlightRequestsPerConnection)
         .also(&["max.in.flight"])
         .starts_at(1_000_000)
@@ -52,7 +61,8 @@ pub(super) static DIFFERENCES: &[Entry] = &[
         help: "How a record's partition is chosen. By default a key is hashed with CRC32, unlike Java.",
         ..like(Partitioner)
             .named("partitioner")
-            .among(&[("consistent_random", 1), ("murmur2_random", 0)])
+            .also(&["topic.partitioner"])
+            .among(&[("consistent_random", 1), ("murmur2_random", 0), ("random", 3)])
             .starts_at(1)
     },
     like(TransactionTimeoutMs).range(1_000, INT),
@@ -63,10 +73,11 @@ pub(super) static DIFFERENCES: &[Entry] = &[
         ("roundrobin", 1),
         ("cooperative-sticky", 3),
     ]),
+    like(EnableAutoCommit),
     like(AutoCommitIntervalMs).range(0, DAY).unlimited_at(0),
     Entry {
         help: "Where to start with no committed offset, or one out of range.",
-        ..like(AutoOffsetReset).among(&[
+        ..like(AutoOffsetReset).also(&["topic.auto.offset.reset"]).among(&[
             ("earliest", -2),
             ("latest", -1),
             ("error", -3),
@@ -91,7 +102,7 @@ pub(super) static DIFFERENCES: &[Entry] = &[
     Entry {
         scopes: &[Scope::Producer],
         help: "How long the leader waits for the ISR under `acks=all`.",
-        ..like(RequestTimeoutMs).range(1, 15 * MINUTE)
+        ..like(RequestTimeoutMs).also(&["topic.request.timeout.ms"]).range(1, 15 * MINUTE)
     },
     like(SocketConnectionSetupTimeoutMs).starts_at(30_000).range(1_000, INT),
     like(ReconnectBackoffMs).starts_at(100).range(0, HOUR),

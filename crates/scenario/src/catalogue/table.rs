@@ -262,8 +262,11 @@ settings! {
             ("null", 0),
             ("org.apache.kafka.clients.producer.internals.DefaultPartitioner", 0),
             ("org.apache.kafka.clients.producer.RoundRobinPartitioner", 2),
+            ("org.apache.kafka.clients.producer.UniformStickyPartitioner", 4),
         ]),
             "How a record's partition is chosen. By default a key is hashed with murmur2.";
+        PartitionerIgnoreKeys "partitioner.ignore.keys" = flag(false).since(3, 3).only(Java),
+            "Place records as if they had no key, so that a key's records spread over the partitions.";
         TransactionalId "transactional.id" = text(),
             "Write in transactions under this name, fencing any earlier producer that used it.";
         TransactionTimeoutMs "transaction.timeout.ms" = millis(MINUTE).positive().slide(SECOND, 15 * MINUTE),

@@ -15,6 +15,8 @@ impl Entry {
     pub fn parse(&self, text: &str, release: Release) -> Result<Option<i64>, Error> {
         let text = text.trim_ascii();
         match self.kind {
+            Kind::Flag if self.is_librdkafkas() && matches!(text, "t" | "T" | "1") => Ok(Some(1)),
+            Kind::Flag if self.is_librdkafkas() && matches!(text, "f" | "F" | "0") => Ok(Some(0)),
             Kind::Flag => number::flag(text).map(|flag| Some(flag.into())),
             Kind::Text => {
                 refuse(text.is_empty(), "", "the name is empty", "Give a name, or remove it.")?;
@@ -45,7 +47,7 @@ impl Entry {
     }
 
     fn is_librdkafkas(&self) -> bool {
-        self != self.setting.entry(crate::Client::Java)
+        self.dialect == crate::Client::Librdkafka
     }
 
     fn parse_number(&self, text: &str, release: Release) -> Result<Option<i64>, Error> {
@@ -93,7 +95,7 @@ impl Entry {
                 })
             }
             Setting::Partitioner => {
-                let others = ["random", "consistent", "murmur2", "fnv1a", "fnv1a_random"];
+                let others = ["consistent", "murmur2", "fnv1a", "fnv1a_random"];
                 let real = match self.is_librdkafkas() {
                     true => others.contains(&lower.as_str()),
                     false => lower.contains('.'),

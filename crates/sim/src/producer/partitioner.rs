@@ -44,6 +44,12 @@ impl Chooser {
                 let next = choices.iter().find(|&&index| Some(index) > self.current);
                 return *self.current.insert(*next.unwrap_or(&choices[0]));
             }
+            // librdkafka draws once more if the partition has no leader, and then takes what comes.
+            (Partitioner::Random, _) => {
+                let first = ctx.rng.below(count);
+                let is_led = cluster.known_leader(queues[first as usize].partition).is_some();
+                if is_led { first } else { ctx.rng.below(count) }
+            }
             _ => return self.stick(ctx, cluster, client, queues, bytes),
         };
         (hash % count) as u16

@@ -142,6 +142,26 @@ fn round_robin_spreads_a_key_and_breaks_its_order() {
 }
 
 #[test]
+fn partitioners_that_ignore_keys_break_a_keys_order() {
+    for (client, ignoring) in [
+        ("librdkafka", "partitioner = 'random'"),
+        ("java", "partitioner.ignore.keys = true"),
+        ("java", "partitioner.class = 'UniformStickyPartitioner'"),
+    ] {
+        let case = Case::new()
+            .partitions(2)
+            .producer(
+                &format!("client = '{client}';count = 100;keys = 1;record_bytes = 5000"),
+                "#partitioner",
+            )
+            .consumer("start = '15s';commit = 'sync'", "");
+        case.expect("groups.g = { processed = 100, out_of_order = 0 }");
+        case.with("#partitioner", ignoring)
+            .expect("groups.g.processed = 100;causes.key_across_partitions = '>0'");
+    }
+}
+
+#[test]
 fn a_subscription_creates_its_topic_only_if_the_consumer_allows_it() {
     let creates = |fields, config| {
         let report = Case::without_topic().consumer(fields, config).expect("sent = 0");
