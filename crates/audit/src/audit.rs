@@ -10,6 +10,7 @@ use highwater_scenario::{
 };
 
 use crate::availability::Availability;
+use crate::clients::Absences;
 use crate::digest::Digest;
 use crate::group::GroupBook;
 use crate::ledger::{Ledger, Outcome, Record};
@@ -31,6 +32,7 @@ pub struct Audit {
     /// By topic and index; `None` until a fact names it.
     partitions: Vec<Vec<Option<Rc<PartitionBook>>>>,
     pub(crate) groups: Vec<GroupBook>,
+    pub(crate) absences: Absences,
     /// Each time that a client's process ended.
     pub(crate) exits: Chunks<(Instant, Source)>,
     /// The nodes that have slow links, and by how much.
@@ -53,6 +55,7 @@ impl Audit {
             groups: (0..plan.groups.len() as u16)
                 .map(|id| GroupBook::new(&plan, GroupId(id)))
                 .collect(),
+            absences: Absences::new(&plan),
             exits: Chunks::default(),
             slowed: Vec::new(),
             errors: vec![0; ErrorCode::ALL.len()],
@@ -131,12 +134,16 @@ impl Audit {
             }
             _ => self.observe_consuming(fact),
         }
+        self.absences.observe(fact);
         self.availability.observe(now, fact, &self.config);
     }
 
     fn observe_consuming(&mut self, fact: &Fact) {
         let now = self.now;
         match *fact {
+            Fact::Started { node: Node::Consumer(consumer) } => {
+                self.group_of(consumer).started_at = now;
+            }
             Fact::Stopping { node: Node::Consumer(consumer) } => {
                 self.group_of(consumer).stopping(consumer);
             }

@@ -97,6 +97,8 @@ causes! {
     OpenTransaction = "open_transaction",
     NoProgress = "no_progress",
     NotKeepingUp = "not_keeping_up",
+    LastCommitFailed = "last_commit_failed",
+    NotCommitted = "not_committed",
     // The history shows the harm and no reason for it, which breaks an invariant.
     Unexplained = "unexplained",
 }

@@ -68,7 +68,7 @@ pub(crate) struct Cursor {
     pub forgotten: Option<Cause>,
     /// An owner has outlasted `max.poll.interval.ms` since the last commit.
     pub overran: bool,
-    /// When it was assigned, or a record of it was last finished for the first time.
+    /// When it was assigned, or a record of it was last finished other than in a loop.
     pub progress_at: Instant,
     pub first_position: Option<(Offset, Instant)>,
     pub jumps: Chunks<Jump>,
@@ -84,7 +84,12 @@ pub(crate) struct Member {
     pub had_delivery: bool,
     /// It is leaving through `close()`.
     pub closing: bool,
+    /// Since its last commit it has had an error that can keep one from succeeding.
     pub commit_failed: bool,
+    /// One of those errors was the answer to a commit.
+    pub commit_refused: bool,
+    /// Its handler has thrown since it last finished a new record.
+    pub throwing: bool,
     /// As a cursor's, for any of its partitions.
     pub progress_at: Instant,
 }
@@ -101,6 +106,8 @@ pub(crate) struct Newest {
 pub(crate) struct GroupBook {
     /// Those that any of its consumers reads.
     pub topics: Rc<[TopicId]>,
+    /// When one of its consumers last started.
+    pub started_at: Instant,
     pub joined_at: Option<Instant>,
     pub rebalances: u64,
     /// By topic and index.
@@ -121,6 +128,7 @@ impl GroupBook {
         members.flat_map(|member| &member.topics).for_each(|topic| read[topic.index()] = true);
         Self {
             topics: (0..read.len() as u16).map(TopicId).filter(|it| read[it.index()]).collect(),
+            started_at: Instant::ZERO,
             joined_at: None,
             rebalances: 0,
             cursors: vec![Vec::new(); plan.topics.len()],
@@ -178,6 +186,17 @@ impl GroupBook {
         self.cursor_mut(partition).progress_at = now;
     }
 
+    /// Going over old records once is progress too. Going round in a loop is not.
+    pub fn went_over(&mut self, consumer: ConsumerId, partition: Partition, now: Instant) {
+        let tenure = self.tenure(consumer, partition) as usize;
+        let is_loop = self.members[consumer.index()].throwing
+            || self.cursor_mut(partition).overran
+            || self.tenures[tenure].rewound == Some(Cause::AbortedTransaction);
+        if !is_loop {
+            self.progress(consumer, partition, now);
+        }
+    }
+
     pub fn revoke(&mut self, consumer: ConsumerId, partition: Partition) {
         let cause = self.blame_commit_or(consumer, Cause::Rebalance);
         let cursor = self.cursors[partition.topic.index()].get_mut(usize::from(partition.index));
@@ -226,7 +245,9 @@ impl GroupBook {
 
     pub fn received(&mut self, consumer: ConsumerId, error: ErrorCode) {
         use ErrorCode::*;
-        self.members[consumer.index()].commit_failed |= matches!(
+        let member = &mut self.members[consumer.index()];
+        member.commit_refused |= matches!(error, CommitFailed | RetriableCommitFailed);
+        member.commit_failed |= matches!(
             error,
             CommitFailed
                 | RetriableCommitFailed
@@ -273,7 +294,8 @@ impl GroupBook {
     }
 
     pub fn commit(&mut self, by: ConsumerId, partition: Partition, to: Offset, kind: CommitKind) {
-        self.members[by.index()].commit_failed = false;
+        let member = &mut self.members[by.index()];
+        (member.commit_failed, member.commit_refused) = (false, false);
         let cursor = self.cursor_mut(partition);
         cursor.committed = Some(to);
         cursor.furthest_commit = cursor.furthest_commit.max(Some(to));

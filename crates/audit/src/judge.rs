@@ -8,7 +8,7 @@ use crate::group::Handling;
 use crate::ledger::{Blame, Expiry, Outcome, PerRecord, Record};
 use crate::log::Standing;
 use crate::partition::{PartitionBook, Replica};
-use crate::{Audit, Cause, Count, Report, WriteOutage};
+use crate::{Absence, Audit, Backlog, Cause, Count, Report, WriteOutage};
 
 /// Where a record is, from worst to best; with several copies, the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +56,7 @@ pub struct Harm {
     pub at: Instant,
     /// The broker or consumer that the cause speaks of.
     pub node: Option<Node>,
-    /// For a lost record: another broker that has been elected without it.
+    /// For a record lost with its leader: another broker that has been elected without it.
     pub heir: Option<BrokerId>,
     pub place: Option<(Partition, Offset)>,
 }
@@ -69,6 +69,12 @@ pub struct Judgement {
     pub harms: Vec<Harm>,
     /// Those that have ended, by their ends, and then those that last, by partition.
     pub outages: Vec<WriteOutage>,
+    /// By group, then by partition.
+    pub backlogs: Vec<Backlog>,
+    /// The producers and consumers that are not running.
+    pub absences: Vec<(Node, Absence)>,
+    /// How many writes have waited far too long for an answer, and when the oldest was sent.
+    pub overdue_writes: Option<(u64, Instant)>,
     pub(crate) fates: PerRecord<Fate>,
     /// By group.
     pub(crate) handled: Vec<PerRecord<Handling>>,
@@ -92,6 +98,12 @@ impl Judgement {
 
     pub fn times_processed(&self, group: GroupId, record: RecordId) -> u32 {
         self.handled[group.index()].get(record).map_or(0, |handling| handling.finished)
+    }
+
+    /// How many different records there are among these.
+    pub fn distinct(&self, records: impl Iterator<Item = RecordId>) -> usize {
+        let mut seen = PerRecord::<bool>::like(&self.fates);
+        records.filter(|&record| !std::mem::replace(seen.entry(record), true)).count()
     }
 
     /// The distinct records behind a count, in order. No `group` means any group.
@@ -147,13 +159,17 @@ impl Audit {
         }
         judge.repeated_outputs();
         let groups = (0..self.groups.len() as u16).map(GroupId);
-        let before_start: Vec<_> = groups.map(|group| judge.group(group)).collect();
+        let before_start: Vec<_> = groups.clone().map(|group| judge.group(group)).collect();
+        let backlogs: Vec<_> = groups.flat_map(|group| self.backlogs(group)).collect();
         let (outages, unavailable) = self.availability.outages(self.now);
         Judgement {
             at: self.now,
-            report: judge.report(&before_start, unavailable),
+            report: judge.report(&before_start, &backlogs, unavailable),
             harms: judge.harms,
             outages,
+            backlogs,
+            absences: self.absences.0.clone(),
+            overdue_writes: self.overdue_writes(),
             fates: judge.fates,
             handled: self.groups.iter().map(|group| group.handled.clone()).collect(),
             before_start,
@@ -239,7 +255,7 @@ impl Judge<'_> {
                 let node = broker.map(Node::Broker);
                 let book = record.partition.and_then(|partition| audit.book(partition));
                 let heir = book.and_then(|book| book.succession_from(at)).map(|it| it.heir);
-                let heir = heir.filter(|&heir| Some(heir) != broker);
+                let heir = heir.filter(|&heir| cause == Cause::LeaderDied && Some(heir) != broker);
                 self.harms.push(Harm { at, node, heir, ..harm(id, record, Count::Lost, cause) });
             }
             _ => {}

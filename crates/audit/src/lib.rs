@@ -6,11 +6,14 @@
 
 mod audit;
 mod availability;
+mod backlog;
 mod blame;
 mod cause;
+mod clients;
 mod count;
 mod digest;
 pub mod expect;
+mod failures;
 mod group;
 mod judge;
 mod ledger;
@@ -20,14 +23,16 @@ mod price;
 mod reading;
 mod report;
 mod skips;
-mod stalls;
 pub mod tree;
 mod violation;
 
 pub use audit::Audit;
 pub use availability::{Obstacle, Trouble, WriteOutage};
+pub use backlog::{Backlog, Hindrance};
 pub use cause::Cause;
+pub use clients::Absence;
 pub use count::Count;
+pub use failures::HOPS_TO_ANSWER;
 pub use judge::{Fate, Harm, Judgement, Storage};
 pub use ledger::Outcome;
 pub use partition::Truncated;

@@ -92,7 +92,12 @@ impl Audit {
             _ => self.committed_early(consumer),
         };
         let mishap = self.mishap(consumer, cause);
+        let (now, partition) = (self.now, self.ledger.get(record).and_then(|it| it.partition));
         let group = self.group_of(consumer);
+        if let Some(partition) = partition.filter(|_| why == Abandonment::AlreadyDone) {
+            group.went_over(consumer, partition, now);
+        }
+        group.members[consumer.index()].throwing |= why == Abandonment::HandlerThrew;
         group.let_go(consumer, record);
         group.drop_unfinished(record, mishap);
     }
@@ -119,9 +124,11 @@ impl Audit {
         match handling.last.replace(finish) {
             None => {
                 group.progress(consumer, partition, now);
+                group.members[consumer.index()].throwing = false;
                 self.check_order(consumer, record, partition, offset);
             }
             Some(earlier) => {
+                group.went_over(consumer, partition, now);
                 let cause = match earlier.offset != offset
                     && self.is_aborted(partition, earlier.offset, record)
                 {

@@ -6,7 +6,7 @@ use highwater_scenario::{BrokerId, GroupId, Partition, Span};
 use crate::judge::Judge;
 use crate::ledger::PerRecord;
 use crate::partition::PartitionBook;
-use crate::{Cause, Count, Invariant, Price, Violation};
+use crate::{Backlog, Cause, Count, Invariant, Price, Violation};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
@@ -97,7 +97,12 @@ impl GroupReport {
 }
 
 impl Judge<'_> {
-    pub(crate) fn report(&self, before_start: &[Vec<RecordId>], unavailable: Span) -> Report {
+    pub(crate) fn report(
+        &self,
+        before_start: &[Vec<RecordId>],
+        backlogs: &[Backlog],
+        unavailable: Span,
+    ) -> Report {
         let audit = self.audit;
         let kinds = [Count::Sent, Count::Acked, Count::Failed, Count::Unsettled, Count::Expired];
         let mut totals = [0; 5];
@@ -128,7 +133,9 @@ impl Judge<'_> {
             reordered: self.harmed(Count::Reordered, None),
             errors: occurred(ErrorCode::ALL, &audit.errors),
             causes: self.causes(),
-            groups: groups.map(|(group, early)| self.group_report(group, early.len())).collect(),
+            groups: groups
+                .map(|(group, early)| self.group_report(group, early.len(), backlogs))
+                .collect(),
             partitions: audit.books().map(partition_report).collect(),
             price: audit.price(failed, unavailable),
             violations: violations.0,
@@ -142,8 +149,8 @@ impl Judge<'_> {
 
     /// A record that one cause harmed in two ways, or in two groups, counts once.
     fn causes(&self) -> Vec<(Cause, u64)> {
-        const _: () = assert!(Cause::ALL.len() <= u64::BITS as usize);
-        let mut counted = PerRecord::<u64>::like(&self.fates);
+        const _: () = assert!(Cause::ALL.len() <= u128::BITS as usize);
+        let mut counted = PerRecord::<u128>::like(&self.fates);
         let mut records = [0; Cause::ALL.len()];
         for harm in &self.harms {
             let (counted, bit) = (counted.entry(harm.record), 1 << harm.cause as u32);
@@ -153,12 +160,16 @@ impl Judge<'_> {
         occurred(Cause::ALL, &records)
     }
 
-    fn group_report(&self, id: GroupId, before_start: usize) -> GroupReport {
+    fn group_report(&self, id: GroupId, before_start: usize, backlogs: &[Backlog]) -> GroupReport {
         let audit = self.audit;
         let group = &audit.groups[id.index()];
         let committed = |book: &PartitionBook| {
             audit.committed(id, book.partition).map(|offset| (book.partition, offset))
         };
+        let mut behind = [0; Cause::ALL.len()];
+        for backlog in backlogs.iter().filter(|it| it.group == id && it.is_overdue) {
+            behind[backlog.cause as usize] += backlog.lag;
+        }
         GroupReport {
             processed: group.handled.iter().filter(|(_, it)| it.finished > 0).count() as u64,
             reprocessed: self.harmed(Count::Reprocessed, Some(id)),
@@ -167,7 +178,7 @@ impl Judge<'_> {
             phantom: self.harmed(Count::Phantom, Some(id)),
             out_of_order: self.harmed(Count::OutOfOrder, Some(id)),
             lag: audit.lag(id),
-            behind: occurred(Cause::ALL, &audit.behind(id)),
+            behind: occurred(Cause::ALL, &behind),
             rebalances: group.rebalances,
             committed: audit.user_books().filter_map(committed).collect(),
         }

@@ -13,11 +13,11 @@ pub fn cause(cause: Cause) -> String {
 /// The cause of one harm, naming who was involved.
 pub(crate) fn cause_of(plan: &Plan, harm: &Harm) -> String {
     let Some(name) = harm.node.map(|node| node_name(plan, node)) else { return cause(harm.cause) };
-    match (harm.cause, harm.heir.map(broker)) {
-        (Cause::LeaderDied, Some(heir)) => {
+    match harm.heir.map(broker) {
+        Some(heir) => {
             format!("{name} died, and a replica without its last writes, {heir}, was elected.")
         }
-        _ => fill(harm.cause, &name),
+        None => fill(harm.cause, &name),
     }
 }
 
@@ -147,11 +147,17 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
             plain("An open transaction holds read_committed consumers at the last stable offset.")
         }
         NoProgress => plain(
-            "The consumer that was last given the partition finishes no new record: it is frozen, cut off, or retrying one.",
+            "Records are waiting, and the member that holds the partition finishes no new one.",
         ),
         NotKeepingUp => {
             plain("The member that holds the partition commits more slowly than records arrive.")
         }
+        LastCommitFailed => {
+            plain("The member that holds the partition has read on, but its last commit failed.")
+        }
+        NotCommitted => plain(
+            "The member that holds the partition has nothing left to process, but has not committed its position.",
+        ),
         Unexplained => plain("The history shows no reason. This is a fault in Highwater."),
     }
 }

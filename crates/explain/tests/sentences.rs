@@ -51,8 +51,8 @@ fn the_verdict_names_the_harm_and_its_cause() {
         (
             "full/offsets-topic-one-replica",
             Tone::Warning,
-            "Nothing is lost.",
-            "behind. The group's partition of __consumer_offsets",
+            "Group billing is stuck",
+            "The group's partition of __consumer_offsets",
         ),
         ("full/slow-batch-loop", Tone::Warning, "repeated", "max.poll.interval.ms"),
         ("full/aborted-read-uncommitted", Tone::Bad, "were aborted or lost.", "aborted"),
@@ -188,7 +188,7 @@ fn the_verdict_does_not_call_a_stalled_run_good() {
     for (rest, headline) in [
         (unread, "Retention has overtaken"),
         (unreadable, "cannot be read"),
-        (a_little_behind, "Nothing is lost."),
+        (a_little_behind, "Group g is stuck"),
     ] {
         let plan = Rc::new(Scenario::parse(&format!("{topic}{rest}")).unwrap().plan().unwrap());
         let said = verdict(&plan, &Run::complete(plan.clone()).unwrap().judge());

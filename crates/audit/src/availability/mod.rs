@@ -8,7 +8,9 @@ mod obstacle;
 use std::rc::Rc;
 
 use highwater_history::{Chunks, Fact, Source};
-use highwater_scenario::{Config, ConsumerId, Instant, Partition, Plan, ProducerId, Span, TopicId};
+use highwater_scenario::{
+    Config, ConsumerId, Instant, Node, Partition, Plan, ProducerId, Span, TopicId,
+};
 
 use cluster::Cluster;
 use obstacle::Writer;
@@ -80,6 +82,11 @@ impl Availability {
             book.cluster.observe(fact, config);
             book.changed_at = Some(now);
         }
+    }
+
+    /// Whether no network fault holds the client's requests or the server's replies.
+    pub fn carries(&self, client: Node, server: Node) -> bool {
+        self.0.cluster.links.carries(client, server)
     }
 
     /// Every outage, with those that last after the others, and the time that they cover together.

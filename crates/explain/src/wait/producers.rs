@@ -1,5 +1,6 @@
 //! Waits of those who write: for a reply, for enough replicas, and for a transaction's end.
 
+use highwater_audit::HOPS_TO_ANSWER;
 use highwater_history::{ErrorCode, Fact, Source};
 use highwater_replay::Notebook;
 use highwater_scenario::{Acks, BrokerId, Instant, LinkFault, Node, ProducerId, Setting, Span};
@@ -8,9 +9,6 @@ use highwater_sim::view::{Countdown, PartitionView, Status};
 use super::obstacle::{Kind, Obstacle};
 use super::{Scene, Timer, Wait, earlier};
 use crate::words::node_name;
-
-/// A sound cluster answers a write within this many one-way trips.
-const HOPS_TO_ANSWER: u64 = 12;
 
 /// Whether the fact is a request of that node's that ended with no answer.
 pub(super) fn is_unanswered(fact: &Fact, by: &dyn Fn(Node) -> bool) -> bool {

@@ -114,6 +114,23 @@ fn a_member_that_finishes_nothing_is_not_called_slow() {
 }
 
 #[test]
+fn a_member_with_nothing_to_process_is_neither_slow_nor_without_progress() {
+    let idle = Case::new().producer("count = 15", "").consumer("commit = 'sync'", "");
+    let report = idle.with("'earliest'", "'latest'").expect("groups.g.lag = 15");
+    assert_eq!(report.groups[0].behind, []);
+
+    let case = Case::new().with("replication_factor = 3", "assignment = [[2]]");
+    let case = case.producer("count = 100", "");
+    case.brokers("offsets.topic.replication.factor = 1;offsets.topic.num.partitions = 1")
+        .consumer("commit = 'async'", "")
+        .at("8s", "crash coordinator:g;for = '12s'")
+        .expect("groups.g = { processed = 100, lag = 20, behind.last_commit_failed = 20 }");
+    case.consumer("commit = 'sync';on_error = 'skip_batch'", "")
+        .at("9850ms", "poison consumer:c1")
+        .expect("groups.g = { lag = 1, behind.not_committed = 1 }");
+}
+
+#[test]
 fn what_retention_took_from_an_absent_group_is_put_down_to_retention() {
     let case = Case::new()
         .brokers("log.retention.check.interval.ms = 1000")

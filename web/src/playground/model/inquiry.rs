@@ -14,7 +14,7 @@ use super::side::{SLICE, Side};
 #[derive(Default)]
 pub struct Inquiries {
     story: Option<Story>,
-    /// For the harm that the verdict leads with.
+    /// For the gravest harm that lasts.
     pub headline: Option<Remedy>,
     /// For the selected record.
     pub selected: Option<Remedy>,

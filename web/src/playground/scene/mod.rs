@@ -55,7 +55,7 @@ pub struct Scene {
     pub baseline: Option<RunScene>,
     pub outcomes: Rc<Vec<Outcome>>,
     pub hint: Option<Hint>,
-    /// For the harm that the verdict leads with.
+    /// For the gravest harm that lasts.
     pub fix: Option<Rc<Fix>>,
     /// The broker whose Crash button beckons.
     pub invited: Option<BrokerId>,
