@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use highwater_import::{Choices, Import, Input};
+use highwater_import::{Choices, Estate, Input};
 
 use crate::input::{BadInput, Source};
 use crate::{Status, output};
@@ -32,24 +32,44 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     Ok((name.to_owned(), value.to_owned()))
 }
 
-pub fn load(sources: Vec<Source>, assumptions: &Assumptions) -> Result<Import, BadInput> {
-    let mut choices = Choices::default();
-    assumptions.assume.iter().for_each(|(name, value)| choices.set(name, value));
-    assumptions.kafka.iter().for_each(|release| choices.set("kafka", release));
-    let input = |Source { name, bytes }| Input { name, bytes };
-    let inputs: Vec<Input> = sources.into_iter().map(input).collect();
-    highwater_import::import(&inputs, &choices).map_err(|error| BadInput(error.to_string()))
+impl Assumptions {
+    pub fn choices(&self) -> Choices {
+        let mut choices = Choices::default();
+        self.assume.iter().for_each(|(name, value)| choices.set(name, value));
+        self.kafka.iter().for_each(|release| choices.set("kafka", release));
+        choices
+    }
+}
+
+/// A file's whole path tells which application's it is, wherever the command is run from.
+pub fn inputs(sources: Vec<Source>) -> Vec<Input> {
+    let input = |Source { name, bytes }| {
+        let path = std::fs::canonicalize(&name).map_or(name.clone(), |it| it.display().to_string());
+        Input { name, path, bytes }
+    };
+    sources.into_iter().map(input).collect()
+}
+
+impl From<highwater_import::Error> for BadInput {
+    fn from(error: highwater_import::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+pub fn warn_of(estate: &Estate) {
+    estate.warnings.iter().for_each(|warning| output::warn(&format!("warning: {warning}")));
 }
 
 /// Warnings go to standard error, so that standard output is a scenario file.
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let sources = args.files.iter().map(|path| Source::read(path)).collect::<Result<_, _>>()?;
-    let import = load(sources, &args.assumptions)?;
+    let estate = highwater_import::import(&inputs(sources), &args.assumptions.choices())?;
+    let overview = estate.overview()?;
     if json {
-        output::print_json(&import.to_json())?;
+        output::print_json(&estate.to_json(&overview))?;
     } else {
-        output::print(&import.to_toml())?;
-        import.warnings.iter().for_each(|warning| output::warn(&format!("warning: {warning}")));
+        output::print(&estate.to_toml(&overview))?;
+        warn_of(&estate);
     }
     Ok(Status::Fine)
 }

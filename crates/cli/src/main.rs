@@ -18,7 +18,7 @@ use crate::input::BadInput;
 #[command(
     version,
     after_help = "Exit code 0: fine. 1: an expectation or a required guarantee is broken. \
-                  2: bad input."
+                  2: bad input. 3: a required guarantee could not be judged."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -45,6 +45,7 @@ enum Command {
 enum Status {
     Fine,
     Broken,
+    NotJudged,
 }
 
 fn main() -> ExitCode {
@@ -58,6 +59,7 @@ fn main() -> ExitCode {
     match result {
         Ok(Status::Fine) => ExitCode::SUCCESS,
         Ok(Status::Broken) => ExitCode::from(1),
+        Ok(Status::NotJudged) => ExitCode::from(3),
         Err(BadInput(message)) => {
             output::warn(&format!("error: {message}"));
             ExitCode::from(2)

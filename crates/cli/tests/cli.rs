@@ -208,7 +208,11 @@ fn check_fails_on_a_required_guarantee_and_its_counterexample_replays() {
 fn check_reads_configuration_files_and_answers_in_their_syntax() {
     let output = highwater("check - --faults 1 --kafka 4.3", "key.serializer=x\nacks=1\n");
     assert_eq!(output.code, 1, "{}", output.stderr);
-    assert!(output.stdout.contains("In standard input:\n      acks=all"), "{}", output.stdout);
+    assert!(
+        output.stdout.contains("acks=all") && output.stdout.contains("a second check found none"),
+        "{}",
+        output.stdout
+    );
 }
 
 #[test]
@@ -216,7 +220,7 @@ fn check_does_not_pass_settings_under_which_nothing_works() {
     let idle = "min.insync.replicas=4\nnode.id=1\n";
     let output = highwater("check - --faults 0 --no-fix --kafka 3.5 --json", idle);
     assert_eq!((output.code, &output.json()["in_service"]), (1, &json!(false)));
-    assert_eq!(output.json()["guarantees"]["no_loss"]["holds"], true);
+    assert_eq!(output.json()["guarantees"]["no_loss"]["outcome"], "not_judged");
 }
 
 #[test]

@@ -1,16 +1,18 @@
 //! The user's answers to what the files leave open.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use highwater_scenario::catalogue::Scope;
 use highwater_scenario::closest;
 
-use crate::{Assumption, Error, Source};
+use crate::{Assumption, Error, Source, Subject, names};
 
 /// An assumption's name and its label.
-pub type Question = (&'static str, &'static str);
+pub type Question<'a> = (&'a str, &'a str);
 
 pub const KAFKA: Question = ("kafka", "Kafka release");
 pub const MODE: Question = ("mode", "Controller");
+pub const ELIGIBLE: Question = ("eligible-leader-replicas", "Eligible leader replicas");
 pub const BROKERS: Question = ("brokers", "Brokers");
 pub const TOPIC: Question = ("topic", "Topic to check");
 pub const PARTITIONS: Question = ("partitions", "Partitions");
@@ -18,15 +20,16 @@ pub const REPLICATION_FACTOR: Question = ("replication-factor", "Replication fac
 pub const MIN_ISR: Question = ("min.insync.replicas", "min.insync.replicas");
 pub const PROFILE: Question = ("profile", "Spring profiles");
 pub const PRODUCER_CLIENT: Question = ("producer-client", "Producer's library");
-
 pub const CONSUMER_CLIENT: Question = ("consumer-client", "Consumer's library");
 pub const CONSUMERS: Question = ("consumers", "Consumers in the group");
 pub const COMMIT: Question = ("commit", "How the consumer commits");
 pub const PROCESSING: Question = ("processing", "Time to process a record");
 
-const ALL: [Question; 13] = [
+/// In the order in which they are listed. Any setting is a question too, as in `producer.acks`.
+const ALL: &[Question] = &[
     KAFKA,
     MODE,
+    ELIGIBLE,
     BROKERS,
     TOPIC,
     PARTITIONS,
@@ -40,8 +43,9 @@ const ALL: [Question; 13] = [
     PROCESSING,
 ];
 
-/// Values for [`Assumption`]s, by name. They win over the files.
-#[derive(Clone, Debug, Default)]
+/// Values for [`Assumption`]s, by name. They win over the files. A name such as `till/commit` is
+/// for one application or topic, and beats the plain one, which is for all.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Choices(BTreeMap<String, String>);
 
 impl Choices {
@@ -49,27 +53,48 @@ impl Choices {
         self.0.insert(name.trim().into(), value.trim().into());
     }
 
-    pub(crate) fn get(&self, question: Question) -> Option<&str> {
-        self.0.get(question.0).map(String::as_str)
+    /// The choice's name and value.
+    fn find(&self, subject: &Subject, name: &str) -> Option<(&String, &String)> {
+        self.0.get_key_value(&qualified(subject, name)).or(self.0.get_key_value(name))
     }
 
     pub(crate) fn check_names(&self) -> Result<(), Error> {
-        let names = ALL.map(|question| question.0);
-        let Some(name) = self.0.keys().find(|name| !names.contains(&name.as_str())) else {
+        let known: Vec<&str> = ALL.iter().map(|question| question.0).collect();
+        let is_setting = |name: &str| {
+            let (scope, key) = name.split_once('.').unwrap_or_default();
+            Scope::ALL.iter().any(|it| it.name() == scope && names::is_modelled(*it, key))
+        };
+        let mut names = self.0.keys().map(|name| plain(name));
+        let Some(name) = names.find(|name| !known.contains(name) && !is_setting(name)) else {
             return Ok(());
         };
-        let remedy = match closest(name, &names) {
+        let remedy = match closest(name, &known) {
             Some(near) => format!("Did you mean {near}?"),
-            None => format!("Use one of: {}.", names.join(", ")),
+            None => format!("Use one of {}, or a setting such as producer.acks.", known.join(", ")),
         };
         Err(Error::general(format!("There is no assumption called `{name}`. {remedy}")))
     }
 }
 
+/// The name under which a choice is for this subject alone.
+pub fn qualified(subject: &Subject, name: &str) -> String {
+    match subject {
+        Subject::Cluster => name.into(),
+        Subject::Topic(owner) | Subject::Application(owner) => format!("{owner}/{name}"),
+    }
+}
+
+fn plain(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
 /// Answers each question from the choices or else from a fallback, and keeps the record.
 pub struct Interview<'a> {
     choices: &'a Choices,
+    /// Whom the next questions are about.
+    pub subject: Subject,
     answers: Vec<Assumption>,
+    used: BTreeSet<&'a str>,
 }
 
 pub fn assumed<T>(value: T, why: &str) -> (T, Source) {
@@ -78,29 +103,51 @@ pub fn assumed<T>(value: T, why: &str) -> (T, Source) {
 
 impl<'a> Interview<'a> {
     pub fn new(choices: &'a Choices) -> Self {
-        Self { choices, answers: Vec::new() }
+        Self { choices, subject: Subject::Cluster, answers: Vec::new(), used: BTreeSet::new() }
     }
 
-    pub fn is_answered(&self, question: Question) -> bool {
-        self.choices.get(question).is_some()
+    pub fn is_answered(&self, name: &str) -> bool {
+        self.answer(name).is_some()
+    }
+
+    /// The user's answer, for a question whose fallback depends on it.
+    pub fn answer(&self, name: &str) -> Option<&'a str> {
+        self.choices.find(&self.subject, name).map(|choice| choice.1.as_str())
     }
 
     /// `parse` fails with the remedy.
     pub fn ask<T: ToString>(
         &mut self,
-        question: Question,
+        (name, label): Question,
         fallback: (T, Source),
         options: Vec<String>,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, Error> {
-        let (name, label) = question;
         let refused = |remedy| Error::general(format!("That is not a value for {name}. {remedy}"));
-        let (value, source) = match self.choices.get(question) {
-            Some(text) => (parse(text).map_err(refused)?, Source::Chosen),
+        let (value, source) = match self.choices.find(&self.subject, name) {
+            Some((choice, text)) => {
+                self.used.insert(choice);
+                (parse(text).map_err(refused)?, Source::Chosen)
+            }
             None => fallback,
         };
-        self.answers.push(Assumption { name, label, value: value.to_string(), options, source });
+        self.answers.push(Assumption {
+            name: name.into(),
+            label: label.into(),
+            subject: self.subject.clone(),
+            value: value.to_string(),
+            options,
+            source,
+            tries: Vec::new(),
+        });
         Ok(value)
+    }
+
+    /// Has a check try each of these answers to the last question, unless the user gave one.
+    pub fn try_each(&mut self, tries: impl IntoIterator<Item = impl ToString>) {
+        if let Some(last) = self.answers.last_mut().filter(|it| it.source != Source::Chosen) {
+            last.tries = tries.into_iter().map(|it| it.to_string()).collect();
+        }
     }
 
     pub fn pick(
@@ -133,15 +180,64 @@ impl<'a> Interview<'a> {
         })
     }
 
-    /// The names of the choices that no question has called for.
-    pub fn unasked(&self) -> impl Iterator<Item = &str> {
-        let names = self.choices.0.keys().map(String::as_str);
-        names.filter(|name| self.answers.iter().all(|answer| answer.name != *name))
+    /// How many answers are listed so far.
+    pub fn len(&self) -> usize {
+        self.answers.len()
     }
 
-    pub fn finish(mut self) -> Vec<Assumption> {
-        self.answers
-            .sort_by_key(|answer| ALL.iter().position(|question| question.0 == answer.name));
-        self.answers
+    /// Leaves the later answers out of the list.
+    pub fn truncate(&mut self, len: usize) {
+        self.answers.truncate(len);
+    }
+
+    /// The names of the choices that no question has called for.
+    pub fn unasked(&self) -> impl Iterator<Item = &str> {
+        self.choices.0.keys().map(String::as_str).filter(|name| !self.used.contains(name))
+    }
+
+    /// An answer that holds for every topic or application is listed once, under its plain name.
+    pub fn finish(self, topics: usize, applications: usize) -> Vec<Assumption> {
+        let mut by_name: BTreeMap<_, Vec<Assumption>> = BTreeMap::new();
+        for answer in self.answers {
+            let rank = ALL.iter().position(|question| question.0 == answer.name);
+            let listed = by_name.entry((rank.unwrap_or(ALL.len()), answer.name.clone()));
+            let listed = listed.or_default();
+            if listed.last() != Some(&answer) {
+                listed.push(answer);
+            }
+        }
+        let list = |mut answers: Vec<Assumption>| {
+            let peers = match answers[0].subject {
+                Subject::Cluster => 1,
+                Subject::Topic(_) => topics,
+                Subject::Application(_) => applications,
+            };
+            let is_alike = |it: &Assumption| {
+                (&it.value, &it.source) == (&answers[0].value, &answers[0].source)
+                    && it.tries.is_empty()
+            };
+            if answers.len() >= peers && answers.iter().all(is_alike) {
+                answers.truncate(1);
+            } else if peers > 1 {
+                answers.retain(|it| !matches!(it.source, Source::File(_)) || !it.tries.is_empty());
+                answers.iter_mut().for_each(Assumption::qualify);
+            }
+            answers
+        };
+        by_name.into_values().flat_map(list).collect()
+    }
+}
+
+impl Assumption {
+    fn qualify(&mut self) {
+        self.name = self.own_name();
+        if let Subject::Topic(owner) | Subject::Application(owner) = &self.subject {
+            self.label = format!("{} ({owner})", self.label);
+        }
+    }
+
+    /// The name under which a choice reaches this assumption's subject and no other.
+    pub fn own_name(&self) -> String {
+        qualified(&self.subject, plain(&self.name))
     }
 }

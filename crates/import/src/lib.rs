@@ -1,67 +1,66 @@
-//! People's Kafka configuration files, read into a scenario.
+//! People's Kafka configuration files, read into an estate: a cluster, its topics, and the
+//! applications that use them.
 //!
-//! `read` finds settings by each format's rules, `merge` decides which of them Kafka would obey,
-//! and `build` fills in what the files leave unsaid. Only values that the catalogue has parsed
-//! leave this crate, so secrets and host names cannot.
+//! `read` finds each file's facts by its format's rules, and `group` sorts them by node, topic and
+//! application. `estate` has `merge` decide what Kafka would obey for each, and fills in what the
+//! files leave unsaid. Only values that the catalogue has parsed leave this crate, so secrets and
+//! host names cannot.
 
-mod build;
+mod account;
 mod choices;
+mod estate;
+mod facts;
 mod fix;
-mod found;
+mod flow;
+mod group;
+mod guess;
+mod kind;
 mod merge;
 mod names;
 mod output;
+mod overview;
+mod placeholder;
 mod read;
-mod result;
 mod roles;
+mod scenario;
+mod spring;
+mod syntax;
+mod warnings;
 
-use highwater_scenario::{Scenario, limits};
+use highwater_scenario::limits;
 
+pub use account::{Assumption, Caveat, CaveatKind, Error, Place, Source, Subject, Value, Warning};
 pub use choices::Choices;
-pub use fix::{Change, Snippet};
-pub use result::{Assumption, Error, Import, Owner, Place, Source, Value, Warning};
+pub use estate::Estate;
+pub use fix::{Change, Diff, Patch};
+pub use flow::Flow;
+pub use kind::is_scenario;
+pub use overview::Overview;
 
 /// A file, or pasted text.
 #[derive(Clone, Debug)]
 pub struct Input {
+    /// As messages name it.
     pub name: String,
+    /// Files in one folder are one application's, unless they say otherwise.
+    pub path: String,
     pub bytes: Vec<u8>,
 }
 
-/// Reads and merges the files. The result's scenario always plans.
-pub fn import(inputs: &[Input], choices: &Choices) -> Result<Import, Error> {
+impl Input {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
+        Self { name: name.into(), path: name.into(), bytes }
+    }
+}
+
+pub fn import(inputs: &[Input], choices: &Choices) -> Result<Estate, Error> {
     let bytes = inputs.iter().map(|input| input.bytes.len() as u64).sum();
     limits::INPUT_BYTES.check(bytes).map_err(|error| Error::general(error.to_string()))?;
     choices.check_names()?;
-    let (found, profiles) = read::read(inputs, choices.get(choices::PROFILE))?;
-    build::build(found, &profiles, choices)
-}
-
-/// Whether the bytes are meant as one of Highwater's own scenario files, valid or not.
-pub fn is_scenario(bytes: &[u8]) -> bool {
-    let Ok(text) = highwater_scenario::text::decode(bytes) else { return false };
-    if Scenario::parse(&text).is_ok_and(|scenario| scenario != Scenario::default()) {
-        return true;
+    if let Some(input) = inputs.iter().find(|input| is_scenario(&input.bytes)) {
+        let message = "This is a Highwater scenario, not Kafka's configuration. Open it in the playground, or give it to `highwater run`, or alone to `highwater check`.";
+        return Err(Error::at(&Place { file: input.name.clone(), line: 0 }, message.into()));
     }
-    // A scenario's errors quote its values, which must not happen to a real configuration.
-    let lower = text.to_ascii_lowercase();
-    if ["bootstrap", "broker.list", "password", ":909"].iter().any(|word| lower.contains(word)) {
-        return false;
-    }
-    let lists = ["topics", "producers", "consumers", "events"];
-    if let Ok(serde_json::Value::Object(top)) = serde_json::from_str(&text) {
-        let is_list = |name: &&str| top.get(*name).is_some_and(|list| list.is_array());
-        return lists[1..].iter().any(is_list) || top.contains_key("cluster");
-    }
-    let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default());
-    let packed =
-        lines.fold("\n".to_owned(), |all, line| all + &line.replace([' ', '\t'], "") + "\n");
-    let is_list = |name: &&str| {
-        [format!("\n[[{name}]]"), format!("\n{name}=[{{"), format!("\n{name}=[\n{{")]
-            .iter()
-            .any(|start| packed.contains(start))
-    };
-    packed.contains("\n[cluster]")
-        || packed.contains("\ncluster.brokers=")
-        || lists.iter().any(is_list)
+    let whole = Place { file: inputs.first().map_or("", |input| &input.name).into(), line: 0 };
+    estate::build(&read::read(inputs)?, &whole, choices)
 }

@@ -1,226 +1,224 @@
-//! Decides which of the settings found Kafka would obey, and warns of the rest.
+//! Decides which of one node's, topic's or client's settings Kafka would obey, and warns of the rest.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use highwater_scenario::Setting;
 use highwater_scenario::catalogue::{self, Kind, Lookup, Platform, Scope};
-use highwater_scenario::{Client, Release, Setting};
 
-use crate::fix::Syntax;
-use crate::found::{Audience, Entry, Found, Section, Standing};
-use crate::read::placeholder;
-use crate::{Error, Owner, Place, names, roles};
+use crate::facts::{Entry, Section, Standing};
+use crate::syntax::Syntax;
+use crate::warnings::Warnings;
+use crate::{Caveat, CaveatKind, Error, Place, names, placeholder, roles};
+
+/// Shared settings are merged once for each client, so this is above the limit on keys.
+const MAX_MERGED: usize = 1_000_000;
 
 /// A setting that a file gives.
 #[derive(Clone)]
 pub struct Given {
-    /// In its usual spelling, and safe to show.
-    pub value: String,
+    /// In its usual spelling, and safe to show. `None` if it is there but cannot be read.
+    pub value: Option<String>,
     pub at: Place,
     pub spelt: String,
     pub syntax: Syntax,
     pub standing: Standing,
+    /// Other values, given elsewhere, that may just as well be the one in force.
+    pub rivals: Vec<Given>,
+    /// The user chose the value, in place of what the files say.
+    pub is_chosen: bool,
 }
 
-#[derive(Default)]
+impl Given {
+    pub fn new(value: Option<String>, entry: &Entry, section: &Section) -> Self {
+        let Entry { at, spelt, .. } = entry.clone();
+        let Section { syntax, standing, .. } = *section;
+        Self { value, at, spelt, syntax, standing, rivals: Vec::new(), is_chosen: false }
+    }
+
+    pub fn is(&self, value: &str) -> bool {
+        self.value.as_deref() == Some(value)
+    }
+
+    /// Keeps the other's values as ones that may be in force.
+    pub fn add_rival(&mut self, mut other: Self) {
+        for rival in std::mem::take(&mut other.rivals).into_iter().chain([other]) {
+            if self.value != rival.value && self.rivals.iter().all(|it| it.value != rival.value) {
+                self.rivals.push(rival);
+            }
+        }
+    }
+
+    /// Whether no rule of the program's says that this one overrides `earlier`.
+    pub fn is_contested_by(&self, earlier: &Self, scope: Scope) -> bool {
+        let is_client = matches!(scope, Scope::Producer | Scope::Consumer);
+        match (earlier.standing, self.standing) {
+            (before, _) if before.is_fallback() => false,
+            (before, now) if now.is_printed() => before == now && !is_client,
+            (Standing::Guessed, _) => true,
+            _ if matches!(self.syntax, Syntax::Environment { .. } | Syntax::Overrides) => false,
+            _ => !is_client && earlier.at.file != self.at.file,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
 pub struct Merged {
-    /// A topic with an empty name stands for whichever topics are checked.
-    pub settings: BTreeMap<Owner, BTreeMap<Setting, Given>>,
-    /// The file that has the last word for each owner, and how it is written.
-    pub homes: BTreeMap<Owner, (String, Syntax)>,
+    pub settings: BTreeMap<Setting, Given>,
+    pub caveats: Vec<Caveat>,
+    /// Settings whose value Kafka takes and the model does not, such as a partitioner of one's own.
+    pub unmodelled: BTreeMap<Setting, Caveat>,
+    /// Settings that are given only for nodes that ignore them, and why they count all the same.
+    pub presumed: BTreeMap<Setting, String>,
+    /// The careful value, for a client whose real default is not known.
+    pub stand_in: Option<(Setting, &'static str)>,
 }
 
 impl Merged {
-    pub fn get(&self, owner: &Owner, setting: Setting) -> Option<&Given> {
-        let own = self.settings.get(owner).and_then(|settings| settings.get(&setting));
-        let is_topic = owner.scope() == Scope::Topic;
-        own.or_else(|| {
-            self.settings.get(&Owner::Topic(String::new())).filter(|_| is_topic)?.get(&setting)
-        })
+    pub fn get(&self, setting: Setting) -> Option<&Given> {
+        self.settings.get(&setting)
     }
 
-    pub fn number(&self, owner: &Owner, setting: Setting) -> Option<(u32, &Given)> {
-        let given = self.get(owner, setting)?;
-        Some((given.value.parse().ok()?, given))
+    pub fn number(&self, setting: Setting) -> Option<(u32, &Given)> {
+        let given = self.get(setting)?;
+        Some((given.value.as_ref()?.parse().ok()?, given))
     }
-}
 
-/// The release and the libraries, which decide what each name means.
-#[derive(Clone, Copy)]
-pub struct Programs {
-    pub release: Release,
-    pub zookeeper: bool,
-    pub producer: Client,
-    pub consumer: Client,
-}
-
-impl Programs {
-    pub fn platform(&self, scope: Scope) -> Platform {
-        let client = match scope {
-            Scope::Producer => self.producer,
-            Scope::Consumer => self.consumer,
-            Scope::Broker | Scope::Topic => Client::Java,
-        };
-        Platform { release: self.release, zookeeper: self.zookeeper, client }
-    }
-}
-
-struct Merger<'a> {
-    found: &'a mut Found,
-    programs: Programs,
-    merged: Merged,
-}
-
-/// `sections` come with the scopes that read them, the least authoritative first.
-pub fn merge(
-    sections: &[(Section, Vec<Scope>)],
-    programs: Programs,
-    found: &mut Found,
-) -> Result<Merged, Error> {
-    let mut merger = Merger { found, programs, merged: Merged::default() };
-    for (section, scopes) in sections {
-        let client = roles::client(section);
-        for &scope in scopes {
-            let file =
-                section.entries.first().map(|entry| entry.at.file.clone()).unwrap_or_default();
-            merger.merged.homes.insert(owner(section, scope), (file, section.syntax));
-        }
-        for entry in &section.entries {
-            let mut is_taken = false;
-            for &scope in scopes {
-                is_taken |= merger.offer(entry, section, scope, client)?;
-            }
-            if !is_taken {
-                merger.reject(entry, section, scopes);
-            }
+    pub fn add_caveat(&mut self, caveat: Caveat) {
+        // One is enough to keep the verdict open, and a few show the user what to mend.
+        if self.caveats.iter().filter(|it| it.kind == caveat.kind).count() < 5
+            && !self.caveats.contains(&caveat)
+        {
+            self.caveats.push(caveat);
         }
     }
-    Ok(merger.merged)
 }
 
-fn owner(section: &Section, scope: Scope) -> Owner {
-    match (scope, &section.audience) {
-        (Scope::Broker, _) => Owner::Broker,
-        (Scope::Topic, Audience::Topic(name)) => Owner::Topic(name.clone()),
-        (Scope::Topic, _) => Owner::Topic(String::new()),
-        (Scope::Producer, _) => Owner::Producer,
-        (Scope::Consumer, _) => Owner::Consumer,
-    }
+/// Collects what merging has to say of all the files.
+#[derive(Default)]
+pub struct Merger {
+    pub warnings: Warnings,
+    pub not_modelled: BTreeSet<String>,
+    /// Where a key has been warned of as unknown.
+    rejected: BTreeSet<(Place, String)>,
+    work: usize,
 }
 
-impl Merger<'_> {
-    fn warn(&mut self, entry: &Entry, message: String) {
-        self.found.warnings.add(&entry.at, &entry.spelt, message);
-    }
+/// One section on its way into one owner's settings.
+struct Offer<'a> {
+    section: &'a Section,
+    scope: Scope,
+    platform: Platform,
+    merged: &'a mut Merged,
+}
 
-    /// Returns whether `scope` knows the key.
-    fn offer(
+impl Merger {
+    /// What an owner in `scope` makes of the sections. Among equals the later one wins.
+    pub fn merge(
         &mut self,
-        entry: &Entry,
-        section: &Section,
+        sections: &[&Section],
         scope: Scope,
-        written_for: Option<Client>,
-    ) -> Result<bool, Error> {
-        let platform = self.programs.platform(scope);
-        let client = written_for.unwrap_or(platform.client);
-        let setting = match catalogue::look_up(&entry.key, scope, client) {
-            Lookup::Modelled(known) => known.setting,
-            // A family of librdkafka's, such as `log.*`, can cover a broker's setting.
-            Lookup::NotModelled
-                if names::is_any(&entry.key)
-                    && !names::is_known(scope, &entry.key)
-                    && entry.key.starts_with("log.") =>
-            {
-                return Ok(false);
+        platform: Platform,
+    ) -> Result<Merged, Error> {
+        let mut sections = sections.to_vec();
+        sections.sort_by_key(|section| section.standing);
+        let mut merged = Merged::default();
+        for section in sections {
+            self.work += 1 + section.entries.len();
+            if self.work > MAX_MERGED {
+                let message = format!(
+                    "The nodes, topics and clients have more than {MAX_MERGED} settings between them, which is the limit. Check fewer at once."
+                );
+                return Err(Error::at(&section.at, message));
             }
-            Lookup::NotModelled => {
-                if !section.standing.is_printed() && self.found.not_modelled.len() < 200 {
-                    self.found.not_modelled.insert(names::listed(&entry.key, scope, client));
+            let caveats = section.caveats.iter().filter(|caveat| reaches(caveat.kind, scope));
+            caveats.for_each(|caveat| merged.add_caveat(caveat.clone()));
+            let client = roles::client(section).unwrap_or(platform.client);
+            let scopes = roles::scopes(section);
+            let mut offer = Offer { section, scope, platform, merged: &mut merged };
+            for entry in &section.entries {
+                let knows = |scope: &Scope| look_up(entry, *scope, client) != Lookup::Unknown;
+                match look_up(entry, scope, client) {
+                    Lookup::Modelled(known) => self.take(entry, known.setting, &mut offer)?,
+                    Lookup::NotModelled => {
+                        if !section.standing.is_printed() && self.not_modelled.len() < 200 {
+                            self.not_modelled.insert(names::listed(&entry.key, scope, client));
+                        }
+                    }
+                    Lookup::Unknown if scopes.iter().any(knows) => {}
+                    Lookup::Unknown => self.reject(entry, &scopes, &offer),
                 }
-                return Ok(true);
             }
-            Lookup::Unknown => return Ok(false),
-        };
-        let Some(known) =
-            catalogue::entries(scope, platform.client).find(|known| known.setting == setting)
-        else {
-            return Ok(false);
+        }
+        Ok(merged)
+    }
+
+    fn warn(&mut self, entry: &Entry, message: String) {
+        self.warnings.add(&entry.at, &entry.spelt, message);
+    }
+
+    fn take(&mut self, entry: &Entry, setting: Setting, offer: &mut Offer) -> Result<(), Error> {
+        let Offer { section, scope, platform, .. } = *offer;
+        let mut known = catalogue::entries(scope, platform.client);
+        let Some(known) = known.find(|known| known.setting == setting) else {
+            self.reject(entry, &[scope], offer);
+            return Ok(());
         };
         if !known.exists_on(platform) {
             if !section.standing.is_printed() && section.standing != Standing::Preset {
                 self.warn(entry, absence(known, platform));
             }
-        } else if let Some(value) = self.value(entry, known, section.standing)? {
-            let Entry { at, spelt, .. } = entry.clone();
-            let given =
-                Given { value, at, spelt, syntax: section.syntax, standing: section.standing };
-            self.keep(owner(section, scope), setting, given);
+        } else if let Some(given) = self.given(entry, known, offer)? {
+            self.keep(setting, given, offer);
         }
-        Ok(true)
+        Ok(())
     }
 
-    fn keep(&mut self, owner: Owner, setting: Setting, given: Given) {
-        let earlier = self.merged.settings.entry(owner).or_default().insert(setting, given.clone());
-        let Some(earlier) = earlier.filter(|earlier| earlier.at != given.at) else { return };
-        let is_rival = earlier.standing == given.standing
-            || !earlier.standing.is_fallback() && given.standing != Standing::Live;
-        // Brokers of one Compose file, and a restarted client's dumps, rightly repeat each other.
-        let is_repeat = earlier.at.file == given.at.file
-            && given.standing == Standing::Written
-            && matches!(
-                given.syntax,
-                Syntax::Properties { .. }
-                    | Syntax::SpringProperties
-                    | Syntax::SpringYaml
-                    | Syntax::Dictionary { .. }
-            );
-        let message = if earlier.value == given.value {
-            is_repeat.then(|| {
-                format!("Already set to the same value at {}. Remove one of them.", earlier.at)
-            })
-        } else {
-            let remedy = if is_repeat {
-                "Remove one of them."
-            } else {
-                "If these are different brokers or applications, check each on its own."
-            };
-            is_rival.then(|| {
-                format!(
-                    "Set to {} at {}, and to {} here, which wins. {remedy}",
-                    earlier.value, earlier.at, given.value
-                )
-            })
-        };
-        if let Some(message) = message {
-            self.found.warnings.add(&given.at, &given.spelt, message);
+    fn keep(&mut self, setting: Setting, mut given: Given, offer: &mut Offer) {
+        if let Some(earlier) = offer.merged.settings.remove(&setting) {
+            if given.is_contested_by(&earlier, offer.scope) {
+                given.add_rival(earlier);
+            } else if let Some(message) = overridden(&earlier, &given) {
+                self.warnings.add(&given.at, &given.spelt, message);
+            }
         }
+        offer.merged.unmodelled.remove(&setting);
+        offer.merged.settings.insert(setting, given);
     }
 
-    /// The value in its usual spelling, or nothing if it leaves the setting as it was.
-    fn value(
+    /// Nothing if the entry leaves the setting as it was.
+    fn given(
         &mut self,
         entry: &Entry,
         known: &catalogue::Entry,
-        standing: Standing,
-    ) -> Result<Option<String>, Error> {
-        let text = entry.value.trim();
+        offer: &mut Offer,
+    ) -> Result<Option<Given>, Error> {
+        let (text, section) = (entry.value.trim(), offer.section);
+        let given = |value| Ok(Some(Given::new(value, entry, section)));
+        let standing = section.standing;
         if text == "null" || text.is_empty() && (standing.is_printed() || known.kind == Kind::Text)
         {
             return Ok(None);
         }
         if known.kind == Kind::Text {
-            return Ok(self.neutral_name(known.setting, text));
+            return self.neutral_name(known.setting, text).map_or(Ok(None), |it| given(Some(it)));
         }
         if placeholder::is_open(text) {
-            self.found.unresolved(&entry.at, &entry.spelt);
-            return Ok(None);
+            self.warnings.add(&entry.at, &entry.spelt, placeholder::UNRESOLVED);
+            return given(None);
         }
-        let parse = |text: &str| known.parse(text, self.programs.release);
+        let parse = |text: &str| known.parse(text, offer.platform.release);
         let number = match (parse(text), repair(text).map(|(text, cause)| (parse(text), cause))) {
             (Ok(number), _) => number,
             (Err(_), Some((Ok(Some(number)), cause))) => {
                 let value = known.format(number);
                 if standing != Standing::Guessed {
-                    self.warn(entry, format!("{cause}, so Kafka would refuse this value. It is read as {value}; write just that."));
+                    let refusal = format!("{cause}, so Kafka would refuse this value.");
+                    self.warn(entry, format!("{refusal} It is read as {value}; write just that."));
+                    if entry.at.file.ends_with(".properties") {
+                        let message = format!("{}: {refusal} Write just {value}.", entry.spelt);
+                        let caveat = Caveat::new(CaveatKind::CannotStart, &entry.at, message);
+                        offer.merged.add_caveat(caveat);
+                    }
                 }
                 Some(number)
             }
@@ -228,29 +226,32 @@ impl Merger<'_> {
                 // The cause quotes the value, which may have run into a secret.
                 let cause =
                     if error.cause.contains('`') { "" } else { &format!(": {}", error.cause) };
+                let remedy = error.remedy;
                 if matches!(standing, Standing::Written | Standing::Shared) && !text.is_empty() {
-                    return Err(Error::at(
-                        &entry.at,
-                        format!(
-                            "{}: Kafka refuses this value{cause}. {}",
-                            entry.spelt, error.remedy
-                        ),
-                    ));
+                    let message =
+                        format!("{}: Kafka refuses this value{cause}. {remedy}", entry.spelt);
+                    return Err(Error::at(&entry.at, message));
                 }
-                self.warn(
-                    entry,
-                    format!(
-                        "This is no value that Kafka takes{cause}, so it is read as not set. {}",
-                        error.remedy
-                    ),
-                );
-                return Ok(None);
+                self.warn(entry, format!("This is no value that Kafka takes{cause}, so the real one is not known. {remedy}"));
+                return given(None);
             }
         };
-        if number.is_none() {
-            self.found.not_modelled.insert(format!("this {}", known.name));
-        }
-        Ok(number.map(|number| known.format(number)))
+        let Some(number) = number else {
+            self.not_modelled.insert(format!("this {}", known.name));
+            let (kind, decides) = match offer.scope {
+                Scope::Producer => (CaveatKind::Order, "which records share a partition"),
+                _ => (CaveatKind::Consumer, "what a consumer reads"),
+            };
+            let message = format!(
+                "This {} is not modelled, and it decides {decides}. If it acts as one of Kafka's own does, assume that one for {}.{}.",
+                known.name,
+                offer.scope.name(),
+                known.name
+            );
+            offer.merged.unmodelled.insert(known.setting, Caveat::new(kind, &entry.at, message));
+            return Ok(None);
+        };
+        given(Some(known.format(number)))
     }
 
     /// Ids often hold a host's or a pod's name, and to the model only their presence matters.
@@ -261,25 +262,69 @@ impl Merger<'_> {
             Setting::GroupId if is_plain => Some(text.into()),
             Setting::GroupId => Some("group".into()),
             Setting::BrokerRack => {
-                self.found.not_modelled.insert(setting.name().into());
+                self.not_modelled.insert(setting.name().into());
                 None
             }
             _ => Some("id".into()),
         }
     }
 
-    fn reject(&mut self, entry: &Entry, section: &Section, scopes: &[Scope]) {
-        let is_noise = section.standing == Standing::Guessed
-            && !names::is_slip(&entry.key)
-            && !scopes.iter().any(|scope| names::is_modelled(*scope, &entry.key));
-        if section.standing.is_printed() || is_noise || self.found.warnings.is_full() {
+    fn reject(&mut self, entry: &Entry, scopes: &[Scope], offer: &Offer) {
+        let standing = offer.section.standing;
+        if standing.is_printed()
+            || self.warnings.is_full()
+            || !self.rejected.insert((entry.at.clone(), entry.key.clone()))
+        {
             return;
         }
-        let scope = scopes.iter().copied().find(|scope| names::is_known(*scope, &entry.key));
-        let scope = scope.or(scopes.first().copied()).unwrap_or(Scope::Broker);
-        let (advice, is_safe) =
-            names::advice(&entry.key, scope, self.programs.platform(scope).client);
-        self.found.warnings.add(&entry.at, if is_safe { &entry.spelt } else { "" }, advice);
+        let is_noise = standing == Standing::Guessed
+            && !names::is_slip(&entry.key)
+            && !scopes.iter().any(|scope| names::is_modelled(*scope, &entry.key));
+        if !is_noise {
+            let scope = scopes.iter().copied().find(|scope| names::is_known(*scope, &entry.key));
+            let scope = scope.unwrap_or(offer.scope);
+            let (advice, is_safe) = names::advice(&entry.key, scope, offer.platform.client);
+            self.warnings.add(&entry.at, if is_safe { &entry.spelt } else { "" }, advice);
+        }
+    }
+}
+
+/// A section for both kinds of client can have a caveat for one of them.
+fn reaches(kind: CaveatKind, scope: Scope) -> bool {
+    match kind {
+        CaveatKind::Producer => scope == Scope::Producer,
+        CaveatKind::Consumer => scope == Scope::Consumer,
+        _ => true,
+    }
+}
+
+fn look_up(entry: &Entry, scope: Scope, client: highwater_scenario::Client) -> Lookup {
+    // A family of librdkafka's, such as `log.*`, can cover a broker's setting.
+    let is_anothers = entry.key.starts_with("log.")
+        && names::is_any(&entry.key)
+        && !names::is_known(scope, &entry.key);
+    if is_anothers { Lookup::Unknown } else { catalogue::look_up(&entry.key, scope, client) }
+}
+
+/// The warning for a value that another of the program's own overrides, if it deserves one.
+fn overridden(earlier: &Given, given: &Given) -> Option<String> {
+    if earlier.at == given.at || earlier.standing.is_fallback() || given.standing == Standing::Live
+    {
+        return None;
+    }
+    let (before, now) = (earlier.value.as_ref()?, given.value.as_ref()?);
+    let is_repeat = earlier.at.file == given.at.file
+        && given.standing == Standing::Written
+        && !matches!(given.syntax, Syntax::Environment { .. } | Syntax::Overrides);
+    match before == now {
+        true if !is_repeat => None,
+        true => {
+            Some(format!("Already set to the same value at {}. Remove one of them.", earlier.at))
+        }
+        false => Some(format!(
+            "Set to {before} at {}, and to {now} here, which wins. Remove one of them.",
+            earlier.at
+        )),
     }
 }
 

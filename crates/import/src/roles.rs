@@ -2,9 +2,9 @@
 
 use highwater_scenario::Client;
 
-use crate::fix::{Library, Syntax};
-use crate::found::{Audience, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, Entry, Section, Standing};
 use crate::names::{self, Scope};
+use crate::syntax::{Library, Syntax};
 
 /// Keys that only a file for that program would have.
 const BROKER_SIGNS: &[&str] = &[
@@ -24,9 +24,12 @@ const CONSUMER_SIGNS: &[&str] = &["key.deserializer", "value.deserializer"];
 
 /// The scopes that read the section. A key that belongs to none of them is misplaced.
 pub fn scopes(section: &Section) -> Vec<Scope> {
+    if let Some(scopes) = &section.scopes {
+        return scopes.clone();
+    }
     match section.audience {
         Audience::Broker => vec![Scope::Broker],
-        Audience::Topic(_) => vec![Scope::Topic],
+        Audience::Topic(_) | Audience::CreatedTopics => vec![Scope::Topic],
         Audience::Producer => vec![Scope::Producer],
         Audience::Consumer => vec![Scope::Consumer],
         Audience::Clients if section.standing == Standing::Shared => {
@@ -35,6 +38,19 @@ pub fn scopes(section: &Section) -> Vec<Scope> {
         Audience::Clients => clients(section),
         Audience::Unknown => inferred(section),
     }
+}
+
+/// Whether it is one broker's own file, and not a list of settings that all of them may share.
+pub fn is_nodes_file(section: &Section) -> bool {
+    section.standing == Standing::Written && has_any(section, BROKER_SIGNS)
+}
+
+/// Whether the section shows that its program has a client of this kind, and not merely that one
+/// would get these settings.
+pub fn shows(section: &Section, scope: Scope) -> bool {
+    let other = if scope == Scope::Producer { Scope::Consumer } else { Scope::Producer };
+    let scopes = scopes(section);
+    scopes.contains(&scope) && (!scopes.contains(&other) || own_keys(section, scope, &[other]) > 0)
 }
 
 fn has_any(section: &Section, keys: &[&str]) -> bool {
@@ -133,15 +149,15 @@ pub fn client(section: &Section) -> Option<Client> {
 }
 
 /// Takes a `replication.factor` out of a list of settings that is no broker's own file.
-pub fn take_replication_factor(section: &mut Section) -> Option<Stated<u32>> {
+pub fn take_replication_factor(section: &mut Section) -> Option<Entry> {
     let is_list = section.audience == Audience::Unknown
         && ![BROKER_SIGNS, CLIENT_SIGNS].iter().any(|signs| has_any(section, signs));
     let entry = section
         .get("replication.factor")
         .filter(|_| is_list || section.standing == Standing::Guessed)?;
-    let stated = Stated { value: entry.value.trim().parse().ok()?, at: entry.at.clone() };
+    let entry = entry.clone();
     section.entries.retain(|entry| entry.key != "replication.factor");
-    Some(stated)
+    Some(entry)
 }
 
 /// A `min.insync.replicas` that was given to the brokers only because the text might be a list.

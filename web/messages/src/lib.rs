@@ -87,6 +87,8 @@ pub enum Outcome {
     Open,
     /// With a sentence on what was tried.
     NoneFound(String),
+    NotApplicable(String),
+    NotJudged(String),
     Broken(Box<Failure>),
 }
 

@@ -71,6 +71,8 @@ fn card(verdict: &Verdict, is_searching: bool, on_show: &Callback<Showing>) -> H
         Outcome::NoneFound(sentence) => {
             ("good", "None found".into(), html! { <p class="muted">{ sentence }</p> })
         }
+        Outcome::NotApplicable(why) => ("muted", "Not applicable".into(), html! { <p>{ why }</p> }),
+        Outcome::NotJudged(why) => ("warn", "Not judged".into(), html! { <p>{ why }</p> }),
         Outcome::Broken(it) => {
             ("bad", format!("Broken by {}", it.faults), failure(verdict, it, is_searching, on_show))
         }

@@ -2,9 +2,10 @@
 
 mod replies;
 
-use highwater_import::{Choices, Input, import};
+use highwater_check::{Progress, System, check};
+use highwater_import::{Choices, Input};
 use highwater_messages::{Reply, Request};
-use highwater_search::{Options, Progress, check};
+use highwater_search::Options;
 use js_sys::Date;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
@@ -34,30 +35,29 @@ fn post(reply: &Reply) {
 
 fn serve(request: Request) {
     let files = request.files.into_iter();
-    let inputs: Vec<Input> =
-        files.map(|file| Input { name: file.name, bytes: file.bytes }).collect();
+    let inputs: Vec<Input> = files.map(|file| Input::new(&file.name, file.bytes)).collect();
     let mut choices = Choices::default();
     for (name, value) in &request.choices {
         choices.set(name, value);
     }
-    let import = match import(&inputs, &choices) {
-        Ok(import) => import,
+    let system = match System::of_files(inputs, choices) {
+        Ok(system) => system,
         Err(error) => return post(&Reply::Refused(error.to_string())),
     };
-    post(&replies::imported(&import, request.faults.is_some()));
+    system
+        .estate()
+        .into_iter()
+        .for_each(|it| post(&replies::imported(it, request.faults.is_some())));
     let Some(faults) = request.faults else { return };
 
     let mut next_report = 0.0;
-    let mut report = |progress: Progress| match progress {
-        Progress::Found(guarantee, counterexample) => {
-            post(&replies::found(guarantee, counterexample))
-        }
-        Progress::Working { stage, runs } if Date::now() >= next_report => {
+    let mut tell = |progress: Progress| match progress {
+        Progress::Partial(report) => replies::found(report).for_each(|reply| post(&reply)),
+        Progress::Working { stage, runs, .. } if Date::now() >= next_report => {
             next_report = Date::now() + PROGRESS_PERIOD_MS;
             post(&replies::working(stage, runs));
         }
         Progress::Working { .. } => {}
     };
-    let result = check(&import.scenario, Options { faults, ..Options::default() }, &mut report);
-    post(&replies::checked(&result, &import, faults));
+    post(&replies::checked(&check(&system, &Options { faults, ..Options::default() }, &mut tell)));
 }

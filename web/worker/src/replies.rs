@@ -1,16 +1,18 @@
 //! Puts what import and search found into the page's messages.
 
+use highwater_check::{Finding, Report};
 use highwater_explain::plural;
-use highwater_import::{Change, Import, Source};
+use highwater_import::{Estate, Source};
 use highwater_messages::{self as page, Account, Failure, Outcome, Reply};
 use highwater_scenario::{Instant, Scenario, Span, link};
-use highwater_search::{Check, Counterexample, Fix, Guarantee, Stage, Verdict};
+use highwater_search::{self as search, Counterexample, Fix, Guarantee, Stage, Verdict};
 
 /// Playing starts this long before the first fault.
 const LEAD_IN: Span = Span::seconds(2);
 
-pub fn imported(import: &Import, searches: bool) -> Reply {
-    let values = import.values.iter().map(|it| page::Value {
+pub fn imported(import: &Estate, searches: bool) -> Reply {
+    let overview = import.overview().ok();
+    let values = overview.iter().flat_map(|it| &it.values).map(|it| page::Value {
         owner: it.owner.to_string(),
         key: it.key.into(),
         value: it.value.clone(),
@@ -19,8 +21,8 @@ pub fn imported(import: &Import, searches: bool) -> Reply {
         is_notable: it.notable,
     });
     let assumptions = import.assumptions.iter().map(|it| page::Assumption {
-        name: it.name.into(),
-        label: it.label.into(),
+        name: it.name.clone(),
+        label: it.label.clone(),
         value: it.value.clone(),
         options: it.options.clone(),
         source: it.source.to_string(),
@@ -31,11 +33,11 @@ pub fn imported(import: &Import, searches: bool) -> Reply {
         message: it.message.clone(),
     });
     let account = Account {
-        link: link::encode(&import.scenario, Instant::ZERO),
+        link: overview.iter().map(|it| link::encode(&it.scenario, Instant::ZERO)).collect(),
         values: values.collect(),
         assumptions: assumptions.collect(),
         warnings: warnings.collect(),
-        scaling: import.scaling.clone(),
+        scaling: overview.iter().flat_map(|it| it.scaling.clone()).collect(),
         not_modelled: import.not_modelled.iter().cloned().collect(),
     };
     let searched = Guarantee::ALL.into_iter().filter(|_| searches);
@@ -46,25 +48,39 @@ pub fn working(stage: Stage, runs: u64) -> Reply {
     Reply::Working(format!("{stage}: {} so far", plural(runs, "run")))
 }
 
-pub fn found(guarantee: Guarantee, counterexample: &Counterexample) -> Reply {
-    Reply::Found(verdict(guarantee, Outcome::Broken(Box::new(failure(counterexample)))))
+pub fn found(report: &Report) -> impl Iterator<Item = Reply> {
+    let broken = report.verdicts().filter(|it| it.counterexample().is_some());
+    broken.map(|it| Reply::Found(judged(it, report)))
 }
 
-pub fn checked(check: &Check, import: &Import, faults: u8) -> Reply {
-    let judged = |it @ Verdict { guarantee, sentence, fix, advice, .. }: &Verdict| {
-        let outcome = it.counterexample().map_or(Outcome::NoneFound(sentence.clone()), |broken| {
-            let fix = fix.as_ref().map(|fix| remedy(fix, &broken.scenario, import, faults));
-            Outcome::Broken(Box::new(Failure { fix, advice: advice.clone(), ..failure(broken) }))
-        });
-        verdict(*guarantee, outcome)
-    };
-    let broken = check.verdicts.iter().filter(|it| !it.holds()).count();
-    let (all, runs) = (check.verdicts.len(), plural(check.runs, "run"));
+pub fn checked(report: &Report) -> Reply {
+    let (lead, rest) = report.headline();
     Reply::Checked {
-        status: format!("{broken} of {all} guarantees broken, in {runs}."),
-        verdicts: check.verdicts.iter().map(judged).collect(),
-        notes: check.notes.clone(),
+        status: format!("{lead} {rest}"),
+        verdicts: report.verdicts().map(|it| judged(it, report)).collect(),
+        notes: report.notes.clone(),
     }
+}
+
+fn judged(it: &Verdict, report: &Report) -> page::Verdict {
+    let outcome = match &it.outcome {
+        search::Outcome::Broken(broken) => {
+            let finding = report
+                .findings
+                .iter()
+                .find(|finding| finding.guarantees().any(|own| own == it.guarantee));
+            let fix = it
+                .fix
+                .as_ref()
+                .zip(finding)
+                .map(|(fix, finding)| remedy(fix, &broken.scenario, finding));
+            Outcome::Broken(Box::new(Failure { fix, advice: it.advice.clone(), ..failure(broken) }))
+        }
+        search::Outcome::NoneFound => Outcome::NoneFound(it.sentence.clone()),
+        search::Outcome::NotApplicable => Outcome::NotApplicable(it.sentence.clone()),
+        search::Outcome::NotJudged => Outcome::NotJudged(it.sentence.clone()),
+    };
+    verdict(it.guarantee, outcome)
 }
 
 fn verdict(guarantee: Guarantee, outcome: Outcome) -> page::Verdict {
@@ -83,18 +99,17 @@ fn failure(counterexample: &Counterexample) -> Failure {
     }
 }
 
-fn remedy(fix: &Fix, broken: &Scenario, import: &Import, faults: u8) -> page::Fix {
-    let (runs, faults) = (plural(fix.runs, "run"), plural(faults.into(), "fault"));
-    let settings = fix.settings.iter().filter(|it| it.is_setting);
-    let changes: Vec<Change> =
-        settings.map(|it| Change::new(&fix.scenario, it.owner, it.key, &it.value)).collect();
+fn remedy(fix: &Fix, broken: &Scenario, finding: &Finding) -> page::Fix {
+    let diffs = finding.diffs.iter().map(|it| (it.file.clone(), it.text.clone()));
     // Both runs go on for as long as the fixed one needs.
     let broken = Scenario { duration: fix.scenario.duration, ..broken.clone() };
     page::Fix {
         summary: format!("Fix: {}.", fix.summary),
-        price: format!("With that, none found in {runs} with up to {faults}. {}", fix.price),
+        price: format!("{} {}", finding.proof().unwrap_or_default(), fix.price),
         link: link::encode_comparison(&fix.scenario, &broken, before_the_faults(&broken)),
-        snippets: import.render_fix(&changes).into_iter().map(|it| (it.file, it.text)).collect(),
+        snippets: diffs
+            .chain(finding.steps.iter().map(|it| ("a step".into(), it.clone())))
+            .collect(),
     }
 }
 

@@ -1,138 +1,141 @@
-//! Puts each change of settings in the file that it belongs in.
-
-mod libraries;
-mod syntax;
+//! Turns changes of settings into what the user must do, and into files that can be checked again.
 
 use highwater_scenario::catalogue::{self, Scope};
-use highwater_scenario::{self as scenario, Client, Scenario, Setting};
+use highwater_scenario::{Client as Library, Owner};
 
-use crate::{Import, Owner, names};
+use crate::choices::{self, qualified};
+use crate::flow::ClientId;
+use crate::merge::Given;
+use crate::{Choices, Estate, Flow, Input, Place, Subject};
 
-pub use libraries::Library;
-pub use syntax::{EnvStyle, Syntax};
-use syntax::{Line, line, nest};
-
-/// A setting to change. A topic's key may also be `replication.factor`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A setting to change. The cluster's key may also be `brokers`, `kafka` or
+/// `eligible_leader_replicas`, and a topic's `replication.factor`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Change {
-    pub owner: Owner,
+    party: Party,
     pub key: String,
     pub value: String,
 }
 
-impl Change {
-    /// `owner` is a place in the lists of `scenario`, such as a counterexample.
-    pub fn new(scenario: &Scenario, owner: scenario::Owner, key: &str, value: &str) -> Self {
-        let owner = match owner {
-            scenario::Owner::Cluster => Owner::Broker,
-            scenario::Owner::Topic(index) => Owner::Topic(scenario.topics[index].name.clone()),
-            scenario::Owner::Producer(_) | scenario::Owner::Output(_) => Owner::Producer,
-            scenario::Owner::Consumer(_) => Owner::Consumer,
-        };
-        Self { owner, key: key.into(), value: value.into() }
-    }
+/// Whose setting, as a place in the estate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Party {
+    Cluster,
+    Topic(usize),
+    Client(ClientId),
 }
 
-/// Lines to put in one place.
+/// Some changes, made.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub diffs: Vec<Diff>,
+    /// What no edit of these files can do, as sentences or commands.
+    pub steps: Vec<String>,
+    /// All the files, with the diffs applied.
+    pub inputs: Vec<Input>,
+    /// The user's choices, and those that take the steps as done.
+    pub choices: Choices,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Snippet {
-    /// Such as `application.yml`, or `a shell` for commands.
+pub struct Diff {
     pub file: String,
+    /// In the unified format, as `patch` and `git apply` take it.
     pub text: String,
 }
 
-const PLAIN: Syntax = Syntax::Properties { separator: "=" };
-const REPLICATION_FACTOR: &str = "replication.factor";
+impl Diff {
+    pub fn between(file: &str, before: &str, after: &str) -> Self {
+        let name = highwater_scenario::text::one_line(file);
+        let lines = similar::TextDiff::from_lines(before, after);
+        Self { file: file.into(), text: lines.unified_diff().header(&name, &name).to_string() }
+    }
+}
 
-impl Import {
-    /// The changes, each for the file that now decides that setting.
-    pub fn render_fix(&self, changes: &[Change]) -> Vec<Snippet> {
-        let mut files: Vec<(String, Vec<Line>)> = Vec::new();
-        // The scenario has a producer for each topic, and the user has one file for them all.
-        let distinct =
-            changes.iter().enumerate().filter(|(index, it)| !changes[..*index].contains(it));
-        for (_, change) in distinct {
-            let change = &self.for_the_brokers(change).unwrap_or_else(|| change.clone());
-            let (file, syntax, spelt) = self.destination(change);
-            let mut line = line(change, syntax, spelt.as_deref());
-            let has_comments = !matches!(syntax, Syntax::Dictionary { .. } | Syntax::JavaCalls);
-            if change.owner == Owner::Broker
-                && change.key.ends_with(REPLICATION_FACTOR)
-                && has_comments
-            {
-                line.text +=
-                    "\n# A topic that already exists keeps its replicas until it is reassigned.";
+impl Change {
+    /// Whether both are about one setting of one owner.
+    pub fn has_same_target(&self, other: &Self) -> bool {
+        (self.party, &self.key) == (other.party, &other.key)
+    }
+}
+
+impl Flow {
+    /// `name` is the client's in the flow's scenario. `None` if it has no such client.
+    pub fn change(&self, owner: Owner, name: &str, key: &str, value: &str) -> Option<Change> {
+        let party = match owner {
+            Owner::Cluster => Party::Cluster,
+            Owner::Topic(_) => Party::Topic(self.topic_index),
+            _ => Party::Client(*self.clients.get(name)?),
+        };
+        Some(Change { party, key: key.into(), value: value.into() })
+    }
+}
+
+impl Estate {
+    /// `inputs` and `choices` are those that the estate was imported from.
+    pub fn patch(&self, inputs: &[Input], choices: &Choices, changes: &[Change]) -> Patch {
+        let mut patch = Patch {
+            diffs: Vec::new(),
+            steps: Vec::new(),
+            inputs: inputs.to_vec(),
+            choices: choices.clone(),
+        };
+        for change in changes {
+            let at = self.place(change).map(|at| format!(", at {at}")).unwrap_or_default();
+            let whom = match change.party {
+                Party::Cluster => "the cluster".to_owned(),
+                Party::Topic(index) => format!("topic {}", self.topics[index].name),
+                Party::Client(id) => format!("the {}", self.label(id)),
+            };
+            patch.steps.push(format!("Set {}={} for {whom}{at}.", change.key, change.value));
+            self.take_as_done(change, &mut patch.choices);
+        }
+        patch
+    }
+
+    /// Where the files now decide the setting.
+    pub fn place(&self, change: &Change) -> Option<Place> {
+        let (merged, sections) = match change.party {
+            Party::Cluster => (&self.cluster.merged, &self.cluster.shared),
+            Party::Topic(index) => (&self.topics[index].merged, &self.topics[index].sections),
+            Party::Client(id) => (&self.client(id).merged, &self.client(id).sections),
+        };
+        let entry = Library::ALL
+            .iter()
+            .find_map(|it| catalogue::find(&change.key, change.party.scope(), *it));
+        let given = entry.and_then(|entry| merged.get(entry.setting)).map(|it: &Given| &it.at);
+        let at = given.or(sections.last().map(|section| &section.at));
+        at.or(self.cluster.given_at.as_ref().filter(|_| !matches!(change.party, Party::Client(_))))
+            .cloned()
+    }
+
+    fn take_as_done(&self, Change { party, key, value }: &Change, choices: &mut Choices) {
+        let subject = match *party {
+            Party::Cluster => Subject::Cluster,
+            Party::Topic(index) => Subject::Topic(self.topics[index].name.clone()),
+            Party::Client(id) => Subject::Application(self.application(id).name.clone()),
+        };
+        let mut set = |name: &str, value| choices.set(&qualified(&subject, name), value);
+        match key.as_str() {
+            "brokers" => set(choices::BROKERS.0, value),
+            "kafka" => {
+                set(choices::KAFKA.0, value);
+                set(choices::MODE.0, "kraft");
+                set(choices::ELIGIBLE.0, "on");
             }
-            match files.iter_mut().find(|(name, _)| *name == file) {
-                Some((_, lines)) => lines.push(line),
-                None => files.push((file, vec![line])),
-            }
+            "eligible_leader_replicas" => set(choices::ELIGIBLE.0, "on"),
+            "replication.factor" => set(choices::REPLICATION_FACTOR.0, value),
+            _ => set(&format!("{}.{key}", party.scope().name()), value),
         }
-        files.into_iter().map(|(file, lines)| Snippet { file, text: nest(lines) }).collect()
     }
+}
 
-    /// A topic that we made up takes everything from the brokers, so their default is what changes.
-    fn for_the_brokers(&self, change: &Change) -> Option<Change> {
-        let Change { owner: Owner::Topic(name), key, value } = change else { return None };
-        let entry = catalogue::find(key, Scope::Topic, Client::Java);
-        let has_own = match entry {
-            Some(entry) => self.merged.get(&change.owner, entry.setting).is_some(),
-            None => self.topics.get("").is_some_and(|any| any.replication_factor.is_some()),
-        };
-        if has_own || self.topics.contains_key(name) {
-            return None;
+impl Party {
+    fn scope(self) -> Scope {
+        match self {
+            Self::Cluster => Scope::Broker,
+            Self::Topic(_) => Scope::Topic,
+            Self::Client(id) => id.scope(),
         }
-        let setting =
-            entry.map_or(Some(&Setting::DefaultReplicationFactor), |it| it.inherits.first())?;
-        Some(Change { owner: Owner::Broker, key: setting.name().into(), value: value.clone() })
-    }
-
-    /// The file, its syntax, and how it already spells the key.
-    fn destination(&self, change: &Change) -> (String, Syntax, Option<String>) {
-        let Change { owner, key, .. } = change;
-        let entry =
-            Client::ALL.iter().find_map(|client| catalogue::find(key, owner.scope(), *client));
-        let given = entry.and_then(|entry| self.merged.get(owner, entry.setting));
-        // A built-in default, or a value that all clients share, is overridden and not edited.
-        let given = given.filter(|given| !given.standing.is_fallback());
-        let declared = match owner {
-            Owner::Topic(name) => self.topics.get(name).and_then(|topic| topic.declared.as_ref()),
-            _ => None,
-        };
-        let (file, syntax) = match (given, declared, self.merged.homes.get(owner)) {
-            (Some(given), ..) => (given.at.file.clone(), given.syntax),
-            (_, Some(declared), _) => (declared.at.file.clone(), declared.value),
-            (_, _, Some(home)) => home.clone(),
-            _ if owner.scope() == Scope::Topic => (String::new(), Syntax::Commands),
-            _ => (format!("the {owner}'s properties"), PLAIN),
-        };
-        let spelt =
-            given.map(|given| given.spelt.clone()).or_else(|| self.prefixed(change, &file, syntax));
-        let is_static = *owner == Owner::Broker && entry.is_none_or(|entry| !entry.dynamic);
-        let is_log = given.is_some_and(|given| given.standing.is_printed());
-        let (file, syntax) = match (syntax, owner) {
-            (Syntax::Commands, _) if is_static => ("the broker's properties".into(), PLAIN),
-            (Syntax::Commands, _) => ("a shell".into(), syntax),
-            _ if is_log => (format!("the {owner}'s properties"), syntax),
-            (_, Owner::Topic(name)) => (format!("{file}, topic {name}"), syntax),
-            _ => (file, syntax),
-        };
-        (file, syntax, spelt)
-    }
-
-    /// A new key needs the prefix that its neighbours have, such as Connect's `producer.override.`.
-    fn prefixed(&self, change: &Change, file: &str, syntax: Syntax) -> Option<String> {
-        if !matches!(
-            syntax,
-            Syntax::Properties { .. } | Syntax::Dictionary { .. } | Syntax::Yaml { .. }
-        ) {
-            return None;
-        }
-        let neighbours = self.merged.settings.get(&change.owner)?;
-        neighbours.iter().filter(|(_, given)| given.at.file == file).find_map(|(setting, given)| {
-            let prefix = given.spelt.strip_suffix(setting.name())?;
-            (prefix.ends_with('.') && !names::is_any(&given.spelt))
-                .then(|| format!("{prefix}{}", change.key))
-        })
     }
 }

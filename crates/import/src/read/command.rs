@@ -1,10 +1,10 @@
 //! A container's command line, which may start a broker or create topics.
 
-use super::placeholder::{self, Variables};
 use super::tree::Node;
 use super::{Part, Reader};
 use crate::Place;
-use crate::found::Entry;
+use crate::facts::Entry;
+use crate::placeholder::{self, Variables};
 
 const SERVER_SCRIPTS: &[&str] =
     &["/docker/run", "/kafka/run.sh", "kafka-server-start", "start-kafka.sh"];
@@ -73,7 +73,7 @@ impl Command {
     }
 }
 
-impl Reader {
+impl Reader<'_> {
     /// Reads the topics that the command creates or alters.
     pub(super) fn topic_commands(&mut self, command: &Command) {
         if command.mentions(TOPIC_TOOLS) && self.spend(command.text.len() / 16) {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::command::Command;
 use super::container::Container;
 use super::tree::Node;
-use super::{Part, Reader, placeholder};
-use crate::fix::EnvStyle;
-use crate::found::{Entry, Stated};
+use super::{Part, Reader};
+use crate::facts::{Entry, Stated};
+use crate::placeholder;
+use crate::syntax::EnvStyle;
 
 /// How many `extends` are followed; they can form a loop.
 const MAX_ANCESTORS: usize = 8;
@@ -23,7 +24,7 @@ pub fn services(document: &Node) -> Option<&Node> {
         .filter(|top| top.fields().all(|field| is_service(field.2)) && has_services(top)))
 }
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn compose(&mut self, part: Part, services: &Node) {
         let by_name: BTreeMap<_, _> =
             services.fields().map(|(name, _, service)| (name, service)).collect();
@@ -37,7 +38,7 @@ impl Reader {
             let field = |path: &[&str]| line.iter().find_map(|service| service.at(path));
             let inherited = |path: &[&str]| {
                 let node = field(path)?;
-                let value = placeholder::shell(node.text()?, &self.variables)?;
+                let value = placeholder::shell(node.text()?, &self.neighbours.variables)?;
                 Some(Stated { value, at: node.place(part) })
             };
             let is_list = !service.items_at(&["environment"]).is_empty();
@@ -51,11 +52,11 @@ impl Reader {
             let mut container = Container {
                 name: name.into(),
                 image: inherited(&["image"]),
-                replicas: Stated { value: 1, at: key.place(part) },
+                replicas: Stated { value: Some(1), at: key.place(part) },
                 command: Command::read(
                     part,
                     [field(&["entrypoint"]), field(&["command"])],
-                    &self.variables,
+                    &self.neighbours.variables,
                 ),
                 is_stateful: false,
                 style: if is_list { EnvStyle::List } else { EnvStyle::Map },
@@ -69,31 +70,36 @@ impl Reader {
             if let Some(count) =
                 field(&["deploy", "replicas"]).or(field(&["scale"])).filter(|_| is_node)
             {
-                let text = count.text().and_then(|text| placeholder::shell(text, &self.variables));
-                let count = self.found.count(text.as_deref(), count.place(part), "replicas");
-                container.replicas.value = count.map_or(1, |count| count.value);
+                let text = count
+                    .text()
+                    .and_then(|text| placeholder::shell(text, &self.neighbours.variables));
+                container.replicas = self.pool_size(text.as_deref(), count.place(part), "replicas");
             }
             if let Some(files) = field(&["env_file"]) {
                 let matters =
                     is_node || container.variables.iter().any(|it| it.key.contains("KAFKA"));
-                self.env_file_names(part, files, matters);
+                let mut variables = self.env_files(part, files, matters);
+                variables.retain(|it| container.variables.iter().all(|own| own.key != it.key));
+                container.variables.splice(..0, variables);
             }
             self.container(container);
         }
     }
 
-    fn env_file_names(&mut self, part: Part, files: &Node, matters: bool) {
+    fn env_files(&mut self, part: Part, files: &Node, matters: bool) -> Vec<Entry> {
+        let mut variables = Vec::new();
         for file in files.items().iter().chain([files]) {
             let Some(name) = file.text().or(file.text_at(&["path"])) else { continue };
-            match self.env_files.get(&Part { name, ..part }.base_name()) {
-                Some(given) => drop(self.named_env_files.insert(given.clone())),
+            match self.neighbours.env_file(&Part { name, ..part }.base_name()) {
+                Some(given) if self.spend(given.len()) => variables.extend_from_slice(given),
                 None if matters => {
                     let message = "The service takes variables from this file too. Add it, unless you have pasted it.";
-                    self.found.warnings.add(&file.place(part), "env_file", message);
+                    self.facts.warnings.add(&file.place(part), "env_file", message);
                 }
-                None => {}
+                _ => {}
             }
         }
+        variables
     }
 
     fn service_variables(&self, part: Part, service: &Node) -> Vec<Entry> {
@@ -106,7 +112,7 @@ impl Reader {
         let entry = |(name, value, node): (&str, Option<&str>, &Node)| {
             // A name alone passes the host's variable on.
             let value = value.map_or_else(|| format!("${{{name}}}"), String::from);
-            let value = placeholder::shell(&value, &self.variables).unwrap_or(value);
+            let value = placeholder::shell(&value, &self.neighbours.variables).unwrap_or(value);
             Entry::new(name.trim(), &value, node.place(part))
         };
         listed.chain(mapped).map(entry).collect()

@@ -1,13 +1,13 @@
 //! A Compose service or a Kubernetes container, and whether it is one of Kafka's nodes.
 
 use super::command::Command;
-use crate::fix::EnvStyle;
-use crate::found::{Entry, Stated};
+use crate::facts::{Entry, Stated};
+use crate::syntax::EnvStyle;
 
 pub struct Container {
     pub name: String,
     pub image: Option<Stated<String>>,
-    pub replicas: Stated<u32>,
+    pub replicas: Stated<Option<u32>>,
     /// What it runs in place of the image's own command.
     pub command: Option<Command>,
     /// It has a disk of its own, as no one-off job has.

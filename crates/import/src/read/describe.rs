@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Part, Reader};
 use crate::Place;
-use crate::fix::Syntax;
-use crate::found::{Audience, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::syntax::Syntax;
 
 /// The word after `label`, which older releases follow with no space.
 fn field<'a>(line: &'a str, label: &str) -> Option<&'a str> {
@@ -31,23 +31,46 @@ fn listed(line: &str, at: Place) -> Option<Entry> {
     Some(Entry::new(key, value, at))
 }
 
-impl Reader {
+/// A topic as `kafka-topics` prints it.
+#[derive(Default)]
+struct Described {
+    at: Place,
+    partitions: Option<Stated<u32>>,
+    replicas: Option<Stated<u32>>,
+    entries: Vec<Entry>,
+}
+
+impl Described {
+    fn heading(line: &str, at: Place) -> Self {
+        let count =
+            |label| Some(Stated { value: field(line, label)?.parse().ok()?, at: at.clone() });
+        let configs = line.split_once("Configs:").map_or("", |(_, configs)| configs);
+        let configs = configs.split("MarkedForDeletion").next().unwrap_or_default();
+        let (partitions, replicas) = (count("PartitionCount:"), count("ReplicationFactor:"));
+        Self { partitions, replicas, entries: pairs(configs, &at), at }
+    }
+}
+
+impl Reader<'_> {
     /// Reads the lines that the tools printed, and returns the text with those lines blank.
     pub(super) fn describe(&mut self, part: Part) -> String {
         let mut rest = String::new();
         let mut section = Some(live(Audience::Unknown));
-        let mut partitions = BTreeMap::new();
+        let mut topics: BTreeMap<&str, Described> = BTreeMap::new();
         for (index, line) in part.text.lines().enumerate() {
             let at = part.place(index);
             if let Some(name) = field(line, "Topic:").filter(|_| line.contains("PartitionCount:")) {
-                self.topic_heading(name, line, at);
+                topics.insert(name, Described::heading(line, at));
             } else if let Some(name) = field(line, "Topic:").filter(|_| line.contains("Replicas:"))
             {
-                self.partition(name, line, at, &mut partitions);
+                let topic = topics
+                    .entry(name)
+                    .or_insert_with(|| Described { at: at.clone(), ..Described::default() });
+                self.partition(line, at, topic);
             } else if let Some((kind, subject, inline)) = heading(line) {
                 let next = self.configs_heading(kind, subject, &at);
                 if let Some(done) = std::mem::replace(&mut section, next) {
-                    self.found.add(done);
+                    self.facts.add(done);
                 }
                 section.iter_mut().for_each(|section| section.entries = pairs(inline, &at));
             } else if let Some(entry) = listed(line, at) {
@@ -58,52 +81,38 @@ impl Reader {
             rest.push('\n');
         }
         if let Some(done) = section {
-            self.found.add(done);
+            self.facts.add(done);
         }
-        for (name, count) in partitions {
-            self.found.topics.entry(name).or_default().partitions.get_or_insert(count);
+        for (name, described) in topics {
+            let topic = self.facts.topic(name, &described.at, Standing::Live, Syntax::Commands);
+            let entry = |it: Stated<u32>| Entry::new("", &it.value.to_string(), it.at);
+            (topic.partitions, topic.replicas) =
+                (described.partitions.map(entry), described.replicas.map(entry));
+            topic.entries = described.entries;
         }
         rest
     }
 
-    fn topic_heading(&mut self, name: &str, line: &str, at: Place) {
-        let Some(topic) = self.found.topic(name, &at) else { return };
-        let count =
-            |label| Some(Stated { value: field(line, label)?.parse().ok()?, at: at.clone() });
-        topic.partitions = count("PartitionCount:");
-        topic.replication_factor = count("ReplicationFactor:");
-        topic.declared = Some(Stated { value: Syntax::Commands, at: at.clone() });
-        let configs = line.split_once("Configs:").map_or("", |(_, configs)| configs);
-        let configs = configs.split("MarkedForDeletion").next().unwrap_or_default();
-        self.found
-            .add(Section { entries: pairs(configs, &at), ..live(Audience::Topic(name.into())) });
-    }
-
     /// Names brokers, and is all that there is of a topic under `--under-replicated-partitions`.
-    fn partition(
-        &mut self,
-        name: &str,
-        line: &str,
-        at: Place,
-        counts: &mut BTreeMap<String, Stated<u32>>,
-    ) {
+    fn partition(&mut self, line: &str, at: Place, topic: &mut Described) {
         let ids = field(line, "Replicas:").unwrap_or_default().split(',');
         let ids: Vec<u32> = ids.filter_map(|id| id.parse().ok()).collect();
-        let Some(topic) = self.found.topic(name, &at).filter(|_| !ids.is_empty()) else { return };
-        topic.declared.get_or_insert(Stated { value: Syntax::Commands, at: at.clone() });
+        if ids.is_empty() {
+            return;
+        }
         // The heading counts only the first partition's replicas.
         let own = Stated { value: ids.len() as u32, at: at.clone() };
-        let least = topic.replication_factor.get_or_insert(own.clone());
+        let least = topic.replicas.get_or_insert(own.clone());
         if own.value < least.value {
             *least = own;
             let message = "This partition has fewer replicas than others of its topic, and the topic is simulated with this many. Reassign it.";
-            self.found.warnings.add(&at, "", message);
+            self.facts.warnings.add(&at, "", message);
         }
         for id in ids {
-            self.found.broker_ids.entry(id).or_insert_with(|| at.clone());
+            self.facts.cluster.broker_ids.entry(id).or_insert_with(|| at.clone());
         }
         let index = field(line, "Partition:").and_then(|index| index.parse::<u32>().ok());
-        let count = counts.entry(name.into()).or_insert(Stated { value: 1, at });
+        let count = topic.partitions.get_or_insert(Stated { value: 1, at });
         count.value = count.value.max(index.unwrap_or(0).saturating_add(1));
     }
 
@@ -112,13 +121,12 @@ impl Reader {
         let subject = subject.trim_matches(['\'', '"']);
         match kind {
             "topic" | "topics" => {
-                let topic = self.found.topic(subject, at)?;
-                topic.declared.get_or_insert(Stated { value: Syntax::Commands, at: at.clone() });
-                Some(live(Audience::Topic(subject.into())))
+                let topic = self.facts.topic(subject, at, Standing::Live, Syntax::Commands);
+                Some(live(topic.audience.clone()))
             }
             "broker" | "brokers" => Some(match subject.parse() {
                 Ok(id) => {
-                    self.found.broker_ids.entry(id).or_insert_with(|| at.clone());
+                    self.facts.cluster.broker_ids.entry(id).or_insert_with(|| at.clone());
                     live(Audience::Broker)
                 }
                 Err(_) => Section { standing: Standing::ClusterWide, ..live(Audience::Broker) },

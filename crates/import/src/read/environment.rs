@@ -1,11 +1,11 @@
 //! Environment variables: the Kafka images' rules for them, and `.env` files.
 
 use super::container::Container;
-use super::{Part, Reader, guess, version};
-use crate::Place;
-use crate::fix::{EnvStyle, Syntax};
-use crate::found::{Audience, Entry, Section, Standing, Stated};
+use super::{Part, Reader, version};
+use crate::facts::{Audience, Entry, Section, Standing, Stated};
 use crate::names::{self, Scope};
+use crate::syntax::{EnvStyle, Syntax};
+use crate::{Place, guess};
 
 /// Variables that an image's scripts use themselves, by what follows `KAFKA_`.
 const SCRIPT_PREFIXES: &[&str] = &[
@@ -64,7 +64,7 @@ fn property_name(variable: &str) -> String {
     name.replace("___", "-").replace('_', ".").replace("..", "_")
 }
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn container(&mut self, container: Container) {
         if let Some(command) = &container.command {
             self.topic_commands(command);
@@ -72,7 +72,10 @@ impl Reader {
         if container.runs_kafka() {
             self.kafka_node(container);
         } else {
-            self.application(container, &[Scope::Producer, Scope::Consumer]);
+            let name = container.name.clone();
+            self.in_process(&name, |it| {
+                it.application(container, &[Scope::Producer, Scope::Consumer])
+            });
         }
     }
 
@@ -92,32 +95,37 @@ impl Reader {
         let prefix = if is_bitnami { "KAFKA_CFG_" } else { "KAFKA_" };
         let syntax = Syntax::Environment { prefix, style: container.style };
         let section = Section::new(Audience::Broker, Standing::Written, syntax, entries);
-        if !section.is_controllers() {
+        let (first, at) = (self.facts.sections.len(), container.replicas.at.clone());
+        // Any number of brokers may share a file of variables, which has no name.
+        if !section.is_controllers() && !container.name.is_empty() {
             // A Compose override file names the service again, without its image.
-            self.found.pools.entry(container.name).or_insert(container.replicas);
+            self.facts.cluster.pools.entry(container.name.clone()).or_insert(container.replicas);
         }
         if let Some(Stated { value: image, at }) = container.image {
             // Apache's image drops its sample file as soon as a variable sets anything.
             let is_local = image.contains("confluent-local");
             if is_bitnami || is_local || image.contains("apache/") && section.entries.is_empty() {
-                self.found.preset(Audience::Broker, syntax, &at, "", SAMPLE_FILE);
+                self.facts.preset(Audience::Broker, syntax, &at, "", SAMPLE_FILE);
             }
             if is_local {
                 let delay = [("group.initial.rebalance.delay.ms", "0")];
-                self.found.preset(Audience::Broker, syntax, &at, "", &delay);
+                self.facts.preset(Audience::Broker, syntax, &at, "", &delay);
             }
             if let Some(value) = version::of_image(&image) {
-                self.found.broker_release = Some(Stated { value, at });
+                self.facts.cluster.release = Some(Stated { value, at });
             }
         }
-        self.found.add(section);
+        self.facts.declare(section, &at);
         let overrides = container.command.map(|it| it.options("--override")).unwrap_or_default();
-        self.found.add(Section::new(
+        self.facts.add(Section::new(
             Audience::Broker,
             Standing::Written,
             Syntax::Overrides,
             overrides,
         ));
+        for section in &mut self.facts.sections[first..] {
+            section.member = Some(container.name.clone());
+        }
     }
 
     /// `name:partitions:replicas[:cleanup.policy]`, as wurstmeister's image and its heirs take it.
@@ -125,25 +133,17 @@ impl Reader {
         let Entry { value, at, spelt, .. } = variable;
         if ["apache/", "bitnami", "confluent"].iter().any(|maker| image.contains(maker)) {
             let message = "This image ignores it, so the topics are created on first use with the brokers' defaults. Create them with kafka-topics.";
-            return self.found.warnings.add(at, spelt, message);
+            return self.facts.warnings.add(at, spelt, message);
         }
         for topic in value.split([',', '\n']).map(str::trim).filter(|topic| !topic.is_empty()) {
             let mut fields = topic.split(':');
             let name = fields.next().unwrap_or_default();
-            let [partitions, replicas] = [fields.next(), fields.next()]
-                .map(|count| self.found.count(count, at.clone(), spelt));
-            let Some(topic) = self.found.topic(name, at) else { continue };
-            (topic.partitions, topic.replication_factor) = (partitions, replicas);
-            topic.declared = Some(Stated { value: Syntax::Commands, at: at.clone() });
-            let policy =
-                fields.next().map(|policy| Entry::new("cleanup.policy", policy, at.clone()));
-            let audience = Audience::Topic(name.into());
-            self.found.add(Section::new(
-                audience,
-                Standing::Written,
-                Syntax::Commands,
-                policy.into_iter().collect(),
-            ));
+            let mut field = |key| {
+                Some(Entry { spelt: spelt.clone(), ..Entry::new(key, fields.next()?, at.clone()) })
+            };
+            let topic = self.facts.topic(name, at, Standing::Written, Syntax::Commands);
+            (topic.partitions, topic.replicas) = (field("partitions"), field("replicas"));
+            topic.entries.extend(field("cleanup.policy"));
         }
     }
 
@@ -163,7 +163,7 @@ impl Reader {
             let prefix = if is_bitnami { "KAFKA_CFG_" } else { "KAFKA_" };
             let message =
                 format!("This image does not pass it on to Kafka. Name it {prefix}{name}.");
-            self.found.warnings.add(&variable.at, &variable.spelt, message);
+            self.facts.warnings.add(&variable.at, &variable.spelt, message);
         }
         None
     }
@@ -182,12 +182,12 @@ impl Reader {
                 guesses.add(audience, Entry { key: key.into(), ..variable.clone() });
             }
         }
-        guesses.finish(&mut self.found, Syntax::Environment { prefix: "KAFKA_", style }, None);
-        self.recognised |= self.spring.add_process(variables, style, command.as_ref());
+        guesses.finish(&mut self.facts, Syntax::Environment { prefix: "KAFKA_", style }, None);
+        self.recognised |= self.spring_process(variables, style, command.as_ref());
     }
 
     pub(super) fn env_file(&mut self, variables: Vec<Entry>, style: EnvStyle, at: Place) {
-        let replicas = Stated { value: 1, at };
+        let replicas = Stated { value: Some(1), at };
         let file = Container {
             name: String::new(),
             image: None,
@@ -201,8 +201,6 @@ impl Reader {
             || file.variables.iter().any(|entry| entry.key.starts_with("KAFKA_CFG_"))
         {
             self.kafka_node(file);
-            // Any number of brokers may share the file.
-            self.found.pools.remove("");
         } else {
             self.application(file, &[Scope::Broker, Scope::Producer, Scope::Consumer]);
         }

@@ -4,8 +4,8 @@ use highwater_scenario::Client;
 
 use super::Reader;
 use crate::Place;
-use crate::fix::Syntax;
-use crate::found::{Audience, Entry, Section, Standing};
+use crate::facts::{Audience, Entry, Section, Standing};
+use crate::syntax::Syntax;
 
 /// What a Connect worker sets before a connector's overrides.
 const SOURCE: &[(&str, &str)] = &[
@@ -17,44 +17,40 @@ const SOURCE: &[(&str, &str)] = &[
 ];
 const SINK: &[(&str, &str)] = &[("enable.auto.commit", "false"), ("auto.offset.reset", "earliest")];
 
-impl Reader {
+impl Reader<'_> {
     /// Returns whether the entries are a connector's. Its other keys are the plug-in's own.
     pub(super) fn connector(&mut self, entries: &[Entry], syntax: Syntax) -> bool {
         let Some(class) = entries.iter().find(|entry| entry.key == "connector.class") else {
             return false;
         };
-        let found = &mut self.found;
-        found.not_modelled.insert("what a connector does with records".into());
+        let facts = &mut self.facts;
+        facts.not_modelled.insert("what a connector does with records".into());
         let is_sink = entries.iter().any(|entry| matches!(&*entry.key, "topics" | "topics.regex"))
             && !class.value.contains("Source");
         let (audience, prefix, defaults) = match is_sink {
             true => (Audience::Consumer, "consumer.override.", SINK),
             false => (Audience::Producer, "producer.override.", SOURCE),
         };
-        found.preset(audience.clone(), syntax, &class.at, prefix, defaults);
+        facts.preset(audience.clone(), syntax, &class.at, prefix, defaults);
         let below = |prefix: &str| -> Vec<Entry> {
             let own = |entry: &Entry| {
                 Some(Entry { key: entry.key.strip_prefix(prefix)?.into(), ..entry.clone() })
             };
             entries.iter().filter_map(own).collect()
         };
-        found.add(
+        facts.add(
             Section::new(audience, Standing::Written, syntax, below(prefix))
                 .of_client(Some(Client::Java)),
         );
 
         let mut settings = below("topic.creation.default.");
-        let [partitions, replicas] = ["partitions", "replication.factor"].map(|key| {
-            let entry = settings.extract_if(.., |entry| entry.key == key).last()?;
-            found.count(Some(&entry.value), entry.at, &entry.spelt)
-        });
-        found.any_topic(partitions, replicas);
-        found.add(Section::new(
-            Audience::Topic(String::new()),
-            Standing::Written,
-            syntax,
-            settings,
-        ));
+        let [partitions, replicas] = ["partitions", "replication.factor"]
+            .map(|key| settings.extract_if(.., |entry| entry.key == key).last());
+        if partitions.is_some() || replicas.is_some() || !settings.is_empty() {
+            let section =
+                Section::new(Audience::CreatedTopics, Standing::Written, syntax, settings);
+            facts.declare(Section { partitions, replicas, ..section }, &class.at);
+        }
         true
     }
 
@@ -68,7 +64,7 @@ impl Reader {
                 && let Some((channel, _)) = rest.split_once('.')
                 && self.channels.insert(direction)
             {
-                self.found.preset(
+                self.facts.preset(
                     audience,
                     syntax,
                     at,
@@ -88,7 +84,7 @@ impl Reader {
             profiles.is_none_or(|profiles| profiles.split(',').any(|profile| profile == "prod"))
         });
         if items.len() < before {
-            self.found.not_modelled.insert("Quarkus profiles other than prod".into());
+            self.facts.not_modelled.insert("Quarkus profiles other than prod".into());
         }
         items.sort_by_key(|item| key(item).starts_with('%'));
     }

@@ -4,25 +4,38 @@ use super::command::Command;
 use super::container::Container;
 use super::tree::Node;
 use super::{Part, Reader, properties, version};
-use crate::Error;
-use crate::fix::{EnvStyle, Syntax};
-use crate::found::{Audience, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::syntax::{EnvStyle, Syntax};
+use crate::{Error, Place, placeholder};
 
 pub fn is_resource(document: &Node) -> bool {
     document.text_at(&["kind"]).is_some()
         && ["apiVersion", "spec", "items"].iter().any(|key| document.get(key).is_some())
 }
 
-impl Reader {
-    /// The count that `map` has under `key`, if it has that key.
-    pub(super) fn count(
+impl Reader<'_> {
+    /// The number of nodes that `map` has under `key`, if it has that key.
+    pub(super) fn pool(
         &mut self,
         part: Part,
         map: Option<&Node>,
         key: &str,
-    ) -> Option<Stated<u32>> {
+    ) -> Option<Stated<Option<u32>>> {
         let node = map?.get(key)?;
-        self.found.count(node.text(), node.place(part), key)
+        Some(self.pool_size(node.text(), node.place(part), key))
+    }
+
+    pub(super) fn pool_size(
+        &mut self,
+        text: Option<&str>,
+        at: Place,
+        spelt: &str,
+    ) -> Stated<Option<u32>> {
+        let value = text.and_then(|text| text.trim().parse().ok());
+        if value.is_none() {
+            self.facts.warnings.add(&at, spelt, placeholder::UNRESOLVED);
+        }
+        Stated { value, at }
     }
 
     pub(super) fn resource(&mut self, part: Part, resource: &Node) -> Result<(), Error> {
@@ -35,7 +48,7 @@ impl Reader {
                 && self.cluster_name.get_or_insert_with(|| cluster.into()) != cluster
             {
                 let message = "This resource belongs to a second cluster and is left out. Check one cluster at a time.";
-                self.found.warnings.add(&resource.place(part), "", message);
+                self.facts.warnings.add(&resource.place(part), "", message);
                 return Ok(());
             }
         }
@@ -60,37 +73,35 @@ impl Reader {
     fn cluster(&mut self, part: Part, spec: &Node) {
         let kafka = spec.get("kafka").unwrap_or(spec);
         // Node pools replace this count.
-        if let Some(replicas) = self.count(part, Some(kafka), "replicas")
-            && self.found.pools.is_empty()
-        {
-            self.found.pools.insert(String::new(), replicas);
+        if let Some(replicas) = self.pool(part, Some(kafka), "replicas") {
+            self.facts.cluster.pools.insert(String::new(), replicas);
         }
         let named = kafka.get("version").map(|node| (node, node.text().and_then(version::parse)));
         let image = kafka.at(&["image", "application"]).or(kafka.get("image"));
         let image = image.map(|node| (node, node.text().and_then(version::of_image)));
         if let Some((node, Some(value))) = named.or(image) {
-            self.found.broker_release = Some(Stated { value, at: node.place(part) });
+            self.facts.cluster.release = Some(Stated { value, at: node.place(part) });
         }
         let zookeeper = spec.get("zookeeper").or(spec.at(&["dependencies", "zookeeper"]));
         let at = zookeeper.unwrap_or(spec).place(part);
-        self.found.zookeeper = Some(Stated { value: zookeeper.is_some(), at });
+        self.facts.cluster.zookeeper = Some(Stated { value: zookeeper.is_some(), at });
 
         let syntax = Syntax::Yaml { path: "spec.kafka.config" };
         let entries = kafka.get("config").map(|map| map.settings(part)).unwrap_or_default();
-        self.found.add(Section::new(Audience::Broker, Standing::Written, syntax, entries));
+        let section = Section::new(Audience::Broker, Standing::Written, syntax, entries);
+        self.facts.declare(section, &kafka.place(part));
         let overrides = kafka.items_at(&["configOverrides", "server"]).iter();
         let overrides = overrides.filter_map(|item| item.embedded("", part));
         let entries = overrides.flat_map(properties::documents).flatten().collect();
         let syntax = Syntax::ConfluentOperator;
-        self.found.add(Section::new(Audience::Broker, Standing::Written, syntax, entries));
+        self.facts.add(Section::new(Audience::Broker, Standing::Written, syntax, entries));
     }
 
     fn node_pool(&mut self, part: Part, name: &str, spec: &Node) {
         if spec.items_at(&["roles"]).iter().any(|role| role.text() == Some("broker"))
-            && let Some(replicas) = self.count(part, Some(spec), "replicas")
+            && let Some(replicas) = self.pool(part, Some(spec), "replicas")
         {
-            self.found.pools.remove("");
-            self.found.pools.insert(format!("pool {name}"), replicas);
+            self.facts.cluster.pools.insert(format!("pool {name}"), replicas);
         }
     }
 
@@ -98,36 +109,23 @@ impl Reader {
         let name =
             spec.text_at(&["topicName"]).or(spec.text_at(&["name"])).unwrap_or(resource_name);
         let at = spec.place(part);
-        let [partitions, confluents_partitions, replicas] =
-            ["partitions", "partitionCount", "replicas"]
-                .map(|key| self.count(part, Some(spec), key));
-        let Some(topic) = self.found.topic(name, &at) else { return };
         let syntax = if is_confluents {
             Syntax::ConfluentOperator
         } else {
             Syntax::Yaml { path: "spec.config" }
         };
-        topic.partitions = partitions.or(confluents_partitions);
-        topic.replication_factor = replicas;
-        topic.declared = Some(Stated { value: syntax, at });
-        let entries = spec
-            .get("config")
-            .or(spec.get("configs"))
-            .map(|map| map.settings(part))
-            .unwrap_or_default();
-        self.found.add(Section::new(
-            Audience::Topic(name.into()),
-            Standing::Written,
-            syntax,
-            entries,
-        ));
+        let topic = self.facts.topic(name, &at, Standing::Written, syntax);
+        topic.partitions = spec.entry(part, "partitions").or(spec.entry(part, "partitionCount"));
+        topic.replicas = spec.entry(part, "replicas");
+        let config = spec.get("config").or(spec.get("configs"));
+        topic.entries = config.map(|map| map.settings(part)).unwrap_or_default();
     }
 
     fn config_map(&mut self, part: Part, resource: &Node) -> Result<(), Error> {
         let mut variables = Vec::new();
         for (name, key, value) in resource.get("data").into_iter().flat_map(Node::fields) {
             match value.embedded(name, part).filter(|file| file.text.contains('\n')) {
-                Some(file) => self.embedded(file)?,
+                Some(file) => self.in_process(name, |it| it.embedded(file))?,
                 None => {
                     variables.extend(value.text().map(|v| Entry::new(name, v, key.place(part))))
                 }
@@ -150,16 +148,16 @@ impl Reader {
             });
             let command = ["command", "args"].map(|key| container.get(key));
             let mut container = Container {
-                name: name.into(),
+                name: if name.is_empty() { kind } else { name }.into(),
                 image,
-                replicas: Stated { value: 1, at: spec.place(part) },
+                replicas: Stated { value: Some(1), at: spec.place(part) },
                 command: Command::read(part, command, &Default::default()),
                 is_stateful: kind == "StatefulSet",
                 style: EnvStyle::Kubernetes,
                 variables: container.items_at(&["env"]).iter().filter_map(variable).collect(),
             };
             if container.runs_kafka()
-                && let Some(replicas) = self.count(part, Some(spec), "replicas")
+                && let Some(replicas) = self.pool(part, Some(spec), "replicas")
             {
                 container.replicas = replicas;
             }

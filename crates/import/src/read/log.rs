@@ -3,8 +3,8 @@
 use highwater_scenario::Client;
 
 use super::{Part, Reader, version};
-use crate::fix::Syntax;
-use crate::found::{Audience, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::syntax::Syntax;
 
 /// Lines of other threads or containers that may fall inside a dump.
 const MAX_INTERRUPTION: u32 = 3;
@@ -53,7 +53,7 @@ impl Dump {
     }
 }
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn log(&mut self, part: Part) {
         let mut open: Option<Dump> = None;
         let mut last_was_broker = false;
@@ -67,9 +67,9 @@ impl Reader {
                 } else if let Some(value) = logged_release(line) {
                     let release = Some(Stated { value, at: part.place(index) });
                     if last_was_broker {
-                        self.found.broker_release = release;
+                        self.facts.cluster.release = release;
                     } else {
-                        self.found.client_release = release;
+                        self.facts.cluster.client_release = release;
                     }
                 } else if let Some(dump) = &mut open {
                     dump.interruption += 1;
@@ -88,7 +88,9 @@ impl Reader {
 
     fn close(&mut self, dump: Option<Dump>) {
         if let Some(dump) = dump {
-            self.found.add(dump.section);
+            // Each dump is a client or a broker of its own.
+            let line = dump.section.entries.first().map_or(0, |entry| entry.at.line);
+            self.facts.add(dump.section.of_member(&line.to_string()));
         }
     }
 }

@@ -1,4 +1,6 @@
 //! Tells each file's format by its content, and hands it to the reader for that format.
+//!
+//! A file's facts depend only on its text and on the files that it names. Nothing is merged here.
 
 mod code;
 mod command;
@@ -7,29 +9,28 @@ mod container;
 mod describe;
 mod environment;
 mod frameworks;
-mod guess;
 mod helm;
 mod json;
 mod kubernetes;
 mod log;
+mod neighbours;
 mod nested;
 mod paste;
-pub mod placeholder;
 mod properties;
-pub mod spring;
+mod spring;
 mod tree;
-pub mod version;
+mod version;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use highwater_scenario::text;
+use neighbours::Neighbours;
 use paste::Part;
-use spring::{Profiles, Spring};
 use tree::Failure;
 
-use crate::fix::{EnvStyle, Syntax};
-use crate::found::{Audience, Entry, Found, Section, Standing};
-use crate::{Error, Input, Place, names};
+use crate::facts::{Audience, Entry, Facts, Program, Section, Standing};
+use crate::syntax::{EnvStyle, Syntax};
+use crate::{Error, Input, Place, guess, names, placeholder};
 
 /// A bound on the keys that are examined, far above what 4 MiB of real configuration holds.
 const MAX_WORK: usize = 200_000;
@@ -41,16 +42,10 @@ const FORMS: &str = "Highwater reads Java .properties for brokers and clients, S
     kafka-configs --describe, ProducerConfig and ConsumerConfig dumps in logs, librdkafka JSON, and \
     known settings in code or Terraform.";
 
-#[derive(Default)]
-struct Reader {
-    found: Found,
-    spring: Spring,
-    /// From `.env` files, for Compose.
-    variables: placeholder::Variables,
-    /// The files of variables, by their base names.
-    env_files: BTreeMap<String, String>,
-    /// Those that a Compose service names, and so overrides.
-    named_env_files: BTreeSet<String>,
+/// Reads one file.
+struct Reader<'a> {
+    facts: Facts,
+    neighbours: &'a Neighbours,
     /// The directions in which Quarkus's defaults have been added.
     channels: BTreeSet<&'static str>,
     /// The first Kafka cluster that a Kubernetes resource names.
@@ -61,30 +56,28 @@ struct Reader {
     recognised: bool,
 }
 
-pub fn read(inputs: &[Input], profiles: Option<&str>) -> Result<(Found, Profiles), Error> {
+/// The facts of each file, in order.
+pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
     let texts = inputs.iter().map(decode).collect::<Result<Vec<_>, _>>()?;
     let files: Vec<Vec<Part>> =
         inputs.iter().zip(&texts).map(|(input, text)| paste::parts(&input.name, text)).collect();
-    let mut reader = Reader::default();
-    for part in files.iter().flatten() {
-        if let Some(variables) = environment::variables(*part) {
-            reader.variables.extend(variables.into_iter().map(|entry| (entry.key, entry.value)));
-            reader.env_files.insert(part.base_name(), part.file.into());
-        }
-    }
-    for (input, parts) in inputs.iter().zip(&files) {
+    let neighbours = Neighbours::of(&files);
+    let mut work = 0;
+    let read = |(input, parts): (&Input, &Vec<Part>)| {
+        let mut reader = Reader {
+            facts: Facts::default(),
+            neighbours: &neighbours,
+            channels: BTreeSet::new(),
+            cluster_name: None,
+            work,
+            embedding: 0,
+            recognised: false,
+        };
         reader.file(input, parts, inputs.len() > 1)?;
-    }
-    let Reader { spring, mut found, named_env_files, .. } = reader;
-    for section in &mut found.sections {
-        if matches!(section.syntax, Syntax::Environment { style: EnvStyle::File, .. })
-            && named_env_files.contains(&section.entries[0].at.file)
-        {
-            section.standing = section.standing.min(Standing::Shared);
-        }
-    }
-    let profiles = spring.bind(profiles, &mut found);
-    Ok((found, profiles))
+        work = reader.work;
+        Ok(reader.facts)
+    };
+    inputs.iter().zip(&files).map(read).collect()
 }
 
 fn decode(input: &Input) -> Result<String, Error> {
@@ -100,13 +93,13 @@ fn decode(input: &Input) -> Result<String, Error> {
     Ok(paste::clean(&text))
 }
 
-impl Reader {
+impl Reader<'_> {
     fn file(&mut self, input: &Input, parts: &[Part], has_company: bool) -> Result<(), Error> {
-        let size = |found: &Found| (found.sections.len(), found.topics.len(), found.pools.len());
-        let before = size(&self.found);
-        self.recognised = false;
         for &part in parts {
+            let shown = if part.name == part.file { &input.path } else { part.name };
+            self.facts.program = Program { path: shown.replace('\\', "/"), process: None };
             match environment::variables(part) {
+                Some(_) if self.neighbours.belongs_to_compose(part) => self.recognised = true,
                 Some(variables) => {
                     // Another file may use them.
                     self.recognised |= has_company;
@@ -116,21 +109,37 @@ impl Reader {
             }
         }
         if input.bytes.starts_with("\u{feff}".as_bytes()) {
-            self.byte_order_mark(&input.name, before.0);
+            self.byte_order_mark(&input.name);
         }
         let whole = |message| Err(Error::at(&Place { file: input.name.clone(), line: 0 }, message));
-        let kept: usize = self.found.sections.iter().map(|section| section.entries.len()).sum();
+        let kept: usize = self.facts.sections.iter().map(|section| section.entries.len()).sum();
         if self.work.max(kept) > MAX_WORK {
             whole(format!(
                 "The files hold more than {MAX_WORK} keys, which is the limit. Give only the parts with Kafka's settings."
             ))
         } else if parts.is_empty() {
             whole(format!("This file is empty. {FORMS}"))
-        } else if !self.recognised && size(&self.found) == before {
+        } else if !self.recognised && self.size() == (0, 0) {
             whole(format!("No Kafka settings were recognised. {FORMS}"))
         } else {
             Ok(())
         }
+    }
+
+    /// Grows with each thing that is found.
+    fn size(&self) -> (usize, usize) {
+        (self.facts.sections.len(), self.facts.cluster.pools.len())
+    }
+
+    /// Reads what belongs to one of the several services, containers or connectors in a file.
+    fn in_process<T>(&mut self, name: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.facts.program.clone();
+        if !name.is_empty() {
+            self.facts.program.process = Some(name.into());
+        }
+        let result = read(self);
+        self.facts.program = outer;
+        result
     }
 
     /// Counts work, and returns whether there is room for more.
@@ -200,17 +209,17 @@ impl Reader {
         if self.spring_documents(part, &flat, Syntax::SpringYaml) {
             return Ok(true);
         }
-        let before = (self.found.sections.len(), self.found.topics.len());
+        let before = self.size();
         for document in others {
             self.nested(part, document)?;
         }
-        Ok(is_known_kind || before != (self.found.sections.len(), self.found.topics.len()))
+        Ok(is_known_kind || before != self.size())
     }
 
     fn spring_documents(&mut self, part: Part, documents: &[Vec<Entry>], syntax: Syntax) -> bool {
         let is_spring = spring::is_spring(part, &documents.iter().flatten().collect::<Vec<_>>());
         for entries in documents.iter().filter(|entries| is_spring && !entries.is_empty()) {
-            self.spring.add_document(part, entries.clone(), syntax);
+            self.spring_layer(entries.clone(), syntax, spring::file_profile(part));
         }
         self.recognised |= is_spring;
         is_spring
@@ -229,7 +238,7 @@ impl Reader {
             return false;
         }
         let syntax = Syntax::Properties { separator: properties::separator(part.text) };
-        let before = self.found.sections.len();
+        let before = self.facts.sections.len();
         let mut entries: Vec<Entry> = documents.into_iter().flatten().collect();
         if self.connector(&entries, syntax) {
             return true;
@@ -254,7 +263,7 @@ impl Reader {
                 _ => direct.push(entry),
             }
         }
-        guesses.finish(&mut self.found, syntax, None);
+        guesses.finish(&mut self.facts, syntax, None);
         let is_kafkas = |entry: &Entry| {
             entry.key != "retries" && (names::is_any(&entry.key) || names::is_slip(&entry.key))
         };
@@ -262,24 +271,24 @@ impl Reader {
             || direct.iter().any(|entry| entry.key.contains('.') && names::is_any(&entry.key))
             || direct.len() == 1 && direct[0].key == "retries"
         {
-            self.found.add(Section::new(audience_by_name(part), Standing::Written, syntax, direct));
+            self.facts.add(Section::new(audience_by_name(part), Standing::Written, syntax, direct));
         }
-        self.found.sections.len() > before
+        self.facts.sections.len() > before
     }
 
     /// Java does not skip the mark, so it becomes part of a properties file's first key.
-    fn byte_order_mark(&mut self, file: &str, first_section: usize) {
-        let section = self.found.sections.get_mut(first_section);
+    fn byte_order_mark(&mut self, file: &str) {
+        let section = self.facts.sections.first_mut();
         let Some(section) = section.filter(|section| {
             matches!(section.syntax, Syntax::Properties { .. })
                 && section.standing == Standing::Written
         }) else {
             return;
         };
-        let first = &section.entries[0];
+        let Some(first) = section.entries.first() else { return };
         if first.at == (Place { file: file.into(), line: 1 }) && names::is_any(&first.key) {
             let message = "The file starts with a byte-order mark, which Java reads as part of this key, so Kafka ignores the line. Save the file as UTF-8 without a BOM, or start it with an empty line.";
-            self.found.warnings.add(&first.at, &first.spelt, message);
+            self.facts.warnings.add(&first.at, &first.spelt, message);
             section.entries.remove(0);
         }
     }

@@ -3,22 +3,18 @@
 
 use highwater_scenario::Client;
 
-use super::guess::{self, Guesses};
 use super::tree::Node;
 use super::{Part, Reader, code};
 use crate::Error;
-use crate::fix::{Library, Syntax};
-use crate::found::{Audience, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, Entry, Section, Standing};
+use crate::guess::{self, Guesses};
 use crate::names;
+use crate::syntax::{Library, Syntax};
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn nested(&mut self, part: Part, document: &Node) -> Result<(), Error> {
         let is_json = part.text.trim_start().starts_with(['{', '[']);
-        let syntax = if is_json {
-            Syntax::Dictionary { quote: '"', separator: ": " }
-        } else {
-            Syntax::Yaml { path: "" }
-        };
+        let syntax = if is_json { Syntax::Json } else { Syntax::Yaml { path: "" } };
         let client = guess::client(part.text);
         let mut walk = Walk {
             reader: self,
@@ -33,13 +29,13 @@ impl Reader {
         let Walk { guesses, has_pascal_case, .. } = walk;
         let syntax =
             if is_json && has_pascal_case { Syntax::Library(Library::DotNetJson) } else { syntax };
-        guesses.finish(&mut self.found, syntax, client);
+        guesses.finish(&mut self.facts, syntax, client);
         Ok(())
     }
 }
 
-struct Walk<'a> {
-    reader: &'a mut Reader,
+struct Walk<'a, 'r> {
+    reader: &'a mut Reader<'r>,
     part: Part<'a>,
     syntax: Syntax,
     client: Option<Client>,
@@ -49,7 +45,7 @@ struct Walk<'a> {
     has_pascal_case: bool,
 }
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     fn visit(&mut self, node: &Node, path: &str, audience: Audience) -> Result<(), Error> {
         if path.len() > 256 || !self.reader.spend(1) {
             return Ok(());
@@ -96,7 +92,7 @@ impl Walk<'_> {
             }
         }
         let section = Section::new(audience, Standing::Written, self.syntax, entries);
-        self.reader.found.add(section.of_client(self.client));
+        self.reader.facts.add(section.of_client(self.client));
         Ok(())
     }
 
@@ -136,13 +132,10 @@ impl Walk<'_> {
         let name = field(&["name", "topic", "topicname"])
             .and_then(|field| field.2.text())
             .or(listed_as)?;
-        let [partitions, replicas] = [partitions, replicas].map(|(spelt, key, value)| {
-            self.reader.found.count(value.text(), key.place(self.part), spelt)
-        });
-        let at = node.place(self.part);
-        let topic = self.reader.found.topic(name, &at)?;
-        (topic.partitions, topic.replication_factor) = (partitions, replicas);
-        topic.declared = Some(Stated { value: self.syntax, at });
-        Some(Audience::Topic(name.into()))
+        let topic =
+            self.reader.facts.topic(name, &node.place(self.part), Standing::Written, self.syntax);
+        [topic.partitions, topic.replicas] =
+            [partitions, replicas].map(|field| node.entry(self.part, field.0));
+        Some(topic.audience.clone())
     }
 }

@@ -3,7 +3,7 @@
 //! The `java-properties` crate would add `regex` and `encoding_rs` to the page's download.
 
 use super::Part;
-use crate::found::Entry;
+use crate::facts::Entry;
 
 const BLANKS: [char; 3] = [' ', '\t', '\u{c}'];
 

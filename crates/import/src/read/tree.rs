@@ -6,7 +6,7 @@ use std::rc::Rc;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::Part;
-use crate::found::Entry;
+use crate::facts::Entry;
 use crate::{Error, Place};
 
 pub const MAX_DEPTH: usize = 64;
@@ -83,6 +83,12 @@ impl Node {
             Some(Entry::new(name, &value.joined()?, key.place(part)))
         };
         self.fields().filter_map(entry).collect()
+    }
+
+    /// One field of a map. A template's `{{ value }}` is a map to YAML, and gives no text.
+    pub fn entry(&self, part: Part, name: &str) -> Option<Entry> {
+        let (_, key, value) = self.fields().rfind(|field| field.0 == name)?;
+        Some(Entry::new(name, value.text().unwrap_or_default(), key.place(part)))
     }
 
     /// A file held in a scalar, as in a ConfigMap.

@@ -47,7 +47,7 @@ fn secrets_and_hosts_stay_out_of_warnings_errors_and_ids() {
         "props.put(\"acks\", \"hunter2\");",
     ] {
         let output = match try_files(&[("pasted", text.as_bytes())], &[]) {
-            Ok(import) => format!("{}{}", import.to_json(), import.to_toml()),
+            Ok(import) => format!("{}{}", import.json, import.toml),
             Err(error) => error.to_string(),
         };
         assert!(!output.contains("hunter2") && !output.contains("example"), "{text}: {output}");

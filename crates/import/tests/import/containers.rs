@@ -32,7 +32,7 @@ services:
             "broker": {"min.insync.replicas": "2", "broker.session.timeout.ms": "6000"},
         }),
     );
-    assert_warns(&import, &[]);
+    assert_warns(&import, &[(8, "KAFKA_MIN_INSYNC_REPLICAS", "replication factor of events (1)")]);
 }
 
 #[test]
@@ -61,8 +61,8 @@ fn each_image_has_its_own_prefix() {
         ))
     };
     let bitnami = compose("docker.io/bitnamilegacy/kafka:3.7.1-debian-12");
-    assert_eq!(bitnami.to_json()["broker"]["num.partitions"], "7");
-    assert_eq!(bitnami.to_json()["broker"]["log.retention.hours"], "5");
+    assert_eq!(bitnami.json["broker"]["num.partitions"], "7");
+    assert_eq!(bitnami.json["broker"]["log.retention.hours"], "5");
     assert_warns(&bitnami, &[(6, "KAFKA_MIN_INSYNC_REPLICAS", "KAFKA_CFG_MIN_INSYNC_REPLICAS")]);
     let confluent = compose("confluentinc/cp-server:8.0.0");
     assert_reads(
@@ -72,6 +72,7 @@ fn each_image_has_its_own_prefix() {
     assert_warns(
         &confluent,
         &[
+            (6, "KAFKA_MIN_INSYNC_REPLICAS", "replication factor of events (1)"),
             (7, "KAFKA_CFG_LOG_RETENTION_HOURS", "Name it KAFKA_LOG_RETENTION_HOURS"),
             (9, "KAFKA_LOG__RETENTION_MS", "log.retention.ms"),
         ],
@@ -230,7 +231,7 @@ fn a_list_of_topics_counts_only_where_the_image_reads_it() {
 #[test]
 fn confluents_local_image_suits_one_broker() {
     let import = paste("services:\n  k:\n    image: confluentinc/confluent-local:7.5.0\n");
-    assert_eq!(import.to_json()["broker"]["offsets.topic.replication.factor"], "1");
+    assert_eq!(import.json["broker"]["offsets.topic.replication.factor"], "1");
     assert_warns(&import, &[]);
 }
 
@@ -243,9 +244,15 @@ fn a_services_variables_beat_its_env_file_and_a_missing_one_is_named() {
     assert_warns(&files(&[compose]), &[(5, "env_file", "Add it")]);
     let import = files(&[
         compose,
-        ("kafka.env", "KAFKA_NODE_ID=1\nKAFKA_NUM_PARTITIONS=5\nKAFKA_MIN_INSYNC_REPLICAS=2"),
+        (
+            "kafka.env",
+            "KAFKA_DEFAULT_REPLICATION_FACTOR=3\nKAFKA_NUM_PARTITIONS=5\nKAFKA_MIN_INSYNC_REPLICAS=2",
+        ),
     ]);
-    assert_reads(&import, json!({"broker": {"num.partitions": "2", "min.insync.replicas": "2"}}));
+    assert_reads(
+        &import,
+        json!({"broker": {"num.partitions": "2", "min.insync.replicas": "2", "default.replication.factor": "3"}}),
+    );
     assert_warns(&import, &[]);
 }
 

@@ -59,8 +59,8 @@ fn damaged_samples_never_panic_or_leak() {
             let output = match try_files(&[("pasted", &bytes)], &[]) {
                 Ok(import) => {
                     accepted += 1;
-                    assert_eq!(Scenario::parse(&import.to_toml()).as_ref(), Ok(&import.scenario));
-                    format!("{:?}{}", import.warnings, import.to_toml())
+                    assert_eq!(Scenario::parse(&import.toml).as_ref(), Ok(&import.scenario));
+                    format!("{:?}{}", import.warnings, import.toml)
                 }
                 Err(error) => error.to_string(),
             };

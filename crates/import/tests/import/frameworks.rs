@@ -86,7 +86,7 @@ fn a_connector_overrides_the_workers_java_client() {
         "producer.override.acks": "1", "topic.creation.default.replication.factor": 2,
         "topic.creation.default.partitions": -1, "topic.creation.default.min.insync.replicas": 2}}"#,
     );
-    let json = source.to_json();
+    let json = &source.json;
     assert_eq!(json["producer"]["acks"], "1");
     assert_eq!(json["producer"]["max.in.flight.requests.per.connection"], "1");
     assert_eq!(json["consumer"], json!({}));

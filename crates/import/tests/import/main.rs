@@ -3,7 +3,6 @@
 mod bad_input;
 mod containers;
 mod damage;
-mod fixes;
 mod frameworks;
 mod properties;
 mod samples;
@@ -11,17 +10,39 @@ mod scenario;
 mod spring;
 mod tools_and_code;
 
-use highwater_import::{Choices, Error, Import, Input, import};
+use highwater_import::{Choices, Error, Estate, Input, import};
+use highwater_scenario::Scenario;
 use serde_json::Value;
 
-fn try_files(files: &[(&str, &[u8])], choices: &[(&str, &str)]) -> Result<Import, Error> {
-    let inputs: Vec<Input> = files
-        .iter()
-        .map(|(name, bytes)| Input { name: name.to_string(), bytes: bytes.to_vec() })
-        .collect();
+/// What `highwater import` shows of an estate.
+struct Import {
+    estate: Estate,
+    scenario: Scenario,
+    scaling: Vec<String>,
+    json: Value,
+    toml: String,
+}
+
+impl std::ops::Deref for Import {
+    type Target = Estate;
+    fn deref(&self) -> &Estate {
+        &self.estate
+    }
+}
+
+fn try_estate(files: &[(&str, &[u8])], choices: &[(&str, &str)]) -> Result<Estate, Error> {
+    let inputs: Vec<Input> =
+        files.iter().map(|(name, bytes)| Input::new(name, bytes.to_vec())).collect();
     let mut chosen = Choices::default();
     choices.iter().for_each(|(name, value)| chosen.set(name, value));
     import(&inputs, &chosen)
+}
+
+fn try_files(files: &[(&str, &[u8])], choices: &[(&str, &str)]) -> Result<Import, Error> {
+    let estate = try_estate(files, choices)?;
+    let overview = estate.overview()?;
+    let (json, toml) = (estate.to_json(&overview), estate.to_toml(&overview));
+    Ok(Import { estate, scenario: overview.scenario, scaling: overview.scaling, json, toml })
 }
 
 #[track_caller]
@@ -49,7 +70,7 @@ fn sample(name: &str) -> Vec<u8> {
 /// Each field of `expected` must be exactly that field of the import's JSON.
 #[track_caller]
 fn assert_reads(import: &Import, expected: Value) {
-    let json = import.to_json();
+    let json = &import.json;
     for (field, value) in expected.as_object().unwrap() {
         assert_eq!(&json[field], value, "{field}; warnings: {:#?}", import.warnings);
     }

@@ -153,7 +153,7 @@ fn a_terminal_session_holds_several_files() {
         &import,
         json!({"broker": {"min.insync.replicas": "2"}, "producer": {"acks": "all", "request.timeout.ms": "20000"}}),
     );
-    assert!(import.account().contains("producer: acks=all (pasted:6)"));
+    assert!(import.toml.contains("producer: acks=all (pasted:6)"));
 }
 
 #[test]
@@ -167,6 +167,6 @@ fn min_isr_beside_acks_alone_is_taken_with_a_warning() {
 fn a_topics_settings_need_no_name() {
     let config = json!({"min.insync.replicas": "2", "retention.ms": "1000"});
     let import = paste("min.insync.replicas=2\nretention.ms=1000");
-    assert_eq!(import.to_json()["topics"]["events"]["config"], config);
+    assert_eq!(import.json["topics"]["events"]["config"], config);
     assert_eq!(import.scenario.topics[0].config.get("retention.ms"), Some("1000"));
 }

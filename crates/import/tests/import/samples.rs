@@ -23,13 +23,13 @@ fn assert_subset(expected: &Value, actual: &Value, path: &str) {
 
 fn assert_means(name: &str, bytes: &[u8], expected: &Value, how: &str) {
     let import = try_files(&[(how, bytes)], &[]).unwrap_or_else(|error| panic!("{name}: {error}"));
-    let json = import.to_json();
+    let json = &import.json;
     for (field, value) in expected.as_object().unwrap() {
         if !["warns_about", "secret"].contains(&field.as_str()) {
             assert_subset(value, &json[field], &format!("{name} ({how}): {field}"));
         }
     }
-    let output = format!("{json}{}", import.to_toml());
+    let output = format!("{json}{}", import.toml);
     assert!(!output.contains("hunter2") && !output.contains(".example"), "{name}: {output}");
 }
 

@@ -19,7 +19,7 @@ fn every_value_says_where_it_came_from() {
     let import =
         samples(&["server-kraft.properties", "producer.properties", "topics-describe.txt"], &[])
             .unwrap();
-    let account = import.account();
+    let account = &import.toml;
     for line in [
         "broker: min.insync.replicas=1 (server-kraft.properties:27)",
         "topic orders: min.insync.replicas=2 (topics-describe.txt:2)",
@@ -30,14 +30,14 @@ fn every_value_says_where_it_came_from() {
     ] {
         assert!(account.contains(line), "{line} is not in {account}");
     }
-    assert_eq!(Scenario::parse(&import.to_toml()).unwrap(), import.scenario);
+    assert_eq!(Scenario::parse(&import.toml).unwrap(), import.scenario);
 }
 
 #[test]
 fn scales_down_and_says_how() {
     let import = samples(&["strimzi-node-pools.yaml"], &[]).unwrap();
     let topic = &import.scenario.topics[0];
-    assert_eq!((import.brokers, import.scenario.cluster.brokers), (4, 3));
+    assert_eq!((import.brokers(), import.scenario.cluster.brokers), (4, 3));
     assert_eq!((topic.partitions, topic.replication_factor), (Some(3), Some(2)));
     assert!(import.scaling[0].starts_with("3 of the 12 partitions of berth-events"));
     assert!(import.scaling[1].starts_with("3 of the 4 brokers"));
@@ -107,7 +107,7 @@ fn a_release_that_is_too_old_is_replaced_with_a_warning() {
 
 #[test]
 fn tells_scenarios_from_configuration() {
-    assert!(is_scenario(paste("acks=all").to_toml().as_bytes()));
+    assert!(is_scenario(paste("acks=all").toml.as_bytes()));
     assert!(is_scenario(br#"{"version": 1, "cluster": {"brokers": 3}}"#));
     assert!(!is_scenario(&sample("librdkafka-producer.json")));
     assert!(!is_scenario(&sample("msk.tf")));

@@ -25,7 +25,7 @@ fn converts_springs_units() {
 #[test]
 fn a_clients_properties_beat_its_typed_ones_which_beat_the_shared_ones() {
     let import = paste(
-        "spring:\n  kafka:\n    producer:\n      properties:\n        '[retries]': 3\n        linger: {ms: 9}\n      retries: 2\n      acks: all\n    properties:\n      acks: 1\n      request.timeout.ms: 7000\n",
+        "spring:\n  kafka:\n    producer:\n      properties:\n        '[retries]': 3\n        linger: {ms: 9}\n      retries: 2\n      acks: all\n    properties:\n      acks: 1\n      request.timeout.ms: 7000\n    listener.type: single\n",
     );
     assert_reads(
         &import,

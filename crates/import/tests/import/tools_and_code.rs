@@ -122,7 +122,7 @@ fn other_clients_are_read_with_a_warning() {
         "from kafka import KafkaProducer\np = KafkaProducer(acks='all', retries=3, linger_ms=10)\n",
     );
     assert_reads(&python, json!({"producer": {"acks": "all", "retries": "3", "linger.ms": "10"}}));
-    assert_warns(&python, &[(1, "", "kafka-python is simulated as the Java client")]);
+    assert_warns(&python, &[(1, "", "does not model kafka-python")]);
     let go = paste(
         "config := sarama.NewConfig()\nconfig.Producer.RequiredAcks = sarama.WaitForAll\nconfig.Producer.Retry.Max = 10\n",
     );
@@ -187,7 +187,7 @@ fn a_count_that_the_files_do_not_give_gets_a_warning() {
         ),
         ("topics:\n- name: a\n  partitions: 1\n  replicationFactor: ${RF}", 4, "replicationFactor"),
     ] {
-        assert_warns(&paste(text), &[(line, key, "so it is assumed")]);
+        assert_warns(&paste(text), &[(line, key, "a check tries several")]);
     }
 }
 

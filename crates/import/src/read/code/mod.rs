@@ -6,18 +6,18 @@ pub mod value;
 use highwater_scenario::Client;
 use tokens::{Kind, Token};
 
-use super::guess::{self, Guesses};
 use super::{Part, Reader, version};
-use crate::Place;
-use crate::fix::{Library, Syntax};
-use crate::found::{Audience, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, Entry, Standing, Stated, unnamed_topic};
+use crate::guess::{self, Guesses};
 use crate::names::{self, Scope};
+use crate::syntax::{Library, Syntax};
+use crate::{Caveat, CaveatKind, Place};
 
 /// Clients that are neither the Java one nor built on librdkafka, by how code mentions them.
 /// Python's take Kafka's names as keywords.
 const OTHER_CLIENTS: &[(&str, &str, Option<Library>)] = &[
-    ("sarama", "Sarama", Some(Library::Sarama)),
-    ("kafkajs", "KafkaJS", Some(Library::KafkaJs)),
+    ("sarama", "sarama", Some(Library::Sarama)),
+    ("kafkajs", "kafkajs", Some(Library::KafkaJs)),
     ("aiokafka", "aiokafka", None),
     ("from kafka import", "kafka-python", None),
     ("segmentio/kafka-go", "kafka-go", Some(Library::Other)),
@@ -34,8 +34,8 @@ struct Declaration {
     entries: Vec<Entry>,
 }
 
-struct Scanner<'a> {
-    reader: &'a mut Reader,
+struct Scanner<'a, 'r> {
+    reader: &'a mut Reader<'r>,
     part: Part<'a>,
     /// Other spellings of a setting's name count only in a text that is about Kafka.
     is_about_kafka: bool,
@@ -46,7 +46,7 @@ struct Scanner<'a> {
     syntax: Option<Syntax>,
 }
 
-impl Reader {
+impl Reader<'_> {
     pub(super) fn code(&mut self, part: Part) {
         let lower = part.text.to_ascii_lowercase();
         let is_about_kafka = ["kafka", "bootstrap", "producer", "consumer", "acks"]
@@ -70,18 +70,25 @@ impl Reader {
         let place_of = |sign| Some(part.place(lower.lines().position(|line| line.contains(sign))?));
         if let Some(at) = place_of("connector.class") {
             let message = "Connect's defaults and topic settings are read only from valid JSON, YAML or properties. Give the connector's configuration on its own.";
-            self.found.warnings.add(&at, "connector.class", message);
+            self.facts.warnings.add(&at, "connector.class", message);
         }
         let client = guess::client(part.text);
-        guesses.finish(&mut self.found, syntax, client);
+        let first = self.facts.sections.len();
+        guesses.finish(&mut self.facts, syntax, client);
         if let Some((at, name)) =
             OTHER_CLIENTS.iter().find_map(|row| Some((place_of(row.0)?, row.1)))
             && client != Some(Client::Librdkafka)
         {
             let message = format!(
-                "{name} is simulated as the Java client, whose defaults differ. State acks, retries and idempotence explicitly."
+                "Highwater does not model {name}, whose defaults and rules differ from those of the Java client that stands in for it."
             );
-            self.found.warnings.add(&at, "", message);
+            self.facts.warnings.add(&at, "", &message);
+            let caveats = [CaveatKind::Producer, CaveatKind::Consumer]
+                .map(|kind| Caveat::new(kind, &at, &message));
+            for section in &mut self.facts.sections[first..] {
+                (section.client, section.other_library) = (Some(Client::Java), Some(name));
+                section.caveats = caveats.to_vec();
+            }
         }
     }
 }
@@ -135,7 +142,7 @@ fn alters_topic(arguments: &[Token]) -> bool {
     command.any(|token| matches!(token.text(), Some("topics" | "--topic")))
 }
 
-impl Scanner<'_> {
+impl Scanner<'_, '_> {
     /// `line` is set for the inside of a string, which is all on one line.
     fn scan(&mut self, text: &str, line: Option<u32>) {
         let tokens = tokens::split(text);
@@ -179,7 +186,7 @@ impl Scanner<'_> {
         {
             self.open_topic(Syntax::Commands, at);
         } else if word.starts_with("aws_msk") {
-            self.reader.found.managed = true;
+            self.reader.facts.cluster.managed = true;
         } else if word == "TopicBuilder.name" {
             self.open_topic(Syntax::JavaCalls, at);
             self.note_shape("name", argument, at);
@@ -209,18 +216,18 @@ impl Scanner<'_> {
     /// Takes the size of a cluster or a topic. Returns whether `name` was about that.
     fn note_shape(&mut self, name: &str, value: &[Token], at: &Place) -> bool {
         let value = value::evaluate(value);
-        let found = &mut self.reader.found;
+        let facts = &mut self.reader.facts;
         let slot = match (names::letters(name).as_str(), &mut self.topic) {
             ("numberofbrokernodes", _) => {
-                let count = found.count(Some(&value), at.clone(), name);
-                found.pools.extend(count.map(|count| (String::new(), count)));
+                let count = self.reader.pool_size(Some(&value), at.clone(), name);
+                self.reader.facts.cluster.pools.insert(String::new(), count);
                 return true;
             }
             // The plural lists the releases that a configuration suits, not the one that runs.
-            ("kafkaversions", _) if found.broker_release.is_some() => return true,
+            ("kafkaversions", _) if facts.cluster.release.is_some() => return true,
             ("kafkaversion" | "kafkaversions", _) => {
                 let release = version::parse(&value).map(|value| Stated { value, at: at.clone() });
-                found.broker_release = release.or(found.broker_release.take());
+                facts.cluster.release = release.or(facts.cluster.release.take());
                 return true;
             }
             ("name" | "topicname", Some(topic)) => {
@@ -297,18 +304,10 @@ impl Scanner<'_> {
         {
             return;
         }
-        let name = declared.name.unwrap_or_else(|| format!("topic-on-line-{}", declared.at.line));
-        let found = &mut self.reader.found;
-        let [partitions, replicas] = [declared.partitions, declared.replication_factor]
-            .map(|entry| entry.and_then(|it| found.count(Some(&it.value), it.at, &it.spelt)));
-        let Some(topic) = found.topic(&name, &declared.at) else { return };
-        topic.update(partitions, replicas);
-        topic.declared = Some(Stated { value: declared.syntax, at: declared.at });
-        found.add(Section::new(
-            Audience::Topic(name),
-            Standing::Guessed,
-            declared.syntax,
-            declared.entries,
-        ));
+        let name = declared.name.unwrap_or_else(|| unnamed_topic(&declared.at));
+        let topic =
+            self.reader.facts.topic(&name, &declared.at, Standing::Guessed, declared.syntax);
+        (topic.partitions, topic.replicas) = (declared.partitions, declared.replication_factor);
+        topic.entries = declared.entries;
     }
 }

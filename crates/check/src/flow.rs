@@ -1,0 +1,77 @@
+//! The unit of a check: one application on one topic.
+
+use highwater_import::{Assumption, Caveat};
+use highwater_scenario::{Owner, Scenario};
+use highwater_search::Guarantee;
+
+pub struct Flow {
+    pub application: Option<String>,
+    pub library: String,
+    pub topic: String,
+    /// Unset if there is nothing to run, which a caveat then says.
+    pub scenario: Option<Scenario>,
+    pub role: Role,
+    pub caveats: Vec<Caveat>,
+    pub assumptions: Vec<Assumption>,
+    pub origin: Origin,
+}
+
+/// A flow's scenario may have other applications' clients, whose own flows answer for them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Whole,
+    OnlyReads,
+    OnlyWrites,
+}
+
+/// What leads from a fix in the flow's scenario back to the user's system.
+pub enum Origin {
+    Files(Box<highwater_import::Flow>),
+    /// For each topic of the flow's scenario, all those that it stands for.
+    Scenario(Vec<Vec<String>>),
+}
+
+impl Role {
+    pub fn answers_for(self, guarantee: Guarantee) -> bool {
+        use Guarantee::*;
+        match self {
+            Self::Whole => true,
+            Self::OnlyReads => !matches!(guarantee, NoLoss | NoDuplicates),
+            Self::OnlyWrites => !matches!(guarantee, NoSkips | NoReprocessing),
+        }
+    }
+}
+
+impl From<highwater_import::Flow> for Flow {
+    fn from(mut flow: highwater_import::Flow) -> Self {
+        Self {
+            application: flow.application.clone(),
+            library: flow.library.clone(),
+            topic: flow.topic.clone(),
+            scenario: flow.scenario.take(),
+            role: if flow.only_reads { Role::OnlyReads } else { Role::Whole },
+            caveats: std::mem::take(&mut flow.caveats),
+            assumptions: std::mem::take(&mut flow.assumptions),
+            origin: Origin::Files(Box::new(flow)),
+        }
+    }
+}
+
+impl Flow {
+    /// The assumptions whose values must each be tried.
+    pub fn questions(&self) -> impl Iterator<Item = &Assumption> {
+        self.assumptions.iter().filter(|it| it.tries.len() > 1)
+    }
+}
+
+/// The name of a topic or a client. The cluster has none.
+pub fn name_of(scenario: &Scenario, owner: Owner) -> Option<&String> {
+    match owner {
+        Owner::Cluster => None,
+        Owner::Topic(index) => scenario.topics.get(index).map(|it| &it.name),
+        Owner::Producer(index) => scenario.producers.get(index).map(|it| &it.name),
+        Owner::Consumer(index) | Owner::Output(index) => {
+            scenario.consumers.get(index).map(|it| &it.name)
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Gives each flow its verdicts: what the search found, as far as it speaks for the real system.
+
+use highwater_import::{Assumption, Caveat, CaveatKind, Place};
+use highwater_search::{self as search, Guarantee, Options, Outcome, Verdict};
+
+use crate::flow::Flow;
+use crate::searches::Searches;
+use crate::variants::{Variant, Variants};
+use crate::{FlowReport, Progress, Report, System, findings, rank, wording};
+
+pub struct Judge<'a> {
+    options: &'a Options,
+    searches: Searches<'a>,
+    progress: &'a mut dyn FnMut(Progress),
+    /// The place of the flow at hand, in the first check.
+    flow: Option<usize>,
+}
+
+/// A verdict, with what made it `NotJudged` if the files did.
+#[derive(Clone)]
+pub struct Judged {
+    pub verdict: Verdict,
+    pub place: Option<Place>,
+    pub questions: Vec<Assumption>,
+}
+
+/// The verdicts on one flow, or on one variant of it.
+struct Judgement {
+    verdicts: Vec<Judged>,
+    in_service: bool,
+    notes: Vec<String>,
+}
+
+impl Judged {
+    fn without_search(guarantee: Guarantee, outcome: Outcome, sentence: String) -> Self {
+        let verdict = Verdict { guarantee, outcome, sentence, fix: None, advice: None };
+        Self { verdict, place: None, questions: Vec::new() }
+    }
+
+    fn doubted(guarantee: Guarantee, caveat: &Caveat) -> Self {
+        let judged = Self::without_search(guarantee, Outcome::NotJudged, caveat.to_string());
+        Self { place: Some(caveat.at.clone()), ..judged }
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(options: &'a Options, progress: &'a mut dyn FnMut(Progress)) -> Self {
+        Self { options, searches: Searches::new(options), progress, flow: None }
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.searches.runs
+    }
+
+    pub fn all(&mut self, system: &System) -> Report {
+        let flows = system.flows();
+        let mut variants = Variants::new(system, &flows);
+        let mut report = Report {
+            kafka: system.kafka(),
+            flows: flows.iter().map(unjudged).collect(),
+            findings: Vec::new(),
+            remedy: None,
+            runs: 0,
+            in_service: true,
+            notes: Vec::new(),
+        };
+        (self.progress)(Progress::Partial(&report));
+        for (index, flow) in flows.iter().enumerate() {
+            self.flow = Some(index);
+            let (guarantees, fixes) = (&self.options.guarantees, self.options.fixes);
+            let early = flow.caveats.is_empty() && flow.questions().next().is_none();
+            let plain = self.plain(flow, guarantees, fixes, early.then_some((system, &report)));
+            let judgement = self.each_way(flow, plain, &mut variants);
+            report.in_service &= judgement.in_service;
+            for note in judgement.notes {
+                if !report.notes.contains(&note) {
+                    report.notes.push(note);
+                }
+            }
+            judgement
+                .verdicts
+                .into_iter()
+                .for_each(|it| findings::add(&mut report, system, index, flow, it));
+            // A flow that needed no search of its own is not worth a new picture.
+            if std::mem::replace(&mut report.runs, self.runs()) < self.runs() {
+                (self.progress)(Progress::Partial(&report));
+            }
+        }
+        self.flow = None;
+        report
+    }
+
+    /// The verdicts alone, on a system that has been changed.
+    pub fn again(&mut self, system: &System, guarantees: &[Guarantee]) -> Vec<FlowReport> {
+        let flows = system.flows();
+        let mut variants = Variants::new(system, &flows);
+        let judge = |flow: &Flow| {
+            let plain = self.plain(flow, guarantees, false, None);
+            let verdicts = self.each_way(flow, plain, &mut variants).verdicts;
+            FlowReport {
+                verdicts: verdicts.into_iter().map(|it| it.verdict).collect(),
+                ..unjudged(flow)
+            }
+        };
+        flows.iter().map(judge).collect()
+    }
+
+    /// The flow as it stands. With `so_far`, each failure is announced as it is found.
+    fn plain(
+        &mut self,
+        flow: &Flow,
+        guarantees: &[Guarantee],
+        fixes: bool,
+        so_far: Option<(&System, &Report)>,
+    ) -> Judgement {
+        let cannot_start = flow.caveats.iter().any(|it| it.kind == CaveatKind::CannotStart);
+        let unknown = flow.caveats.iter().find(|it| it.kind == CaveatKind::Unknown);
+        let Some(scenario) = flow.scenario.as_ref().filter(|_| unknown.is_none()) else {
+            let why = unknown.or(flow.caveats.iter().find(|it| it.kind == CaveatKind::CannotStart));
+            let verdicts = why
+                .into_iter()
+                .flat_map(|why| guarantees.iter().map(|it| Judged::doubted(*it, why)));
+            return Judgement {
+                verdicts: verdicts.collect(),
+                in_service: unknown.is_some(),
+                notes: Vec::new(),
+            };
+        };
+        let (index, progress) = (self.flow, &mut self.progress);
+        let mut partial = None;
+        let check = self.searches.search(scenario, guarantees, fixes, &mut |it| match (
+            it, so_far, index,
+        ) {
+            (search::Progress::Working { stage, runs }, ..) => {
+                progress(Progress::Working { flow: index, stage, runs })
+            }
+            (search::Progress::Found(guarantee, found), Some((system, report)), Some(index))
+                if flow.role.answers_for(guarantee) =>
+            {
+                let outcome = Outcome::Broken(Box::new(found.clone()));
+                let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
+                let partial = partial.get_or_insert_with(|| report.clone());
+                findings::add(partial, system, index, flow, judged);
+                progress(Progress::Partial(partial));
+            }
+            _ => {}
+        });
+        let judge = |&guarantee: &Guarantee| {
+            let found =
+                check.iter().flat_map(|it| &it.verdicts).find(|it| it.guarantee == guarantee);
+            match found {
+                _ if !flow.role.answers_for(guarantee) => Judged::without_search(
+                    guarantee,
+                    Outcome::NotApplicable,
+                    wording::anothers(flow.role).into(),
+                ),
+                None => {
+                    Judged::without_search(guarantee, Outcome::NotJudged, wording::too_many_flows())
+                }
+                Some(verdict) => match flow.caveats.iter().find(|it| overrules(it.kind, verdict)) {
+                    Some(caveat) => Judged::doubted(guarantee, caveat),
+                    None => Judged { verdict: verdict.clone(), place: None, questions: Vec::new() },
+                },
+            }
+        };
+        Judgement {
+            verdicts: guarantees.iter().map(judge).collect(),
+            in_service: !cannot_start && check.as_ref().is_none_or(|it| it.in_service),
+            notes: check.map(|it| it.notes).unwrap_or_default(),
+        }
+    }
+
+    /// Keeps a verdict only if it is the same for each value of whatever is in doubt.
+    fn each_way(
+        &mut self,
+        flow: &Flow,
+        mut judgement: Judgement,
+        variants: &mut Variants,
+    ) -> Judgement {
+        let questions: Vec<Assumption> = flow.questions().cloned().collect();
+        let depends = |guarantee, sentence| {
+            let judged = Judged::without_search(guarantee, Outcome::NotJudged, sentence);
+            Judged { questions: questions.clone(), ..judged }
+        };
+        let is_open = |it: &Judged| it.verdict.outcome != Outcome::NotJudged;
+        let Some(variants) = variants.of(flow) else {
+            for judged in judgement.verdicts.iter_mut().filter(|it| is_open(it)) {
+                *judged = depends(judged.verdict.guarantee, wording::too_many_variants(&questions));
+            }
+            return judgement;
+        };
+        for Variant { supposed, flow: variant } in &variants {
+            let open = judgement.verdicts.iter().filter(|it| is_open(it));
+            let guarantees: Vec<Guarantee> = open.map(|it| it.verdict.guarantee).collect();
+            if guarantees.is_empty() && judgement.in_service {
+                break;
+            }
+            let other = self.plain(variant, &guarantees, false, None);
+            judgement.in_service |= other.in_service;
+            for other in other.verdicts.into_iter().map(|it| it.verdict) {
+                let is_its = |it: &&mut Judged| it.verdict.guarantee == other.guarantee;
+                let Some(judged) = judgement.verdicts.iter_mut().find(is_its) else { continue };
+                let (own, others) = (rank(&judged.verdict.outcome), rank(&other.outcome));
+                if judged.verdict.holds() && other.holds() {
+                    if others > own {
+                        judged.verdict = other;
+                    }
+                } else if own != others {
+                    *judged = depends(
+                        other.guarantee,
+                        wording::depends(&questions, &judged.verdict, supposed, &other),
+                    );
+                }
+            }
+        }
+        let tried = judgement.verdicts.iter_mut().map(|it| &mut it.verdict);
+        for verdict in tried.filter(|it| {
+            !variants.is_empty() && matches!(it.outcome, Outcome::NoneFound | Outcome::Broken(_))
+        }) {
+            verdict.sentence += &wording::each_way(&questions);
+        }
+        judgement
+    }
+}
+
+fn unjudged(flow: &Flow) -> FlowReport {
+    let Flow { application, library, topic, .. } = flow;
+    FlowReport {
+        application: application.clone(),
+        library: library.clone(),
+        topic: topic.clone(),
+        verdicts: Vec::new(),
+    }
+}
+
+/// Whether the real system may well differ from what the search found.
+fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
+    use Guarantee::*;
+    let is_broken = match verdict.outcome {
+        Outcome::NotApplicable => return false,
+        Outcome::Broken(_) => true,
+        Outcome::NoneFound | Outcome::NotJudged => false,
+    };
+    match (kind, verdict.guarantee) {
+        (CaveatKind::Unknown, _) => true,
+        // No library can do more against loss than the stand-in does.
+        (CaveatKind::Producer, guarantee) => !(is_broken && guarantee == NoLoss),
+        (CaveatKind::Consumer, guarantee) => !matches!(guarantee, NoLoss | NoDuplicates),
+        (CaveatKind::CannotStart | CaveatKind::Brokers, _)
+        | (CaveatKind::Order, InOrder)
+        | (CaveatKind::Skips, NoSkips) => !is_broken,
+        (CaveatKind::Order | CaveatKind::Skips, _) => false,
+    }
+}

@@ -1,0 +1,99 @@
+//! What a check finds, as data.
+
+use highwater_import::{Assumption, Diff, Place};
+use highwater_scenario::Release;
+use highwater_search::{Guarantee, Outcome, Verdict};
+
+use crate::system::Change;
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub kafka: Release,
+    pub flows: Vec<FlowReport>,
+    /// One for each change to make or doubt to settle, the worst first.
+    pub findings: Vec<Finding>,
+    /// All the findings' changes together, if they have any.
+    pub remedy: Option<Remedy>,
+    /// Of searching, shrinking, fixing and checking again.
+    pub runs: u64,
+    /// False if something cannot start, or gets nothing done even with no fault.
+    pub in_service: bool,
+    /// How the searches scaled the flows down, and the bounds that they share.
+    pub notes: Vec<String>,
+}
+
+/// One application on one topic.
+#[derive(Clone, Debug)]
+pub struct FlowReport {
+    /// Unset for a topic that no application uses.
+    pub application: Option<String>,
+    pub library: String,
+    pub topic: String,
+    /// One for each guarantee that was asked for. In a partial report, those that are known.
+    pub verdicts: Vec<Verdict>,
+}
+
+/// A guarantee that is broken or not judged, for one reason, in one or more flows.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// That of its first flow.
+    pub verdict: Verdict,
+    /// The other guarantees that the same change or the same answer is for.
+    pub also: Vec<Guarantee>,
+    /// Places in the report's list.
+    pub flows: Vec<usize>,
+    pub places: Vec<Place>,
+    /// What no file gives, and the verdict may depend on.
+    pub rests_on: Vec<Assumption>,
+    /// What the user can answer to have it judged.
+    pub questions: Vec<Assumption>,
+    /// Its own part of the report's remedy.
+    pub diffs: Vec<Diff>,
+    pub steps: Vec<String>,
+    /// What the second check, with the whole remedy, made of these guarantees in these flows.
+    pub after: Option<Outcome>,
+    pub(crate) changes: Vec<Change>,
+    /// Each flow's place, with a guarantee of it that this is about.
+    pub(crate) cells: Vec<(usize, Guarantee)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Remedy {
+    pub diffs: Vec<Diff>,
+    /// What no edit of the files can do. The second check takes these as done.
+    pub steps: Vec<String>,
+    /// The second check's flows, or why the changed files were refused.
+    pub after: Result<Vec<FlowReport>, String>,
+}
+
+/// Higher is worse.
+pub fn rank(outcome: &Outcome) -> u8 {
+    match outcome {
+        Outcome::NotApplicable => 0,
+        Outcome::NoneFound => 1,
+        Outcome::NotJudged => 2,
+        Outcome::Broken(_) => 3,
+    }
+}
+
+impl FlowReport {
+    pub fn verdict(&self, guarantee: Guarantee) -> Option<&Verdict> {
+        self.verdicts.iter().find(|verdict| verdict.guarantee == guarantee)
+    }
+
+    /// The first of the worst verdicts on a guarantee.
+    pub fn worst(flows: &[Self], guarantee: Guarantee) -> Option<&Verdict> {
+        flows
+            .iter()
+            .rev()
+            .filter_map(|flow| flow.verdict(guarantee))
+            .max_by_key(|it| rank(&it.outcome))
+    }
+}
+
+impl Report {
+    /// For each guarantee, the worst over all flows.
+    pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
+        Guarantee::ALL.into_iter().filter_map(|it| FlowReport::worst(&self.flows, it))
+    }
+}

@@ -1,0 +1,216 @@
+//! A scenario's flows: each producer on its topic, each group on its topics, and unused topics.
+
+use std::collections::BTreeSet;
+
+use highwater_scenario::scenario::{Consumer, Producer, Topic};
+pub use highwater_scenario::teaching::Change;
+use highwater_scenario::{Owner, Scenario, Setting};
+use highwater_search::FixSetting;
+
+use crate::flow::{Flow, Origin, Role};
+
+pub fn flows(whole: &Scenario) -> Vec<Flow> {
+    let whole = with_writers(whole);
+    let groups: BTreeSet<&str> = whole.consumers.iter().map(group).collect();
+    let readers: Vec<Vec<Flow>> = groups.into_iter().map(|name| of_group(&whole, name)).collect();
+    let mut flows = Vec::new();
+    for producer in &whole.producers {
+        let topic = &producer.topic;
+        let mut alone = bare(&whole, |name| name == topic);
+        alone.producers.push(producer.clone());
+        // One search serves both a producer and a group that reads nothing but its records.
+        let scenarios = readers.iter().filter_map(|flows| flows.first()?.scenario.as_ref());
+        let is_its = |it: &&Scenario| {
+            it.producers == alone.producers && it.consumers.iter().all(|it| it.output.is_none())
+        };
+        let shared = scenarios.into_iter().find(is_its).cloned();
+        flows.push(Flow {
+            application: Some(producer.name.clone()).filter(|name| !name.starts_with(STAND_IN)),
+            library: producer.client.name().into(),
+            topic: topic.clone(),
+            scenario: Some(shared.unwrap_or(alone)),
+            role: Role::OnlyWrites,
+            caveats: Vec::new(),
+            assumptions: Vec::new(),
+            origin: Origin::Scenario(Vec::new()),
+        });
+    }
+    flows.extend(readers.into_iter().flatten());
+    flows.sort_by_key(|flow| flow.application.is_none());
+    flows
+}
+
+const STAND_IN: &str = "assumed-writer-";
+
+fn group(consumer: &Consumer) -> &str {
+    consumer.config.get(Setting::GroupId.name()).unwrap_or(&consumer.name)
+}
+
+/// Gives a default producer to each topic that nothing writes to.
+fn with_writers(scenario: &Scenario) -> Scenario {
+    let mut whole = scenario.clone();
+    let read = scenario.consumers.iter().flat_map(|it| &it.topics);
+    let mut topics: BTreeSet<&str> =
+        scenario.topics.iter().map(|it| &it.name).chain(read).map(String::as_str).collect();
+    if topics.is_empty() && scenario.producers.is_empty() {
+        topics.insert("records");
+    }
+    for topic in scenario
+        .producers
+        .iter()
+        .map(|it| &it.topic)
+        .chain(scenario.consumers.iter().flat_map(|it| &it.output))
+    {
+        topics.remove(topic.as_str());
+    }
+    let writer = |(topic, number)| Producer::new(&format!("{STAND_IN}{number}"), topic);
+    whole.producers.extend(topics.into_iter().zip(1..).map(writer));
+    whole
+}
+
+/// The cluster and some topics, with no client.
+fn bare(whole: &Scenario, keeps: impl Fn(&String) -> bool) -> Scenario {
+    let topics = whole.topics.iter().filter(|topic| keeps(&topic.name)).cloned().collect();
+    let Scenario { kafka, seed, .. } = *whole;
+    Scenario { kafka, seed, cluster: whole.cluster.clone(), topics, ..Scenario::default() }
+}
+
+/// A group is searched with its whole subscription, its output, and whoever writes what it reads.
+fn of_group(whole: &Scenario, name: &str) -> Vec<Flow> {
+    let members: Vec<&Consumer> = whole.consumers.iter().filter(|it| group(it) == name).collect();
+    let subscribed: BTreeSet<&String> = members.iter().flat_map(|it| &it.topics).collect();
+    let mut groups = BTreeSet::from([name]);
+    let consumers = loop {
+        let consumers: Vec<&Consumer> =
+            whole.consumers.iter().filter(|it| groups.contains(group(it))).collect();
+        let feeds = |it: &&Consumer| {
+            consumers
+                .iter()
+                .any(|reader| it.output.as_ref().is_some_and(|topic| reader.topics.contains(topic)))
+        };
+        let before = groups.len();
+        groups.extend(whole.consumers.iter().filter(feeds).map(group));
+        if groups.len() == before {
+            break consumers;
+        }
+    };
+    let alike = alike_topics(whole, &consumers);
+    let is_kept = |topic: &String| alike.iter().any(|class| class[0] == *topic);
+    let mut scenario = bare(whole, is_kept);
+    let is_read =
+        |topic: &String| is_kept(topic) && consumers.iter().any(|it| it.topics.contains(topic));
+    scenario.producers = whole.producers.iter().filter(|it| is_read(&it.topic)).cloned().collect();
+    scenario.consumers = consumers.iter().copied().cloned().collect();
+    scenario.consumers.iter_mut().for_each(|it| it.topics.retain(is_kept));
+
+    let libraries: BTreeSet<&str> = members.iter().map(|it| it.client.name()).collect();
+    let flow = |topic: &String| Flow {
+        application: Some(name.into()),
+        library: Vec::from_iter(libraries.iter().copied()).join(", "),
+        topic: topic.clone(),
+        scenario: Some(scenario.clone()),
+        role: if members.iter().any(|it| it.output.is_some()) {
+            Role::Whole
+        } else {
+            Role::OnlyReads
+        },
+        caveats: Vec::new(),
+        assumptions: Vec::new(),
+        origin: Origin::Scenario(alike.clone()),
+    };
+    subscribed.into_iter().map(flow).collect()
+}
+
+/// The consumers' topics, in classes that differ only by name.
+fn alike_topics(whole: &Scenario, consumers: &[&Consumer]) -> Vec<Vec<String>> {
+    let traits = |name: &String| {
+        let topic = whole.topics.iter().find(|it| it.name == *name);
+        let writers = whole.producers.iter().filter(|it| it.topic == *name);
+        let writers =
+            writers.map(|it| Producer { name: String::new(), topic: String::new(), ..it.clone() });
+        let uses =
+            consumers.iter().map(|it| (it.topics.contains(name), it.output.as_ref() == Some(name)));
+        (
+            topic.map(|it| Topic { name: String::new(), ..it.clone() }),
+            Vec::from_iter(writers),
+            Vec::from_iter(uses),
+        )
+    };
+    let names: BTreeSet<&String> =
+        consumers.iter().flat_map(|it| it.topics.iter().chain(&it.output)).collect();
+    let mut classes: Vec<(_, Vec<String>)> = Vec::new();
+    for name in names {
+        let traits = traits(name);
+        match classes.iter_mut().find(|class| class.0 == traits) {
+            Some(class) => class.1.push(name.clone()),
+            None => classes.push((traits, vec![name.clone()])),
+        }
+    }
+    classes.into_iter().map(|class| class.1).collect()
+}
+
+/// The setting, for each topic or client that the one in the flow's scenario stands for.
+pub fn changes(whole: &Scenario, alike: &[Vec<String>], setting: &FixSetting) -> Vec<Change> {
+    let change = |owner: &str, key: &str, value: &str| Change {
+        owner: owner.into(),
+        key: key.into(),
+        value: value.into(),
+    };
+    let (name, key, value) = (setting.name.as_ref(), setting.key, setting.value.as_str());
+    let class = |topic: &String| {
+        alike.iter().find(|class| class[0] == *topic).cloned().unwrap_or(vec![topic.clone()])
+    };
+    match setting.owner {
+        Owner::Cluster if key == "kafka" => vec![
+            change("cluster", "zookeeper", Change::UNSET),
+            change("cluster", "eligible_leader_replicas", Change::UNSET),
+            change("scenario", key, value),
+        ],
+        Owner::Cluster => vec![change("cluster", key, value)],
+        Owner::Topic(_) => {
+            let names = name.map(class).unwrap_or_default();
+            let topics = whole.topics.iter().filter(|topic| names.contains(&topic.name));
+            let change_topic = |topic: &Topic| {
+                let change = |key, value| change(&format!("topic:{}", topic.name), key, value);
+                match (key, topic.assignment.len()) {
+                    ("replication.factor", 0) => vec![change("replication_factor", value)],
+                    ("replication.factor", partitions) => vec![
+                        change("assignment", Change::UNSET),
+                        change("partitions", &partitions.to_string()),
+                        change("replication_factor", value),
+                    ],
+                    _ => vec![change(key, value)],
+                }
+            };
+            topics.flat_map(change_topic).collect()
+        }
+        Owner::Producer(_) => {
+            let Some(named) = whole.producers.iter().find(|it| Some(&it.name) == name) else {
+                return Vec::new();
+            };
+            let topics = class(&named.topic);
+            let is_alike = |it: &&Producer| {
+                topics.contains(&it.topic)
+                    && (it.client, &it.config) == (named.client, &named.config)
+            };
+            whole
+                .producers
+                .iter()
+                .filter(is_alike)
+                .map(|it| change(&format!("producer:{}", it.name), key, value))
+                .collect()
+        }
+        Owner::Consumer(_) | Owner::Output(_) => {
+            let Some(named) = whole.consumers.iter().find(|it| Some(&it.name) == name) else {
+                return Vec::new();
+            };
+            let is_alike = |it: &&Consumer| (group(it), it.client) == (group(named), named.client);
+            whole
+                .consumers
+                .iter()
+                .filter(is_alike)
+                .map(|it| change(&format!("consumer:{}", it.name), key, value))
+                .collect()
+        }
+    }
+}

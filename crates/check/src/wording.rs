@@ -1,0 +1,278 @@
+//! The sentences about a whole check, for the page and the command line alike.
+
+use std::collections::BTreeSet;
+
+use highwater_explain::{list, plural};
+use highwater_import::Assumption;
+use highwater_search::{Guarantee, Outcome, Verdict};
+
+use crate::flow::Role;
+use crate::searches::MAX_SEARCHES;
+use crate::variants::MAX_VARIANTS;
+use crate::{Finding, FlowReport, Remedy, Report};
+
+/// As JSON has it.
+pub fn name(outcome: &Outcome) -> &'static str {
+    match outcome {
+        Outcome::Broken(_) => "broken",
+        Outcome::NoneFound => "none_found",
+        Outcome::NotApplicable => "not_applicable",
+        Outcome::NotJudged => "not_judged",
+    }
+}
+
+/// As people read it.
+pub fn label(outcome: &Outcome) -> String {
+    name(outcome).replace('_', " ")
+}
+
+/// For the top of a column.
+pub fn heading(guarantee: Guarantee) -> &'static str {
+    match guarantee {
+        Guarantee::NoLoss => "Loss",
+        Guarantee::NoSkips => "Skips",
+        Guarantee::NoDuplicates => "Duplicates",
+        Guarantee::InOrder => "Order",
+        Guarantee::NoReprocessing => "Reprocessing",
+        Guarantee::Available => "Availability",
+    }
+}
+
+/// What follows "can".
+fn harm(guarantee: Guarantee) -> &'static str {
+    match guarantee {
+        Guarantee::NoLoss => "lose acknowledged records",
+        Guarantee::NoSkips => "skip records",
+        Guarantee::NoDuplicates => "store a record twice",
+        Guarantee::InOrder => "put records out of order",
+        Guarantee::NoReprocessing => "process a record twice",
+        Guarantee::Available => "stop working",
+    }
+}
+
+fn topics(guarantees: impl Iterator<Item = Guarantee>) -> String {
+    list(&guarantees.map(|it| heading(it).to_lowercase()).collect::<Vec<_>>())
+}
+
+/// Such as "till and stock", "Topic refunds" or "12 topics".
+fn who<'a>(flows: impl Iterator<Item = &'a FlowReport> + Clone, all: &[FlowReport]) -> String {
+    let few = |names: BTreeSet<&String>, kind: &str| match names.len() {
+        0 => None,
+        1..=3 => Some(format!(
+            "{kind}{} {}",
+            if names.len() > 1 { "s" } else { "" },
+            list(&Vec::from_iter(names.into_iter().cloned()))
+        )),
+        count => Some(plural(count as u64, kind)),
+    };
+    let applications: BTreeSet<_> =
+        flows.clone().filter_map(|it| it.application.as_ref()).collect();
+    let own_topics: BTreeSet<_> =
+        flows.clone().filter(|it| it.application.is_some()).map(|it| &it.topic).collect();
+    let is_on_others = |it: &FlowReport| {
+        it.application.as_ref().is_some_and(|name| applications.contains(name))
+            && !own_topics.contains(&it.topic)
+    };
+    let on = few(own_topics.clone(), "topic").filter(|_| all.iter().any(is_on_others));
+    let on = on.map(|topics| format!(" on {topics}")).unwrap_or_default();
+    let is_only = all.iter().all(|it| it.application == all[0].application);
+    let applications = few(applications, "application")
+        .map(|names| if is_only { "your application".into() } else { names });
+    let unused =
+        few(flows.filter(|it| it.application.is_none()).map(|it| &it.topic).collect(), "topic");
+    list(&Vec::from_iter(applications.map(|it| it + &on).into_iter().chain(unused)))
+}
+
+fn capital(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+impl Report {
+    /// The worst that was found, and then what else the reader must know.
+    pub fn headline(&self) -> (String, String) {
+        let having = |guarantee, is: fn(&Outcome) -> bool| {
+            self.flows
+                .iter()
+                .filter(move |flow| flow.verdict(guarantee).is_some_and(|it| is(&it.outcome)))
+        };
+        let is_broken: fn(&Outcome) -> bool = |it| matches!(it, Outcome::Broken(_));
+        let is_unjudged: fn(&Outcome) -> bool = |it| *it == Outcome::NotJudged;
+        let with = |is| {
+            Guarantee::ALL
+                .into_iter()
+                .filter(|it| having(*it, is).next().is_some())
+                .collect::<Vec<_>>()
+        };
+        let (broken, unjudged) = (with(is_broken), with(is_unjudged));
+        let can = |guarantee| {
+            format!(
+                "{} can {}.",
+                capital(&who(having(guarantee, is_broken), &self.flows)),
+                harm(guarantee)
+            )
+        };
+        let is_grave = |it: &&Guarantee| **it <= Guarantee::NoSkips;
+        let clear = [(Guarantee::NoLoss, "loses"), (Guarantee::NoSkips, "skips")].into_iter();
+        let clear: Vec<_> = clear
+            .filter(|it| having(it.0, |it| *it == Outcome::NoneFound).next().is_some())
+            .map(|it| it.1)
+            .collect();
+        let (lead, told) = match (broken.iter().find(is_grave), unjudged.iter().find(is_grave)) {
+            _ if !self.in_service => ("This does not work even with no fault.".to_owned(), None),
+            (Some(&guarantee), _) => (can(guarantee), Some(guarantee)),
+            (None, Some(&guarantee)) => {
+                (format!("We could not tell whether this can {}.", harm(guarantee)), None)
+            }
+            (None, None) if clear.is_empty() => ("Nothing was checked for loss.".to_owned(), None),
+            (None, None) => {
+                (format!("We found no failure that {} a record.", clear.join(" or ")), None)
+            }
+        };
+        let others = broken.iter().copied().filter(|it| Some(*it) != told);
+        let harms: Vec<String> = others.map(|it| harm(it).to_owned()).collect();
+        let also = if told.is_some() { "also " } else { "" };
+        let rest = [
+            (!harms.is_empty()).then(|| format!("It can {also}{}.", list(&harms))),
+            (!unjudged.is_empty()).then(|| {
+                format!("{} could not be judged in full.", capital(&topics(unjudged.into_iter())))
+            }),
+        ];
+        (lead, Vec::from_iter(rest.into_iter().flatten()).join(" "))
+    }
+}
+
+impl Finding {
+    pub fn title(&self, report: &Report) -> String {
+        let who = who(self.flows.iter().map(|index| &report.flows[*index]), &report.flows);
+        match self.verdict.outcome {
+            Outcome::Broken(_) => format!("{} can {}", capital(&who), harm(self.verdict.guarantee)),
+            _ => format!("{} could not be judged for {}", capital(&who), topics(self.guarantees())),
+        }
+    }
+
+    /// Its own guarantee, and then the others that it is about.
+    pub fn guarantees(&self) -> impl Iterator<Item = Guarantee> {
+        [self.verdict.guarantee].into_iter().chain(self.also.iter().copied())
+    }
+
+    /// The sentences that follow the verdict's own.
+    pub fn remarks(&self) -> Vec<String> {
+        let assumed: Vec<String> =
+            self.rests_on.iter().map(|it| format!("{}={}", it.name, it.value)).collect();
+        let remarks = [
+            (!assumed.is_empty()).then(|| {
+                format!(
+                    "This rests on what no file gives, so it was assumed: {}.",
+                    assumed.join(", ")
+                )
+            }),
+            (self.verdict.fix.is_some() && !self.also.is_empty()).then(|| {
+                format!(
+                    "The same change is also the fix for {}.",
+                    topics(self.also.iter().copied())
+                )
+            }),
+        ];
+        remarks.into_iter().flatten().collect()
+    }
+
+    /// What the second check made of it.
+    pub fn proof(&self) -> Option<String> {
+        let made = match (self.diffs.is_empty(), self.steps.is_empty()) {
+            (false, true) => "With all the changes applied to your files",
+            (false, false) => {
+                "With all the changes applied to your files, and the steps taken as done"
+            }
+            (true, _) => "With all the changes taken as done",
+        };
+        Some(match self.after.as_ref()? {
+            Outcome::Broken(_) => {
+                format!("{made}, a second check still breaks this, so the fix is not enough.")
+            }
+            Outcome::NotJudged => {
+                format!("{made}, a second check could not judge this, so the fix is not confirmed.")
+            }
+            _ => format!("{made}, a second check found none."),
+        })
+    }
+}
+
+impl Remedy {
+    /// What the second check made of all the changes together.
+    pub fn summary(&self) -> String {
+        let flows = match &self.after {
+            Ok(flows) => flows,
+            Err(why) => return format!("The changes could not be checked together. {why}"),
+        };
+        let outcomes = Guarantee::ALL.into_iter().filter_map(|it| FlowReport::worst(flows, it));
+        let parts = ["none_found", "broken", "not_judged"].into_iter().filter_map(|outcome| {
+            let mut alike = outcomes.clone().filter(|it| name(&it.outcome) == outcome).peekable();
+            let label = label(&alike.peek()?.outcome);
+            Some(format!("{label} for {}", topics(alike.map(|it| it.guarantee))))
+        });
+        format!("Checked again with all the changes: {}.", parts.collect::<Vec<_>>().join("; "))
+    }
+}
+
+pub(crate) fn anothers(role: Role) -> &'static str {
+    match role {
+        Role::OnlyReads => {
+            "This application only reads here. The applications that write are judged for this."
+        }
+        _ => "This application only writes here.",
+    }
+}
+
+pub(crate) fn too_many_flows() -> String {
+    format!(
+        "A check searches at most {MAX_SEARCHES} flows that differ. Check fewer applications or topics at once."
+    )
+}
+
+fn settle(questions: &[Assumption]) -> String {
+    let causes = questions.iter().map(|it| {
+        format!("{} ({})", it.name, it.source.to_string().trim_start_matches("assumed: "))
+    });
+    list(&causes.collect::<Vec<_>>())
+}
+
+fn example(questions: &[Assumption]) -> String {
+    let first =
+        questions.first().map(|it| format!("{}={}", it.name, it.tries[0])).unwrap_or_default();
+    format!("Say which it is with an assumption, such as {first}.")
+}
+
+pub(crate) fn too_many_variants(questions: &[Assumption]) -> String {
+    format!(
+        "More than {MAX_VARIANTS} combinations of values are possible for {}. {}",
+        settle(questions),
+        example(questions)
+    )
+}
+
+pub(crate) fn depends(
+    questions: &[Assumption],
+    usual: &Verdict,
+    supposed: &[String],
+    other: &Verdict,
+) -> String {
+    let supposed = list(supposed);
+    let difference = match &other.outcome {
+        Outcome::NotJudged => format!("With {supposed} it could not be judged. {}", other.sentence),
+        outcome => format!(
+            "The outcome is \"{}\" with {supposed}, and \"{}\" with another value.",
+            label(outcome),
+            label(&usual.outcome)
+        ),
+    };
+    format!("The verdict depends on {}. {difference} {}", settle(questions), example(questions))
+}
+
+pub(crate) fn each_way(questions: &[Assumption]) -> String {
+    let tried = questions.iter().map(|it| format!("{} ({})", it.name, it.tries.join(", ")));
+    format!(
+        " The outcome is the same for each value tried of {}.",
+        list(&tried.collect::<Vec<_>>())
+    )
+}

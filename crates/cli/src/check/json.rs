@@ -1,0 +1,133 @@
+//! A check's report as JSON, as `docs/check.md` describes it.
+
+use highwater_check::{Finding, FlowReport, Remedy, Report};
+use highwater_import::{Assumption, Diff, Estate, Source, Warning};
+use highwater_scenario::Owner;
+use highwater_search::{Fix, FixSetting, Guarantee, Outcome, Verdict};
+use serde_json::{Map, Value, json};
+
+pub fn report(report: &Report, estate: Option<&Estate>, required: &[Guarantee]) -> Value {
+    let mut guarantees = by_name(report.verdicts(), required);
+    // One guarantee may need changes in several topics.
+    for verdict in report.verdicts().filter(|it| it.fix.is_some()) {
+        let fixes = report
+            .flows
+            .iter()
+            .rev()
+            .filter_map(|flow| flow.verdict(verdict.guarantee)?.fix.as_ref());
+        guarantees[verdict.guarantee.name()]["fix"] = by_scope(fixes.flat_map(|fix| &fix.settings));
+    }
+    let assumptions = estate.map_or(&[][..], |it| &it.assumptions);
+    let guessed = assumptions.iter().filter(|it| matches!(it.source, Source::Assumed(_)));
+    let guessed: Vec<_> = guessed.map(|it| format!("{}={}", it.name, it.value)).collect();
+    let assumed = (!guessed.is_empty())
+        .then(|| format!("Assumed, and changed with --assume: {}.", guessed.join(", ")));
+    json!({
+        "kafka": report.kafka.to_string(),
+        "runs": report.runs,
+        "in_service": report.in_service,
+        "guarantees": guarantees,
+        "flows": report.flows.iter().map(|it| flow(it, required)).collect::<Value>(),
+        "findings": report.findings.iter().map(|it| finding(it, report)).collect::<Value>(),
+        "remedy": report.remedy.as_ref().map(remedy),
+        "notes": assumed.iter().chain(&report.notes).collect::<Vec<_>>(),
+        "assumptions": assumptions.iter().map(Assumption::to_json).collect::<Value>(),
+        "warnings": estate.iter().flat_map(|it| &it.warnings).map(Warning::to_json).collect::<Value>(),
+    })
+}
+
+fn by_name<'a>(verdicts: impl Iterator<Item = &'a Verdict>, required: &[Guarantee]) -> Value {
+    Value::Object(
+        verdicts.map(|it| (it.guarantee.name().to_owned(), verdict(it, required))).collect(),
+    )
+}
+
+fn flow(flow: &FlowReport, required: &[Guarantee]) -> Value {
+    json!({
+        "application": flow.application,
+        "library": flow.library,
+        "topic": flow.topic,
+        "guarantees": by_name(flow.verdicts.iter(), required),
+    })
+}
+
+fn verdict(verdict: &Verdict, required: &[Guarantee]) -> Value {
+    let mut fields = json!({
+        "outcome": highwater_check::name(&verdict.outcome),
+        "holds": verdict.holds(),
+        "required": required.contains(&verdict.guarantee),
+        "verdict": verdict.sentence,
+    });
+    if verdict.outcome == Outcome::NotJudged {
+        fields["reason"] = json!(verdict.sentence);
+    }
+    if let Some(counterexample) = verdict.counterexample() {
+        let fix = verdict.fix.as_ref();
+        fields["faults"] = json!(counterexample.faults());
+        fields["steps"] = json!(counterexample.steps);
+        fields["scenario"] = json!(counterexample.scenario.to_toml());
+        fields["fix"] = json!(fix.map(|fix| by_scope(&fix.settings)));
+        fields["fixed_scenario"] = json!(fix.map(|fix| fix.scenario.to_toml()));
+        fields["price"] = json!(fix.map(price));
+        fields["advice"] = json!(verdict.advice);
+    }
+    fields
+}
+
+fn finding(finding: &Finding, report: &Report) -> Value {
+    let names = |all: &[Assumption]| all.iter().map(|it| it.name.clone()).collect::<Value>();
+    json!({
+        "title": finding.title(report),
+        "outcome": highwater_check::name(&finding.verdict.outcome),
+        "guarantees": finding.guarantees().map(Guarantee::name).collect::<Value>(),
+        "flows": finding.flows,
+        "places": finding.places.iter().map(|it| json!({ "file": it.file, "line": it.line })).collect::<Value>(),
+        "rests_on": names(&finding.rests_on),
+        "questions": names(&finding.questions),
+        "diff": joined(&finding.diffs),
+        "steps": finding.steps,
+        "after": finding.after.as_ref().map(highwater_check::name),
+    })
+}
+
+fn joined(diffs: &[Diff]) -> String {
+    diffs.iter().map(|diff| diff.text.as_str()).collect()
+}
+
+fn remedy(remedy: &Remedy) -> Value {
+    let flows = remedy.after.as_deref().unwrap_or_default();
+    let worst = Guarantee::ALL.into_iter().filter_map(|it| FlowReport::worst(flows, it));
+    let after =
+        worst.map(|it| (it.guarantee.name().to_owned(), json!(highwater_check::name(&it.outcome))));
+    json!({
+        "diff": joined(&remedy.diffs),
+        "steps": remedy.steps,
+        "summary": remedy.summary(),
+        "after": after.collect::<Map<_, _>>(),
+    })
+}
+
+/// In the shape that `highwater import --json` gives settings.
+fn by_scope<'a>(settings: impl IntoIterator<Item = &'a FixSetting>) -> Value {
+    let mut scopes = json!({});
+    for setting in settings {
+        let scope = match (setting.owner, &setting.name) {
+            _ if !setting.is_setting => &mut scopes["cluster"],
+            (Owner::Topic(_), Some(name)) => &mut scopes["topics"][name],
+            (owner, _) => &mut scopes[owner.scope().name()],
+        };
+        scope[setting.key] = json!(setting.value);
+    }
+    scopes
+}
+
+fn price(fix: &Fix) -> Value {
+    let side = |index: usize| {
+        json!({
+            "without_faults": fix.calm[index].map(|it| it.tree()),
+            "under_faults": fix.under_faults[index].map(|it| it.tree()),
+            "available": fix.available[index],
+        })
+    };
+    json!({ "summary": fix.price, "before": side(0), "after": side(1) })
+}

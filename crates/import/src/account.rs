@@ -1,0 +1,173 @@
+//! The terms in which an import accounts for itself: places, sources, assumptions and caveats.
+
+use std::fmt::{self, Display, Formatter};
+
+use highwater_scenario::Release;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub file: String,
+    /// From 1; 0 for the file as a whole.
+    pub line: u32,
+}
+
+/// Why something has its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    File(Place),
+    Default(Release),
+    LibrdkafkaDefault,
+    /// It follows from other settings, as the sentence says.
+    Derived(String),
+    /// The files don't say. The sentence gives our reason.
+    Assumed(String),
+    Chosen,
+}
+
+/// A setting as Kafka would run with it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Value {
+    /// Such as `broker`, `topic orders` or `producer`.
+    pub owner: String,
+    pub key: &'static str,
+    pub value: String,
+    pub source: Source,
+    /// The files set it, or it decides a guarantee.
+    pub notable: bool,
+}
+
+/// Something that the scenario needs and that no setting gives. [`crate::Choices`] overrides it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assumption {
+    /// Such as `brokers`, or `till/commit` where there are several applications or topics.
+    pub name: String,
+    pub label: String,
+    pub subject: Subject,
+    pub value: String,
+    /// Empty if the value is typed.
+    pub options: Vec<String>,
+    pub source: Source,
+    /// Where the files hold the answer but it cannot be read, a check must try each of these.
+    pub tries: Vec<String>,
+}
+
+/// What an assumption is about.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Cluster,
+    Topic(String),
+    Application(String),
+}
+
+/// Something in the files that keeps a search from clearing them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Caveat {
+    pub at: Place,
+    pub kind: CaveatKind,
+    /// The cause, with the setting, and what the user can do about it. It is safe to show.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CaveatKind {
+    /// The real system would not start or not work.
+    CannotStart,
+    /// What is simulated may be nothing like the real system, so a failure says nothing either.
+    Unknown,
+    /// The real brokers differ from the simulated ones, as those of a release that is not modelled do.
+    Brokers,
+    /// The real producer differs from the simulated one, and is at best as careful.
+    Producer,
+    /// The real consumer differs from the simulated one.
+    Consumer,
+    /// Something that is not modelled decides the order of records.
+    Order,
+    /// Something that is not modelled can make a consumer miss records.
+    Skips,
+}
+
+impl Place {
+    /// Stands for a file where the user chose a value.
+    pub(crate) fn of_choices() -> Self {
+        Self { file: "your choices".into(), line: 0 }
+    }
+}
+
+impl Caveat {
+    pub(crate) fn new(kind: CaveatKind, at: &Place, message: impl Into<String>) -> Self {
+        Self { at: at.clone(), kind, message: message.into() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub at: Place,
+    /// As the file spells it. Empty if it is about no key, or the key is not safe to repeat.
+    pub key: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub at: Option<Place>,
+    /// The cause and the remedy, as sentences.
+    pub message: String,
+}
+
+impl Error {
+    pub(crate) fn at(place: &Place, message: String) -> Self {
+        Self { at: Some(place.clone()), message }
+    }
+
+    pub(crate) fn general(message: String) -> Self {
+        Self { at: None, message }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.at.iter().try_for_each(|at| write!(f, "{at}: "))?;
+        f.write_str(&self.message)
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str(&self.file.replace(char::is_control, " "))?;
+        if self.line > 0 { write!(f, ":{}", self.line) } else { Ok(()) }
+    }
+}
+
+impl Display for Source {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::File(place) => place.fmt(f),
+            Self::Default(release) => write!(f, "default in Kafka {release}"),
+            Self::LibrdkafkaDefault => f.write_str("default in librdkafka"),
+            Self::Derived(why) => f.write_str(why),
+            Self::Assumed(why) => write!(f, "assumed: {why}"),
+            Self::Chosen => f.write_str("your choice"),
+        }
+    }
+}
+
+impl Display for Assumption {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}={} ({})", self.name, self.value, self.source)
+    }
+}
+
+impl Display for Caveat {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.at, self.message)
+    }
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let colon = if self.key.is_empty() { "" } else { ": " };
+        write!(f, "{}: {}{colon}{}", self.at, self.key.replace(char::is_control, " "), self.message)
+    }
+}

@@ -1,0 +1,162 @@
+//! The cluster: how many brokers it has, the settings in force, and what it cannot create.
+
+use std::collections::BTreeMap;
+
+use highwater_scenario::Setting;
+use highwater_scenario::catalogue::{Platform, Scope};
+
+use super::Builder;
+use crate::choices::{self, assumed};
+use crate::facts::{ClusterFacts, Section, Stated};
+use crate::merge::Merged;
+use crate::{Caveat, Error, Place, Source};
+
+/// What is assumed of a cluster and of a topic's replicas, and Kafka's default for internal topics.
+pub const USUAL_SIZE: u32 = 3;
+
+pub struct Cluster {
+    pub platform: Platform,
+    pub brokers: u32,
+    /// Where the files give the brokers, so that a setting which they lack is at its default.
+    pub given_at: Option<Place>,
+    pub eligible_leader_replicas: bool,
+    /// The sections that are for every node.
+    pub shared: Vec<Section>,
+    pub merged: Merged,
+    /// Why no consumer group, and why no transaction, can start.
+    pub without_groups: Option<Caveat>,
+    pub without_transactions: Option<Caveat>,
+    /// Kafka's own sizes for its internal topics hold, even if the cluster is too small for them.
+    pub has_strict_defaults: bool,
+}
+
+impl Builder<'_> {
+    pub(super) fn cluster(
+        &mut self,
+        sections: Vec<Section>,
+        facts: ClusterFacts,
+        topics: &BTreeMap<String, Vec<Section>>,
+    ) -> Result<Cluster, Error> {
+        let (printed, written): (Vec<_>, Vec<_>) =
+            sections.into_iter().partition(|it| it.standing.is_printed());
+        let (own, mut shared): (Vec<_>, Vec<_>) =
+            written.into_iter().partition(|it| it.member.is_some());
+        let pool = facts.pools.values().next().map(|pool| &pool.at);
+        let given_at = pool.or(own.first().map(|section| &section.at)).cloned();
+        let eligible_leader_replicas =
+            self.has_eligible_replicas(facts.eligible_leader_replicas.clone())?;
+        let nodes = self.nodes(own, &shared)?;
+        let mut merged = self.agreed(&nodes, eligible_leader_replicas);
+        self.check_ids(&nodes, &mut merged);
+        // What a running broker reports beats any file.
+        let live =
+            self.merger.merge(&printed.iter().collect::<Vec<_>>(), Scope::Broker, self.platform)?;
+        merged.presumed.retain(|setting, _| live.get(*setting).is_none());
+        merged.settings.extend(live.settings);
+        shared.extend(printed);
+        live.caveats.into_iter().chain(facts.caveats.clone()).for_each(|it| merged.add_caveat(it));
+        self.settle(&mut merged, Scope::Broker, self.platform)?;
+
+        let mut cluster = Cluster {
+            platform: self.platform,
+            brokers: self.brokers(&facts, &merged, topics)?,
+            has_strict_defaults: given_at.is_some() && !facts.managed,
+            given_at,
+            eligible_leader_replicas,
+            shared,
+            merged,
+            without_groups: None,
+            without_transactions: None,
+        };
+        cluster.without_groups =
+            self.internal_topic(&cluster, Setting::OffsetsTopicReplicationFactor);
+        cluster.without_transactions = cluster.transactions_defect();
+        cluster.check()?;
+        Ok(cluster)
+    }
+
+    fn has_eligible_replicas(&mut self, stated: Option<Stated<bool>>) -> Result<bool, Error> {
+        let release = self.platform.release;
+        let usual = release.is_at_least(4, 1);
+        if !release.is_at_least(4, 0) {
+            return Ok(false);
+        }
+        let name = |on| if on { "on" } else { "off" };
+        let fallback = match stated {
+            Some(Stated { value, at }) => (name(value), Source::File(at)),
+            None if usual => assumed(
+                name(usual),
+                "the cluster was created with 4.1 or later; an upgrade leaves them off",
+            ),
+            None => assumed(name(usual), "the default of Kafka 4.0"),
+        };
+        Ok(self.interview.pick(choices::ELIGIBLE, fallback, &[name(true), name(false)])?
+            == name(true))
+    }
+
+    fn brokers(
+        &mut self,
+        facts: &ClusterFacts,
+        merged: &Merged,
+        topics: &BTreeMap<String, Vec<Section>>,
+    ) -> Result<u32, Error> {
+        let ClusterFacts { pools, broker_ids, .. } = facts;
+        let counted = pools.values().filter_map(|pool| pool.value).fold(0, u32::saturating_add);
+        let defaults = [Setting::DefaultReplicationFactor, Setting::OffsetsTopicReplicationFactor];
+        let defaults = defaults.into_iter().filter_map(|it| Some(merged.number(it)?.0));
+        let widths = topics
+            .values()
+            .flatten()
+            .filter_map(|it| it.replicas.as_ref()?.value.trim().parse().ok());
+        let least = widths.chain(defaults).fold(USUAL_SIZE, u32::max);
+        let open = pools.values().find(|pool| pool.value.is_none());
+        let fallback = match (open, pools.values().next(), broker_ids.values().next()) {
+            (Some(pool), ..) => assumed(
+                least.max(counted),
+                &format!("the count at {} cannot be read from these files", pool.at),
+            ),
+            (_, Some(pool), _) if counted > 0 => (counted, Source::File(pool.at.clone())),
+            (.., Some(at)) if broker_ids.len() as u32 >= least => {
+                (broker_ids.len() as u32, Source::File(at.clone()))
+            }
+            _ if least > USUAL_SIZE => assumed(least, "as many as the largest replication factor"),
+            _ => assumed(least, "no file gives the cluster's size"),
+        };
+        let brokers = self.interview.count(choices::BROKERS, fallback, 10_000)?;
+        if open.is_some() && counted.saturating_add(1) < brokers {
+            self.interview.try_each([brokers, counted + 1]);
+        }
+        Ok(brokers)
+    }
+
+    fn internal_topic(&mut self, cluster: &Cluster, setting: Setting) -> Option<Caveat> {
+        let (at, key, message) = cluster.too_wide(setting, "no consumer group can start")?;
+        Some(self.cannot_start(&at, &key, &message))
+    }
+}
+
+impl Cluster {
+    /// If an internal topic needs more brokers than there are: the place, the key and a message.
+    fn too_wide(&self, setting: Setting, so: &str) -> Option<(Place, String, String)> {
+        let (what, width, at, key) = match self.merged.number(setting) {
+            Some((width, given)) => {
+                ("This".to_owned(), width, given.at.clone(), given.spelt.clone())
+            }
+            None => {
+                let at = self.given_at.clone().filter(|_| self.has_strict_defaults)?;
+                (format!("Its default of {USUAL_SIZE}"), USUAL_SIZE, at, setting.name().into())
+            }
+        };
+        let brokers = self.brokers;
+        let message = format!(
+            "{what} is above the number of brokers ({brokers}), so {so}. Set it to at most {brokers}, or add brokers."
+        );
+        (width > brokers).then_some((at, key, message))
+    }
+
+    fn transactions_defect(&self) -> Option<Caveat> {
+        let setting = Setting::TransactionStateLogReplicationFactor;
+        let (at, key, message) = self.too_wide(setting, "no transaction can start")?;
+        Some(Caveat::new(crate::CaveatKind::CannotStart, &at, format!("{key}: {message}")))
+    }
+}

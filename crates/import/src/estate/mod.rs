@@ -1,0 +1,123 @@
+//! The system that the files describe. Every topic and client keeps its own settings.
+
+mod applications;
+mod cluster;
+mod nodes;
+mod open;
+mod release;
+mod review;
+mod topics;
+
+use std::collections::BTreeSet;
+
+use highwater_scenario::catalogue::Platform;
+use highwater_scenario::{Client as Library, Release};
+
+pub use applications::{Application, Client};
+pub use cluster::Cluster;
+pub use topics::Topic;
+
+use crate::choices::{self, Interview};
+use crate::facts::Facts;
+use crate::merge::Merger;
+use crate::{Assumption, Caveat, CaveatKind, Choices, Error, Place, Warning, group};
+
+pub struct Estate {
+    pub assumptions: Vec<Assumption>,
+    pub warnings: Vec<Warning>,
+    /// What the files hold that has no bearing on the model.
+    pub not_modelled: BTreeSet<String>,
+    pub(crate) cluster: Cluster,
+    /// The least replicated first.
+    pub(crate) topics: Vec<Topic>,
+    pub(crate) applications: Vec<Application>,
+    /// A producer and a consumer for the topics that no file gives one.
+    pub(crate) stand_in: Application,
+}
+
+impl Estate {
+    pub fn kafka(&self) -> Release {
+        self.cluster.platform.release
+    }
+
+    /// The real cluster's size.
+    pub fn brokers(&self) -> u32 {
+        self.cluster.brokers
+    }
+}
+
+struct Builder<'a> {
+    interview: Interview<'a>,
+    merger: Merger,
+    /// The brokers' release and mode.
+    platform: Platform,
+}
+
+/// Files that name no release, and that only the 4.x releases refuse, are taken to be older.
+/// `whole` stands for all the files in a message.
+pub(crate) fn build(files: &[Facts], whole: &Place, choices: &Choices) -> Result<Estate, Error> {
+    let names_release =
+        |it: &Facts| it.cluster.release.is_some() || it.cluster.client_release.is_some();
+    let is_open =
+        !files.iter().any(names_release) && !Interview::new(choices).is_answered(choices::KAFKA.0);
+    attempt(files, whole, choices, None).or_else(|error| match is_open && error.at.is_some() {
+        true => attempt(files, whole, choices, Some(&error)).map_err(|_| error),
+        false => Err(error),
+    })
+}
+
+/// `refusal` is what the newest release made of the files.
+fn attempt(
+    files: &[Facts],
+    whole: &Place,
+    choices: &Choices,
+    refusal: Option<&Error>,
+) -> Result<Estate, Error> {
+    let mut interview = Interview::new(choices);
+    let mut groups = group::group(files, &mut interview)?;
+    let mut merger = Merger::default();
+    (merger.warnings, merger.not_modelled) = (groups.warnings, groups.not_modelled);
+    if let Some(Error { at: Some(at), message }) = refusal {
+        merger.warnings.add(at, "", format!("This would stop an upgrade. {message}"));
+    }
+    if groups.brokers.is_empty()
+        && groups.cluster.pools.is_empty()
+        && groups.topics.is_empty()
+        && groups.applications.is_empty()
+    {
+        let message = "No Kafka setting was read from these files. Add those of the brokers, the topics or the clients.";
+        groups.cluster.caveats.push(Caveat::new(CaveatKind::Unknown, whole, message));
+    }
+    let platform = Platform { release: Release::DEFAULT, zookeeper: false, client: Library::Java };
+    let mut builder = Builder { interview, merger, platform };
+    nodes::note(&groups.brokers, &mut groups.cluster);
+    builder.choose_release(&mut groups.cluster, refusal.is_some())?;
+    let cluster = builder.cluster(groups.brokers, groups.cluster, &groups.topics)?;
+    let applications = groups.applications.into_iter().map(|it| builder.application(it, &cluster));
+    let mut applications = applications.collect::<Result<Vec<_>, _>>()?;
+    applications.retain(|it| it.clients().next().is_some());
+    let topics = builder.topics(groups.topics, &applications, &cluster)?;
+    let stand_in = builder.stand_in(&applications, &topics, &cluster)?;
+
+    let Builder { interview, mut merger, .. } = builder;
+    for name in interview.unasked() {
+        let message = "This does not apply to these files and this release, so it is ignored.";
+        merger.warnings.add(&Place::of_choices(), name, message);
+    }
+    let mut assumptions = interview.finish(topics.len(), applications.len());
+    assumptions.extend(groups.assumptions);
+    let (warnings, not_modelled) = (merger.warnings.into_sorted(), merger.not_modelled);
+    let estate =
+        Estate { assumptions, warnings, not_modelled, cluster, topics, applications, stand_in };
+    estate.check_size()?;
+    Ok(estate)
+}
+
+impl Builder<'_> {
+    /// Warns of it too, since `import` shows only warnings.
+    fn cannot_start(&mut self, at: &Place, key: &str, message: &str) -> Caveat {
+        self.merger.warnings.add(at, key, message);
+        let colon = if key.is_empty() { "" } else { ": " };
+        Caveat::new(CaveatKind::CannotStart, at, format!("{key}{colon}{message}"))
+    }
+}

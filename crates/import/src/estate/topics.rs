@@ -1,0 +1,199 @@
+//! The topics: those that files declare, those that clients name, and one to stand in if there is none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use highwater_scenario::Setting;
+use highwater_scenario::catalogue::Scope;
+
+use super::cluster::USUAL_SIZE;
+use super::{Application, Builder, Cluster};
+use crate::choices::{self, Question, assumed};
+use crate::facts::{Entry, Section};
+use crate::merge::{Given, Merged};
+use crate::{Error, Place, Source, Subject, placeholder};
+
+const STAND_IN: &str = "events";
+const EVERY_TOPIC: &str = "(all)";
+
+pub struct Topic {
+    pub name: String,
+    pub sections: Vec<Section>,
+    pub partitions: Size,
+    pub replicas: Size,
+    pub merged: Merged,
+}
+
+pub struct Size {
+    pub value: u32,
+    /// Unset if no file gives it for this topic.
+    pub given: Option<Given>,
+}
+
+impl Topic {
+    pub fn can_be_created(&self, cluster: &Cluster) -> bool {
+        self.partitions.value > 0 && (1..=cluster.brokers).contains(&self.replicas.value)
+    }
+
+    fn min_isr(&self, cluster: &Cluster) -> Option<u32> {
+        let mut owners = [&self.merged, &cluster.merged].into_iter();
+        owners.find_map(|it| Some(it.number(Setting::MinInsyncReplicas)?.0))
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn topics(
+        &mut self,
+        mut declared: BTreeMap<String, Vec<Section>>,
+        applications: &[Application],
+        cluster: &Cluster,
+    ) -> Result<Vec<Topic>, Error> {
+        let any = declared.remove("").unwrap_or_default();
+        let mut created: BTreeMap<String, Vec<Section>> = BTreeMap::new();
+        for application in applications {
+            let named: BTreeSet<&String> =
+                application.clients().flat_map(|it| &it.topics).collect();
+            let creates_unnamed = named.is_empty() && !application.created_topics.is_empty();
+            let unnamed = creates_unnamed.then(|| match applications.len() {
+                1 => STAND_IN.to_owned(),
+                _ => format!("{STAND_IN}-{}", created.len() + 1),
+            });
+            for name in named.into_iter().cloned().chain(unnamed) {
+                if !declared.contains_key(&name) {
+                    created.entry(name).or_default().extend_from_slice(&application.created_topics);
+                }
+            }
+        }
+        if declared.is_empty() && created.is_empty() {
+            created.insert(STAND_IN.into(), Vec::new());
+        }
+        let declared = declared.into_iter().map(|(name, sections)| (name, sections, true));
+        let mut all: Vec<_> =
+            declared.chain(created.into_iter().map(|(name, it)| (name, it, false))).collect();
+        self.interview.subject = Subject::Cluster;
+        if all.len() > 1 || self.interview.is_answered(choices::TOPIC.0) {
+            let options: Vec<&str> =
+                [EVERY_TOPIC].into_iter().chain(all.iter().map(|it| it.0.as_str())).collect();
+            let fallback = assumed(EVERY_TOPIC, "a client whose files name no topic may use any");
+            let chosen = self.interview.pick(choices::TOPIC, fallback, &options)?;
+            all.retain(|it| chosen == EVERY_TOPIC || chosen == it.0);
+        }
+        let topic = |(name, own, is_declared)| self.topic(name, own, is_declared, &any, cluster);
+        let mut topics = all.into_iter().map(topic).collect::<Result<Vec<_>, _>>()?;
+        // Names with an underscore belong to tools such as a schema registry.
+        topics.sort_by_key(|it| (it.name.starts_with('_'), it.replicas.value, it.min_isr(cluster)));
+        Ok(topics)
+    }
+
+    /// The topic's `own` sections beat those for `any` topic, whatever their standing.
+    fn topic(
+        &mut self,
+        name: String,
+        own: Vec<Section>,
+        is_declared: bool,
+        any: &[Section],
+        cluster: &Cluster,
+    ) -> Result<Topic, Error> {
+        self.interview.subject = Subject::Topic(name.clone());
+        let mut merged = Merged::default();
+        for sections in [any, &own] {
+            let over = self.merger.merge(
+                &sections.iter().collect::<Vec<_>>(),
+                Scope::Topic,
+                self.platform,
+            )?;
+            merged.settings.extend(over.settings);
+            over.caveats.into_iter().for_each(|caveat| merged.add_caveat(caveat));
+        }
+        self.settle(&mut merged, Scope::Topic, self.platform)?;
+        let mut size = |field| self.size(&own, field).or_else(|| self.size(any, field));
+        let (partitions, replicas) = (size(|it| &it.partitions), size(|it| &it.replicas));
+
+        let by_default = brokers_default(cluster, Setting::NumPartitions);
+        let by_default = by_default.unwrap_or_else(|| assumed(1, "Kafka's default"));
+        let partitions =
+            self.count(choices::PARTITIONS, partitions, by_default, &[1, USUAL_SIZE])?;
+        let tries: Vec<u32> = (1..=cluster.brokers.min(USUAL_SIZE)).rev().collect();
+        let by_default = default_replicas(cluster, is_declared || !own.is_empty());
+        let replicas = self.count(choices::REPLICATION_FACTOR, replicas, by_default, &tries)?;
+
+        let sections = [any, &own].concat();
+        let mut topic = Topic { name, sections, partitions, replicas, merged };
+        let is_set = |it: &Merged| it.get(Setting::MinInsyncReplicas).is_some();
+        let is_chosen = self.interview.is_answered(choices::MIN_ISR.0);
+        if is_chosen || !is_set(&topic.merged) && !is_set(&cluster.merged) {
+            let fallback = assumed(1, "Kafka's default, as no file sets it");
+            let least = self.interview.count(choices::MIN_ISR, fallback, 64)?;
+            if is_chosen {
+                topic.merged.choose(Setting::MinInsyncReplicas, Some(least.to_string()));
+            }
+        }
+        self.review_topic(&mut topic, cluster);
+        Ok(topic)
+    }
+
+    /// A number of partitions or replicas. Kafka takes -1 to mean the brokers' default.
+    fn size(
+        &mut self,
+        sections: &[Section],
+        field: fn(&Section) -> &Option<Entry>,
+    ) -> Option<Given> {
+        let mut all = Vec::new();
+        for section in sections {
+            let Some(entry) = field(section).as_ref().filter(|it| it.value.trim() != "-1") else {
+                continue;
+            };
+            let value = entry.value.trim().parse::<u32>().ok().map(|count| count.to_string());
+            if value.is_none() {
+                self.merger.warnings.add(&entry.at, &entry.spelt, placeholder::UNRESOLVED);
+            }
+            all.push(Given::new(value, entry, section));
+        }
+        all.sort_by_key(|given| given.standing);
+        all.into_iter().reduce(|earlier, mut given| {
+            if earlier.standing == given.standing || given.is_contested_by(&earlier, Scope::Topic) {
+                given.add_rival(earlier);
+            }
+            given
+        })
+    }
+
+    fn count(
+        &mut self,
+        question: Question,
+        given: Option<Given>,
+        by_default: (u32, Source),
+        guesses: &[u32],
+    ) -> Result<Size, Error> {
+        let doubt =
+            given.as_ref().and_then(|it| it.doubt(|| guesses.iter().map(u32::to_string).collect()));
+        let stated =
+            given.as_ref().and_then(|it| Some((it.value.as_ref()?.parse().ok()?, it.at.clone())));
+        let fallback = match (stated, &doubt) {
+            (stated, Some((why, _))) => assumed(stated.map_or(guesses[0], |it| it.0), why),
+            (Some((value, at)), None) => (value, Source::File(at)),
+            (None, None) => by_default,
+        };
+        let value = self.interview.count(question, fallback, 1_000_000)?;
+        self.interview.try_each(doubt.map(|it| it.1).unwrap_or_default());
+        Ok(Size { value, given })
+    }
+}
+
+fn brokers_default(cluster: &Cluster, setting: Setting) -> Option<(u32, Source)> {
+    let (value, given) = cluster.merged.number(setting)?;
+    Some((value, Source::Derived(format!("the brokers' {} at {}", setting.name(), given.at))))
+}
+
+/// The replicas of a topic that is created with no number of its own.
+fn default_replicas(cluster: &Cluster, is_declared: bool) -> (u32, Source) {
+    let creates =
+        cluster.merged.get(Setting::AutoCreateTopicsEnable).is_none_or(|it| !it.is("false"));
+    let given: Option<&Place> = cluster.given_at.as_ref().filter(|_| creates || is_declared);
+    brokers_default(cluster, Setting::DefaultReplicationFactor).unwrap_or_else(|| match given {
+        Some(at) => assumed(1, &format!("the brokers at {at} set no default.replication.factor")),
+        None => assumed(
+            cluster.brokers.min(USUAL_SIZE),
+            "the usual choice; a topic that is created automatically gets 1",
+        ),
+    })
+}

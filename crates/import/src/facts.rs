@@ -1,0 +1,284 @@
+//! What a reader finds in one file, before any of it is grouped or judged.
+//!
+//! Values here are raw and may be secrets. None of them may reach a message or the scenario
+//! until the catalogue has accepted it as the value of a modelled setting.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use highwater_scenario::catalogue::Scope;
+use highwater_scenario::{Client, Release};
+
+use crate::syntax::Syntax;
+use crate::warnings::Warnings;
+use crate::{Assumption, Caveat, Place};
+
+#[derive(Clone)]
+pub struct Entry {
+    /// The name that Kafka would be given.
+    pub key: String,
+    /// As the file has it, such as `KAFKA_MIN_INSYNC_REPLICAS`.
+    pub spelt: String,
+    pub value: String,
+    pub at: Place,
+}
+
+impl Entry {
+    pub fn new(key: &str, value: &str, at: Place) -> Self {
+        Self { key: key.into(), spelt: key.into(), value: value.into(), at }
+    }
+}
+
+/// Whose settings a section holds, as far as its format tells.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Audience {
+    Broker,
+    /// The name is empty if the text gives none, and the settings are then any topic's.
+    Topic(String),
+    /// The topics that the application creates, if nothing else declares them.
+    CreatedTopics,
+    Producer,
+    Consumer,
+    /// A producer, a consumer or both.
+    Clients,
+    Unknown,
+}
+
+impl Audience {
+    pub fn or(self, other: &Self) -> Self {
+        if self == Self::Unknown { other.clone() } else { self }
+    }
+}
+
+/// Where a section comes from. Of two values for one setting, the later variant wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// What an image or a framework sets unless it is told otherwise.
+    Preset,
+    /// Picked out of code or other text, whose rules we do not know.
+    Guessed,
+    /// A default that several clients or nodes share, and that each may override.
+    Shared,
+    /// In a file that Kafka reads.
+    Written,
+    /// Printed by a process as it started.
+    Logged,
+    /// Set while running, for every broker.
+    ClusterWide,
+    /// What a running broker or topic says that it uses.
+    Live,
+}
+
+impl Standing {
+    /// It is there to be overridden.
+    pub fn is_fallback(self) -> bool {
+        matches!(self, Self::Preset | Self::Shared)
+    }
+
+    /// A running program lists every setting that it has, whether or not anyone chose it.
+    pub fn is_printed(self) -> bool {
+        self >= Self::Logged
+    }
+}
+
+/// Whose configuration a section is part of. Sections of different programs are never merged.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Program {
+    /// The file's path, or that of the file that a pasted `cat` shows.
+    pub path: String,
+    /// The name of a service, container or connector, in a file that can describe several.
+    pub process: Option<String>,
+}
+
+/// Settings that were given together.
+#[derive(Clone)]
+pub struct Section {
+    pub audience: Audience,
+    pub standing: Standing,
+    pub syntax: Syntax,
+    /// Where it begins.
+    pub at: Place,
+    pub entries: Vec<Entry>,
+    /// The scopes that read it, once its keys have shown them.
+    pub scopes: Option<Vec<Scope>>,
+    /// Filled in by [`Facts::add`].
+    pub program: Program,
+    /// Which of the program's clients or nodes it is for, such as a binding. Unset, it is for all.
+    pub member: Option<String>,
+    /// The client that is simulated, if the format or the text around the settings tells.
+    pub client: Option<Client>,
+    /// The real library, if it is not one that is simulated.
+    pub other_library: Option<&'static str>,
+    /// The topics that the client uses, if the file says.
+    pub topics: Vec<String>,
+    /// Set if Spring Kafka runs the consumer.
+    pub listener: Option<Listener>,
+    /// A topic's size, as written.
+    pub partitions: Option<Entry>,
+    pub replicas: Option<Entry>,
+    /// They hold for whichever cluster, topic or client the section is for.
+    pub caveats: Vec<Caveat>,
+}
+
+impl Section {
+    pub fn new(
+        audience: Audience,
+        standing: Standing,
+        syntax: Syntax,
+        entries: Vec<Entry>,
+    ) -> Self {
+        Self {
+            audience,
+            standing,
+            syntax,
+            at: entries.first().map(|entry| entry.at.clone()).unwrap_or_default(),
+            entries,
+            scopes: None,
+            program: Program::default(),
+            member: None,
+            client: None,
+            other_library: None,
+            topics: Vec::new(),
+            listener: None,
+            partitions: None,
+            replicas: None,
+            caveats: Vec::new(),
+        }
+    }
+
+    pub fn of_client(self, client: Option<Client>) -> Self {
+        Self { client, ..self }
+    }
+
+    pub fn of_member(self, member: &str) -> Self {
+        Self { member: Some(member.into()), ..self }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().rfind(|entry| entry.key == key)
+    }
+
+    /// Whether it is for a KRaft node that is no broker.
+    pub fn is_controllers(&self) -> bool {
+        self.get("process.roles").is_some_and(|roles| {
+            roles.value.contains("controller") && !roles.value.contains("broker")
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Stated<T> {
+    pub value: T,
+    pub at: Place,
+}
+
+/// Spring Kafka's listener container.
+#[derive(Clone, Default)]
+pub struct Listener {
+    pub ack_mode: Option<Entry>,
+    pub concurrency: Option<Entry>,
+}
+
+/// A document or a set of variables that Spring Boot reads. Which ones apply is settled only
+/// when all of an application's are known.
+#[derive(Clone)]
+pub struct Layer {
+    /// Keys are dotted paths.
+    pub entries: Vec<Entry>,
+    pub syntax: Syntax,
+    /// The `prod` of `application-prod.yml`.
+    pub file_profile: Option<String>,
+    pub program: Program,
+}
+
+/// What files say of the cluster, beside its settings.
+#[derive(Clone, Default)]
+pub struct ClusterFacts {
+    /// Groups of brokers that together are the whole cluster, by service or pool name.
+    /// A group's size is `None` where a variable gives it.
+    pub pools: BTreeMap<String, Stated<Option<u32>>>,
+    /// Brokers that the files mention. There may be others.
+    pub broker_ids: BTreeMap<u32, Place>,
+    /// A service such as Amazon MSK sizes the internal topics to the cluster.
+    pub managed: bool,
+    pub release: Option<Stated<Release>>,
+    /// A client's release, which hints at the brokers'.
+    pub client_release: Option<Stated<Release>>,
+    pub zookeeper: Option<Stated<bool>>,
+    /// Set where the release's own default does not hold, as after an upgrade.
+    pub eligible_leader_replicas: Option<Stated<bool>>,
+    pub caveats: Vec<Caveat>,
+}
+
+#[derive(Clone, Default)]
+pub struct Facts {
+    /// The program that is being read.
+    pub program: Program,
+    pub sections: Vec<Section>,
+    pub layers: Vec<Layer>,
+    pub cluster: ClusterFacts,
+    /// What a reader had to take for granted.
+    pub assumptions: Vec<Assumption>,
+    /// What the files hold that has no bearing on the model. Only names that are safe to show.
+    pub not_modelled: BTreeSet<String>,
+    pub warnings: Warnings,
+}
+
+impl Facts {
+    /// Adds the section if it sets anything.
+    pub fn add(&mut self, section: Section) {
+        if !section.entries.is_empty() {
+            let at = section.entries[0].at.clone();
+            self.declare(section, &at);
+        }
+    }
+
+    /// Adds a section that shows that its node, topic or client exists, even if it sets nothing.
+    pub fn declare(&mut self, section: Section, at: &Place) -> &mut Section {
+        let index = self.sections.len();
+        self.sections.push(Section { program: self.program.clone(), at: at.clone(), ..section });
+        &mut self.sections[index]
+    }
+
+    /// Adds the defaults that come with whatever is named at `at`. They are spelt after `prefix`.
+    pub fn preset(
+        &mut self,
+        audience: Audience,
+        syntax: Syntax,
+        at: &Place,
+        prefix: &str,
+        settings: &[(&str, &str)],
+    ) -> &mut Section {
+        let entry = |(key, value): &(&str, &str)| Entry {
+            spelt: format!("{prefix}{key}"),
+            ..Entry::new(key, value, at.clone())
+        };
+        let entries = settings.iter().map(entry).collect();
+        let section = Section::new(audience, Standing::Preset, syntax, entries);
+        self.declare(section.of_client(Some(Client::Java)), at)
+    }
+
+    /// Declares a topic.
+    pub fn topic(
+        &mut self,
+        name: &str,
+        at: &Place,
+        standing: Standing,
+        syntax: Syntax,
+    ) -> &mut Section {
+        if !is_topic_name(name) {
+            self.warnings.add(at, "", "This topic's name is not one that Kafka allows, so it is checked under another. Use letters, digits, dots, hyphens and underscores.");
+        }
+        let name = if is_topic_name(name) { name.into() } else { unnamed_topic(at) };
+        self.declare(Section::new(Audience::Topic(name), standing, syntax, Vec::new()), at)
+    }
+}
+
+pub fn is_topic_name(name: &str) -> bool {
+    let legal = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+    name.len() <= 249 && name.bytes().all(legal) && !matches!(name, "" | "." | "..")
+}
+
+/// A name for a topic whose own is a variable.
+pub fn unnamed_topic(at: &Place) -> String {
+    format!("topic-on-line-{}", at.line)
+}

@@ -1,0 +1,167 @@
+//! Flows: one application on one topic, with all that its verdicts depend on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use highwater_scenario::catalogue::Scope;
+use highwater_scenario::{Scenario, Setting};
+
+use crate::estate::{Application, Client, Topic};
+use crate::{Assumption, Caveat, Error, Estate, Subject};
+
+const MAX_FLOWS: usize = 20_000;
+
+pub struct Flow {
+    /// Unset for a topic that no application uses.
+    pub application: Option<String>,
+    /// Such as `java`.
+    pub library: String,
+    pub topic: String,
+    /// Unset if the topic cannot be created, which a caveat then says.
+    pub scenario: Option<Scenario>,
+    /// Set if other applications write all the records. Their own flows judge the writing.
+    pub only_reads: bool,
+    pub caveats: Vec<Caveat>,
+    /// Those about its cluster, its topic and its clients.
+    pub assumptions: Vec<Assumption>,
+    pub(crate) topic_index: usize,
+    /// By their names in the scenario.
+    pub(crate) clients: BTreeMap<String, ClientId>,
+}
+
+/// A client's place in the estate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ClientId {
+    /// Unset for a stand-in.
+    pub application: Option<usize>,
+    pub is_producer: bool,
+    pub index: usize,
+}
+
+impl ClientId {
+    pub fn scope(self) -> Scope {
+        if self.is_producer { Scope::Producer } else { Scope::Consumer }
+    }
+
+    pub const fn stand_in(is_producer: bool) -> Self {
+        Self { application: None, is_producer, index: 0 }
+    }
+}
+
+impl Estate {
+    /// Every application on each topic that it may use, and then each topic that none uses.
+    pub fn flows(&self) -> Vec<Flow> {
+        let mut flows = Vec::new();
+        for (index, topic) in self.topics.iter().enumerate() {
+            let users = self.users(topic);
+            let applications: BTreeSet<_> = users.iter().map(|id| id.application).collect();
+            flows.extend(applications.iter().map(|it| (*it, self.flow(*it, index, &users))));
+            if users.is_empty() {
+                let stand_ins = [true, false].map(ClientId::stand_in);
+                flows.push((None, self.flow(None, index, &stand_ins)));
+            }
+        }
+        flows.sort_by_key(|(application, _)| (application.is_none(), *application));
+        flows.into_iter().map(|(_, flow)| flow).collect()
+    }
+
+    pub(crate) fn check_size(&self) -> Result<(), Error> {
+        let clients = self.applications.iter().flat_map(Application::clients);
+        let uses = clients
+            .map(|it| if it.topics.is_empty() { self.topics.len() } else { it.topics.len() });
+        match uses.sum::<usize>() {
+            ..=MAX_FLOWS => Ok(()),
+            uses => Err(Error::general(format!(
+                "The clients may use the topics in {uses} ways, which is over the limit of {MAX_FLOWS}. Check fewer applications at once, or choose a topic."
+            ))),
+        }
+    }
+
+    pub(crate) fn application(&self, id: ClientId) -> &Application {
+        id.application.map_or(&self.stand_in, |index| &self.applications[index])
+    }
+
+    pub(crate) fn client(&self, id: ClientId) -> &Client {
+        &self.application(id).of_scope(id.scope())[id.index]
+    }
+
+    /// Every client that the files give.
+    pub(crate) fn client_ids(&self) -> impl Iterator<Item = ClientId> {
+        self.applications.iter().enumerate().flat_map(|(application, it)| {
+            let ids = move |is_producer, count| {
+                (0..count).map(move |index| ClientId {
+                    application: Some(application),
+                    is_producer,
+                    index,
+                })
+            };
+            ids(true, it.producers.len()).chain(ids(false, it.consumers.len()))
+        })
+    }
+
+    fn users(&self, topic: &Topic) -> Vec<ClientId> {
+        self.client_ids().filter(|id| self.client(*id).may_use(topic)).collect()
+    }
+
+    fn flow(&self, application: Option<usize>, topic_index: usize, users: &[ClientId]) -> Flow {
+        let topic = &self.topics[topic_index];
+        let (own, others): (Vec<ClientId>, Vec<_>) =
+            users.iter().partition(|id| id.application == application);
+        let (writes, reads) =
+            (own.iter().any(|id| id.is_producer), own.iter().any(|id| !id.is_producer));
+        // What a consumer reads comes from whoever is known to write there, else from whoever may.
+        let mut writers: Vec<ClientId> =
+            others.into_iter().filter(|id| id.is_producer && reads).collect();
+        let names_it = |id: &ClientId| !self.client(*id).topics.is_empty();
+        if writes || writers.iter().any(names_it) {
+            writers.retain(names_it);
+        }
+        let only_reads = !writes && !writers.is_empty();
+        if !writes && writers.is_empty() {
+            writers.push(ClientId::stand_in(true));
+        }
+
+        let mut scenario = self.cluster.with_topics(&[topic]);
+        let mut caveats = [&self.cluster.merged.caveats[..], &topic.merged.caveats].concat();
+        let mut subjects = BTreeSet::from([Subject::Cluster, Subject::Topic(topic.name.clone())]);
+        let mut clients = BTreeMap::new();
+        for &id in own.iter().chain(&writers) {
+            let client = self.client(id);
+            clients.extend(
+                client.join(&mut scenario, &[&topic.name]).into_iter().map(|name| (name, id)),
+            );
+            subjects.insert(Subject::Application(self.application(id).name.clone()));
+            let blocked = match id.is_producer {
+                true => client
+                    .merged
+                    .get(Setting::TransactionalId)
+                    .and(self.cluster.without_transactions.as_ref()),
+                false => self.cluster.without_groups.as_ref(),
+            };
+            for caveat in client.merged.caveats.iter().chain(blocked) {
+                if !caveats.contains(caveat) {
+                    caveats.push(caveat.clone());
+                }
+            }
+        }
+        let libraries: BTreeSet<&str> = own
+            .iter()
+            .map(|id| self.client(*id))
+            .map(|it| it.other_library.unwrap_or(it.library.name()))
+            .collect();
+        // One with a plain name is about every topic or application, unless it is open.
+        let is_its = |it: &&Assumption| {
+            subjects.contains(&it.subject) || it.tries.is_empty() && !it.name.contains('/')
+        };
+        Flow {
+            application: application.map(|index| self.applications[index].name.clone()),
+            library: libraries.into_iter().collect::<Vec<_>>().join(", "),
+            topic: topic.name.clone(),
+            scenario: topic.can_be_created(&self.cluster).then_some(scenario),
+            only_reads,
+            caveats,
+            assumptions: self.assumptions.iter().filter(is_its).cloned().collect(),
+            topic_index,
+            clients,
+        }
+    }
+}

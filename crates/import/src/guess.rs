@@ -1,0 +1,155 @@
+//! Recognises a Kafka setting under another spelling, such as `kafka.producer.linger-ms`,
+//! `ProducerConfig.ACKS_CONFIG` or `enable_auto_commit`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use highwater_scenario::Client;
+
+use crate::facts::{Audience, Entry, Facts, Section, Standing};
+use crate::names;
+use crate::syntax::Syntax;
+
+/// What other client libraries call Kafka's settings, as bare letters.
+const FOREIGN: &[(&str, &str)] = &[
+    ("requiredacks", "acks"),
+    ("idempotent", "enable.idempotence"),
+    ("maxopenrequests", "max.in.flight.requests.per.connection"),
+    ("maxinflightrequests", "max.in.flight.requests.per.connection"),
+    ("retrymax", "retries"),
+    ("autocommit", "enable.auto.commit"),
+    ("autocommitenable", "enable.auto.commit"),
+    ("offsetsinitial", "auto.offset.reset"),
+];
+
+/// Words that may stand between an application's own prefix and a setting's name.
+const JOINERS: &[&str] = &[
+    "binder",
+    "broker",
+    "cfg",
+    "conf",
+    "config",
+    "configs",
+    "configuration",
+    "consumer",
+    "kafka",
+    "net",
+    "offsets",
+    "override",
+    "producer",
+    "properties",
+    "props",
+    "rdkafka",
+    "settings",
+];
+
+/// Lower-case words, split at punctuation and where camel case starts a new one.
+pub fn words(path: &str) -> Vec<String> {
+    let mut words = vec![String::new()];
+    let mut after_lower = false;
+    for c in path.chars() {
+        if !c.is_alphanumeric() || after_lower && c.is_uppercase() {
+            words.push(String::new());
+        }
+        after_lower = c.is_lowercase();
+        words
+            .last_mut()
+            .into_iter()
+            .for_each(|word| word.extend(c.to_lowercase().filter(|c| c.is_alphanumeric())));
+    }
+    words.retain(|word| !word.is_empty());
+    words
+}
+
+/// The client that the last telling word names.
+pub fn audience(words: &[String]) -> Audience {
+    let named = words.iter().rev().find_map(|word| match word.as_str() {
+        "producer" | "producers" | "outgoing" => Some(Audience::Producer),
+        "consumer" | "consumers" | "incoming" => Some(Audience::Consumer),
+        _ => None,
+    });
+    named.unwrap_or(Audience::Unknown)
+}
+
+/// The setting that the path ends in, and whose it is by the words before it.
+pub fn setting(path: &str) -> Option<(Audience, &'static str)> {
+    if path.len() > 160 {
+        return None;
+    }
+    let mut words = words(path);
+    // The Java clients' constants.
+    if path.ends_with("_CONFIG") {
+        words.pop();
+    }
+    (0..words.len()).find_map(|start| {
+        let (before, name) = (&words[..start], words[start..].concat());
+        let foreign = FOREIGN.iter().find(|row| row.0 == name).map(|row| row.1);
+        let key = foreign.or_else(|| names::by_letters(&name))?;
+        let has = |word: &str| before.iter().any(|other| other == word);
+        // A channel's or a client's own name may stand there: `kafka.producers.orders.acks`.
+        let fits = before.last().is_none_or(|word| JOINERS.contains(&word.as_str()))
+            || ["outgoing", "incoming", "producers", "consumers"].into_iter().any(has);
+        (fits && !["admin", "registry", "datasource"].into_iter().any(has))
+            .then(|| (audience(before), key))
+    })
+}
+
+/// Guessed settings, by audience.
+#[derive(Default)]
+pub struct Guesses(BTreeMap<Audience, Vec<Entry>>);
+
+impl Guesses {
+    pub fn add(&mut self, audience: Audience, entry: Entry) {
+        self.0.entry(audience).or_default().push(entry);
+    }
+
+    pub fn finish(self, facts: &mut Facts, syntax: Syntax, client: Option<Client>) {
+        for (audience, mut entries) in self.0 {
+            if audience == Audience::Unknown {
+                drop_strays(&mut entries);
+            }
+            facts.add(Section::new(audience, Standing::Guessed, syntax, entries).of_client(client));
+        }
+    }
+}
+
+/// Many programs have a `retries` or a `batch_size`. They count only beside something of Kafka's.
+fn drop_strays(entries: &mut Vec<Entry>) {
+    const NEARBY: u32 = 8;
+    let is_common = |entry: &Entry| {
+        let common = ["batch.size", "client.id", "group.id", "listeners", "node.id", "retries"];
+        let is_literal = entry.spelt.contains('.') && entry.spelt == entry.key;
+        let is_marked =
+            entry.spelt.to_ascii_lowercase().contains("kafka") || entry.spelt.ends_with("_CONFIG");
+        !is_literal
+            && !is_marked
+            && (common.contains(&entry.key.as_str())
+                || !entry.key.contains('.') && entry.key != "acks")
+    };
+    let anchors: BTreeSet<u32> =
+        entries.iter().filter(|entry| !is_common(entry)).map(|entry| entry.at.line).collect();
+    entries.retain(|entry| {
+        let line = entry.at.line;
+        anchors.range(line.saturating_sub(NEARBY)..=line + NEARBY).next().is_some()
+    });
+}
+
+/// The client library that a text's imports and calls point to.
+pub fn client(text: &str) -> Option<Client> {
+    let librdkafka = [
+        "rdkafka",
+        "confluent_kafka",
+        "confluent-kafka",
+        "Confluent.Kafka",
+        "ConfigMap{",
+        "kafka-javascript",
+    ];
+    let java = ["org.apache.kafka", "ProducerConfig.", "ConsumerConfig.", ".put(", ".setProperty("];
+    let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    mentions(&librdkafka).then_some(Client::Librdkafka).or(mentions(&java).then_some(Client::Java))
+}
+
+/// Whether a properties file's key starts with a program's own prefix, and is no slip of the pen.
+pub fn has_prefix(key: &str) -> bool {
+    let words = words(key);
+    audience(&words) != Audience::Unknown || words.iter().any(|word| word == "kafka")
+}

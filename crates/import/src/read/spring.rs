@@ -1,0 +1,92 @@
+//! Spring Boot's documents and variables, as layers of dotted keys.
+
+use super::command::Command;
+use super::tree::{self, Node};
+use super::{Part, Reader};
+use crate::facts::{Entry, Layer};
+use crate::spring::{is_for_kafka, is_under};
+use crate::syntax::{EnvStyle, Syntax};
+
+pub fn is_spring(part: Part, entries: &[&Entry]) -> bool {
+    entries
+        .iter()
+        .any(|entry| is_under(entry, &["springkafka", "springprofiles", "springcloudstream"]))
+        || part.base_name().starts_with("application")
+            && entries.iter().any(|entry| is_under(entry, &["spring"]))
+        || file_profile(part).is_some()
+}
+
+pub fn file_profile(part: Part) -> Option<String> {
+    let name = part.base_name();
+    Some(name.strip_prefix("application-")?.rsplit_once('.')?.0.into())
+}
+
+/// A YAML document's scalars by their dotted paths, as Spring flattens it.
+pub fn flatten(part: Part, node: &Node, path: &str, entries: &mut Vec<Entry>) {
+    // No property that matters is longer, and each child would copy the path.
+    if path.len() > 256 {
+        return;
+    }
+    for (name, key, value) in node.fields() {
+        if entries.len() > super::MAX_WORK {
+            return;
+        }
+        let dot = if path.is_empty() || name.starts_with('[') { "" } else { "." };
+        let path = format!("{path}{dot}{name}");
+        match value.joined() {
+            Some(text) => entries.push(Entry::new(&path, &text, key.place(part))),
+            None => flatten(part, value, &path, entries),
+        }
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn spring_layer(
+        &mut self,
+        mut entries: Vec<Entry>,
+        syntax: Syntax,
+        file_profile: Option<String>,
+    ) {
+        for entry in &mut entries {
+            entry.key = entry.key.replace(".[", ".").replace('[', ".").replace(']', "");
+        }
+        let program = self.facts.program.clone();
+        self.facts.layers.push(Layer { entries, syntax, file_profile, program });
+    }
+
+    /// Adds what a process is started with, in Spring's order. Returns whether any is for Kafka.
+    pub(super) fn spring_process(
+        &mut self,
+        mut variables: Vec<Entry>,
+        style: EnvStyle,
+        command: Option<&Command>,
+    ) -> bool {
+        let options = |flag| command.map(|command| command.options(flag)).unwrap_or_default();
+        let (mut system, mut json) = (Vec::new(), Vec::new());
+        for Entry { key, value, at, .. } in &mut variables {
+            if key == "SPRING_APPLICATION_JSON" {
+                let part = Part { file: &at.file, name: "", first_line: at.line, text: value };
+                for document in tree::documents(part).unwrap_or_default() {
+                    flatten(part, &document, "", &mut json);
+                }
+            } else if key.contains("JAVA") || key.contains("JVM") {
+                system.extend(Command::of_text(value, at).options("-D"));
+            }
+            if !key.contains('.') {
+                *key = key.to_ascii_lowercase().replace('_', ".");
+            }
+        }
+        system.extend(options("-D"));
+        let layers = [
+            (variables, Syntax::SpringEnvironment { style }),
+            (system, Syntax::SpringOptions(&["-D", "=", ""])),
+            (json, Syntax::SpringOptions(&["\"", "\": \"", "\","])),
+            (options("--"), Syntax::SpringOptions(&["--", "=", ""])),
+        ];
+        let first = self.facts.layers.len();
+        for (entries, syntax) in layers.into_iter().filter(|layer| !layer.0.is_empty()) {
+            self.spring_layer(entries, syntax, None);
+        }
+        self.facts.layers[first..].iter().any(is_for_kafka)
+    }
+}

@@ -1,0 +1,176 @@
+//! Puts parts of an estate into a scenario: the cluster, some topics, and the clients on them.
+
+use highwater_scenario::catalogue::{self, Scope};
+use highwater_scenario::scenario::{self, Consumer, Producer};
+use highwater_scenario::{Instant, Owner, Scenario, Setting, Span};
+
+use crate::Error;
+use crate::estate::{Client, Cluster, Topic};
+use crate::facts::Standing;
+use crate::merge::Merged;
+
+/// By now the group has joined, so that `auto.offset.reset=latest` misses nothing at the start.
+const FIRST_RECORD: Instant = Instant(Span::seconds(5).0);
+/// Enough to give each partition records whose order matters.
+const KEYS: u32 = 6;
+/// With three, each broker leads one, and more only repeat what those do.
+pub const MOST_PARTITIONS: u32 = 3;
+/// Two show a rebalance, and more show nothing new.
+pub const MOST_MEMBERS: u32 = 2;
+const INTERNAL_SIZES: [(Setting, u32); 3] = [
+    (Setting::OffsetsTopicReplicationFactor, 3),
+    (Setting::TransactionStateLogReplicationFactor, 3),
+    (Setting::TransactionStateLogMinIsr, 2),
+];
+
+impl Cluster {
+    /// The brokers, no more of them than these topics and the internal ones need.
+    pub fn with_topics(&self, topics: &[&Topic]) -> Scenario {
+        let title = "Imported configuration".into();
+        let mut scenario = Scenario { title, kafka: self.platform.release, ..Scenario::default() };
+        let internal =
+            INTERNAL_SIZES.map(|(it, usual)| self.merged.number(it).map_or(usual, |it| it.0));
+        let widths = topics.iter().map(|topic| topic.replicas.value).chain(internal);
+        let cluster = &mut scenario.cluster;
+        cluster.brokers =
+            u16::try_from(widths.fold(3, u32::max).min(self.brokers)).unwrap_or(u16::MAX);
+        if cluster.uses_zookeeper(scenario.kafka) != self.platform.zookeeper {
+            cluster.zookeeper = Some(self.platform.zookeeper);
+        }
+        if scenario.kafka.is_at_least(4, 1) != self.eligible_leader_replicas {
+            cluster.eligible_leader_replicas = Some(self.eligible_leader_replicas);
+        }
+        // A scenario lowers these defaults to fit a small cluster. Real brokers do not.
+        for (setting, usual) in INTERNAL_SIZES {
+            if self.has_strict_defaults && usual > self.brokers {
+                scenario.set(Owner::Cluster, setting, Some(&usual.to_string()));
+            }
+        }
+        configure(&mut scenario, Owner::Cluster, &self.merged);
+        for (index, topic) in topics.iter().enumerate() {
+            scenario.topics.push(scenario::Topic {
+                partitions: Some(topic.partitions.value.min(MOST_PARTITIONS) as u16),
+                replication_factor: Some(u16::try_from(topic.replicas.value).unwrap_or(u16::MAX)),
+                ..scenario::Topic::new(&topic.name)
+            });
+            configure(&mut scenario, Owner::Topic(index), &topic.merged);
+        }
+        scenario
+    }
+
+    /// Fails if Kafka refuses the brokers' settings.
+    pub fn check(&self) -> Result<(), Error> {
+        let scenario = self.with_topics(&[]);
+        scenario
+            .plan()
+            .map(drop)
+            .map_err(|error| refusal(&error, &scenario, Owner::Cluster, &self.merged))
+    }
+
+    /// A scenario with just this client. Fails if Kafka refuses its settings.
+    pub fn with_only(&self, client: &Client) -> Result<Scenario, Error> {
+        let mut scenario = self.with_topics(&[]);
+        client.join(&mut scenario, &["records"]);
+        let owner = if client.handler.is_some() { Owner::Consumer(0) } else { Owner::Producer(0) };
+        scenario.plan().map_err(|error| refusal(&error, &scenario, owner, &client.merged))?;
+        Ok(scenario)
+    }
+}
+
+impl Client {
+    /// Adds a producer for each topic, or a group that reads them all. Returns the names added.
+    pub fn join(&self, scenario: &mut Scenario, topics: &[&str]) -> Vec<String> {
+        let mut names = Vec::new();
+        let Some(handler) = &self.handler else {
+            for topic in topics {
+                let (owner, name) = (
+                    Owner::Producer(scenario.producers.len()),
+                    numbered("producer", scenario.producers.len()),
+                );
+                let producer = Producer::new(&name, topic);
+                scenario.producers.push(Producer {
+                    client: self.library,
+                    keys: KEYS,
+                    start: FIRST_RECORD,
+                    ..producer
+                });
+                self.configure(scenario, owner, Setting::TransactionalId, &name);
+                names.push(name);
+            }
+            return names;
+        };
+        // In a group with another client, this one might be given no partition.
+        let given = self.merged.get(Setting::GroupId).and_then(|it| it.value.as_deref());
+        let is_free = |name: &String| {
+            scenario.consumers.iter().all(|it| it.config.get(Setting::GroupId.name()) != Some(name))
+        };
+        let group = (0..).map(|index| numbered(given.unwrap_or("group"), index)).find(is_free);
+        for _ in 0..handler.members.min(MOST_MEMBERS) {
+            let (owner, name) = (
+                Owner::Consumer(scenario.consumers.len()),
+                numbered("consumer", scenario.consumers.len()),
+            );
+            scenario.consumers.push(Consumer {
+                topics: topics.iter().map(|topic| topic.to_string()).collect(),
+                client: self.library,
+                processing: handler.processing,
+                commit: handler.commit,
+                commit_first_position: handler.commit.is_some() && handler.is_springs,
+                ..Consumer::new(&name, "")
+            });
+            self.configure(scenario, owner, Setting::GroupInstanceId, &name);
+            scenario.set(owner, Setting::GroupId, group.as_deref());
+            names.push(name);
+        }
+        names
+    }
+
+    /// Clients that shared an `id` would fence each other, so each has its own name for one.
+    fn configure(&self, scenario: &mut Scenario, owner: Owner, id: Setting, name: &str) {
+        configure(scenario, owner, &self.merged);
+        if self.merged.get(id).is_some() {
+            scenario.set(owner, id, Some(name));
+        }
+    }
+}
+
+fn numbered(name: &str, index: usize) -> String {
+    if index == 0 { name.into() } else { format!("{name}-{}", index + 1) }
+}
+
+fn configure(scenario: &mut Scenario, owner: Owner, merged: &Merged) {
+    let platform = scenario.platform(owner);
+    let is_client = matches!(owner.scope(), Scope::Producer | Scope::Consumer);
+    for (setting, given) in &merged.settings {
+        // A client logs its defaults too, yet treats a default and a choice differently.
+        let entry = setting.entry(platform.client);
+        let default = entry.default_in(platform.release).map(|value| entry.format(value));
+        let is_logged = is_client && given.standing == Standing::Logged && !given.is_chosen;
+        if given.value.is_some() && !(is_logged && default == given.value) {
+            scenario.set(owner, *setting, given.value.as_deref());
+        }
+    }
+    if let Some((setting, value)) = merged.stand_in {
+        scenario.set(owner, setting, Some(value));
+    }
+}
+
+/// Points a planning error at the line that causes it.
+fn refusal(
+    error: &highwater_scenario::Error,
+    scenario: &Scenario,
+    owner: Owner,
+    merged: &Merged,
+) -> Error {
+    let name = error.path.strip_prefix(&owner.path()).and_then(|rest| rest.strip_prefix('.'));
+    let entry =
+        name.and_then(|name| catalogue::find(name, owner.scope(), scenario.platform(owner).client));
+    let (cause, remedy) = (&error.cause, &error.remedy);
+    match entry.and_then(|entry| merged.get(entry.setting)) {
+        Some(given) => Error::at(
+            &given.at,
+            format!("{}: Kafka {} refuses this: {cause}. {remedy}", given.spelt, scenario.kafka),
+        ),
+        None => Error::general(format!("These settings cannot be run: {cause}. {remedy}")),
+    }
+}
