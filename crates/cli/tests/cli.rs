@@ -224,6 +224,32 @@ fn check_does_not_pass_settings_under_which_nothing_works() {
 }
 
 #[test]
+fn check_exits_with_3_when_it_cannot_tell_and_says_why() {
+    let open = "replication.factor=3\nmin.insync.replicas=2\nacks=${ACKS}\n";
+    let output = highwater("check - --faults 1 --no-fix --json", open);
+    let report = output.json();
+    let loss = &report["guarantees"]["no_loss"];
+    assert_eq!(
+        (output.code, &loss["outcome"], &loss["holds"]),
+        (3, &json!("not_judged"), &json!(false))
+    );
+    assert!(loss["reason"].as_str().unwrap().contains("producer.acks"));
+    assert_eq!(report["guarantees"]["no_skips"]["outcome"], "not_applicable");
+    assert_eq!(report["flows"][0]["guarantees"]["no_loss"], *loss);
+    assert_eq!(report["warnings"][0]["line"], 3);
+    assert_eq!(highwater("check - --faults 1 --no-fix --assume producer.acks=all", open).code, 0);
+}
+
+#[test]
+fn a_scenario_is_never_read_as_configuration() {
+    let mistyped = "[[topics]]\nname = 'password-resets'\nreplication_factor = 1\npartitons = 1\n";
+    let output = highwater("check -", mistyped);
+    assert!(output.code == 2 && output.stderr.contains("`partitions`"), "{}", output.stderr);
+    let output = highwater(&format!("import {HEALTHY}"), "");
+    assert!(output.code == 2 && output.stderr.contains("`highwater run`"), "{}", output.stderr);
+}
+
+#[test]
 fn the_manuals_examples_work() {
     for page in ["README.md", "docs/cli.md", "docs/check.md", "docs/import.md"] {
         let manual = read(page);

@@ -1,0 +1,159 @@
+//! When a check may say "none found", and what it says when it may not.
+
+mod support;
+
+use highwater_check::{Report, System, name};
+use highwater_scenario::Scenario;
+use highwater_search::Guarantee::{self, *};
+use highwater_search::Options;
+
+const BROKER: (&str, &str) =
+    ("server.properties", "node.id=1\ndefault.replication.factor=3\nmin.insync.replicas=2\n");
+
+fn options(guarantees: &[Guarantee]) -> Options {
+    Options { faults: 1, fixes: false, guarantees: guarantees.to_vec(), ..Options::default() }
+}
+
+fn check(files: &[(&str, &str)], choices: &[(&str, &str)], guarantees: &[Guarantee]) -> Report {
+    support::run(&support::files(files, choices), &options(guarantees))
+}
+
+fn scenario(text: &str) -> System {
+    let scenario = Box::new(Scenario::parse(text).unwrap());
+    System::Scenario { file: "ours.toml".into(), text: text.into(), scenario }
+}
+
+/// Each flow as its application, its topic and its outcomes.
+fn table(report: &Report) -> Vec<String> {
+    let row = |flow: &highwater_check::FlowReport| {
+        let outcomes: Vec<_> = flow.verdicts.iter().map(|it| name(&it.outcome)).collect();
+        format!(
+            "{} {} {}",
+            flow.application.as_deref().unwrap_or("-"),
+            flow.topic,
+            outcomes.join(" ")
+        )
+    };
+    report.flows.iter().map(row).collect()
+}
+
+#[test]
+fn each_application_answers_for_what_it_does() {
+    let files = [
+        BROKER,
+        ("till/producer.properties", "acks=1"),
+        ("stock/producer.properties", "acks=all"),
+        ("audit/consumer.properties", "group.id=audit\nauto.offset.reset=earliest"),
+    ];
+    let report = check(&files, &[], &[NoLoss, NoReprocessing]);
+    let expected = [
+        "till events broken not_applicable",
+        "stock events none_found not_applicable",
+        "audit events not_applicable broken",
+    ];
+    assert_eq!(table(&report), expected);
+    assert_eq!(report.headline().0, "Application till can lose acknowledged records.");
+}
+
+#[test]
+fn two_producers_of_one_application_are_both_judged() {
+    let files = [BROKER, ("metrics.properties", "acks=1"), ("orders.properties", "acks=all")];
+    assert_eq!(table(&check(&files, &[], &[NoLoss])), ["application events broken"]);
+}
+
+#[test]
+fn an_unreadable_value_is_tried_each_way_until_the_user_gives_it() {
+    let files = [BROKER, ("producer.properties", "acks=${ACKS}")];
+    let report = check(&files, &[], &[NoLoss]);
+    assert_eq!(table(&report), ["application events not_judged"]);
+    let finding = &report.findings[0];
+    assert_eq!(finding.questions[0].name, "producer.acks");
+    assert!(finding.verdict.sentence.contains("producer.properties:1"));
+    for (acks, outcome) in [("all", "none_found"), ("1", "broken")] {
+        let answered = check(&files, &[("producer.acks", acks)], &[NoLoss]);
+        assert_eq!(table(&answered), [format!("application events {outcome}")]);
+    }
+}
+
+#[test]
+fn an_unreadable_value_that_decides_nothing_leaves_the_verdict() {
+    for (acks, outcome) in [("all", "none_found"), ("1", "broken")] {
+        let producer = format!("acks={acks}\nretry.backoff.ms=${{PAUSE}}");
+        let report = check(&[BROKER, ("producer.properties", &producer)], &[], &[NoLoss]);
+        assert_eq!(table(&report), [format!("application events {outcome}")]);
+        assert!(report.flows[0].verdicts[0].sentence.contains("each value tried"));
+    }
+}
+
+#[test]
+fn too_many_unreadable_values_are_not_judged() {
+    let producer = "acks=all\nlinger.ms=${A}\nbatch.size=${B}\nretry.backoff.ms=${C}";
+    let report = check(&[BROKER, ("producer.properties", producer)], &[], &[NoLoss]);
+    assert_eq!(table(&report), ["application events not_judged"]);
+    assert!(report.findings[0].verdict.sentence.contains("combinations"));
+}
+
+#[test]
+fn a_library_that_is_not_modelled_is_never_cleared() {
+    let code = |acks| {
+        format!("config := sarama.NewConfig()\nconfig.Producer.RequiredAcks = sarama.{acks}\n")
+    };
+    let outcomes =
+        |acks| table(&check(&[BROKER, ("main.go", &code(acks))], &[], &[NoLoss, NoDuplicates]));
+    assert_eq!(outcomes("WaitForAll"), ["application events not_judged not_judged"]);
+    assert_eq!(outcomes("WaitForLocal"), ["application events broken not_judged"]);
+}
+
+#[test]
+fn a_topic_that_cannot_be_created_does_not_stop_the_others() {
+    let topic = |name, replicas| {
+        format!(
+            "kind: KafkaTopic\nmetadata: {{name: {name}}}\nspec: {{partitions: 1, replicas: {replicas}}}\n---\n"
+        )
+    };
+    let topics = topic("wide", 4) + &topic("usual", 3);
+    let report = check(&[BROKER, ("topics.yaml", &topics)], &[("brokers", "3")], &[NoLoss]);
+    assert_eq!(table(&report), ["- usual none_found", "- wide not_judged"]);
+    assert!(!report.in_service);
+    assert!(
+        report.findings[0]
+            .verdict
+            .sentence
+            .starts_with("topics.yaml:3: replicas: Kafka cannot create")
+    );
+}
+
+fn topics(count: usize) -> String {
+    let names: Vec<String> = (0..count).map(|index| format!("t{index}")).collect();
+    let topic = |name| {
+        format!(
+            "[[topics]]\nname = '{name}'\nreplication_factor = 3\nconfig = {{ 'min.insync.replicas' = 2 }}\n"
+        )
+    };
+    let clients = format!(
+        "[[producers]]\nname = 'p'\ntopic = 't0'\n[[consumers]]\nname = 'c'\ntopics = {names:?}\nconfig = {{ 'group.id' = 'g', 'auto.offset.reset' = 'earliest' }}\n"
+    );
+    names.iter().map(topic).collect::<String>() + &clients
+}
+
+#[test]
+fn equal_flows_are_searched_once() {
+    let [one, thirty] =
+        [1, 30].map(|count| support::run(&scenario(&topics(count)), &options(&[NoLoss, NoSkips])));
+    assert_eq!((one.flows.len(), thirty.flows.len()), (2, 60));
+    assert!(thirty.verdicts().all(|it| it.holds()));
+    assert!(thirty.runs <= one.runs * 2, "{} against {}", thirty.runs, one.runs);
+}
+
+#[test]
+fn one_weak_topic_among_many_is_found_and_mended_in_the_scenarios_file() {
+    let weak = "[[topics]]\nname = 'weak' # Ours.\nreplication_factor = 1\nconfig = { 'min.insync.replicas' = 2 }\n";
+    let system = scenario(&(topics(3) + weak));
+    let report = support::run(&system, &Options { fixes: true, ..options(&[NoLoss]) });
+    let broken: Vec<String> =
+        table(&report).into_iter().filter(|row| row.ends_with("broken")).collect();
+    assert_eq!(broken, ["- weak broken"]);
+    let finding = &report.findings[0];
+    assert!(finding.diffs[0].text.contains("-replication_factor = 1\n+replication_factor = 3"));
+    assert_eq!(finding.after.as_ref().map(name), Some("none_found"));
+}
