@@ -12,7 +12,7 @@ export interface Host {
 
 export interface FigureOptions {
   /** With neither `file` nor `link`, the figure shows the playground's opening scenario. */
-  file?: Uint8Array;
+  file?: string;
   link?: string;
   at: string | null;
   controls: string | null;

@@ -52,13 +52,27 @@ function loadWasm() {
 }
 
 /**
+ * Unlike `Response.text`, a `FileReader` reads UTF-16 too.
+ * @param {Blob} file
+ * @returns {Promise<string>}
+ */
+function text(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+}
+
+/**
  * @param {string | URL} url
  * @param {string} attribute The attribute that names it, as written.
  * @param {AbortSignal} signal
  */
 async function download(url, attribute, signal) {
   const response = await fetch(url, { signal }).catch(() => undefined);
-  if (response?.ok) return new Uint8Array(await response.arrayBuffer());
+  if (response?.ok) return text(await response.blob());
   const cause = response ? `HTTP ${response.status}` : "no answer, or CORS forbids reading it";
   throw new Error(`${attribute} could not be fetched (${cause}). Check the attribute.`);
 }
@@ -245,7 +259,7 @@ class Playground extends HTMLElement {
       await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
     }
     const inline = this.querySelector(':scope > script[type="application/toml"]');
-    return inline ? { file: new TextEncoder().encode(inline.textContent ?? "") } : {};
+    return inline ? { file: inline.textContent ?? "" } : {};
   }
 
   #style() {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use highwater_audit::tree::Value;
 use highwater_scenario::{Error, Instant, Scenario};
-use js_sys::{Array, Function, Object, Uint8Array};
+use js_sys::{Array, Function, Object};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::AppHandle;
@@ -18,7 +18,7 @@ extern "C" {
     pub type Options;
 
     #[wasm_bindgen(method, getter)]
-    fn file(this: &Options) -> Option<Uint8Array>;
+    fn file(this: &Options) -> Option<String>;
     #[wasm_bindgen(method, getter)]
     fn link(this: &Options) -> Option<String>;
     #[wasm_bindgen(method, getter)]
@@ -142,7 +142,7 @@ fn calling<T>(function: Function) -> Callback<T> {
 
 fn read(options: &Options) -> Result<Shown, Error> {
     let mut work = match (options.file(), options.link()) {
-        (Some(file), _) => Work::of(Scenario::from_bytes(&file.to_vec())?.without_teaching()),
+        (Some(file), _) => Work::of(Scenario::parse(&file)?.without_teaching()),
         (None, Some(link)) => Work::from_link(&link)?,
         (None, None) => Work { at: Instant::ZERO, ..Work::opening() },
     };

@@ -8,7 +8,7 @@ const LISTS: [&str; 4] = ["topics", "producers", "consumers", "events"];
 /// Whether the bytes are meant as a scenario. A scenario's errors quote its values, so a file that
 /// has brokers' addresses or a password where a scenario never has them is taken as configuration.
 pub fn is_scenario(bytes: &[u8]) -> bool {
-    let Ok(text) = highwater_scenario::text::decode(bytes) else { return false };
+    let text = highwater_scenario::text::decode(bytes);
     if Scenario::parse(&text).is_ok_and(|scenario| scenario != Scenario::default()) {
         return true;
     }

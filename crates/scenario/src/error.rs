@@ -105,26 +105,12 @@ pub fn closest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     }
     let allowed = ((name.len() + 1) / 4).min(5);
     let similar_length = known.iter().filter(|word| word.len().abs_diff(name.len()) <= allowed);
-    let scored = similar_length.map(|word| (edits(name.as_bytes(), word.as_bytes()), *word));
+    let scored = similar_length.map(|word| (edits(name, word), *word));
     scored.min_by_key(|(edits, _)| *edits).filter(|(edits, _)| *edits <= allowed).map(|best| best.1)
 }
 
 /// Edit distance, in which a swap of neighbours is one edit and case and separators are free.
-fn edits(left: &[u8], right: &[u8]) -> usize {
-    let fold = |byte: u8| if b"_-".contains(&byte) { b'.' } else { byte.to_ascii_lowercase() };
-    let same = |i: usize, j: usize| fold(left[i]) == fold(right[j]);
-    let mut older = Vec::new();
-    let mut above: Vec<usize> = (0..=right.len()).collect();
-    for i in 0..left.len() {
-        let mut row = vec![i + 1];
-        for j in 0..right.len() {
-            let mut best = (above[j] + usize::from(!same(i, j))).min(above[j + 1].min(row[j]) + 1);
-            if i > 0 && j > 0 && same(i, j - 1) && same(i - 1, j) {
-                best = best.min(older[j - 1] + 1);
-            }
-            row.push(best);
-        }
-        older = std::mem::replace(&mut above, row);
-    }
-    above[right.len()]
+fn edits(left: &str, right: &str) -> usize {
+    let fold = |name: &str| name.to_ascii_lowercase().replace(['_', '-'], ".");
+    strsim::osa_distance(&fold(left), &fold(right))
 }

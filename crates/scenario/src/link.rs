@@ -8,11 +8,13 @@
 //! TOML, a zero byte and the baseline's TOML. In one block the baseline costs little more than its
 //! differences, and under one checksum neither half opens without the other.
 
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+
 use crate::{Error, Instant, Scenario, limits};
 
 const SINGLE: u32 = 1;
 const COMPARISON: u32 = 2;
-const BASE64: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
 /// Text that the compressor may refer back to. It is part of both formats: any change breaks every
 /// link that has been shared.
@@ -100,19 +102,19 @@ pub fn decode(link: &str) -> Result<Link, Error> {
         }
         _ => return Err(damaged()),
     };
-    let bytes = from_base64(payload).ok_or_else(damaged)?;
+    let bytes = BASE64.decode(payload).map_err(|_| damaged())?;
     let (at, length, block) = unpack(&bytes).ok_or_else(damaged)?;
     // This bounds what is unpacked. Reading then holds each scenario to the limit by itself.
     limits::INPUT_BYTES.check(u64::from(length) / scenarios)?;
     let text = lz4_flex::block::decompress_with_dict(block, length as usize, DICTIONARY);
-    let text = text.map_err(|_| damaged())?;
-    let (first, second) = match (format, text.iter().position(|byte| *byte == 0)) {
+    let text = text.ok().and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(damaged)?;
+    let (first, second) = match (format, text.find('\0')) {
         (Some(SINGLE), None) => (&text[..], None),
         (Some(COMPARISON), Some(zero)) => (&text[..zero], Some(&text[zero + 1..])),
         _ => return Err(damaged()),
     };
-    let scenario = Scenario::from_bytes(first)?;
-    let baseline = second.map(Scenario::from_bytes).transpose()?;
+    let scenario = Scenario::parse(first)?;
+    let baseline = second.map(Scenario::parse).transpose()?;
     let at = at.min(Instant::ZERO + scenario.duration);
     Ok(Link { scenario, baseline, at })
 }
@@ -124,7 +126,7 @@ fn toml(scenario: &Scenario) -> String {
 fn pack(format: u32, text: &str, at: Instant) -> String {
     let block = lz4_flex::block::compress_with_dict(text.as_bytes(), DICTIONARY);
     let body = [&at.0.to_le_bytes()[..], &(text.len() as u32).to_le_bytes(), &block].concat();
-    format!("v{format}.{}", to_base64(&[&checksum(&body)[..], &body].concat()))
+    format!("v{format}.{}", BASE64.encode([&checksum(&body)[..], &body].concat()))
 }
 
 fn unpack(bytes: &[u8]) -> Option<(Instant, u32, &[u8])> {
@@ -142,28 +144,4 @@ fn damaged() -> Error {
 fn checksum(bytes: &[u8]) -> [u8; 4] {
     let step = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
     bytes.iter().fold(0x811C_9DC5, step).to_le_bytes()
-}
-
-fn to_base64(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in bytes.chunks(3) {
-        let byte = |index: usize| chunk.get(index).map_or(0, |byte| usize::from(*byte));
-        let bits = byte(0) << 16 | byte(1) << 8 | byte(2);
-        text.extend(
-            (0..=chunk.len()).map(|place| char::from(BASE64[bits >> (18 - 6 * place) & 63])),
-        );
-    }
-    text
-}
-
-fn from_base64(text: &str) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    for chunk in text.as_bytes().chunks(4) {
-        let mut bits = 0;
-        for (place, sign) in chunk.iter().enumerate() {
-            bits |= (BASE64.iter().position(|known| known == sign)? as u32) << (18 - 6 * place);
-        }
-        bytes.extend_from_slice(&bits.to_be_bytes()[1..chunk.len()]);
-    }
-    Some(bytes)
 }

@@ -1,23 +1,21 @@
 //! Users' text: decoded as editors and shells save it, and made safe to show.
 
-use crate::{Error, limits};
+use crate::Error;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark. Every line ends in `\n`.
-pub fn decode(bytes: &[u8]) -> Result<String, Error> {
-    limits::INPUT_BYTES.check(bytes.len() as u64)?;
-    let text = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => return Err(not_text(1)),
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(error) => return Err(not_text(last_line(&bytes[..error.valid_up_to()]))),
-        },
-    };
-    match text.find('\0') {
-        Some(at) => Err(not_text(last_line(&text.as_bytes()[..at]))),
-        None => Ok(tidy(&text)),
-    }
+/// Decodes UTF-8, or UTF-16 with its byte order mark. Other bytes become U+FFFD, which does no harm
+/// in a comment. Every line ends in `\n`.
+///
+/// The page has the browser decode instead, since this brings tables that it would have to download.
+pub fn decode(bytes: &[u8]) -> String {
+    tidy(&encoding_rs::UTF_8.decode(bytes).0)
+}
+
+/// Refuses a binary file, or one in an encoding that was not decoded.
+pub fn check(text: &str) -> Result<(), Error> {
+    let Some((before, _)) = text.split_once('\0') else { return Ok(()) };
+    let cause = "this is not text in UTF-8, or in UTF-16 with a byte order mark";
+    Err(Error::new(cause, "Save the file as UTF-8.")
+        .on_line(1 + before.matches('\n').count() as u32))
 }
 
 /// A user's title, name or value as one line that can only be read. It cannot start a line of its
@@ -37,23 +35,6 @@ pub fn is_active(character: char) -> bool {
 }
 
 /// Drops a byte order mark, and ends every line in `\n`.
-pub(crate) fn tidy(text: &str) -> String {
+pub fn tidy(text: &str) -> String {
     text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Error> {
-    let (pairs, odd) = bytes.as_chunks::<2>();
-    let mut text = String::new();
-    for decoded in char::decode_utf16(pairs.iter().map(|pair| unit(*pair))) {
-        text.push(decoded.map_err(|_| not_text(last_line(text.as_bytes())))?);
-    }
-    if odd.is_empty() { Ok(text) } else { Err(not_text(last_line(text.as_bytes()))) }
-}
-
-fn last_line(bytes: &[u8]) -> u32 {
-    1 + bytes.iter().filter(|byte| **byte == b'\n').count() as u32
-}
-
-fn not_text(line: u32) -> Error {
-    Error::new("this is not UTF-8 or UTF-16 text", "Save the file as UTF-8.").on_line(line)
 }

@@ -50,7 +50,7 @@ fn malformed_files() {
     refused("{\n\"seed\": 1,\n}", 3, "double quotes");
     refused("{\"seed\": 1,\n\"seed\": 2}", 2, "duplicate");
     refused("{\"cluster\": {\n\"brokers\":\n0}}", 3, "cluster.brokers");
-    assert_eq!(Scenario::from_bytes(b"seed = 1\ntitle = '\xE9'").unwrap_err().line, Some(2));
+    assert_eq!(Scenario::from_bytes(b"seed = 1\ntitle = '\0'").unwrap_err().line, Some(2));
 }
 
 #[test]

@@ -59,17 +59,18 @@ fn encodings_and_line_endings_change_nothing() {
     let marked = format!("\u{FEFF}{}", EVERYTHING.replace('\n', "\r\n"));
     let utf16 =
         |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-    let saved: [Vec<u8>; 6] = [
+    let saved: [Vec<u8>; 5] = [
         marked.clone().into(),
         EVERYTHING.replace('\n', "\r").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(EVERYTHING, u16::to_le_bytes),
-        utf16(EVERYTHING, u16::to_be_bytes),
+        [b"# r\xE9glages\n", EVERYTHING.as_bytes()].concat(),
     ];
     for bytes in saved {
         assert_eq!(Scenario::from_bytes(&bytes), Ok(everything()));
     }
+    let unmarked = Scenario::from_bytes(&utf16(EVERYTHING, u16::to_le_bytes)).unwrap_err();
+    assert!(unmarked.cause.contains("byte order mark"), "{unmarked}");
 }
 
 #[test]

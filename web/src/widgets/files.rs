@@ -1,6 +1,6 @@
 //! Files that the user picks or drops.
 
-use gloo::file::futures::read_as_bytes;
+use gloo::file::futures::{read_as_bytes, read_as_text};
 use gloo::file::{File, FileList};
 use highwater_scenario::limits::INPUT_BYTES;
 use web_sys::HtmlInputElement;
@@ -15,8 +15,16 @@ pub fn files_in(event: &Event) -> Vec<File> {
     files
 }
 
+const UNREADABLE: &str = "It could not be read; give files, not folders.";
+
 /// The error is a sentence for the user.
 pub async fn read_file(file: &File) -> Result<Vec<u8>, String> {
     INPUT_BYTES.check(file.size()).map_err(|error| error.to_string())?;
-    read_as_bytes(file).await.map_err(|_| "It could not be read; give files, not folders.".into())
+    read_as_bytes(file).await.map_err(|_| UNREADABLE.into())
+}
+
+/// The browser decodes UTF-8, or UTF-16 with its byte order mark.
+pub async fn read_text(file: &File) -> Result<String, String> {
+    INPUT_BYTES.check(file.size()).map_err(|error| error.to_string())?;
+    read_as_text(file).await.map_err(|_| UNREADABLE.into())
 }

@@ -124,6 +124,6 @@ fn system(sources: Vec<Source>, assumptions: &Assumptions) -> Result<System, Bad
         source.plan(&scenario)?;
     }
     source.warn_of_notes(&scenario);
-    let text = decode(&source.bytes).map_err(|error| source.blame(error))?;
+    let text = decode(&source.bytes);
     Ok(System::Scenario { file: source.name.clone(), text, scenario: Box::new(scenario) })
 }

@@ -81,12 +81,8 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
 }
 
 fn decode(input: &Input) -> Result<String, Error> {
-    // Java reads properties as Latin-1, so old files have accents in that encoding.
-    let latin1 = |error| match input.bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25)) {
-        true => Err(error),
-        false => Ok(input.bytes.iter().copied().map(char::from).collect()),
-    };
-    let text = text::decode(&input.bytes).or_else(latin1).map_err(|error| {
+    let text = text::decode(&input.bytes);
+    text::check(&text).map_err(|error| {
         let at = Place { file: input.name.clone(), line: error.line.unwrap_or(0) };
         Error::at(&at, format!("{}. {} {FORMS}", error.cause, error.remedy))
     })?;

@@ -1,6 +1,6 @@
 //! Java's `.properties` syntax, as `Properties.load` reads it.
 //!
-//! The `java-properties` crate would add `regex` and `encoding_rs` to the page's download.
+//! The `java-properties` crate decodes bytes its own way, and knows nothing of Spring's `#---`.
 
 use super::Part;
 use crate::facts::Entry;

@@ -27,7 +27,7 @@ impl Scenario {
 
     /// The same, from UTF-8 or UTF-16.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Self::parse(&text::decode(bytes)?)
+        Self::parse(&text::decode(bytes))
     }
 
     /// A tidy file that reads back as an equal scenario.
@@ -39,6 +39,7 @@ impl Scenario {
 fn parse_tree(source: &str) -> Result<tree::Item, Error> {
     limits::INPUT_BYTES.check_len(source.len())?;
     let source = text::tidy(source);
+    text::check(&source)?;
     let root = if is_json(&source) { json::parse(&source) } else { tree::from_toml(&source) };
     root.map_err(|error| blame_pasting(&source, error))
 }

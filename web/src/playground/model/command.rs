@@ -47,7 +47,7 @@ pub enum Command {
 
     Draft(DraftCommand),
     RunDraft,
-    OpenFile(Vec<u8>),
+    OpenFile(String),
 
     /// Shows this in the inspector, and takes the keyboard's focus there.
     Inspect(Selection),

@@ -153,7 +153,7 @@ impl State {
 
             Command::Draft(command) => self.draft(command),
             Command::RunDraft => self.run_draft(),
-            Command::OpenFile(bytes) => self.open_file(&bytes),
+            Command::OpenFile(text) => self.open_file(&text),
 
             Command::Inspect(selection) => self.ui.inspect(selection),
             Command::Highlight(record) => self.ui.select(Some(Selection::Record(record, None))),
@@ -278,8 +278,8 @@ impl State {
         self.ui.overlay = None;
     }
 
-    fn open_file(&mut self, bytes: &[u8]) {
-        let work = text::decode(bytes).and_then(|text| Work::from_text(&text));
+    fn open_file(&mut self, text: &str) {
+        let work = Work::from_text(&text::tidy(text));
         match work.and_then(|work| Ok((Document::open(&work)?, work.pace))) {
             Ok((document, pace)) => {
                 self.replace(Document { file: self.document.file + 1, ..document });

@@ -13,7 +13,7 @@ fn comments_outlast_running_controls_faults_and_undo() {
     let (mut typing, mut opening) = (Page::opening(), Page::opening());
     typed(&mut typing, &text);
     typing.send(Command::RunDraft);
-    opening.send(Command::OpenFile(text.clone().into()));
+    opening.send(Command::OpenFile(text.clone()));
     for mut page in [typing, opening] {
         assert_eq!(*page.work().text, text);
         page.set(Owner::Cluster, "brokers", "5");
@@ -44,7 +44,7 @@ fn a_refused_draft_outlasts_a_reload_and_another_file() {
     page.send(Command::RunDraft);
     let mut page = Page::open(&page.work());
     assert_eq!(page.state.drafts.open.as_deref(), Some("brokers ="));
-    page.send(Command::OpenFile(b"version = 1\nseed = 3".into()));
+    page.send(Command::OpenFile("version = 1\nseed = 3".into()));
     assert_eq!(page.state.scenario().seed, 3);
     assert_eq!(page.state.drafts.set_aside, ["brokers ="]);
 }
@@ -59,7 +59,7 @@ fn another_file_is_other_work_and_leaves_run_a_its_faults() {
         page.send(Command::RunDraft);
         assert_eq!((page.work().file, page.work().baseline.unwrap().events.len()), (file, 1));
     }
-    page.send(Command::OpenFile(b"seed = 3".into()));
+    page.send(Command::OpenFile("seed = 3".into()));
     assert_eq!(page.work().file, 2);
     page.send(Command::Undo);
     assert_eq!(page.work().file, 1);

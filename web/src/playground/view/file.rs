@@ -10,7 +10,7 @@ use super::buttons::{CommandButton, use_send};
 use crate::playground::model::command::Command;
 use crate::playground::model::document::Document;
 use crate::playground::model::drafts::{DraftCommand, Drafts};
-use crate::widgets::{files_in, read_file, value_of};
+use crate::widgets::{files_in, read_text, value_of};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -30,7 +30,7 @@ pub fn FileEditor(Props { document, drafts, line }: &Props) -> Html {
         let (send, files) = (send.clone(), files_in(&event));
         spawn_local(async move {
             if let Some(file) = files.first() {
-                send.emit(read_file(file).await.map_or_else(Command::Refuse, Command::OpenFile));
+                send.emit(read_text(file).await.map_or_else(Command::Refuse, Command::OpenFile));
             }
         });
     };
