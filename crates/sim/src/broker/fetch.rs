@@ -3,6 +3,7 @@
 use highwater_history::{ErrorCode, LeaderEpoch, Offset};
 use highwater_scenario::{Instant, Partition};
 
+use super::replicas::Topics;
 use super::{Replica, Replicas};
 use crate::protocol::{Fetch, FetchPart, Fetched, Found, OffsetQuery, Placed, Response};
 use crate::runtime::{ConnId, Ctx, Timer};
@@ -10,7 +11,15 @@ use crate::runtime::{ConnId, Ctx, Timer};
 /// Long polls that wait for data. A rising high watermark alone does not wake a follower's, which
 /// is why followers learn of it a round late.
 #[derive(Clone, Default)]
-pub struct ParkedFetches(Vec<(ConnId, Instant, Fetch)>);
+pub struct ParkedFetches(Vec<Parked>);
+
+#[derive(Clone)]
+struct Parked {
+    deadline: Instant,
+    topics: Topics,
+    /// Boxed, so that passing over many that are not concerned reads little memory.
+    call: Box<(ConnId, Fetch)>,
+}
 
 impl ParkedFetches {
     pub fn serve(&mut self, ctx: &mut Ctx, replicas: &mut Replicas, conn: ConnId, fetch: Fetch) {
@@ -29,19 +38,33 @@ impl ParkedFetches {
         if !answered {
             let deadline = ctx.after(fetch.max_wait);
             ctx.wake_at(deadline, Timer::ParkedFetch);
-            self.0.push((conn, deadline, fetch));
+            let mut topics = Topics::default();
+            fetch.parts.iter().for_each(|part| topics.add(part.partition));
+            self.0.push(Parked { deadline, topics, call: Box::new((conn, fetch)) });
         }
     }
 
-    pub fn complete(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
-        self.0.retain(|(conn, deadline, fetch)| {
-            let done =
-                ctx.reached(*deadline, Timer::ParkedFetch) || is_satisfied(ctx, replicas, fetch);
-            if done {
-                respond(ctx, replicas, *conn, fetch);
+    /// Answers those that are due, and those that the news satisfies. Looking into the others
+    /// would make each group's commits cost as much as there are groups.
+    pub fn complete(&mut self, ctx: &mut Ctx, replicas: &mut Replicas) {
+        let changed = std::mem::take(&mut replicas.news.topics);
+        let (mut alarm, mut place) = (Instant::NEVER, 0);
+        while let Some(passed) =
+            self.0[place..].iter().position(|it| it.deadline < alarm || it.topics.meets(changed))
+        {
+            place += passed;
+            let Parked { deadline, topics, ref call } = self.0[place];
+            let is_due = ctx.reached(deadline, Timer::ParkedFetch);
+            if !is_due {
+                alarm = alarm.min(deadline);
             }
-            !done
-        });
+            if is_due || (topics.meets(changed) && is_satisfied(ctx, replicas, &call.1)) {
+                respond(ctx, replicas, call.0, &call.1);
+                self.0.remove(place);
+            } else {
+                place += 1;
+            }
+        }
     }
 }
 

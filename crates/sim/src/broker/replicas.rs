@@ -44,7 +44,27 @@ pub struct News {
     pub appended: bool,
     /// A high watermark or a role.
     pub committed: bool,
+    /// Those in which a parked fetch may now be answered.
+    pub topics: Topics,
     pub proposals: Vec<Proposal>,
+}
+
+/// A set of topics in one word. Those 64 apart share a bit, so it may hold too many, never too few.
+#[derive(Clone, Copy, Default)]
+pub struct Topics(u64);
+
+impl Topics {
+    pub const ALL: Self = Self(u64::MAX);
+
+    #[inline]
+    pub fn add(&mut self, partition: Partition) {
+        self.0 |= 1 << (partition.topic.0 % 64);
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 #[derive(Clone)]
@@ -153,7 +173,7 @@ impl Replicas {
             Registration::is_active
         });
         self.image = image.clone();
-        self.news.committed = true;
+        (self.news.committed, self.news.topics) = (true, Topics::ALL);
         let stopping = image.brokers[broker.index()].shutting_down;
         for (partition, state) in image.partitions.iter() {
             if !state.replicas.contains(broker) {
@@ -254,6 +274,7 @@ impl Replicas {
         let offsets = (placed.base, placed.end());
         self.hosted[partition].append(ctx, placed);
         self.news.appended = true;
+        self.news.topics.add(partition);
         self.raise_high_watermark(ctx, partition);
         Ok(offsets)
     }
@@ -320,6 +341,7 @@ impl Replicas {
             replica.high_watermark = replicated;
             replica.note_high_watermark(ctx);
             self.news.committed = true;
+            self.news.topics.add(partition);
         }
     }
 }

@@ -5,7 +5,7 @@ use highwater_scenario::{Outage, Setting};
 
 use super::Replicas;
 use super::log::Log;
-use super::replicas::{News, Role};
+use super::replicas::{News, Role, Topics};
 use crate::runtime::Ctx;
 
 impl Replicas {
@@ -21,6 +21,7 @@ impl Replicas {
     }
 
     pub fn delete_old_segments(&mut self, ctx: &mut Ctx) {
+        self.news.topics = Topics::ALL;
         for replica in self.hosted.values_mut() {
             let start = replica.log.start();
             replica.log.delete_old_segments(ctx.now, replica.high_watermark, &replica.settings);

@@ -1,6 +1,6 @@
 //! Committing offsets: synchronously with retries, asynchronously without, and on a timer.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use highwater_history::{CommitKind, ErrorCode};
@@ -76,7 +76,10 @@ impl ConsumerClient {
     pub fn commit_async(&mut self, kind: CommitKind, offsets: Offsets) {
         if !offsets.is_empty() {
             let mut earlier = self.commits.unsent.take().map(|unsent| unsent.1).unwrap_or_default();
-            earlier.retain(|old| offsets.iter().all(|new| new.0 != old.0));
+            if !earlier.is_empty() {
+                let newer: BTreeSet<Partition> = offsets.iter().map(|new| new.0).collect();
+                earlier.retain(|old| !newer.contains(&old.0));
+            }
             self.commits.unsent = Some((kind, [earlier, offsets].concat()));
         }
     }

@@ -2,7 +2,7 @@
 //! happens when it throws. None of this moves the consumer's position unless it seeks.
 
 use highwater_history::{Abandonment, CommitKind, Exit, Fact, RecordId, Source};
-use highwater_scenario::{Commit, Instant, OnError, plan};
+use highwater_scenario::{Commit, Instant, OnError, Setting, Span, plan};
 
 use super::fetcher::Delivery;
 use super::{Process, Step};
@@ -12,6 +12,10 @@ use crate::runtime::{Ctx, Timer};
 
 /// Records carry no payload, so an output is given the default size.
 const OUTPUT_BYTES: u32 = 100;
+/// An application that has retried a poll without a break for this long rests between attempts.
+/// Otherwise a bad record would cost as much as 100,000 good ones for each second of the run.
+const RETRIES_AT_ONCE_FOR: Span = Span::seconds(60);
+const REST: Span = Span::millis(250);
 
 impl Process {
     pub(super) fn handle_batch(
@@ -130,6 +134,9 @@ impl Process {
     }
 
     fn catch(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) -> Step {
+        if planned.on_error == OnError::Retry {
+            self.pace_retries(ctx.now);
+        }
         match (planned.on_error, &mut self.output) {
             (OnError::Skip, _) => Step::Handle(None),
             (OnError::Crash | OnError::Close, _) => {
@@ -149,6 +156,18 @@ impl Process {
                 // The exception passes over the commit too, but a transaction must still end.
                 if planned.commit == Commit::Transaction { Step::Handle(None) } else { Step::Poll }
             }
+        }
+    }
+
+    fn pace_retries(&mut self, now: Instant) {
+        // Attempts that take longer than a rest need none.
+        if now - self.rests_until > REST {
+            self.retrying_since = now;
+        }
+        self.rests_until = now;
+        if now - self.retrying_since >= RETRIES_AT_ONCE_FOR {
+            let patience = self.client.cluster.settings.span(Setting::MaxPollIntervalMs);
+            self.rests_until = now + REST.min(patience / 2);
         }
     }
 

@@ -43,6 +43,10 @@ struct Process {
     /// Records for worker threads, and those that workers are busy with until some time.
     backlog: VecDeque<Delivery>,
     working: Vec<(Instant, Delivery)>,
+    /// With `on_error = "retry"`: when the latest unbroken spell of attempts began.
+    retrying_since: Instant,
+    /// When the latest attempt threw, or the rest after that ends.
+    rests_until: Instant,
     /// How the process will end, once it has decided to.
     ending: Option<Outage>,
 }
@@ -88,6 +92,8 @@ impl Consumer {
             batch_start: Vec::new(),
             backlog: VecDeque::new(),
             working: Vec::new(),
+            retrying_since: Instant::ZERO,
+            rests_until: Instant::ZERO,
             ending: None,
         }));
         ctx.wake_at(ctx.now, Timer::Application);
@@ -195,6 +201,9 @@ impl Process {
             // A clean stop lets the workers finish first.
             self.client.leave_poll(ctx);
             return self.working.is_empty().then_some(Step::Close);
+        }
+        if !ctx.reached(self.rests_until, Timer::Application) {
+            return None;
         }
         if planned.transactional_id.is_some() && !self.output.as_ref()?.can_send() {
             return None;

@@ -8,6 +8,7 @@ use highwater_scenario::{Client, Instant, Partition, Plan, Setting, Settings, Sp
 
 use super::partitioner::Chooser;
 use super::queue::{Pending, Queue};
+use super::resend::ResendPace;
 use super::transaction::Transaction;
 use crate::cluster::Cluster;
 use crate::protocol::{BATCH_OVERHEAD, Identity};
@@ -45,9 +46,10 @@ pub struct ProducerClient {
     pub(super) queues: Vec<Queue>,
     /// The partitions that may have batches, so that idle ones cost nothing.
     pub(super) active: Vec<u16>,
-    /// By broker: the batches of its produce requests in flight, in order, as partition and id.
+    /// By broker: the batches of its produce requests in flight, in order, as partition and dispatch.
     pub(super) sent: Vec<VecDeque<(u16, u64)>>,
     pub(super) batches_made: u64,
+    pub(super) dispatches: u64,
     reserved_bytes: u64,
     buffered_records: u64,
     pub(super) identity: Option<Identity>,
@@ -56,6 +58,7 @@ pub struct ProducerClient {
     pub(super) woken: bool,
     pub(super) last_woken: Instant,
     failed: VecDeque<(RecordId, Instant)>,
+    resend_pace: ResendPace,
 }
 
 impl ProducerClient {
@@ -77,6 +80,7 @@ impl ProducerClient {
             active: Vec::new(),
             sent: vec![VecDeque::new(); plan.brokers.into()],
             batches_made: 0,
+            dispatches: 0,
             reserved_bytes: 0,
             buffered_records: 0,
             identity: None,
@@ -84,6 +88,7 @@ impl ProducerClient {
             woken: true,
             last_woken: Instant::ZERO,
             failed: VecDeque::new(),
+            resend_pace: ResendPace::new(),
         }
     }
 
@@ -204,6 +209,7 @@ impl ProducerClient {
         }
         self.queues[usize::from(index)].waiting.push_back(Pending {
             id: self.batches_made,
+            dispatch: 0,
             records: Vec::new(),
             bytes: BATCH_OVERHEAD,
             capacity,
@@ -248,7 +254,7 @@ impl ProducerClient {
         result: Result<(Partition, Option<Offset>), ErrorCode>,
     ) {
         match (result, &mut self.transaction) {
-            (Ok((partition, offset)), None) => ctx.note(Fact::Acked { record, partition, offset }),
+            (Ok((partition, offset)), None) => self.report_success(ctx, record, partition, offset),
             (Ok((partition, offset)), Some(transaction)) => {
                 transaction.hold(record, partition, offset)
             }
@@ -259,6 +265,18 @@ impl ProducerClient {
                 self.report_failure(ctx, record, error);
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn report_success(
+        &mut self,
+        ctx: &mut Ctx,
+        record: RecordId,
+        partition: Partition,
+        offset: Option<Offset>,
+    ) {
+        ctx.note(Fact::Acked { record, partition, offset });
+        self.resend_pace.acknowledged();
     }
 
     pub(super) fn report_failure(&mut self, ctx: &mut Ctx, record: RecordId, error: ErrorCode) {
@@ -280,8 +298,8 @@ impl ProducerClient {
         if !resends {
             self.failed.clear();
         }
-        let ready =
-            self.failed.iter().take_while(|(_, at)| ctx.reached(*at, Timer::Application)).count();
+        let may_go = |at| ctx.reached(at, Timer::Application) && self.resend_pace.admits(ctx);
+        let ready = self.failed.iter().map(|(_, at)| *at).map(may_go).take_while(|go| *go).count();
         self.failed.drain(..ready).map(|(record, _)| record).collect()
     }
 

@@ -4,6 +4,7 @@
 mod client;
 mod partitioner;
 mod queue;
+mod resend;
 mod sender;
 mod transaction;
 
@@ -62,9 +63,8 @@ impl Producer {
         if let Some(process) =
             self.process.take().filter(|_| ctx.plan.producers[self.id.index()].resend)
         {
-            for record in process.client.unsettled() {
-                self.again.insert(self.again.partition_point(|other| *other < record), record);
-            }
+            self.again.extend(process.client.unsettled());
+            self.again.make_contiguous().sort();
         }
     }
 

@@ -9,8 +9,10 @@ use crate::protocol::Identity;
 
 #[derive(Clone)]
 pub struct Pending {
-    /// Rises with age, and ties a response to its batch.
+    /// Rises with age.
     pub id: u64,
+    /// Rises with each batch that goes on the wire, and ties a response to its batch.
+    pub dispatch: u64,
     pub records: Vec<RecordId>,
     pub bytes: u64,
     /// How large it may grow; 0 once it has been sent.
@@ -39,6 +41,7 @@ impl Pending {
 pub struct Queue {
     pub partition: Partition,
     pub waiting: VecDeque<Pending>,
+    /// In order of `dispatch`.
     pub in_flight: VecDeque<Pending>,
     /// What the sequences here count under.
     pub identity: Option<Identity>,
@@ -127,11 +130,10 @@ impl Queue {
     /// Without sequences Java puts each retry at the very front, so several that fail together go
     /// out again in reverse. librdkafka keeps them in order.
     pub fn requeue(&mut self, batch: Pending, keep_order: bool) {
-        let is_older = |other: &&Pending| match (other.sequence, batch.sequence) {
+        let is_older = |other: &Pending| match (other.sequence, batch.sequence) {
             (Some(other), Some(own)) => other < own,
             _ => keep_order && other.id < batch.id,
         };
-        let place = self.waiting.iter().take_while(is_older).count();
-        self.waiting.insert(place, batch);
+        self.waiting.insert(self.waiting.partition_point(is_older), batch);
     }
 }

@@ -152,8 +152,9 @@ impl ProducerClient {
                 // Success means only that the socket took it.
                 self.settle(ctx, partition, batch, Ok(None));
             } else {
-                batch.capacity = 0;
-                self.sent[broker.index()].push_back((partition.index, batch.id));
+                self.dispatches += 1;
+                (batch.capacity, batch.dispatch) = (0, self.dispatches);
+                self.sent[broker.index()].push_back((partition.index, batch.dispatch));
                 self.queues[index].in_flight.push_back(batch);
             }
         }
@@ -244,10 +245,10 @@ impl ProducerClient {
         broker: BrokerId,
         result: Result<Offset, ErrorCode>,
     ) {
-        let Some((index, id)) = self.sent[broker.index()].pop_front() else { return };
+        let Some((index, dispatch)) = self.sent[broker.index()].pop_front() else { return };
         let queue = &mut self.queues[usize::from(index)];
         // It may have expired meanwhile.
-        let place = queue.in_flight.iter().position(|batch| batch.id == id);
+        let place = queue.in_flight.binary_search_by_key(&dispatch, |batch| batch.dispatch).ok();
         let Some(batch) = place.and_then(|place| queue.in_flight.remove(place)) else { return };
         let partition = queue.partition;
         match result {

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use highwater_history::{ErrorCode, Fact, Offset, RecordId, Source};
+use highwater_history::{ErrorCode, Offset, RecordId, Source};
 use highwater_scenario::{BrokerId, GroupId, Instant, Partition, Setting, Span};
 
 use super::client::ProducerClient;
@@ -245,7 +245,7 @@ impl ProducerClient {
             self.transaction.as_mut().map(|transaction| std::mem::take(&mut transaction.held));
         for (record, partition, offset) in held.unwrap_or_default() {
             match result {
-                Ok(()) => ctx.note(Fact::Acked { record, partition, offset }),
+                Ok(()) => self.report_success(ctx, record, partition, offset),
                 Err(error) => self.report_failure(ctx, record, error),
             }
         }

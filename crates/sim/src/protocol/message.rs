@@ -88,6 +88,10 @@ pub enum Api {
     OffsetFetch,
 }
 
+impl Api {
+    pub const COUNT: usize = Self::OffsetFetch as usize + 1;
+}
+
 impl Request {
     #[inline]
     pub fn api(&self) -> Api {

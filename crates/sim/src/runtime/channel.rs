@@ -66,12 +66,22 @@ pub struct Channel {
     state: State,
     failures: u32,
     calls: VecDeque<(Api, Countdown)>,
+    /// How many of `calls` are of each `Api`. librdkafka can have a million in flight.
+    awaited: [u32; Api::COUNT],
 }
 
 impl Channel {
     pub fn new(peer: Node, lane: Lane, dialing: Dialing) -> Self {
         let state = State::Closed { retry_at: Instant::ZERO };
-        Self { peer, lane, dialing, state, failures: 0, calls: VecDeque::new() }
+        Self {
+            peer,
+            lane,
+            dialing,
+            state,
+            failures: 0,
+            calls: VecDeque::new(),
+            awaited: [0; Api::COUNT],
+        }
     }
 
     pub fn redial(&mut self, settings: &Settings) {
@@ -125,7 +135,7 @@ impl Channel {
 
     #[inline]
     pub fn awaits(&self, api: Api) -> bool {
-        self.calls.iter().any(|call| call.0 == api)
+        self.awaited[api as usize] > 0
     }
 
     pub fn peer(&self) -> Node {
@@ -140,7 +150,9 @@ impl Channel {
     #[inline]
     pub fn call(&mut self, ctx: &mut Ctx, request: Request, timeout: Span) {
         let wait = Countdown { since: ctx.now, until: ctx.after(timeout) };
-        self.calls.push_back((request.api(), wait));
+        let api = request.api();
+        self.calls.push_back((api, wait));
+        self.awaited[api as usize] += 1;
         let enforced = if self.dialing.times_itself { Span::FOREVER } else { timeout };
         ctx.wire.request(self.conn(), request, Some(enforced));
     }
@@ -177,6 +189,7 @@ impl Channel {
             }
             Reply::Response(response) => {
                 let (api, _) = self.calls.pop_front().expect("a response answers a call");
+                self.awaited[api as usize] -= 1;
                 Heard::Response(api, response)
             }
             Reply::Closed { timed_out } => {
@@ -184,7 +197,7 @@ impl Channel {
                 let wait = ctx.rng.backoff(backoff, backoff_max.max(backoff), self.failures);
                 self.state = State::Closed { retry_at: ctx.now + wait };
                 self.failures = self.failures.saturating_add(1);
-                Heard::Lost { calls: self.calls.drain(..).map(|call| call.0).collect(), timed_out }
+                Heard::Lost { calls: self.take_calls(), timed_out }
             }
         }
     }
@@ -195,6 +208,11 @@ impl Channel {
             ctx.wire.hang_up(conn);
             self.state = State::Closed { retry_at: ctx.now };
         }
+        self.take_calls()
+    }
+
+    fn take_calls(&mut self) -> Vec<Api> {
+        self.awaited = [0; Api::COUNT];
         self.calls.drain(..).map(|call| call.0).collect()
     }
 }

@@ -1,5 +1,7 @@
 //! Commit modes, auto-commit, and handlers that throw.
 
+use highwater_history::{Abandonment, Fact};
+
 use crate::case::Case;
 
 /// 200 records are waiting. The consumer starts on them at 8 s, and takes 100 ms over each.
@@ -140,6 +142,25 @@ fn a_consumer_that_never_commits_starts_over_even_after_a_clean_stop() {
     let case = backlog("commit = 'none'", "").at("40s", "stop consumer:c1;for = '5s'");
     case.expect("groups.g.reprocessed = 200;causes.never_commits = 200");
     case.with("'none'", "'sync'").expect("groups.g = { processed = 200, reprocessed = 0 }");
+}
+
+#[test]
+fn a_handler_that_has_retried_for_a_minute_rests_between_attempts() {
+    let case = Case::new()
+        .producer("count = 100", "")
+        .consumer("commit = 'sync';on_error = 'retry'", "max.poll.records = 1")
+        .at("5s", "poison consumer:c1;for = '100s'");
+    let attempts = |from, until: &str| {
+        let (mut run, mut throws) = (case.run_to(from), 0);
+        assert!(run.watch(until.parse().unwrap(), &mut { u64::MAX }, &mut |_, fact| {
+            throws +=
+                u32::from(matches!(fact, Fact::Abandoned { why: Abandonment::HandlerThrew, .. }));
+        }));
+        throws
+    };
+    assert!(attempts("50s", "60s") > 1_000);
+    assert!((38..=40).contains(&attempts("70s", "80s")));
+    case.expect("groups.g = { processed = 100, lag = 0, rebalances = 1 }");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Retries, timeouts, idempotence and the buffer.
 
+use highwater_history::Fact;
+
 use crate::case::Case;
 
 /// Writes are refused from 5 s to 45 s.
@@ -55,6 +57,20 @@ fn idempotence_does_not_cover_the_applications_own_resend() {
     let case = unanswered("resend = true", "request.timeout.ms = 2000;delivery.timeout.ms = 3000");
     case.expect("acked = 100;causes.application_resend = 5");
     case.with("resend = true", "").expect("duplicated = 0;failed_but_written = 5");
+}
+
+#[test]
+fn a_backlog_is_resent_at_a_bounded_pace_and_drains_once_writes_succeed() {
+    let case = Case::new()
+        .lasting("65s")
+        .topic("min.insync.replicas = 3")
+        .producer("rate = 1000;count = 20000;start = '15s';resend = true", "retries = 0")
+        .at("1s", "crash broker:3;for = '59s'");
+    let (mut run, mut sends) = (case.run_to("40s"), 0);
+    let mut count = |_, fact: &Fact| sends += u32::from(matches!(fact, Fact::Sent { .. }));
+    assert!(run.watch("50s".parse().unwrap(), &mut { u64::MAX }, &mut count));
+    assert_eq!(sends, 10 * 5_000);
+    case.expect("acked = 20000;duplicated = 0");
 }
 
 #[test]
