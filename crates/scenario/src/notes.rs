@@ -83,6 +83,9 @@ fn note_config(
     for (name, value) in config.iter() {
         let text = match catalogue::look_up(name, scope, platform.client) {
             Lookup::NotModelled => format!("{name} is not modelled."),
+            Lookup::Modelled(_) if value == catalogue::NOT_KEPT => {
+                format!("The value of {name} was not kept, so the default is used.")
+            }
             Lookup::Modelled(entry) if release < entry.since => {
                 format!("Kafka {release} ignores {name}, which arrived in {}.", entry.since)
             }

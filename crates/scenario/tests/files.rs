@@ -195,5 +195,14 @@ fn the_value_of_a_setting_that_is_not_modelled_is_kept_nowhere() {
 #[test]
 fn a_stored_link_with_a_secret_opens_without_it() {
     let opened = link::decode("v1.BivBmgAAAAAAAAAAsgAAAAiwAg-mAhARNWUCD6YCAg8TAgQXcKkBGnQHAgaJAfIAc3NsLmtleS5wYXNzd29ykQGybm90LWEtcmVhbC0YAGByZCIgfQo").unwrap();
-    assert_eq!(opened.scenario.producers[0].config.get("ssl.key.password"), Some(""));
+    assert_eq!(opened.scenario.producers[0].config.get("ssl.key.password"), Some("(not kept)"));
+}
+
+#[test]
+fn a_dropped_value_counts_as_unset_once_its_setting_is_modelled() {
+    let file = "producers = [{ name = 'p', topic = 't', config = { acks = '(not kept)' } }]";
+    let scenario = Scenario::parse(file).unwrap();
+    assert_eq!(scenario.notes()[0].text, "The value of acks was not kept, so the default is used.");
+    let unset = Scenario::parse(&file.replace("acks = '(not kept)'", "")).unwrap();
+    assert_eq!(scenario.plan(), unset.plan());
 }

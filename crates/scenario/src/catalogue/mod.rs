@@ -86,12 +86,16 @@ pub fn look_up(name: &str, scope: Scope, client: Client) -> Lookup {
     }
 }
 
+/// Stands for a value that was dropped. It counts as unset, so that a stored scenario still opens
+/// once its setting is modelled.
+pub(crate) const NOT_KEPT: &str = "(not kept)";
+
 /// What a scenario keeps of a value: nothing, unless the setting is modelled for some scope and
 /// client. Such a value may be a secret, and scenarios travel in links and reports.
 pub(crate) fn kept<'a>(name: &str, value: &'a str) -> &'a str {
     let is_modelled =
         |setting: Setting| Client::ALL.iter().any(|it| setting.entry(*it).is_called(name));
-    if Setting::all().any(is_modelled) { value } else { "" }
+    if Setting::all().any(is_modelled) { value } else { NOT_KEPT }
 }
 
 /// Explains a name that [`look_up`] does not know: another scope's, another client's, or a typo.

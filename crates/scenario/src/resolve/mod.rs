@@ -29,7 +29,7 @@ pub(crate) fn read(config: &Overrides, scope: Scope, platform: Platform) -> Resu
     for (name, text) in config.iter() {
         limits::TEXT_BYTES.check_len(name.len())?;
         match catalogue::look_up(name, scope, platform.client) {
-            Lookup::Modelled(entry) if entry.exists_on(platform) => {
+            Lookup::Modelled(entry) if entry.exists_on(platform) && text != catalogue::NOT_KEPT => {
                 let value = entry.parse(text, platform.release).under(name)?;
                 given.extend(value.map(|value| (entry.setting, value)));
             }
