@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use highwater_audit::{Count, Judgement, PartitionReport, Report, expect};
 use highwater_explain as explain;
-use highwater_replay::{MAX_EVENTS, Notebook, Run};
+use highwater_replay::{Excess, Limits, MAX_EVENTS, MAX_MEGABYTES, Notebook, OverBudget, Run};
 use highwater_scenario::text::one_line;
 use highwater_scenario::{BrokerId, Plan, Scenario};
 
@@ -24,6 +24,9 @@ pub struct Args {
     /// Give up after this many simulated events
     #[arg(long, value_name = "N", default_value_t = MAX_EVENTS)]
     max_events: u64,
+    /// Give up when the run's memory is estimated at this many megabytes
+    #[arg(long, value_name = "MB", default_value_t = MAX_MEGABYTES)]
+    max_memory: u64,
 }
 
 const EVENTS_SHOWN: usize = 50;
@@ -36,7 +39,8 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let plan = source.plan(&scenario)?;
     source.warn_of_notes(&scenario);
 
-    let (mut run, mut notebook) = (Run::new(plan.clone()), Notebook::default());
+    let limits = Limits { events: args.max_events, megabytes: args.max_memory };
+    let (mut run, mut notebook) = (Run::within(plan.clone(), limits), Notebook::default());
     let mut progress = output::Progress::new();
     let finished = run.finish(
         args.max_events,
@@ -44,7 +48,7 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         &mut |at, fact| notebook.observe(&plan, at, fact),
     );
     drop(progress);
-    finished.map_err(|error| BadInput(format!("{}: {error}", source.name)))?;
+    finished.map_err(|over| BadInput(format!("{}: {over}{}", source.name, way_past(over))))?;
 
     let judgement = run.judge();
     let report = &judgement.report;
@@ -70,6 +74,14 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         output::print(&format!("\n{met} met."))?;
     }
     Ok(if mismatches.is_empty() { Status::Fine } else { Status::Broken })
+}
+
+fn way_past(over: OverBudget) -> &'static str {
+    match over.excess {
+        Excess::Events { .. } | Excess::Steps { .. } => " `--max-events` raises the limit.",
+        Excess::Memory { .. } => " `--max-memory` raises the limit.",
+        Excess::Records { .. } => "",
+    }
 }
 
 /// For a command that takes nothing else: a file of another kind is sent to the commands that read it.

@@ -117,6 +117,7 @@ fn bad_input_exits_with_2_and_names_place_cause_and_remedy() {
         ("link -", healthy.replace("brokers = 3", "brokers = 2"), "standard input:13"),
         ("run -", "#".repeat(5 << 20), "over the limit of 4194304 bytes"),
         ("run - --max-events 10", healthy.clone(), "the limit of 10 events"),
+        ("run - --max-memory 0", healthy.clone(), "`--max-memory` raises the limit"),
         ("check - --require no_los", healthy.clone(), "Use any of no_loss"),
         ("check - --kafka 0.8", healthy.clone(), "--kafka"),
         ("check - docs/cli.md", healthy.clone(), "Check it alone"),

@@ -39,7 +39,7 @@ pub(crate) fn narrate(
                 .extend(cues.get(said + sightings.len()).and_then(|cue| cue.spot(plan, now, fact)));
         });
         sightings.iter().try_for_each(|sighting| narrator.say(sighting))?;
-        if narrator.run.events() > MAX_EVENTS {
+        if narrator.run.events() > MAX_EVENTS || narrator.run.over_budget().is_some() {
             return Err(Error::new("the run is too long for a lesson", "Shorten it."));
         }
     }

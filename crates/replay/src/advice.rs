@@ -57,7 +57,12 @@ impl Adviser {
     pub fn advance(&mut self, mut budget: u64) -> bool {
         while let Some((run, changed)) = &mut self.trial {
             if !run.advance(self.until, &mut budget) {
-                return false;
+                if run.over_budget().is_none() {
+                    return false;
+                }
+                // A run that stopped at a limit shows neither a harm nor a cure.
+                self.trial = self.before.is_some().then(|| self.next_trial()).flatten();
+                continue;
             }
             let (judgement, changed) = (run.judge(), changed.take());
             match changed {

@@ -5,7 +5,9 @@
 
 mod advice;
 pub mod change;
+mod limits;
 mod lulls;
+mod meter;
 mod note;
 mod pin;
 mod run;
@@ -14,8 +16,9 @@ mod trace;
 
 pub use advice::{Advice, Adviser};
 pub use change::Change;
+pub use limits::{Excess, Holding, Limits, MAX_EVENTS, MAX_MEGABYTES, OverBudget};
 pub use note::{Note, Notebook, Subject};
 pub use pin::{Pin, PinKind};
-pub use run::{MAX_EVENTS, OverBudget, Run};
+pub use run::Run;
 pub use timeline::{Sample, Timeline};
 pub use trace::Trace;

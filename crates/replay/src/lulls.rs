@@ -5,6 +5,9 @@ use std::ops::Range;
 use highwater_history::Fact;
 use highwater_scenario::{Instant, Plan};
 
+/// Beyond this the rest of the run counts as busy.
+const MAX_STRETCHES: usize = 1 << 20;
+
 /// The complement of the lulls: in order, and apart from each other.
 #[derive(Default)]
 pub(crate) struct Activity(Vec<Range<Instant>>);
@@ -18,8 +21,9 @@ impl Activity {
         // A fact ends one message's trip and begins another's.
         let hop = plan.longest_hop();
         let around = at - hop..at + hop;
+        let is_full = self.0.len() == MAX_STRETCHES;
         match self.0.last_mut() {
-            Some(last) if last.end >= around.start => last.end = around.end,
+            Some(last) if is_full || last.end >= around.start => last.end = around.end,
             _ => self.0.push(around),
         }
     }

@@ -1,6 +1,5 @@
 //! A world and the audit that watches it.
 
-use std::fmt;
 use std::rc::Rc;
 
 use highwater_audit::{Audit, Judgement, Report};
@@ -8,52 +7,39 @@ use highwater_history::Fact;
 use highwater_scenario::{Instant, Plan};
 use highwater_sim::World;
 
-/// The most events that one run may take.
-pub const MAX_EVENTS: u64 = 400_000_000;
-
-/// A run used up its events before its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OverBudget {
-    pub events: u64,
-    pub reached: Instant,
-}
-
-impl fmt::Display for OverBudget {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "the run reached the limit of {} events after {} simulated seconds. \
-             Shorten `duration`, lower a rate or lengthen the shortest timers.",
-            self.events,
-            self.reached.0 / 1_000_000
-        )
-    }
-}
-
-impl std::error::Error for OverBudget {}
+use crate::limits::{Limits, OverBudget};
+use crate::meter::Meter;
 
 /// A clone is a checkpoint.
 #[derive(Clone)]
 pub struct Run {
     world: World,
     audit: Audit,
+    meter: Meter,
+    over_budget: Option<OverBudget>,
     /// Empty between steps; kept for its allocation.
     facts: Vec<Fact>,
 }
 
 impl Run {
+    /// Within [`Limits::SHARED`].
     pub fn new(plan: Rc<Plan>) -> Self {
-        Self { audit: Audit::new(plan.clone()), world: World::new(plan), facts: Vec::new() }
+        Self::within(plan, Limits::SHARED)
     }
 
-    /// Runs the plan to its end.
+    pub fn within(plan: Rc<Plan>, limits: Limits) -> Self {
+        let (audit, meter) = (Audit::new(plan.clone()), Meter::new(&plan, limits));
+        Self { world: World::new(plan), audit, meter, over_budget: None, facts: Vec::new() }
+    }
+
+    /// Runs the plan to its end, within [`Limits::ALONE`].
     pub fn complete(plan: Rc<Plan>) -> Result<Self, OverBudget> {
-        let mut run = Self::new(plan);
-        run.finish(MAX_EVENTS, &mut |_| {}, &mut |_, _| {})?;
+        let mut run = Self::within(plan, Limits::ALONE);
+        run.finish(Limits::ALONE.events, &mut |_| {}, &mut |_, _| {})?;
         Ok(run)
     }
 
-    /// Runs to the end within `max_events`, calling `progress` now and then.
+    /// Runs to the end within `max_events` and its other limits, calling `progress` now and then.
     pub fn finish(
         &mut self,
         max_events: u64,
@@ -61,20 +47,16 @@ impl Run {
         watch: &mut dyn FnMut(Instant, &Fact),
     ) -> Result<(), OverBudget> {
         const SLICE: u64 = 200_000;
-        let end = self.plan().end();
-        loop {
-            let mut budget = SLICE.min(max_events.saturating_sub(self.events()));
-            if budget == 0 {
-                return Err(OverBudget { events: max_events, reached: self.now() });
-            }
-            if self.watch(end, &mut budget, watch) {
-                return Ok(());
-            }
+        self.meter.limits.events = max_events;
+        while !self.watch(self.plan().end(), &mut { SLICE }, watch) {
+            self.over_budget.map_or(Ok(()), Err)?;
             progress(self.now());
         }
+        Ok(())
     }
 
-    /// Runs what is due up to `until`, paying from `budget`. Returns whether it got there.
+    /// Runs what is due up to `until`, paying from `budget`. Returns whether it got there. A run
+    /// that has stopped at a limit never does, so a loop must also ask [`Run::over_budget`].
     pub fn advance(&mut self, until: Instant, budget: &mut u64) -> bool {
         self.watch(until, budget, &mut |_, _| {})
     }
@@ -88,18 +70,37 @@ impl Run {
     ) -> bool {
         let until = until.min(self.plan().end()).max(self.now());
         let mut more = true;
-        while more && *budget > 0 {
+        while more && *budget > 0 && self.over_budget.is_none() {
             more = self.world.step(until, &mut self.facts);
             *budget -= u64::from(more);
             let now = self.world.now();
             for fact in &self.facts {
                 self.audit.observe(now, fact);
+                self.meter.observe(self.world.plan(), fact);
                 watch(now, fact);
             }
             self.facts.clear();
+            if more && let Some(excess) = self.meter.check(&self.world) {
+                self.over_budget = Some(OverBudget { excess, reached: now });
+            }
         }
         self.audit.advance(self.world.now());
         !more
+    }
+
+    /// Set once the run has stopped at a limit. Its judgement then covers only the time up to there.
+    pub fn over_budget(&self) -> Option<OverBudget> {
+        self.over_budget
+    }
+
+    /// The estimate, in bytes, that the limit on memory applies to.
+    pub fn memory(&self) -> u64 {
+        self.meter.memory(&self.world)
+    }
+
+    /// The part of it that keeping this run as a checkpoint may cost.
+    pub(crate) fn unshared_memory(&self) -> u64 {
+        self.meter.unshared_memory(&self.world)
     }
 
     pub fn judge(&self) -> Judgement {

@@ -9,7 +9,7 @@ use highwater_history::{Fact, RecordId};
 use highwater_scenario::{GroupId, Instant, Plan, Span};
 
 use crate::lulls::Activity;
-use crate::{MAX_EVENTS, Note, Notebook, OverBudget, Pin, Run, pin};
+use crate::{Limits, Note, Notebook, OverBudget, Pin, Run, pin};
 
 /// One point of the charts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,9 @@ pub struct Sample {
 }
 
 const SAMPLES: u64 = 300;
-const MAX_CHECKPOINTS: usize = 48;
+const MAX_CHECKPOINTS: u64 = 48;
+/// Checkpoints that share little with each other are kept in smaller numbers, to fit in this.
+const CHECKPOINT_BYTES: u64 = 400_000_000;
 const FIRST_CHECKPOINT_GAP: u64 = 4_096;
 
 pub struct Timeline {
@@ -45,7 +47,11 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(plan: Rc<Plan>) -> Self {
-        let run = Run::new(plan.clone());
+        Self::within(plan, Limits::SHARED)
+    }
+
+    pub fn within(plan: Rc<Plan>, limits: Limits) -> Self {
+        let run = Run::within(plan.clone(), limits);
         Self {
             plan,
             current: run.clone(),
@@ -61,7 +67,7 @@ impl Timeline {
         }
     }
 
-    /// Moves the playhead towards `to`, or as near as the run's end and its limit of events allow.
+    /// Moves the playhead towards `to`, or as near as the run's end and its limits allow.
     pub fn seek(&mut self, to: Instant, mut budget: u64) -> bool {
         let to = to.min(self.plan.end());
         if to >= self.scout.now() {
@@ -121,14 +127,16 @@ impl Timeline {
         *budget -= allowance - left;
         let waits = acked.iter().filter_map(|&(it, at)| Some(at - scout.audit().sent_at(it)?));
         self.slowest_ack = self.slowest_ack.max(waits.max());
-        if scout.events() >= due {
+        if scout.events() >= due && scout.over_budget().is_none() {
             self.leave_checkpoint();
         }
         reached
     }
 
     fn leave_checkpoint(&mut self) {
-        if self.checkpoints.len() == MAX_CHECKPOINTS {
+        let room =
+            (CHECKPOINT_BYTES / self.scout.unshared_memory().max(1)).clamp(2, MAX_CHECKPOINTS);
+        while self.checkpoints.len() as u64 >= room {
             let mut keep = false;
             self.checkpoints.retain(|_| {
                 keep = !keep;
@@ -172,9 +180,9 @@ impl Timeline {
         self.scout.now()
     }
 
+    /// Set once the survey has stopped at a limit. All that came before can still be played.
     pub fn over_budget(&self) -> Option<OverBudget> {
-        let over = self.scout.events() >= MAX_EVENTS;
-        over.then(|| OverBudget { events: MAX_EVENTS, reached: self.scout.now() })
+        self.scout.over_budget()
     }
 
     pub fn notes(&self) -> &[Note] {
@@ -205,7 +213,7 @@ impl Timeline {
         &self.series
     }
 
-    /// The judgement at the end, once the survey has finished.
+    /// The judgement at the end, or at the limit where the run stopped, once the survey has finished.
     pub fn outcome(&self) -> Option<&Judgement> {
         self.outcome.as_ref()
     }

@@ -35,8 +35,10 @@ impl Trace {
         Self { run: Run::new(plan), until, follower }
     }
 
+    /// The story ends where the run stops at a limit, as a timeline's does.
     pub fn advance(&mut self, mut budget: u64) -> bool {
         self.run.watch(self.until, &mut budget, &mut |at, fact| self.follower.observe(at, fact))
+            || self.run.over_budget().is_some()
     }
 
     pub fn notes(&self) -> &[Note] {

@@ -101,12 +101,6 @@ fn checkpoints_are_thinned() {
 }
 
 #[test]
-fn a_run_over_its_budget_ends_in_an_error() {
-    let error = Run::new(plan(|_| {})).finish(1_000, &mut |_| {}, &mut |_, _| {}).unwrap_err();
-    assert!(error.to_string().contains("the limit of 1000 events"), "{error}");
-}
-
-#[test]
 fn a_lull_lies_between_one_record_and_the_next() {
     let mut timeline = Timeline::new(plan(|scenario| {
         scenario.events.clear();

@@ -16,4 +16,4 @@ mod runtime;
 pub mod view;
 mod world;
 
-pub use world::World;
+pub use world::{Footprint, World};

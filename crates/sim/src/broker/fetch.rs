@@ -23,6 +23,7 @@ struct Parked {
 
 impl ParkedFetches {
     pub fn serve(&mut self, ctx: &mut Ctx, replicas: &mut Replicas, conn: ConnId, fetch: Fetch) {
+        ctx.tally.steps += fetch.parts.len() as u64;
         // An immediate answer carries the high watermark from before this fetch is counted.
         let answered = is_satisfied(ctx, replicas, &fetch);
         if answered {
@@ -125,11 +126,9 @@ fn respond(ctx: &mut Ctx, replicas: &Replicas, conn: ConnId, fetch: &Fetch) {
                 if limit <= part.offset && !is_news {
                     continue;
                 }
-                Found::Data {
-                    batches: read(replica, fetch, part.offset, limit),
-                    high_watermark,
-                    log_start,
-                }
+                let batches = read(replica, fetch, part.offset, limit);
+                ctx.tally.steps += batches.len() as u64;
+                Found::Data { batches, high_watermark, log_start }
             }
             Err(found) => found,
         };

@@ -270,6 +270,10 @@ impl Replicas {
             }
             return Ok((base, base + batch.len()));
         }
+        match ctx.plan.topic(partition.topic).kind.is_internal() {
+            true => ctx.tally.internal_bytes += batch.footprint(),
+            false => ctx.tally.record_bytes += batch.footprint(),
+        }
         let placed = Placed { base: replica.log.end(), epoch: leader.epoch, aborted: false, batch };
         let offsets = (placed.base, placed.end());
         self.hosted[partition].append(ctx, placed);

@@ -8,6 +8,7 @@ use highwater_scenario::{Client, Instant, Partition, Setting, Settings};
 
 use super::client::ConsumerClient;
 use crate::protocol::{Commit, GroupRequest, Membership, Position};
+use crate::runtime::tally::POSITION_BYTES;
 use crate::runtime::{Ctx, Timer};
 use crate::view::Countdown;
 
@@ -28,6 +29,7 @@ struct InFlight {
     member: Membership,
     kind: CommitKind,
     awaited: bool,
+    partitions: u64,
 }
 
 #[derive(Clone)]
@@ -37,6 +39,8 @@ pub struct Commits {
     /// An asynchronous commit that waits for the coordinator to be found. A later one joins it.
     unsent: Option<(CommitKind, Offsets)>,
     in_flight: VecDeque<InFlight>,
+    /// Summed over `in_flight`.
+    partitions_in_flight: u64,
     timer: Countdown,
     /// librdkafka does not commit the same offsets twice.
     last_automatic: Offsets,
@@ -50,6 +54,7 @@ impl Commits {
             outcome: None,
             unsent: None,
             in_flight,
+            partitions_in_flight: 0,
             timer: interval(ctx, settings),
             last_automatic,
         }
@@ -57,6 +62,10 @@ impl Commits {
 
     pub fn is_awaiting(&self) -> bool {
         self.awaited.is_some() || self.outcome.is_some()
+    }
+
+    pub fn queued_bytes(&self) -> u64 {
+        self.partitions_in_flight * POSITION_BYTES
     }
 
     pub fn restart_timer(&mut self, ctx: &Ctx, settings: &Settings) {
@@ -69,7 +78,9 @@ fn interval(ctx: &Ctx, settings: &Settings) -> Countdown {
 }
 
 impl ConsumerClient {
-    pub fn stamp(&self, kind: CommitKind, offsets: Offsets) -> Commit {
+    pub fn stamp(&self, kind: CommitKind, mut offsets: Offsets) -> Commit {
+        // The coordinator's log keeps it for good.
+        offsets.shrink_to_fit();
         Commit { member: self.member.membership(), kind, offsets, transaction: None }
     }
 
@@ -191,8 +202,16 @@ impl ConsumerClient {
     }
 
     fn send_commit(&mut self, ctx: &mut Ctx, kind: CommitKind, offsets: Offsets, awaited: bool) {
+        let partitions = offsets.len() as u64;
         let commit = self.stamp(kind, offsets);
-        self.commits.in_flight.push_back(InFlight { member: commit.member, kind, awaited });
+        ctx.tally.steps += partitions;
+        self.commits.partitions_in_flight += partitions;
+        self.commits.in_flight.push_back(InFlight {
+            member: commit.member,
+            kind,
+            awaited,
+            partitions,
+        });
         self.ask(ctx, GroupRequest::Commit(Rc::new(commit)));
     }
 
@@ -207,6 +226,7 @@ impl ConsumerClient {
     pub(super) fn hear_commit(&mut self, ctx: &mut Ctx, result: Result<(), ErrorCode>) {
         use ErrorCode::*;
         let Some(sent) = self.commits.in_flight.pop_front() else { return };
+        self.commits.partitions_in_flight -= sent.partitions;
         if result.is_err() {
             self.commits.last_automatic.clear();
         }

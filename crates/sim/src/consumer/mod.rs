@@ -21,6 +21,10 @@ use crate::view::{Activity, ConsumerView, Countdown, Status};
 use client::ConsumerClient;
 use fetcher::Delivery;
 
+/// An instant handler can send any number of commits in no time. Past this it goes on in another
+/// event, since limits are enforced only between events.
+const STEPS_AT_ONCE: u64 = 1 << 20;
+
 #[derive(Clone)]
 pub struct Consumer {
     id: ConsumerId,
@@ -135,6 +139,13 @@ impl Consumer {
         self.process.as_ref().map_or(0, |it| it.client.cluster.partition_counts[topic.index()])
     }
 
+    pub fn queued_bytes(&self) -> u64 {
+        self.process.as_ref().map_or(0, |process| {
+            let output = process.output.as_ref().map_or(0, ProducerClient::queued_bytes);
+            output + process.client.commits.queued_bytes()
+        })
+    }
+
     pub fn view(&self, status: Status, session: Option<Countdown>) -> ConsumerView {
         let process = self.process.as_deref();
         let client = process.map(|process| &process.client);
@@ -154,7 +165,11 @@ impl Consumer {
 impl Process {
     /// Runs the application until it has to wait, with the clients' own threads in between.
     fn run(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) {
+        let began = ctx.tally.steps;
         loop {
+            if ctx.tally.steps - began > STEPS_AT_ONCE {
+                return ctx.wake_at(ctx.now, Timer::Application);
+            }
             if let Some(output) = &mut self.output {
                 output.drive(ctx, matches!(self.step, Step::Flush(_) | Step::Close));
                 output.take_failed(ctx, false);

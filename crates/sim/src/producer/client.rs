@@ -12,6 +12,7 @@ use super::resend::ResendPace;
 use super::transaction::Transaction;
 use crate::cluster::Cluster;
 use crate::protocol::{BATCH_OVERHEAD, Identity};
+use crate::runtime::tally::MESSAGE_BYTES;
 use crate::runtime::{Ctx, Lane, TICK, Timer};
 use crate::view::{Countdown, ProducerView, Status};
 
@@ -312,6 +313,12 @@ impl ProducerClient {
         records.extend(self.failed.iter().map(|(record, _)| *record));
         records.extend(self.transaction.iter().flat_map(|transaction| transaction.held()));
         records
+    }
+
+    pub fn queued_bytes(&self) -> u64 {
+        let queues = self.active.iter().map(|&index| &self.queues[usize::from(index)]);
+        let batches: usize = queues.map(|queue| queue.waiting.len() + queue.in_flight.len()).sum();
+        batches as u64 * MESSAGE_BYTES
     }
 
     pub fn view(&self, status: Status) -> ProducerView {

@@ -165,6 +165,10 @@ impl Producer {
         ctx.exit.is_none()
     }
 
+    pub fn queued_bytes(&self) -> u64 {
+        self.process.as_ref().map_or(0, |process| process.client.queued_bytes())
+    }
+
     pub fn view(&self, status: Status) -> ProducerView {
         let idle = ProducerView {
             status,

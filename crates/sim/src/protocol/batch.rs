@@ -6,6 +6,7 @@ use highwater_history::{Entry, LeaderEpoch, Offset, Pid, RecordId};
 use highwater_scenario::{GroupId, Instant};
 
 use super::{GroupRecord, TransactionState};
+use crate::runtime::tally::{BATCH_BYTES, POSITION_BYTES};
 
 /// The size of a batch's header in Kafka's format.
 pub const BATCH_OVERHEAD: u64 = 61;
@@ -56,6 +57,25 @@ impl Batch {
             Body::Records(records) => records,
             _ => &[],
         }
+    }
+
+    /// An estimate of the memory that it takes here, which has nothing to do with its `bytes`.
+    pub fn footprint(&self) -> u64 {
+        const ID_BYTES: u64 = 8;
+        let ids = |count: usize| count as u64 * ID_BYTES;
+        BATCH_BYTES
+            + match &self.body {
+                Body::Records(records) => ids(records.len()),
+                Body::Marker { .. } => 0,
+                Body::Group(_, GroupRecord::Commit(commit)) => {
+                    BATCH_BYTES / 2 + commit.offsets.len() as u64 * POSITION_BYTES
+                }
+                Body::Group(_, GroupRecord::Expire(partitions)) => ids(partitions.len()),
+                Body::Group(_, GroupRecord::Roster(roster)) => (roster.members.iter())
+                    .map(|it| BATCH_BYTES + ids(it.assigned.len() + it.wanted.len()))
+                    .sum(),
+                Body::Transaction(_, state) => ids(state.partitions.len()),
+            }
     }
 
     /// How many offsets it takes.

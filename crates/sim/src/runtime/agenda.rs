@@ -197,6 +197,11 @@ impl Agenda {
         None
     }
 
+    /// How many alarms and other entries wait, stale ones included, and how many of them fill a slot.
+    pub fn load(&self) -> (usize, usize) {
+        (self.heap.len() + self.soon.len(), self.slots.len() - self.free.len())
+    }
+
     /// Packets on their way, each with a lasting id and its time of arrival.
     pub fn packets(&self) -> impl Iterator<Item = (u64, Instant, &Packet)> {
         self.heap.iter().chain(&self.soon).filter_map(|entry| match entry.what {

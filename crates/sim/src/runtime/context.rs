@@ -3,7 +3,7 @@
 use highwater_history::{ErrorCode, Fact};
 use highwater_scenario::{Instant, Node, Outage, Plan, Span};
 
-use super::{ConnId, Lane, Outside, Rng, TICK, Timer, Wire};
+use super::{ConnId, Lane, Outside, Rng, TICK, Tally, Timer, Wire};
 use crate::protocol::{Request, Response};
 
 pub enum Input {
@@ -39,6 +39,7 @@ pub struct Ctx<'a> {
     pub rng: &'a mut Rng,
     pub outside: &'a mut Outside,
     pub facts: &'a mut Vec<Fact>,
+    pub tally: &'a mut Tally,
     /// Set by a process that ends itself.
     pub exit: Option<Outage>,
 }

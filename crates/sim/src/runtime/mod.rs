@@ -7,6 +7,7 @@ mod links;
 mod network;
 mod outside;
 mod rng;
+pub mod tally;
 
 pub use agenda::{Agenda, Due, Timer};
 pub use channel::{Channel, Dialing, Heard};
@@ -15,6 +16,7 @@ pub use links::FaultId;
 pub use network::{Arrival, ConnId, Lane, Network, Packet, Payload, Wire};
 pub use outside::Outside;
 pub use rng::Rng;
+pub use tally::Tally;
 
 use highwater_scenario::Span;
 

@@ -142,6 +142,14 @@ impl Network {
         }
     }
 
+    /// Connections, and the messages that are held in them by a fault or a busy server.
+    pub fn load(&self) -> usize {
+        let connections = self.slots.iter().filter_map(|slot| slot.1.as_ref());
+        connections
+            .map(|it| 1 + it.backlog.len() + it.ends[0].held.len() + it.ends[1].held.len())
+            .sum()
+    }
+
     /// Both ends of every connection.
     fn ends(&self) -> Vec<(ConnId, Side, Node)> {
         let mut ends = Vec::new();

@@ -1,6 +1,7 @@
 //! The world: every node, the network between them, and the clock. It delivers what is due and
 //! never looks inside a message.
 
+mod footprint;
 mod script;
 mod snapshot;
 
@@ -14,8 +15,9 @@ use crate::broker::Broker;
 use crate::consumer::Consumer;
 use crate::controller::{Admin, Controller};
 use crate::producer::Producer;
-use crate::runtime::{Agenda, Arrival, Ctx, Due, Input, Network, Outside, Rng, Wire};
+use crate::runtime::{Agenda, Arrival, Ctx, Due, Input, Network, Outside, Rng, Tally, Wire};
 use crate::view::Status;
+pub use footprint::Footprint;
 use script::Script;
 
 /// A clone is a checkpoint: it shares the logs, and runs on exactly as the original would.
@@ -25,6 +27,7 @@ pub struct World {
     config: Rc<Config>,
     now: Instant,
     events: u64,
+    tally: Tally,
     /// In the order of `Plan::nodes`.
     hosts: Vec<Host>,
     agenda: Agenda,
@@ -89,6 +92,7 @@ impl World {
             config: plan.config.clone(),
             now: Instant::ZERO,
             events: 0,
+            tally: Tally::default(),
             agenda: Agenda::new(hosts.len()),
             hosts,
             network: Network::default(),
@@ -104,9 +108,20 @@ impl World {
         self.now
     }
 
-    /// How many steps it has taken.
+    /// How many times it has been stepped.
     pub fn events(&self) -> u64 {
         self.events
+    }
+
+    /// Work that leaves no fact: the partitions and batches that requests have gone through.
+    #[inline]
+    pub fn quiet_steps(&self) -> u64 {
+        self.tally.steps
+    }
+
+    /// When the scenario next does something, or `Instant::NEVER`.
+    pub fn next_scripted(&self) -> Instant {
+        self.script.next_at()
     }
 
     pub fn plan(&self) -> &Rc<Plan> {
@@ -206,6 +221,7 @@ impl World {
             rng,
             outside: &mut self.outside,
             facts,
+            tally: &mut self.tally,
             exit: None,
         };
         act(process, &mut ctx);

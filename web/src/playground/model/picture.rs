@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use highwater_audit::Judgement;
 use highwater_history::Offset;
-use highwater_replay::Run;
+use highwater_replay::{OverBudget, Run};
 use highwater_scenario::{BrokerId, Config, Instant, Node, Partition, Plan};
 use highwater_sim::view::{PartitionView, ReplicaView, Snapshot, Status};
 
@@ -14,6 +14,8 @@ pub struct Picture {
     pub config: Rc<Config>,
     pub snapshot: Snapshot,
     pub judgement: Judgement,
+    /// Set in the last picture of a run that stopped at a limit.
+    pub over_budget: Option<OverBudget>,
 }
 
 /// By identity: a run has one picture of each moment.
@@ -32,6 +34,7 @@ impl Picture {
             config: world.config().clone(),
             snapshot: world.snapshot(),
             judgement: run.judge(),
+            over_budget: run.over_budget(),
         }
     }
 

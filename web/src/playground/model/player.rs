@@ -179,6 +179,8 @@ impl Player {
         } else {
             return self.inquiries.work();
         }
+        // The run may just have stopped at a limit, short of the playhead.
+        self.seek(playhead);
         true
     }
 

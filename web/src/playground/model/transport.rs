@@ -28,7 +28,7 @@ pub struct Clock {
     pub playhead: Instant,
     pub previous_event: Instant,
     pub next_event: Instant,
-    /// Where the run was given up, if it took too many events.
+    /// Where the run stopped, if it was over a limit.
     pub given_up: Option<Instant>,
 }
 

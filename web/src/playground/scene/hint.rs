@@ -4,6 +4,7 @@ use highwater_explain::{Tone, Wait, record_name};
 use highwater_history::Source as Sender;
 use highwater_scenario::{Acks, Action, BrokerId, Outage, Owner, ProducerId, Span};
 
+use super::limit;
 use crate::playground::model::command::Command;
 use crate::playground::model::edit::{Edit, Reach};
 use crate::playground::model::fields::Field;
@@ -32,8 +33,8 @@ impl Hint {
 
 /// Why the run seems to stand still, or to ignore a change.
 pub fn explanation(player: &Player, state: &State, wait: Option<Wait>) -> Option<Hint> {
-    if let Some(over) = player.main.timeline.over_budget() {
-        return Some(Hint::new(Tone::Warning, over.to_string()));
+    if let Some(warning) = limit::warning(player) {
+        return Some(Hint::new(Tone::Warning, warning));
     }
     if let Some(Wait { sentence, until }) = wait {
         let skip = until.map(|until| ("Skip the wait", Command::Seek(until)));

@@ -10,6 +10,7 @@ pub mod geometry;
 pub mod hint;
 pub mod inspector;
 mod lane;
+mod limit;
 pub mod menus;
 pub mod messages;
 pub mod outcomes;
@@ -138,7 +139,10 @@ impl Scene {
 
         let timeline = &player.main.timeline;
         let other = player.baseline.as_ref().map(|side| &side.timeline);
+        // Runs that stopped at different times cannot be compared.
         let ends = other.and_then(Timeline::outcome).zip(timeline.outcome());
+        let ends = ends
+            .filter(|_| other.into_iter().chain([timeline]).all(|it| it.over_budget().is_none()));
         let source = Source { timeline, picture: &picture, ui, open };
         let suggests = extras.suggests && other.is_none();
         let fix = player.inquiries.headline.as_ref().and_then(|remedy| remedy.fix.clone());

@@ -4,6 +4,7 @@ use highwater_audit::Count;
 use highwater_explain::{self as explain, Tone, Verdict};
 use highwater_scenario::{Acks, ProducerId};
 
+use super::limit;
 use crate::playground::model::picture::Picture;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -35,6 +36,9 @@ pub fn summary(picture: &Picture) -> Summary {
         && producers.any(|id| picture.config.producer(id).acks() == Acks::Zero)
     {
         verdict.detail += " With acks=0 a record counts as acknowledged once it is sent.";
+    }
+    if let Some(over) = picture.over_budget {
+        verdict = limit::verdict(over, &verdict);
     }
     Summary { verdict, counts, folded }
 }

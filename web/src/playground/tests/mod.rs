@@ -3,6 +3,7 @@
 mod editing;
 mod first_minute;
 mod keeping;
+mod limits;
 mod picture;
 
 use std::rc::Rc;

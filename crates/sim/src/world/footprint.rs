@@ -1,0 +1,45 @@
+//! An estimate of the memory that a world holds.
+
+use super::{Process, World};
+use crate::runtime::tally::{ALARM_BYTES, MESSAGE_BYTES, STORED_BYTES};
+
+/// In bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Footprint {
+    /// The logs of the scenario's topics.
+    pub logs: u64,
+    /// The logs of commits, groups and transactions, which are never compacted.
+    pub internal_logs: u64,
+    /// What waits to be sent, delivered or served. Unlike the logs, a clone does not share it.
+    pub queues: u64,
+}
+
+impl World {
+    /// Takes time in proportion to the replicas and the connections.
+    pub fn footprint(&self) -> Footprint {
+        let (entries, slots) = self.agenda.load();
+        let messages = slots + self.network.load() + self.thawed.len();
+        let mut total = Footprint {
+            logs: self.tally.record_bytes,
+            internal_logs: self.tally.internal_bytes,
+            queues: entries as u64 * ALARM_BYTES + messages as u64 * MESSAGE_BYTES,
+        };
+        for host in &self.hosts {
+            total.queues += host.frozen.as_ref().map_or(0, Vec::len) as u64 * MESSAGE_BYTES;
+            match &host.process {
+                Process::Controller(_) => {}
+                Process::Broker(broker) => {
+                    for (partition, replica) in broker.replicas.hosted.iter() {
+                        let is_internal = self.plan.topic(partition.topic).kind.is_internal();
+                        let logs =
+                            if is_internal { &mut total.internal_logs } else { &mut total.logs };
+                        *logs += replica.log.batches() * STORED_BYTES;
+                    }
+                }
+                Process::Producer(producer) => total.queues += producer.queued_bytes(),
+                Process::Consumer(consumer) => total.queues += consumer.queued_bytes(),
+            }
+        }
+        total
+    }
+}
