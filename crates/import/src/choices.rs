@@ -54,7 +54,7 @@ impl Choices {
     }
 
     /// The choice's name and value.
-    fn find(&self, subject: &Subject, name: &str) -> Option<(&String, &String)> {
+    pub(crate) fn find(&self, subject: &Subject, name: &str) -> Option<(&String, &String)> {
         self.0.get_key_value(&qualified(subject, name)).or(self.0.get_key_value(name))
     }
 

@@ -23,7 +23,6 @@ pub struct Flow {
     pub caveats: Vec<Caveat>,
     /// Those about its cluster, its topic and its clients.
     pub assumptions: Vec<Assumption>,
-    pub(crate) topic_index: usize,
     /// By their names in the scenario.
     pub(crate) clients: BTreeMap<String, ClientId>,
 }
@@ -160,7 +159,6 @@ impl Estate {
             only_reads,
             caveats,
             assumptions: self.assumptions.iter().filter(is_its).cloned().collect(),
-            topic_index,
             clients,
         }
     }

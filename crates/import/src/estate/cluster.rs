@@ -6,6 +6,7 @@ use highwater_scenario::Setting;
 use highwater_scenario::catalogue::{Platform, Scope};
 
 use super::Builder;
+use super::nodes::Node;
 use crate::choices::{self, assumed};
 use crate::facts::{ClusterFacts, Section, Stated};
 use crate::merge::Merged;
@@ -22,6 +23,7 @@ pub struct Cluster {
     pub eligible_leader_replicas: bool,
     /// The sections that are for every node.
     pub shared: Vec<Section>,
+    pub nodes: Vec<Node>,
     pub merged: Merged,
     /// Why no consumer group, and why no transaction, can start.
     pub without_groups: Option<Caveat>,
@@ -64,6 +66,7 @@ impl Builder<'_> {
             given_at,
             eligible_leader_replicas,
             shared,
+            nodes,
             merged,
             without_groups: None,
             without_transactions: None,

@@ -1,12 +1,28 @@
-//! Turns changes of settings into what the user must do, and into files that can be checked again.
+//! Turns changes of settings into edits of the user's files, and into steps where no edit will do.
+//!
+//! `goals` decides what to set for whom, `edits` proposes ways to write it, and `draft` keeps the
+//! first that reads back as just that change. So the editors may guess, and a bad guess is not shown.
 
-use highwater_scenario::catalogue::{self, Scope};
-use highwater_scenario::{Client as Library, Owner};
+mod blocks;
+mod draft;
+mod edits;
+mod goals;
+mod libraries;
+mod line;
+mod secrets;
+mod snapshot;
+mod steps;
+mod text;
+mod upgrade;
+mod yaml;
 
-use crate::choices::{self, qualified};
+use std::collections::BTreeSet;
+
+use highwater_scenario::Owner;
+
 use crate::flow::ClientId;
-use crate::merge::Given;
-use crate::{Choices, Estate, Flow, Input, Place, Subject};
+use crate::{Choices, Estate, Flow, Input, Place};
+use draft::Draft;
 
 /// A setting to change. The cluster's key may also be `brokers`, `kafka` or
 /// `eligible_leader_replicas`, and a topic's `replication.factor`.
@@ -17,11 +33,11 @@ pub struct Change {
     pub value: String,
 }
 
-/// Whose setting, as a place in the estate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Whose setting. An edit can move a topic in the estate's list, so it goes by its name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Party {
     Cluster,
-    Topic(usize),
+    Topic(String),
     Client(ClientId),
 }
 
@@ -40,22 +56,30 @@ pub struct Patch {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diff {
     pub file: String,
-    /// In the unified format, as `patch` and `git apply` take it.
+    /// In the unified format, as `patch -p0` takes it.
     pub text: String,
 }
 
 impl Diff {
+    /// It has no context, since the lines around a setting may hold secrets.
     pub fn between(file: &str, before: &str, after: &str) -> Self {
         let name = highwater_scenario::text::one_line(file);
+        // Only a tab tells `patch` where a name with spaces ends.
+        let name = if name.contains(' ') { name + "\t" } else { name };
         let lines = similar::TextDiff::from_lines(before, after);
-        Self { file: file.into(), text: lines.unified_diff().header(&name, &name).to_string() }
+        let text = lines.unified_diff().context_radius(0).header(&name, &name).to_string();
+        Self { file: file.into(), text }
     }
 }
 
 impl Change {
+    fn new(party: Party, key: &str, value: &str) -> Self {
+        Self { party, key: key.into(), value: value.into() }
+    }
+
     /// Whether both are about one setting of one owner.
     pub fn has_same_target(&self, other: &Self) -> bool {
-        (self.party, &self.key) == (other.party, &other.key)
+        (&self.party, &self.key) == (&other.party, &other.key)
     }
 }
 
@@ -64,78 +88,41 @@ impl Flow {
     pub fn change(&self, owner: Owner, name: &str, key: &str, value: &str) -> Option<Change> {
         let party = match owner {
             Owner::Cluster => Party::Cluster,
-            Owner::Topic(_) => Party::Topic(self.topic_index),
+            Owner::Topic(_) => Party::Topic(self.topic.clone()),
             _ => Party::Client(*self.clients.get(name)?),
         };
-        Some(Change { party, key: key.into(), value: value.into() })
+        Some(Change::new(party, key, value))
     }
 }
 
 impl Estate {
     /// `inputs` and `choices` are those that the estate was imported from.
     pub fn patch(&self, inputs: &[Input], choices: &Choices, changes: &[Change]) -> Patch {
-        let mut patch = Patch {
-            diffs: Vec::new(),
-            steps: Vec::new(),
-            inputs: inputs.to_vec(),
-            choices: choices.clone(),
-        };
-        for change in changes {
-            let at = self.place(change).map(|at| format!(", at {at}")).unwrap_or_default();
-            let whom = match change.party {
-                Party::Cluster => "the cluster".to_owned(),
-                Party::Topic(index) => format!("topic {}", self.topics[index].name),
-                Party::Client(id) => format!("the {}", self.label(id)),
-            };
-            patch.steps.push(format!("Set {}={} for {whom}{at}.", change.key, change.value));
-            self.take_as_done(change, &mut patch.choices);
-        }
-        patch
-    }
-
-    /// Where the files now decide the setting.
-    pub fn place(&self, change: &Change) -> Option<Place> {
-        let (merged, sections) = match change.party {
-            Party::Cluster => (&self.cluster.merged, &self.cluster.shared),
-            Party::Topic(index) => (&self.topics[index].merged, &self.topics[index].sections),
-            Party::Client(id) => (&self.client(id).merged, &self.client(id).sections),
-        };
-        let entry = Library::ALL
-            .iter()
-            .find_map(|it| catalogue::find(&change.key, change.party.scope(), *it));
-        let given = entry.and_then(|entry| merged.get(entry.setting)).map(|it: &Given| &it.at);
-        let at = given.or(sections.last().map(|section| &section.at));
-        at.or(self.cluster.given_at.as_ref().filter(|_| !matches!(change.party, Party::Client(_))))
-            .cloned()
-    }
-
-    fn take_as_done(&self, Change { party, key, value }: &Change, choices: &mut Choices) {
-        let subject = match *party {
-            Party::Cluster => Subject::Cluster,
-            Party::Topic(index) => Subject::Topic(self.topics[index].name.clone()),
-            Party::Client(id) => Subject::Application(self.application(id).name.clone()),
-        };
-        let mut set = |name: &str, value| choices.set(&qualified(&subject, name), value);
-        match key.as_str() {
-            "brokers" => set(choices::BROKERS.0, value),
-            "kafka" => {
-                set(choices::KAFKA.0, value);
-                set(choices::MODE.0, "kraft");
-                set(choices::ELIGIBLE.0, "on");
+        let goals = goals::of(self, choices, changes);
+        let mut draft = Draft::new(self, inputs, choices, &goals);
+        let (mut steps, mut advice) = (Vec::new(), Vec::new());
+        for goal in &goals {
+            let is_edited = draft.edit(goal);
+            if !is_edited || goal.key == goals::KAFKA {
+                steps.push(steps::by_hand(self, goal));
+                draft.suppose(|choices| steps::take_as_done(self, goal, is_edited, choices));
             }
-            "eligible_leader_replicas" => set(choices::ELIGIBLE.0, "on"),
-            "replication.factor" => set(choices::REPLICATION_FACTOR.0, value),
-            _ => set(&format!("{}.{key}", party.scope().name()), value),
+            advice.extend(steps::advice(self, goal, is_edited));
         }
+        let mut told = BTreeSet::new();
+        steps.extend(advice);
+        steps.retain(|step| told.insert(step.clone()));
+        draft.finish(steps)
     }
-}
 
-impl Party {
-    fn scope(self) -> Scope {
-        match self {
-            Self::Cluster => Scope::Broker,
-            Self::Topic(_) => Scope::Topic,
-            Self::Client(id) => id.scope(),
-        }
+    /// Where the files now decide the setting, or else where it would go.
+    pub fn place(&self, change: &Change) -> Option<Place> {
+        let inherited = || goals::for_the_brokers(self, change);
+        let own_section = || self.holders(change).first()?.sections.last().map(|it| it.at.clone());
+        self.stated_at(change)
+            .or_else(|| self.stated_at(&inherited()?))
+            .or_else(own_section)
+            .or_else(|| self.place(&inherited()?))
+            .or_else(|| self.cluster.given_at.clone().filter(|_| change.party == Party::Cluster))
     }
 }

@@ -7,6 +7,7 @@ mod profiles;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use binding::typed_name;
 use profiles::Profiles;
 
 use crate::choices::Interview;

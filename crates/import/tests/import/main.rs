@@ -3,6 +3,7 @@
 mod bad_input;
 mod containers;
 mod damage;
+mod fixes;
 mod frameworks;
 mod properties;
 mod samples;

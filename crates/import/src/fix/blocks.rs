@@ -1,0 +1,199 @@
+//! Adds a setting where its format has a place for it, whether or not another is there to copy.
+
+use highwater_scenario::catalogue::Scope;
+
+use super::goals::{Holder, REPLICAS};
+use super::line::{Notation, Pair};
+use super::text::{Edit, Site, Splice, Text};
+use super::yaml::{self, Leaf};
+use super::{Change, edits};
+use crate::facts::{Section, Standing};
+use crate::names::letters;
+use crate::spring::typed_name;
+use crate::syntax::Syntax;
+
+/// Spring notes a section for each key, and a few show all the documents worth trying.
+const MAX_SECTIONS: usize = 4;
+
+pub fn additions(texts: &[Text], goal: &Change, holder: &Holder) -> Vec<Edit> {
+    let mut sections: Vec<&Section> = holder.sections.clone();
+    sections.retain(|it| !it.standing.is_printed());
+    // Sections that only declare a Spring client come in the order of the layers, the highest last.
+    sections.sort_by_key(|it| {
+        (it.standing == Standing::Written, is_springs(it.syntax) && it.entries.is_empty())
+    });
+    let edits = sections.iter().rev().take(MAX_SECTIONS).filter_map(|section| {
+        let site = Site::of(texts, &section.at)?;
+        let splices = match goal.scope() {
+            Scope::Broker => for_node(site, goal, section),
+            Scope::Topic => for_topic(site, goal, section),
+            Scope::Producer | Scope::Consumer => for_client(site, goal, section),
+        };
+        Some(splices.into_iter().map(move |splice| (site.input, splice)))
+    });
+    edits.flatten().collect()
+}
+
+pub fn is_springs(syntax: Syntax) -> bool {
+    use Syntax::*;
+    matches!(syntax, SpringProperties | SpringYaml | SpringEnvironment { .. } | SpringOptions(_))
+}
+
+/// `path` is dotted, and counts from the top of the site's document.
+fn put_at(site: Site, path: &str, key: &str, leaf: Leaf) -> Vec<Splice> {
+    let path: Vec<&str> = path.split('.').chain([key]).collect();
+    yaml::put(yaml::root(site), &path, leaf)
+}
+
+fn for_node(site: Site, Change { key, value, .. }: &Change, section: &Section) -> Vec<Splice> {
+    match section.syntax {
+        Syntax::Yaml { path: "" } => Vec::new(),
+        Syntax::Yaml { .. } | Syntax::ConfluentOperator
+            if site.file_has("platform.confluent.io") =>
+        {
+            put_at(site, "spec.configOverrides.server", key, Leaf::Item(value))
+        }
+        Syntax::Yaml { path } => put_at(site, path, key, Leaf::Plain(value)),
+        Syntax::Environment { prefix, .. }
+            if section.standing == Standing::Written && !edits::is_kubernetes(section.syntax) =>
+        {
+            let name = format!("{prefix}{}", key.replace('.', "_").to_ascii_uppercase());
+            let Some(field) = yaml::first_child(site) else { return Vec::new() };
+            let has = |name| {
+                yaml::siblings(field).any(|it| yaml::key(it.line()).is_some_and(|it| it.0 == name))
+            };
+            // An environment of the service's own would hide one that it takes from an anchor.
+            let hides = has("<<") && !has("environment") && site.file_has("environment:");
+            if hides {
+                Vec::new()
+            } else {
+                yaml::put(field, &["environment", &name], Leaf::Variable(value))
+            }
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn for_topic(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
+    let Change { key, value, .. } = goal;
+    let size = section.replicas.as_ref().or(section.partitions.as_ref());
+    let size = size.filter(|it| it.at.file == section.at.file).and_then(|it| {
+        let site =
+            site.at((it.at.line as usize).checked_sub(1).filter(|it| *it < site.lines.len())?);
+        Some((site, Pair::find(site.line(), &it.spelt)?))
+    });
+    match (section.syntax, size) {
+        (Syntax::Yaml { path: "" }, Some((site, _))) if key != REPLICAS => {
+            // Of the charts that list topics, only Bitnami's is known to take their settings.
+            let is_bitnamis = yaml::parents(site).any(|it| it.line().trim() == "provisioning:");
+            if is_bitnamis {
+                yaml::put(site, &["config", key], Leaf::Plain(value))
+            } else {
+                Vec::new()
+            }
+        }
+        (Syntax::Yaml { path: "" }, _) => Vec::new(),
+        (Syntax::Yaml { .. } | Syntax::ConfluentOperator, _) if key == REPLICAS => {
+            put_at(site, "spec", "replicas", Leaf::Plain(value))
+        }
+        (Syntax::Yaml { path }, _) => put_at(site, path, key, Leaf::Plain(value)),
+        (Syntax::ConfluentOperator, _) => put_at(site, "spec.configs", key, Leaf::Variable(value)),
+        (Syntax::Commands, Some((site, pair))) if pair.before.ends_with("--") => {
+            flag(site, pair, goal)
+        }
+        (Syntax::Dictionary { .. }, Some((size, _))) if key != REPLICAS => {
+            Vec::from_iter(terraform(site, size, goal))
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `pair` is a flag of `kafka-topics --create`.
+fn flag(site: Site, pair: Pair, Change { key, value, .. }: &Change) -> Vec<Splice> {
+    let flag = match key.as_str() {
+        REPLICAS => format!("--replication-factor {value}"),
+        _ => format!("--config {key}={value}"),
+    };
+    let line = site.line();
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let starts_with_flag = line.trim_start().starts_with("--");
+    let mut splices = vec![Splice::replace(site.index, pair.followed_by(&flag))];
+    if line.ends_with('\\') {
+        let indent = format!("{indent}{}", if starts_with_flag { "" } else { "  " });
+        splices.insert(0, Splice::insert(site.index + 1, vec![format!("{indent}{flag} \\")]));
+    }
+    splices
+}
+
+/// A `config` map for a topic's resource that has none. Other providers' resources take other forms.
+fn terraform(resource: Site, size: Site, Change { key, value, .. }: &Change) -> Option<Splice> {
+    let kinds = ["\"kafka_topic\"", "\"confluent_kafka_topic\""];
+    let has_config = yaml::siblings(size).any(|it| it.line().trim_start().starts_with("config"));
+    (kinds.iter().any(|it| resource.line().contains(it)) && !has_config).then_some(())?;
+    let indent = &size.line()[..size.line().len() - size.line().trim_start().len()];
+    let lines = ["config = {".into(), format!("{indent}\"{key}\" = \"{value}\""), "}".into()];
+    Some(Splice::insert(
+        yaml::end(resource),
+        lines.map(|it: String| format!("{indent}{it}")).into(),
+    ))
+}
+
+fn for_client(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
+    let (scope, key) = (goal.scope().name(), goal.key.as_str());
+    let is_stream = letters(&path_to(site)).contains("springcloudstream");
+    let (path, key) = match (section.entries.first(), typed_name(goal.scope(), key)) {
+        // A framework's default is spelt as the key that would override it.
+        (Some(default), _) if !is_springs(section.syntax) => {
+            let prefix =
+                default.spelt.strip_suffix(&default.key).and_then(|it| it.strip_suffix('.'));
+            let Some(prefix) = prefix.filter(|_| section.standing == Standing::Preset) else {
+                return Vec::new();
+            };
+            (prefix.to_owned(), key)
+        }
+        _ if !is_springs(section.syntax) => return Vec::new(),
+        _ if is_stream => (format!("spring.cloud.stream.kafka.binder.{scope}-properties"), key),
+        (_, Some(name)) => (format!("spring.kafka.{scope}"), name),
+        (_, None) => (format!("spring.kafka.{scope}.properties"), key),
+    };
+    let dotted = format!("{path}.{key}");
+    let variable = || dotted.replace('-', "").replace('.', "_").to_ascii_uppercase();
+    let beside = |pair: Option<Pair>, name: &str, notation| {
+        pair.map(|it| it.beside(site, name, &goal.value, notation)).unwrap_or_default()
+    };
+    let first = Pair::first(site.line());
+    match section.syntax {
+        Syntax::SpringYaml => put_at(site, &path, key, Leaf::Plain(&goal.value)),
+        Syntax::Yaml { .. } if path.starts_with("mp.") => {
+            put_at(site, &path, key, Leaf::Plain(&goal.value))
+        }
+        syntax if edits::is_kubernetes(syntax) => {
+            kubernetes_variable(site, &variable(), &goal.value)
+        }
+        Syntax::SpringEnvironment { .. } => beside(first, &variable(), Notation::Strings),
+        Syntax::SpringOptions(_) => {
+            let pair = section.entries.first().and_then(|it| Pair::find(site.line(), &it.spelt));
+            beside(pair, &dotted, Notation::Plain)
+        }
+        Syntax::Json => beside(first, &dotted, Notation::Quoted('"')),
+        _ => beside(first, &dotted, Notation::Plain),
+    }
+}
+
+/// The site's line, after the lines that enclose it.
+fn path_to(site: Site) -> String {
+    yaml::parents(site).fold(site.line().into(), |path, parent| format!("{}{path}", parent.line()))
+}
+
+/// Another item after this one, in a container's `env`.
+pub fn kubernetes_variable(item: Site, name: &str, value: &str) -> Vec<Splice> {
+    let Some((indent, rest)) = item.line().split_once("- ").filter(|_| yaml::is_item(item.line()))
+    else {
+        return Vec::new();
+    };
+    let lines = match rest.starts_with('{') {
+        true => vec![format!("{indent}- {{name: {name}, value: \"{value}\"}}")],
+        false => vec![format!("{indent}- name: {name}"), format!("{indent}  value: \"{value}\"")],
+    };
+    vec![Splice::insert(yaml::end(item), lines.clone()), Splice::insert(item.index, lines)]
+}

@@ -1,0 +1,160 @@
+//! The files as they are being edited. An edit stays only if importing them again proves it.
+
+use std::rc::Rc;
+
+use super::goals::{Holder, KAFKA, REPLICAS};
+use super::secrets::Vocabulary;
+use super::snapshot::Snapshot;
+use super::text::{self, Edit, Text};
+use super::{Change, Diff, Patch, edits, upgrade};
+use crate::{Choices, Estate, Input, import};
+
+/// Each proof reads all the files again. Past either limit, the remaining changes are steps.
+const MAX_IMPORTS: usize = 600;
+const MAX_IMPORTED_BYTES: usize = 24 << 20;
+
+pub struct Draft<'a> {
+    originals: &'a [Input],
+    goals: &'a [Change],
+    vocabulary: Vocabulary,
+    inputs: Vec<Input>,
+    choices: Choices,
+    /// Unset when the choices have changed since it was read.
+    reading: Option<Rc<Reading>>,
+    imports_left: usize,
+}
+
+/// What import makes of some files.
+struct Reading {
+    estate: Estate,
+    snapshot: Snapshot,
+    texts: Vec<Text>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(
+        estate: &Estate,
+        inputs: &'a [Input],
+        choices: &Choices,
+        goals: &'a [Change],
+    ) -> Self {
+        let bytes: usize = inputs.iter().map(|input| input.bytes.len()).sum();
+        Self {
+            originals: inputs,
+            goals,
+            vocabulary: Vocabulary::of(estate, goals),
+            inputs: inputs.to_vec(),
+            choices: choices.clone(),
+            reading: None,
+            imports_left: MAX_IMPORTS.min(MAX_IMPORTED_BYTES / bytes.max(1)),
+        }
+    }
+
+    pub fn suppose(&mut self, choose: impl FnOnce(&mut Choices)) {
+        choose(&mut self.choices);
+        self.reading = None;
+    }
+
+    /// Edits every place that the goal needs, or none. Returns whether the files now meet it.
+    pub fn edit(&mut self, goal: &Change) -> bool {
+        self.reading = self.reading.take().or_else(|| self.read(&self.inputs.clone()));
+        let Some(start) = self.reading.clone() else { return false };
+        let inputs = self.inputs.clone();
+        let is_done = match goal.key.as_str() {
+            KAFKA => self.upgrade(&start, goal),
+            _ => self.set(start.clone(), goal),
+        };
+        if is_done.is_none() {
+            (self.inputs, self.reading) = (inputs, Some(start));
+        }
+        is_done.is_some()
+    }
+
+    fn upgrade(&mut self, now: &Reading, goal: &Change) -> Option<()> {
+        let edits = upgrade::edits(&now.estate, &now.texts, goal)?;
+        self.attempt(now, goal, edits, |it| it.kafka().to_string() == goal.value).map(drop)
+    }
+
+    fn set(&mut self, mut now: Rc<Reading>, goal: &Change) -> Option<()> {
+        (goal.entry().is_some() || goal.key == REPLICAS).then_some(())?;
+        let lacking = |estate: &Estate| {
+            let holders = estate.holders(goal);
+            holders.iter().filter(|it| !is_content(estate, it, goal)).count()
+        };
+        while lacking(&now.estate) > 0 {
+            self.imports_left = self.imports_left.checked_sub(1)?;
+            let before = now.clone();
+            let holders = before.estate.holders(goal);
+            let holder = holders.iter().find(|it| !is_content(&before.estate, it, goal))?;
+            let gains = |estate: &Estate| lacking(estate) < lacking(&before.estate);
+            let proposals = edits::proposals(&before.estate, &before.texts, goal, holder, &holders);
+            now = proposals.into_iter().find_map(|it| self.attempt(&before, goal, it, gains))?;
+        }
+        // What a running broker reports, or what the user assumes, beats any file.
+        let given = now.estate.given(goal)?;
+        (given.is(&goal.value) && given.rivals.is_empty() && !given.is_chosen).then_some(())?;
+        match now.estate.topic(goal).filter(|_| goal.key == REPLICAS) {
+            Some(topic) => (topic.replicas.value.to_string() == goal.value).then_some(()),
+            None => Some(()),
+        }
+    }
+
+    fn attempt(
+        &mut self,
+        before: &Reading,
+        goal: &Change,
+        mut edits: Vec<Edit>,
+        works: impl Fn(&Estate) -> bool,
+    ) -> Option<Rc<Reading>> {
+        let is_safe = |line: &String| self.vocabulary.covers(line);
+        edits.iter().flat_map(|(_, splice)| &splice.new).all(is_safe).then_some(())?;
+        let mut inputs = self.inputs.clone();
+        edits.sort();
+        edits.dedup_by_key(|(input, splice)| (*input, splice.old));
+        for (input, splice) in edits.iter().rev() {
+            inputs[*input].bytes = text::apply(&inputs[*input].bytes, splice);
+        }
+        let after = self.read(&inputs)?;
+        let is_proved = before.snapshot.leads_to(&after.snapshot, goal, self.goals)
+            && works(&after.estate)
+            && self.diffs(&inputs).iter().all(|diff| self.vocabulary.covers_diff(diff));
+        is_proved.then(|| {
+            (self.inputs, self.reading) = (inputs, Some(after.clone()));
+            after
+        })
+    }
+
+    fn read(&mut self, inputs: &[Input]) -> Option<Rc<Reading>> {
+        self.imports_left = self.imports_left.checked_sub(1)?;
+        let estate = import(inputs, &self.choices).ok()?;
+        let texts = inputs.iter().map(Text::of).collect();
+        Some(Rc::new(Reading { snapshot: Snapshot::of(&estate), estate, texts }))
+    }
+
+    /// Lines that are not UTF-8 are never shown, so these apply to a Latin-1 file too.
+    fn diffs(&self, inputs: &[Input]) -> Vec<Diff> {
+        let changed = self.originals.iter().zip(inputs).filter(|(old, new)| old.bytes != new.bytes);
+        let diff = |(old, new): (&Input, &Input)| {
+            let [before, after] = [old, new].map(|it| String::from_utf8_lossy(&it.bytes));
+            Diff::between(&old.name, &before, &after)
+        };
+        changed.map(diff).collect()
+    }
+
+    pub fn finish(self, steps: Vec<String>) -> Patch {
+        Patch { diffs: self.diffs(&self.inputs), steps, inputs: self.inputs, choices: self.choices }
+    }
+}
+
+/// Whether it has the value, and written as Kafka takes it: import forgives stray quotes and commas.
+fn is_content(estate: &Estate, holder: &Holder, goal: &Change) -> bool {
+    let Some(given) = holder.given else {
+        let default = goal.entry().and_then(|it| Some(it.format(it.default_in(estate.kafka())?)));
+        // One node needs no line for what is its default, if the others have theirs.
+        return default.as_ref() == Some(&goal.value)
+            && estate.holders(goal).iter().any(|it| it.given.is_some());
+    };
+    let entries = holder.sections.iter().flat_map(|it| &it.entries);
+    let mut written = entries.filter(|it| (&it.at, &it.spelt) == (&given.at, &given.spelt));
+    holder.has(&goal.value) && !written.any(|it| it.value.contains(['"', '\'', ',', ';']))
+}

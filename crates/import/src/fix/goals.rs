@@ -1,0 +1,222 @@
+//! What to set for whom, and in which order, to make some changes.
+
+use std::collections::BTreeSet;
+
+use highwater_scenario::catalogue::{self, Entry, Scope};
+use highwater_scenario::{Client as Library, Setting};
+
+use super::{Change, Party};
+use crate::estate::Topic;
+use crate::facts::{Audience, Section};
+use crate::merge::{Given, Merged};
+use crate::{Choices, Estate, Place, Source, Subject, choices, syntax};
+
+pub const BROKERS: &str = "brokers";
+pub const KAFKA: &str = "kafka";
+pub const ELIGIBLE: &str = "eligible_leader_replicas";
+pub const REPLICAS: &str = "replication.factor";
+pub const MIN_ISR: &str = "min.insync.replicas";
+
+/// A node, a topic or a client, as far as one setting goes.
+pub struct Holder<'a> {
+    pub sections: Vec<&'a Section>,
+    pub given: Option<&'a Given>,
+}
+
+/// Each comes after those that it needs, so that Kafka accepts the files at every stage.
+pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change> {
+    let mut goals: BTreeSet<Change> = changes.iter().cloned().collect();
+    for change in changes {
+        if let Some(default) = as_default(estate, choices, change, &goals) {
+            goals.remove(change);
+            goals.insert(default);
+        }
+    }
+    let needed: Vec<Change> = goals.iter().filter_map(|it| prerequisite(estate, it)).collect();
+    for goal in needed {
+        if !goals.iter().any(|it| it.has_same_target(&goal)) {
+            goals.insert(goal);
+        }
+    }
+    let widest = goals.iter().filter(|it| it.sets_replicas()).filter_map(Change::number).max();
+    let asked = goals.iter().filter(|it| it.key == BROKERS).filter_map(Change::number).max();
+    goals.retain(|it| it.key != BROKERS);
+    let brokers = widest.max(asked).filter(|count| *count > estate.brokers());
+    goals.extend(brokers.map(|count| Change::new(Party::Cluster, BROKERS, &count.to_string())));
+
+    let mut goals: Vec<Change> = goals.into_iter().collect();
+    goals.sort_by_key(|it| match it.key.as_str() {
+        BROKERS => 0,
+        _ if it.sets_replicas() => 1,
+        "enable.idempotence" => 3,
+        KAFKA | ELIGIBLE => 4,
+        _ => 2,
+    });
+    goals
+}
+
+/// The brokers' setting that the topic takes this from, if it has none of its own.
+pub fn for_the_brokers(estate: &Estate, change: &Change) -> Option<Change> {
+    estate.topic(change).filter(|_| estate.given(change).is_none())?;
+    let setting = match change.entry() {
+        Some(entry) => *entry.inherits.first()?,
+        None => Some(Setting::DefaultReplicationFactor).filter(|_| change.key == REPLICAS)?,
+    };
+    Some(Change::new(Party::Cluster, setting.name(), &change.value))
+}
+
+/// A topic that no file declares takes everything from the brokers, so their default changes,
+/// unless that would harm another topic or would not reach this one.
+fn as_default(
+    estate: &Estate,
+    choices: &Choices,
+    change: &Change,
+    goals: &BTreeSet<Change>,
+) -> Option<Change> {
+    let topic = estate.topic(change).filter(|it| !is_declared(it))?;
+    let default = for_the_brokers(estate, change)?;
+    let subject = Subject::Topic(topic.name.clone());
+    let is_chosen =
+        change.key == REPLICAS && choices.find(&subject, choices::REPLICATION_FACTOR.0).is_some();
+    let mut brokers_goals = goals.iter().take_while(|it| it.party == Party::Cluster);
+    let clashes = brokers_goals.any(|it| it.key == default.key && it.value != default.value);
+    let would_starve = |other: &Topic| {
+        is_declared(other)
+            && other.merged.get(Setting::MinInsyncReplicas).is_none()
+            && Some(other.replicas.value) < change.number()
+            && !goals.contains(&Change::new(Party::Topic(other.name.clone()), REPLICAS, "3"))
+    };
+    let starves = change.key == MIN_ISR && estate.topics.iter().any(would_starve);
+    (!is_chosen && !clashes && !starves).then_some(default)
+}
+
+pub fn is_declared(topic: &Topic) -> bool {
+    topic
+        .sections
+        .iter()
+        .any(|it| matches!(&it.audience, Audience::Topic(name) if !name.is_empty()))
+}
+
+fn prerequisite(estate: &Estate, goal: &Change) -> Option<Change> {
+    match (&goal.party, goal.key.as_str()) {
+        // The offsets topic takes the brokers' minimum too, and could accept no commit.
+        (Party::Cluster, MIN_ISR) => {
+            let setting = Setting::OffsetsTopicReplicationFactor;
+            let (width, least) = (estate.cluster.merged.number(setting)?.0, goal.number()?);
+            let wider = least.max(estate.brokers().min(3)).to_string();
+            (width < least).then(|| Change::new(Party::Cluster, setting.name(), &wider))
+        }
+        // Sarama refuses idempotence with more than one open request.
+        (Party::Client(id), "enable.idempotence") => {
+            let is_sarama =
+                |it: &Section| it.syntax == syntax::Syntax::Library(syntax::Library::Sarama);
+            let key = Setting::MaxInFlightRequestsPerConnection.name();
+            let one_request = Change::new(goal.party.clone(), key, "1");
+            estate.client(*id).sections.iter().any(is_sarama).then_some(one_request)
+        }
+        _ => None,
+    }
+}
+
+impl Change {
+    pub(super) fn scope(&self) -> Scope {
+        match self.party {
+            Party::Cluster => Scope::Broker,
+            Party::Topic(_) => Scope::Topic,
+            Party::Client(id) => id.scope(),
+        }
+    }
+
+    /// `None` for a key that is no setting of Kafka's.
+    pub(super) fn entry(&self) -> Option<&'static Entry> {
+        Library::ALL.iter().find_map(|it| catalogue::find(&self.key, self.scope(), *it))
+    }
+
+    fn number(&self) -> Option<u32> {
+        self.value.parse().ok()
+    }
+
+    pub(super) fn sets_replicas(&self) -> bool {
+        self.key.ends_with(REPLICAS)
+    }
+
+    fn given_in<'a>(&self, merged: &'a Merged) -> Option<&'a Given> {
+        merged.get(self.entry()?.setting)
+    }
+}
+
+impl Holder<'_> {
+    pub fn has(&self, value: &str) -> bool {
+        self.given.is_some_and(|it| it.is(value) && it.rivals.is_empty())
+    }
+}
+
+impl Estate {
+    pub(super) fn topic(&self, change: &Change) -> Option<&Topic> {
+        let Party::Topic(name) = &change.party else { return None };
+        self.topics.iter().find(|topic| topic.name == *name)
+    }
+
+    /// The value that is in force.
+    pub(super) fn given(&self, change: &Change) -> Option<&Given> {
+        match change.party {
+            Party::Cluster => change.given_in(&self.cluster.merged),
+            _ => self.holders(change).first()?.given,
+        }
+    }
+
+    /// The line that gives the present value, if there is one.
+    pub(super) fn stated_at(&self, change: &Change) -> Option<Place> {
+        let stated = |name: &str| match &self.assumptions.iter().find(|it| it.name == name)?.source
+        {
+            Source::File(at) => Some(at.clone()),
+            _ => None,
+        };
+        match change.key.as_str() {
+            BROKERS => stated(choices::BROKERS.0),
+            KAFKA => stated(choices::KAFKA.0),
+            ELIGIBLE => stated(choices::ELIGIBLE.0).or_else(|| stated(choices::KAFKA.0)),
+            _ => Some(self.given(change)?.at.clone()).filter(|at| *at != Place::of_choices()),
+        }
+    }
+
+    /// Each that must get the setting.
+    pub(super) fn holders(&self, change: &Change) -> Vec<Holder<'_>> {
+        match change.party {
+            Party::Cluster => {
+                let nodes = self.cluster.nodes.iter();
+                let readers = nodes.filter(|it| it.is_broker || reaches_controllers(change));
+                let holders = readers.map(|node| Holder {
+                    sections: self.cluster.shared.iter().chain(&node.sections).collect(),
+                    given: change.given_in(&node.merged),
+                });
+                holders.collect()
+            }
+            Party::Topic(_) => Vec::from_iter(self.topic(change).map(|topic| Holder {
+                sections: topic.sections.iter().collect(),
+                given: match change.key.as_str() {
+                    REPLICAS => topic.replicas.given.as_ref(),
+                    _ => change.given_in(&topic.merged),
+                },
+            })),
+            Party::Client(id) => {
+                // A bad edit can make an application or a client vanish.
+                let application = match id.application {
+                    Some(index) => self.applications.get(index),
+                    None => Some(&self.stand_in),
+                };
+                let client = application.and_then(|it| it.of_scope(id.scope()).get(id.index));
+                Vec::from_iter(client.map(|client| Holder {
+                    sections: client.sections.iter().collect(),
+                    given: change.given_in(&client.merged),
+                }))
+            }
+        }
+    }
+}
+
+/// Under KRaft a controller creates topics and elects leaders by its own settings.
+pub fn reaches_controllers(change: &Change) -> bool {
+    [MIN_ISR, "default.replication.factor", "unclean.leader.election.enable"]
+        .contains(&change.key.as_str())
+}

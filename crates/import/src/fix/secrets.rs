@@ -1,0 +1,89 @@
+//! Decides which lines a diff may show: those made only of words that are known to be no secret.
+
+use std::collections::BTreeSet;
+
+use highwater_scenario::catalogue::{self, Scope};
+use highwater_scenario::{Client, text};
+
+use super::{Change, Diff};
+use crate::Estate;
+use crate::guess::words;
+
+/// What formats, libraries and public images put around a setting.
+const SYNTAX: &str = "alter apache bin binder bitnami cfg cloud config configs configuration \
+    confluentinc create enable env environment exists export factor image int integer kafka local \
+    max name native new not offset oldest newest override overrides partitions properties put \
+    replicas replication required sarama server set spec spring stream tag topic topics value \
+    version wait idempotent net open requests retry initial offsets incoming outgoing messaging \
+    node process roles java opts dspring";
+/// Short comments are mostly made of these and of Kafka's words.
+const COMMON: &str = "and are but default dev development enough fast faster for here just keep \
+    local more now one only prod production safe should single test the this three two use was";
+
+pub struct Vocabulary(BTreeSet<String>);
+
+impl Vocabulary {
+    /// The catalogue's own words, and what import shows anyway.
+    pub fn of(estate: &Estate, goals: &[Change]) -> Self {
+        let mut known = BTreeSet::from([SYNTAX, COMMON].map(String::from));
+        for (scope, client) in Scope::ALL
+            .into_iter()
+            .flat_map(|it| Client::ALL.iter().map(move |client| (it, *client)))
+        {
+            for entry in catalogue::entries(scope, client) {
+                let names =
+                    [entry.name, entry.help].into_iter().chain(entry.aliases.iter().copied());
+                known.extend(names.chain(entry.choices()).map(String::from));
+            }
+        }
+        let clients = estate.client_ids().map(|id| &estate.client(id).merged);
+        let nodes = estate.cluster.nodes.iter().map(|it| &it.merged);
+        let owners = estate.topics.iter().map(|it| &it.merged).chain(clients).chain(nodes);
+        let sizes = estate.topics.iter().flat_map(|it| [&it.partitions.given, &it.replicas.given]);
+        for given in owners.flat_map(|it| it.settings.values()).chain(sizes.flatten()) {
+            for given in [given].into_iter().chain(&given.rivals) {
+                known.extend([&given.spelt].into_iter().chain(&given.value).cloned());
+            }
+        }
+        known.extend(estate.topics.iter().map(|topic| topic.name.clone()));
+        known.extend(goals.iter().map(|goal| goal.value.clone()));
+        Self(known.iter().flat_map(|it| words(it)).collect())
+    }
+
+    pub fn covers_diff(&self, diff: &Diff) -> bool {
+        let mut changed = diff.text.lines().skip(2).filter_map(|it| it.strip_prefix(['+', '-']));
+        changed.all(|line| self.covers(line))
+    }
+
+    pub fn covers(&self, line: &str) -> bool {
+        let line = line.trim_start_matches('\u{feff}').trim_start();
+        let is_plain = |c: char| c == '\t' || c.is_ascii() && !text::is_active(c);
+        let shown = without_names(line);
+        let is_address = |it: &str| it.split('.').filter(|it| !it.is_empty()).count() > 3;
+        line.chars().all(is_plain)
+            && !["://", "@"].iter().any(|sign| shown.contains(sign))
+            && !shown.split(|c: char| !c.is_ascii_digit() && c != '.').any(is_address)
+            && words(&shown).iter().all(|word| word.len() <= 2 || self.0.contains(word))
+    }
+}
+
+/// Drops the names of variables: the shell's, and the one that a line of code starts with.
+fn without_names(line: &str) -> String {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
+    let rest = line.trim_start_matches(in_name);
+    let opens_map = rest
+        .strip_prefix(" = ")
+        .is_some_and(|it| it.trim_start_matches(in_name).starts_with(['{', '(']));
+    let line = if rest.starts_with(['(', '[']) || opens_map { rest } else { line };
+    let mut pieces = line.split('$');
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.map(|it| {
+        let name = it.strip_prefix('{');
+        name.map_or_else(
+            || it.trim_start_matches(|c: char| c.is_ascii_uppercase() || c == '_'),
+            |name| name.trim_start_matches(|c| in_name(c) || c == '-'),
+        )
+    });
+    let line = Vec::from_iter([first].into_iter().chain(rest)).join("$");
+    line.replace("--bootstrap-server \"$", "$").replace("--bootstrap-server $", "$")
+}

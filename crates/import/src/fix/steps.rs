@@ -1,0 +1,173 @@
+//! What the user must do beside applying the diffs, in sentences and commands.
+
+use highwater_scenario::Setting;
+
+use super::goals::{self, BROKERS, ELIGIBLE, KAFKA, MIN_ISR, REPLICAS};
+use super::{Change, Party, libraries};
+use crate::choices::{self, qualified};
+use crate::facts::{Section, Standing};
+use crate::flow::ClientId;
+use crate::syntax::Syntax;
+use crate::{Choices, Estate, Subject};
+
+const ALTER: &str = "kafka-configs.sh --bootstrap-server \"$BROKERS\" --alter --entity-type";
+const TURN_ON_ELIGIBLE: &str = "kafka-features.sh --bootstrap-server \"$BROKERS\" upgrade --feature eligible.leader.replicas.version=1";
+const REASSIGN: &str = "kafka-reassign-partitions.sh";
+
+/// The step for a goal that no edit meets.
+pub fn by_hand(estate: &Estate, goal: &Change) -> String {
+    let Change { key, value, .. } = goal;
+    let is_printed = sections(estate, goal).any(|it| it.standing.is_printed());
+    let at = estate.stated_at(goal).filter(|_| !is_printed || key == BROKERS);
+    let at = at.map(|at| format!(" (see {at})")).unwrap_or_default();
+    match (&goal.party, key.as_str()) {
+        (Party::Cluster, BROKERS) => format!(
+            "Run {value} brokers in place of {}{at}, each with the same settings and an id of its own.",
+            estate.brokers()
+        ),
+        (Party::Cluster, KAFKA) => upgrade(estate, value, &at),
+        (Party::Cluster, ELIGIBLE) => {
+            format!("Turn on eligible leader replicas: {TURN_ON_ELIGIBLE}")
+        }
+        (Party::Cluster, _) if is_printed && goal.entry().is_some_and(|it| it.dynamic) => format!(
+            "Remove any broker's own dynamic {key}, which would beat this, and run: {}",
+            for_all_brokers(goal)
+        ),
+        (Party::Cluster, _)
+            if goals::reaches_controllers(goal) && !estate.cluster.platform.zookeeper =>
+        {
+            format!("Set {key}={value} on every broker and controller{at}.")
+        }
+        (Party::Cluster, _) => format!("Set {key}={value} on every broker{at}."),
+        (Party::Topic(name), REPLICAS) if is_printed => {
+            format!("Give each partition of topic {name} {value} replicas, with {REASSIGN}.")
+        }
+        (Party::Topic(name), REPLICAS) => format!("Give topic {name} {value} replicas{at}."),
+        (Party::Topic(name), _)
+            if is_printed || !estate.topic(goal).is_some_and(goals::is_declared) =>
+        {
+            format!("Run: {}", for_topic(name, goal))
+        }
+        (Party::Topic(name), _) => {
+            let declared = sections(estate, goal).last().map(|it| format!(" (see {})", it.at));
+            let at = if at.is_empty() { declared.unwrap_or_default() } else { at };
+            format!("Set {key}={value} for topic {name}{at}.")
+        }
+        (Party::Client(id), _) => for_client(estate, *id, goal, &at),
+    }
+}
+
+fn sections<'a>(estate: &'a Estate, goal: &Change) -> impl Iterator<Item = &'a Section> {
+    estate.holders(goal).into_iter().flat_map(|it| it.sections)
+}
+
+fn for_all_brokers(Change { key, value, .. }: &Change) -> String {
+    format!("{ALTER} brokers --entity-default --add-config {key}={value}")
+}
+
+fn for_topic(name: &str, Change { key, value, .. }: &Change) -> String {
+    format!("{ALTER} topics --entity-name {name} --add-config {key}={value}")
+}
+
+fn for_client(estate: &Estate, id: ClientId, goal: &Change, at: &str) -> String {
+    let Change { key, value, .. } = goal;
+    let whom = estate.label(id);
+    let library = sections(estate, goal).find_map(|it| match it.syntax {
+        Syntax::Library(library) => Some(library),
+        _ => None,
+    });
+    match library.map(|library| libraries::field(library, key, value)) {
+        None => format!("Set {key}={value} for the {whom}{at}."),
+        Some(None) => format!("Set this library's equivalent of {key}={value} for the {whom}{at}."),
+        Some(Some(libraries::Field { name, value, call })) => {
+            let call = call.map(|call| format!(" in {call}()")).unwrap_or_default();
+            format!("Set {name} to {value}{call} for the {whom}{at}.")
+        }
+    }
+}
+
+fn upgrade(estate: &Estate, release: &str, at: &str) -> String {
+    let first = match estate.cluster.platform.zookeeper {
+        true => "Migrate from ZooKeeper to KRaft on Kafka 3.9, since 4.0 has no ZooKeeper mode. Then upgrade".into(),
+        false if is_strimzis(estate) => format!("Move to a Strimzi that supports Kafka {release}. Then upgrade"),
+        false => "Upgrade".into(),
+    };
+    format!(
+        "{first} every broker and controller to Kafka {release}{at}, and raise the metadata version. An upgrade leaves eligible leader replicas off, so turn them on: {TURN_ON_ELIGIBLE}"
+    )
+}
+
+fn is_strimzis(estate: &Estate) -> bool {
+    let sections = estate.cluster.nodes.iter().flat_map(|it| &it.sections);
+    let mut sections = sections.chain(&estate.cluster.shared);
+    sections.any(|it| it.syntax == Syntax::Yaml { path: "spec.kafka.config" })
+}
+
+/// What a running system needs as well. The second check is of a new one, so it takes none of this.
+pub fn advice(estate: &Estate, goal: &Change, is_edited: bool) -> Vec<String> {
+    let cluster = &estate.cluster;
+    let has = |test: fn(&Section) -> bool| sections(estate, goal).any(test);
+    let is_printed = has(|it| it.standing.is_printed());
+    let mut advice = Vec::new();
+    match &goal.party {
+        Party::Topic(_) if is_printed => {}
+        Party::Topic(_) if goal.sets_replicas() && has(|it| it.syntax == Syntax::Yaml { path: "spec.config" }) => {
+            advice.push(format!("Strimzi changes the replicas of a topic that already exists only with Cruise Control. Without it, use {REASSIGN}."));
+        }
+        _ if goal.sets_replicas() => advice.push(format!(
+            "A topic that already exists, even an internal one, keeps its replicas until you reassign it with {REASSIGN}."
+        )),
+        Party::Topic(name) if has(|it| it.syntax == Syntax::Commands && it.standing == Standing::Guessed) => {
+            advice.push(format!("If topic {name} already exists, run: {}", for_topic(name, goal)));
+        }
+        Party::Cluster if goal.key == MIN_ISR && cluster.eligible_leader_replicas && !is_printed && !is_strimzis(estate) => {
+            advice.push(format!(
+                "With eligible leader replicas, as from Kafka 4.1, a cluster keeps the {MIN_ISR} of its first start, whatever the files say later. On a running one, run: {}",
+                for_all_brokers(goal)
+            ));
+        }
+        Party::Client(_) if goal.key == Setting::EnableAutoOffsetStore.name() => advice.push(
+            "Store each record's offset after processing it, with store_offsets, StoreOffset or their like. Without that call nothing is committed.".into(),
+        ),
+        _ => {}
+    }
+    if goal.party == Party::Cluster && goal.entry().is_some() && is_edited {
+        let has_own_files =
+            has(|it| it.member.is_some() && matches!(it.syntax, Syntax::Properties { .. }));
+        let brokers = cluster.nodes.iter().filter(|it| it.is_broker).count();
+        if has_own_files && brokers < cluster.brokers as usize {
+            advice.push("Make the same changes in the other brokers' files.".into());
+        }
+        if goals::reaches_controllers(goal) && !cluster.nodes.iter().any(|it| it.is_controller) {
+            advice.push(format!(
+                "Set {}={} on the controllers too, which these files do not show.",
+                goal.key, goal.value
+            ));
+        }
+    }
+    advice
+}
+
+/// Has import take the goal as met. An upgrade needs this even when its tag `is_edited`.
+pub fn take_as_done(estate: &Estate, goal: &Change, is_edited: bool, choices: &mut Choices) {
+    let subject = match &goal.party {
+        Party::Cluster => Subject::Cluster,
+        Party::Topic(name) => Subject::Topic(name.clone()),
+        Party::Client(id) => Subject::Application(estate.application(*id).name.clone()),
+    };
+    let mut set = |name: &str, value| choices.set(&qualified(&subject, name), value);
+    let value = &goal.value;
+    match goal.key.as_str() {
+        BROKERS => set(choices::BROKERS.0, value),
+        KAFKA if !is_edited => {
+            set(choices::KAFKA.0, value);
+            set(choices::MODE.0, "kraft");
+            set(choices::ELIGIBLE.0, "on");
+        }
+        KAFKA | ELIGIBLE => set(choices::ELIGIBLE.0, "on"),
+        REPLICAS => set(choices::REPLICATION_FACTOR.0, value),
+        // The user may have answered this question, which beats the setting.
+        MIN_ISR if goal.party != Party::Cluster => set(choices::MIN_ISR.0, value),
+        key => set(&format!("{}.{key}", goal.scope().name()), value),
+    }
+}
