@@ -115,7 +115,7 @@ fn line_endings_and_encodings_are_kept() {
     let marked = "\u{feff}{\n \"acks\": 1\n}";
     let wanted = "\u{feff}{\n \"enable.idempotence\": \"true\",\n \"acks\": \"all\"\n}";
     assert_eq!(edited(marked.as_bytes()), wanted.as_bytes());
-    let wide: Vec<u8> = "acks=1\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide: Vec<u8> = "\u{feff}acks=1\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let patch = patch_with(&[("wide", &wide)], &[], "producer acks=all");
     assert_steps(&patch, &["Set acks=all for the producer (see wide:1)."]);
 }
