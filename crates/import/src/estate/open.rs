@@ -7,7 +7,7 @@ use super::Builder;
 use crate::facts::Standing;
 use crate::merge::{Given, Merged};
 use crate::syntax::Syntax;
-use crate::{Error, Place, Source};
+use crate::{CaveatKind, Error, Place, Source};
 
 /// The answer that leaves a setting at its default.
 pub const UNSET: &str = "unset";
@@ -67,6 +67,8 @@ impl Merged {
             is_chosen: true,
         });
         (given.value, given.is_chosen) = (value, true);
+        // If Kafka would have refused the file's value, that no longer matters.
+        self.caveats.retain(|it| it.kind != CaveatKind::CannotStart || it.at != given.at);
     }
 }
 

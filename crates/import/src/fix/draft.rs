@@ -6,7 +6,7 @@ use super::goals::{Holder, KAFKA, REPLICAS};
 use super::secrets::Vocabulary;
 use super::snapshot::Snapshot;
 use super::text::{self, Edit, Text};
-use super::{Change, Diff, Patch, edits, upgrade};
+use super::{Change, Diff, Party, Patch, edits, upgrade};
 use crate::{Choices, Estate, Input, import};
 
 /// Each proof reads all the files again. Past either limit, the remaining changes are steps.
@@ -146,15 +146,12 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Whether it has the value, and written as Kafka takes it: import forgives stray quotes and commas.
+/// A node needs no line for a value that is its default.
 fn is_content(estate: &Estate, holder: &Holder, goal: &Change) -> bool {
-    let Some(given) = holder.given else {
-        let default = goal.entry().and_then(|it| Some(it.format(it.default_in(estate.kafka())?)));
-        // One node needs no line for what is its default, if the others have theirs.
-        return default.as_ref() == Some(&goal.value)
-            && estate.holders(goal).iter().any(|it| it.given.is_some());
-    };
-    let entries = holder.sections.iter().flat_map(|it| &it.entries);
-    let mut written = entries.filter(|it| (&it.at, &it.spelt) == (&given.at, &given.spelt));
-    holder.has(&goal.value) && !written.any(|it| it.value.contains(['"', '\'', ',', ';']))
+    let default = || goal.entry().and_then(|it| Some(it.format(it.default_in(estate.kafka())?)));
+    holder.has(&goal.value)
+        || holder.given.is_none()
+            && goal.party == Party::Cluster
+            && estate.given(goal).is_some()
+            && default().as_ref() == Some(&goal.value)
 }

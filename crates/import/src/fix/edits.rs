@@ -35,6 +35,7 @@ pub fn proposals(
     if let Some(given) = written {
         all.extend(editor.replace(&given.into()).into_iter().map(|edit| vec![edit]));
         all.push(editor.replace_everywhere(holder));
+        all.push(Vec::from_iter(editor.mend(&given.into())));
     }
     // A value that others share can be overridden. A second line for any other would be a repeat.
     if written.is_none_or(|it| it.standing == Standing::Shared) {
@@ -145,6 +146,16 @@ impl<'a> Editor<'a> {
         edits
             .extend(default.flatten().into_iter().chain(pair.replaced(&value, notation)).map(here));
         edits
+    }
+
+    fn mend(&self, written: &Written) -> Option<Edit> {
+        let (site, pair) = self.pair(written)?;
+        let is_properties =
+            matches!(written.syntax, Syntax::Properties { .. } | Syntax::SpringProperties);
+        let splice =
+            Splice { old: (site.index, site.index + 1), new: pair.mended(&self.goal.value) };
+        (is_properties && written.standing != Standing::Guessed && pair.before.trim().is_empty())
+            .then_some((site.input, splice))
     }
 
     fn redefine(&self, name: &str) -> Vec<Edit> {

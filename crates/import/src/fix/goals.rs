@@ -9,7 +9,7 @@ use super::{Change, Party};
 use crate::estate::Topic;
 use crate::facts::{Audience, Section};
 use crate::merge::{Given, Merged};
-use crate::{Choices, Estate, Place, Source, Subject, choices, syntax};
+use crate::{CaveatKind, Choices, Estate, Place, Source, Subject, choices, syntax};
 
 pub const BROKERS: &str = "brokers";
 pub const KAFKA: &str = "kafka";
@@ -32,7 +32,9 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
             goals.insert(default);
         }
     }
-    let needed: Vec<Change> = goals.iter().filter_map(|it| prerequisite(estate, it)).collect();
+    let mut needed: Vec<Change> = goals.iter().filter_map(|it| prerequisite(estate, it)).collect();
+    let parties: BTreeSet<&Party> = changes.iter().map(|it| &it.party).collect();
+    needed.extend(parties.into_iter().chain([&Party::Cluster]).flat_map(|it| slips(estate, it)));
     for goal in needed {
         if !goals.iter().any(|it| it.has_same_target(&goal)) {
             goals.insert(goal);
@@ -118,6 +120,22 @@ fn prerequisite(estate: &Estate, goal: &Change) -> Option<Change> {
     }
 }
 
+/// Values with a stray comment or quote. Nothing starts, and so no fix works, until they are mended.
+fn slips(estate: &Estate, party: &Party) -> Vec<Change> {
+    let merged = match party {
+        Party::Cluster => &estate.cluster.merged,
+        Party::Client(id) => &estate.client(*id).merged,
+        Party::Topic(_) => return Vec::new(),
+    };
+    let stops =
+        |at| merged.caveats.iter().any(|it| it.kind == CaveatKind::CannotStart && it.at == at);
+    let refused = merged.settings.iter().filter(|(_, given)| stops(given.at.clone()));
+    let as_meant = refused.filter_map(|(setting, given)| {
+        Some(Change::new(party.clone(), setting.name(), given.value.as_ref()?))
+    });
+    as_meant.filter(|goal| estate.holders(goal).iter().any(Holder::has_slip)).collect()
+}
+
 impl Change {
     pub(super) fn scope(&self) -> Scope {
         match self.party {
@@ -147,7 +165,16 @@ impl Change {
 
 impl Holder<'_> {
     pub fn has(&self, value: &str) -> bool {
-        self.given.is_some_and(|it| it.is(value) && it.rivals.is_empty())
+        self.given.is_some_and(|it| it.is(value) && it.rivals.is_empty()) && !self.has_slip()
+    }
+
+    /// Whether the value comes with a comment, quotes or punctuation. Import forgives those, and
+    /// Kafka does not.
+    pub fn has_slip(&self) -> bool {
+        let Some(given) = self.given else { return false };
+        let entries = self.sections.iter().flat_map(|it| &it.entries);
+        let mut written = entries.filter(|it| (&it.at, &it.spelt) == (&given.at, &given.spelt));
+        written.any(|it| it.value.contains(['"', '\'', ',', ';', '#', '/']))
     }
 }
 

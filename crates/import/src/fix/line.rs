@@ -117,6 +117,14 @@ impl<'a> Pair<'a> {
         Some(self.with(&value))
     }
 
+    /// A properties line with just the value, under any comment that was after it.
+    pub fn mended(self, value: &str) -> Vec<String> {
+        let comment = self.after.split_once('#').or(self.after.split_once("//"));
+        let comment = comment.map(|(_, words)| format!("{}#{words}", self.before));
+        let line = [self.before, self.key, self.between.trim_end_matches(QUOTES), value].concat();
+        comment.into_iter().chain([line]).collect()
+    }
+
     /// The name in `${NAME}`, `${NAME:-3}` or `${name:3}`, and the line with another default.
     pub fn variable(self, value: &str) -> Option<(&'a str, Option<String>)> {
         let body = self.value.strip_prefix("${")?.strip_suffix('}')?;
@@ -172,6 +180,9 @@ impl<'a> Pair<'a> {
             Notation::Typed if is_literal || !is_map => None,
             Notation::Typed => Some('"'),
             Notation::Quoted(quote) => self.quote().or(Some(quote)),
+            Notation::Strings if [self.value, value].iter().all(|it| it.parse::<i64>().is_ok()) => {
+                self.quote()
+            }
             Notation::Strings if is_map => self.quote().or(Some('"')),
             _ => self.quote(),
         };

@@ -2,7 +2,7 @@
 
 use highwater_scenario::Setting;
 
-use super::goals::{self, BROKERS, ELIGIBLE, KAFKA, MIN_ISR, REPLICAS};
+use super::goals::{self, BROKERS, ELIGIBLE, Holder, KAFKA, MIN_ISR, REPLICAS};
 use super::{Change, Party, libraries};
 use crate::choices::{self, qualified};
 use crate::facts::{Section, Standing};
@@ -21,10 +21,12 @@ pub fn by_hand(estate: &Estate, goal: &Change) -> String {
     let at = estate.stated_at(goal).filter(|_| !is_printed || key == BROKERS);
     let at = at.map(|at| format!(" (see {at})")).unwrap_or_default();
     match (&goal.party, key.as_str()) {
-        (Party::Cluster, BROKERS) => format!(
-            "Run {value} brokers in place of {}{at}, each with the same settings and an id of its own.",
-            estate.brokers()
-        ),
+        _ if estate.holders(goal).iter().any(Holder::has_slip) => {
+            format!("Write just {key}={value}, with no comment or punctuation on its line{at}.")
+        }
+        (Party::Cluster, BROKERS) => {
+            format!("Run {value} brokers in place of {}{at}.", estate.brokers())
+        }
         (Party::Cluster, KAFKA) => upgrade(estate, value, &at),
         (Party::Cluster, ELIGIBLE) => {
             format!("Turn on eligible leader replicas: {TURN_ON_ELIGIBLE}")

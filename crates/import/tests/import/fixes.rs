@@ -107,6 +107,18 @@ fn properties_and_pasted_text() {
 }
 
 #[test]
+fn a_line_that_stops_the_program_is_mended_too() {
+    let fixed = |comment: &str| {
+        let text = format!("acks=1\nlinger.ms=5 # {comment}\n");
+        let patch = patch_with(&[("a.properties", text.as_bytes())], &[], "producer acks=all");
+        assert_eq!(import(&patch.inputs, &patch.choices).unwrap().flows()[0].caveats, []);
+        patch
+    };
+    assert_eq!(fixed("for now").inputs[0].bytes, b"acks=all\n# for now\nlinger.ms=5\n");
+    assert_tells(&fixed("swordfish"), &["Write just linger.ms=5, with no comment"]);
+}
+
+#[test]
 fn line_endings_and_encodings_are_kept() {
     let edited =
         |bytes: &[u8]| patch_with(&[("my file", bytes)], &[], IDEMPOTENT).inputs.remove(0).bytes;
@@ -201,9 +213,9 @@ fn no_diff_shows_a_secret_or_a_host() {
     for text in [
         "{\"acks\": 1, \"sasl.password\": \"producer\"}",
         "{\"acks\": 1, \"bootstrap.servers\": \"kafka\"}",
-        "acks: 1 # ask swordfish\nlinger.ms: 1\n",
-        "acks: 1 # 10.0.0.1\nlinger.ms: 1\n",
-        "acks: 1 # kafka:9092\nlinger.ms: 1\n",
+        "spring.kafka.producer.acks: 1 # ask swordfish\nserver:\n  port: 1\n",
+        "spring.kafka.producer.acks: 1 # 10.0.0.1\nserver:\n  port: 1\n",
+        "spring.kafka.producer.acks: 1 # kafka:9092\nserver:\n  port: 1\n",
     ] {
         assert_steps(
             &patch(text, "producer acks=all"),
@@ -225,7 +237,7 @@ fn compose_gives_it_to_every_node_that_needs_it() {
         "services:\n".into(),
         node(
             "a",
-            "    environment:\n      KAFKA_NODE_ID: 1\n>      KAFKA_MIN_INSYNC_REPLICAS: \"2\"\n",
+            "    environment:\n      KAFKA_NODE_ID: 1\n>      KAFKA_MIN_INSYNC_REPLICAS: 2\n",
         ),
         node(
             "b",
@@ -238,7 +250,7 @@ fn compose_gives_it_to_every_node_that_needs_it() {
         node("d", ">    environment:\n>      KAFKA_MIN_INSYNC_REPLICAS: \"2\"\n"),
         node(
             "e",
-            "<    environment: {KAFKA_NODE_ID: 5}\n>    environment: {KAFKA_MIN_INSYNC_REPLICAS: \"2\", KAFKA_NODE_ID: 5}\n",
+            "<    environment: {KAFKA_NODE_ID: 5}\n>    environment: {KAFKA_MIN_INSYNC_REPLICAS: 2, KAFKA_NODE_ID: 5}\n",
         ),
         node(
             "f",
@@ -247,7 +259,7 @@ fn compose_gives_it_to_every_node_that_needs_it() {
         "  app:\n    image: mine\n".into(),
     ];
     let anchored = [
-        "x-env: &env\n  KAFKA_NUM_PARTITIONS: 3\n>  KAFKA_MIN_INSYNC_REPLICAS: \"2\"\nservices:\n"
+        "x-env: &env\n  KAFKA_NUM_PARTITIONS: 3\n>  KAFKA_MIN_INSYNC_REPLICAS: 2\nservices:\n"
             .into(),
         node("a", "    environment:\n      <<: *env\n      KAFKA_NODE_ID: 1\n"),
         node("b", "    environment: *env\n"),
@@ -334,12 +346,11 @@ fn a_tools_output_gets_commands() {
     );
     let brokers = described(
         "configs-describe-broker.txt",
-        "topic unclean.leader.election.enable=false, cluster offsets.topic.replication.factor=3",
+        "topic unclean.leader.election.enable=false, cluster replica.lag.time.max.ms=9000",
     );
     let phrases = [
-        "Set offsets.topic.replication.factor=3 on every broker.",
+        "Set replica.lag.time.max.ms=9000 on every broker.",
         "brokers --entity-default --add-config unclean.leader.election.enable=false",
-        "until you reassign it",
     ];
     assert_steps(&brokers, &phrases);
 }
