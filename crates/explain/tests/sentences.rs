@@ -6,7 +6,7 @@ use highwater_audit::{Cause, Count};
 use highwater_explain::{Story, Tone, advice, cause, note, pin, story, verdict};
 use highwater_history::Fact;
 use highwater_replay::{Adviser, Run, Timeline, Trace};
-use highwater_scenario::{Instant, Plan, Scenario};
+use highwater_scenario::{Action, Commit, Event, Instant, Outage, Plan, Scenario, Span, Target};
 
 fn load(name: &str) -> (Scenario, Rc<Plan>) {
     let path = format!("{}/../../tests/scenarios/{name}.toml", env!("CARGO_MANIFEST_DIR"));
@@ -147,6 +147,27 @@ fn an_aborted_record_is_never_called_readable() {
     let told = &stories(text, Count::Unsettled)[0];
     let passed = told.steps.iter().find(|step| step.text.contains("high watermark")).unwrap();
     assert!(told.title == "Aborted" && passed.text.contains("read_committed"), "{told:#?}");
+}
+
+/// `acks=all` shifts the timing, and with the crash at 30 s happens to spare every record.
+#[test]
+fn advice_bears_on_the_cause_and_is_no_matter_of_luck() {
+    for crash in [30_000, 30_500] {
+        let opening = include_str!("../../../static/opening.toml");
+        let mut scenario = Scenario::parse(opening).unwrap();
+        let target = Some(Target::Consumer(scenario.consumers[0].name.clone()));
+        scenario.events = vec![Event::new(
+            Instant::ZERO + Span::millis(crash),
+            Action::Down(Outage::Crash),
+            target,
+        )];
+        scenario.consumers[0].commit = Some(Commit::Before);
+        let plan = Rc::new(scenario.plan().unwrap());
+        let record = Run::complete(plan.clone()).unwrap().judge().records(Count::Skipped, None)[0];
+        let mut adviser = Adviser::new(&scenario, record, Count::Skipped, plan.end());
+        while !adviser.advance(10_000) {}
+        assert_eq!(adviser.advice().unwrap().change.label(), "commit=sync");
+    }
 }
 
 #[test]

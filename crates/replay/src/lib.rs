@@ -4,20 +4,24 @@
 //! and returns whether it has finished, so that a page never blocks a frame.
 
 mod advice;
+mod candidates;
 pub mod change;
 mod limits;
 mod lulls;
 mod meter;
 mod note;
+mod nudge;
 mod pin;
 mod run;
 mod timeline;
 mod trace;
 
 pub use advice::{Advice, Adviser};
+pub use candidates::candidates;
 pub use change::Change;
 pub use limits::{Excess, Holding, Limits, MAX_EVENTS, MAX_MEGABYTES, OverBudget};
 pub use note::{Note, Notebook, Subject};
+pub use nudge::Nudge;
 pub use pin::{Pin, PinKind};
 pub use run::Run;
 pub use timeline::{Sample, Timeline};

@@ -239,6 +239,15 @@ impl Plan {
             || config.consumer(consumer).flag(crate::Setting::EnableAutoCommit)
     }
 
+    /// How long the consumer may take over one poll's records before it loses its place in the
+    /// group, or its transaction.
+    pub fn time_for_a_poll(&self, consumer: ConsumerId) -> Span {
+        let interval = self.config.consumer(consumer).span(crate::Setting::MaxPollIntervalMs);
+        let timeout = self.config.output(consumer).span(crate::Setting::TransactionTimeoutMs);
+        let transacts = self.consumers[consumer.index()].transactional_id.is_some();
+        if transacts { interval.min(timeout) } else { interval }
+    }
+
     /// As reports spell it: `orders/0`.
     pub fn partition_name(&self, partition: Partition) -> String {
         format!("{}/{}", self.topic(partition.topic).name, partition.index)

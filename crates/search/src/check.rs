@@ -1,20 +1,19 @@
 //! A whole check: search, shrink, fix.
 
-use std::rc::Rc;
+use highwater_replay::change::Edit;
+use highwater_scenario::{Instant, Scenario};
 
-use highwater_audit::{Count, Judgement, Report};
-use highwater_replay::Run;
-use highwater_scenario::scenario::{Expectation, Expected};
-use highwater_scenario::{Error, Event, Instant, Plan, Scenario};
-
-use crate::availability::{Stall, outage};
+use crate::availability::{outages, surest};
 use crate::explore::Explorer;
-use crate::fix::Fixer;
-use crate::lab::Lab;
-use crate::rig::{self, Rig};
+use crate::remedy::{Fixer, Remedy, parts};
+use crate::rig::{Schedule, System};
+use crate::runner::Runner;
 use crate::scale::scale_down;
+use crate::seeds::{Finding, Picker};
+use crate::service::Service;
 use crate::shrink::shrink;
-use crate::{Fix, Guarantee, Progress, Stage, wording};
+use crate::workload::Workload;
+use crate::{Counterexample, Fix, Guarantee, Progress, Stage, wording};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -47,9 +46,10 @@ pub struct Check {
     /// Of searching, shrinking and fixing together.
     pub runs: u64,
     pub verdicts: Vec<Verdict>,
-    /// How the scenario was scaled down, and what the search could not reach.
+    /// How the scenario was scaled down, and the timers that no fault outlasts.
     pub notes: Vec<String>,
-    /// False if a client gets nothing done even with no fault. Nothing is then `NoneFound`.
+    /// False if Kafka refuses the settings, or a client gets nothing done even with no fault.
+    /// Nothing is then `NoneFound`.
     pub in_service: bool,
 }
 
@@ -61,7 +61,7 @@ pub struct Verdict {
     /// the user can do about it.
     pub sentence: String,
     pub fix: Option<Fix>,
-    /// Where no setting helps, what else would.
+    /// Where no setting helps, or the fix goes only part of the way: what else would.
     pub advice: Option<String>,
 }
 
@@ -88,207 +88,220 @@ pub enum Outcome {
     NotJudged,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Counterexample {
-    /// Its events are the faults, and its `[expect]` states the harm.
-    pub scenario: Scenario,
-    /// The harm and its cause.
-    pub sentence: String,
-    /// Each fault in a sentence.
-    pub steps: Vec<String>,
-}
-
-impl Counterexample {
-    pub fn faults(&self) -> usize {
-        self.scenario.events.len()
-    }
-}
-
-/// Checks the scenario's settings; its own events and workload play no part. Blocks until done.
+/// Checks the scenario's settings and applications; its own events play no part. Blocks until done.
 pub fn check(scenario: &Scenario, options: Options, progress: &mut dyn FnMut(Progress)) -> Check {
-    let guarantees = options.guarantees.clone();
-    try_check(scenario, options, progress).unwrap_or_else(|error| {
-        let verdict = |guarantee| Verdict {
-            guarantee,
-            outcome: Outcome::NotJudged,
-            sentence: error.to_string(),
-            fix: None,
-            advice: None,
-        };
-        let verdicts = guarantees.into_iter().map(verdict).collect();
-        Check { runs: 0, verdicts, notes: Vec::new(), in_service: true }
-    })
-}
-
-fn try_check(
-    scenario: &Scenario,
-    options: Options,
-    progress: &mut dyn FnMut(Progress),
-) -> Result<Check, Error> {
-    let (mut scaled, mut notes) = scale_down(scenario);
-    let plan = scaled.plan()?;
-    let interval = rig::load(&mut scaled, &plan);
-    let rig = Rig::new(scaled, interval)?;
-    let mut explorer = Explorer::new(&rig, options.clone()).ok_or_else(|| {
-        Error::new(
-            "a run with no faults takes too many events to search with",
-            "Check fewer clients at once, or lengthen the shortest timers.",
-        )
-    })?;
-    let (stage, fixes) = (Stage::Searching { faults: 0 }, options.fixes);
-    let mut lab = Lab { options, stage, runs: 0, events: 0, given_up: 0, unsound: 0, progress };
-
-    let mut verdicts = search(&mut lab, &mut explorer, &rig, &plan)?;
-    let mut fixer = Fixer { rig: &rig, steady: explorer.moments.steady, searched: Vec::new() };
-    for verdict in verdicts.iter_mut().filter(|_| fixes) {
-        repair(&mut lab, &mut fixer, verdict);
-    }
-    let in_service = explorer.moments.in_service;
-    notes.extend((!in_service).then(|| wording::NO_SERVICE.to_owned()));
-    notes.extend(rig.timers.notes.iter().cloned());
-    notes.extend(wording::limits(explorer.cut_short, lab.given_up, lab.unsound));
-    Ok(Check { runs: lab.runs, verdicts, notes, in_service })
-}
-
-fn search(
-    lab: &mut Lab,
-    explorer: &mut Explorer,
-    rig: &Rig,
-    plan: &Plan,
-) -> Result<Vec<Verdict>, Error> {
-    let Options { faults: most, guarantees, .. } = lab.options.clone();
-    let applies = |it: &Guarantee| !(it.needs_consumer() && plan.consumers.is_empty());
-    let mut sought: Vec<_> = guarantees.iter().copied().filter(applies).collect();
-    sought.retain(|&guarantee| guarantee != Guarantee::Available);
-    let mut found = Vec::new();
-    let mut announce = |lab: &mut Lab, guarantee, counterexample| {
-        (lab.progress)(Progress::Found(guarantee, &counterexample));
-        found.push((guarantee, counterexample));
-    };
-
-    while !sought.is_empty() {
-        lab.stage = Stage::Searching { faults: explorer.faults.max(1).min(most) };
-        let Some(broken) = explorer.step(lab, &sought) else { break };
-        for (guarantee, faults) in broken {
-            sought.retain(|&other| other != guarantee);
-            lab.stage = Stage::Shrinking(guarantee);
-            let faults = shrink(lab, rig, guarantee, faults);
-            let settled_at = lab.trial(rig, &faults).settled_at;
-            let scenario = rig.trial_scenario(&faults, Some(settled_at));
-            announce(lab, guarantee, harmful(guarantee, scenario)?);
-        }
-    }
-    let mut outage_runs = 0;
-    if guarantees.contains(&Guarantee::Available) {
-        let steady = explorer.moments.steady;
-        let stalled;
-        (stalled, outage_runs) = outage(lab, rig, steady, most);
-        if let Some((faults, stall)) = stalled {
-            announce(lab, Guarantee::Available, unavailable(rig, &faults, steady, stall)?);
-        }
-    }
-
+    let (scaled, mut notes) = scale_down(scenario);
+    let applies = |it: Guarantee| !(it.needs_consumer() && scaled.consumers.is_empty());
     let verdict = |&guarantee: &Guarantee| {
-        let counterexample = found.iter().find(|(it, _)| *it == guarantee).map(|it| it.1.clone());
-        let sentence = match &counterexample {
-            Some(counterexample) => wording::broken(counterexample),
-            None if !applies(&guarantee) => wording::NO_CONSUMER.to_owned(),
-            None if guarantee == Guarantee::Available => {
-                wording::none_found(outage_runs, most.min(1))
-            }
-            None if explorer.moments.in_service => wording::none_found(explorer.runs, most),
-            None => format!("{} {}", wording::none_found(explorer.runs, most), wording::IDLE),
-        };
-        let outcome = match counterexample {
-            Some(counterexample) => Outcome::Broken(Box::new(counterexample)),
-            None if !applies(&guarantee) => Outcome::NotApplicable,
-            None if explorer.moments.in_service && lab.given_up + lab.unsound == 0 => {
-                Outcome::NoneFound
-            }
-            None => Outcome::NotJudged,
+        let (outcome, sentence) = match applies(guarantee) {
+            true => (Outcome::NotJudged, String::new()),
+            false => (Outcome::NotApplicable, wording::NO_CONSUMER.to_owned()),
         };
         Verdict { guarantee, outcome, sentence, fix: None, advice: None }
     };
-    Ok(guarantees.iter().map(verdict).collect())
-}
+    let mut verdicts: Vec<_> = options.guarantees.iter().map(verdict).collect();
+    let mut runner = Runner::new(options, progress);
+    let open = verdicts.iter_mut().filter(|it| applies(it.guarantee));
 
-fn repair(lab: &mut Lab, fixer: &mut Fixer, verdict: &mut Verdict) {
-    let Outcome::Broken(counterexample) = &mut verdict.outcome else { return };
-    let (goal, broken) = (verdict.guarantee, &mut counterexample.scenario);
-    lab.stage = Stage::Fixing(goal);
-    match fixer.remedy(lab, goal, &broken.events) {
-        Ok(remedy) => {
-            // The two are compared on one clock, so both get the time that the slower one needs.
-            if goal != Guarantee::Available {
-                let settled_at = lab.trial(&remedy.rig, &broken.events).settled_at;
-                broken.duration = broken.duration.max(settled_at - Instant::ZERO);
-            }
-            verdict.fix = Some(fixer.priced(lab, &remedy, broken));
+    let in_service = match System::new(&scaled) {
+        Ok(system) => {
+            notes.extend(system.rig(Workload::Steady).timers.notes.iter().cloned());
+            notes.extend(system.has_slow_handler().then(wording::slow_handler));
+            judge(&mut runner, &system, &mut open.collect::<Vec<_>>())
         }
-        Err(exhausted) => {
-            let rewrite = fixer.rewrite(lab, goal, &broken.events);
-            verdict.advice = Some(wording::advice(&exhausted, rewrite.as_ref()));
+        Err(error) => {
+            open.for_each(|it| it.sentence = wording::refused(&error));
+            scaled.plan().is_ok()
         }
-    }
+    };
+    Check { runs: runner.runs, verdicts, notes, in_service }
 }
 
-fn replay(scenario: &Scenario) -> Result<(Rc<Plan>, Judgement), Error> {
-    let plan = Rc::new(scenario.plan()?);
-    let run = Run::complete(plan.clone()).map_err(|over| Error::new(over.to_string(), ""))?;
-    Ok((plan, run.judge()))
-}
-
-fn harmful(guarantee: Guarantee, scenario: Scenario) -> Result<Counterexample, Error> {
-    let (plan, judgement) = replay(&scenario)?;
-    let count = guarantee.broken_count(&judgement.report).unwrap_or(guarantee.counts()[0]);
-    let verdict = highwater_explain::verdict_on(&plan, &judgement, count);
-    let sentence = verdict.map(|it| format!("{} {}", it.headline, it.detail)).unwrap_or_default();
-    let path = path_of(count, &plan, &judgement.report);
-    Ok(counterexample(guarantee, scenario, sentence, &path, 0))
-}
-
-fn path_of<'a>(count: Count, plan: &'a Plan, report: &Report) -> Vec<&'a str> {
-    match plan.groups.iter().zip(&report.groups).find(|(_, group)| group.count(count) > 0) {
-        Some((group, _)) => vec!["groups", &group.name, count.field()],
-        None => vec![count.field()],
-    }
-}
-
-fn unavailable(
-    rig: &Rig,
-    faults: &[Event],
-    steady: Instant,
-    stall: Stall,
-) -> Result<Counterexample, Error> {
-    let scenario = rig.outage_scenario(faults, steady);
-    let (plan, Judgement { report, .. }) = replay(&scenario)?;
-    let unwritten = [Count::Failed, Count::Unsettled, Count::Lost, Count::Stranded].into_iter();
-    let unwritten = unwritten.max_by_key(|&count| report.count(count)).unwrap_or(Count::Failed);
-    let (mut group, mut path, mut found) = (None, vec![unwritten.field()], report.count(unwritten));
-    if let Stall::Commits(id) = stall {
-        let (name, lag) = (plan.groups[id.index()].name.as_str(), report.groups[id.index()].lag);
-        group = Some(name);
-        if lag > found {
-            (path, found) = (vec!["groups", name, "lag"], lag);
-        }
-    }
-    let sentence = wording::stalled(group, rig.timers.settling, &report);
-    Ok(counterexample(Guarantee::Available, scenario, sentence, &path, found / 2))
-}
-
-fn counterexample(
+/// A counterexample, with the schedule that it was made from.
+struct Breach {
     guarantee: Guarantee,
-    mut scenario: Scenario,
-    sentence: String,
-    path: &[&str],
-    above: u64,
-) -> Counterexample {
-    scenario.title = format!("A counterexample to {}", guarantee.name());
-    let path = path.iter().map(|&key| key.to_owned()).collect();
-    scenario.expect = vec![Expectation { path, expected: Expected::Above(above), line: None }];
-    Counterexample {
-        steps: scenario.events.iter().map(wording::fault).collect(),
-        sentence,
-        scenario,
+    schedule: Schedule,
+    counterexample: Counterexample,
+    /// With which the guarantee broke on any seed.
+    fewest_faults: usize,
+}
+
+/// Fills in the verdicts, which start as not judged. False for a system that does not work.
+fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) -> bool {
+    let most = runner.options.faults;
+    let Some(service) = &Service::of(runner, system) else {
+        let reason = wording::in_doubt(&runner.doubts).unwrap_or_default();
+        verdicts.iter_mut().for_each(|it| it.sentence.clone_from(&reason));
+        return true;
+    };
+    let searched = &system.with_stuck_group(service.stuck_group());
+    let mut explorer = Explorer::new(searched, service, service.faults_worth_trying(most));
+    let sought: Vec<_> = verdicts.iter().map(|it| it.guarantee).collect();
+    let mut breaches = search(runner, searched, &mut explorer, &sought);
+    let mut outage_runs = 0;
+    if sought.contains(&Guarantee::Available) || service.stall.is_some() {
+        let found;
+        (found, outage_runs) = outages(runner, system, service, most);
+        breaches.extend(surest(runner, system, found).and_then(|(outage, seeds)| {
+            let counterexample = runner.count(Counterexample::of_outage(system, &outage, seeds))?;
+            let (guarantee, schedule) = (Guarantee::Available, outage.schedule);
+            if sought.contains(&guarantee) {
+                (runner.progress)(Progress::Found(guarantee, &counterexample));
+            }
+            Some(Breach { guarantee, fewest_faults: schedule.faults(), schedule, counterexample })
+        }));
     }
+    let breach_of = |guarantee| breaches.iter().find(|it| it.guarantee == guarantee);
+
+    // Runs of changed settings say nothing of the user's own, so the doubts are taken first.
+    let doubt = wording::in_doubt(&runner.doubts);
+    let mut fixer = Fixer::new(system);
+    let cure = service
+        .stall
+        .as_ref()
+        .and_then(|(calm, _)| fixer.remedy(runner, Guarantee::Available, calm, 0).ok());
+    let out_of_service = service.stall.as_ref().map(|_| {
+        wording::out_of_service(
+            breach_of(Guarantee::Available).map(|it| &it.counterexample),
+            cure.as_ref(),
+        )
+    });
+    for verdict in verdicts {
+        if let Some(breach) = breach_of(verdict.guarantee) {
+            verdict.sentence = wording::broken(&breach.counterexample, breach.fewest_faults);
+            let mut counterexample = breach.counterexample.clone();
+            if runner.options.fixes {
+                runner.stage = Stage::Fixing(verdict.guarantee);
+                let remedy;
+                (remedy, verdict.advice) = repair(runner, &mut fixer, breach, cure.as_ref());
+                verdict.fix = remedy
+                    .map(|it| price(runner, system, &it, breach, &mut counterexample.scenario));
+            }
+            verdict.outcome = Outcome::Broken(Box::new(counterexample));
+            continue;
+        }
+        let (runs, faults, cut_short_at) = match verdict.guarantee {
+            Guarantee::Available => (outage_runs, most.min(1), None),
+            _ => (explorer.runs, most, explorer.cut_short_at),
+        };
+        let reason =
+            out_of_service.clone().or(doubt.clone()).or(cut_short_at.map(wording::cut_short));
+        (verdict.outcome, verdict.sentence) = match reason {
+            Some(reason) => (Outcome::NotJudged, reason),
+            None => (
+                Outcome::NoneFound,
+                wording::none_found(verdict.guarantee, runs, faults, runner.options.destructive),
+            ),
+        };
+    }
+    service.stall.is_none()
+}
+
+/// Goes on past a counterexample that depends on chance, in the hope of one that does not.
+fn search(
+    runner: &mut Runner,
+    system: &System,
+    explorer: &mut Explorer,
+    sought: &[Guarantee],
+) -> Vec<Breach> {
+    let harms =
+        Guarantee::ALL.into_iter().filter(|it| sought.contains(it) && *it != Guarantee::Available);
+    let mut open: Vec<_> = harms.map(|guarantee| (guarantee, Picker::default())).collect();
+    let mut breaches = Vec::new();
+    while !open.is_empty() {
+        let stage = Stage::Searching { faults: explorer.faults.max(1).min(runner.options.faults) };
+        runner.stage = stage;
+        let batch = explorer.step(runner);
+        for (schedule, trial) in batch.iter().flatten() {
+            for (guarantee, picker) in &mut open {
+                if let Some(count) = trial.breach(*guarantee) {
+                    picker.offer(runner, system, schedule, count);
+                }
+            }
+        }
+        let ends_depth = batch.is_none();
+        let is_over = ends_depth && explorer.is_at_its_depth();
+        let is_chosen = |picker: &Picker| {
+            let is_good_enough = |best: &Finding| is_over || ends_depth && best.is_repeatable();
+            picker.is_sure() || picker.best.as_ref().is_some_and(is_good_enough)
+        };
+        let chosen: Vec<_> = open.extract_if(.., |(_, picker)| is_chosen(picker)).collect();
+        for (guarantee, picker) in chosen {
+            runner.stage = Stage::Shrinking(guarantee);
+            breaches.extend(conclude(runner, system, guarantee, picker));
+        }
+        if is_over {
+            break;
+        }
+        if ends_depth && !open.is_empty() {
+            runner.stage = stage;
+            explorer.deepen(runner);
+            open.iter_mut().for_each(|(_, picker)| picker.measured = 0);
+        }
+    }
+    breaches
+}
+
+fn conclude(
+    runner: &mut Runner,
+    system: &System,
+    guarantee: Guarantee,
+    picker: Picker,
+) -> Option<Breach> {
+    let finding = shrink(runner, system, picker.best?);
+    let counterexample = runner.count(Counterexample::of_harm(system, guarantee, &finding))?;
+    (runner.progress)(Progress::Found(guarantee, &counterexample));
+    Some(Breach {
+        guarantee,
+        schedule: finding.schedule,
+        counterexample,
+        fewest_faults: picker.fewest_faults?,
+    })
+}
+
+/// A remedy, advice, or both. `cure` gets a system working that does not work with no fault.
+fn repair(
+    runner: &mut Runner,
+    fixer: &mut Fixer,
+    breach: &Breach,
+    cure: Option<&Remedy>,
+) -> (Option<Remedy>, Option<String>) {
+    let Breach { guarantee: goal, ref schedule, .. } = *breach;
+    let most = if goal == Guarantee::Available {
+        runner.options.faults.min(1)
+    } else {
+        runner.options.faults
+    };
+    let adds_brokers = |it: &Remedy| parts(&it.changes).any(|it| it.edit == Edit::ThreeBrokers);
+    // A cluster that is too small should first be made to work as it is.
+    let as_it_is = cure.filter(|it| goal == Guarantee::Available && !adds_brokers(it));
+    match (fixer.remedy(runner, goal, schedule, most), as_it_is) {
+        (Ok(whole), Some(cure)) if adds_brokers(&whole) => {
+            (Some(cure.clone()), Some(wording::only_a_cure(Some(&whole))))
+        }
+        (Ok(whole), _) => (Some(whole), None),
+        (Err(_), Some(cure)) => (Some(cure.clone()), Some(wording::only_a_cure(None))),
+        (Err(exhausted), None) => {
+            let (changes, schedule) =
+                exhausted.partial.as_ref().map_or((&[][..], schedule), |it| (&it.0, &it.1));
+            let rewrite = fixer.rewrite(runner, goal, changes, schedule);
+            (None, Some(wording::advice(&exhausted, rewrite.as_ref(), cure)))
+        }
+    }
+}
+
+fn price(
+    runner: &mut Runner,
+    system: &System,
+    remedy: &Remedy,
+    breach: &Breach,
+    broken: &mut Scenario,
+) -> Fix {
+    // The two are compared on one clock, so both get the time that the slower one needs.
+    if breach.guarantee != Guarantee::Available
+        && let Some(fixed) = runner.trial(&remedy.system, &breach.schedule)
+    {
+        broken.duration = broken.duration.max(fixed.settled_at - Instant::ZERO);
+    }
+    Fix::priced(runner, system, remedy, broken)
 }

@@ -3,169 +3,208 @@
 
 use highwater_scenario::{Action, Event, Instant, Node, Span};
 
-use crate::lab::Lab;
+use crate::bounded::RUN_EVENTS;
 use crate::moments::Moments;
 use crate::moves::{Move, Role, is_destructive, moves};
-use crate::rig::{self, Rig};
-use crate::timers::whole_seconds;
+use crate::probes;
+use crate::rig::{self, Schedule, System};
+use crate::runner::Runner;
+use crate::service::Service;
+use crate::timers::{Timers, whole_seconds};
 use crate::trial::Trial;
-use crate::{Guarantee, Options};
+use crate::workload::Workload;
 
 /// The most schedules tried with one number of faults, and the most events spent on them.
 const MAX_SCHEDULES: usize = 12_000;
 const MAX_EVENTS: u64 = 200_000_000;
+/// The steady workload's schedules take turns among this many seeds.
+const SEEDS: u64 = 3;
 
 pub(crate) struct Explorer<'a> {
-    rig: &'a Rig,
+    system: &'a System,
+    timers: &'a Timers,
+    service: &'a Service,
     moves: Vec<Move>,
-    pub moments: Moments,
-    options: Options,
+    /// Those aimed at one weakness each, beside the moves.
+    probes: Vec<Schedule>,
+    most_faults: u8,
     /// The number of faults in the schedules at hand.
     pub faults: u8,
     /// The next to try is last.
-    untried: Vec<Vec<Event>>,
+    untried: Vec<Schedule>,
     /// Tried, and worth extending.
-    leads: Vec<Lead>,
+    leads: Vec<(Schedule, Trial)>,
     events: u64,
     pub runs: u64,
-    /// Some schedules were left out to keep within the limits.
-    pub cut_short: bool,
-}
-
-struct Lead {
-    faults: Vec<Event>,
-    trial: Trial,
+    /// The fewest faults with which schedules were left out, to keep within the limits.
+    pub cut_short_at: Option<u8>,
 }
 
 impl<'a> Explorer<'a> {
-    /// `None` if even a run without faults takes too many events.
-    pub fn new(rig: &'a Rig, options: Options) -> Option<Self> {
-        Some(Self {
-            rig,
-            moves: moves(&rig.without_faults().plan().ok()?, &rig.timers),
-            moments: rig.moments()?,
-            options,
+    pub fn new(system: &'a System, service: &'a Service, most_faults: u8) -> Self {
+        let plan = system.plan();
+        let timers = &system.rig(Workload::Steady).timers;
+        let probes = probes::all(&plan, timers, service);
+        let calm =
+            [Workload::OwnPace, Workload::Steady, Workload::Brisk].map(|it| Schedule::calm(it, 0));
+        let mut untried: Vec<_> =
+            calm.into_iter().chain(probes.iter().filter(|it| it.faults() == 0).cloned()).collect();
+        untried.reverse();
+        Self {
+            system,
+            timers,
+            service,
+            moves: moves(&plan, timers),
+            probes,
+            most_faults,
             faults: 0,
-            untried: vec![Vec::new()],
+            untried,
             leads: Vec::new(),
             events: 0,
             runs: 0,
-            cut_short: false,
-        })
+            cut_short_at: None,
+        }
     }
 
-    /// Tries the next batch, and gives the first schedule in it that breaks each of `sought`.
-    /// `None` once there is nothing left to try.
-    pub fn step(
-        &mut self,
-        lab: &mut Lab,
-        sought: &[Guarantee],
-    ) -> Option<Vec<(Guarantee, Vec<Event>)>> {
-        if self.untried.is_empty() || self.events > MAX_EVENTS {
-            self.deepen()?;
+    /// Tries the next batch with this number of faults, and gives those in it that were judged.
+    pub fn step(&mut self, runner: &mut Runner) -> Option<Vec<(Schedule, Trial)>> {
+        if self.events > MAX_EVENTS && !std::mem::take(&mut self.untried).is_empty() {
+            self.cut_short_at.get_or_insert(self.faults);
         }
-        let batch: Vec<_> = std::iter::from_fn(|| self.untried.pop()).take(Lab::BATCH).collect();
-        let trials = lab.trials(self.rig, &batch);
-        self.runs += batch.len() as u64;
-        let first_to_break = |&guarantee: &Guarantee| {
-            let index = trials.iter().position(|trial| trial.breaks(guarantee))?;
-            Some((guarantee, batch[index].clone()))
-        };
-        let found = sought.iter().filter_map(first_to_break).collect();
-        for (faults, trial) in batch.into_iter().zip(trials) {
-            self.events += trial.events();
-            if self.faults < self.options.faults && self.is_new_lead(&faults, &trial) {
-                self.leads.push(Lead { faults, trial: Trial { report: None, ..trial } });
-            }
-        }
-        Some(found)
-    }
-
-    fn deepen(&mut self) -> Option<()> {
-        self.cut_short |= !self.untried.is_empty();
-        if self.faults == self.options.faults {
+        let batch: Vec<_> = std::iter::from_fn(|| self.untried.pop()).take(Runner::BATCH).collect();
+        if batch.is_empty() {
             return None;
         }
+        let trials = runner.trials(self.system, &batch);
+        self.runs += batch.len() as u64;
+        self.events +=
+            trials.iter().map(|it| it.as_ref().map_or(RUN_EVENTS, |it| it.events)).sum::<u64>();
+        let judged: Vec<_> =
+            batch.into_iter().zip(trials).filter_map(|(it, trial)| Some((it, trial?))).collect();
+        for (schedule, trial) in &judged {
+            if self.faults < self.most_faults && self.is_new_lead(schedule, trial) {
+                self.leads.push((schedule.clone(), trial.clone()));
+            }
+        }
+        Some(judged)
+    }
+
+    /// The schedules at hand have as many faults as are allowed.
+    pub fn is_at_its_depth(&self) -> bool {
+        self.faults == self.most_faults
+    }
+
+    /// Goes on to schedules of one more fault.
+    pub fn deepen(&mut self, runner: &mut Runner) {
+        self.faults += 1;
         let mut leads = std::mem::take(&mut self.leads);
         // If there are too many, keep those that leave the fewest replicas in sync.
-        leads.sort_by_key(|lead| lead.trial.smallest_isr.max(1));
-        let mut schedules = if self.faults == 0 { self.singles() } else { Vec::new() };
-        for lead in &leads {
+        leads.sort_by_key(|(_, trial)| trial.smallest_isr.max(1));
+        let mut schedules = if self.faults == 1 { self.singles(runner) } else { Vec::new() };
+        schedules
+            .extend(self.probes.iter().filter(|it| it.faults() == self.faults.into()).cloned());
+        for (lead, trial) in &leads {
             if schedules.len() >= MAX_SCHEDULES {
-                self.cut_short = true;
+                self.cut_short_at.get_or_insert(self.faults);
                 break;
             }
-            schedules.extend(self.extensions(lead));
+            schedules.extend(self.extensions(lead, trial));
         }
-        let allowed = usize::from(self.options.destructive);
-        schedules.retain(|faults| faults.iter().filter(|it| is_destructive(it)).count() <= allowed);
+        let allowed = usize::from(runner.options.destructive);
+        schedules.retain(|it| it.events.iter().filter(|it| is_destructive(it)).count() <= allowed);
         schedules.reverse();
         (self.untried, self.events) = (schedules, 0);
-        self.faults += 1;
-        (!self.untried.is_empty()).then_some(())
     }
 
     /// Every move at a quiet moment first, then at the moments that matter to its target.
-    fn singles(&self) -> Vec<Vec<Event>> {
-        let Moments { steady, writing, reading, .. } = &self.moments;
-        let aimed = self.moves.iter().flat_map(|it| {
-            let moments = match it.node {
-                Node::Consumer(consumer) => &reading[consumer.index()][..],
-                Node::Controller => &[],
-                _ => writing,
-            };
-            moments.iter().map(|&moment| vec![it.at(moment)])
-        });
-        self.moves.iter().map(|it| vec![it.at(*steady)]).chain(aimed).collect()
+    fn singles(&self, runner: &mut Runner) -> Vec<Schedule> {
+        let mut moments = |calm: &[Schedule]| -> Vec<Moments> {
+            let (system, service) = (self.system, self.service);
+            let found = runner
+                .map(calm, &|it| system.rig(it.workload).moments(it, service.since(it.workload)));
+            found.into_iter().flatten().collect()
+        };
+        let mut schedules = Vec::new();
+        if self.system.has_slow_handler() {
+            for slow in moments(&[Schedule::calm(Workload::OwnPace, 0)]) {
+                let on_consumers =
+                    self.moves.iter().filter(|it| matches!(it.node, Node::Consumer(_)));
+                schedules.extend(self.moves.iter().map(|it| slow.schedule(it, slow.quiet)));
+                schedules.extend(on_consumers.flat_map(|it| slow.aimed(it)));
+            }
+        }
+        let seeds: Vec<_> =
+            (0..SEEDS).map(|reseed| Schedule::calm(Workload::Steady, reseed)).collect();
+        let steady = moments(&seeds);
+        let turns = || steady.iter().cycle();
+        schedules.extend(self.moves.iter().zip(turns()).map(|(it, on)| on.schedule(it, on.quiet)));
+        schedules.extend(self.moves.iter().zip(turns().skip(1)).flat_map(|(it, on)| on.aimed(it)));
+        for brisk in moments(&[Schedule::calm(Workload::Brisk, SEEDS)]) {
+            // Long faults are dear at this rate, and outlast whatever was on its way.
+            let short = self.moves.iter().filter(|it| it.role != Role::Alone).enumerate();
+            schedules.extend(
+                short.filter_map(|(turn, it)| brisk.aimed(it).into_iter().cycle().nth(turn)),
+            );
+        }
+        schedules
     }
 
     /// Schedules that take the system through the same states, and leave the same kinds of fault
     /// in force, are equivalent for whatever comes next.
-    fn is_new_lead(&self, faults: &[Event], trial: &Trial) -> bool {
+    fn is_new_lead(&self, schedule: &Schedule, trial: &Trial) -> bool {
         let same_kind = |a: &Event, b: &Event| match (&a.action, &b.action) {
             (Action::Down(_), Action::Down(_)) => a.action == b.action,
             _ => (&a.action, &a.target, &a.peers) == (&b.action, &b.target, &b.peers),
         };
-        let equivalent = |lead: &Lead| {
-            lead.trial.signature == trial.signature
-                && faults.iter().all(|it| lead.faults.iter().any(|other| same_kind(it, other)))
+        let equivalent = |(lead, known): &(Schedule, Trial)| {
+            (lead.workload, known.signature) == (schedule.workload, trial.signature)
+                && schedule
+                    .events
+                    .iter()
+                    .all(|it| lead.events.iter().any(|other| same_kind(it, other)))
         };
         let opens = |fault: &Event| {
-            let mut openers =
-                self.moves.iter().filter(|it| matches!(it.role, Role::Opens | Role::Both));
-            openers.any(|it| it.at(self.moments.steady) == *fault)
+            let at = self.service.since(schedule.workload);
+            let mut openers = self.moves.iter().filter(|it| match schedule.workload {
+                Workload::Steady => true,
+                Workload::OwnPace => matches!(it.node, Node::Consumer(_)),
+                _ => false,
+            });
+            openers.any(|it| matches!(it.role, Role::Opens | Role::Both) && it.at(at) == *fault)
         };
-        let promising = match faults {
+        let promising = match &schedule.events[..] {
             [] => false,
             [only] => opens(only),
-            _ => true,
+            _ => !self.probes.contains(schedule),
         };
-        promising && trial.report.is_some() && !self.leads.iter().any(equivalent)
+        promising && !self.leads.iter().any(equivalent)
     }
 
     /// Strikes before anyone has noticed the last fault, once the system has adapted to it, and
     /// as it is undone.
-    fn extensions(&self, lead: &Lead) -> Vec<Vec<Event>> {
-        let Some(last) = lead.faults.last() else { return Vec::new() };
-        let margin = self.rig.timers.margin;
+    fn extensions(&self, lead: &Schedule, trial: &Trial) -> Vec<Schedule> {
+        let Some(last) = lead.events.last() else { return Vec::new() };
+        let margin = self.timers.margin;
         let round = |at: Instant| Instant::ZERO + whole_seconds(at - Instant::ZERO);
         let unnoticed = last.at + margin;
-        let adapted = lead.trial.last_turn.map(|turn| round(turn + margin * 2));
+        let adapted = trial.last_turn.map(|turn| round(turn + margin * 2));
         let mut schedules = Vec::new();
         for at in [adapted.filter(|&at| at > unnoticed), Some(unnoticed)].into_iter().flatten() {
             // What is in force stays so until the cluster has reacted to the strike.
-            let until = at + self.rig.timers.broker_session;
-            let mut held = lead.faults.clone();
-            for fault in held.iter_mut().filter(|it| rig::end(it) > last.at && !is_restart(it)) {
+            let until = at + self.timers.broker_session;
+            let mut held = lead.clone();
+            for fault in
+                held.events.iter_mut().filter(|it| rig::end(it) > last.at && !is_restart(it))
+            {
                 fault.lasts = Some(until - fault.at);
             }
             self.strike(&held, at, &mut schedules);
         }
-        self.strike(&lead.faults, rig::end(last), &mut schedules);
+        self.strike(lead, rig::end(last), &mut schedules);
         schedules
     }
 
-    fn strike(&self, earlier: &[Event], at: Instant, schedules: &mut Vec<Vec<Event>>) {
+    fn strike(&self, earlier: &Schedule, at: Instant, schedules: &mut Vec<Schedule>) {
         for it in self.moves.iter().filter(|it| matches!(it.role, Role::Strikes | Role::Both)) {
             let adds_nothing = |other: &Event| {
                 let same = (&other.action, &other.peers) == (&it.fault.action, &it.fault.peers);
@@ -173,8 +212,8 @@ impl<'a> Explorer<'a> {
                     && other.target == it.fault.target
                     && rig::end(other) >= at
             };
-            if !earlier.iter().any(adds_nothing) {
-                schedules.push([earlier, &[it.at(at)]].concat());
+            if !earlier.events.iter().any(adds_nothing) {
+                schedules.push(earlier.with([&earlier.events[..], &[it.at(at)]].concat()));
             }
         }
     }

@@ -1,20 +1,17 @@
-//! The smallest change of settings under which the same search finds nothing, and its price.
-//!
-//! Sets of changes are tried from the smallest up. Each must first survive the counterexamples
-//! known so far, which is cheap, and only then faces the whole search.
+//! A remedy as the settings to change, and its price.
 
-use std::rc::Rc;
+use highwater_audit::Price;
+use highwater_replay::Change;
+use highwater_scenario::{Instant, Owner, Scenario};
 
-use highwater_audit::{Count, Price};
-use highwater_replay::change::{Edit, candidates};
-use highwater_replay::{Change, Run};
-use highwater_scenario::{Event, Instant, Owner, Scenario, Setting};
-
-use crate::availability::outage;
-use crate::explore::Explorer;
-use crate::lab::Lab;
-use crate::rig::Rig;
-use crate::{Guarantee, wording};
+use crate::availability::outages;
+use crate::bounded::BoundedRun;
+use crate::remedy::{Remedy, parts};
+use crate::rig::{Schedule, System};
+use crate::runner::Runner;
+use crate::service::Service;
+use crate::wording;
+use crate::workload::Workload;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
@@ -23,7 +20,11 @@ pub struct Fix {
     pub scenario: Scenario,
     /// The runs in which the search then found nothing.
     pub runs: u64,
-    /// Before and after, with no fault. A run that could not be finished has no price.
+    /// The most faults in those runs. It is 0, and so fewer than was asked for, if the fix only
+    /// gets a system working that did not work at all; the verdict's advice then says so.
+    pub faults: u8,
+    /// Before and after, with no fault. A run that could not be judged has no price, and nor has
+    /// one in which nothing is acknowledged.
     pub calm: [Option<Price>; 2],
     /// Before and after, under the counterexample's faults.
     pub under_faults: [Option<Price>; 2],
@@ -36,152 +37,43 @@ pub struct Fix {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FixSetting {
-    /// A place in the counterexample's lists. `brokers` and `kafka` belong to the cluster.
+    /// A place in the lists of what [`scale_down`](crate::scale_down) gives, which are also the
+    /// counterexample's. What is no setting belongs to the cluster.
     pub owner: Owner,
     /// The topic's or client's.
     pub name: Option<String>,
+    /// As the owner's own client library spells it.
     pub key: &'static str,
     pub value: String,
-    /// False for `brokers` and `kafka`, which no configuration file sets.
+    /// False for `brokers`, `kafka` and `eligible_leader_replicas`, which no configuration file sets.
     pub is_setting: bool,
 }
 
-/// Changes under which the search found nothing.
-#[derive(Clone)]
-pub(crate) struct Remedy {
-    pub changes: Vec<Change>,
-    pub rig: Rig,
-    pub runs: u64,
-}
-
-/// Why there is no remedy.
-pub(crate) struct Exhausted {
-    /// The sets of changes that failed.
-    pub tried: u64,
-    /// Others were left untried, to keep within the limits.
-    pub cut_short: bool,
-}
-
-/// The most runs and events spent on one guarantee's fix, and the most changes considered.
-const MAX_RUNS: u64 = 40_000;
-const MAX_EVENTS: u64 = 400_000_000;
-const MAX_CHANGES: usize = 12;
-
-pub(crate) struct Fixer<'a> {
-    pub rig: &'a Rig,
-    pub steady: Instant,
-    /// Each whole search so far: the changes, the guarantees that held, and the runs.
-    pub searched: Vec<(Vec<Change>, Vec<Guarantee>, u64)>,
-}
-
-impl Fixer<'_> {
-    pub fn remedy(
-        &mut self,
-        lab: &mut Lab,
-        goal: Guarantee,
-        faults: &[Event],
-    ) -> Result<Remedy, Exhausted> {
-        let mut changes = self.candidates(goal);
-        changes.retain(|change| !change.is_in_application());
-        let cut_short = changes.len() > MAX_CHANGES;
-        changes.truncate(MAX_CHANGES);
-        let (mut known, mut tried) = (vec![faults.to_vec()], 0);
-        let (most_runs, most_events) = (lab.runs + MAX_RUNS, lab.events + MAX_EVENTS);
-        for set in sets(&changes) {
-            if lab.runs >= most_runs || lab.events >= most_events {
-                return Err(Exhausted { tried, cut_short: true });
-            }
-            let Some(rig) = self.changed(&set) else { continue };
-            if let Some(runs) = self.holds(lab, &rig, &set, goal, &mut known) {
-                return Ok(Remedy { changes: set, rig, runs });
-            }
-            tried += 1;
-        }
-        Err(Exhausted { tried, cut_short })
-    }
-
-    /// The first change to the application's code that makes this counterexample harmless.
-    pub fn rewrite(&self, lab: &mut Lab, goal: Guarantee, faults: &[Event]) -> Option<Change> {
-        let changes = self.candidates(goal).into_iter().filter(Change::is_in_application);
-        changes.filter(|_| goal != Guarantee::Available).find(|change| {
-            let trial =
-                self.changed(std::slice::from_ref(change)).map(|rig| lab.trial(&rig, faults));
-            trial.is_some_and(|trial| trial.report.is_some() && !trial.breaks(goal))
-        })
-    }
-
-    fn candidates(&self, goal: Guarantee) -> Vec<Change> {
-        let counts = if goal == Guarantee::Available { &[Count::Unsettled] } else { goal.counts() };
-        let mut all = self.rig.without_faults().plan().map_or(Vec::new(), |plan| candidates(&plan));
-        all.retain(|change| counts.iter().any(|count| change.against.contains(count)));
-        all
-    }
-
-    /// `None` if Kafka would refuse the result.
-    fn changed(&self, changes: &[Change]) -> Option<Rig> {
-        let mut scenario = self.rig.without_faults();
-        changes.iter().for_each(|change| change.apply(&mut scenario));
-        Rig::new(scenario, self.rig.interval).ok()
-    }
-
-    /// The runs of a search that found nothing. A counterexample that it finds joins `known`.
-    fn holds(
-        &mut self,
-        lab: &mut Lab,
-        rig: &Rig,
-        changes: &[Change],
-        goal: Guarantee,
-        known: &mut Vec<Vec<Event>>,
-    ) -> Option<u64> {
-        if goal == Guarantee::Available {
-            let (outage, runs) = outage(lab, rig, self.steady, lab.options.faults);
-            return outage.is_none().then_some(runs);
-        }
-        if let Some((_, held, runs)) = self.searched.iter().find(|(it, ..)| it == changes) {
-            return held.contains(&goal).then_some(*runs);
-        }
-        if known.iter().rev().any(|faults| lab.trial(rig, faults).breaks(goal)) {
-            return None;
-        }
-        // Settings under which nothing happens any more lose nothing, and are no fix.
-        let [before, after] = [self.rig, rig].map(|rig| outage(lab, rig, self.steady, 0).0);
-        if after.is_some() && after != before {
-            return None;
-        }
-        let mut explorer = Explorer::new(rig, lab.options.clone())?;
-        let mut held = Guarantee::ALL.to_vec();
-        while let Some(found) = explorer.step(lab, &held) {
-            for (guarantee, faults) in found {
-                if guarantee == goal {
-                    known.push(faults);
-                    return None;
-                }
-                held.retain(|&other| other != guarantee);
-            }
-        }
-        self.searched.push((changes.to_vec(), held, explorer.runs));
-        Some(explorer.runs)
-    }
-
+impl Fix {
     /// Measures the remedy against the counterexample.
-    pub fn priced(&self, lab: &mut Lab, remedy: &Remedy, broken: &Scenario) -> Fix {
+    pub(crate) fn priced(
+        runner: &mut Runner,
+        system: &System,
+        remedy: &Remedy,
+        broken: &Scenario,
+    ) -> Self {
         let mut scenario = broken.clone();
         remedy.changes.iter().for_each(|change| change.apply(&mut scenario));
         scenario.expect.clear();
-        let rigs = [self.rig, &remedy.rig];
-        // Long enough for ordinary writes to outnumber the first, which waits for a connection.
-        let end = self.steady + self.rig.interval * 200;
-        let calm = rigs.map(|rig| price(&rig.scenario(&[], end, end + rig.timers.margin)));
-        let under_faults = [price(broken), price(&scenario)];
-        let available = rigs.map(|rig| Some(outage(lab, rig, self.steady, 1).0.is_none()));
-        let settings = remedy.changes.iter().flat_map(|it| settings(it, &scenario)).collect();
-        let mut fix = Fix {
-            settings,
+        let systems = [system, &remedy.system];
+        let mut report =
+            |scenario: &Scenario| Some(runner.count(BoundedRun::complete(scenario))?.1.report);
+        let calm = systems
+            .map(|it| report(&calm_scenario(it)).filter(|it| it.acked > 0).map(|it| it.price));
+        let under_faults = [broken, &scenario].map(|it| Some(report(it)?.price));
+        let mut fix = Self {
+            settings: parts(&remedy.changes).flat_map(|it| settings(it, &scenario)).collect(),
             scenario,
             runs: remedy.runs,
+            faults: remedy.faults,
             calm,
             under_faults,
-            available,
+            available: systems.map(|it| is_available(runner, it)),
             summary: wording::changes(&remedy.changes),
             price: String::new(),
         };
@@ -190,9 +82,17 @@ impl Fixer<'_> {
     }
 }
 
-fn price(scenario: &Scenario) -> Option<Price> {
-    let run = scenario.plan().ok().and_then(|plan| Run::complete(Rc::new(plan)).ok());
-    run.map(|run| run.report().price)
+/// Long enough for ordinary writes to outnumber the first, which waits for a connection.
+fn calm_scenario(system: &System) -> Scenario {
+    let rig = system.rig(Workload::Steady);
+    let end = Instant::ZERO + rig.interval * 200;
+    rig.scenario(&Schedule::calm(Workload::Steady, 0), end, end + rig.timers.margin)
+}
+
+fn is_available(runner: &mut Runner, system: &System) -> Option<bool> {
+    let (doubts, service) = (runner.doubts.len(), Service::of(runner, system)?);
+    let holds = outages(runner, system, &service, 1).0.is_empty();
+    (!holds || runner.doubts.len() == doubts).then_some(holds)
 }
 
 fn settings(change: &Change, scenario: &Scenario) -> Vec<FixSetting> {
@@ -208,29 +108,7 @@ fn settings(change: &Change, scenario: &Scenario) -> Vec<FixSetting> {
         },
         key: change.key(),
         value: change.value().to_owned(),
-        is_setting: !matches!(change.edit, Edit::ThreeBrokers | Edit::Upgrade),
+        is_setting: change.is_setting(),
     };
     change.owners.iter().map(setting).collect()
-}
-
-/// Every set of changes that do not contradict each other, the least costly first.
-fn sets(changes: &[Change]) -> Vec<Vec<Change>> {
-    let members = |set: u32| changes.iter().enumerate().filter(move |(bit, _)| set >> bit & 1 == 1);
-    let mut sets: Vec<u32> = (1..1 << changes.len()).collect();
-    sets.retain(|&set| {
-        let clash = |a: &Change, b: &Change| a.key() == b.key() && a.owners[0] == b.owners[0];
-        !members(set).any(|(i, a)| members(set).any(|(j, b)| i < j && clash(a, b)))
-    });
-    sets.sort_by_key(|&set| members(set).map(|(_, change)| cost(change)).sum::<u32>());
-    sets.into_iter().map(|set| members(set).map(|(_, it)| it.clone()).collect()).collect()
-}
-
-/// Fewest changes first; but new machines or a new release count as several, and a change with a
-/// heavy price of its own as a little more than one.
-fn cost(change: &Change) -> u32 {
-    match change.edit {
-        Edit::ThreeBrokers | Edit::Upgrade => 30,
-        Edit::Set(Setting::FlushMessages, _) | Edit::Set(Setting::MinInsyncReplicas, "3") => 13,
-        _ => 10,
-    }
 }

@@ -1,6 +1,6 @@
 //! The promises that a check tries to break.
 
-use highwater_audit::{Count, Report};
+use highwater_audit::Count;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Guarantee {
@@ -48,10 +48,6 @@ impl Guarantee {
             Self::NoReprocessing => &[Count::Reprocessed],
             Self::Available => &[],
         }
-    }
-
-    pub(crate) fn broken_count(self, report: &Report) -> Option<Count> {
-        self.counts().iter().copied().find(|&count| report.count(count) > 0)
     }
 
     /// Only consumers can break it.

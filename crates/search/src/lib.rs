@@ -2,25 +2,34 @@
 //!
 //! [`check`] puts a scenario's settings on a test rig, and tries schedules of faults against each
 //! guarantee, fewest faults first. Every verdict comes from simulation, and the result is the same
-//! whatever the number of threads. `docs/check.md` describes the method.
+//! whatever the number of threads. `docs/search.md` describes the method.
 
 mod availability;
+mod bounded;
 mod check;
+mod counterexample;
 mod explore;
 mod fix;
 mod guarantee;
-mod lab;
 mod moments;
 mod moves;
+mod probes;
+mod remedy;
 mod rig;
+mod runner;
 mod scale;
+mod seeds;
+mod service;
 mod shrink;
 mod timers;
 mod trial;
 mod wording;
+mod workload;
 
-pub use check::{Check, Counterexample, Options, Outcome, Verdict, check};
+pub use check::{Check, Options, Outcome, Verdict, check};
+pub use counterexample::Counterexample;
 pub use fix::{Fix, FixSetting};
 pub use guarantee::Guarantee;
-pub use lab::{Progress, Stage};
+pub use runner::{Progress, Stage};
 pub use scale::scale_down;
+pub use seeds::OTHER_SEEDS;

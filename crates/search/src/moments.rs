@@ -1,96 +1,57 @@
 //! The moments worth aiming a fault at, read from a run without faults.
 
-use std::rc::Rc;
+use highwater_history::{Entry, Fact, Offset};
+use highwater_scenario::{Instant, Node, Span};
 
-use highwater_history::{Entry, Fact, Offset, Source};
-use highwater_replay::Run;
-use highwater_scenario::{ConsumerId, Instant, Plan, Setting, Span};
-
-use crate::rig::Rig;
-use crate::timers::whole_seconds;
-use crate::trial::TRIAL_EVENTS;
+use crate::bounded::{BoundedRun, Doubt};
+use crate::moves::Move;
+use crate::rig::{Rig, Schedule};
 
 /// Faults fire before anything else at their instant, so "just after" is the next one.
 const JUST_AFTER: Span = Span(1);
 
+/// They hold for one workload and one seed.
 pub(crate) struct Moments {
-    /// Every producer has been acknowledged and every group has committed. Faults start from
-    /// here, so that the verdict is on a system in service, not on its first seconds.
-    pub steady: Instant,
-    /// False if that never came about.
-    pub in_service: bool,
+    calm: Schedule,
+    /// Nothing in particular is happening.
+    pub quiet: Instant,
     /// A write is on its way; on the leader only; on a follower too, and not yet acknowledged.
-    pub writing: Vec<Instant>,
+    writing: Vec<Instant>,
     /// By consumer: it has a record in hand; has just finished one; has committed one in hand.
-    pub reading: Vec<Vec<Instant>>,
+    reading: Vec<Vec<Instant>>,
+}
+
+impl Moments {
+    pub fn schedule(&self, fault: &Move, at: Instant) -> Schedule {
+        self.calm.with(vec![fault.at(at)])
+    }
+
+    /// The fault at each moment that matters to its target.
+    pub fn aimed(&self, fault: &Move) -> Vec<Schedule> {
+        let moments = match fault.node {
+            Node::Consumer(consumer) => &self.reading[consumer.index()][..],
+            Node::Controller => &[],
+            _ => &self.writing,
+        };
+        moments.iter().map(|&moment| self.schedule(fault, moment)).collect()
+    }
 }
 
 impl Rig {
-    pub(crate) fn moments(&self) -> Option<Moments> {
-        let patience = Instant::ZERO + self.timers.settling;
-        let plan = Rc::new(self.scenario(&[], patience, patience).plan().ok()?);
-        let (mut run, mut budget) = (Run::new(plan.clone()), TRIAL_EVENTS);
-
-        let mut waiting = Waiting::new(&plan);
-        // Settings under which nothing ever works get their faults all the same.
-        let latest = Instant::ZERO + whole_seconds(self.timers.settling / 4) + self.timers.margin;
-        while !waiting.is_over() && run.now() < latest {
-            let next = run.now() + Span::seconds(1);
-            run.watch(next, &mut budget, &mut |_, fact| waiting.observe(&plan, fact))
-                .then_some(())?;
-        }
-        let steady = run.now() + Span::seconds(1);
-        run.advance(steady, &mut budget);
-
-        let consumers = plan.consumers.len();
-        let mut aim = Aim { writing: [None; 3], reading: vec![Reader::default(); consumers] };
+    /// Those from `quiet` on, in the run of `calm`.
+    pub(crate) fn moments(&self, calm: &Schedule, quiet: Instant) -> Result<Moments, Doubt> {
         // Long enough for the auto-commit timer to fire at every stage of a record's way.
-        let ticks = (0..consumers as u16).map(ConsumerId).map(|id| plan.config.consumer(id));
-        let ticks = ticks.filter(|settings| settings.flag(Setting::EnableAutoCommit));
-        let tick = ticks.map(|settings| settings.span(Setting::AutoCommitIntervalMs)).max();
-        let until = steady + self.timers.margin * 2 + tick.unwrap_or_default() * 12;
-        run.watch(until, &mut budget, &mut |at, fact| aim.observe(at + JUST_AFTER, fact));
+        let until = quiet + self.beat() * 4 + self.timers.auto_commit * 12;
+        let mut run = BoundedRun::new(&self.scenario(calm, until, until))?;
+        run.watch(quiet, &mut |_, _| {})?;
+        let reading = vec![Reader::default(); run.plan.consumers.len()];
+        let mut aim = Aim { writing: [None; 3], reading };
+        run.watch(until, &mut |at, fact| aim.observe(at + JUST_AFTER, fact))?;
+        run.judge()?;
 
         let found = |moments: &[Option<Instant>]| moments.iter().flatten().copied().collect();
         let reading = aim.reading.iter().map(|reader| found(&reader.moments)).collect();
-        Some(Moments {
-            steady,
-            in_service: waiting.is_over(),
-            writing: found(&aim.writing),
-            reading,
-        })
-    }
-}
-
-/// Who has yet to get going.
-struct Waiting {
-    producers: Vec<bool>,
-    groups: Vec<bool>,
-}
-
-impl Waiting {
-    fn new(plan: &Plan) -> Self {
-        Self { producers: vec![true; plan.producers.len()], groups: vec![true; plan.groups.len()] }
-    }
-
-    fn is_over(&self) -> bool {
-        !self.producers.contains(&true) && !self.groups.contains(&true)
-    }
-
-    fn observe(&mut self, plan: &Plan, fact: &Fact) {
-        let group = |consumer: ConsumerId| plan.consumers[consumer.index()].group.index();
-        match *fact {
-            Fact::Acked { record, .. } => {
-                if let Source::Producer(producer) = record.source {
-                    self.producers[producer.index()] = false;
-                }
-            }
-            Fact::Committed { consumer, .. } => self.groups[group(consumer)] = false,
-            Fact::Processed { consumer, .. } if !plan.commits(consumer, &plan.config) => {
-                self.groups[group(consumer)] = false;
-            }
-            _ => {}
-        }
+        Ok(Moments { calm: calm.clone(), quiet, writing: found(&aim.writing), reading })
     }
 }
 

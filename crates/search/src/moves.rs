@@ -65,11 +65,11 @@ pub(crate) fn moves(plan: &Plan, timers: &Timers) -> Vec<Move> {
     book.moves
 }
 
-const CRASH: Action = Action::Down(Outage::Crash);
-const STOP: Action = Action::Down(Outage::Stop);
+pub(crate) const CRASH: Action = Action::Down(Outage::Crash);
+pub(crate) const STOP: Action = Action::Down(Outage::Stop);
 const CUT: Action = Action::Link(LinkFault::Cut);
 const DROP_REPLIES: Action = Action::Link(LinkFault::DropReplies);
-const RESTART: Option<Span> = Some(Span::seconds(1));
+pub(crate) const RESTART: Option<Span> = Some(Span::seconds(1));
 
 struct Book<'a> {
     plan: &'a Plan,
@@ -166,6 +166,5 @@ impl Book<'_> {
         self.add(node, CUT, &[], Some(timers.group_session), Role::Opens);
         self.add(node, Action::Pause, &[], Some(timers.group_session), Role::Alone);
         self.add(node, Action::Pause, &[], timers.poll_interval, Role::Alone);
-        self.add(node, STOP, &[], timers.retention, Role::Alone);
     }
 }

@@ -1,44 +1,115 @@
-//! The settings under test with the search's own light, steady workload, ready to take faults.
+//! The system under test, ready to take a schedule of faults under each workload.
 
+use highwater_replay::{Change, Nudge};
 use highwater_scenario::scenario::{Cluster, Consumer, Producer, Topic};
-use highwater_scenario::{
-    ConsumerId, Error, Event, Instant, Plan, Rate, Release, Scenario, Setting, Span,
-};
+use highwater_scenario::{Action, Error, Event, GroupId, Instant, Plan, Release, Scenario, Span};
 
 use crate::timers::{Timers, whole_seconds};
+use crate::workload::{SLOW_HANDLER, Workload};
 
-/// 2.13 a second: few enough to be cheap, and out of step with every round timer, so that sooner
-/// or later a timer fires at each stage of a record's way.
-const RATE: Rate = Rate { records: 213, per: Span::seconds(100) };
-const INTERVAL: Span = Span::millis(470);
-/// A handler must take some time for a fault to catch it at work.
-const PROCESSING: Span = Span::millis(150);
-const KEYS: u32 = 3;
+/// The length of a scenario that is planned only to resolve its settings.
+const IDLE: Span = Span::seconds(1);
 
-/// Gives the clients the workload, slowed as far as the network and the handlers need.
-pub(crate) fn load(scenario: &mut Scenario, plan: &Plan) -> Span {
-    let mut slowest = plan.longest_hop() * 10;
-    let least = slowest.max(PROCESSING);
-    for (id, consumer) in (0..).map(ConsumerId).zip(&mut scenario.consumers) {
-        // The workload itself must never make a full batch overrun the poll interval.
-        let settings = plan.config.consumer(id);
-        let batch = settings.number(Setting::MaxPollRecords).max(1).saturating_mul(2);
-        let affordable = settings.span(Setting::MaxPollIntervalMs) / batch;
-        consumer.processing = consumer.processing.max(least.min(affordable));
-        consumer.start = Instant::ZERO;
-        let writers = scenario.producers.iter().filter(|it| consumer.topics.contains(&it.topic));
-        slowest = slowest.max(consumer.processing * writers.count().max(1) as u64);
-    }
-    let slowdown = (slowest * 3).0.div_ceil(INTERVAL.0).max(1);
-    for producer in &mut scenario.producers {
-        producer.rate = Rate { per: RATE.per * slowdown, ..RATE };
-        (producer.start, producer.count, producer.keys) = (Instant::ZERO, Some(1), KEYS);
-        producer.transaction_records = producer.transaction_records.map(|records| records.min(5));
-    }
-    INTERVAL * slowdown
+/// All that one run adds to the system.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Schedule {
+    pub workload: Workload,
+    /// What is added to the scenario's seed.
+    pub reseed: u64,
+    /// Faults, and `send` events that build a backlog.
+    pub events: Vec<Event>,
 }
 
-/// Holds a scenario's parts rather than the scenario, so that threads can share it.
+impl Schedule {
+    pub fn calm(workload: Workload, reseed: u64) -> Self {
+        Self { workload, reseed, events: Vec::new() }
+    }
+
+    pub fn with(&self, events: Vec<Event>) -> Self {
+        Self { events, ..*self }
+    }
+
+    pub fn reseeded(&self, reseed: u64) -> Self {
+        Self { reseed, ..self.clone() }
+    }
+
+    pub fn nudged(&self, nudge: Nudge) -> Self {
+        let mut nudged = self.clone();
+        nudge.apply(&mut nudged.reseed, &mut nudged.events);
+        nudged
+    }
+
+    pub fn faults(&self) -> usize {
+        self.events.iter().filter(|event| is_fault(event)).count()
+    }
+
+    /// The records that are sent beside the workload's.
+    pub fn backlog(&self) -> u64 {
+        let sent = |event: &Event| match event.action {
+            Action::Send { count, .. } => count.into(),
+            _ => 0,
+        };
+        self.events.iter().map(sent).sum()
+    }
+}
+
+pub(crate) fn is_fault(event: &Event) -> bool {
+    !matches!(event.action, Action::Send { .. })
+}
+
+/// When the fault is undone.
+pub(crate) fn end(fault: &Event) -> Instant {
+    fault.at + fault.lasts.unwrap_or_default()
+}
+
+/// A rig for each of [`Workload::ALL`].
+#[derive(Clone)]
+pub(crate) struct System(Vec<Rig>);
+
+impl System {
+    pub fn new(scenario: &Scenario) -> Result<Self, Error> {
+        let plan = scenario.plan()?;
+        let steady = Workload::Steady.apply(&mut scenario.clone(), &plan);
+        let rig = |workload: Workload| {
+            let mut loaded = scenario.clone();
+            let interval = workload.apply(&mut loaded, &plan);
+            Rig::new(loaded, interval, steady)
+        };
+        Workload::ALL.into_iter().map(rig).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The workloads stay as they were, and the timers follow the change. An error means that
+    /// Kafka would refuse the result.
+    pub fn changed(&self, changes: &[Change]) -> Result<Self, Error> {
+        let changed = |rig: &Rig| {
+            let mut scenario = rig.idle_scenario();
+            changes.iter().for_each(|change| change.apply(&mut scenario));
+            Rig::new(scenario, rig.interval, self.rig(Workload::Steady).interval)
+        };
+        self.0.iter().map(changed).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn with_stuck_group(&self, stuck_group: Option<GroupId>) -> Self {
+        Self(self.0.iter().map(|rig| Rig { stuck_group, ..rig.clone() }).collect())
+    }
+
+    pub fn rig(&self, workload: Workload) -> &Rig {
+        &self.0[workload as usize]
+    }
+
+    /// With the handlers as the user has them.
+    pub fn plan(&self) -> Plan {
+        let scenario = self.rig(Workload::OwnPace).idle_scenario();
+        scenario.plan().expect("a rig is made only of an idle scenario that can be planned")
+    }
+
+    pub fn has_slow_handler(&self) -> bool {
+        self.rig(Workload::OwnPace).consumers.iter().any(|it| it.processing > SLOW_HANDLER)
+    }
+}
+
+/// The system under one workload. It holds a scenario's parts rather than the scenario, so that
+/// threads can share it.
 #[derive(Clone)]
 pub(crate) struct Rig {
     kafka: Release,
@@ -50,27 +121,50 @@ pub(crate) struct Rig {
     /// Between two records of one producer.
     pub interval: Span,
     pub timers: Timers,
+    /// It gets nowhere even with no fault, so no trial waits for it.
+    pub stuck_group: Option<GroupId>,
 }
 
 impl Rig {
-    /// `loaded` has been through [`load`], which gave `interval`.
-    pub fn new(loaded: Scenario, interval: Span) -> Result<Self, Error> {
-        let timers = Timers::of(&loaded.plan()?, interval)?;
+    /// `steady` is the steady workload's interval, by which faults are timed under every workload.
+    fn new(mut loaded: Scenario, interval: Span, steady: Span) -> Result<Self, Error> {
+        loaded.duration = IDLE;
+        let timers = Timers::of(&loaded.plan()?, steady)?;
         let Scenario { kafka, seed, cluster, topics, producers, consumers, .. } = loaded;
-        Ok(Self { kafka, seed, cluster, topics, producers, consumers, interval, timers })
+        Ok(Self {
+            kafka,
+            seed,
+            cluster,
+            topics,
+            producers,
+            consumers,
+            interval,
+            timers,
+            stuck_group: None,
+        })
     }
 
-    pub fn without_faults(&self) -> Scenario {
-        self.scenario(&[], Instant::ZERO + self.interval, Instant::ZERO + self.interval)
+    fn idle_scenario(&self) -> Scenario {
+        self.scenario(&Schedule::calm(Workload::Steady, 0), Instant::ZERO, Instant::ZERO + IDLE)
     }
 
-    /// When the producers stop: soon after the last fault is undone.
-    pub fn last_write(&self, faults: &[Event]) -> Instant {
-        let calm_run = Instant::ZERO + self.timers.margin * 6;
-        faults.iter().map(end).fold(calm_run, Instant::max) + self.timers.margin * 2
+    /// The unit of waiting: a margin, or half the time between records that are further apart.
+    pub fn beat(&self) -> Span {
+        self.timers.margin.max(whole_seconds(self.interval / 2))
     }
 
-    pub fn scenario(&self, faults: &[Event], last_write: Instant, end: Instant) -> Scenario {
+    /// The longest wait for the system to recover from the schedule, and to work off what piled up.
+    pub fn patience(&self, schedule: &Schedule) -> Span {
+        let handlers = self.consumers.iter().fold(Span::ZERO, |sum, it| sum + it.processing);
+        let each = handlers + (self.cluster.latency + self.cluster.rack_latency) * 20;
+        let outage = schedule.events.iter().filter_map(|fault| fault.lasts).max();
+        self.timers.settling
+            + self.beat() * 8
+            + outage.unwrap_or_default() * 2
+            + each * (schedule.backlog() * 3 + 2)
+    }
+
+    pub fn scenario(&self, schedule: &Schedule, last_write: Instant, end: Instant) -> Scenario {
         let mut producers = self.producers.clone();
         for producer in &mut producers {
             let due = producer.rate.due_before(last_write - Instant::ZERO).max(1);
@@ -79,19 +173,14 @@ impl Rig {
         Scenario {
             title: String::new(),
             kafka: self.kafka,
-            seed: self.seed,
+            seed: Nudge::seed_after(self.seed, schedule.reseed),
             duration: whole_seconds(end - Instant::ZERO),
             cluster: self.cluster.clone(),
             topics: self.topics.clone(),
             producers,
             consumers: self.consumers.clone(),
-            events: faults.to_vec(),
+            events: schedule.events.clone(),
             ..Scenario::default()
         }
     }
-}
-
-/// When the fault is undone.
-pub(crate) fn end(fault: &Event) -> Instant {
-    fault.at + fault.lasts.unwrap_or_default()
 }

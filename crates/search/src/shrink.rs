@@ -1,40 +1,49 @@
-//! Makes a counterexample as small and as plain as it can be while it breaks the same guarantee.
+//! Makes a counterexample as small and as plain as it can be while it does the same harm, on as
+//! many seeds.
 
 use highwater_scenario::{Action, Event, Instant, Outage, Span};
 
-use crate::Guarantee;
-use crate::lab::Lab;
-use crate::rig::Rig;
+use crate::rig::{Schedule, System};
+use crate::runner::Runner;
+use crate::seeds::{self, Finding};
+use crate::workload::Workload;
 
-pub(crate) fn shrink(
-    lab: &mut Lab,
-    rig: &Rig,
-    goal: Guarantee,
-    mut faults: Vec<Event>,
-) -> Vec<Event> {
+/// Each step is tried on this many other seeds. Only the result is tried on all of them.
+const SEEDS_A_STEP: usize = 3;
+
+pub(crate) fn shrink(runner: &mut Runner, system: &System, found: Finding) -> Finding {
+    let sampled = if found.is_repeatable() { SEEDS_A_STEP } else { 0 };
+    let mut does_harm = |schedules: &[Schedule]| {
+        runner.trials(system, schedules).iter().flatten().filter(|it| it.shows(found.count)).count()
+            == schedules.len()
+    };
     // Every step makes the schedule strictly simpler, so this ends.
-    'simpler: loop {
-        for batch in simpler(&faults).chunks(4) {
-            if let Some(index) = lab.trials(rig, batch).iter().position(|trial| trial.breaks(goal))
-            {
-                faults.clone_from(&batch[index]);
-                continue 'simpler;
-            }
-        }
-        return faults;
+    let mut path: Vec<Schedule> = Vec::new();
+    while let Some(next) = simpler(path.last().unwrap_or(&found.schedule))
+        .into_iter()
+        .find(|it| does_harm(std::slice::from_ref(it)) && does_harm(&seeds::others(it)[..sampled]))
+    {
+        path.push(next);
     }
+    // The last steps lead to the very edge of the harm, where chance decides.
+    let least = if found.is_repeatable() { found.seeds } else { 0 };
+    let mut back = path.into_iter().rev();
+    back.find_map(|it| seeds::measure(runner, system, it, found.count, least)).unwrap_or(found)
 }
 
 /// The schedules one step simpler, the biggest steps first.
-fn simpler(faults: &[Event]) -> Vec<Vec<Event>> {
-    let mut schedules = Vec::new();
-    for index in 0..faults.len() {
-        schedules.push([&faults[..index], &faults[index + 1..]].concat());
+fn simpler(schedule: &Schedule) -> Vec<Schedule> {
+    let (events, mut schedules) = (&schedule.events, Vec::new());
+    for index in 0..events.len() {
+        schedules.push(schedule.with([&events[..index], &events[index + 1..]].concat()));
+    }
+    if !matches!(schedule.workload, Workload::Steady | Workload::OwnPace) {
+        schedules.push(Schedule { workload: Workload::Steady, ..schedule.clone() });
     }
     type Step = fn(&Event) -> Vec<Event>;
     for step in [milder as Step, shorter, fewer_peers, rounder] {
-        for (index, fault) in faults.iter().enumerate() {
-            let with = |it| [&faults[..index], &[it], &faults[index + 1..]].concat();
+        for (index, fault) in events.iter().enumerate() {
+            let with = |it| schedule.with([&events[..index], &[it], &events[index + 1..]].concat());
             schedules.extend(step(fault).into_iter().map(with));
         }
     }
@@ -50,11 +59,11 @@ fn milder(fault: &Event) -> Vec<Event> {
     outages.iter().map(|&outage| Event { action: Action::Down(outage), ..fault.clone() }).collect()
 }
 
-/// In whole seconds: to one, by half, by a quarter, and so on down to by one.
+/// In whole seconds: to one, by half, by a quarter, and so on down to by a sixteenth.
 fn shorter(fault: &Event) -> Vec<Event> {
     let seconds = fault.lasts.unwrap_or_default().0.div_ceil(Span::seconds(1).0);
     let cuts = std::iter::successors(Some(seconds.saturating_sub(1)), |cut| Some(cut / 2));
-    let lengths = cuts.take_while(|&cut| cut > 0).map(|cut| Span::seconds(seconds - cut));
+    let lengths = cuts.take_while(|&cut| cut > 0).take(5).map(|cut| Span::seconds(seconds - cut));
     lengths.map(|length| Event { lasts: Some(length), ..fault.clone() }).collect()
 }
 

@@ -1,11 +1,10 @@
 //! How long a fault must last to outrun each of the configuration's own timers.
 
 use highwater_explain::span;
-use highwater_scenario::plan::Consumer;
 use highwater_scenario::{ConsumerId, Error, Plan, ProducerId, Setting, Settings, Span, TopicId};
 
-/// No fault is stretched further than this.
-const LONGEST: Span = Span::seconds(20 * 60);
+/// No fault is stretched past a longer timer than this.
+pub(crate) const LONGEST: Span = Span::seconds(20 * 60);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Timers {
@@ -18,7 +17,10 @@ pub(crate) struct Timers {
     /// `None` where the timer is beyond reach.
     pub delivery: Option<Span>,
     pub poll_interval: Option<Span>,
-    pub retention: Option<Span>,
+    /// How long to keep a group away, where that could cost it records or offsets.
+    pub absence: Option<Span>,
+    /// The longest time between automatic commits.
+    pub auto_commit: Span,
     /// The most that a run waits, after its last fault, for everything to catch up.
     pub settling: Span,
     /// The timers that no fault outlasts.
@@ -26,7 +28,7 @@ pub(crate) struct Timers {
 }
 
 impl Timers {
-    /// `interval` is the time between two records.
+    /// `interval` is the time between two records of the steady workload.
     pub fn of(plan: &Plan, interval: Span) -> Result<Self, Error> {
         use Setting::*;
         let config = &plan.config;
@@ -46,10 +48,10 @@ impl Timers {
                     span(margin),
                     span(LONGEST)
                 ),
-                "Check with a shorter processing time, linger.ms or network latency.",
+                "Check with a shorter linger.ms or network latency.",
             ));
         }
-        let mut notes = overruns(plan);
+        let mut notes = Vec::new();
         let mut past = |setting: Setting, timer: Span| {
             if timer > LONGEST {
                 notes.push(format!(
@@ -74,11 +76,19 @@ impl Timers {
         let group_session = past(SessionTimeoutMs, sessions.max().unwrap_or_default());
         let delivery = past(DeliveryTimeoutMs, longest(&producers, DeliveryTimeoutMs));
         let poll_interval = past(MaxPollIntervalMs, longest(&consumers, MaxPollIntervalMs));
-        let retention = retention(plan).and_then(|timer| past(RetentionMs, timer));
 
         let [replica_lag, request, group_session] =
             [replica_lag, request, group_session].map(|timer| timer.unwrap_or(LONGEST));
-        let settling = delivery.unwrap_or(LONGEST) + request + group_session * 2 + replica_lag;
+        let automatic = consumers.iter().filter(|it| it.flag(EnableAutoCommit));
+        let auto_commit = automatic
+            .map(|it| it.span(AutoCommitIntervalMs))
+            .max()
+            .unwrap_or_default()
+            .min(LONGEST);
+        let first_commit =
+            cluster.span(GroupInitialRebalanceDelayMs).min(LONGEST) + auto_commit * 2;
+        let settling =
+            delivery.unwrap_or(LONGEST) + request + group_session * 2 + replica_lag + first_commit;
         Ok(Self {
             margin,
             broker_session,
@@ -87,42 +97,23 @@ impl Timers {
             group_session,
             delivery,
             poll_interval,
-            retention,
+            absence: forgets_soon(plan).then_some(LONGEST),
+            auto_commit,
             settling,
             notes,
         })
     }
 }
 
-/// The workload never builds the backlog that would show these.
-fn overruns(plan: &Plan) -> Vec<String> {
-    let overrun = |(id, consumer): (ConsumerId, &Consumer)| {
-        let settings = plan.config.consumer(id);
-        let batch = consumer.processing * settings.number(Setting::MaxPollRecords);
-        let allowed = settings.span(Setting::MaxPollIntervalMs);
-        (consumer.threads == 0 && batch > allowed).then(|| {
-            format!(
-                "A full poll takes {} {}, and max.poll.interval.ms is {}, so a backlog would put it \
-                 out of its group. The search builds no backlog. Lower max.poll.records.",
-                consumer.name,
-                span(batch),
-                span(allowed)
-            )
-        })
-    };
-    (0..).map(ConsumerId).zip(&plan.consumers).filter_map(overrun).collect()
-}
-
-/// The soonest that a record of a consumed topic is surely deleted while writes go on.
-fn retention(plan: &Plan) -> Option<Span> {
-    let cluster = plan.config.cluster();
-    let check = cluster.span(Setting::LogRetentionCheckIntervalMs);
-    let lifetime = |&topic: &TopicId| {
+/// Whether the cluster can delete records or offsets while a group is away for the longest fault.
+fn forgets_soon(plan: &Plan) -> bool {
+    let deletes = |&topic: &TopicId| {
         let settings = plan.config.topic(topic);
-        let kept = settings.span(Setting::RetentionMs);
-        (kept < Span::FOREVER).then(|| kept + settings.span(Setting::SegmentMs) + check * 2)
+        settings.span(Setting::RetentionMs) < LONGEST
+            || settings.number(Setting::RetentionBytes) < u64::MAX
     };
-    plan.consumers.iter().flat_map(|consumer| &consumer.topics).filter_map(lifetime).min()
+    plan.config.cluster().span(Setting::OffsetsRetentionMinutes) < LONGEST
+        || plan.consumers.iter().flat_map(|consumer| &consumer.topics).any(deletes)
 }
 
 pub(crate) fn whole_seconds(length: Span) -> Span {

@@ -1,22 +1,21 @@
 //! One schedule of faults, run until everything has settled.
 
-use std::rc::Rc;
-
-use highwater_audit::{Count, Report};
+use highwater_audit::{Cause, Count};
 use highwater_history::{Fact, Move};
 use highwater_replay::Run;
-use highwater_scenario::{BrokerId, Event, GroupId, Instant, Partition, Scenario};
+use highwater_replay::change::Symptom;
+use highwater_scenario::{BrokerId, GroupId, Instant, Partition, Scenario};
 
 use crate::Guarantee;
-use crate::rig::{self, Rig};
-
-/// A trial that takes more events than this is given up, and gives no verdict.
-pub(crate) const TRIAL_EVENTS: u64 = 3_000_000;
+use crate::bounded::{BoundedRun, Doubt};
+use crate::rig::{self, Rig, Schedule};
+use crate::workload::Workload;
 
 #[derive(Clone, Default)]
 pub(crate) struct Trial {
-    /// `None` if the trial was given up.
-    pub report: Option<Report>,
+    /// Each kind once.
+    pub harms: Vec<(Count, Cause)>,
+    pub events: u64,
     pub settled_at: Instant,
     /// The last change of leadership or membership before any fault was undone.
     pub last_turn: Option<Instant>,
@@ -26,12 +25,25 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    pub fn events(&self) -> u64 {
-        self.report.as_ref().map_or(TRIAL_EVENTS, |report| report.events)
+    pub fn shows(&self, count: Count) -> bool {
+        self.harms.iter().any(|harm| harm.0 == count)
     }
 
-    pub fn breaks(&self, guarantee: Guarantee) -> bool {
-        self.report.as_ref().is_some_and(|report| guarantee.broken_count(report).is_some())
+    /// The first of the guarantee's counts that is above zero.
+    pub fn breach(&self, guarantee: Guarantee) -> Option<Count> {
+        guarantee.counts().iter().copied().find(|&count| self.shows(count))
+    }
+
+    /// What a fix must bear on. Empty if the guarantee is kept.
+    pub fn symptoms(&self, guarantee: Guarantee) -> Vec<Symptom> {
+        let harms = self.harms.iter().filter(|harm| guarantee.counts().contains(&harm.0));
+        let mut symptoms: Vec<_> =
+            harms.flat_map(|&(count, cause)| [Symptom::Any(count), Symptom::By(cause)]).collect();
+        // A log that loses records upsets order and offsets too, under causes of their own.
+        if !symptoms.is_empty() && self.shows(Count::Lost) {
+            symptoms.push(Symptom::Any(Count::Lost));
+        }
+        symptoms
     }
 
     fn observe(&mut self, at: Instant, fact: &Fact, first_undo: Instant) {
@@ -63,29 +75,39 @@ impl Trial {
 }
 
 impl Rig {
-    /// The scenario of a trial, ending at `end` or else when the trial would give up waiting.
-    pub(crate) fn trial_scenario(&self, faults: &[Event], end: Option<Instant>) -> Scenario {
-        let last_write = self.last_write(faults);
-        self.scenario(faults, last_write, end.unwrap_or(last_write + self.timers.settling))
+    /// Soon after the last fault is undone.
+    fn aftermath(&self, schedule: &Schedule) -> Instant {
+        let calm_run = Instant::ZERO + self.beat() * 6;
+        schedule.events.iter().map(rig::end).fold(calm_run, Instant::max) + self.beat() * 2
     }
 
-    pub(crate) fn trial(&self, faults: &[Event]) -> Trial {
+    /// The scenario of a trial, ending at `end` or else when the trial would give up waiting.
+    pub(crate) fn trial_scenario(&self, schedule: &Schedule, end: Option<Instant>) -> Scenario {
+        let aftermath = self.aftermath(schedule);
+        let last_write = match (schedule.workload, schedule.events.first()) {
+            (Workload::Quiet, Some(first)) => first.at + self.beat() * 2,
+            _ => aftermath,
+        };
+        self.scenario(schedule, last_write, end.unwrap_or(aftermath + self.patience(schedule)))
+    }
+
+    pub(crate) fn trial(&self, schedule: &Schedule) -> Result<Trial, Doubt> {
         let mut trial = Trial { smallest_isr: usize::MAX, ..Trial::default() };
-        let Ok(plan) = self.trial_scenario(faults, None).plan() else { return trial };
-        let first_undo = faults.iter().map(rig::end).min().unwrap_or_default();
-        let (end, mut budget) = (plan.end(), TRIAL_EVENTS);
-        let mut until = self.last_write(faults);
-        let mut run = Run::new(Rc::new(plan));
-        let mut confirming = false;
+        let mut run = BoundedRun::new(&self.trial_scenario(schedule, None))?;
+        let first_undo = schedule.events.iter().map(rig::end).min().unwrap_or_default();
+        let (mut until, mut confirming) = (self.aftermath(schedule), false);
         loop {
-            if !run.watch(until, &mut budget, &mut |at, fact| trial.observe(at, fact, first_undo)) {
-                return trial;
-            }
-            let mut wait = self.timers.margin;
-            if until >= end || has_settled(&run) {
-                let report = run.report();
-                if until >= end || confirming || report.count(Count::Skipped) == 0 {
-                    return Trial { report: Some(report), settled_at: run.now(), ..trial };
+            run.watch(until, &mut |at, fact| trial.observe(at, fact, first_undo))?;
+            let mut wait = self.beat();
+            if run.is_over() || has_settled(&run.run, self.stuck_group) {
+                let judgement = run.judge()?;
+                if run.is_over() || confirming || judgement.report.count(Count::Skipped) == 0 {
+                    for harm in judgement.harms.iter().map(|harm| (harm.count, harm.cause)) {
+                        if !trial.harms.contains(&harm) {
+                            trial.harms.push(harm);
+                        }
+                    }
+                    return Ok(Trial { events: run.run.events(), settled_at: run.now(), ..trial });
                 }
                 // A consumer may have yet to learn that the log was cut, and go back.
                 (confirming, wait) = (true, self.timers.request);
@@ -95,11 +117,11 @@ impl Rig {
     }
 }
 
-fn has_settled(run: &Run) -> bool {
+fn has_settled(run: &Run, stuck: Option<GroupId>) -> bool {
     let audit = run.audit();
     let mut groups = (0..run.plan().groups.len() as u16).map(GroupId);
     audit.cluster_caught_up()
-        && groups.all(|group| audit.group_caught_up(group))
+        && groups.all(|group| Some(group) == stuck || audit.group_caught_up(group))
         && run.world().snapshot().producers.iter().all(|producer| {
             producer.buffered + producer.in_flight == 0
                 && producer.delivery_timeout.is_none()

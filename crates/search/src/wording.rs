@@ -2,19 +2,23 @@
 
 use std::fmt;
 
-use highwater_audit::Report;
-use highwater_explain::{list, plural, span, time};
+use highwater_audit::{Count, Judgement};
+use highwater_explain::{list, number, plural, span, time};
 use highwater_replay::Change;
 use highwater_replay::change::Edit;
-use highwater_scenario::{Action, Commit, Event, LinkFault, Outage, Setting, Span, Target};
+use highwater_scenario::{
+    Action, Commit, Error, Event, Instant, LinkFault, Outage, Plan, Scenario, Setting, Span, Target,
+};
 
-use crate::fix::Exhausted;
-use crate::{Counterexample, Fix, Guarantee, Stage};
+use crate::bounded::{Doubt, RUN_EVENTS};
+use crate::remedy::{Exhausted, Remedy, parts};
+use crate::seeds::{OTHER_SEEDS, REPEATABLE};
+use crate::service::Stall;
+use crate::timers::LONGEST;
+use crate::workload::{SLOW_HANDLER, Workload};
+use crate::{Counterexample, Fix, Guarantee, Stage, availability};
 
-pub(crate) const NO_CONSUMER: &str = "Not tried: there is no consumer.";
-pub(crate) const NO_SERVICE: &str = "Even with no fault, a producer is never acknowledged or a \
-    group never commits, so a guarantee may hold only because nothing happens.";
-pub(crate) const IDLE: &str = "That shows little: these settings do not work even with no fault.";
+pub(crate) const NO_CONSUMER: &str = "There is no consumer, so nothing could break it.";
 
 impl Guarantee {
     /// The promise in words.
@@ -40,23 +44,138 @@ impl fmt::Display for Stage {
     }
 }
 
-pub(crate) fn none_found(runs: u64, faults: u8) -> String {
-    format!("None found in {} with up to {}.", plural(runs, "run"), plural(faults.into(), "fault"))
+pub(crate) fn none_found(guarantee: Guarantee, runs: u64, faults: u8, destructive: u8) -> String {
+    let found = format!(
+        "None found in {} with up to {}.",
+        plural(runs, "run"),
+        plural(faults.into(), "fault")
+    );
+    if faults == 0 || guarantee == Guarantee::Available {
+        return found;
+    }
+    let destroying = match destructive.min(faults) {
+        0 => "No fault destroyed data".to_owned(),
+        most => format!("At most {} in a run destroyed data", plural(most.into(), "fault")),
+    };
+    format!("{found} {destroying}, and none was stretched past a timer of over {}.", span(LONGEST))
 }
 
-pub(crate) fn broken(counterexample: &Counterexample) -> String {
-    match counterexample.faults() as u64 {
-        0 => format!("Broken with no fault at all. {}", counterexample.sentence),
-        faults => format!("Broken by {}. {}", plural(faults, "fault"), counterexample.sentence),
+pub(crate) fn refused(error: &Error) -> String {
+    format!("Nothing could be run: {error}")
+}
+
+/// `None` if there is no doubt.
+pub(crate) fn in_doubt(doubts: &[Doubt]) -> Option<String> {
+    let first = match doubts.first()? {
+        Doubt::Refused(error) => format!("could not be set up: {error}"),
+        Doubt::Abandoned => format!(
+            "stopped at the limit of work for one run, which is {} events. Check fewer clients at \
+             once, lengthen the shortest timers, or assume a quicker handler.",
+            number(RUN_EVENTS)
+        ),
+        Doubt::Stopped(over) => format!("was stopped: {over}"),
+        Doubt::Unsound(invariant) => format!(
+            "broke the invariant \"{}\". That is a fault in Highwater; please report it with these settings.",
+            invariant.rule()
+        ),
+    };
+    Some(format!("{} gave no verdict. The first {first}", plural(doubts.len() as u64, "run")))
+}
+
+pub(crate) fn cut_short(faults: u8) -> String {
+    let reached = format!(
+        "With {} the search reached its limit of work, and left some schedules untried.",
+        plural(faults.into(), "fault")
+    );
+    match faults {
+        0 | 1 => format!("{reached} Check fewer clients at once, or lengthen the shortest timers."),
+        _ => format!(
+            "{reached} Check with at most {}, or with fewer clients at once.",
+            plural(u64::from(faults) - 1, "fault")
+        ),
     }
 }
 
-pub(crate) fn stalled(group: Option<&str>, waited: Span, report: &Report) -> String {
-    let what =
-        group.map_or("No write succeeds".to_owned(), |it| format!("Group {it} commits nothing"));
+pub(crate) fn out_of_service(stalled: Option<&Counterexample>, cure: Option<&Remedy>) -> String {
+    let what = stalled.map(|it| format!(" {}", it.sentence)).unwrap_or_default();
+    let remedy = match cure {
+        Some(cure) => {
+            format!("They work with {}. Change that, and check again.", changes(&cure.changes))
+        }
+        None => "Put that right, and check again.".to_owned(),
+    };
+    format!("These settings do not work even with no fault.{what} {remedy}")
+}
+
+pub(crate) fn slow_handler() -> String {
+    format!(
+        "A handler of over {} takes its own time in a share of the runs, and is quicker in the rest.",
+        span(SLOW_HANDLER)
+    )
+}
+
+pub(crate) fn broken(counterexample: &Counterexample, fewest_faults: usize) -> String {
+    let Counterexample { sentence, seeds, .. } = counterexample;
+    let faults = |count: usize| {
+        if count == 0 { "no fault".to_owned() } else { plural(count as u64, "fault") }
+    };
+    let mut text = match counterexample.faults() {
+        0 if counterexample.steps.is_empty() => format!("Broken with no fault at all. {sentence}"),
+        0 => format!("Broken by a backlog, with no fault. {sentence}"),
+        count => format!("Broken by {}. {sentence}", faults(count)),
+    };
+    if *seeds < REPEATABLE {
+        text += &format!(
+            " It takes unlucky timing: the same happens on {seeds} of {OTHER_SEEDS} other seeds."
+        );
+    }
+    if fewest_faults < counterexample.faults() {
+        text += &format!(" With unlucky timing it takes {}.", faults(fewest_faults));
+    }
+    text
+}
+
+/// What a counterexample needs of the traffic, if that is anything unusual.
+pub(crate) fn workload(workload: Workload, scenario: &Scenario) -> Option<String> {
+    let producer = scenario.producers.first()?;
+    let records = producer.rate.due_before(Span::seconds(1_000));
+    match workload {
+        Workload::Steady | Workload::OwnPace | Workload::Brisk => None,
+        Workload::Quiet => Some("Nothing more is written after the first few seconds, so even the newest segment can expire.".to_owned()),
+        Workload::Heavy => {
+            let kilobytes = records * u64::from(producer.record_bytes) / 1_000_000;
+            Some(format!("In this run {} writes {} kB a second.", producer.name, number(kilobytes)))
+        }
+    }
+}
+
+pub(crate) fn stalled(plan: &Plan, outage: &availability::Outage, judgement: &Judgement) -> String {
+    let report = &judgement.report;
+    let failure = judgement
+        .harms
+        .iter()
+        .rfind(|it| matches!(it.count, Count::Failed | Count::Stranded | Count::Lost));
+    let (what, behind) = match outage.stall {
+        Stall::Writes => ("A producer's writes do not succeed".to_owned(), None),
+        Stall::Output(id) => {
+            (format!("What group {} writes does not succeed", plan.groups[id.index()].name), None)
+        }
+        Stall::Group(id) => {
+            let behind = report.groups[id.index()].behind.iter().max_by_key(|it| it.1);
+            let repeats = judgement
+                .harms
+                .iter()
+                .rfind(|it| (it.count, it.group) == (Count::Reprocessed, Some(id)));
+            let what = format!("Group {} makes no progress", plan.groups[id.index()].name);
+            (what, repeats.map(|it| it.cause).or(behind.map(|it| it.0)))
+        }
+    };
+    let when = if outage.since == Instant::ZERO { "first" } else { "next" };
+    let mut sentences = vec![format!("{what} in the {when} {}.", span(plan.end() - outage.since))];
+    sentences.extend(behind.or(failure.map(|it| it.cause)).map(highwater_explain::cause));
     let commonest = report.errors.iter().max_by_key(|&&(_, times)| times);
-    let error = commonest.map(|(error, _)| format!(" Clients get {}.", error.name()));
-    format!("{what} in the next {}.{}", span(waited), error.unwrap_or_default())
+    sentences.extend(commonest.map(|(error, _)| format!("Clients get {}.", error.name())));
+    sentences.join(" ")
 }
 
 fn name(target: &Target) -> String {
@@ -67,7 +186,15 @@ fn name(target: &Target) -> String {
     }
 }
 
-pub(crate) fn fault(fault: &Event) -> String {
+pub(crate) fn event(fault: &Event) -> String {
+    let target = fault.target.as_ref().map(name).unwrap_or_default();
+    if let Action::Send { count, .. } = fault.action {
+        return format!(
+            "At {}, {target} sends {} at once.",
+            time(fault.at),
+            plural(count.into(), "record")
+        );
+    }
     let peers = match fault.peers.is_empty() {
         true => "everyone".to_owned(),
         false => list(&fault.peers.iter().map(name).collect::<Vec<_>>()),
@@ -87,7 +214,6 @@ pub(crate) fn fault(fault: &Event) -> String {
         (Some(lasts), Action::Down(_)) => format!(", and starts again {} later", span(lasts)),
         (Some(lasts), _) => format!(" for {}", span(lasts)),
     };
-    let target = fault.target.as_ref().map(name).unwrap_or_default();
     format!("At {}, {target} {what}{how_long}.", time(fault.at))
 }
 
@@ -95,41 +221,59 @@ pub(crate) fn changes(changes: &[Change]) -> String {
     let phrase = |change: &Change| match change.edit {
         Edit::ThreeBrokers => "three brokers".to_owned(),
         Edit::Upgrade => format!("Kafka {}, with eligible leader replicas", change.value()),
-        _ => format!("{} on the {}", change.label(), change.owners[0].scope().name()),
+        Edit::EligibleLeaderReplicas => {
+            "the feature eligible.leader.replicas.version raised to 1".to_owned()
+        }
+        _ => format!(
+            "{}={} on the {}",
+            change.key(),
+            change.value(),
+            change.owners[0].scope().name()
+        ),
     };
-    list(&changes.iter().map(phrase).collect::<Vec<_>>())
+    list(&parts(changes).map(phrase).collect::<Vec<_>>())
 }
 
 pub(crate) fn price(fix: &Fix) -> String {
-    let ([Some(calm_before), Some(calm)], [Some(before), Some(after)]) =
-        (fix.calm, fix.under_faults)
-    else {
-        return "The price is unknown, because a run that measures it could not be finished."
-            .to_owned();
-    };
     let versus = |after: String, before: String| match after == before {
         true => format!("{after}, as before"),
         false => format!("{after} instead of {before}"),
     };
-    let latency = versus(span(calm.ack_median), span(calm_before.ack_median));
+    let mut sentences = vec![match fix.calm.map(|it| it.map(|it| span(it.ack_median))) {
+        [Some(before), Some(after)] => format!("A write takes {}.", versus(after, before)),
+        [None, Some(after)] => format!("A write takes {after}."),
+        [_, None] => "The time that a write takes could not be measured.".to_owned(),
+    }];
+    let [Some(before), Some(after)] = fix.under_faults else {
+        sentences.push("The price under these faults could not be measured.".to_owned());
+        return sentences.into_iter().chain(caveats(fix)).collect::<Vec<_>>().join(" ");
+    };
     let length = |time| if time == Span::ZERO { "no time".to_owned() } else { span(time) };
-    let downtime = versus(length(after.unavailable), length(before.unavailable));
-    let mut sentences = vec![format!("A write takes {latency}.")];
+    let when = if fix.scenario.events.is_empty() { "In this run" } else { "Under these faults" };
     if after.unavailable.max(before.unavailable) > Span::ZERO {
-        sentences.push(format!("Under these faults writes are unavailable for {downtime}."));
+        let downtime = versus(length(after.unavailable), length(before.unavailable));
+        sentences.push(format!("{when} writes are unavailable for {downtime}."));
     }
     // Clients can wait far longer than a partition is out, so the outage alone understates it.
-    if after.ack_max > before.ack_max * 5 / 4 {
+    if after.ack_max > before.ack_max * 5 / 4 && before.ack_max > Span::ZERO {
         let slowest = versus(span(after.ack_max), span(before.ack_max));
-        sentences.push(format!("The slowest write under these faults takes {slowest}."));
+        sentences.push(format!("{when} the slowest write takes {slowest}."));
     }
     if after.failed_writes > before.failed_writes {
         sentences
             .push(format!("The application sees {}.", plural(after.failed_writes, "failed write")));
     }
+    sentences.extend(caveats(fix));
+    sentences.join(" ")
+}
+
+fn caveats(fix: &Fix) -> Vec<String> {
+    let mut sentences = Vec::new();
     sentences.push(match fix.available {
         [Some(true), Some(false)] => "Service no longer resumes with a broker down.".to_owned(),
-        [_, Some(false)] => "Service still stops with a broker down.".to_owned(),
+        [_, Some(false)] => {
+            "Service can still stop, after a backlog or with a broker down.".to_owned()
+        }
         [_, Some(true)] => "Service resumes with any one broker down.".to_owned(),
         [_, None] => "Whether service resumes with a broker down could not be judged.".to_owned(),
     });
@@ -144,44 +288,71 @@ pub(crate) fn price(fix: &Fix) -> String {
             sentences.push(caveat.to_owned());
         }
     }
-    sentences.join(" ")
+    sentences
 }
 
-pub(crate) fn advice(exhausted: &Exhausted, rewrite: Option<&Change>) -> String {
+/// Beside a fix that gets the system working, and no more. `whole` would also keep it available.
+pub(crate) fn only_a_cure(whole: Option<&Remedy>) -> String {
+    let rest = match whole {
+        Some(whole) => {
+            format!("To ride out the loss of a broker, use {} instead.", changes(&whole.changes))
+        }
+        None => "No change was found with which it also rides out the loss of a broker.".to_owned(),
+    };
+    format!("This fix only makes the system work with no fault. {rest}")
+}
+
+pub(crate) fn advice(
+    exhausted: &Exhausted,
+    rewrite: Option<&Change>,
+    cure: Option<&Remedy>,
+) -> String {
     let tried = plural(exhausted.tried, "combination");
-    let settings = match exhausted {
+    let mut sentences = vec![match exhausted {
         Exhausted { cut_short: true, .. } => {
             format!("No fix was found in {tried} of settings, and the rest were left untried.")
         }
-        Exhausted { tried: 0, .. } => "No setting bears on this.".to_owned(),
-        _ => format!("No setting helps ({tried} tried)."),
-    };
-    let must = match rewrite.map(|change| change.edit) {
-        Some(Edit::Deduplicate) => "make its handler idempotent, or remember what it has finished",
-        Some(Edit::Commit(Commit::Transaction)) => {
-            "write its output and offsets in one transaction"
+        Exhausted { in_doubt: 1.., .. } => format!(
+            "No fix was found. The search could not judge {} of settings, and {} failed.",
+            plural(exhausted.in_doubt, "combination"),
+            number(exhausted.tried)
+        ),
+        Exhausted { tried: 0, .. } => "Highwater knows no setting that prevents this.".to_owned(),
+        _ => format!("No setting removes this harm ({tried} tried)."),
+    }];
+    let cure = cure.filter(|_| exhausted.partial.is_none());
+    sentences.extend(
+        cure.map(|it| format!("To work at all, the system needs {}.", changes(&it.changes))),
+    );
+    sentences.extend(exhausted.partial.as_ref().map(|(partial, _)| {
+        format!(
+            "With {} this run does no such harm, but one with other faults does.",
+            changes(partial)
+        )
+    }));
+    let must = rewrite.and_then(|change| match change.edit {
+        Edit::Deduplicate => Some("make its handler idempotent, or remember what it has finished"),
+        Edit::Commit(Commit::Transaction) => {
+            Some("write its output and offsets in one transaction")
         }
-        Some(Edit::Commit(_)) => "commit by itself, after processing",
-        Some(Edit::NoThreads) => "process records on the polling thread, not hand them to others",
-        Some(Edit::NoResend) => "leave retries to the producer, not send a failed record again",
-        Some(Edit::CrashOnError) => "stop at a record that fails, without committing past it",
-        _ if exhausted.cut_short => return settings,
-        _ => return format!("{settings} The application must be able to live with this failure."),
-    };
-    format!("{settings} The application must {must}; with that, these faults do no such harm.")
-}
-
-pub(crate) fn limits(cut_short: bool, given_up: u64, unsound: u64) -> Vec<String> {
-    let notes = [
-        (
-            cut_short,
-            "The search reached its limit of work, and left some schedules untried.".into(),
-        ),
-        (given_up > 0, format!("{} took too many events to judge.", plural(given_up, "run"))),
-        (
-            unsound > 0,
-            format!("{} broke an invariant: a fault in Highwater.", plural(unsound, "run")),
-        ),
-    ];
-    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note).collect()
+        Edit::Commit(_) => Some("commit by itself, after processing"),
+        Edit::NoThreads => Some("process records on the polling thread, not hand them to others"),
+        Edit::NoResend => Some("leave retries to the producer, not send a failed record again"),
+        Edit::DefaultPartitioner => {
+            Some("leave partitioner.class unset, so that a key stays in one partition")
+        }
+        Edit::CrashOnError => Some("stop at a record that fails, without committing past it"),
+        _ => None,
+    });
+    let which = if exhausted.partial.is_some() { "those" } else { "these" };
+    match must {
+        Some(must) => sentences.push(format!(
+            "The application must {must}; with that, {which} faults do no such harm."
+        )),
+        None if exhausted.cut_short || exhausted.in_doubt > 0 => {}
+        None => {
+            sentences.push("The application must be able to live with this failure.".to_owned())
+        }
+    }
+    sentences.join(" ")
 }

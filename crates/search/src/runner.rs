@@ -1,8 +1,7 @@
 //! Runs batches of trials, on several threads where there are any, and reports progress.
 
-use highwater_scenario::Event;
-
-use crate::rig::Rig;
+use crate::bounded::{Doubt, RUN_EVENTS};
+use crate::rig::{Schedule, System};
 use crate::trial::Trial;
 use crate::{Counterexample, Guarantee, Options};
 
@@ -23,50 +22,58 @@ pub enum Progress<'a> {
     Found(Guarantee, &'a Counterexample),
 }
 
-pub(crate) struct Lab<'a> {
+pub(crate) struct Runner<'a> {
     pub options: Options,
     pub stage: Stage,
     pub runs: u64,
     /// Simulated in all trials so far.
     pub events: u64,
-    /// Runs that were given up at their limit of events.
-    pub given_up: u64,
-    /// Runs that broke one of the audit's invariants.
-    pub unsound: u64,
+    /// One for each run so far that gave no verdict.
+    pub doubts: Vec<Doubt>,
     pub progress: &'a mut dyn FnMut(Progress),
 }
 
-impl Lab<'_> {
+impl<'a> Runner<'a> {
     /// Searches stop only between batches. The size is fixed, so that where they stop does not
     /// depend on the number of threads.
     pub const BATCH: usize = 32;
 
-    pub fn trials(&mut self, rig: &Rig, schedules: &[Vec<Event>]) -> Vec<Trial> {
-        let trials = self.map(schedules, &|faults| rig.trial(faults));
-        for trial in &trials {
-            self.events += trial.events();
-            match &trial.report {
-                Some(report) => self.unsound += u64::from(!report.violations.is_empty()),
-                None => self.given_up += 1,
-            }
-        }
+    pub fn new(options: Options, progress: &'a mut dyn FnMut(Progress)) -> Self {
+        let stage = Stage::Searching { faults: 0 };
+        Self { options, stage, runs: 0, events: 0, doubts: Vec::new(), progress }
+    }
+
+    pub fn trials(&mut self, system: &System, schedules: &[Schedule]) -> Vec<Option<Trial>> {
+        let trials = self.map(schedules, &|it| system.rig(it.workload).trial(it));
+        self.events +=
+            trials.iter().map(|it| it.as_ref().map_or(RUN_EVENTS, |it| it.events)).sum::<u64>();
         trials
     }
 
-    pub fn trial(&mut self, rig: &Rig, faults: &[Event]) -> Trial {
-        self.trials(rig, &[faults.to_vec()]).pop().unwrap_or_default()
+    pub fn trial(&mut self, system: &System, schedule: &Schedule) -> Option<Trial> {
+        self.trials(system, std::slice::from_ref(schedule)).pop()?
     }
 
-    /// One run for each job, with the results in the jobs' order.
-    pub fn map<J: Sync, R: Send>(&mut self, jobs: &[J], run: &(dyn Fn(&J) -> R + Sync)) -> Vec<R> {
+    /// One run for each job, with the results in the jobs' order. `None` is a run in doubt.
+    pub fn map<J: Sync, R: Send>(
+        &mut self,
+        jobs: &[J],
+        run: &(dyn Fn(&J) -> Result<R, Doubt> + Sync),
+    ) -> Vec<Option<R>> {
         let results = match self.options.threads.min(jobs.len()) {
             #[cfg(not(target_family = "wasm"))]
             threads @ 2.. => in_parallel(threads, jobs, run),
             _ => jobs.iter().map(run).collect(),
         };
-        self.runs += jobs.len() as u64;
+        let results = results.into_iter().map(|result| self.count(result)).collect();
         (self.progress)(Progress::Working { stage: self.stage, runs: self.runs });
         results
+    }
+
+    /// Takes note of one run.
+    pub fn count<R>(&mut self, result: Result<R, Doubt>) -> Option<R> {
+        self.runs += 1;
+        result.map_err(|doubt| self.doubts.push(doubt)).ok()
     }
 }
 

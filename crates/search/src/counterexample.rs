@@ -1,0 +1,95 @@
+//! A schedule that breaks a guarantee, as a scenario that anyone can replay.
+
+use highwater_audit::{Count, Report};
+use highwater_scenario::scenario::{Expectation, Expected};
+use highwater_scenario::{Plan, Scenario};
+
+use crate::availability::Outage;
+use crate::bounded::{BoundedRun, Doubt};
+use crate::rig::{System, is_fault};
+use crate::seeds::Finding;
+use crate::service::Stall;
+use crate::{Guarantee, wording};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Counterexample {
+    /// Its events are the faults and any backlog, and its `[expect]` states the harm.
+    pub scenario: Scenario,
+    /// The harm and its cause.
+    pub sentence: String,
+    /// Each event in a sentence.
+    pub steps: Vec<String>,
+    /// On how many of [`OTHER_SEEDS`](crate::OTHER_SEEDS) other seeds it does its harm too.
+    pub seeds: u8,
+}
+
+impl Counterexample {
+    pub fn faults(&self) -> usize {
+        self.scenario.events.iter().filter(|event| is_fault(event)).count()
+    }
+
+    pub(crate) fn of_harm(
+        system: &System,
+        guarantee: Guarantee,
+        finding: &Finding,
+    ) -> Result<Self, Doubt> {
+        let Finding { ref schedule, count, seeds, settled_at } = *finding;
+        let scenario = system.rig(schedule.workload).trial_scenario(schedule, Some(settled_at));
+        let (plan, judgement) = BoundedRun::complete(&scenario)?;
+        let verdict = highwater_explain::verdict_on(&plan, &judgement, count);
+        let said = verdict.into_iter().flat_map(|it| [it.headline, it.detail]);
+        let sentences: Vec<_> =
+            said.chain(wording::workload(schedule.workload, &scenario)).collect();
+        let mut groups = plan.groups.iter().zip(&judgement.report.groups);
+        let path = match groups.find(|(_, group)| group.count(count) > 0) {
+            Some((group, _)) => vec!["groups", &group.name, count.field()],
+            None => vec![count.field()],
+        };
+        Ok(Self::new(guarantee, scenario, sentences.join(" "), (path, Expected::Above(0)), seeds))
+    }
+
+    pub(crate) fn of_outage(system: &System, outage: &Outage, seeds: u8) -> Result<Self, Doubt> {
+        let rig = system.rig(outage.schedule.workload);
+        let scenario = rig.service_scenario(&outage.schedule, outage.since);
+        let (plan, judgement) = BoundedRun::complete(&scenario)?;
+        let sentence = wording::stalled(&plan, outage, &judgement);
+        let evidence = evidence(&plan, &judgement.report, outage.stall);
+        Ok(Self::new(Guarantee::Available, scenario, sentence, evidence, seeds))
+    }
+
+    fn new(
+        guarantee: Guarantee,
+        mut scenario: Scenario,
+        sentence: String,
+        (path, expected): (Vec<&str>, Expected),
+        seeds: u8,
+    ) -> Self {
+        scenario.title = format!("A counterexample to {}", guarantee.name());
+        let path = path.into_iter().map(str::to_owned).collect();
+        scenario.expect = vec![Expectation { path, expected, line: None }];
+        Self {
+            steps: scenario.events.iter().map(wording::event).collect(),
+            sentence,
+            scenario,
+            seeds,
+        }
+    }
+}
+
+/// The count that shows the stall best, with room for other seeds.
+fn evidence<'a>(plan: &'a Plan, report: &Report, stall: Stall) -> (Vec<&'a str>, Expected) {
+    let unwritten = [Count::Failed, Count::Unsettled, Count::Lost, Count::Stranded];
+    let mut counts = unwritten.map(|count| (vec![count.field()], report.count(count))).to_vec();
+    let mut otherwise = (vec![Count::Acked.field()], Expected::Below(report.acked * 5 / 4 + 1));
+    if let Stall::Group(id) = stall {
+        let path = |field| vec!["groups", plan.groups[id.index()].name.as_str(), field];
+        let group = &report.groups[id.index()];
+        // A group that never commits lags even when all is well.
+        counts.extend((group.processed > 0).then(|| (path("lag"), group.lag)));
+        otherwise = (path(Count::Processed.field()), Expected::Below(group.processed * 5 / 4 + 1));
+    }
+    // A record or two are on their way at the end of any run.
+    let greatest =
+        counts.into_iter().filter(|&(_, found)| found > 2).max_by_key(|&(_, found)| found);
+    greatest.map_or(otherwise, |(path, found)| (path, Expected::Above(found / 2)))
+}
