@@ -10,6 +10,10 @@ use crate::{Assumption, Error, Source, Subject, names};
 /// An assumption's name and its label.
 pub type Question<'a> = (&'a str, &'a str);
 
+pub const CLUSTER: Question = ("cluster", "Cluster to check");
+pub const CHART: Question = ("chart", "Helm chart's version");
+pub const COMPOSE_PROFILES: Question = ("compose-profiles", "Compose profiles");
+pub const SERVICE: Question = ("service", "Managed service");
 pub const KAFKA: Question = ("kafka", "Kafka release");
 pub const MODE: Question = ("mode", "Controller");
 pub const ELIGIBLE: Question = ("eligible-leader-replicas", "Eligible leader replicas");
@@ -27,6 +31,10 @@ pub const PROCESSING: Question = ("processing", "Time to process a record");
 
 /// In the order in which they are listed. Any setting is a question too, as in `producer.acks`.
 const ALL: &[Question] = &[
+    CLUSTER,
+    CHART,
+    COMPOSE_PROFILES,
+    SERVICE,
     KAFKA,
     MODE,
     ELIGIBLE,
@@ -89,6 +97,7 @@ fn plain(name: &str) -> &str {
 }
 
 /// Answers each question from the choices or else from a fallback, and keeps the record.
+#[derive(Clone)]
 pub struct Interview<'a> {
     choices: &'a Choices,
     /// Whom the next questions are about.

@@ -8,9 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Release};
 
+use crate::branches::Branch;
+use crate::managed::Service;
 use crate::syntax::Syntax;
 use crate::warnings::Warnings;
-use crate::{Assumption, Caveat, Place};
+use crate::{Assumption, Caveat, CaveatKind, Place};
 
 #[derive(Clone)]
 pub struct Entry {
@@ -115,6 +117,8 @@ pub struct Section {
     /// A topic's size, as written.
     pub partitions: Option<Entry>,
     pub replicas: Option<Entry>,
+    /// It lists every setting of its topic that is not at Kafka's default.
+    pub is_exhaustive: bool,
     /// They hold for whichever cluster, topic or client the section is for.
     pub caveats: Vec<Caveat>,
 }
@@ -141,6 +145,7 @@ impl Section {
             listener: None,
             partitions: None,
             replicas: None,
+            is_exhaustive: false,
             caveats: Vec::new(),
         }
     }
@@ -198,15 +203,75 @@ pub struct ClusterFacts {
     pub pools: BTreeMap<String, Stated<Option<u32>>>,
     /// Brokers that the files mention. There may be others.
     pub broker_ids: BTreeMap<u32, Place>,
-    /// A service such as Amazon MSK sizes the internal topics to the cluster.
-    pub managed: bool,
+    /// Where the files create the cluster, so that a setting which they lack is at its default.
+    pub defined_at: Option<Place>,
+    /// The managed service that the files create the cluster in, and in how many zones.
+    pub service: Option<Stated<Service>>,
+    pub zones: Option<u32>,
+    /// Each kind of address that clients connect to: a managed service's, or another.
+    pub hosts: Vec<Stated<Option<Service>>>,
     pub release: Option<Stated<Release>>,
+    /// Those that other nodes or files state.
+    pub other_releases: Vec<Stated<Release>>,
+    pub unpinned_release: Option<Stated<Unpinned>>,
     /// A client's release, which hints at the brokers'.
     pub client_release: Option<Stated<Release>>,
     pub zookeeper: Option<Stated<bool>>,
     /// Set where the release's own default does not hold, as after an upgrade.
     pub eligible_leader_replicas: Option<Stated<bool>>,
     pub caveats: Vec<Caveat>,
+}
+
+/// What an image or a chart runs, where no file gives the release's number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unpinned {
+    Latest,
+    /// The last one that the image or the chart came with.
+    Bundled(Release),
+    /// A variable gives it.
+    Unreadable,
+}
+
+impl ClusterFacts {
+    pub fn note_release(&mut self, release: Stated<Release>) {
+        let mut known = self.release.iter().chain(&self.other_releases);
+        if self.release.is_none() {
+            self.release = Some(release);
+        } else if known.all(|it| it.value != release.value) {
+            self.other_releases.push(release);
+        }
+    }
+
+    pub fn note_host(&mut self, host: Stated<Option<Service>>) {
+        if self.hosts.iter().all(|it| it.value != host.value) {
+            self.hosts.push(host);
+        }
+    }
+
+    /// Adds what another file says of the same cluster.
+    pub fn absorb(&mut self, new: Self) {
+        for (name, pool) in new.pools {
+            // Where two files disagree on a pool's size, it is not known.
+            let known = self.pools.entry(name).or_insert(pool.clone());
+            known.value = known.value.filter(|_| known.value == pool.value);
+        }
+        // Strimzi's node pools replace the count in its Kafka resource.
+        if self.pools.keys().any(|name| name.starts_with("pool ")) {
+            self.pools.remove("");
+        }
+        self.broker_ids.extend(new.broker_ids);
+        new.hosts.into_iter().for_each(|it| self.note_host(it));
+        new.release.into_iter().chain(new.other_releases).for_each(|it| self.note_release(it));
+        self.defined_at = new.defined_at.or(self.defined_at.take());
+        self.service = new.service.or(self.service.take());
+        self.zones = new.zones.or(self.zones);
+        self.unpinned_release = new.unpinned_release.or(self.unpinned_release.take());
+        self.client_release = new.client_release.or(self.client_release.take());
+        self.zookeeper = new.zookeeper.or(self.zookeeper.take());
+        self.eligible_leader_replicas =
+            new.eligible_leader_replicas.or(self.eligible_leader_replicas.take());
+        self.caveats.extend(new.caveats);
+    }
 }
 
 #[derive(Clone, Default)]
@@ -216,6 +281,7 @@ pub struct Facts {
     pub sections: Vec<Section>,
     pub layers: Vec<Layer>,
     pub cluster: ClusterFacts,
+    pub branches: Vec<Branch>,
     /// What a reader had to take for granted.
     pub assumptions: Vec<Assumption>,
     /// What the files hold that has no bearing on the model. Only names that are safe to show.
@@ -255,6 +321,13 @@ impl Facts {
         let entries = settings.iter().map(entry).collect();
         let section = Section::new(audience, Standing::Preset, syntax, entries);
         self.declare(section.of_client(Some(Client::Java)), at)
+    }
+
+    /// Keeps a search from clearing the cluster. Warns of it too, since `import` shows only warnings.
+    pub fn doubt_cluster(&mut self, kind: CaveatKind, at: &Place, key: &str, message: &str) {
+        self.warnings.add(at, key, message);
+        let colon = if key.is_empty() { "" } else { ": " };
+        self.cluster.caveats.push(Caveat::new(kind, at, format!("{key}{colon}{message}")));
     }
 
     /// Declares a topic.

@@ -7,6 +7,7 @@
 //! host names cannot.
 
 mod account;
+mod branches;
 mod choices;
 mod estate;
 mod facts;
@@ -15,6 +16,7 @@ mod flow;
 mod group;
 mod guess;
 mod kind;
+mod managed;
 mod merge;
 mod names;
 mod output;

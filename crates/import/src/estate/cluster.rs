@@ -44,7 +44,10 @@ impl Builder<'_> {
         let (own, mut shared): (Vec<_>, Vec<_>) =
             written.into_iter().partition(|it| it.member.is_some());
         let pool = facts.pools.values().next().map(|pool| &pool.at);
-        let given_at = pool.or(own.first().map(|section| &section.at)).cloned();
+        let node = own.first().map(|section| &section.at);
+        let given_at = pool.or(node).or(facts.defined_at.as_ref()).cloned();
+        let service = self.service(&facts, given_at.is_some())?;
+        shared.splice(..0, service.iter().map(Stated::preset));
         let eligible_leader_replicas =
             self.has_eligible_replicas(facts.eligible_leader_replicas.clone())?;
         let nodes = self.nodes(own, &shared)?;
@@ -57,12 +60,14 @@ impl Builder<'_> {
         merged.settings.extend(live.settings);
         shared.extend(printed);
         live.caveats.into_iter().chain(facts.caveats.clone()).for_each(|it| merged.add_caveat(it));
+        service.iter().for_each(|it| self.check_fixed_defaults(it.value, &mut merged));
         self.settle(&mut merged, Scope::Broker, self.platform)?;
 
         let mut cluster = Cluster {
             platform: self.platform,
-            brokers: self.brokers(&facts, &merged, topics)?,
-            has_strict_defaults: given_at.is_some() && !facts.managed,
+            brokers: self.brokers(&facts, &mut merged, topics)?,
+            // A managed service sizes the internal topics to the cluster.
+            has_strict_defaults: given_at.is_some() && service.is_none(),
             given_at,
             eligible_leader_replicas,
             shared,
@@ -100,7 +105,7 @@ impl Builder<'_> {
     fn brokers(
         &mut self,
         facts: &ClusterFacts,
-        merged: &Merged,
+        merged: &mut Merged,
         topics: &BTreeMap<String, Vec<Section>>,
     ) -> Result<u32, Error> {
         let ClusterFacts { pools, broker_ids, .. } = facts;
@@ -113,6 +118,13 @@ impl Builder<'_> {
             .filter_map(|it| it.replicas.as_ref()?.value.trim().parse().ok());
         let least = widths.chain(defaults).fold(USUAL_SIZE, u32::max);
         let open = pools.values().find(|pool| pool.value.is_none());
+        if let Some(pool) = pools.values().next().filter(|_| counted == 0 && open.is_none())
+            && !self.interview.is_answered(choices::BROKERS.0)
+        {
+            let message =
+                "This gives the cluster no brokers, so it cannot take a record. Add some.";
+            merged.add_caveat(self.cannot_start(&pool.at, "", message));
+        }
         let fallback = match (open, pools.values().next(), broker_ids.values().next()) {
             (Some(pool), ..) => assumed(
                 least.max(counted),

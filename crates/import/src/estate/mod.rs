@@ -6,6 +6,7 @@ mod nodes;
 mod open;
 mod release;
 mod review;
+mod service;
 mod topics;
 
 use std::collections::BTreeSet;
@@ -18,9 +19,9 @@ pub use cluster::Cluster;
 pub use topics::Topic;
 
 use crate::choices::{self, Interview};
-use crate::facts::Facts;
+use crate::facts::{ClusterFacts, Facts};
 use crate::merge::Merger;
-use crate::{Assumption, Caveat, CaveatKind, Choices, Error, Place, Warning, group};
+use crate::{Assumption, Caveat, CaveatKind, Choices, Error, Place, Warning, branches, group};
 
 pub struct Estate {
     pub assumptions: Vec<Assumption>,
@@ -56,13 +57,18 @@ struct Builder<'a> {
 /// Files that name no release, and that only the 4.x releases refuse, are taken to be older.
 /// `whole` stands for all the files in a message.
 pub(crate) fn build(files: &[Facts], whole: &Place, choices: &Choices) -> Result<Estate, Error> {
-    let names_release =
-        |it: &Facts| it.cluster.release.is_some() || it.cluster.client_release.is_some();
-    let is_open =
-        !files.iter().any(names_release) && !Interview::new(choices).is_answered(choices::KAFKA.0);
-    attempt(files, whole, choices, None).or_else(|error| match is_open && error.at.is_some() {
-        true => attempt(files, whole, choices, Some(&error)).map_err(|_| error),
-        false => Err(error),
+    let names_release = |it: &Facts| {
+        let ClusterFacts { release, client_release, unpinned_release, .. } = &it.cluster;
+        release.is_some() || client_release.is_some() || unpinned_release.is_some()
+    };
+    let mut interview = Interview::new(choices);
+    let files = &branches::resolve(files, &mut interview)?;
+    let is_open = !files.iter().any(names_release) && !interview.is_answered(choices::KAFKA.0);
+    attempt(files, whole, interview.clone(), None).or_else(|error| {
+        match is_open && error.at.is_some() {
+            true => attempt(files, whole, interview, Some(&error)).map_err(|_| error),
+            false => Err(error),
+        }
     })
 }
 
@@ -70,10 +76,9 @@ pub(crate) fn build(files: &[Facts], whole: &Place, choices: &Choices) -> Result
 fn attempt(
     files: &[Facts],
     whole: &Place,
-    choices: &Choices,
+    mut interview: Interview,
     refusal: Option<&Error>,
 ) -> Result<Estate, Error> {
-    let mut interview = Interview::new(choices);
     let mut groups = group::group(files, &mut interview)?;
     let mut merger = Merger::default();
     (merger.warnings, merger.not_modelled) = (groups.warnings, groups.not_modelled);
@@ -82,6 +87,8 @@ fn attempt(
     }
     if groups.brokers.is_empty()
         && groups.cluster.pools.is_empty()
+        && groups.cluster.service.is_none()
+        && groups.cluster.caveats.iter().all(|it| it.kind != CaveatKind::Unknown)
         && groups.topics.is_empty()
         && groups.applications.is_empty()
     {

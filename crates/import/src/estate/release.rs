@@ -5,10 +5,13 @@ use highwater_scenario::scenario::Cluster;
 
 use super::Builder;
 use crate::choices::{self, assumed};
-use crate::facts::{ClusterFacts, Stated};
-use crate::{Caveat, CaveatKind, Error, Source};
+use crate::facts::{ClusterFacts, Stated, Unpinned};
+use crate::{Caveat, CaveatKind, Error, Place, Source};
 
 const LAST_BEFORE_4: Release = Release::new(3, 9);
+/// Tried for a release that cannot be read, beside the newest: before 3.0, clients had acks=1.
+const LAST_BEFORE_3: Release = Release::new(2, 8);
+const FIRST_WITH_KRAFT: Release = Release::new(3, 3);
 
 impl Builder<'_> {
     pub(super) fn choose_release(
@@ -16,7 +19,7 @@ impl Builder<'_> {
         facts: &mut ClusterFacts,
         is_refused_by_newest: bool,
     ) -> Result<(), Error> {
-        let fallback = self.stated_release(facts, is_refused_by_newest);
+        let (fallback, tries) = self.stated_release(facts, is_refused_by_newest);
         let mut options: Vec<Release> = Release::ALL.into_iter().chain([fallback.0]).collect();
         options.sort_unstable_by(|a, b| b.cmp(a));
         options.dedup();
@@ -24,42 +27,88 @@ impl Builder<'_> {
         let parse =
             |text: &str| text.parse().map_err(|error: highwater_scenario::Error| error.remedy);
         self.platform.release = self.interview.ask(choices::KAFKA, fallback, options, parse)?;
+        self.interview.try_each(tries);
         self.platform.zookeeper = self.uses_zookeeper(facts)?;
         Ok(())
     }
 
+    /// The release, and those to try if the files leave it in doubt.
     fn stated_release(
         &mut self,
         facts: &mut ClusterFacts,
         is_refused_by_newest: bool,
-    ) -> (Release, Source) {
-        let has_zookeeper = facts.zookeeper.as_ref().is_some_and(|stated| stated.value);
-        let client = facts.client_release.clone().filter(|it| !has_zookeeper || it.value.major < 4);
-        let Some(Stated { value, at }) = facts.release.clone().or(client) else {
-            return match has_zookeeper {
-                true => assumed(LAST_BEFORE_4, "the last release with ZooKeeper"),
-                false if is_refused_by_newest => {
-                    assumed(LAST_BEFORE_4, "later releases refuse these settings")
-                }
-                false => assumed(Release::DEFAULT, "no file names a release"),
-            };
-        };
-        if value.to_string().parse::<Release>().is_err() {
-            let nearest = Release::ALL.into_iter().rfind(|known| *known <= value);
-            let nearest = nearest.unwrap_or(Release::OLDEST);
-            let message = format!(
-                "Kafka {value} is not modelled, so {nearest} stands in for it. Its defaults and rules may differ. To accept that, assume kafka={nearest}."
-            );
-            self.merger.warnings.add(&at, "", &message);
-            if !self.interview.is_answered(choices::KAFKA.0) {
-                facts.caveats.push(Caveat::new(CaveatKind::Brokers, &at, message));
+    ) -> ((Release, Source), Vec<Release>) {
+        let zookeeper = facts.zookeeper.as_ref().map(|stated| stated.value);
+        let newest = if zookeeper == Some(true) { LAST_BEFORE_4 } else { Release::DEFAULT };
+        let stated: Vec<_> = facts.release.iter().chain(&facts.other_releases).cloned().collect();
+        let mut all: Vec<(Release, Source)> = Vec::new();
+        for Stated { value, at } in stated {
+            let source = Source::File(at.clone());
+            all.push(self.nearest_modelled(facts, value, &at).unwrap_or((value, source)));
+        }
+        match facts.unpinned_release.clone() {
+            Some(Stated { value: Unpinned::Unreadable, at }) => {
+                let oldest =
+                    if zookeeper == Some(false) { FIRST_WITH_KRAFT } else { LAST_BEFORE_3 };
+                let why = format!("the release at {at} cannot be read from these files");
+                all.extend([newest, LAST_BEFORE_4, oldest].map(|it| assumed(it, &why)));
             }
-            return assumed(nearest, &format!("the nearest to Kafka {value}"));
+            Some(Stated { value: Unpinned::Bundled(release), at }) if all.is_empty() => {
+                all.push(assumed(release, &format!("the last that comes with what {at} deploys")));
+            }
+            Some(Stated { value: Unpinned::Latest, at }) if zookeeper == Some(true) => {
+                let message = format!(
+                    "This image has no fixed tag, and Kafka 4 and later have no ZooKeeper mode, so a fresh pull cannot start. Give it a tag. To check an older pull, assume kafka={LAST_BEFORE_4}."
+                );
+                if !self.interview.is_answered(choices::KAFKA.0) {
+                    facts.caveats.push(self.cannot_start(&at, "image", &message));
+                }
+            }
+            Some(Stated { value: Unpinned::Latest, at }) if all.is_empty() => {
+                all.push(assumed(newest, &format!("the image at {at} has no fixed tag")));
+            }
+            _ => {}
         }
-        match facts.release {
-            Some(_) => (value, Source::File(at)),
-            None => assumed(value, &format!("the brokers match the client at {at}")),
+        let mut tries: Vec<Release> = all.iter().map(|it| it.0).collect();
+        tries.sort_unstable_by(|a, b| b.cmp(a));
+        tries.dedup();
+        let client = facts.client_release.clone().filter(|it| it.value.major <= newest.major);
+        let fallback = match (&all[..], client) {
+            ([(release, Source::File(at)), (_, Source::File(other)), ..], _) => {
+                assumed(*release, &format!("{at} and {other} disagree"))
+            }
+            ([only, ..], _) => only.clone(),
+            ([], Some(Stated { value, at })) => {
+                let matching = assumed(value, &format!("the brokers match the client at {at}"));
+                self.nearest_modelled(facts, value, &at).unwrap_or(matching)
+            }
+            _ if zookeeper == Some(true) => assumed(newest, "the last release with ZooKeeper"),
+            _ if is_refused_by_newest => {
+                assumed(LAST_BEFORE_4, "later releases refuse these settings")
+            }
+            _ => assumed(newest, "no file names a release"),
+        };
+        (fallback, if tries.len() > 1 { tries } else { Vec::new() })
+    }
+
+    /// What stands in for a release, if it is not modelled itself.
+    fn nearest_modelled(
+        &mut self,
+        facts: &mut ClusterFacts,
+        release: Release,
+        at: &Place,
+    ) -> Option<(Release, Source)> {
+        release.to_string().parse::<Release>().err()?;
+        let nearest = Release::ALL.into_iter().rfind(|known| *known <= release);
+        let nearest = nearest.unwrap_or(Release::OLDEST);
+        let message = format!(
+            "Kafka {release} is not modelled, so {nearest} stands in for it. Its defaults and rules may differ. To accept that, assume kafka={nearest}."
+        );
+        self.merger.warnings.add(at, "", &message);
+        if !self.interview.is_answered(choices::KAFKA.0) {
+            facts.caveats.push(Caveat::new(CaveatKind::Brokers, at, message));
         }
+        Some(assumed(nearest, &format!("the nearest to Kafka {release}")))
     }
 
     fn uses_zookeeper(&mut self, facts: &mut ClusterFacts) -> Result<bool, Error> {

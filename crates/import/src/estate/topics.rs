@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use highwater_scenario::Setting;
-use highwater_scenario::catalogue::Scope;
+use highwater_scenario::catalogue::{self, Scope};
+use highwater_scenario::{Client, Setting};
 
 use super::cluster::USUAL_SIZE;
+use super::open::UNSET;
 use super::{Application, Builder, Cluster};
 use crate::choices::{self, Question, assumed};
-use crate::facts::{Entry, Section};
+use crate::facts::{Entry, Section, Standing};
 use crate::merge::{Given, Merged};
 use crate::{Error, Place, Source, Subject, placeholder};
 
@@ -104,6 +105,10 @@ impl Builder<'_> {
             merged.settings.extend(over.settings);
             over.caveats.into_iter().for_each(|caveat| merged.add_caveat(caveat));
         }
+        self.compare_declarations(&own, &mut merged)?;
+        if let Some(described) = own.iter().find(|it| it.is_exhaustive) {
+            self.reset_unprinted(described, &mut merged, cluster);
+        }
         self.settle(&mut merged, Scope::Topic, self.platform)?;
         let mut size = |field| self.size(&own, field).or_else(|| self.size(any, field));
         let (partitions, replicas) = (size(|it| &it.partitions), size(|it| &it.replicas));
@@ -129,6 +134,47 @@ impl Builder<'_> {
         }
         self.review_topic(&mut topic, cluster);
         Ok(topic)
+    }
+
+    /// Of two files that each create the topic, one may leave out what the other sets.
+    fn compare_declarations(&mut self, own: &[Section], merged: &mut Merged) -> Result<(), Error> {
+        let is_whole = |it: &&Section| it.standing == Standing::Written && it.partitions.is_some();
+        for section in own.iter().filter(is_whole) {
+            let alone = self.merger.merge(&[section], Scope::Topic, self.platform)?;
+            for (setting, given) in &mut merged.settings {
+                let is_anothers = given.standing == Standing::Written
+                    && own.iter().filter(is_whole).take(2).count() > 1;
+                if is_anothers && alone.get(*setting).is_none() {
+                    let (value, at) = (Some(UNSET.into()), section.at.clone());
+                    given.add_rival(Given { value, at, rivals: Vec::new(), ..given.clone() });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// What `kafka-topics --describe` leaves out is at Kafka's default, whatever a file says.
+    fn reset_unprinted(&mut self, described: &Section, merged: &mut Merged, cluster: &Cluster) {
+        // Before 3.0 the tool could ask ZooKeeper, and then printed only the topic's own settings.
+        let release = self.platform.release;
+        for entry in catalogue::entries(Scope::Topic, Client::Java).filter(|_| release.major >= 3) {
+            // A value that comes from the brokers in other units is not printed either.
+            let [inherited] = entry.inherits else { continue };
+            let default = inherited.entry(Client::Java).default_in(release);
+            let value = default.map(|value| entry.format(value));
+            let claimed = merged.get(entry.setting).or(cluster.merged.get(*inherited));
+            let is_printed = merged.get(entry.setting).is_some_and(|it| it.standing.is_printed());
+            let is_other = |it: &&Given| it.value != value || !it.rivals.is_empty();
+            let Some(claimed) = claimed.filter(is_other).filter(|_| !is_printed) else { continue };
+            let Some(default) = &value else { continue };
+            let message = format!(
+                "The tool prints every setting that is not at its default, so this topic has {default}, whatever {} says. Set it on the topic.",
+                claimed.at
+            );
+            self.merger.warnings.add(&described.at, entry.name, message);
+            let unprinted = Entry::new(entry.name, default, described.at.clone());
+            merged.settings.insert(entry.setting, Given::new(value, &unprinted, described));
+        }
     }
 
     /// A number of partitions or replicas. Kafka takes -1 to mean the brokers' default.

@@ -72,23 +72,7 @@ pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error
 
 impl Groups {
     fn add(&mut self, facts: Facts, application: Option<usize>) {
-        let (all, new) = (&mut self.cluster, facts.cluster);
-        for (name, pool) in new.pools {
-            // A Compose override file names a service again, without its count.
-            all.pools.entry(name).or_insert(pool);
-        }
-        // Strimzi's node pools replace the count in its Kafka resource.
-        if all.pools.keys().any(|name| name.starts_with("pool ")) {
-            all.pools.remove("");
-        }
-        all.broker_ids.extend(new.broker_ids);
-        all.managed |= new.managed;
-        all.release = new.release.or(all.release.take());
-        all.client_release = new.client_release.or(all.client_release.take());
-        all.zookeeper = new.zookeeper.or(all.zookeeper.take());
-        all.eligible_leader_replicas =
-            new.eligible_leader_replicas.or(all.eligible_leader_replicas.take());
-        all.caveats.extend(new.caveats);
+        self.cluster.absorb(facts.cluster);
         self.assumptions.extend(facts.assumptions);
         self.not_modelled.extend(facts.not_modelled);
         self.warnings.append(facts.warnings);

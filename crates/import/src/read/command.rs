@@ -6,10 +6,14 @@ use crate::Place;
 use crate::facts::Entry;
 use crate::placeholder::{self, Variables};
 
-const SERVER_SCRIPTS: &[&str] =
-    &["/docker/run", "/kafka/run.sh", "kafka-server-start", "start-kafka.sh"];
+/// The scripts with which images turn variables into settings. Confluent's tools have them too.
+const IMAGE_SCRIPTS: &[&str] = &["/docker/run", "/kafka/run.sh", "start-kafka.sh"];
+const SETUP_SCRIPTS: &[&str] =
+    &["/docker/configure", "/kafka/setup.sh", "ub render", "ub template"];
+const OTHER_SERVERS: &[&str] =
+    &["connect-distributed", "connect-standalone", "mirror-maker", "zookeeper-server-start"];
 const TOPIC_TOOLS: &[&str] = &["kafka-configs", "kafka-topics"];
-const OTHER_JOBS: &[&str] = &["kafka-console-", "kafka-ready", "sleep infinity", "tail -f"];
+const OTHER_JOBS: &[&str] = &["kafka-console-", "kafka-ready", "rpk ", "sleep infinity", "tail -f"];
 
 pub struct Command {
     at: Place,
@@ -19,10 +23,13 @@ pub struct Command {
 
 impl Command {
     /// Joins the fields that make up a command; each is a string or a list.
-    pub fn read(part: Part, fields: [Option<&Node>; 2], variables: &Variables) -> Option<Self> {
-        let nodes = fields.into_iter().flatten().flat_map(|node| node.items().iter().chain([node]));
+    pub fn read(fields: [Option<(Part, &Node)>; 2], variables: &Variables) -> Option<Self> {
+        let nodes = fields
+            .into_iter()
+            .flatten()
+            .flat_map(|(part, node)| node.items().iter().chain([node]).map(move |it| (part, it)));
         let mut arguments =
-            nodes.filter_map(|node| Some((node.text()?, node.place(part)))).peekable();
+            nodes.filter_map(|(part, node)| Some((node.text()?, node.place(part)))).peekable();
         let at = arguments.peek()?.1.clone();
         let (mut text, mut line) = (String::new(), at.line);
         for (argument, place) in arguments {
@@ -40,12 +47,32 @@ impl Command {
         Self { at: at.clone(), text: text.into() }
     }
 
-    fn mentions(&self, words: &[&str]) -> bool {
+    pub fn mentions(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.text.contains(word))
     }
 
-    pub fn starts_broker(&self) -> bool {
-        self.mentions(SERVER_SCRIPTS)
+    pub fn starts_kafka(&self) -> bool {
+        self.mentions(&["kafka-server-start"])
+    }
+
+    pub fn runs_image_script(&self) -> bool {
+        self.mentions(IMAGE_SCRIPTS)
+    }
+
+    pub fn runs_other_server(&self) -> bool {
+        self.mentions(OTHER_SERVERS)
+    }
+
+    /// The file of settings that it starts Kafka with.
+    pub fn settings_file(&self) -> Option<&str> {
+        let words = self.text.split_once("kafka-server-start")?.1.split_whitespace();
+        let mut words = words.take(8).map(|word| word.trim_matches(['"', '\'', ';']));
+        words.find(|word| word.ends_with(".properties"))
+    }
+
+    /// Whether it starts Kafka from a file that no script has written the variables into.
+    pub fn skips_image_script(&self) -> bool {
+        self.settings_file().is_some() && !self.runs_image_script() && !self.mentions(SETUP_SCRIPTS)
     }
 
     pub fn runs_tools(&self) -> bool {

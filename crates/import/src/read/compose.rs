@@ -1,120 +1,108 @@
-//! Compose files: each service's image, count and environment, after interpolation.
+//! Compose files: which of a project's services form a cluster, and under which profiles.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::command::Command;
 use super::container::Container;
+use super::neighbours::File;
+use super::project::Project;
+use super::service::Service;
 use super::tree::Node;
 use super::{Part, Reader};
-use crate::facts::{Entry, Stated};
-use crate::placeholder;
-use crate::syntax::EnvStyle;
+use crate::CaveatKind;
+use crate::branches::{self, ClusterName, Condition};
 
-/// How many `extends` are followed; they can form a loop.
-const MAX_ANCESTORS: usize = 8;
-
-/// The map of services: under `services`, or at the top in the first format and in excerpts.
-pub fn services(document: &Node) -> Option<&Node> {
-    let is_service = |node: &Node| {
-        node.get("environment").is_some_and(|env| env.text().is_none())
-            || node.text_at(&["image"]).is_some()
+/// The ZooKeeper servers or the controllers that a node joins. Empty if that cannot be told.
+fn quorum(node: &Container) -> BTreeSet<String> {
+    let value = |suffix| node.variable(suffix).map(|it| it.value.as_str());
+    let voters = value("CONTROLLER_QUORUM_VOTERS").or(value("CONTROLLER_QUORUM_BOOTSTRAP_SERVERS"));
+    let list = value("ZOOKEEPER_CONNECT").or(voters).filter(|it| !it.contains('$'));
+    // A path after the servers gives a cluster its own part of ZooKeeper.
+    let (servers, root) = list.map_or(("", ""), |it| it.split_once('/').unwrap_or((it, "")));
+    let hosts = servers.split(',').filter_map(|it| it.rsplit('@').next()?.split(':').next());
+    // A node that is its own controller may call itself by either name.
+    let host = |it: &str| match it.trim() {
+        "localhost" | "127.0.0.1" => node.name.clone(),
+        other => other.into(),
     };
-    let has_services = |map: &&Node| map.fields().any(|field| is_service(field.2));
-    document.get("services").filter(has_services).or(Some(document)
-        .filter(|top| top.fields().all(|field| is_service(field.2)) && has_services(top)))
+    hosts.filter(|it| !it.trim().is_empty()).map(|it| format!("{}/{root}", host(it))).collect()
+}
+
+/// The nodes of each cluster, and then the jobs that name one of them.
+fn clusters(services: &[Service]) -> Vec<Vec<&Service>> {
+    let is_node = |it: &&Service| it.container.may_be_node();
+    let mut clusters: Vec<(BTreeSet<String>, Vec<&Service>)> = Vec::new();
+    for node in services.iter().filter(is_node) {
+        let own = quorum(&node.container);
+        let joins = |it: &&mut (BTreeSet<String>, _)| {
+            own.is_empty() || it.0.is_empty() || !it.0.is_disjoint(&own)
+        };
+        match clusters.iter_mut().take(branches::MAX_CLUSTERS).find(joins) {
+            Some((quorum, nodes)) => {
+                quorum.extend(own);
+                nodes.push(node);
+            }
+            None => clusters.push((own, vec![node])),
+        }
+    }
+    let mut clusters: Vec<Vec<&Service>> = clusters.into_iter().map(|it| it.1).collect();
+    for job in services.iter().filter(|it| !is_node(it)) {
+        let Some(command) = &job.container.command else { continue };
+        let is_named =
+            |nodes: &Vec<&Service>| command.mentions(&[&format!("{}:", nodes[0].container.name)]);
+        let named = clusters.iter().take(branches::MAX_CLUSTERS).position(is_named);
+        clusters.get_mut(named.unwrap_or(0)).into_iter().for_each(|it| it.push(job));
+    }
+    clusters
 }
 
 impl Reader<'_> {
-    pub(super) fn compose(&mut self, part: Part, services: &Node) {
-        let by_name: BTreeMap<_, _> =
-            services.fields().map(|(name, _, service)| (name, service)).collect();
-        for (name, key, service) in services.fields() {
-            let parent = |service: &&Node| {
-                let extends = service.get("extends").filter(|node| node.get("file").is_none())?;
-                by_name.get(extends.text().or(extends.text_at(&["service"]))?).copied()
-            };
-            let line: Vec<&Node> =
-                std::iter::successors(Some(service), parent).take(MAX_ANCESTORS).collect();
-            let field = |path: &[&str]| line.iter().find_map(|service| service.at(path));
-            let inherited = |path: &[&str]| {
-                let node = field(path)?;
-                let value = placeholder::shell(node.text()?, &self.neighbours.variables)?;
-                Some(Stated { value, at: node.place(part) })
-            };
-            let is_list = !service.items_at(&["environment"]).is_empty();
-            let mut variables: Vec<Entry> = Vec::new();
-            for service in line.iter().rev() {
-                let own = self.service_variables(part, service);
-                let names: BTreeSet<_> = own.iter().map(|own| &own.key).collect();
-                variables.retain(|inherited| !names.contains(&inherited.key));
-                variables.extend(own);
-            }
-            let mut container = Container {
-                name: name.into(),
-                image: inherited(&["image"]),
-                replicas: Stated { value: Some(1), at: key.place(part) },
-                command: Command::read(
-                    part,
-                    [field(&["entrypoint"]), field(&["command"])],
-                    &self.neighbours.variables,
-                ),
-                is_stateful: false,
-                style: if is_list { EnvStyle::List } else { EnvStyle::Map },
-                variables,
-            };
-            let fields: usize = line.iter().map(|service| service.fields().count()).sum();
-            if !self.spend(fields + container.variables.len()) {
-                return;
-            }
-            let is_node = container.runs_kafka();
-            if let Some(count) =
-                field(&["deploy", "replicas"]).or(field(&["scale"])).filter(|_| is_node)
-            {
-                let text = count
-                    .text()
-                    .and_then(|text| placeholder::shell(text, &self.neighbours.variables));
-                container.replicas = self.pool_size(text.as_deref(), count.place(part), "replicas");
-            }
-            if let Some(files) = field(&["env_file"]) {
-                let matters =
-                    is_node || container.variables.iter().any(|it| it.key.contains("KAFKA"));
-                let mut variables = self.env_files(part, files, matters);
-                variables.retain(|it| container.variables.iter().all(|own| own.key != it.key));
-                container.variables.splice(..0, variables);
-            }
-            self.container(container);
-        }
-    }
-
-    fn env_files(&mut self, part: Part, files: &Node, matters: bool) -> Vec<Entry> {
-        let mut variables = Vec::new();
-        for file in files.items().iter().chain([files]) {
-            let Some(name) = file.text().or(file.text_at(&["path"])) else { continue };
-            match self.neighbours.env_file(&Part { name, ..part }.base_name()) {
-                Some(given) if self.spend(given.len()) => variables.extend_from_slice(given),
-                None if matters => {
-                    let message = "The service takes variables from this file too. Add it, unless you have pasted it.";
-                    self.facts.warnings.add(&file.place(part), "env_file", message);
+    pub(super) fn compose(&mut self, part: Part, document: &Node) {
+        let file = File::new(&self.facts.program.path, part);
+        let Project { services, variables, unread, warnings, .. } =
+            Project::read(&file, document, self.neighbours, &mut self.work);
+        self.facts.warnings.append(warnings);
+        let chosen = variables.get("COMPOSE_PROFILES").into_iter().flat_map(|it| it.split(','));
+        let chosen: Vec<String> = chosen
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
+            .take(64)
+            .map(branches::plain)
+            .collect();
+        let read = |reader: &mut Self, service: &Service| {
+            let any_of: Vec<_> = service.profiles.iter().map(|it| branches::plain(it)).collect();
+            let container = &service.container;
+            match any_of.is_empty() {
+                true => reader.cluster_side(container),
+                false => {
+                    let condition = Condition::Profiles { any_of, chosen: chosen.clone() };
+                    reader.branch(condition, &container.at, |it| it.cluster_side(container));
                 }
-                _ => {}
             }
+        };
+        let clusters = clusters(&services);
+        for members in &clusters {
+            let name = ClusterName { name: file.path.clone(), home: file.path.clone() };
+            self.branch(Condition::IsCluster(name), &members[0].container.at, |reader| {
+                members.iter().for_each(|service| read(reader, service));
+            });
         }
-        variables
+        if clusters.is_empty() {
+            services.iter().for_each(|service| read(self, service));
+        }
+        for (include, is_for_kafka) in unread {
+            self.unread(&include, is_for_kafka || clusters.is_empty());
+        }
+        // An application is checked whichever profile starts it.
+        services.into_iter().for_each(|service| self.application_side(service.container));
     }
 
-    fn service_variables(&self, part: Part, service: &Node) -> Vec<Entry> {
-        let Some(environment) = service.get("environment") else { return Vec::new() };
-        let listed = environment.items().iter().filter_map(|item| {
-            let text = item.text()?;
-            Some(text.split_once('=').map_or((text, None, item), |(k, v)| (k, Some(v), item)))
-        });
-        let mapped = environment.fields().map(|(name, key, value)| (name, value.text(), key));
-        let entry = |(name, value, node): (&str, Option<&str>, &Node)| {
-            // A name alone passes the host's variable on.
-            let value = value.map_or_else(|| format!("${{{name}}}"), String::from);
-            let value = placeholder::shell(&value, &self.neighbours.variables).unwrap_or(value);
-            Entry::new(name.trim(), &value, node.place(part))
-        };
-        listed.chain(mapped).map(entry).collect()
+    /// Says that a file was not given. If it `decides` what the cluster is, nothing can be judged.
+    pub(super) fn unread(&mut self, unread: &super::container::Unread, decides: bool) {
+        let message = "This takes settings from something that is not among the files. Add it, or paste it below a line such as `$ cat NAME`.";
+        self.recognised = true;
+        match decides {
+            true => self.facts.doubt_cluster(CaveatKind::Unknown, &unread.at, unread.key, message),
+            false => self.facts.warnings.add(&unread.at, unread.key, message),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! What `kafka-topics --describe` and `kafka-configs --describe` print, in old and new releases.
+//! What `kafka-topics`, `kafka-configs` and `kafka-features` describe, in old and new releases.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,11 @@ use crate::syntax::Syntax;
 /// The word after `label`, which older releases follow with no space.
 fn field<'a>(line: &'a str, label: &str) -> Option<&'a str> {
     line.split_once(label)?.1.split_whitespace().next()
+}
+
+/// A line of `kafka-features describe`: the feature and the level in force.
+fn feature(line: &str) -> Option<(&str, &str)> {
+    field(line, "Feature:").zip(field(line, "FinalizedVersionLevel:"))
 }
 
 /// `a=1,b=x,y,c=2`: a piece without `=` goes on the list before it.
@@ -38,6 +43,7 @@ struct Described {
     partitions: Option<Stated<u32>>,
     replicas: Option<Stated<u32>>,
     entries: Vec<Entry>,
+    is_exhaustive: bool,
 }
 
 impl Described {
@@ -47,7 +53,9 @@ impl Described {
         let configs = line.split_once("Configs:").map_or("", |(_, configs)| configs);
         let configs = configs.split("MarkedForDeletion").next().unwrap_or_default();
         let (partitions, replicas) = (count("PartitionCount:"), count("ReplicationFactor:"));
-        Self { partitions, replicas, entries: pairs(configs, &at), at }
+        // Older layouts, which have no id, may hold only the topic's own settings.
+        let is_exhaustive = line.contains("TopicId:") && line.contains("Configs:");
+        Self { partitions, replicas, entries: pairs(configs, &at), at, is_exhaustive }
     }
 }
 
@@ -67,6 +75,11 @@ impl Reader<'_> {
                     .entry(name)
                     .or_insert_with(|| Described { at: at.clone(), ..Described::default() });
                 self.partition(line, at, topic);
+            } else if let Some((feature, level)) = feature(line) {
+                if feature == "eligible.leader.replicas.version" {
+                    let stated = Stated { value: level != "0", at };
+                    self.facts.cluster.eligible_leader_replicas = Some(stated);
+                }
             } else if let Some((kind, subject, inline)) = heading(line) {
                 let next = self.configs_heading(kind, subject, &at);
                 if let Some(done) = std::mem::replace(&mut section, next) {
@@ -88,7 +101,7 @@ impl Reader<'_> {
             let entry = |it: Stated<u32>| Entry::new("", &it.value.to_string(), it.at);
             (topic.partitions, topic.replicas) =
                 (described.partitions.map(entry), described.replicas.map(entry));
-            topic.entries = described.entries;
+            (topic.entries, topic.is_exhaustive) = (described.entries, described.is_exhaustive);
         }
         rest
     }

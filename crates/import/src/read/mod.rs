@@ -10,24 +10,32 @@ mod describe;
 mod environment;
 mod frameworks;
 mod helm;
+mod hosts;
+mod image;
 mod json;
 mod kubernetes;
 mod log;
 mod neighbours;
 mod nested;
+mod node;
 mod paste;
+mod project;
 mod properties;
+mod service;
 mod spring;
+mod strimzi;
 mod tree;
 mod version;
+mod workload;
 
 use std::collections::BTreeSet;
 
 use highwater_scenario::text;
-use neighbours::Neighbours;
+use neighbours::{File, Neighbours};
 use paste::Part;
 use tree::Failure;
 
+use crate::branches::{Branch, Condition};
 use crate::facts::{Audience, Entry, Facts, Program, Section, Standing};
 use crate::syntax::{EnvStyle, Syntax};
 use crate::{Error, Input, Place, guess, names, placeholder};
@@ -45,11 +53,9 @@ const FORMS: &str = "Highwater reads Java .properties for brokers and clients, S
 /// Reads one file.
 struct Reader<'a> {
     facts: Facts,
-    neighbours: &'a Neighbours,
+    neighbours: &'a Neighbours<'a>,
     /// The directions in which Quarkus's defaults have been added.
     channels: BTreeSet<&'static str>,
-    /// The first Kafka cluster that a Kubernetes resource names.
-    cluster_name: Option<String>,
     work: usize,
     embedding: u32,
     /// Set by a reader that knows the format, even if the file sets nothing.
@@ -61,14 +67,13 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
     let texts = inputs.iter().map(decode).collect::<Result<Vec<_>, _>>()?;
     let files: Vec<Vec<Part>> =
         inputs.iter().zip(&texts).map(|(input, text)| paste::parts(&input.name, text)).collect();
-    let neighbours = Neighbours::of(&files);
+    let neighbours = Neighbours::of(inputs, &files);
     let mut work = 0;
     let read = |(input, parts): (&Input, &Vec<Part>)| {
         let mut reader = Reader {
             facts: Facts::default(),
             neighbours: &neighbours,
             channels: BTreeSet::new(),
-            cluster_name: None,
             work,
             embedding: 0,
             recognised: false,
@@ -94,8 +99,11 @@ impl Reader<'_> {
         for &part in parts {
             let shown = if part.name == part.file { &input.path } else { part.name };
             self.facts.program = Program { path: shown.replace('\\', "/"), process: None };
+            self.hosts(part);
             match environment::variables(part) {
-                Some(_) if self.neighbours.belongs_to_compose(part) => self.recognised = true,
+                _ if self.neighbours.is_used(&File::new(shown, part).as_used()) => {
+                    self.recognised = true;
+                }
                 Some(variables) => {
                     // Another file may use them.
                     self.recognised |= has_company;
@@ -136,6 +144,22 @@ impl Reader<'_> {
         let result = read(self);
         self.facts.program = outer;
         result
+    }
+
+    /// Reads facts that count only under a condition.
+    fn branch(&mut self, condition: Condition, at: &Place, read: impl FnOnce(&mut Self)) {
+        let inner = Facts { program: self.facts.program.clone(), ..Facts::default() };
+        let outer = std::mem::replace(&mut self.facts, inner);
+        read(self);
+        let is_empty = self.size() == (0, 0)
+            && self.facts.branches.is_empty()
+            && self.facts.cluster.caveats.is_empty()
+            && !matches!(condition, Condition::IsCluster(_));
+        let facts = std::mem::replace(&mut self.facts, outer);
+        if !is_empty {
+            self.recognised = true;
+            self.facts.branches.push(Branch { condition, at: at.clone(), facts });
+        }
     }
 
     /// Counts work, and returns whether there is room for more.
@@ -188,26 +212,30 @@ impl Reader<'_> {
         }
         let mut flat = Vec::new();
         let mut others = Vec::new();
+        let mut has_chart = false;
         for document in &documents {
             if kubernetes::is_resource(document) {
                 self.resource(part, document)?;
-            } else if let Some(services) = compose::services(document) {
-                self.compose(part, services);
+            } else if project::is_compose(document) {
+                self.compose(part, document);
             } else {
+                let rest = self.helm_values(part, document);
+                has_chart |= rest.is_some();
+                let document = rest.unwrap_or_else(|| document.clone());
                 let mut entries = Vec::new();
-                spring::flatten(part, document, "", &mut entries);
+                spring::flatten(part, &document, "", &mut entries);
                 self.spend(entries.len());
                 flat.push(entries);
                 others.push(document);
             }
         }
-        let is_known_kind = others.len() < documents.len();
+        let is_known_kind = has_chart || others.len() < documents.len();
         if self.spring_documents(part, &flat, Syntax::SpringYaml) {
             return Ok(true);
         }
         let before = self.size();
         for document in others {
-            self.nested(part, document)?;
+            self.nested(part, &document)?;
         }
         Ok(is_known_kind || before != self.size())
     }

@@ -1,50 +1,170 @@
 //! The other files that a file can name, which is all that a reader sees of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Part, environment};
+use super::project::{self, Project};
+use super::tree::{self, Node};
+use super::{MAX_WORK, Part, environment, kubernetes, workload};
+use crate::Input;
 use crate::facts::Entry;
-use crate::placeholder::Variables;
 
-#[derive(Default)]
-pub struct Neighbours {
-    /// What Compose fills `${...}` from.
-    pub variables: Variables,
-    /// The files of variables that a service names in `env_file`, by their base names.
-    env_files: BTreeMap<String, Vec<Entry>>,
-    has_compose: bool,
+/// A bound on the files that are compared with one file, which keeps the work linear.
+const MAX_COMPARED: usize = 256;
+
+/// A file, or what a pasted `cat` shows of one.
+#[derive(Clone)]
+pub struct File<'a> {
+    pub path: String,
+    pub part: Part<'a>,
+    /// Empty unless it may be a Compose file or Kubernetes resources.
+    pub documents: Vec<Node>,
+    /// Set if it holds nothing but variables.
+    pub variables: Option<Vec<Entry>>,
 }
 
-impl Neighbours {
-    pub fn of(files: &[Vec<Part>]) -> Self {
-        let parts = || files.iter().flatten();
-        let is_compose = |part: &&Part| part.text.lines().any(|line| line.starts_with("services:"));
-        let composes: Vec<&Part> = parts().filter(is_compose).collect();
-        let mut neighbours = Self { has_compose: !composes.is_empty(), ..Self::default() };
-        for part in parts() {
-            let Some(variables) = environment::variables(*part) else { continue };
-            let name = part.base_name();
-            let names_it = |it: &&Part| it.text.contains("env_file") && it.text.contains(&name);
-            let is_named = composes.iter().any(names_it);
-            // Pasted text has no name, so it may be `.env`.
-            if name == ".env" || !is_named {
-                let pairs = variables.iter().map(|it| (it.key.clone(), it.value.clone()));
-                neighbours.variables.extend(pairs);
-            }
-            if is_named {
-                neighbours.env_files.insert(name, variables);
+/// Something that is read as part of a service or a pod, and so not by itself.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Use {
+    /// By its path and its first line.
+    File(String, u32),
+    /// A ConfigMap's variables, or one of its files.
+    ConfigMap(String, Option<String>),
+}
+
+#[derive(Default)]
+pub struct Neighbours<'a> {
+    files: Vec<File<'a>>,
+    by_folder: BTreeMap<String, Vec<usize>>,
+    by_name: BTreeMap<String, Vec<usize>>,
+    config_maps: BTreeMap<String, Vec<(usize, Node)>>,
+    used: BTreeSet<Use>,
+}
+
+/// With forward slashes, and no `.` or `..` that can be done without.
+fn normal(path: &str) -> String {
+    let mut steps = Vec::new();
+    for step in path.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
+        if step != ".." || steps.pop_if(|last| *last != "..").is_none() {
+            steps.push(step);
+        }
+    }
+    steps.join("/")
+}
+
+impl<'a> File<'a> {
+    /// `path` is that of the file that the text came from.
+    pub fn new(path: &str, part: Part<'a>) -> Self {
+        Self { path: normal(path), part, documents: Vec::new(), variables: None }
+    }
+
+    pub fn folder(&self) -> &str {
+        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The path that this file means by `reference`.
+    pub fn resolve(&self, reference: &str) -> String {
+        normal(&format!("{}/{reference}", self.folder()))
+    }
+
+    pub fn as_used(&self) -> Use {
+        Use::File(self.path.clone(), self.part.first_line)
+    }
+
+    pub fn compose_document(&self) -> Option<&Node> {
+        self.documents.iter().find(|it| project::is_compose(it))
+    }
+}
+
+impl<'a> Neighbours<'a> {
+    pub fn of(inputs: &[Input], parts: &[Vec<Part<'a>>]) -> Self {
+        let mut neighbours = Self::default();
+        for (input, parts) in inputs.iter().zip(parts) {
+            for &part in parts {
+                neighbours.add(if part.name == part.file { &input.path } else { part.name }, part);
             }
         }
+        neighbours.used = neighbours.find_used();
         neighbours
     }
 
-    pub fn env_file(&self, base_name: &str) -> Option<&[Entry]> {
-        self.env_files.get(base_name).map(Vec::as_slice)
+    fn add(&mut self, path: &str, part: Part<'a>) {
+        let mut file = File { variables: environment::variables(part), ..File::new(path, part) };
+        if ["services:", "include:", "image:", "kind:"].iter().any(|key| part.text.contains(key)) {
+            file.documents = tree::documents(part).unwrap_or_default();
+        }
+        let index = self.files.len();
+        for resource in file.documents.iter().flat_map(kubernetes::resources) {
+            if resource.text_at(&["kind"]) == Some("ConfigMap")
+                && let Some(name) = resource.text_at(&["metadata", "name"])
+            {
+                self.config_maps.entry(name.into()).or_default().push((index, resource.clone()));
+            }
+        }
+        self.by_folder.entry(file.folder().into()).or_default().push(index);
+        self.by_name.entry(file.name().into()).or_default().push(index);
+        self.files.push(file);
     }
 
-    /// Whether a file of variables reaches a program only as a Compose file says.
-    pub fn belongs_to_compose(&self, part: Part) -> bool {
-        let name = part.base_name();
-        self.env_files.contains_key(&name) || self.has_compose && name == ".env"
+    fn find_used(&self) -> BTreeSet<Use> {
+        let mut work = 0;
+        let mut uses: Vec<(Use, BTreeSet<Use>)> = Vec::new();
+        for file in &self.files {
+            let mut used = BTreeSet::new();
+            for document in &file.documents {
+                for resource in kubernetes::resources(document) {
+                    let pod = workload::Pod::read(file, resource, self, &mut work);
+                    used.extend(pod.into_iter().flat_map(|it| it.used));
+                }
+                if project::is_compose(document) && work <= MAX_WORK {
+                    used.extend(Project::read(file, document, self, &mut work).used);
+                }
+            }
+            used.remove(&file.as_used());
+            uses.push((file.as_used(), used));
+        }
+        // Files that only use each other are still read.
+        let named: BTreeSet<&Use> = uses.iter().flat_map(|it| &it.1).collect();
+        let roots = uses.iter().filter(|it| !named.contains(&it.0));
+        roots.flat_map(|it| it.1.iter().cloned()).collect()
+    }
+
+    fn listed(&self, indexes: Option<&Vec<usize>>) -> Vec<&File<'a>> {
+        indexes.into_iter().flatten().take(MAX_COMPARED).map(|it| &self.files[*it]).collect()
+    }
+
+    pub fn in_folder(&self, folder: &str) -> Vec<&File<'a>> {
+        self.listed(self.by_folder.get(folder))
+    }
+
+    /// The file that `from` means by `reference`. One that was dropped on the page has no folder.
+    pub fn find(&self, from: &File, reference: &str) -> Option<&File<'a>> {
+        let path = from.resolve(reference);
+        let named = self.listed(self.by_name.get(path.rsplit('/').next()?));
+        let exact = named.iter().find(|it| it.path == path);
+        let loose = || named.iter().find(|it| it.folder().is_empty() && it.path != from.path);
+        exact.or_else(loose).copied()
+    }
+
+    /// Pasted variables have no name, so they may be any file of variables.
+    pub fn pasted_variables(&self) -> Vec<&File<'a>> {
+        let is_pasted = |it: &&File| it.variables.is_some() && !it.name().contains('.');
+        self.in_folder("").into_iter().filter(is_pasted).collect()
+    }
+
+    /// The ConfigMap of that name that is nearest to `from`.
+    pub fn config_map(&self, from: &File, name: &str) -> Option<(Part<'a>, &Node)> {
+        let maps = self.config_maps.get(name)?.iter().take(MAX_COMPARED);
+        let maps = maps.map(|(index, map)| (&self.files[*index], map));
+        let (file, map) =
+            maps.max_by_key(|(file, _)| (file.path == from.path, file.folder() == from.folder()))?;
+        Some((file.part, map))
+    }
+
+    pub fn is_used(&self, it: &Use) -> bool {
+        self.used.contains(it)
     }
 }

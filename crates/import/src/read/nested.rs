@@ -54,7 +54,6 @@ impl Walk<'_, '_> {
             self.reader.connector(&node.settings(self.part), self.syntax);
             return Ok(());
         }
-        self.reader.helm_chart(self.part, node, path);
         let named = self.topic(node, path).unwrap_or_else(|| guess::audience(&guess::words(path)));
         let audience = named.or(&audience);
         for item in node.items() {

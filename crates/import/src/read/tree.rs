@@ -1,9 +1,10 @@
 //! YAML and JSON as a tree that remembers its lines, with anchors and merge keys resolved.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::Part;
 use crate::facts::Entry;
@@ -13,6 +14,8 @@ pub const MAX_DEPTH: usize = 64;
 /// Aliases may repeat this much, in bytes of text plus `NODE_WEIGHT` for each node.
 pub const MAX_REPEATED: usize = 4 << 20;
 const NODE_WEIGHT: usize = 16;
+/// What the parser says of a line inside brackets that is not indented enough.
+const UNINDENTED: [&str; 2] = ["invalid indentation", "invalid indentation in flow construct"];
 
 /// Cloning shares the contents, so an alias costs nothing until a reader walks it.
 #[derive(Clone)]
@@ -21,6 +24,7 @@ pub struct Node {
     value: Value,
     weight: usize,
     depth: usize,
+    replaces: bool,
 }
 
 #[derive(Clone)]
@@ -38,6 +42,35 @@ impl Node {
 
     pub fn text(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    /// Its text. A template's `{{ value }}` is a map to YAML, and gives a text that is still open.
+    pub fn scalar(&self) -> Option<&str> {
+        match &self.value {
+            Value::Map(pairs) if pairs.iter().any(|it| matches!(it.0.value, Value::Map(_))) => {
+                Some("{{ template }}")
+            }
+            _ => self.text(),
+        }
+    }
+
+    /// Whether Compose's `!override` or `!reset` keeps it from being merged with an earlier value.
+    pub fn replaces(&self) -> bool {
+        self.replaces
+    }
+
+    /// A map with only the keys that are wanted.
+    pub fn retain(&self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let pairs =
+            self.fields().filter(|it| is_wanted(it.0)).map(|it| (it.1.clone(), it.2.clone()));
+        Self { value: Value::Map(pairs.collect()), ..self.clone() }
+    }
+
+    /// A map with another value for one key.
+    pub fn with(&self, key: &str, value: Self) -> Self {
+        let pairs =
+            self.fields().map(|it| (it.1.clone(), if it.0 == key { &value } else { it.2 }.clone()));
+        Self { value: Value::Map(pairs.collect()), ..self.clone() }
     }
 
     pub fn items(&self) -> &[Node] {
@@ -80,7 +113,8 @@ impl Node {
     /// A map's scalars and lists, as settings.
     pub fn settings(&self, part: Part) -> Vec<Entry> {
         let entry = |(name, key, value): (&str, &Node, &Node)| {
-            Some(Entry::new(name, &value.joined()?, key.place(part)))
+            let text = value.joined().or(value.scalar().map(String::from))?;
+            Some(Entry::new(name, &text, key.place(part)))
         };
         self.fields().filter_map(entry).collect()
     }
@@ -106,12 +140,25 @@ pub enum Failure {
 
 /// The part's documents. If it does not parse, tries once more with common slips mended.
 pub fn documents(part: Part) -> Result<Vec<Node>, Failure> {
-    match parse(part) {
-        Err(Failure::Syntax(error)) => {
-            parse(Part { text: &mend(part.text), ..part }).map_err(|_| Failure::Syntax(error))
-        }
+    match parse_leniently(part) {
+        Err(Failure::Syntax(error)) => parse_leniently(Part { text: &mend(part.text), ..part })
+            .map_err(|_| Failure::Syntax(error)),
         result => result,
     }
+}
+
+/// YAML wants the lines inside brackets indented, but Compose's and Kubernetes' parsers do not.
+fn parse_leniently(part: Part) -> Result<Vec<Node>, Failure> {
+    let mut text = Cow::Borrowed(part.text);
+    // Each line that is moved costs another pass over the text.
+    for _ in 0..(MAX_REPEATED / text.len().max(1)).min(200) {
+        let error = Parser::new_from_str(&text).find_map(Result::err);
+        let Some(error) = error.filter(|it| UNINDENTED.contains(&it.info())) else { break };
+        let above = text.split_inclusive('\n').take(error.marker().line().saturating_sub(1));
+        let start = above.map(str::len).sum();
+        text.to_mut().insert_str(start, &" ".repeat(MAX_DEPTH));
+    }
+    parse(Part { text: &text, ..part }).or_else(|_| parse(part))
 }
 
 /// Blanks prose above the document, turns indenting tabs into spaces, and
@@ -145,6 +192,7 @@ fn mend(text: &str) -> String {
 struct Open {
     line: u32,
     anchor: usize,
+    replaces: bool,
     children: Vec<Node>,
 }
 
@@ -164,17 +212,27 @@ fn parse(part: Part) -> Result<Vec<Node>, Failure> {
         let at = || part.place(span.start.line().saturating_sub(1));
         let line = part.first_line + span.start.line().saturating_sub(1) as u32;
         let (node, anchor) = match event {
-            Event::Scalar(text, style, anchor, _) => (scalar(&text, style, line), anchor),
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+            Event::Scalar(text, style, anchor, tag) => {
+                (Node { replaces: replaces(tag.as_deref()), ..scalar(&text, style, line) }, anchor)
+            }
+            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
                 if open.len() == MAX_DEPTH {
                     return Err(too_deep(&at()));
                 }
-                open.push(Open { line, anchor, children: Vec::new() });
+                open.push(Open {
+                    line,
+                    anchor,
+                    replaces: replaces(tag.as_deref()),
+                    children: Vec::new(),
+                });
                 continue;
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                let Some(Open { line, anchor, children }) = open.pop() else { continue };
-                (collection(children, event == Event::MappingEnd, line), anchor)
+                let Some(Open { line, anchor, replaces, children }) = open.pop() else { continue };
+                (
+                    Node { replaces, ..collection(children, event == Event::MappingEnd, line) },
+                    anchor,
+                )
             }
             Event::Alias(anchor) => {
                 let node = anchors.get(&anchor).cloned();
@@ -206,6 +264,10 @@ fn parse(part: Part) -> Result<Vec<Node>, Failure> {
     Ok(documents)
 }
 
+fn replaces(tag: Option<&Tag>) -> bool {
+    tag.is_some_and(|tag| ["override", "reset"].contains(&tag.suffix.as_str()))
+}
+
 fn too_deep(at: &Place) -> Failure {
     let message = format!(
         "This is nested more than {MAX_DEPTH} levels deep, which is the limit. Give only the part with Kafka's settings."
@@ -226,14 +288,14 @@ fn scalar(text: &str, style: ScalarStyle, line: u32) -> Node {
     let value = if is_null { Value::Null } else { Value::Text(text.into()) };
     // A block's text starts below its `|`.
     let line = line + u32::from(matches!(style, ScalarStyle::Literal | ScalarStyle::Folded));
-    Node { line, value, weight: NODE_WEIGHT + text.len(), depth: 0 }
+    Node { line, value, weight: NODE_WEIGHT + text.len(), depth: 0, replaces: false }
 }
 
 fn collection(children: Vec<Node>, is_map: bool, line: u32) -> Node {
     let weight = NODE_WEIGHT + children.iter().map(|child| child.weight).sum::<usize>();
     let depth = 1 + children.iter().map(|child| child.depth).max().unwrap_or(0);
     let value = if is_map { Value::Map(merged(&children)) } else { Value::List(children.into()) };
-    Node { line, value, weight, depth }
+    Node { line, value, weight, depth, replaces: false }
 }
 
 /// A map's own keys win over those of `<<`, and an earlier merged map over a later one.

@@ -159,7 +159,7 @@ fn reads_strimzi_as_json() {
 #[test]
 fn reads_helm_values() {
     let import = paste(
-        "kafka:\n  extraConfig: |\n    min.insync.replicas=2\n    num.partitions=4\n  logRetentionHours: 12\n  provisioning:\n    topics:\n      - {name: a, partitions: 2, replicationFactor: 3, config: {flush.messages: 1}}\n",
+        "kafka:\n  extraConfig: |\n    min.insync.replicas=2\n    num.partitions=4\n  extraConfigYaml: {log.retention.hours: 12}\n  provisioning:\n    enabled: true\n    topics:\n      - {name: a, partitions: 2, replicationFactor: 3, config: {flush.messages: 1}}\n",
     );
     assert_reads(
         &import,
@@ -271,11 +271,12 @@ fn reads_the_size_and_release_of_bitnamis_chart_and_of_no_other() {
         ("controller: {replicaCount: 5}", 5),
         ("broker: {replicaCount: 2}", 5),
         ("broker: {replicaCount: 4}\ncontroller: {controllerOnly: true}", 4),
-        ("replicaCount: 6", 6),
     ] {
         let import = paste(&format!("image:\n  tag: 3.6.1-debian-11\n{values}\n{settings}"));
         assert_reads(&import, json!({"brokers": brokers, "kafka": "3.6"}));
     }
+    let old = paste("image:\n  tag: 3.4.1-debian-11\nreplicaCount: 6\nnumPartitions: 2");
+    assert_reads(&old, json!({"brokers": 6, "kafka": "3.4"}));
     let application = paste("replicaCount: 6\nimage:\n  tag: 3.6.1\nkafka:\n  producer: {acks: 1}");
     assert_reads(&application, json!({"brokers": 3, "kafka": "4.3"}));
 }

@@ -9,6 +9,7 @@ use tokens::{Kind, Token};
 use super::{Part, Reader, version};
 use crate::facts::{Audience, Entry, Standing, Stated, unnamed_topic};
 use crate::guess::{self, Guesses};
+use crate::managed::Service;
 use crate::names::{self, Scope};
 use crate::syntax::{Library, Syntax};
 use crate::{Caveat, CaveatKind, Place};
@@ -186,7 +187,8 @@ impl Scanner<'_, '_> {
         {
             self.open_topic(Syntax::Commands, at);
         } else if word.starts_with("aws_msk") {
-            self.reader.facts.cluster.managed = true;
+            self.reader.facts.cluster.service =
+                Some(Stated { value: Service::Msk, at: at.clone() });
         } else if word == "TopicBuilder.name" {
             self.open_topic(Syntax::JavaCalls, at);
             self.note_shape("name", argument, at);

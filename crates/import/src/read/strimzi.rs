@@ -1,0 +1,181 @@
+//! The resources of Strimzi's operator, and those of Confluent's, which have the same kinds.
+
+use highwater_scenario::Release;
+
+use super::image::Image;
+use super::tree::Node;
+use super::{Part, Reader, properties, version};
+use crate::branches::{ClusterName, Condition};
+use crate::facts::{Audience, Entry, Section, Standing, Stated, Unpinned};
+use crate::syntax::Syntax;
+use crate::{CaveatKind, names, placeholder};
+
+/// The operator drops keys that start so, of those that matter to us.
+const FORBIDDEN: &[&str] =
+    &["broker.", "controller.", "node.id", "process.roles", "zookeeper.connect"];
+/// Operators allow these since mid-2025, when Kafka 4.0 was the newest release.
+const ALLOWED_SINCE_4: &[&str] = &["broker.heartbeat.interval.ms", "broker.session.timeout.ms"];
+
+impl Reader<'_> {
+    /// Reads a `Kafka`, a `KafkaNodePool`, a `KRaftController` or a `KafkaTopic`.
+    pub(super) fn operator_resource(
+        &mut self,
+        part: Part,
+        kind: &str,
+        resource: &Node,
+        spec: &Node,
+    ) {
+        let name = resource.text_at(&["metadata", "name"]).unwrap_or_default();
+        let is_confluents =
+            resource.text_at(&["apiVersion"]).is_some_and(|api| api.contains("confluent"));
+        let read = |reader: &mut Self| match kind {
+            "Kafka" => reader.kafka(part, resource, spec, is_confluents),
+            "KafkaNodePool" => reader.node_pool(part, name, spec),
+            "KRaftController" => reader.kraft_controller(part, spec),
+            _ => reader.kafka_topic(part, name, spec, is_confluents),
+        };
+        let namespace = resource.text_at(&["metadata", "namespace"]).unwrap_or_default();
+        let home = format!("{namespace}/{}", self.facts.program.path);
+        let cluster = |name: &str| ClusterName { name: name.into(), home };
+        let label = resource.text_at(&["metadata", "labels", "strimzi.io/cluster"]);
+        let label = label.or(spec.text_at(&["kafkaClusterRef", "name"]));
+        let condition = match label.filter(|it| !placeholder::is_open(it)) {
+            _ if kind == "Kafka" => Condition::IsCluster(cluster(name)),
+            Some(label) => Condition::InCluster(cluster(label)),
+            None => return read(self),
+        };
+        self.branch(condition, &resource.place(part), read);
+    }
+
+    /// Strimzi keeps the brokers under `spec.kafka`, Confluent's operator in `spec` itself.
+    fn kafka(&mut self, part: Part, resource: &Node, spec: &Node, is_confluents: bool) {
+        let kafka = spec.get("kafka").unwrap_or(spec);
+        let annotation = |name| resource.text_at(&["metadata", "annotations", name]);
+        // Node pools replace the count and the storage.
+        if annotation("strimzi.io/node-pools") != Some("enabled") {
+            let replicas = self.pool(part, Some(kafka), "replicas");
+            self.facts.cluster.pools.extend(replicas.map(|it| (String::new(), it)));
+            self.storage(part, kafka);
+        }
+        self.operator_release(part, resource, kafka);
+        let zookeeper = spec.get("zookeeper").or(spec.at(&["dependencies", "zookeeper"]));
+        let zookeeper = zookeeper.filter(|_| annotation("strimzi.io/kraft") != Some("enabled"));
+        let at = zookeeper.unwrap_or(spec).place(part);
+        self.facts.cluster.zookeeper = Some(Stated { value: zookeeper.is_some(), at });
+
+        if is_confluents || kafka.get("configOverrides").is_some() {
+            let section = confluent_overrides(part, kafka);
+            self.facts.declare(section, &kafka.place(part));
+            return;
+        }
+        let mut entries = self.settings_map(part, kafka.get("config"), "config");
+        let release = self.facts.cluster.release.as_ref().map_or(Release::DEFAULT, |it| it.value);
+        let is_recent = release.major >= 4 && zookeeper.is_none();
+        let is_forbidden = |entry: &mut Entry| {
+            FORBIDDEN.iter().any(|start| entry.key.starts_with(start))
+                && entry.key != "zookeeper.connection.timeout.ms"
+                && !(is_recent && ALLOWED_SINCE_4.contains(&entry.key.as_str()))
+        };
+        for entry in entries.extract_if(.., is_forbidden).filter(|it| names::is_any(&it.key)) {
+            let message = match ALLOWED_SINCE_4.contains(&entry.key.as_str()) {
+                true => format!(
+                    "Operators from before mid-2025 drop this key. If yours is later, assume broker.{}.",
+                    entry.key
+                ),
+                false => "Strimzi drops this key, so the brokers never get it. Remove it.".into(),
+            };
+            self.facts.warnings.add(&entry.at, &entry.spelt, message);
+        }
+        let syntax = Syntax::Yaml { path: "spec.kafka.config" };
+        let section = Section::new(Audience::Broker, Standing::Written, syntax, entries);
+        self.facts.declare(section, &kafka.place(part));
+    }
+
+    fn operator_release(&mut self, part: Part, resource: &Node, kafka: &Node) {
+        let image = kafka.at(&["image", "application"]).or(kafka.get("image"));
+        if let Some(node) = kafka.get("version") {
+            self.stated_release(node.scalar().unwrap_or_default(), node.place(part));
+        } else if let Some((node, value)) = image.and_then(|it| Some((it, it.scalar()?.into()))) {
+            self.image_release(Image::OtherKafka, &Stated { value, at: node.place(part) });
+        }
+        // Only a cluster that began with the metadata of 4.1 has them without being asked.
+        let metadata =
+            kafka.get("metadataVersion").or(resource.at(&["status", "kafkaMetadataVersion"]));
+        if let Some(node) = metadata
+            && node.text().and_then(version::parse).is_some_and(|it| !it.is_at_least(4, 1))
+        {
+            self.facts.cluster.eligible_leader_replicas =
+                Some(Stated { value: false, at: node.place(part) });
+        }
+    }
+
+    /// Notes a release's number, or that one is there but cannot be read.
+    pub(super) fn stated_release(&mut self, text: &str, at: crate::Place) {
+        let cluster = &mut self.facts.cluster;
+        match version::parse(text) {
+            Some(value) => cluster.note_release(Stated { value, at }),
+            None => cluster.unpinned_release = Some(Stated { value: Unpinned::Unreadable, at }),
+        }
+    }
+
+    fn storage(&mut self, part: Part, owner: &Node) {
+        let Some(storage) = owner.get("storage") else { return };
+        let mut volumes = storage.items_at(&["volumes"]).iter().chain([storage]);
+        if let Some(volume) = volumes.find(|it| it.text_at(&["type"]) == Some("ephemeral")) {
+            let message = "With ephemeral storage a broker loses its disk whenever its pod is replaced, and simulated brokers keep theirs. Use persistent-claim.";
+            self.facts.doubt_cluster(CaveatKind::Brokers, &volume.place(part), "storage", message);
+        }
+    }
+
+    fn node_pool(&mut self, part: Part, name: &str, spec: &Node) {
+        self.recognised = true;
+        if spec.items_at(&["roles"]).iter().any(|role| role.text() == Some("broker")) {
+            let replicas = self.pool(part, Some(spec), "replicas");
+            self.facts.cluster.pools.extend(replicas.map(|it| (format!("pool {name}"), it)));
+            self.storage(part, spec);
+        }
+    }
+
+    /// Confluent's controllers have settings of their own, so the brokers' do not reach them.
+    fn kraft_controller(&mut self, part: Part, spec: &Node) {
+        let mut section = confluent_overrides(part, spec).of_member("controller");
+        let roles = [("process.roles", "controller")];
+        let at = spec.place(part);
+        self.facts.preset(Audience::Broker, section.syntax, &at, "", &roles).member =
+            section.member.clone();
+        section.at = at.clone();
+        self.facts.declare(section, &at);
+    }
+
+    fn kafka_topic(&mut self, part: Part, resource_name: &str, spec: &Node, is_confluents: bool) {
+        let name =
+            spec.text_at(&["topicName"]).or(spec.text_at(&["name"])).unwrap_or(resource_name);
+        let syntax = match is_confluents {
+            true => Syntax::ConfluentOperator,
+            false => Syntax::Yaml { path: "spec.config" },
+        };
+        let config = spec.get("config").or(spec.get("configs"));
+        let entries = self.settings_map(part, config, "config");
+        let topic = self.facts.topic(name, &spec.place(part), Standing::Written, syntax);
+        topic.partitions = spec.entry(part, "partitions").or(spec.entry(part, "partitionCount"));
+        topic.replicas = spec.entry(part, "replicas");
+        topic.entries = entries;
+    }
+
+    /// A map of Kafka's settings. If a template stands for all of it, nothing can be judged.
+    pub(super) fn settings_map(&mut self, part: Part, map: Option<&Node>, key: &str) -> Vec<Entry> {
+        let Some(map) = map else { return Vec::new() };
+        if map.scalar().is_some_and(placeholder::is_open) {
+            let message = "A template gives these settings. Render it, as `helm template` does, and check the result.";
+            self.facts.doubt_cluster(CaveatKind::Unknown, &map.place(part), key, message);
+        }
+        map.settings(part)
+    }
+}
+
+fn confluent_overrides(part: Part, spec: &Node) -> Section {
+    let overrides = spec.items_at(&["configOverrides", "server"]).iter();
+    let overrides = overrides.filter_map(|item| item.embedded("", part));
+    let entries = overrides.flat_map(properties::documents).flatten().collect();
+    Section::new(Audience::Broker, Standing::Written, Syntax::ConfluentOperator, entries)
+}
