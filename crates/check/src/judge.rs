@@ -246,7 +246,7 @@ fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
         // No library can do more against loss than the stand-in does.
         (CaveatKind::Producer, guarantee) => !(is_broken && guarantee == NoLoss),
         (CaveatKind::Consumer, guarantee) => !matches!(guarantee, NoLoss | NoDuplicates),
-        (CaveatKind::CannotStart | CaveatKind::Brokers, _)
+        (CaveatKind::CannotStart | CaveatKind::Unread | CaveatKind::Brokers, _)
         | (CaveatKind::Order, InOrder)
         | (CaveatKind::Skips, NoSkips) => !is_broken,
         (CaveatKind::Order | CaveatKind::Skips, _) => false,

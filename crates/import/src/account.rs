@@ -74,6 +74,8 @@ pub enum CaveatKind {
     CannotStart,
     /// What is simulated may be nothing like the real system, so a failure says nothing either.
     Unknown,
+    /// Settings that were not read may override those that were. A failure stands for the latter.
+    Unread,
     /// The real brokers differ from the simulated ones, as those of a release that is not modelled do.
     Brokers,
     /// The real producer differs from the simulated one, and is at best as careful.

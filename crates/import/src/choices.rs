@@ -23,6 +23,7 @@ pub const PARTITIONS: Question = ("partitions", "Partitions");
 pub const REPLICATION_FACTOR: Question = ("replication-factor", "Replication factor");
 pub const MIN_ISR: Question = ("min.insync.replicas", "min.insync.replicas");
 pub const PROFILE: Question = ("profile", "Spring profiles");
+pub const CLOUD_PLATFORM: Question = ("cloud-platform", "Cloud platform");
 pub const PRODUCER_CLIENT: Question = ("producer-client", "Producer's library");
 pub const CONSUMER_CLIENT: Question = ("consumer-client", "Consumer's library");
 pub const CONSUMERS: Question = ("consumers", "Consumers in the group");
@@ -44,6 +45,7 @@ const ALL: &[Question] = &[
     REPLICATION_FACTOR,
     MIN_ISR,
     PROFILE,
+    CLOUD_PLATFORM,
     PRODUCER_CLIENT,
     CONSUMER_CLIENT,
     CONSUMERS,

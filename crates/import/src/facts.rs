@@ -46,6 +46,11 @@ pub enum Audience {
 }
 
 impl Audience {
+    /// `scope` is a producer's or a consumer's.
+    pub fn of(scope: Scope) -> Self {
+        if scope == Scope::Producer { Self::Producer } else { Self::Consumer }
+    }
+
     pub fn or(self, other: &Self) -> Self {
         if self == Self::Unknown { other.clone() } else { self }
     }
@@ -88,7 +93,36 @@ pub struct Program {
     /// The file's path, or that of the file that a pasted `cat` shows.
     pub path: String,
     /// The name of a service, container or connector, in a file that can describe several.
+    /// What follows a `/` tells its parts apart, such as the files of a ConfigMap.
     pub process: Option<String>,
+}
+
+impl Program {
+    /// The name of the service, the connector or the ConfigMap.
+    pub fn owner(&self) -> Option<&str> {
+        self.process.as_ref()?.split('/').next()
+    }
+
+    /// The name of its file, which may lie in a ConfigMap.
+    pub fn file_name(&self) -> &str {
+        let path = self.process.as_ref().filter(|it| it.contains('/')).unwrap_or(&self.path);
+        path.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// That name without its extension.
+    pub fn stem(&self) -> &str {
+        self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem)
+    }
+}
+
+/// Marks the defaults with which Kafka Connect starts a task's client.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Connect {
+    Worker,
+    /// With the name of its worker, if the file says.
+    Connector {
+        worker: Option<String>,
+    },
 }
 
 /// Settings that were given together.
@@ -110,10 +144,13 @@ pub struct Section {
     pub client: Option<Client>,
     /// The real library, if it is not one that is simulated.
     pub other_library: Option<&'static str>,
-    /// The topics that the client uses, if the file says.
+    /// The topics that the client uses or creates, if the file says.
     pub topics: Vec<String>,
     /// Set if Spring Kafka runs the consumer.
     pub listener: Option<Listener>,
+    /// Why it is not known when the consumer commits. An answer to that question lifts it.
+    pub commit_caveat: Option<Caveat>,
+    pub connect: Option<Connect>,
     /// A topic's size, as written.
     pub partitions: Option<Entry>,
     pub replicas: Option<Entry>,
@@ -143,6 +180,8 @@ impl Section {
             other_library: None,
             topics: Vec::new(),
             listener: None,
+            commit_caveat: None,
+            connect: None,
             partitions: None,
             replicas: None,
             is_exhaustive: false,
@@ -183,7 +222,7 @@ pub struct Listener {
     pub concurrency: Option<Entry>,
 }
 
-/// A document or a set of variables that Spring Boot reads. Which ones apply is settled only
+/// A document or a set of variables that Spring Boot or Quarkus reads. Which ones apply is settled only
 /// when all of an application's are known.
 #[derive(Clone)]
 pub struct Layer {
@@ -193,6 +232,8 @@ pub struct Layer {
     /// The `prod` of `application-prod.yml`.
     pub file_profile: Option<String>,
     pub program: Program,
+    /// They hold for the application if the layer applies.
+    pub caveats: Vec<Caveat>,
 }
 
 /// What files say of the cluster, beside its settings.
@@ -303,6 +344,21 @@ impl Facts {
         let index = self.sections.len();
         self.sections.push(Section { program: self.program.clone(), at: at.clone(), ..section });
         &mut self.sections[index]
+    }
+
+    /// Declares each section, at its own place.
+    pub fn extend(&mut self, sections: impl IntoIterator<Item = Section>) {
+        let program = &self.program;
+        self.sections
+            .extend(sections.into_iter().map(|it| Section { program: program.clone(), ..it }));
+    }
+
+    /// Adds clients that share no section with the program's others, as those of one binder do.
+    pub fn in_part(&mut self, name: &str, add: impl FnOnce(&mut Self)) {
+        let outer = self.program.clone();
+        self.program.process = Some(format!("{}/{name}", outer.owner().unwrap_or_default()));
+        add(self);
+        self.program = outer;
     }
 
     /// Adds the defaults that come with whatever is named at `at`. They are spelt after `prefix`.

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::Client;
 
 use crate::facts::{Audience, Entry, Facts, Section, Standing};
-use crate::names;
 use crate::syntax::Syntax;
+use crate::{libraries, names};
 
 /// What other client libraries call Kafka's settings, as bare letters.
 const FOREIGN: &[(&str, &str)] = &[
@@ -17,7 +17,9 @@ const FOREIGN: &[(&str, &str)] = &[
     ("maxinflightrequests", "max.in.flight.requests.per.connection"),
     ("retrymax", "retries"),
     ("autocommit", "enable.auto.commit"),
-    ("autocommitenable", "enable.auto.commit"),
+    ("offsetsautocommitenable", "enable.auto.commit"),
+    // The old Scala consumer's name, which no client of today obeys.
+    ("autocommitenable", "auto.commit.enable"),
     ("offsetsinitial", "auto.offset.reset"),
 ];
 
@@ -107,9 +109,22 @@ impl Guesses {
             if audience == Audience::Unknown {
                 drop_strays(&mut entries);
             }
-            facts.add(Section::new(audience, Standing::Guessed, syntax, entries).of_client(client));
+            let foreign = entries.iter().find(|it| is_foreign(it)).map(|it| it.at.clone());
+            let mut section = Section::new(audience, Standing::Guessed, syntax, entries);
+            section.client = client;
+            if let Some(at) = foreign {
+                libraries::stand_in_for(libraries::UNNAMED, &at, [&mut section]);
+            }
+            facts.add(section);
         }
     }
+}
+
+/// Whether it has a name that neither the Java client nor librdkafka takes in any spelling.
+fn is_foreign(entry: &Entry) -> bool {
+    let name = names::letters(&entry.spelt);
+    ["requiredacks", "maxopenrequests", "offsetsinitial"].iter().any(|it| name.ends_with(it))
+        && !name.ends_with("requestrequiredacks")
 }
 
 /// Many programs have a `retries` or a `batch_size`. They count only beside something of Kafka's.
@@ -133,8 +148,19 @@ fn drop_strays(entries: &mut Vec<Entry>) {
     });
 }
 
-/// The client library that a text's imports and calls point to.
-pub fn client(text: &str) -> Option<Client> {
+/// For a source file, the client that takes Kafka's own names in its language.
+pub fn language(file_name: &str) -> Option<Client> {
+    match file_name.rsplit_once('.')?.1 {
+        "clj" | "groovy" | "java" | "kt" | "scala" => Some(Client::Java),
+        "c" | "cc" | "cpp" | "cs" | "go" | "js" | "mjs" | "php" | "py" | "rb" | "rs" | "ts" => {
+            Some(Client::Librdkafka)
+        }
+        _ => None,
+    }
+}
+
+/// The client library that a text's imports and calls, or its language, point to.
+pub fn client(text: &str, file_name: &str) -> Option<Client> {
     let librdkafka = [
         "rdkafka",
         "confluent_kafka",
@@ -145,7 +171,8 @@ pub fn client(text: &str) -> Option<Client> {
     ];
     let java = ["org.apache.kafka", "ProducerConfig.", "ConsumerConfig.", ".put(", ".setProperty("];
     let mentions = |words: &[&str]| words.iter().any(|word| text.contains(word));
-    mentions(&librdkafka).then_some(Client::Librdkafka).or(mentions(&java).then_some(Client::Java))
+    let named = mentions(&librdkafka).then_some(Client::Librdkafka);
+    named.or(language(file_name)).or(mentions(&java).then_some(Client::Java))
 }
 
 /// Whether a properties file's key starts with a program's own prefix, and is no slip of the pen.

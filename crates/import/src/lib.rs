@@ -8,6 +8,7 @@
 
 mod account;
 mod branches;
+mod caveats;
 mod choices;
 mod estate;
 mod facts;
@@ -16,12 +17,15 @@ mod flow;
 mod group;
 mod guess;
 mod kind;
+mod layers;
+mod libraries;
 mod managed;
 mod merge;
 mod names;
 mod output;
 mod overview;
 mod placeholder;
+mod quarkus;
 mod read;
 mod roles;
 mod scenario;

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use highwater_scenario::Setting;
 use highwater_scenario::catalogue::{self, Kind, Lookup, Platform, Scope};
+use highwater_scenario::{Client, Setting};
 
 use crate::facts::{Entry, Section, Standing};
 use crate::syntax::Syntax;
 use crate::warnings::Warnings;
-use crate::{Caveat, CaveatKind, Error, Place, names, placeholder, roles};
+use crate::{Caveat, CaveatKind, Error, Place, caveats, names, placeholder, roles};
 
 /// Shared settings are merged once for each client, so this is above the limit on keys.
 const MAX_MERGED: usize = 1_000_000;
@@ -106,6 +106,8 @@ pub struct Merger {
 /// One section on its way into one owner's settings.
 struct Offer<'a> {
     section: &'a Section,
+    /// The library that the section is written for, if anything tells.
+    client: Option<Client>,
     scope: Scope,
     platform: Platform,
     merged: &'a mut Merged,
@@ -132,10 +134,18 @@ impl Merger {
             }
             let caveats = section.caveats.iter().filter(|caveat| reaches(caveat.kind, scope));
             caveats.for_each(|caveat| merged.add_caveat(caveat.clone()));
-            let client = roles::client(section).unwrap_or(platform.client);
+            let stated = roles::client(section);
+            let client = stated.unwrap_or(platform.client);
             let scopes = roles::scopes(section);
-            let mut offer = Offer { section, scope, platform, merged: &mut merged };
+            let mut offer = Offer { section, client: stated, scope, platform, merged: &mut merged };
             for entry in &section.entries {
+                if let Some(caveat) = self.client_caveat(entry, &scopes, &offer) {
+                    let is_refused = caveat.kind == CaveatKind::CannotStart;
+                    offer.merged.add_caveat(caveat);
+                    if is_refused {
+                        continue;
+                    }
+                }
                 let knows = |scope: &Scope| look_up(entry, *scope, client) != Lookup::Unknown;
                 match look_up(entry, scope, client) {
                     Lookup::Modelled(known) => self.take(entry, known.setting, &mut offer)?,
@@ -150,6 +160,25 @@ impl Merger {
             }
         }
         Ok(merged)
+    }
+
+    /// What keeps a client with this entry from being cleared. It is warned of too.
+    fn client_caveat(&mut self, entry: &Entry, scopes: &[Scope], offer: &Offer) -> Option<Caveat> {
+        let Offer { section, scope, platform, .. } = *offer;
+        if !matches!(scope, Scope::Producer | Scope::Consumer) || section.other_library.is_some() {
+            return None;
+        }
+        if let Some(advice) = caveats::obsolete(entry, platform.client) {
+            self.warn(entry, advice);
+            return None;
+        }
+        let refusal = || caveats::refused_by_librdkafka(entry, scopes);
+        let is_librdkafkas =
+            platform.client == Client::Librdkafka && offer.client == Some(platform.client);
+        let caveat =
+            is_librdkafkas.then(refusal).flatten().or_else(|| caveats::deciding(entry, scope))?;
+        self.warnings.add(&entry.at, "", &caveat.message);
+        Some(caveat)
     }
 
     fn warn(&mut self, entry: &Entry, message: String) {
@@ -298,7 +327,7 @@ fn reaches(kind: CaveatKind, scope: Scope) -> bool {
     }
 }
 
-fn look_up(entry: &Entry, scope: Scope, client: highwater_scenario::Client) -> Lookup {
+fn look_up(entry: &Entry, scope: Scope, client: Client) -> Lookup {
     // A family of librdkafka's, such as `log.*`, can cover a broker's setting.
     let is_anothers = entry.key.starts_with("log.")
         && names::is_any(&entry.key)

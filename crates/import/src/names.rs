@@ -94,6 +94,17 @@ pub fn is_known(scope: Scope, name: &str) -> bool {
     users(name).iter().any(|user| user.0 == scope)
 }
 
+/// The other kind of client.
+pub fn opposite(scope: Scope) -> Scope {
+    if scope == Scope::Producer { Scope::Consumer } else { Scope::Producer }
+}
+
+/// Whether Java's client of this kind has the name, and that of the other kind does not.
+pub fn is_only_for(scope: Scope, name: &str) -> bool {
+    let has = |scope| users(name).contains(&(scope, Client::Java));
+    has(scope) && !has(opposite(scope))
+}
+
 pub fn is_modelled(scope: Scope, name: &str) -> bool {
     users(name).iter().any(|user| user.0 == scope && catalogue::find(name, scope, user.1).is_some())
 }

@@ -48,7 +48,7 @@ pub fn is_nodes_file(section: &Section) -> bool {
 /// Whether the section shows that its program has a client of this kind, and not merely that one
 /// would get these settings.
 pub fn shows(section: &Section, scope: Scope) -> bool {
-    let other = if scope == Scope::Producer { Scope::Consumer } else { Scope::Producer };
+    let other = names::opposite(scope);
     let scopes = scopes(section);
     scopes.contains(&scope) && (!scopes.contains(&other) || own_keys(section, scope, &[other]) > 0)
 }
@@ -145,7 +145,7 @@ pub fn client(section: &Section) -> Option<Client> {
             | Syntax::Subscript { .. }
             | Syntax::Library(Library::DotNet | Library::DotNetJson)
     );
-    section.client.or(by_keys).or(is_dictionary.then_some(Client::Librdkafka))
+    section.client.or(is_dictionary.then_some(Client::Librdkafka)).or(by_keys)
 }
 
 /// Takes a `replication.factor` out of a list of settings that is no broker's own file.

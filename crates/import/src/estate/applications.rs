@@ -1,17 +1,17 @@
 //! The applications: their producers and consumers, and what their code is taken to do.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::catalogue::{Platform, Scope};
 use highwater_scenario::{Client as Library, Commit, Setting, Span};
 
 use super::{Builder, Cluster, Topic};
 use crate::choices::{self, assumed};
-use crate::facts::{Entry, Listener, Section};
+use crate::facts::{Entry, Listener, Section, Standing};
 use crate::group::ApplicationFacts;
-use crate::merge::Merged;
+use crate::merge::{Given, Merged};
 use crate::syntax::Syntax;
-use crate::{Error, Source, Subject, names, placeholder, roles};
+use crate::{Caveat, CaveatKind, Error, Source, Subject, names, placeholder, roles};
 
 const AUTO: &str = "auto";
 /// The name of the clients that no file gives, in an assumption such as `(assumed)/commit`.
@@ -62,6 +62,41 @@ pub struct Handler {
     pub is_springs: bool,
 }
 
+/// Each program with each kind of client that it has.
+fn real_clients(programs: &[Vec<Section>]) -> Vec<(&[Section], Scope)> {
+    let library = |sections: &[Section]| sections.iter().find_map(|it| it.other_library);
+    let mut clients = Vec::new();
+    for sections in programs {
+        let shows = |scope| sections.iter().any(|section| roles::shows(section, scope));
+        let (writes, reads) = (shows(Scope::Producer), shows(Scope::Consumer));
+        // Settings that suit either kind of client may be for both.
+        let kinds = [(Scope::Producer, writes || !reads), (Scope::Consumer, reads || !writes)];
+        clients.extend(
+            kinds.into_iter().filter(|it| it.1).map(|it| (&sections[..], it.0, writes || reads)),
+        );
+    }
+    // Code that only uses a client, or a list of dependencies, adds none to those of other files.
+    let only_mentions = |sections: &[Section]| {
+        sections.iter().all(|it| it.standing == Standing::Guessed && it.entries.is_empty())
+    };
+    let set_up: BTreeSet<_> = clients
+        .iter()
+        .filter(|it| !only_mentions(it.0))
+        .map(|it| (library(it.0), it.1.name()))
+        .collect();
+    let shown: BTreeSet<_> =
+        clients.iter().filter(|it| it.2).filter_map(|it| library(it.0)).collect();
+    clients.retain(|&(sections, scope, is_shown)| {
+        let library = library(sections);
+        let is_known = set_up.contains(&(library, scope.name()))
+            || !is_shown && library.is_some_and(|it| shown.contains(it));
+        !only_mentions(sections)
+            || !is_known
+            || sections.iter().any(|it| it.caveats.iter().any(|it| it.kind == CaveatKind::Unknown))
+    });
+    clients.into_iter().map(|it| (it.0, it.1)).collect()
+}
+
 impl Builder<'_> {
     pub(super) fn application(
         &mut self,
@@ -71,27 +106,18 @@ impl Builder<'_> {
         let ApplicationFacts { name, programs, created_topics, .. } = facts;
         self.interview.subject = Subject::Application(name.clone());
         let [mut producers, mut consumers] = [Vec::new(), Vec::new()];
-        for sections in programs.values() {
-            let shows = |scope| sections.iter().any(|section| roles::shows(section, scope));
-            let (writes, reads) = (shows(Scope::Producer), shows(Scope::Consumer));
-            // Settings that suit either kind of client may be for both.
-            for (scope, exists, clients) in [
-                (Scope::Producer, writes || !reads, &mut producers),
-                (Scope::Consumer, reads || !writes, &mut consumers),
-            ] {
-                let reach: Vec<&Section> = sections
-                    .iter()
-                    .filter(|it| exists && roles::scopes(it).contains(&scope))
-                    .collect();
-                let members: BTreeSet<&String> =
-                    reach.iter().filter_map(|it| it.member.as_ref()).collect();
-                let unnamed = (members.is_empty() && !reach.is_empty()).then_some(None);
-                for member in members.into_iter().map(Some).chain(unnamed) {
-                    let is_its =
-                        |it: &&Section| it.member.is_none() || it.member.as_ref() == member;
-                    let own: Vec<&Section> = reach.iter().copied().filter(is_its).collect();
-                    clients.push(self.client(&own, scope, cluster)?);
-                }
+        for (sections, scope) in real_clients(&programs) {
+            let clients = if scope == Scope::Producer { &mut producers } else { &mut consumers };
+            let mut members: BTreeMap<Option<&String>, Vec<&Section>> = BTreeMap::new();
+            for section in sections.iter().filter(|it| roles::scopes(it).contains(&scope)) {
+                members.entry(section.member.as_ref()).or_default().push(section);
+            }
+            let shared = members.remove(&None).unwrap_or_default();
+            if members.is_empty() && !shared.is_empty() {
+                clients.push(self.client(&shared, scope, cluster)?);
+            }
+            for own in members.values() {
+                clients.push(self.client(&[&shared[..], own].concat(), scope, cluster)?);
             }
         }
         // A question about the consumer says that there is one.
@@ -144,6 +170,11 @@ impl Builder<'_> {
         let library = self.library(sections, scope)?;
         let platform = Platform { client: library, ..self.platform };
         let mut merged = self.merger.merge(sections, scope, platform)?;
+        if other_library.is_some() {
+            // Its verdicts stay open whatever these are, so trying them would only cost time.
+            let is_plain = |it: &Given| it.value.is_some() && it.rivals.is_empty();
+            merged.settings.retain(|setting, it| *setting == Setting::Acks || is_plain(it));
+        }
         self.settle(&mut merged, scope, platform)?;
         let handler =
             (scope == Scope::Consumer).then(|| self.handler(sections, &mut merged)).transpose()?;
@@ -157,7 +188,7 @@ impl Builder<'_> {
         }
         let topics: BTreeSet<&String> =
             sections.iter().flat_map(|section| &section.topics).collect();
-        let client = Client {
+        let mut client = Client {
             library,
             other_library,
             topics: topics.into_iter().cloned().collect(),
@@ -165,6 +196,10 @@ impl Builder<'_> {
             merged,
             handler,
         };
+        // What the Java client refuses, the real library may take.
+        if other_library.is_some() && cluster.with_only(&client).is_err() {
+            client.merged.settings.retain(|setting, _| *setting == Setting::Acks);
+        }
         let alone = cluster.with_only(&client)?;
         if scope == Scope::Producer {
             self.review_idempotence(&client, &alone);
@@ -233,6 +268,11 @@ impl Builder<'_> {
         let commit = self.commit(listener.as_ref(), merged)?;
         if self.interview.is_answered(choices::COMMIT.0) {
             merged.choose(Setting::EnableAutoCommit, None);
+        } else {
+            for caveat in sections.iter().filter_map(|it| it.commit_caveat.clone()) {
+                self.merger.warnings.add(&caveat.at, "", &caveat.message);
+                merged.add_caveat(caveat);
+            }
         }
         Ok(Handler { members, processing, commit, is_springs: listener.is_some() })
     }
@@ -264,7 +304,7 @@ impl Builder<'_> {
                 }
                 (AUTO, Source::File(auto.at))
             }
-            (_, Some(Some(mode))) => self.spring_commit(mode)?,
+            (_, Some(Some(mode))) => self.spring_commit(mode, merged),
             (_, Some(None)) => assumed(
                 Commit::Sync.name(),
                 "Spring's default ack mode, BATCH, commits after each poll's records",
@@ -288,31 +328,30 @@ impl Builder<'_> {
         Ok(commit.parse().ok())
     }
 
-    fn spring_commit(&mut self, mode: &Entry) -> Result<(&'static str, Source), Error> {
+    fn spring_commit(&mut self, mode: &Entry, merged: &mut Merged) -> (&'static str, Source) {
         let (sync, each, at) = (Commit::Sync.name(), Commit::Each.name(), &mode.at);
         let manual = format!("the listener acknowledges each record after processing it ({at})");
-        Ok(match names::letters(&mode.value).as_str() {
+        match names::letters(&mode.value).as_str() {
             "batch" => (sync, Source::File(at.clone())),
             "record" => (each, Source::File(at.clone())),
             "manual" => assumed(sync, &manual),
             "manualimmediate" => assumed(each, &manual),
-            "time" | "count" | "counttime" => assumed(
-                sync,
-                &format!("the nearest to the ack mode at {at}, which may let several polls pass"),
-            ),
+            "time" | "count" | "counttime" => {
+                if !self.interview.is_answered(choices::COMMIT.0) {
+                    let message = "This ack mode lets several polls pass between commits, which is not modelled. Use BATCH or RECORD, or assume commit=sync to check it as BATCH.";
+                    merged.add_caveat(Caveat::new(CaveatKind::Consumer, at, message));
+                }
+                assumed(sync, &format!("the nearest to the ack mode at {at}"))
+            }
             _ if placeholder::is_open(&mode.value) => {
                 self.merger.warnings.add(at, &mode.spelt, placeholder::UNRESOLVED);
                 assumed(sync, &format!("the value at {at} cannot be read from these files"))
             }
             _ => {
-                return Err(Error::at(
-                    at,
-                    format!(
-                        "{}: Spring refuses this value. Use one of: record, batch, time, count, count_time, manual, manual_immediate.",
-                        mode.spelt
-                    ),
-                ));
+                let message = "Spring refuses this value. Use one of: record, batch, time, count, count_time, manual, manual_immediate.";
+                merged.add_caveat(self.cannot_start(at, &mode.spelt, message));
+                assumed(sync, &format!("Spring's default, as it refuses the value at {at}"))
             }
-        })
+        }
     }
 }

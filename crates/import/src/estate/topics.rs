@@ -58,9 +58,15 @@ impl Builder<'_> {
                 1 => STAND_IN.to_owned(),
                 _ => format!("{STAND_IN}-{}", created.len() + 1),
             });
-            for name in named.into_iter().cloned().chain(unnamed) {
-                if !declared.contains_key(&name) {
-                    created.entry(name).or_default().extend_from_slice(&application.created_topics);
+            // A section that names no topic is for all that the application uses.
+            let all: Vec<String> = named.into_iter().cloned().chain(unnamed).collect();
+            for name in all.iter().filter(|name| !declared.contains_key(*name)) {
+                created.entry(name.clone()).or_default();
+            }
+            for section in &application.created_topics {
+                let own = Section { topics: Vec::new(), ..section.clone() };
+                for name in if section.topics.is_empty() { &all } else { &section.topics } {
+                    created.get_mut(name).into_iter().for_each(|it| it.push(own.clone()));
                 }
             }
         }

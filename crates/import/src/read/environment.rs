@@ -23,10 +23,13 @@ impl Reader<'_> {
     /// The variables of something other than a broker, which may set what is in `scopes`.
     fn application(&mut self, container: Container, scopes: &[Scope]) {
         let Container { variables, style, command, .. } = container;
+        if self.connect_variables(&variables, style) {
+            return;
+        }
         let mut guesses = guess::Guesses::default();
         for variable in &variables {
-            let name = variable.key.strip_prefix("CONNECT_").unwrap_or(&variable.key);
-            if !name.starts_with("SPRING_")
+            let name = &variable.key;
+            if !["SPRING_", "MP_MESSAGING_"].iter().any(|start| name.starts_with(start))
                 && let Some((audience, key)) = guess::setting(name)
                 && (audience != Audience::Unknown || name.starts_with("KAFKA_"))
                 && scopes.iter().any(|scope| names::is_modelled(*scope, key))

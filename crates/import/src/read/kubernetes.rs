@@ -49,6 +49,9 @@ impl Reader<'_> {
 
     pub(super) fn resource(&mut self, part: Part, resource: &Node) -> Result<(), Error> {
         let kind = resource.text_at(&["kind"]).unwrap_or_default();
+        if self.connect_resource(part, resource) {
+            return Ok(());
+        }
         match (kind, resource.get("spec")) {
             ("Kafka" | "KafkaNodePool" | "KafkaTopic" | "KRaftController", Some(spec)) => {
                 self.operator_resource(part, kind, resource, spec);
@@ -74,7 +77,7 @@ impl Reader<'_> {
         for (name, _, value) in resource.get("data").into_iter().flat_map(Node::fields) {
             match value.embedded(name, part).filter(|file| file.text.contains('\n')) {
                 Some(_) if is_used(Some(name)) => self.recognised = true,
-                Some(file) => self.in_process(name, |it| it.embedded(file))?,
+                Some(file) => self.in_process(&format!("{map}/{name}"), |it| it.embedded(file))?,
                 None => {}
             }
         }

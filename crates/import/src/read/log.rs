@@ -4,6 +4,7 @@ use highwater_scenario::Client;
 
 use super::{Part, Reader, version};
 use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::libraries;
 use crate::syntax::Syntax;
 
 /// Lines of other threads or containers that may fall inside a dump.
@@ -59,7 +60,11 @@ impl Reader<'_> {
         let mut last_was_broker = false;
         for (index, physical) in part.text.lines().enumerate() {
             for line in unfold(physical).lines() {
-                if line.contains("Config values:") {
+                if line.contains("StreamsConfig values:") {
+                    self.close(open.take());
+                    let syntax = Syntax::Properties { separator: "=" };
+                    libraries::declare_streams(&part.place(index), syntax, &mut self.facts);
+                } else if line.contains("Config values:") {
                     self.close(open.take());
                     open = Dump::open(line);
                     last_was_broker =

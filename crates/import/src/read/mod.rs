@@ -5,15 +5,16 @@
 mod code;
 mod command;
 mod compose;
+mod connect;
 mod container;
 mod describe;
 mod environment;
-mod frameworks;
 mod helm;
 mod hosts;
 mod image;
 mod json;
 mod kubernetes;
+mod libraries;
 mod log;
 mod neighbours;
 mod nested;
@@ -27,8 +28,6 @@ mod strimzi;
 mod tree;
 mod version;
 mod workload;
-
-use std::collections::BTreeSet;
 
 use highwater_scenario::text;
 use neighbours::{File, Neighbours};
@@ -54,8 +53,6 @@ const FORMS: &str = "Highwater reads Java .properties for brokers and clients, S
 struct Reader<'a> {
     facts: Facts,
     neighbours: &'a Neighbours<'a>,
-    /// The directions in which Quarkus's defaults have been added.
-    channels: BTreeSet<&'static str>,
     work: usize,
     embedding: u32,
     /// Set by a reader that knows the format, even if the file sets nothing.
@@ -73,7 +70,6 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
         let mut reader = Reader {
             facts: Facts::default(),
             neighbours: &neighbours,
-            channels: BTreeSet::new(),
             work,
             embedding: 0,
             recognised: false,
@@ -112,6 +108,8 @@ impl Reader<'_> {
                 None => self.part(part)?,
             }
         }
+        // A service's variables may fill in another file's placeholders.
+        self.recognised |= has_company && !self.facts.layers.is_empty();
         if input.bytes.starts_with("\u{feff}".as_bytes()) {
             self.byte_order_mark(&input.name);
         }
@@ -190,8 +188,12 @@ impl Reader<'_> {
         if is_structured(part) && self.structured(part)? {
             return Ok(());
         }
+        let (sections, layers) = (self.facts.sections.len(), self.facts.layers.len());
         if !self.properties(part) {
             self.code(part);
+        }
+        if layers == self.facts.layers.len() {
+            self.other_library(part, sections);
         }
         Ok(())
     }
@@ -199,7 +201,7 @@ impl Reader<'_> {
     /// Returns whether the text was YAML or JSON with something in it for us.
     fn structured(&mut self, part: Part) -> Result<bool, Error> {
         let is_object = part.text.trim_start().starts_with('{');
-        let json = is_object.then(|| json::tidy(part.text)).flatten();
+        let json = json::tidy(part.text);
         let part = Part { text: json.as_deref().unwrap_or(part.text), ..part };
         let documents = match tree::documents(part) {
             Ok(documents) => documents,
@@ -230,12 +232,19 @@ impl Reader<'_> {
             }
         }
         let is_known_kind = has_chart || others.len() < documents.len();
+        let first = self.facts.layers.len();
         if self.spring_documents(part, &flat, Syntax::SpringYaml) {
+            // The whole file is parsed before any of its documents is chosen.
+            let refusal = others.iter().find_map(|it| spring::duplicate_key(part, it));
+            self.facts.layers[first..].iter_mut().for_each(|it| it.caveats.extend(refusal.clone()));
             return Ok(true);
         }
-        let before = self.size();
+        let (before, first) = (self.size(), self.facts.sections.len());
         for document in others {
             self.nested(part, &document)?;
+        }
+        if !is_known_kind && before != self.size() {
+            self.other_library(part, first);
         }
         Ok(is_known_kind || before != self.size())
     }
@@ -263,17 +272,12 @@ impl Reader<'_> {
         }
         let syntax = Syntax::Properties { separator: properties::separator(part.text) };
         let before = self.facts.sections.len();
-        let mut entries: Vec<Entry> = documents.into_iter().flatten().collect();
-        if self.connector(&entries, syntax) {
+        let entries: Vec<Entry> = documents.into_iter().flatten().collect();
+        if self.connect(&entries, syntax, &part.stem()) {
             return true;
         }
-        self.keep_production(&mut entries, |entry| &entry.key);
-        let is_about_kafka = part.text.contains("kafka");
         let (mut direct, mut guesses) = (Vec::new(), guess::Guesses::default());
         for entry in entries {
-            if is_about_kafka {
-                self.channel(&entry.key, syntax, &entry.at);
-            }
             // A prefix, as in Connect's `producer.acks`. Without one, Kafka takes no other spelling.
             let is_prefixed = |key: &str| names::letters(&entry.key) != names::letters(key);
             match guess::setting(&entry.key) {

@@ -15,14 +15,14 @@ impl Reader<'_> {
     pub(super) fn nested(&mut self, part: Part, document: &Node) -> Result<(), Error> {
         let is_json = part.text.trim_start().starts_with(['{', '[']);
         let syntax = if is_json { Syntax::Json } else { Syntax::Yaml { path: "" } };
-        let client = guess::client(part.text);
+        let client = guess::client(part.text, &part.base_name());
         let mut walk = Walk {
             reader: self,
             part,
             syntax,
             client,
             guesses: Guesses::default(),
-            is_about_kafka: part.text.contains("kafka"),
+            name: part.stem(),
             has_pascal_case: false,
         };
         walk.visit(document, "", Audience::Unknown)?;
@@ -40,7 +40,8 @@ struct Walk<'a, 'r> {
     syntax: Syntax,
     client: Option<Client>,
     guesses: Guesses,
-    is_about_kafka: bool,
+    /// The last name that a map gave itself, which may be a connector's.
+    name: String,
     /// Settings are named as .NET names them.
     has_pascal_case: bool,
 }
@@ -50,8 +51,10 @@ impl Walk<'_, '_> {
         if path.len() > 256 || !self.reader.spend(1) {
             return Ok(());
         }
-        if node.get("connector.class").is_some() {
-            self.reader.connector(&node.settings(self.part), self.syntax);
+        if let Some(name) = node.text_at(&["name"]) {
+            self.name = name.into();
+        }
+        if self.reader.connect(&node.settings(self.part), self.syntax, &self.name) {
             return Ok(());
         }
         let named = self.topic(node, path).unwrap_or_else(|| guess::audience(&guess::words(path)));
@@ -65,14 +68,9 @@ impl Walk<'_, '_> {
         // With Kafka's own names in it, the map is handed to Kafka as it stands.
         let is_verbatim = node.fields().any(|(name, ..)| name.contains('.') && names::is_any(name));
         let mut entries = Vec::new();
-        let mut fields: Vec<_> = node.fields().collect();
-        self.reader.keep_production(&mut fields, |field| field.0);
-        for (name, key, value) in fields {
+        for (name, key, value) in node.fields() {
             let path = format!("{path}.{name}");
             let at = key.place(self.part);
-            if self.is_about_kafka {
-                self.reader.channel(&path, self.syntax, &at);
-            }
             if let Some(file) =
                 value.embedded(name, self.part).filter(|file| file.text.contains('\n'))
             {

@@ -22,6 +22,12 @@ impl<'a> Part<'a> {
     pub fn base_name(&self) -> String {
         self.name.rsplit(['/', '\\']).next().unwrap_or_default().to_ascii_lowercase()
     }
+
+    /// That without its extension.
+    pub fn stem(&self) -> String {
+        let name = self.base_name();
+        name.rsplit_once('.').map_or(&*name, |(stem, _)| stem).into()
+    }
 }
 
 /// Plain newlines, spaces and quotes, and no colour codes.

@@ -4,6 +4,7 @@
 
 use super::Part;
 use crate::facts::Entry;
+use crate::names::{self, Scope};
 
 const BLANKS: [char; 3] = [' ', '\t', '\u{c}'];
 
@@ -73,7 +74,7 @@ fn unescape(text: &str) -> String {
 /// Whether the entries read as a properties file does, and not as code, TOML or prose does.
 pub fn are_plausible(entries: &[&Entry]) -> bool {
     let is_plain = |entry: &Entry| {
-        let in_key = |c: char| c.is_alphanumeric() || "._-[]%".contains(c);
+        let in_key = |c: char| c.is_ascii_alphanumeric() || "._-[]%>".contains(c);
         entry.key.trim_start_matches('%').starts_with(char::is_alphabetic)
             && entry.key.chars().all(in_key)
             && !entry.value.starts_with(['"', '\'', '{', '('])
@@ -84,7 +85,29 @@ pub fn are_plausible(entries: &[&Entry]) -> bool {
     let opens_block = |entry: &&Entry| entry.value.starts_with("<<") || entry.value.ends_with('{');
     // Go sets Sarama's fields on lines that would pass as properties.
     let is_go = |entry: &&Entry| entry.value.starts_with("sarama.");
-    odd * 4 <= entries.len() && !entries.iter().any(|entry| opens_block(entry) || is_go(entry))
+    odd * 4 <= entries.len()
+        && !entries.iter().any(|entry| opens_block(entry) || is_go(entry) || is_prose(entry))
+}
+
+/// Whether the line has words around a setting, which Java's rules would take for part of a key or
+/// a value. Even one such line must not be lost among plain ones.
+fn is_prose(entry: &Entry) -> bool {
+    let is_setting = |name: &str| Scope::ALL.iter().any(|scope| names::is_modelled(*scope, name));
+    let value = entry.value.split('#').next().unwrap_or_default();
+    let line = format!("{} = {value}", entry.key);
+    let in_name = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+    // Any other key's value is its own affair, as that of `sasl.jaas.config` is.
+    let is_key = entry.key.contains('.')
+        && entry.key.starts_with(char::is_alphabetic)
+        && entry.key.chars().all(in_name);
+    if is_key && !is_setting(&entry.key) {
+        return false;
+    }
+    let before_signs = line.rsplit(['=', ':', '＝', '：']).skip(1);
+    let mut given = before_signs.filter_map(|it| it.trim_end().rsplit(|c| !in_name(c)).next());
+    given.any(|name| {
+        name != entry.key && is_setting(name.trim_start_matches(|c: char| !c.is_alphabetic()))
+    }) || is_setting(&entry.key) && !entry.key.ends_with(".id") && !value.is_ascii()
 }
 
 /// What the file mostly puts between a key and its value.

@@ -1,24 +1,49 @@
-//! Spring Boot's documents and variables, as layers of dotted keys.
+//! Spring Boot's and Quarkus's documents and variables, as layers of dotted keys.
+
+use std::collections::BTreeSet;
 
 use super::command::Command;
 use super::tree::{self, Node};
 use super::{Part, Reader};
 use crate::facts::{Entry, Layer};
-use crate::spring::{is_for_kafka, is_under};
+use crate::layers::is_under;
 use crate::syntax::{EnvStyle, Syntax};
+use crate::{Caveat, CaveatKind, quarkus};
 
+/// Whether Spring Boot or Quarkus reads these entries.
 pub fn is_spring(part: Part, entries: &[&Entry]) -> bool {
-    entries
-        .iter()
-        .any(|entry| is_under(entry, &["springkafka", "springprofiles", "springcloudstream"]))
-        || part.base_name().starts_with("application")
-            && entries.iter().any(|entry| is_under(entry, &["spring"]))
-        || file_profile(part).is_some()
+    let has = |paths| entries.iter().any(|entry| is_under(entry, paths));
+    has(&[
+        "springkafka",
+        "springprofiles",
+        "springcloudstream",
+        "springconfigimport",
+        "mpmessaging",
+    ]) || has(&["quarkus"]) && has(&["kafka", "quarkuskafka"])
+        || (part.base_name().starts_with("application")
+            || part.base_name().starts_with("bootstrap."))
+            && (has(&["spring"]) || has(quarkus::SIGNS))
+        || file_profile(part).is_some() && !has(&["micronaut"])
 }
 
 pub fn file_profile(part: Part) -> Option<String> {
     let name = part.base_name();
-    Some(name.strip_prefix("application-")?.rsplit_once('.')?.0.into())
+    let (stem, extension) = name.rsplit_once('.')?;
+    let profile = stem.strip_prefix("application-").or(stem.strip_prefix("bootstrap-"))?;
+    ["properties", "yaml", "yml"].contains(&extension).then(|| profile.into())
+}
+
+/// Spring's YAML parser refuses a map that has a key twice, where others take the later one.
+pub fn duplicate_key(part: Part, node: &Node) -> Option<Caveat> {
+    let mut seen = BTreeSet::new();
+    node.fields().find_map(|(name, key, value)| {
+        let message =
+            "This key is already in the same map, so Spring refuses the file. Join the two.";
+        match seen.insert(name) {
+            true => duplicate_key(part, value),
+            false => Some(Caveat::new(CaveatKind::CannotStart, &key.place(part), message)),
+        }
+    })
 }
 
 /// A YAML document's scalars by their dotted paths, as Spring flattens it.
@@ -51,7 +76,13 @@ impl Reader<'_> {
             entry.key = entry.key.replace(".[", ".").replace('[', ".").replace(']', "");
         }
         let program = self.facts.program.clone();
-        self.facts.layers.push(Layer { entries, syntax, file_profile, program });
+        self.facts.layers.push(Layer {
+            entries,
+            syntax,
+            file_profile,
+            program,
+            caveats: Vec::new(),
+        });
     }
 
     /// Adds what a process is started with, in Spring's order. Returns whether any is for Kafka.
@@ -87,6 +118,8 @@ impl Reader<'_> {
         for (entries, syntax) in layers.into_iter().filter(|layer| !layer.0.is_empty()) {
             self.spring_layer(entries, syntax, None);
         }
-        self.facts.layers[first..].iter().any(is_for_kafka)
+        self.facts.layers[first..]
+            .iter()
+            .any(|it| it.has(&["springkafka", "springcloudstream", "mpmessaging"]))
     }
 }

@@ -1,139 +1,254 @@
-//! Spring Cloud Stream's Kafka binder. It starts from defaults of its own, then applies Spring
-//! Boot's settings, then its own, then each binding's.
+//! Spring Cloud Stream's Kafka binder. Each binding has a client of its own, which starts from the
+//! binder's defaults, then takes Spring Boot's settings, then the binder's, then its own.
 
-use highwater_scenario::Client;
-
-use super::{Layer, binding};
+use super::bindings::{self, Binder, Binding};
+use super::{binding, listener};
+use crate::CaveatKind::{Consumer, Skips};
 use crate::facts::{Audience, Entry, Facts, Section, Standing};
-use crate::names::letters;
+use crate::layers::{self, Property, below, named, verbatim};
+use crate::names::Scope;
 use crate::syntax::Syntax;
+use crate::{Error, libraries};
 
-/// A property below `spring.cloud.stream`, by the rest of its path.
-#[derive(Clone, Copy)]
-struct Property<'a> {
-    path: &'a str,
-    entry: &'a Entry,
-    syntax: Syntax,
-}
+/// Each binder reads all the properties again.
+const MAX_WORK: usize = 400_000;
+const BINDINGS: &str = "spring.cloud.stream.kafka.bindings";
+/// What a binding's own properties set. `start-offset` beats the binding's `configuration`.
+const TYPED: &[(&str, &str)] = &[("startoffset", "auto.offset.reset")];
+/// What the binder reads of a binding beside its settings, and so what `default` may give.
+const FIELDS: &[&str] = &[
+    "ackmode",
+    "autocommitoffset",
+    "concurrency",
+    "destinationispattern",
+    "group",
+    "resetoffsets",
+    "startoffset",
+];
 
-impl<'a> Property<'a> {
-    /// Steps over the start of the path, if that is `name` in any relaxed spelling.
-    fn below(self, name: &str) -> Option<Self> {
-        let mut dots = self.path.match_indices('.').take(8);
-        let (end, _) = dots.find(|(end, _)| letters(&self.path[..*end]) == name)?;
-        Some(Self { path: &self.path[end + 1..], ..self })
-    }
-
-    fn is(&self, name: &str) -> bool {
-        letters(self.path) == name
-    }
-
-    /// Steps over `default` or `bindings.<name>`, up to `producer` or `consumer`.
-    fn of_binding(self, client: &str) -> Option<Self> {
-        let binding = self.below("bindings").or(self.below("default"))?;
-        let rest = || {
-            binding.path.split_once(&format!(".{client}.")).map(|(_, path)| Self { path, ..self })
-        };
-        binding.below(client).or_else(rest)
-    }
-
-    fn add(self, key: &str, audience: Audience, standing: Standing, facts: &mut Facts) {
-        let entries = vec![Entry { key: key.into(), ..self.entry.clone() }];
-        facts.add(
-            Section::new(audience, standing, self.syntax, entries).of_client(Some(Client::Java)),
+pub(super) fn bind(all: &[Property], facts: &mut Facts) -> Result<(), Error> {
+    let stream = below(all, "springcloudstream");
+    let Some(&first) = stream.first() else { return Ok(()) };
+    let sorted = bindings::sort(all, &stream);
+    if sorted.binders.len() * all.len() > MAX_WORK {
+        let message = format!(
+            "The binders have more than {MAX_WORK} properties between them, which is the limit. Give only the parts with Kafka's settings."
         );
+        return Err(Error::at(&first.entry.at, message));
     }
+    if sorted.has_others {
+        facts.not_modelled.insert("bindings for other brokers than Kafka".into());
+    }
+    if let Some(streams) = sorted.streams {
+        libraries::declare_streams(&streams.entry.at, streams.syntax, facts);
+    }
+    for (name, Binder { environment, bindings }) in &sorted.binders {
+        let all = [all, environment].concat();
+        let stream = below(&all, "springcloudstream");
+        let binder = below(&stream, "kafkabinder");
+        let transaction = named(&binder, "transactiontransactionidprefix");
+        let first = binder.first().copied().unwrap_or(first);
+        let context = Context { all, stream, binder, transaction, first };
+        facts.in_part(&format!("binder {name}"), |facts| {
+            context.clients(bindings, Scope::Producer, facts);
+            context.clients(bindings, Scope::Consumer, facts);
+        });
+    }
+    Ok(())
 }
 
-fn properties(layers: &[Layer]) -> Vec<Property<'_>> {
-    let all = layers.iter().flat_map(|layer| {
-        layer.entries.iter().map(|entry| Property { path: &entry.key, entry, syntax: layer.syntax })
-    });
-    let streams = all.filter_map(|property| property.below("springcloudstream"));
-    // One of several binders has its settings under `binders.<name>.environment`.
-    let inner = |it: Property<'_>| {
-        it.path.rfind("spring.cloud.stream.").map_or(0, |at| at + "spring.cloud.stream.".len())
-    };
-    streams.map(|it| Property { path: &it.path[inner(it)..], ..it }).collect()
+/// The properties that one binder sees.
+struct Context<'a> {
+    all: Vec<Property<'a>>,
+    /// Below `spring.cloud.stream`.
+    stream: Vec<Property<'a>>,
+    /// Below `spring.cloud.stream.kafka.binder`.
+    binder: Vec<Property<'a>>,
+    transaction: Option<Property<'a>>,
+    first: Property<'a>,
 }
 
-pub(super) fn bind(layers: &[Layer], facts: &mut Facts) {
-    let all = properties(layers);
-    let kafka: Vec<Property> = all.iter().filter_map(|it| it.below("kafka")).collect();
-    if kafka.iter().any(|it| it.below("streams").is_some()) {
-        facts.not_modelled.insert("Kafka Streams".into());
-        return;
-    }
-    // The bindings could be RabbitMQ's.
-    let mut entries = layers.iter().flat_map(|layer| &layer.entries);
-    let is_kafkas =
-        entries.any(|entry| letters(&entry.key).contains("kafka") || entry.value == "kafka");
-    let Some(first) = kafka.first().or(all.first()).filter(|_| is_kafkas) else { return };
-    defaults(*first, &all, facts);
+/// A binding's or the default properties for one direction, without `producer.` or `consumer.`.
+fn direction<'a>(
+    common: &[Property<'a>],
+    kafka: &[Property<'a>],
+    scope: Scope,
+) -> Vec<Property<'a>> {
+    let group = named(common, "group").into_iter().collect();
+    [group, below(common, scope.name()), below(kafka, scope.name())].concat()
+}
 
-    let binder: Vec<Property> = kafka.iter().filter_map(|it| it.below("binder")).collect();
-    let named = |name: &str| binder.iter().rfind(|it| it.is(name)).copied();
-    if let Some(acks) = named("requiredacks") {
-        acks.add("acks", Audience::Producer, Standing::Shared, facts);
-    }
-    if let Some(id) = named("transactiontransactionidprefix") {
-        id.add("transactional.id", Audience::Producer, Standing::Written, facts);
-    }
-    let [partitions, replicas] = ["minpartitioncount", "replicationfactor"].map(named);
-    if let Some(Property { entry, syntax, .. }) = replicas.or(partitions) {
-        let section = Section::new(Audience::CreatedTopics, Standing::Written, syntax, Vec::new());
-        let section = facts.declare(section, &entry.at);
-        [section.partitions, section.replicas] =
-            [partitions, replicas].map(|it| Some(it?.entry.clone()));
-    }
-    for (name, audience) in [
-        ("configuration", Audience::Clients),
-        ("producerproperties", Audience::Producer),
-        ("consumerproperties", Audience::Consumer),
-        ("transactionproducerconfiguration", Audience::Producer),
-    ] {
-        for setting in binder.iter().filter_map(|it| it.below(name)) {
-            setting.add(setting.path, audience.clone(), Standing::Written, facts);
+impl Context<'_> {
+    fn clients(&self, bindings: &[Binding], scope: Scope, facts: &mut Facts) {
+        let [common, kafka] = ["default", "kafkadefault"].map(|name| below(&self.stream, name));
+        let defaults = direction(&common, &kafka, scope);
+        let own: Vec<&Binding> =
+            bindings.iter().filter(|it| it.scopes().contains(&scope)).collect();
+        // `StreamBridge` sends through bindings that no file names.
+        let sends = ["requiredacks", "transactiontransactionidprefix"]
+            .iter()
+            .any(|name| named(&self.binder, name).is_some())
+            || !below(&self.binder, "producerproperties").is_empty()
+            || !defaults.is_empty();
+        let has_unnamed =
+            own.is_empty() && (bindings.is_empty() || scope == Scope::Producer && sends);
+        if own.is_empty() && !has_unnamed {
+            return;
         }
-    }
-    for (client, audience) in [("producer", Audience::Producer), ("consumer", Audience::Consumer)] {
-        for property in kafka.iter().filter_map(|it| it.of_binding(client)) {
-            if let Some(setting) = property.below("configuration") {
-                setting.add(setting.path, audience.clone(), Standing::Written, facts);
-            } else if property.is("startoffset") {
-                property.add("auto.offset.reset", Audience::Consumer, Standing::Written, facts);
-            } else if property.is("ackmode") {
-                binding::listener(property.path, property.entry, property.syntax, facts);
-            } else if property.is("enabledlq") {
+        let shared = self.shared(&defaults, scope, facts);
+        facts.extend(shared);
+
+        let inherited: Vec<Property> =
+            FIELDS.iter().filter_map(|it| named(&defaults, it)).collect();
+        let mut created = Vec::new();
+        if has_unnamed {
+            facts.extend(self.client(None, &[], &inherited, scope));
+        }
+        for binding in own {
+            let own = direction(&binding.common, &binding.kafka, scope);
+            let all = [&inherited[..], &own].concat();
+            let is_pattern = named(&all, "destinationispattern").is_some_and(|it| it.may_be_on());
+            let topics = match named(&binding.common, "destination") {
+                _ if is_pattern => Vec::new(),
+                Some(destination) => destination.topics(),
+                // The destination is then the binding's name, which a variable does not spell truly.
+                None if crate::facts::is_topic_name(binding.name)
+                    && binding.first.entry.spelt.contains(binding.name) =>
+                {
+                    vec![binding.name.into()]
+                }
+                None => Vec::new(),
+            };
+            if named(&own, "enabledlq").is_some() {
                 facts.not_modelled.insert("dead-letter topics".into());
             }
+            let mut sections = self.client(Some(binding), &own, &all, scope);
+            sections[0].topics = topics.clone();
+            facts.extend(sections.into_iter().map(|it| it.of_member(binding.name)));
+            created.push((topics, below(&own, "topic")));
+        }
+        if named(&self.binder, "autocreatetopics").is_none_or(|it| it.may_be_on()) {
+            self.created_topics(created, &below(&defaults, "topic"), facts);
         }
     }
-}
 
-/// What the binder does to the clients of the bindings that the files name.
-fn defaults(first: Property, all: &[Property], facts: &mut Facts) {
-    let bindings: Vec<Property> = all.iter().filter_map(|it| it.below("bindings")).collect();
-    let is_input =
-        |it: &Property| ["-in-", ".in.", "input"].iter().any(|sign| it.path.contains(sign));
-    let is_output =
-        |it: &Property| ["-out-", ".out.", "output"].iter().any(|sign| it.path.contains(sign));
-    if bindings.is_empty() || !bindings.iter().all(is_input) {
-        facts.preset(Audience::Producer, first.syntax, &first.entry.at, "", &[("acks", "1")]);
+    /// What all the binder's producers, or all its consumers, are given. The later one wins.
+    fn shared(&self, defaults: &[Property], scope: Scope, facts: &mut Facts) -> Vec<Section> {
+        let audience = Audience::of(scope);
+        let map = |name: &str| verbatim(&below(&self.binder, name));
+        let is_producer = scope == Scope::Producer;
+        let acks = named(&self.binder, "requiredacks").filter(|_| is_producer);
+        let mut settings: Vec<(Entry, Syntax)> = acks.iter().map(|it| it.setting("acks")).collect();
+        settings.extend(binding::settings(&below(&self.all, "springkafka"), scope));
+        settings.extend(binding::only_for(scope, map("configuration")));
+        settings.extend(map(&format!("{}properties", scope.name())));
+        let is_dropped = |(entry, _): &mut (Entry, Syntax)| {
+            !is_producer && matches!(entry.key.as_str(), "group.id" | "enable.auto.commit")
+        };
+        for (entry, _) in settings.extract_if(.., is_dropped) {
+            if !entry.value.eq_ignore_ascii_case("false") {
+                let message = "Spring Cloud Stream drops this for its bindings. Give a binding its own `group`, or its own `configuration`.";
+                facts.warnings.add(&entry.at, &entry.spelt, message);
+            }
+        }
+        match self.transaction.filter(|_| is_producer) {
+            Some(prefix) => {
+                settings.extend(map("transactionproducerconfiguration"));
+                settings.push(prefix.setting("transactional.id"));
+            }
+            None => settings.extend(verbatim(&below(defaults, "configuration"))),
+        }
+        layers::sections(audience, Standing::Shared, settings)
     }
-    if bindings.is_empty() || !bindings.iter().all(is_output) {
-        let consumer = binding::declare(Audience::Consumer, first.syntax, first.entry, facts);
-        consumer.listener.get_or_insert_default();
+
+    /// One binding's sections. `all` has the default properties too, below its `own`.
+    fn client(
+        &self,
+        binding: Option<&Binding>,
+        own: &[Property],
+        all: &[Property],
+        scope: Scope,
+    ) -> Vec<Section> {
+        let first = binding.map_or(self.first, |it| it.first);
+        let prefix = match binding {
+            Some(it) => format!("{BINDINGS}.{}.{}.configuration.", it.name, scope.name()),
+            None => format!("spring.cloud.stream.kafka.binder.{}-properties.", scope.name()),
+        };
+        let mut settings = verbatim(&below(own, "configuration"));
+        let mut sections = match scope {
+            Scope::Producer => vec![first.preset(Audience::Producer, &prefix, &[("acks", "1")])],
+            _ => self.consumer(first, &prefix, all, &mut settings),
+        };
+        // All bindings share a transactional binder's one producer.
+        if scope == Scope::Consumer || self.transaction.is_none() {
+            sections.extend(layers::sections(Audience::of(scope), Standing::Written, settings));
+        }
+        sections
     }
-    // A binding with no group gets a new one at each start, and so begins at the end.
-    if let Some(group) = bindings.iter().find(|it| it.path.ends_with(".group")) {
-        let earliest = [("auto.offset.reset", "earliest")];
-        facts.preset(Audience::Consumer, group.syntax, &group.entry.at, "", &earliest);
-        group.add("group.id", Audience::Consumer, Standing::Shared, facts);
+
+    fn consumer(
+        &self,
+        first: Property,
+        prefix: &str,
+        all: &[Property],
+        settings: &mut Vec<(Entry, Syntax)>,
+    ) -> Vec<Section> {
+        let group = named(all, "group");
+        let mut defaults = Vec::new();
+        if group.is_some() {
+            defaults.push(("auto.offset.reset", "earliest"));
+        }
+        if settings.iter().any(|it| it.0.key == "enable.auto.commit" && it.0.value != "false") {
+            defaults.push(("auto.commit.interval.ms", "100"));
+        }
+        settings.splice(..0, group.map(|it| it.setting("group.id")));
+        settings
+            .extend(TYPED.iter().filter_map(|(name, key)| Some(named(all, name)?.setting(key))));
+
+        let mut container = listener::container(first, all);
+        // The older way to ask for the ack mode MANUAL.
+        if let Some(manual) = named(all, "autocommitoffset").filter(|it| !it.may_be_on()) {
+            let mode = Entry { value: "manual".into(), ..manual.entry.clone() };
+            container.listener.get_or_insert_default().ack_mode.get_or_insert(mode);
+        }
+        if settings.iter().all(|it| it.0.key != "group.id") {
+            container.caveats.push(first.caveat(Skips, "A binding with no group gets a new one at each start, and by default begins at the end of the log, so it misses what is written while it is down. Give it a `group`."));
+        }
+        container.caveats.extend(named(all, "resetoffsets").filter(Property::may_be_on).map(|it| {
+            it.caveat(Consumer, "With resetOffsets, the binding seeks to the start or the end of the log each time it starts, whatever it has committed, which is not modelled. Remove it to resume where it stopped.")
+        }));
+        let in_transaction =
+            self.transaction.map(|it| it.caveat(Consumer, listener::IN_TRANSACTION));
+        container.commit_caveat = container.commit_caveat.or(in_transaction);
+        vec![first.preset(Audience::Consumer, prefix, &defaults), container]
     }
-    for property in
-        all.iter().filter_map(|it| it.of_binding("consumer")).filter(|it| it.is("concurrency"))
-    {
-        binding::listener(property.path, property.entry, property.syntax, facts);
+
+    /// `bindings` has each one's topics, and its properties below `topic`. Those beat the binder's.
+    fn created_topics(
+        &self,
+        bindings: Vec<(Vec<String>, Vec<Property>)>,
+        defaults: &[Property],
+        facts: &mut Facts,
+    ) {
+        let mut declare = |properties: &[Property], standing, topics: &[String]| {
+            let [partitions, replicas] =
+                ["minpartitioncount", "replicationfactor"].map(|name| named(properties, name));
+            let settings = below(properties, "properties");
+            let Some(first) = replicas.or(partitions).or(settings.first().copied()) else { return };
+            let entries = verbatim(&settings).into_iter().map(|it| it.0).collect();
+            let section = Section::new(Audience::CreatedTopics, standing, first.syntax, entries);
+            let section = facts.declare(section, &first.entry.at);
+            [section.partitions, section.replicas] =
+                [partitions, replicas].map(|it| Some(it?.entry.clone()));
+            section.topics = topics.to_vec();
+        };
+        let is_known = bindings.iter().all(|it| !it.0.is_empty());
+        let all: Vec<String> =
+            bindings.iter().filter(|_| is_known).flat_map(|it| it.0.iter().cloned()).collect();
+        declare(&self.binder, Standing::Preset, &all);
+        declare(defaults, Standing::Shared, &all);
+        for (topics, own) in &bindings {
+            declare(own, Standing::Written, topics);
+        }
     }
 }

@@ -1,10 +1,15 @@
 //! From `spring.kafka.*` to the settings that Spring Boot hands to Kafka's clients.
 
+use std::collections::BTreeSet;
+
 use highwater_scenario::Client;
 
-use super::{Layer, is_under};
+use super::listener;
+use crate::CaveatKind;
 use crate::facts::{Audience, Entry, Facts, Listener, Section, Standing};
 use crate::guess::{self, Guesses};
+use crate::layers::{self, Property, below, is_under, named, verbatim};
+use crate::libraries::STREAMS;
 use crate::names::{self, Scope, letters};
 use crate::syntax::Syntax;
 
@@ -56,129 +61,153 @@ pub fn typed_name(scope: Scope, key: &str) -> Option<&'static str> {
     row.filter(|_| key != "max.poll.interval.ms").map(|row| row.1)
 }
 
-/// What follows the path's first element, if that is `name`.
-fn under<'a>(path: &'a str, name: &str) -> Option<&'a str> {
-    path.split_once('.').filter(|(first, _)| first.eq_ignore_ascii_case(name)).map(|(_, rest)| rest)
-}
-
-/// A layer's entries below `spring.kafka`, with the rest of their paths.
-fn kafka_entries(layer: &Layer) -> impl Iterator<Item = (&str, &Entry)> {
-    layer
-        .entries
-        .iter()
-        .filter_map(|entry| Some((under(under(&entry.key, "spring")?, "kafka")?, entry)))
-}
-
-pub(super) fn bind(layers: &[Layer], facts: &mut Facts) {
-    // What all the application's clients share, even if that is only where the brokers are.
-    if let Some((layer, (_, entry))) =
-        layers.iter().find_map(|layer| Some((layer, kafka_entries(layer).next()?)))
-    {
-        let section = Section::new(Audience::Clients, Standing::Shared, layer.syntax, Vec::new());
-        let section = facts.declare(section.of_client(Some(Client::Java)), &entry.at);
-        section.listener = Some(Listener::default());
+/// Adds the clients behind `KafkaTemplate` and `@KafkaListener`, after those of any binder.
+pub(super) fn bind(all: &[Property], facts: &mut Facts) {
+    let kafka = below(all, "springkafka");
+    kafka.iter().for_each(|property| review(*property, facts));
+    let served = facts.sections.iter().filter(|it| it.other_library != Some(STREAMS));
+    let served: BTreeSet<Audience> = served.map(|it| it.audience.clone()).collect();
+    let common = verbatim(&below(&kafka, "properties"));
+    let is_alone = facts.sections.is_empty();
+    // Where nothing else tells, even the brokers' address shows that there are clients.
+    let is_shown = |scope: Scope| {
+        let is_own = |key: &str| names::is_only_for(scope, key);
+        !below(&kafka, scope.name()).is_empty()
+            || is_alone && common.iter().any(|it| is_own(&it.0.key))
+    };
+    let uses =
+        [(Scope::Producer, "template"), (Scope::Consumer, "listener")].map(|(scope, user)| {
+            // Boot's settings for a client may be there for the binder's sake alone.
+            let is_own = is_shown(scope) && !served.contains(&Audience::of(scope));
+            (scope, is_own || !below(&kafka, user).is_empty())
+        });
+    let is_open = is_alone && uses.iter().all(|it| !it.1);
+    for (scope, _) in uses.into_iter().filter(|it| it.1 || is_open) {
+        let Some(&any) = kafka.first() else { break };
+        let first = below(&kafka, scope.name()).first().copied().unwrap_or(any);
+        let audience = Audience::of(scope);
+        facts.extend([match scope {
+            Scope::Producer => template(first, &kafka),
+            _ => container(first, &kafka),
+        }]);
+        // A fix adds its setting beside the client's others, in the highest layer that has some.
+        let layers = below(&kafka, scope.name());
+        let layers = layers.chunk_by(Property::is_beside);
+        facts.extend(
+            layers
+                .filter_map(|it| it.last())
+                .map(|it| Section { standing: Standing::Written, ..it.client(audience.clone()) }),
+        );
+        facts.extend(layers::sections(audience.clone(), Standing::Shared, shared(&kafka, scope)));
+        facts.extend(layers::sections(audience, Standing::Written, own(&kafka, scope)));
     }
-    let sections_before = facts.sections.len();
-    for layer in layers {
-        let (mut producer, mut consumer) = (Vec::new(), Vec::new());
-        for (path, entry) in kafka_entries(layer) {
-            if let Some(name) = under(path, "producer") {
-                declare(Audience::Producer, layer.syntax, entry, facts);
-                producer.extend(typed(Scope::Producer, name, entry, facts));
-            } else if let Some(name) = under(path, "consumer") {
-                declare(Audience::Consumer, layer.syntax, entry, facts);
-                consumer.extend(typed(Scope::Consumer, name, entry, facts));
-            } else if let Some(name) = under(path, "listener") {
-                listener(name, entry, layer.syntax, facts);
-            } else {
-                top_level(path, entry, facts);
-            }
-        }
-        add(facts, layer, Audience::Producer, producer);
-        add(facts, layer, Audience::Consumer, consumer);
-    }
-    // Spring applies a client's `properties` after its typed ones, whichever layer they are in.
-    for layer in layers {
-        for (group, audience) in [
-            (None, Audience::Clients),
-            (Some("producer"), Audience::Producer),
-            (Some("consumer"), Audience::Consumer),
-        ] {
-            let raw = |(path, entry): (&str, &Entry)| {
-                let key =
-                    under(group.map_or(Some(path), |group| under(path, group))?, "properties")?;
-                (!key.starts_with("spring.")).then(|| Entry { key: key.into(), ..entry.clone() })
-            };
-            add(facts, layer, audience, kafka_entries(layer).filter_map(raw).collect());
-        }
-    }
-    let is_alone = facts.sections[sections_before..].iter().all(|it| it.entries.is_empty());
-    layers.iter().for_each(|layer| own_properties(layer, is_alone, facts));
+    let has_settings = facts.sections.iter().any(|section| !section.entries.is_empty());
+    own_properties(all, !has_settings, facts);
 }
 
-/// Notes that the application has such a client.
-pub(super) fn declare<'a>(
-    audience: Audience,
-    syntax: Syntax,
-    entry: &Entry,
-    facts: &'a mut Facts,
-) -> &'a mut Section {
-    let section = Section::new(audience, Standing::Written, syntax, Vec::new());
-    facts.declare(section.of_client(Some(Client::Java)), &entry.at)
+fn template(first: Property, kafka: &[Property]) -> Section {
+    let topics = named(kafka, "templatedefaulttopic").map(|it| it.topics()).unwrap_or_default();
+    Section { topics, ..first.client(Audience::Producer) }
 }
 
-fn add(facts: &mut Facts, layer: &Layer, audience: Audience, entries: Vec<Entry>) {
-    let standing = if audience == Audience::Clients { Standing::Shared } else { Standing::Written };
-    facts
-        .add(Section::new(audience, standing, layer.syntax, entries).of_client(Some(Client::Java)));
+fn container(first: Property, kafka: &[Property]) -> Section {
+    let mut section = listener::container(first, &below(kafka, "listener"));
+    let in_transaction = named(kafka, "producertransactionidprefix")
+        .map(|it| it.caveat(CaveatKind::Consumer, listener::IN_TRANSACTION));
+    section.commit_caveat = section.commit_caveat.or(in_transaction);
+    section.caveats.extend(named(kafka, "retrytopicenabled").filter(Property::may_be_on).map(|it| {
+        it.caveat(CaveatKind::Order, "With retry topics, a record that fails is processed after later ones, which is not modelled. Turn them off where order matters.")
+    }));
+    section
+}
+
+/// What Boot gives a client of this kind, from what lies below `spring.kafka`. The later one wins.
+pub(super) fn settings(kafka: &[Property], scope: Scope) -> Vec<(Entry, Syntax)> {
+    [shared(kafka, scope), own(kafka, scope)].concat()
+}
+
+fn shared(kafka: &[Property], scope: Scope) -> Vec<(Entry, Syntax)> {
+    let mut settings = only_for(scope, verbatim(&below(kafka, "properties")));
+    // Boot's typed property always has a value, which overrides this one.
+    settings.retain(|it| it.0.key != "isolation.level");
+    settings
+}
+
+/// Leaves out the settings that are there for the other kind of client.
+pub(super) fn only_for(scope: Scope, mut settings: Vec<(Entry, Syntax)>) -> Vec<(Entry, Syntax)> {
+    settings.retain(|it| !names::is_only_for(names::opposite(scope), &it.0.key));
+    settings
+}
+
+/// Spring applies a client's `properties` after its typed ones, whichever layer they are in.
+fn own(kafka: &[Property], scope: Scope) -> Vec<(Entry, Syntax)> {
+    let own = below(kafka, scope.name());
+    let typed = own.iter().filter_map(|property| {
+        let &(_, _, key, unit) = typed(scope, property)?;
+        let value = convert(property.value(), unit).unwrap_or_else(|| property.entry.value.clone());
+        // Spring leaves an empty property unset.
+        let entry = Entry { value, ..property.setting(key).0 };
+        (!entry.value.is_empty()).then_some((entry, property.syntax))
+    });
+    typed.chain(verbatim(&below(&own, "properties"))).collect()
+}
+
+fn typed(
+    scope: Scope,
+    property: &Property,
+) -> Option<&'static (Scope, &'static str, &'static str, Unit)> {
+    let plain = letters(property.path);
+    TYPED.iter().find(|row| row.0 == scope && letters(row.1) == plain)
 }
 
 /// An application that builds its clients from its own keys. Beside Spring's, they must say "kafka".
-fn own_properties(layer: &Layer, is_alone: bool, facts: &mut Facts) {
+fn own_properties(all: &[Property], is_alone: bool, facts: &mut Facts) {
     // Variables were looked through as they were read.
-    if matches!(layer.syntax, Syntax::SpringEnvironment { .. }) {
-        return;
-    }
-    let mut guesses = Guesses::default();
-    for entry in &layer.entries {
-        if !is_under(entry, &["springkafka", "springcloudstream"])
-            && (is_alone || letters(&entry.key).contains("kafka"))
-            && let Some((audience, key)) = guess::setting(&entry.key)
-        {
-            guesses.add(audience, Entry { key: key.into(), ..entry.clone() });
+    let written = all.iter().filter(|it| !matches!(it.syntax, Syntax::SpringEnvironment { .. }));
+    let own: Vec<&Property> =
+        written.filter(|it| !is_under(it.entry, &["springkafka", "springcloudstream"])).collect();
+    for run in own.chunk_by(|a, b| a.is_beside(b)) {
+        let mut guesses = Guesses::default();
+        for Property { entry, .. } in run {
+            if (is_alone || letters(&entry.key).contains("kafka"))
+                && let Some((audience, key)) = guess::setting(&entry.key)
+            {
+                guesses.add(audience, Entry { key: key.into(), ..(*entry).clone() });
+            }
+        }
+        let separator = if run[0].syntax == Syntax::SpringYaml { ": " } else { "=" };
+        let first = facts.sections.len();
+        guesses.finish(facts, Syntax::Properties { separator }, Some(Client::Java));
+        for section in &mut facts.sections[first..] {
+            section.listener = Some(Listener::default());
         }
     }
-    let separator = if layer.syntax == Syntax::SpringYaml { ": " } else { "=" };
-    guesses.finish(facts, Syntax::Properties { separator }, Some(Client::Java));
 }
 
-fn typed(scope: Scope, name: &str, entry: &Entry, facts: &mut Facts) -> Option<Entry> {
-    let plain = letters(name);
-    if let Some(&(_, _, key, unit)) =
-        TYPED.iter().find(|row| row.0 == scope && letters(row.1) == plain)
+/// Warns of a property below `spring.kafka` that has no effect.
+fn review(property: Property, facts: &mut Facts) {
+    let connects =
+        |it: &Property| CONNECTION.iter().any(|start| letters(it.path).starts_with(start));
+    let client = [Scope::Producer, Scope::Consumer]
+        .into_iter()
+        .find_map(|scope| Some((scope, property.below(scope.name())?)));
+    if let Some((scope, own)) = client {
+        if typed(scope, &own).is_none() && own.below("properties").is_none() && !connects(&own) {
+            unbound(Some(scope), own.path, own.entry, facts);
+        }
+    } else if let Some(own) = property.below("listener") {
+        if !listener::note(&own, facts) {
+            unbound(None, own.path, own.entry, facts);
+        }
+    } else if property.is("propertiesisolationlevel") {
+        let message = "Spring Boot's own isolation level always overrides this. Use spring.kafka.consumer.isolation-level.";
+        facts.warnings.add(&property.entry.at, &property.entry.spelt, message);
+    } else if !connects(&property)
+        && ["admin", "properties", "retry", "streams", "template"]
+            .iter()
+            .all(|it| property.below(it).is_none())
     {
-        let value = convert(entry.value.trim(), unit).unwrap_or_else(|| entry.value.clone());
-        // Spring leaves an empty property unset.
-        return (!value.is_empty()).then(|| Entry { key: key.into(), value, ..entry.clone() });
-    }
-    if under(name, "properties").is_none()
-        && !CONNECTION.iter().any(|start| plain.starts_with(start))
-    {
-        unbound(Some(scope), name, entry, facts);
-    }
-    None
-}
-
-fn top_level(path: &str, entry: &Entry, facts: &mut Facts) {
-    let groups = ["admin", "properties", "retry", "streams", "template"];
-    if under(path, "streams").is_some() {
-        facts.not_modelled.insert("Kafka Streams".into());
-    } else if under(path, "retry").is_some() {
-        facts.not_modelled.insert("Spring's retry topics".into());
-    } else if !groups.iter().any(|group| under(path, group).is_some())
-        && !CONNECTION.iter().any(|start| letters(path).starts_with(start))
-    {
-        unbound(None, path, entry, facts);
+        unbound(None, property.path, property.entry, facts);
     }
 }
 
@@ -216,31 +245,6 @@ fn unbound(scope: Option<Scope>, name: &str, entry: &Entry, facts: &mut Facts) {
     };
     let message = format!("Spring Boot has no such property and ignores it.{advice}");
     facts.warnings.add(&entry.at, if is_safe { &entry.spelt } else { "" }, message);
-}
-
-pub(super) fn listener(name: &str, entry: &Entry, syntax: Syntax, facts: &mut Facts) {
-    let listener =
-        declare(Audience::Consumer, syntax, entry, facts).listener.get_or_insert_default();
-    match letters(name).as_str() {
-        "ackmode" => listener.ack_mode = Some(entry.clone()),
-        "concurrency" => listener.concurrency = Some(entry.clone()),
-        other => {
-            let known = [
-                "ack-count",
-                "ack-time",
-                "async-acks",
-                "idle-between-polls",
-                "poll-timeout",
-                "type",
-            ];
-            match known.iter().find(|name| letters(name) == other) {
-                Some(name) => {
-                    facts.not_modelled.insert(format!("spring.kafka.listener.{name}"));
-                }
-                None => unbound(None, name, entry, facts),
-            }
-        }
-    }
 }
 
 fn convert(value: &str, unit: Unit) -> Option<String> {

@@ -1,13 +1,16 @@
-//! Which of Spring's profiles are active, and which documents they switch on.
+//! Which of Spring's profiles are active, which cloud platform it runs on, and which
+//! documents those switch on.
 
 use std::collections::BTreeSet;
 
-use super::{Layer, resolve, values};
-use crate::choices::{self, Interview};
-use crate::facts::Facts;
+use crate::choices::{self, Interview, assumed};
+use crate::facts::{Entry, Layer};
+use crate::layers::{resolve, values};
 use crate::names::letters;
-use crate::{Error, Place, Source};
+use crate::syntax::{EnvStyle, Syntax};
+use crate::{Caveat, CaveatKind, Error, Place, Source, placeholder};
 
+const NO_PLATFORM: &str = "none";
 const MAX_PROFILES: usize = 32;
 
 #[derive(Default)]
@@ -19,6 +22,13 @@ pub struct Profiles {
     /// Those that some document or file waits for.
     offered: BTreeSet<String>,
     active: Vec<String>,
+    /// The active ones that are no group, and that no document or file waits for.
+    missing: Vec<String>,
+    /// Set if a variable that cannot be read names them.
+    unread: Option<Place>,
+    /// Where the files bring in profiles beside the named ones.
+    included: Option<Place>,
+    platform: String,
 }
 
 fn names(list: &str) -> impl Iterator<Item = String> {
@@ -34,9 +44,53 @@ fn condition(layer: &Layer) -> Option<&str> {
     entry.map(|entry| entry.value.as_str())
 }
 
-/// Whether the layer applies whatever the profiles.
+fn platform(layer: &Layer) -> Option<String> {
+    layer.list("spring.config.activate.on-cloud-platform").next().map(|it| letters(&it.value))
+}
+
+/// Whether the layer applies whatever the profiles and the platform.
 pub(super) fn is_base(layer: &Layer) -> bool {
-    layer.file_profile.is_none() && condition(layer).is_none()
+    layer.file_profile.is_none() && condition(layer).is_none() && platform(layer).is_none()
+}
+
+/// Spring refuses a document that one profile switches on and that names others.
+pub(super) fn refusal(layer: &Layer) -> Option<Caveat> {
+    layer.list("spring.config.activate.on-profile").next()?;
+    let keys = ["spring.profiles.active", "spring.profiles.default", "spring.profiles.include"];
+    let entry = keys.iter().find_map(|key| layer.list(key).next())?;
+    let message = "Spring refuses to start when a profile's own document names further profiles. Move this line to the first document, or use spring.profiles.group.";
+    Some(Caveat::new(CaveatKind::CannotStart, &entry.at, message))
+}
+
+/// Where nothing says which platform it is, a check tries each that the files have, and none.
+fn ask_platform(layers: &[Layer], interview: &mut Interview) -> Result<String, Error> {
+    let known =
+        ["azureappservice", "awsecs", "cloudfoundry", "heroku", "kubernetes", "nomad", "sap"];
+    let waiting: BTreeSet<String> = layers.iter().filter_map(platform).collect();
+    if waiting.is_empty() {
+        return Ok(NO_PLATFORM.into());
+    }
+    let offered = known.into_iter().filter(|name| waiting.contains(*name));
+    let options: Vec<&str> = [NO_PLATFORM].into_iter().chain(offered).collect();
+    let forced = layers.iter().flat_map(|layer| layer.list("spring.main.cloud-platform")).last();
+    let forced =
+        forced.filter(|it| !placeholder::is_open(&it.value)).map(|it| (letters(&it.value), it));
+    let pod = Syntax::SpringEnvironment { style: EnvStyle::Kubernetes };
+    let in_pod =
+        layers.iter().filter(|layer| layer.syntax == pod).find_map(|it| it.entries.first());
+    let stated: Option<(String, &Entry)> = forced.or(in_pod.map(|it| ("kubernetes".into(), it)));
+    let fallback = match &stated {
+        Some((name, entry)) => {
+            let name = options.iter().find(|it| *it == name).unwrap_or(&NO_PLATFORM);
+            (*name, Source::File(entry.at.clone()))
+        }
+        None => assumed(NO_PLATFORM, "no file says where the application runs"),
+    };
+    let chosen = interview.pick(choices::CLOUD_PLATFORM, fallback, &options)?;
+    if stated.is_none() {
+        interview.try_each(options);
+    }
+    Ok(chosen)
 }
 
 impl Profiles {
@@ -44,26 +98,30 @@ impl Profiles {
     pub(super) fn ask(
         layers: &[Layer],
         interview: &mut Interview,
-        facts: &mut Facts,
+        caveats: &mut Vec<Caveat>,
     ) -> Result<Self, Error> {
         let chosen = interview.answer(choices::PROFILE.0);
-        let profiles = Self::resolve(layers, chosen);
-        if let Some(at) =
-            profiles.at.as_ref().filter(|_| chosen.is_none() && profiles.is_unheard_of())
-        {
-            let message = "None of these files has settings for this profile. If it has a file of its own, add that too.";
-            facts.warnings.add(at, "spring.profiles.active", message);
-        }
-        if profiles.offered.is_empty() {
+        let stated = Self::resolve(layers, None);
+        let doubt = stated.doubt();
+        let mut profiles = chosen.map_or(stated, |_| Self::resolve(layers, chosen));
+        profiles.platform = ask_platform(layers, interview)?;
+        if profiles.offered.is_empty() && doubt.is_none() {
             return Ok(profiles);
         }
         let named = profiles.named.join(",");
         let offered: Vec<&str> = profiles.offered.iter().map(String::as_str).collect();
         let listed = offered[..offered.len().min(12)].join(", ");
-        let why = format!("no file names the active profiles; these have {listed}");
-        let source = profiles.at.clone().map_or(Source::Assumed(why), Source::File);
-        let is_offered = |name: &String| name == "default" || profiles.offered.contains(name);
-        let parse = |_: &str| match profiles.named.iter().any(is_offered) {
+        let source = match (&profiles.at, &profiles.unread) {
+            (_, Some(at)) => {
+                Source::Assumed(format!("the value at {at} cannot be read from these files"))
+            }
+            (Some(at), _) => Source::File(at.clone()),
+            _ => Source::Assumed(format!("no file names the active profiles; these have {listed}")),
+        };
+        let is_offered = |name: &String| profiles.offered.contains(name);
+        let is_known =
+            named == "default" || doubt.is_some() || profiles.active.iter().any(is_offered);
+        let parse = |_: &str| match is_known {
             true => Ok(named.clone()),
             false => Err(format!("Use default, or some of: {listed}.")),
         };
@@ -72,7 +130,21 @@ impl Profiles {
             let others = offered.iter().filter(|name| **name != "default");
             interview.try_each([&"default"].into_iter().chain(others));
         }
+        caveats.extend(doubt.filter(|_| chosen.is_none()));
         Ok(profiles)
+    }
+
+    /// Why the settings of an active profile may not be among the files.
+    fn doubt(&self) -> Option<Caveat> {
+        let (at, message) = match (&self.unread, self.at.as_ref().or(self.included.as_ref()), self.missing.first()) {
+            (Some(at), ..) if self.offered.is_empty() => (at, "A variable names the active profile, and no profile's file is given. Add the file of the one that runs, or assume profile=default if it has no Kafka settings.".into()),
+            (_, Some(at), Some(name)) => (at, format!(
+                "None of these files has settings for the profile {name}. If it has a file of its own, add that too; if not, assume profile={}.",
+                self.named.join(",")
+            )),
+            _ => return None,
+        };
+        Some(Caveat::new(CaveatKind::Unread, at, message))
     }
 
     fn resolve(layers: &[Layer], chosen: Option<&str>) -> Self {
@@ -82,6 +154,7 @@ impl Profiles {
         let listed = |path: &str| -> Vec<String> {
             let keys = (0..8).map(|index| format!("{path}{index}")).chain([path.to_string()]);
             let lists = keys.filter_map(|key| resolve(values.get(&letters(&key))?, &values));
+            let lists = lists.filter(|list| !placeholder::is_open(list));
             lists.flat_map(|list| names(&list).collect::<Vec<_>>()).collect()
         };
 
@@ -94,7 +167,10 @@ impl Profiles {
         profiles.named =
             chosen.map_or_else(|| listed("spring.profiles.active"), |list| names(list).collect());
         profiles.at = stated.filter(|_| !profiles.named.is_empty()).map(|entry| entry.at.clone());
-        if profiles.named.is_empty() {
+        let unread =
+            stated.filter(|it| profiles.named.is_empty() && placeholder::is_open(&it.value));
+        profiles.unread = unread.map(|entry| entry.at.clone());
+        if profiles.named.is_empty() && unread.is_none() {
             // Whoever hands over `application-prod.yml`, and no other profile's file, means it.
             let files: BTreeSet<_> =
                 layers.iter().filter_map(|layer| layer.file_profile.clone()).collect();
@@ -113,15 +189,21 @@ impl Profiles {
         waiting.reverse();
         while let Some(name) = waiting.pop().filter(|_| profiles.active.len() < MAX_PROFILES) {
             if !profiles.active.contains(&name) {
-                waiting.extend(listed(&format!("spring.profiles.group.{name}")).into_iter().rev());
+                let members = listed(&format!("spring.profiles.group.{name}"));
+                if members.is_empty() && name != "default" && !profiles.offered.contains(&name) {
+                    profiles.missing.push(name.clone());
+                }
+                waiting.extend(members.into_iter().rev());
                 profiles.active.push(name);
             }
         }
+        // Without `spring.profiles.active`, another line brought the missing one in.
+        if profiles.at.is_none() && !profiles.missing.is_empty() {
+            let keys = ["spring.profiles.include", "spring.profiles.default"];
+            let mut lines = base.iter().flat_map(|it| keys.iter().flat_map(|key| it.list(key)));
+            profiles.included = lines.next().map(|entry| entry.at.clone());
+        }
         profiles
-    }
-
-    fn is_unheard_of(&self) -> bool {
-        !self.active.iter().any(|name| self.offered.contains(name))
     }
 
     pub(super) fn position(&self, name: &str) -> Option<usize> {
@@ -130,6 +212,7 @@ impl Profiles {
 
     pub(super) fn admit(&self, layer: &Layer) -> bool {
         layer.file_profile.as_ref().is_none_or(|name| self.active.contains(name))
+            && platform(layer).is_none_or(|name| name == self.platform)
             && condition(layer).is_none_or(|expression| self.matches(expression, 0))
     }
 

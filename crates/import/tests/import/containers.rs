@@ -28,10 +28,11 @@ services:
     assert_reads(
         &import,
         json!({
-            "brokers": 4, "kafka": "3.9", "producer": {"acks": "all"},
+            "brokers": 4, "kafka": "3.9",
             "broker": {"min.insync.replicas": "2", "broker.session.timeout.ms": "6000"},
         }),
     );
+    assert_eq!(import.json["producer"]["acks"], "all");
     assert_warns(&import, &[(8, "KAFKA_MIN_INSYNC_REPLICAS", "replication factor of events (1)")]);
 }
 

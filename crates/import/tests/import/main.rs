@@ -1,10 +1,14 @@
 //! Imports as people would bring them, and what each must mean.
 
 mod bad_input;
+mod clients;
+mod connect;
 mod containers;
 mod damage;
 mod fixes;
+mod flows;
 mod frameworks;
+mod grouping;
 mod properties;
 mod samples;
 mod scenario;

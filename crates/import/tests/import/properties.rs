@@ -132,7 +132,7 @@ fn reads_prefixed_settings() {
     );
     assert_reads(
         &quarkus,
-        json!({"producer": {"acks": "1"}, "consumer": {"max.poll.records": "5"}}),
+        json!({"producer": {"acks": "1"}, "consumer": {"max.poll.records": "5", "enable.auto.commit": "false"}}),
     );
 }
 

@@ -1,8 +1,10 @@
 //! Spring Boot's binding, profiles and placeholders.
 
+use highwater_import::CaveatKind::*;
 use highwater_scenario::Commit;
 use serde_json::json;
 
+use crate::flows::*;
 use crate::*;
 
 #[test]
@@ -116,8 +118,90 @@ fn reads_spring_cloud_streams_binder() {
 
 #[test]
 fn an_active_profile_with_no_settings_may_be_a_missing_file() {
-    let import = paste("spring.profiles.active=prod\nspring.kafka.producer.acks=all");
-    assert_warns(&import, &[(1, "spring.profiles.active", "add that too")]);
+    for active in ["prod", "${PROFILE}", "@profile@"] {
+        let text = format!("spring.profiles.active={active}\nspring.kafka.producer.acks=all");
+        assert_warns(&paste(&text), &[(1, "", "assume profile=")]);
+        assert_eq!(doubts(&pasted(&text)[0]), [(Unread, 1)]);
+        let answered = try_estate(&[("pasted", text.as_bytes())], &[("profile", "default")]);
+        assert_eq!(doubts(&answered.unwrap().flows()[0]), []);
+    }
+}
+
+#[test]
+fn a_profile_that_a_variable_names_is_tried_each_way() {
+    let flows = of(&[
+        ("application.yml", "spring.profiles.active: ${PROFILE}\nspring.kafka.producer.acks: 1"),
+        ("application-prod.yml", "spring.kafka.producer.acks: all"),
+    ]);
+    assert_eq!(tries(&flows[0]), ["profile: default prod"]);
+}
+
+#[test]
+fn a_document_for_a_cloud_platform_applies_only_there() {
+    let file = (
+        "application.yml",
+        "spring.kafka.producer.acks: 1\n---\nspring.config.activate.on-cloud-platform: kubernetes\nspring.kafka.producer.acks: all",
+    );
+    let flows = of(&[file]);
+    assert_eq!(written(&flows, "acks"), ["events=1"]);
+    assert_eq!(tries(&flows[0]), ["cloud-platform: none kubernetes"]);
+
+    let pod = "kind: Pod\nmetadata: {name: app}\nspec:\n  containers:\n  - env: [{name: SPRING_MAIN_BANNER_MODE, value: 'off'}]";
+    let flows = of(&[file, ("pod.yaml", pod)]);
+    assert_eq!((written(&flows, "acks"), tries(&flows[0])), (vec!["events=all".into()], vec![]));
+}
+
+#[test]
+fn an_imported_file_overrides_the_one_that_imports_it() {
+    let base = (
+        "application.yml",
+        "spring.config.import: optional:classpath:kafka.yml\nspring.kafka.producer.acks: all",
+    );
+    let flows = of(&[("kafka.yml", "spring.kafka.producer.acks: 1"), base]);
+    assert_eq!((written(&flows, "acks"), doubts(&flows[0])), (vec!["events=1".into()], vec![]));
+    assert_eq!(doubts(&of(&[base])[0]), [(Unread, 1)]);
+
+    let in_dev = "spring.profiles.active: default\nspring.kafka.producer.acks: 1\n---\nspring.config.activate.on-profile: dev\nspring.config.import: kafka.yml";
+    let flows = of(&[(base.0, in_dev), ("kafka.yml", "spring.kafka.producer.acks: all")]);
+    assert_eq!(written(&flows, "acks"), ["events=1"]);
+}
+
+#[test]
+fn the_shared_properties_cannot_set_the_isolation_level() {
+    let import = paste("spring.kafka.properties.isolation.level=read_committed");
+    assert_eq!(read(&import.flows(), "isolation.level"), ["events=default"]);
+    assert_warns(&import, &[(1, "spring.kafka.properties.isolation.level", "overrides")]);
+}
+
+#[test]
+fn the_template_writes_to_its_default_topic() {
+    let flows =
+        pasted("spring.kafka.template.default-topic=invoices\nspring.kafka.producer.acks=1");
+    assert_eq!(written(&flows, "acks"), ["invoices=1"]);
+}
+
+#[test]
+fn what_spring_refuses_or_we_do_not_model_is_a_caveat() {
+    for (lines, kind) in [
+        ("consumer.enable-auto-commit: true\n  listener.ack-mode: manual", CannotStart),
+        ("listener.type: batch\n  listener.ack-mode: record", CannotStart),
+        ("client-id: a\n  listener.ack-mode: sometimes", CannotStart),
+        ("client-id: a\n  listener.concurrency: 0", CannotStart),
+        ("producer: {acks: all}\n  producer: {retries: 1}", CannotStart),
+        ("client-id: a\n  listener.ack-mode: count", Consumer),
+        ("listener.ack-mode: manual\n  listener.async-acks: true", Consumer),
+        ("consumer.group-id: a\n  producer.transaction-id-prefix: a", Consumer),
+        ("consumer.group-id: a\n  retry.topic.enabled: true", Order),
+        ("client-id: a\n  consumer.group-id: a-${random.uuid}", Skips),
+    ] {
+        assert_eq!(
+            doubts(&pasted(&format!("spring.kafka:\n  {lines}"))[0]),
+            [(kind, 3)],
+            "{lines}"
+        );
+    }
+    let nested = "spring.kafka.client-id: a\n---\nspring.config.activate.on-profile: a\nspring.profiles.active: b";
+    assert_eq!(doubts(&pasted(nested)[0]), [(CannotStart, 4)]);
 }
 
 #[test]

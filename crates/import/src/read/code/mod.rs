@@ -1,28 +1,31 @@
 //! Known settings inside any other text: source code, Terraform, a shell script, a message.
 
+mod clients;
 mod tokens;
 pub mod value;
 
-use highwater_scenario::Client;
+use clients::{Found, Object, Source};
 use tokens::{Kind, Token};
 
 use super::{Part, Reader, version};
-use crate::facts::{Audience, Entry, Standing, Stated, unnamed_topic};
-use crate::guess::{self, Guesses};
+use crate::facts::{Audience, Entry, Section, Standing, Stated, unnamed_topic};
 use crate::managed::Service;
 use crate::names::{self, Scope};
 use crate::syntax::{Library, Syntax};
-use crate::{Caveat, CaveatKind, Place};
+use crate::{Caveat, CaveatKind, Place, guess};
 
-/// Clients that are neither the Java one nor built on librdkafka, by how code mentions them.
-/// Python's take Kafka's names as keywords.
-const OTHER_CLIENTS: &[(&str, &str, Option<Library>)] = &[
-    ("sarama", "sarama", Some(Library::Sarama)),
-    ("kafkajs", "kafkajs", Some(Library::KafkaJs)),
-    ("aiokafka", "aiokafka", None),
-    ("from kafka import", "kafka-python", None),
-    ("segmentio/kafka-go", "kafka-go", Some(Library::Other)),
+/// Libraries that take typed fields, by how code mentions them.
+const TYPED_LIBRARIES: &[(&str, Library)] = &[
+    ("confluent.kafka", Library::DotNet),
+    ("new producerconfig", Library::DotNet),
+    ("new consumerconfig", Library::DotNet),
+    ("sarama", Library::Sarama),
+    ("kafkajs", Library::KafkaJs),
+    ("segmentio/kafka-go", Library::Other),
 ];
+
+/// What Russian prose puts between a setting and its value, as English does "to".
+const RUSSIAN_JOINERS: &[&str] = &["в", "на", "равен", "равна", "равно", "равный", "равным"];
 
 /// A topic whose declaration is being read.
 struct Declaration {
@@ -43,7 +46,9 @@ struct Scanner<'a, 'r> {
     /// The client that the code mentioned last.
     context: Audience,
     topic: Option<Declaration>,
-    guesses: Guesses,
+    /// The map or object that the text is in.
+    object: Object,
+    found: Vec<Found>,
     syntax: Option<Syntax>,
 }
 
@@ -59,47 +64,44 @@ impl Reader<'_> {
             is_about_kafka,
             context: Audience::Unknown,
             topic: None,
-            guesses: Guesses::default(),
+            object: 0,
+            found: Vec::new(),
             syntax: None,
         };
-        scanner.scan(part.text, None);
+        let tokens = tokens::split(part.text);
+        let objects = clients::objects(&tokens);
+        scanner.scan(&tokens, &objects, None);
         scanner.close_topic();
-        let Scanner { guesses, syntax, .. } = scanner;
-        let Some(syntax) = syntax else { return };
-        let is_field = matches!(syntax, Syntax::Properties { .. });
-        let syntax = library(&lower).filter(|_| is_field).map_or(syntax, Syntax::Library);
-        let place_of = |sign| Some(part.place(lower.lines().position(|line| line.contains(sign))?));
-        if let Some(at) = place_of("connector.class") {
-            let message = "Connect's defaults and topic settings are read only from valid JSON, YAML or properties. Give the connector's configuration on its own.";
-            self.facts.warnings.add(&at, "connector.class", message);
-        }
-        let client = guess::client(part.text);
+        let Scanner { found, syntax, .. } = scanner;
+        let library = TYPED_LIBRARIES.iter().find(|row| lower.contains(row.0));
+        let syntax = match (syntax, library) {
+            (None | Some(Syntax::Properties { .. }), Some(row)) => Syntax::Library(row.1),
+            _ => syntax.unwrap_or(Syntax::JavaCalls),
+        };
         let first = self.facts.sections.len();
-        guesses.finish(&mut self.facts, syntax, client);
-        if let Some((at, name)) =
-            OTHER_CLIENTS.iter().find_map(|row| Some((place_of(row.0)?, row.1)))
-            && client != Some(Client::Librdkafka)
-        {
-            let message = format!(
-                "Highwater does not model {name}, whose defaults and rules differ from those of the Java client that stands in for it."
-            );
-            self.facts.warnings.add(&at, "", &message);
-            let caveats = [CaveatKind::Producer, CaveatKind::Consumer]
-                .map(|kind| Caveat::new(kind, &at, &message));
+        let client = guess::client(part.text, &part.base_name());
+        if is_about_kafka || !found.is_empty() {
+            let source = Source { part, tokens: &tokens, objects: &objects, syntax, client };
+            source.add_clients(found, &mut self.facts);
+        }
+        if let Some(line) = lower.lines().position(|line| line.contains("connector.class")) {
+            let message = "Connect's defaults and topic settings are read only from valid JSON, YAML or properties. Give the connector's configuration on its own.";
+            let at = part.place(line);
+            self.facts.warnings.add(&at, "connector.class", message);
+            let section = Section::new(Audience::Clients, Standing::Guessed, syntax, Vec::new());
+            self.facts.declare(section, &at);
             for section in &mut self.facts.sections[first..] {
-                (section.client, section.other_library) = (Some(Client::Java), Some(name));
-                section.caveats = caveats.to_vec();
+                section.caveats.push(Caveat::new(CaveatKind::Unknown, &at, message));
             }
         }
     }
 }
 
-fn library(lower: &str) -> Option<Library> {
-    let dot_net = ["confluent.kafka", "new producerconfig", "new consumerconfig"];
-    if dot_net.iter().any(|sign| lower.contains(sign)) {
-        return Some(Library::DotNet);
-    }
-    OTHER_CLIENTS.iter().filter(|row| lower.contains(row.0)).find_map(|row| row.2)
+/// Whether a word of prose says that the next one is a setting's value.
+fn joins(word: &str) -> bool {
+    word == "to"
+        || RUSSIAN_JOINERS.contains(&word)
+        || word.ends_with(['为', '為', '成', '是', '于'])
 }
 
 /// If a key and a value are joined at the start of `tokens`, how, and where the value starts.
@@ -109,6 +111,8 @@ fn assignment<'a, 'b>(tokens: &'b [Token<'a>]) -> Option<(Syntax, &'b [Token<'a>
     let dictionary = |quote, separator| Syntax::Dictionary { quote, separator };
     let (syntax, length) = match (kind(0), kind(1), kind(2)) {
         (_, Sign('='), Sign('=')) => return None,
+        // Markdown's quotes.
+        (Quoted(_, '`'), Sign('=' | ':'), _) => (Syntax::Properties { separator: "=" }, 2),
         (Quoted(_, quote), Sign('='), Sign('>')) => (dictionary(quote, " => "), 3),
         (Quoted(_, quote), Sign(']'), Sign('=')) => (Syntax::Subscript { quote }, 3),
         (Quoted(_, quote), Sign(':'), _) => (dictionary(quote, ": "), 2),
@@ -118,7 +122,10 @@ fn assignment<'a, 'b>(tokens: &'b [Token<'a>]) -> Option<(Syntax, &'b [Token<'a>
         (Word(name), Sign(','), _) if name.contains("Config.") || name.ends_with("_CONFIG") => {
             (Syntax::JavaCalls, 2)
         }
-        (_, Word("to"), _) => (Syntax::JavaCalls, 2),
+        (Word(name), Word(word), _) if joins(word) && !name.contains(char::is_uppercase) => {
+            (Syntax::Properties { separator: "=" }, 2)
+        }
+        (_, Word(word), _) if joins(word) => (Syntax::JavaCalls, 2),
         (_, Word("-"), Sign('>')) | (Word(_), Sign(']'), Sign('=')) => (Syntax::JavaCalls, 3),
         (Word(name), Sign('=' | ':'), _)
             if name.contains('_') && !name.contains(char::is_uppercase) =>
@@ -144,10 +151,10 @@ fn alters_topic(arguments: &[Token]) -> bool {
 }
 
 impl Scanner<'_, '_> {
-    /// `line` is set for the inside of a string, which is all on one line.
-    fn scan(&mut self, text: &str, line: Option<u32>) {
-        let tokens = tokens::split(text);
+    /// `line` is set for the inside of a string, which is all on one line and in one object.
+    fn scan(&mut self, tokens: &[Token], objects: &[Object], line: Option<u32>) {
         for (index, token) in tokens.iter().enumerate() {
+            self.object = objects.get(index).copied().unwrap_or(self.object);
             let at = |scanner: &Self| scanner.part.place(line.unwrap_or(token.line) as usize);
             let Some(word) = token.text() else {
                 let ends_command = token.kind == Kind::EndOfLine
@@ -160,7 +167,8 @@ impl Scanner<'_, '_> {
             };
             let has_settings = word.contains('=') || word.contains(" --");
             if matches!(token.kind, Kind::Quoted(..)) && has_settings && line.is_none() {
-                self.scan(&word.replace("\\n", "\n").replace('\\', ""), Some(token.line));
+                let inside = word.replace("\\n", "\n").replace('\\', "");
+                self.scan(&tokens::split(&inside), &[], Some(token.line));
             } else if word.len() < 160 {
                 let (rest, at) = (&tokens[index..], at(self));
                 self.note_context(word, rest, &at);
@@ -254,6 +262,8 @@ impl Scanner<'_, '_> {
 
     fn note_setting(&mut self, word: &str, syntax: Syntax, value: &[Token], at: Place) {
         let word = word.strip_prefix("-D").unwrap_or(word);
+        // A list's number or bullet may have no space after it.
+        let word = word.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
         let is_literal = word == "acks" || word.contains('.') && names::is_any(word);
         let relaxed = || guess::setting(word).filter(|_| self.is_about_kafka);
         let (audience, key) = match is_literal.then_some((Audience::Unknown, word)).or_else(relaxed)
@@ -283,7 +293,7 @@ impl Scanner<'_, '_> {
         if self.syntax.is_none() || word != "acks" && word != "retries" {
             self.syntax = Some(syntax);
         }
-        self.guesses.add(audience, entry);
+        self.found.push(Found { object: self.object, audience, entry });
     }
 
     fn open_topic(&mut self, syntax: Syntax, at: &Place) {

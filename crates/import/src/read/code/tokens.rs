@@ -60,7 +60,9 @@ pub fn split(text: &str) -> Vec<Token<'_>> {
 }
 
 fn next<'a>(rest: &'a str, first: char, unclosed: &mut Vec<char>) -> (Kind<'a>, &'a str) {
-    let in_word = |c: char| c.is_alphanumeric() || "._-".contains(c);
+    // Chinese puts no space between its own words and a key, so a change of script ends a word.
+    let in_word =
+        |c: char| (c.is_alphanumeric() || "._-".contains(c)) && c.is_ascii() == first.is_ascii();
     if in_word(first) {
         let (word, rest) = rest.split_at(rest.find(|c| !in_word(c)).unwrap_or(rest.len()));
         return (Kind::Word(word), rest);
@@ -78,5 +80,12 @@ fn next<'a>(rest: &'a str, first: char, unclosed: &mut Vec<char>) -> (Kind<'a>, 
             None => unclosed.push(first),
         }
     }
-    (Kind::Sign(first), after)
+    let sign = match first {
+        // The full-width forms of ASCII's signs.
+        '！'..='～' => char::from_u32(u32::from(first) - 0xfee0).unwrap_or(first),
+        '、' | '。' => ',',
+        '—' | '–' | '→' => ':',
+        _ => first,
+    };
+    (Kind::Sign(sign), after)
 }

@@ -1,0 +1,103 @@
+//! A client's settings that are not modelled and yet decide a verdict, or that stop the client.
+
+use highwater_scenario::Client;
+use highwater_scenario::catalogue::{self, Lookup};
+
+use crate::facts::Entry;
+use crate::names::{self, Scope};
+use crate::{Caveat, CaveatKind};
+
+const CLIENTS: [Scope; 2] = [Scope::Producer, Scope::Consumer];
+/// Words in the names of plug-ins that only watch.
+const WATCHERS: &[&str] = &["brave", "metric", "monitoring", "telemetry", "tracing"];
+/// Java's names for what librdkafka calls otherwise. A scenario takes them; librdkafka does not.
+const JAVA_NAMES: &[&str] = &["fetch.max.wait.ms", "max.request.size"];
+/// How the names begin that librdkafka has beside the catalogue's, or that its bindings take out.
+const ALSO_TAKEN: &[&str] = &[
+    "basic.auth.",
+    "client.software.",
+    "consume.callback.",
+    "default.topic.config",
+    "dotnet.",
+    "go.",
+    "https.",
+    "key.",
+    "metadata.request.timeout.ms",
+    "produce.offset.report",
+    "queuing.strategy",
+    "reconnect.backoff.jitter.ms",
+    "schema.registry.",
+    "socket.blocking.max.ms",
+    "test.mock.",
+    "topic.",
+    "value.",
+];
+
+/// A setting that the catalogue leaves aside, with a value that changes what happens to records.
+pub fn deciding(entry: &Entry, scope: Scope) -> Option<Caveat> {
+    let value = entry.value.trim().to_ascii_lowercase();
+    let is_producer = scope == Scope::Producer;
+    let own = if is_producer { CaveatKind::Producer } else { CaveatKind::Consumer };
+    let watches =
+        |name: &str| name.trim().is_empty() || WATCHERS.iter().any(|it| name.contains(it));
+    let (kind, cause) = match entry.key.as_str() {
+        _ if matches!(value.as_str(), "" | "null" | "false" | "0" | "f") => return None,
+        "interceptor.classes" | "plugin.library.paths" if !value.split([',', ';']).all(watches) => {
+            (
+                own,
+                "a plug-in can change, drop or redirect records, and is not modelled. If it only watches them, leave this line out",
+            )
+        }
+        "enable.gapless.guarantee" if is_producer => (
+            own,
+            "with this, any record that fails for good stops the producer, which is not modelled. Leave the line out to check the other settings",
+        ),
+        "queuing.strategy" if is_producer && value != "fifo" => {
+            (CaveatKind::Order, "this sends later records first, which is not modelled. Use fifo")
+        }
+        "offset.store.method" if !is_producer && value != "broker" => {
+            (own, "offsets that are not kept in Kafka are not modelled. Use broker")
+        }
+        "topic.blacklist" => (
+            own,
+            "the client takes these topics not to exist, which is not modelled. If the topics to check are not among them, leave this line out",
+        ),
+        "group.id" if !is_producer && (value.contains("{random.") || value.contains("uuid}")) => (
+            CaveatKind::Skips,
+            "the group is a new one at each start, so its commits are never used again. Give it a fixed name",
+        ),
+        _ => return None,
+    };
+    Some(Caveat::new(kind, &entry.at, format!("{}: {cause}.", entry.key)))
+}
+
+/// The advice on a name that librdkafka accepts and does not obey.
+pub fn obsolete(entry: &Entry, client: Client) -> Option<String> {
+    (client == Client::Librdkafka && entry.key == "auto.commit.enable")
+        .then(|| names::advice(&entry.key, Scope::Consumer, client).0)
+}
+
+/// librdkafka never ignores a name that it does not know. `scopes` are all that read the entry.
+pub fn refused_by_librdkafka(entry: &Entry, scopes: &[Scope]) -> Option<Caveat> {
+    let refusal = |message: String| Some(Caveat::new(CaveatKind::CannotStart, &entry.at, message));
+    // Under any other spelling, the application's own code decides what librdkafka is given.
+    let key = Some(entry.key.as_str()).filter(|key| *key == entry.spelt && key.contains('.'))?;
+    if key == "auto.offset.reset" && entry.value.trim() == "none" {
+        return refusal("auto.offset.reset: librdkafka refuses none, so the consumer cannot be created. Its word for that is error.".into());
+    }
+    let knows =
+        |scope: &Scope| catalogue::look_up(key, *scope, Client::Librdkafka) != Lookup::Unknown;
+    // It only warns of a consumer's setting in a producer, and the reverse.
+    let is_taken = CLIENTS.iter().chain(scopes).any(knows)
+        || ALSO_TAKEN.iter().any(|start| key.starts_with(start));
+    if is_taken && !JAVA_NAMES.contains(&key) {
+        return None;
+    }
+    let own_name = CLIENTS.iter().find_map(|it| catalogue::find(key, *it, Client::Librdkafka));
+    let near = || CLIENTS.iter().find_map(|it| catalogue::suggest(key, *it, Client::Librdkafka));
+    let remedy = own_name.map(|known| known.name).or_else(near);
+    let remedy = remedy.map_or("Remove it.".into(), |name| format!("Did you mean {name}?"));
+    let is_safe = names::is_any(key) || names::is_slip(key) || names::is_in_kafkas_words(key);
+    let name = if is_safe { key } else { "this name" };
+    refusal(format!("librdkafka does not know {name}, so the client cannot be created. {remedy}"))
+}

@@ -1,0 +1,52 @@
+//! Clients that are not modelled. They are declared, so that no other client is cleared in their name.
+
+use highwater_scenario::Client;
+
+use crate::facts::{Audience, Facts, Section, Standing};
+use crate::syntax::Syntax;
+use crate::{Caveat, CaveatKind, Place};
+
+pub const STREAMS: &str = "kafka-streams";
+/// For settings whose names show only that it is none of those that are modelled.
+pub const UNNAMED: &str = "another library";
+const MIRROR_MAKER: &str = "mirror-maker";
+
+/// Marks the sections as a library's that the Java client only stands in for.
+pub fn stand_in_for<'a>(
+    name: &'static str,
+    at: &Place,
+    sections: impl IntoIterator<Item = &'a mut Section>,
+) -> String {
+    let called = if name == UNNAMED { "the library that has these names" } else { name };
+    let message = format!(
+        "Highwater does not model {called}, whose defaults and rules differ from those of the Java client that stands in for it. Review its settings against its own manual."
+    );
+    for section in sections {
+        (section.client, section.other_library) = (Some(Client::Java), Some(name));
+        let kinds = [CaveatKind::Producer, CaveatKind::Consumer];
+        section.caveats.extend(kinds.map(|kind| Caveat::new(kind, at, &message)));
+    }
+    message
+}
+
+pub fn declare_streams(at: &Place, syntax: Syntax, facts: &mut Facts) {
+    let message = "Highwater does not model Kafka Streams, which has its own commits, state stores and internal topics. To check the cluster and its topics, leave these settings out.";
+    declare_unknown(STREAMS, message, at, syntax, facts);
+}
+
+pub fn declare_mirror_maker(at: &Place, syntax: Syntax, facts: &mut Facts) {
+    let message = "Highwater does not model MirrorMaker, which copies between two clusters. Check each cluster without this file.";
+    declare_unknown(MIRROR_MAKER, message, at, syntax, facts);
+}
+
+/// As a consumer only: a producer that may write anywhere would put other readers in doubt too.
+fn declare_unknown(name: &'static str, why: &str, at: &Place, syntax: Syntax, facts: &mut Facts) {
+    if facts.sections.last().is_some_and(|it| it.other_library == Some(name)) {
+        return;
+    }
+    facts.warnings.add(at, "", why);
+    let mut section = Section::new(Audience::Consumer, Standing::Written, syntax, Vec::new());
+    (section.client, section.other_library) = (Some(Client::Java), Some(name));
+    section.caveats.push(Caveat::new(CaveatKind::Unknown, at, why));
+    facts.declare(section, at);
+}

@@ -1,0 +1,285 @@
+//! The producers and consumers that a source file constructs, and which settings go to each.
+
+use std::collections::BTreeMap;
+
+use highwater_scenario::Client;
+
+use super::tokens::{Kind, Token};
+use crate::facts::{Audience, Entry, Facts, Listener, Section, Standing};
+use crate::guess::Guesses;
+use crate::names::{Scope, letters};
+use crate::read::Part;
+use crate::syntax::Syntax;
+use crate::{Caveat, CaveatKind, Place, roles};
+
+/// What Java and Spring call a client, beside `Producer` or `Consumer`.
+const JAVA_NAMES: &[&str] = &["Kafka*", "DefaultKafka*Factory"];
+/// librdkafka's bindings use words that any code might.
+const LIBRDKAFKA_NAMES: &[&str] =
+    &["*", "*Builder", "AIO*", "Avro*", "Deserializing*", "HighLevel*", "New*", "Serializing*"];
+const SETTERS: &[&str] = &["Add", "SetKey", "put", "set", "setProperty"];
+/// Calls that bring in settings from somewhere else, as bare letters.
+const LOADERS: &[&str] = &["buildconsumerproperties", "buildproducerproperties", "putall"];
+
+/// Tells one map or object of settings from another.
+pub type Object = usize;
+
+/// A setting that the code gives.
+pub struct Found {
+    pub object: Object,
+    pub audience: Audience,
+    pub entry: Entry,
+}
+
+/// For each token, the object that it names or lies in.
+pub fn objects(tokens: &[Token]) -> Vec<Object> {
+    let mut open: Vec<(char, Object)> = Vec::new();
+    let mut variables: BTreeMap<&str, Object> = BTreeMap::new();
+    // Whose the next bracket is.
+    let mut subject = None;
+    let mut objects = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let next = |count: usize| tokens.get(index + count).map(|it| it.kind);
+        let (bracket, mut object) = open.last().copied().unwrap_or(('{', 0));
+        match token.kind {
+            Kind::Word(word) => {
+                let (receiver, method) = word.rsplit_once('.').unwrap_or((word, ""));
+                let equals = usize::from(next(1) == Some(Kind::Sign(':'))) + 1;
+                let is_assigned = bracket != '('
+                    && next(equals) == Some(Kind::Sign('='))
+                    && next(equals + 1) != Some(Kind::Sign('='));
+                let is_field = word != receiver && variables.contains_key(receiver);
+                if word == "ClientConfig" {
+                    // Rust's chain of `.set` calls has no name.
+                    variables.insert("", index + 1);
+                } else if is_assigned && !is_field {
+                    variables.insert(word, index + 1);
+                    subject = Some(index + 1);
+                } else if SETTERS.contains(&method) {
+                    subject = Some(*variables.entry(receiver).or_insert(index + 1));
+                } else if let Some(&known) = variables.get(word).or(variables.get(receiver)) {
+                    (object, subject) = (known, Some(known));
+                }
+            }
+            Kind::Sign(sign @ ('(' | '[' | '{')) => {
+                let own = if bracket == '{' { index + 1 } else { object };
+                open.push((sign, subject.take().unwrap_or(own)));
+            }
+            Kind::Sign(')' | ']' | '}') => {
+                open.pop();
+                subject = None;
+            }
+            Kind::EndOfLine if next(1) == Some(Kind::Sign('{')) => {}
+            Kind::EndOfLine | Kind::Sign(';' | ',') => subject = None,
+            _ => {}
+        }
+        objects.push(object);
+    }
+    objects
+}
+
+/// A source file, after its settings have been picked out.
+pub struct Source<'a> {
+    pub part: Part<'a>,
+    pub tokens: &'a [Token<'a>],
+    pub objects: &'a [Object],
+    pub syntax: Syntax,
+    pub client: Option<Client>,
+}
+
+struct Construction {
+    at: Place,
+    /// The objects that its first argument may be.
+    arguments: Vec<Object>,
+}
+
+impl Source<'_> {
+    pub fn add_clients(&self, mut found: Vec<Found>, facts: &mut Facts) {
+        let has_settings = !found.is_empty();
+        let mut sections = Vec::new();
+        for scope in [Scope::Producer, Scope::Consumer] {
+            let made = self.constructions(scope);
+            let shown = made.first().map(|it| it.at.clone()).or_else(|| self.spring_use(scope));
+            let mut own = self.split(&made, scope, &mut found);
+            if own.is_empty() {
+                own.extend(shown.map(|at| self.section(scope, &at, Vec::new())));
+            }
+            if let Some(first) = own.first_mut().filter(|_| !has_settings) {
+                let kind = if scope == Scope::Producer {
+                    CaveatKind::Producer
+                } else {
+                    CaveatKind::Consumer
+                };
+                let message =
+                    "No setting of this client was read. Add the file that has its settings.";
+                first.caveats.push(Caveat::new(kind, &first.at, message));
+            }
+            sections.extend(own);
+        }
+        let first = facts.sections.len();
+        let mut guesses = Guesses::default();
+        found.into_iter().for_each(|it| guesses.add(it.audience, it.entry));
+        guesses.finish(facts, self.syntax, self.client);
+        facts.extend(sections);
+        self.review(&mut facts.sections[first..], has_settings);
+    }
+
+    fn section(&self, scope: Scope, at: &Place, entries: Vec<Entry>) -> Section {
+        let section = Section::new(Audience::of(scope), Standing::Guessed, self.syntax, entries);
+        Section { at: at.clone(), ..section.of_client(self.client) }
+    }
+
+    fn place(&self, token: &Token) -> Place {
+        self.part.place(token.line as usize)
+    }
+
+    fn words(&self) -> impl Iterator<Item = (usize, &str)> {
+        let tokens = self.tokens.iter().enumerate();
+        tokens.filter_map(
+            |(index, it)| if let Kind::Word(word) = it.kind { Some((index, word)) } else { None },
+        )
+    }
+
+    /// Where the arguments start, if the word at `index` is called.
+    fn arguments(&self, index: usize) -> Option<usize> {
+        let after = &self.tokens[index + 1..];
+        let mut depth = 0;
+        let is_past_types = |token: &Token| {
+            let was_inside = depth > 0;
+            depth += i32::from(matches!(token.kind, Kind::Sign('<' | '[')));
+            depth -= i32::from(matches!(token.kind, Kind::Sign('>' | ']')));
+            !was_inside && depth <= 0
+        };
+        let end = after.iter().take(24).position(is_past_types)?;
+        (after[end].kind == Kind::Sign('(')).then_some(index + end + 2)
+    }
+
+    /// The first call of a function whose name, as bare letters, `is_it`.
+    fn call(&self, is_it: impl Fn(&str) -> bool) -> Option<Place> {
+        let mut calls = self.words().filter(|(index, _)| self.arguments(*index).is_some());
+        let (index, _) = calls.find(|(_, word)| is_it(&letters(word)))?;
+        Some(self.place(&self.tokens[index]))
+    }
+
+    fn constructions(&self, scope: Scope) -> Vec<Construction> {
+        let kind = if scope == Scope::Producer { "Producer" } else { "Consumer" };
+        let others = LIBRDKAFKA_NAMES.iter().filter(|_| self.client == Some(Client::Librdkafka));
+        let names: Vec<String> =
+            JAVA_NAMES.iter().chain(others).map(|it| it.replace('*', kind)).collect();
+        let construction = |(index, word): (usize, &str)| {
+            let name = word.rsplit('.').next()?;
+            names.iter().find(|known| *known == name)?;
+            let before = index.checked_sub(1).and_then(|index| self.tokens[index].text());
+            let defines = ["class", "def", "fn", "fun", "func", "function", "private", "public"];
+            let start =
+                self.arguments(index).filter(|_| !defines.contains(&before.unwrap_or("")))?;
+            let arguments = self.objects.iter().skip(start).take(3).copied().collect();
+            Some(Construction { at: self.place(&self.tokens[index]), arguments })
+        };
+        self.words().filter_map(construction).collect()
+    }
+
+    /// Spring's own clients take their settings from the application's file.
+    fn spring_use(&self, scope: Scope) -> Option<Place> {
+        let sign = if scope == Scope::Producer { "KafkaTemplate" } else { "KafkaListener" };
+        self.words().find(|it| it.1 == sign).map(|(index, _)| self.place(&self.tokens[index]))
+    }
+
+    /// Where there are several clients of one kind, takes each one's settings out of `found`. If
+    /// they cannot be told apart, gives one section that says so.
+    fn split(&self, made: &[Construction], scope: Scope, found: &mut Vec<Found>) -> Vec<Section> {
+        let mut by_object: BTreeMap<Object, Vec<Entry>> = BTreeMap::new();
+        for it in found.iter() {
+            by_object.entry(it.object).or_default().push(it.entry.clone());
+        }
+        // Each object that a client is made from, and where that first happens.
+        let mut given: BTreeMap<Object, &Place> = BTreeMap::new();
+        let mut count = 0;
+        for Construction { at, arguments } in made {
+            let object = arguments.iter().find(|it| by_object.contains_key(it));
+            // Two clients made from one object are alike, unless it changes in between.
+            let is_alike = object.is_some_and(|object| {
+                let last = by_object[object].last().map(|it| &it.at);
+                given.get(object).is_some_and(|first| last <= Some(*first))
+            });
+            count += usize::from(!is_alike);
+            if let Some(object) = object {
+                given.entry(*object).or_insert(at);
+            }
+        }
+        by_object.retain(|object, entries| {
+            let section =
+                Section::new(Audience::Clients, Standing::Guessed, self.syntax, entries.clone());
+            given.contains_key(object) || roles::shows(&section, scope)
+        });
+        // Settings that say where the brokers are, are taken to be all that their client has.
+        let addresses = |entries: &Vec<Entry>| {
+            let keys = ["bootstrap.servers", "metadata.broker.list"];
+            entries.iter().filter(|it| keys.contains(&it.key.as_str())).count()
+        };
+        if count.max(by_object.values().map(addresses).sum()) < 2 {
+            return Vec::new();
+        }
+        if count > by_object.len() || by_object.values().any(|it| addresses(it) != 1) {
+            let first = by_object.values().flatten().map(|it| &it.at).next();
+            let Some(at) = made.first().map(|it| &it.at).or(first) else { return Vec::new() };
+            let message = format!(
+                "This file makes more than one {0}, and Highwater cannot tell which settings each gets. Give each {0}'s settings in a file of its own.",
+                scope.name()
+            );
+            let caveats = vec![Caveat::new(CaveatKind::Unread, at, message)];
+            return vec![Section { caveats, ..self.section(scope, at, Vec::new()) }];
+        }
+        found.retain(|it| !by_object.contains_key(&it.object));
+        let section = |(index, entries): (usize, Vec<Entry>)| {
+            self.section(scope, &entries[0].at.clone(), entries).of_member(&format!("{index:06}"))
+        };
+        by_object.into_values().enumerate().map(section).collect()
+    }
+
+    /// What the code around the settings does with them.
+    fn review(&self, sections: &mut [Section], has_settings: bool) {
+        let loads_file = self.words().any(|it| it.1 == "Properties");
+        let loaded = self.call(|name| {
+            LOADERS.iter().any(|it| name.ends_with(it)) || loads_file && name.ends_with("load")
+        });
+        let is_springs = self.words().any(|(_, word)| {
+            word.contains("KafkaListener") || word.ends_with("KafkaConsumerFactory")
+        });
+        let ack_mode = self.words().find_map(|(index, word)| {
+            let (_, mode) =
+                word.split_once("AckMode.").filter(|it| !it.1.contains(char::is_lowercase))?;
+            Some(Entry::new("AckMode", mode, self.place(&self.tokens[index])))
+        });
+        let polls =
+            self.call(|it| ["consume", "poll", "readmessage"].iter().any(|end| it.ends_with(end)));
+        let commits = self.call(|name| name.contains("commit")).is_some();
+        let stores = ["offsetsstore", "offsetstore", "storemessage", "storeoffset"];
+        let stores = self.call(|name| stores.iter().any(|it| name.contains(it))).is_some();
+        for section in sections {
+            let scopes = roles::scopes(section);
+            if !scopes.contains(&Scope::Producer) && !scopes.contains(&Scope::Consumer) {
+                continue;
+            }
+            if let Some(at) = loaded.as_ref().filter(|_| has_settings) {
+                let message = "The code takes further settings from elsewhere here, which may override these. Give all the client's settings as one list.";
+                section.caveats.push(Caveat::new(CaveatKind::Unread, at, message));
+            }
+            if is_springs {
+                section.listener = Some(Listener { ack_mode: ack_mode.clone(), concurrency: None });
+            } else if polls.is_some() && !commits {
+                let off =
+                    |key| section.get(key).filter(|it| it.value.eq_ignore_ascii_case("false"));
+                let never_stores = off("enable.auto.offset.store").filter(|_| !stores).map(|it| {
+                    (it, "The offset store is off and this code never stores an offset, so nothing is committed. Store each offset after its record is processed; if other code does, assume commit=auto.")
+                });
+                let never_commits = off("enable.auto.commit").map(|it| {
+                    (it, "Auto-commit is off and this code never commits. Commit after processing; if other code does, assume commit=sync.")
+                });
+                section.commit_caveat = never_commits
+                    .or(never_stores)
+                    .map(|(it, message)| Caveat::new(CaveatKind::Consumer, &it.at, message));
+            }
+        }
+    }
+}
