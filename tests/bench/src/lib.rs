@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_replay::Run;
-use highwater_scenario::Scenario;
+use highwater_scenario::{OnError, Rate, Scenario};
 
 pub fn standard() -> Scenario {
     parse(include_str!("../workloads/standard.toml"))
@@ -13,18 +13,57 @@ pub fn eight_day_outage() -> Scenario {
     parse(include_str!("../workloads/eight-day-outage.toml"))
 }
 
-/// The standard workload made ten times as large, in each of two ways.
-pub fn tenfold() -> [(&'static str, Scenario); 2] {
-    let (mut longer, mut wider) = (standard(), standard());
-    longer.duration = longer.duration * 10;
-    wider.topics[0].partitions = wider.topics[0].partitions.map(|count| count * 10);
-    [("records", longer), ("partitions", wider)]
+/// Workloads, each with the same made ten times as large in the way that is named.
+pub fn tenfold() -> Vec<(&'static str, [Scenario; 2])> {
+    let pair = |small: Scenario, grow: fn(&mut Scenario)| {
+        let mut large = small.clone();
+        grow(&mut large);
+        [small, large]
+    };
+    let longer = |it: &mut Scenario| it.duration = it.duration * 10;
+    let wider =
+        |it: &mut Scenario| it.topics[0].partitions = it.topics[0].partitions.map(|n| n * 10);
+    let faster = |it: &mut Scenario| it.producers[0].rate = Rate::per_second(1_000);
+    let idle = |mut it: Scenario| {
+        (it.producers[0].count, it.duration) = (Some(10), it.duration * 10);
+        it
+    };
+    vec![
+        ("records", pair(standard(), longer)),
+        ("partitions", pair(standard(), wider)),
+        ("outage with resends", pair(parse(include_str!("../workloads/resend.toml")), longer)),
+        ("unanswered requests", pair(parse(include_str!("../workloads/unanswered.toml")), faster)),
+        ("time spent on a bad record", pair(bad_record(OnError::Retry, 1), longer)),
+        ("busy groups", [25, 250].map(groups)),
+        ("idle groups", [25, 250].map(groups).map(idle)),
+    ]
+}
+
+/// A handler meets a bad record early in a run of `times` six minutes.
+pub fn bad_record(on_error: OnError, times: u64) -> Scenario {
+    let mut scenario = parse(include_str!("../workloads/retry.toml"));
+    (scenario.consumers[0].on_error, scenario.duration) = (on_error, scenario.duration * times);
+    scenario
+}
+
+fn groups(count: usize) -> Scenario {
+    let mut scenario = parse(include_str!("../workloads/groups.toml"));
+    scenario.consumers = vec![scenario.consumers[0].clone(); count];
+    for (index, consumer) in scenario.consumers.iter_mut().enumerate() {
+        consumer.name = format!("c{index}");
+        consumer.config.set("group.id", &format!("g{index}"));
+    }
+    scenario
 }
 
 /// Plans, runs and judges, as `highwater run` does. Returns the number of events.
 pub fn run(scenario: &Scenario) -> u64 {
+    complete(scenario).report().events
+}
+
+pub fn complete(scenario: &Scenario) -> Run {
     let plan = Rc::new(scenario.plan().expect("a workload is valid"));
-    Run::complete(plan).expect("a workload is within the limits").report().events
+    Run::complete(plan).expect("a workload is within the limits")
 }
 
 fn parse(text: &str) -> Scenario {
@@ -36,9 +75,15 @@ mod tests {
     #[test]
     fn the_workloads_are_as_large_as_they_claim() {
         let records = |scenario: &super::Scenario| scenario.plan().unwrap().producers[0].count;
-        let [(_, longer), (_, wider)] = super::tenfold();
-        assert_eq!((records(&super::standard()), records(&longer)), (30_000, 300_000));
-        assert_eq!(wider.plan().unwrap().topics[0].partitions, 30);
+        assert_eq!(records(&super::standard()), 30_000);
+        for (what, pair) in super::tenfold() {
+            let [small, large] = pair.map(|scenario| {
+                let plan = scenario.plan().unwrap();
+                let partitions = usize::from(plan.topics[0].partitions);
+                records(&scenario) as usize * partitions * plan.groups.len().max(1)
+            });
+            assert_eq!(large, small * 10, "{what}");
+        }
         assert_eq!(records(&super::eight_day_outage()), 9 * 24 * 60);
     }
 }

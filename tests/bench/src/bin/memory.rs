@@ -1,6 +1,6 @@
 //! Measures peak heap use. It is a program of its own because counting allocations slows them.
 
-use highwater_bench::{run, standard, tenfold};
+use highwater_bench::{complete, run, standard, tenfold};
 use highwater_scenario::Scenario;
 use peak_alloc::PeakAlloc;
 
@@ -8,10 +8,14 @@ use peak_alloc::PeakAlloc;
 static HEAP: PeakAlloc = PeakAlloc;
 
 fn main() {
-    let base = peak_megabytes(&standard());
-    println!("Standard workload: {base:.1} MB");
-    for (what, larger) in tenfold() {
-        println!("Ten times the {what}: {:.1} times the memory", peak_megabytes(&larger) / base);
+    println!("Standard workload: {:.1} MB", peak_megabytes(&standard()));
+    for (what, pair) in tenfold() {
+        let [small, large] = pair.each_ref().map(peak_megabytes);
+        let estimate = complete(&pair[1]).memory() as f64 / 1e6;
+        println!(
+            "Ten times the {what}: {:.1} times the memory; {large:.0} MB, estimated at {estimate:.0}",
+            large / small
+        );
     }
 }
 

@@ -6,7 +6,8 @@ use std::collections::BinaryHeap;
 use std::hint::black_box;
 use std::time::Instant;
 
-use highwater_bench::{eight_day_outage, run, standard, tenfold};
+use highwater_bench::{bad_record, eight_day_outage, run, standard, tenfold};
+use highwater_scenario::OnError;
 
 const ROUNDS: usize = 9;
 const HEAP_EVENTS: u64 = 2_000_000;
@@ -24,10 +25,16 @@ fn main() {
         rate / heap_rate
     );
     println!("  {:.0} times real time", workload.duration.0 as f64 / 1e6 / model);
-    for (what, larger) in tenfold() {
-        let [small, large] = race([&|| run(&workload), &|| run(&larger)]);
+    for (what, [small, large]) in tenfold() {
+        let [small, large] = race([&|| run(&small), &|| run(&large)]);
         println!("Ten times the {what}: {:.1} times the time", large / small);
     }
+    let [skip, retry] = [OnError::Skip, OnError::Retry].map(|on_error| bad_record(on_error, 10));
+    let [skip, retry] = race([&|| run(&skip), &|| run(&retry)]);
+    println!(
+        "Retrying a bad record for an hour: {:.1} times the time of skipping it",
+        retry / skip
+    );
     let started = Instant::now();
     let events = run(&eight_day_outage());
     println!("Eight-day outage: {events} events in {:.1} s", started.elapsed().as_secs_f64());
