@@ -119,6 +119,8 @@ pub(crate) struct GroupBook {
     /// By source, with a key's slot in place of a record's index.
     pub newest: PerRecord<Option<Newest>>,
     pub out_of_order: Chunks<(RecordId, Mishap)>,
+    /// How many records it has finished more than once.
+    pub repeated: u64,
 }
 
 impl GroupBook {
@@ -137,6 +139,7 @@ impl GroupBook {
             handled: PerRecord::new(plan),
             newest: PerRecord::new(plan),
             out_of_order: Chunks::default(),
+            repeated: 0,
         }
     }
 

@@ -15,6 +15,11 @@ impl Audit {
         self.groups[group.index()].members.iter().flat_map(|member| member.in_hand.iter().copied())
     }
 
+    /// The records finished again or out of order, over all groups. Each will be a harm.
+    pub fn misreadings(&self) -> u64 {
+        self.groups.iter().map(|group| group.repeated + group.out_of_order.len() as u64).sum()
+    }
+
     pub(crate) fn consumer_exits(&mut self, consumer: ConsumerId) {
         if self.plan.consumers[consumer.index()].on_error == OnError::Close {
             self.group_of(consumer).stopping(consumer);
@@ -120,6 +125,7 @@ impl Audit {
         }
         let handling = group.handled.entry(record);
         handling.finished += 1;
+        group.repeated += u64::from(handling.finished == 2);
         handling.mishap = None;
         match handling.last.replace(finish) {
             None => {

@@ -28,7 +28,7 @@ impl Judge<'_> {
             let handling = group.handled.get(record_id);
             let mishap = handling.and_then(|handling| handling.mishap);
             let mut add = |count, times, mishap| {
-                self.harms.push(harm(record_id, id, fate.place, count, times, mishap));
+                push(&mut self.harms, harm(record_id, id, fate.place, count, times, mishap));
             };
             if let Some(handling) = handling.filter(|handling| handling.finished > 0) {
                 if let Some(mishap) = mishap {
@@ -61,7 +61,7 @@ impl Judge<'_> {
         }
         for &(record, mishap) in group.out_of_order.iter() {
             let place = self.fates.get(record).and_then(|fate| fate.place);
-            self.harms.push(harm(record, id, place, Count::OutOfOrder, 1, mishap));
+            push(&mut self.harms, harm(record, id, place, Count::OutOfOrder, 1, mishap));
         }
         before_start
     }
@@ -122,6 +122,15 @@ fn jump_over(cursor: &Cursor, offset: Offset, since: Instant) -> Option<&Jump> {
 fn blame(jump: &Jump, offset: Offset) -> Mishap {
     let cause = if offset < jump.log_start { Cause::Retention } else { jump.mishap.cause };
     Mishap { cause, ..jump.mishap }
+}
+
+/// Many groups can have millions of harms, and then room for as many again is more than there is.
+fn push(harms: &mut Vec<Harm>, harm: Harm) {
+    const LONG: usize = 1 << 20;
+    if harms.len() == harms.capacity() && harms.len() >= LONG {
+        harms.reserve_exact(harms.len() / 8);
+    }
+    harms.push(harm);
 }
 
 fn harm(

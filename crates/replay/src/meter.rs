@@ -3,8 +3,10 @@
 //! The audit's memory is estimated from the facts that it is shown. Sizes are fixed numbers, near
 //! those of a 64-bit build, and include what judging will add.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use highwater_audit::Audit;
 use highwater_history::{Fact, Move, Source};
 use highwater_scenario::{Instant, Plan, TopicId, limits};
 use highwater_sim::World;
@@ -13,12 +15,14 @@ use crate::limits::{Excess, Holding, Limits};
 
 /// A record's entry in the ledger, its fate, and a harm.
 const RECORD_BYTES: u64 = 216;
-/// What one group did with one record, and a harm.
+/// What one group did with one record, and the harm of skipping it or of its being lost afterwards.
 const READING_BYTES: u64 = 128;
+/// The further harm of finishing it again or out of order.
+const MISREADING_BYTES: u64 = 104;
 /// An offset in the audit's copy of one replica's log.
 const CELL_BYTES: u64 = 24;
 /// A record that a consumer has been given and has not finished.
-const IN_HAND_BYTES: u64 = 48;
+const IN_HAND_BYTES: u64 = 80;
 /// An election, an assignment or a reset that the audit remembers.
 const TURN_BYTES: u64 = 96;
 /// A replica, or a group's place in a partition, while it has no records.
@@ -26,7 +30,7 @@ const PLACE_BYTES: u64 = 700;
 /// What a client knows of a partition.
 const METADATA_BYTES: u64 = 32;
 
-/// Memory is estimated after this many events and steps, since that visits every replica.
+/// Memory is estimated after this many events and steps, since that visits every connection.
 const BETWEEN_ESTIMATES: u64 = 1 << 16;
 /// A pace is measured over this part of the usual limits.
 const STRETCHES: u64 = 40;
@@ -75,19 +79,16 @@ impl Meter {
         let partitions = |topic: TopicId| plan.topic(topic).assignment.len() as u64;
         let replicas: usize = plan.topics.iter().flat_map(|it| &it.assignment).map(Vec::len).sum();
         let mut partition_bytes = replicas as u64 * PLACE_BYTES;
-        let mut readers = Vec::new();
+        let mut readers = BTreeSet::new();
         for consumer in &plan.consumers {
             for &topic in &consumer.topics {
                 partition_bytes += partitions(topic) * METADATA_BYTES;
-                readers.push((topic, consumer.group.index(), consumer.threads <= 1));
+                readers.insert((topic, consumer.group.index()));
             }
         }
-        readers.sort_unstable_by_key(|&(topic, group, in_order)| (topic.index(), group, in_order));
-        readers.dedup_by_key(|&mut (topic, group, _)| (topic, group));
         let mut reading_bytes = vec![0; plan.topics.len()];
-        for (topic, _, in_order) in readers {
-            // Worker threads can add a second harm, by finishing a record out of order.
-            reading_bytes[topic.index()] += READING_BYTES * if in_order { 1 } else { 2 };
+        for (topic, _) in readers {
+            reading_bytes[topic.index()] += READING_BYTES;
             partition_bytes += partitions(topic) * PLACE_BYTES;
         }
         Self {
@@ -142,7 +143,7 @@ impl Meter {
 
     /// Called after each event.
     #[inline]
-    pub fn check(&mut self, world: &World) -> Option<Excess> {
+    pub fn check(&mut self, world: &World, audit: &Audit) -> Option<Excess> {
         if world.events() > self.limits.events {
             return Some(Excess::Events { most: self.limits.events, foreseen: false });
         }
@@ -154,7 +155,7 @@ impl Meter {
             return None;
         }
         self.next_estimate = work + BETWEEN_ESTIMATES;
-        self.check_memory(world).or_else(|| self.check_work(world))
+        self.check_memory(world, audit).or_else(|| self.check_work(world))
     }
 
     #[inline]
@@ -162,16 +163,19 @@ impl Meter {
         self.counts.facts + world.quiet_steps()
     }
 
-    fn in_hand(&self) -> u64 {
-        self.counts.delivered.saturating_sub(self.counts.processed + self.counts.abandoned)
+    /// For the records that are in hand, or that a group has come back to.
+    fn busy_reading_bytes(&self, audit: &Audit) -> u64 {
+        let Counts { delivered, processed, abandoned, .. } = self.counts;
+        let in_hand = delivered.saturating_sub(processed + abandoned);
+        in_hand * IN_HAND_BYTES + audit.misreadings() * MISREADING_BYTES
     }
 
-    fn holdings(&self, world: &World) -> [(Holding, u64); 5] {
+    fn holdings(&self, world: &World, audit: &Audit) -> [(Holding, u64); 5] {
         let (counts, footprint) = (&self.counts, world.footprint());
         let records = counts.records * RECORD_BYTES + counts.cells * CELL_BYTES;
         [
             (Holding::Records, footprint.logs + records),
-            (Holding::Readings, counts.reading_bytes + self.in_hand() * IN_HAND_BYTES),
+            (Holding::Readings, counts.reading_bytes + self.busy_reading_bytes(audit)),
             (Holding::InternalLogs, footprint.internal_logs + counts.internal_cells * CELL_BYTES),
             (Holding::Queues, footprint.queues),
             (Holding::Partitions, counts.partition_bytes),
@@ -179,24 +183,22 @@ impl Meter {
     }
 
     /// In bytes.
-    pub fn memory(&self, world: &World) -> u64 {
-        self.holdings(world).iter().map(|&(_, bytes)| bytes).sum()
+    pub fn memory(&self, world: &World, audit: &Audit) -> u64 {
+        self.holdings(world, audit).iter().map(|&(_, bytes)| bytes).sum()
     }
 
     /// The part of that which a checkpoint may come to hold alone: what is not kept in shared
     /// chunks, and the entries of records that are unsettled or are being read again.
-    pub fn unshared_memory(&self, world: &World) -> u64 {
+    pub fn unshared_memory(&self, world: &World, audit: &Audit) -> u64 {
         let counts = &self.counts;
-        let read_again = (counts.processed * READING_BYTES).saturating_sub(counts.reading_bytes);
         world.footprint().queues
             + counts.partition_bytes
             + counts.records.saturating_sub(counts.acked) * RECORD_BYTES
-            + self.in_hand() * IN_HAND_BYTES
-            + read_again.min(counts.reading_bytes)
+            + self.busy_reading_bytes(audit)
     }
 
-    fn check_memory(&self, world: &World) -> Option<Excess> {
-        let (holdings, megabytes) = (self.holdings(world), self.limits.megabytes);
+    fn check_memory(&self, world: &World, audit: &Audit) -> Option<Excess> {
+        let (holdings, megabytes) = (self.holdings(world, audit), self.limits.megabytes);
         let total: u64 = holdings.iter().map(|&(_, bytes)| bytes).sum();
         let (mostly, _) = holdings.into_iter().max_by_key(|&(_, bytes)| bytes)?;
         (total / 1_000_000 >= megabytes).then_some(Excess::Memory { megabytes, mostly })

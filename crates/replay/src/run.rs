@@ -80,7 +80,7 @@ impl Run {
                 watch(now, fact);
             }
             self.facts.clear();
-            if more && let Some(excess) = self.meter.check(&self.world) {
+            if more && let Some(excess) = self.meter.check(&self.world, &self.audit) {
                 self.over_budget = Some(OverBudget { excess, reached: now });
             }
         }
@@ -95,12 +95,12 @@ impl Run {
 
     /// The estimate, in bytes, that the limit on memory applies to.
     pub fn memory(&self) -> u64 {
-        self.meter.memory(&self.world)
+        self.meter.memory(&self.world, &self.audit)
     }
 
     /// The part of it that keeping this run as a checkpoint may cost.
     pub(crate) fn unshared_memory(&self) -> u64 {
-        self.meter.unshared_memory(&self.world)
+        self.meter.unshared_memory(&self.world, &self.audit)
     }
 
     pub fn judge(&self) -> Judgement {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_audit::Count;
+use highwater_audit::{Count, Harm};
 use highwater_history::{RecordId, Source};
 use highwater_replay::{Adviser, Excess, Holding, Limits, OverBudget, Run, Timeline, Trace};
 use highwater_scenario::{Instant, Plan, ProducerId, Scenario};
@@ -56,6 +56,18 @@ fn each_way_of_filling_memory_is_named_with_its_remedy() {
     assert_fills_memory(&blind, Holding::Queues, "Shorten the fault");
     let wide = scenario("duration = '1s'", "partitions = 5000", "count = 1", 5, "");
     assert_fills_memory(&wide, Holding::Partitions, "Use fewer partitions");
+}
+
+#[test]
+fn records_that_are_processed_again_add_to_the_estimate() {
+    let memory = |commit: &str| {
+        let restart = "events = [{ at = '30s', do = 'stop', target = 'consumer:c0', for = '1s' }]";
+        let consumer = format!("commit = '{commit}';config.enable.auto.commit = false");
+        let restarted = scenario(restart, "", "rate = 100000;count = 10000", 1, &consumer);
+        Run::complete(plan(&restarted)).unwrap().memory()
+    };
+    let harms = 10_000 * size_of::<Harm>() as u64;
+    assert!(memory("none") > memory("sync") + harms);
 }
 
 #[test]

@@ -55,10 +55,6 @@ impl Log {
         self.end
     }
 
-    pub fn batches(&self) -> u64 {
-        self.batches.len() as u64
-    }
-
     pub fn has_rolled(&self) -> bool {
         self.segments.back().is_some_and(|active| active.base > Offset(0))
     }

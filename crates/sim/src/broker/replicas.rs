@@ -12,6 +12,7 @@ use crate::protocol::{
     Registration, Verdict,
 };
 use crate::runtime::Ctx;
+use crate::runtime::tally::STORED_BYTES;
 
 #[derive(Clone)]
 pub struct Replica {
@@ -97,6 +98,7 @@ impl Replica {
             let (offset, entry) = (placed.base + index, placed.batch.entry(index));
             ctx.note(Fact::Appended { broker, partition, offset, epoch, entry });
         }
+        ctx.tally.store(ctx.plan, partition, STORED_BYTES);
         self.log.append(placed, ctx.now, &self.settings);
     }
 
@@ -270,10 +272,7 @@ impl Replicas {
             }
             return Ok((base, base + batch.len()));
         }
-        match ctx.plan.topic(partition.topic).kind.is_internal() {
-            true => ctx.tally.internal_bytes += batch.footprint(),
-            false => ctx.tally.record_bytes += batch.footprint(),
-        }
+        ctx.tally.store(ctx.plan, partition, batch.footprint());
         let placed = Placed { base: replica.log.end(), epoch: leader.epoch, aborted: false, batch };
         let offsets = (placed.base, placed.end());
         self.hosted[partition].append(ctx, placed);

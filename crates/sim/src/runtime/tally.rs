@@ -1,6 +1,8 @@
 //! What a run costs beyond its events and facts, counted so that whoever runs it can set limits.
 //! Sizes are fixed numbers, near those of a 64-bit build, so that every target counts alike.
 
+use highwater_scenario::{Partition, Plan};
+
 /// An entry of one replica's log, which points to a batch.
 pub const STORED_BYTES: u64 = 48;
 /// A batch without its contents. All replicas share it.
@@ -16,8 +18,18 @@ pub const ALARM_BYTES: u64 = 48;
 pub struct Tally {
     /// The partitions that fetches and commits have named, and the batches that fetches have read.
     pub steps: u64,
-    /// Of the batches that leaders have written to topics of the scenario.
+    /// Of all that has been written to the logs of the scenario's topics, even if since cut.
     pub record_bytes: u64,
     /// Likewise to the internal topics.
     pub internal_bytes: u64,
+}
+
+impl Tally {
+    #[inline]
+    pub fn store(&mut self, plan: &Plan, partition: Partition, bytes: u64) {
+        match plan.topic(partition.topic).kind.is_internal() {
+            true => self.internal_bytes += bytes,
+            false => self.record_bytes += bytes,
+        }
+    }
 }

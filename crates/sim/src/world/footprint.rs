@@ -1,7 +1,7 @@
 //! An estimate of the memory that a world holds.
 
 use super::{Process, World};
-use crate::runtime::tally::{ALARM_BYTES, MESSAGE_BYTES, STORED_BYTES};
+use crate::runtime::tally::{ALARM_BYTES, MESSAGE_BYTES};
 
 /// In bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub struct Footprint {
 }
 
 impl World {
-    /// Takes time in proportion to the replicas and the connections.
+    /// Takes time in proportion to the nodes and their connections.
     pub fn footprint(&self) -> Footprint {
         let (entries, slots) = self.agenda.load();
         let messages = slots + self.network.load() + self.thawed.len();
@@ -27,15 +27,7 @@ impl World {
         for host in &self.hosts {
             total.queues += host.frozen.as_ref().map_or(0, Vec::len) as u64 * MESSAGE_BYTES;
             match &host.process {
-                Process::Controller(_) => {}
-                Process::Broker(broker) => {
-                    for (partition, replica) in broker.replicas.hosted.iter() {
-                        let is_internal = self.plan.topic(partition.topic).kind.is_internal();
-                        let logs =
-                            if is_internal { &mut total.internal_logs } else { &mut total.logs };
-                        *logs += replica.log.batches() * STORED_BYTES;
-                    }
-                }
+                Process::Controller(_) | Process::Broker(_) => {}
                 Process::Producer(producer) => total.queues += producer.queued_bytes(),
                 Process::Consumer(consumer) => total.queues += consumer.queued_bytes(),
             }
