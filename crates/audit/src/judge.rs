@@ -146,6 +146,7 @@ impl Fate {
 pub(crate) struct Judge<'a> {
     pub audit: &'a Audit,
     pub fates: PerRecord<Fate>,
+    /// Those of no group, and then each group's in turn.
     pub harms: Vec<Harm>,
 }
 

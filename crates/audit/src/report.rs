@@ -143,7 +143,9 @@ impl Judge<'_> {
     }
 
     fn harmed(&self, count: Count, group: Option<GroupId>) -> u64 {
-        let harms = self.harms.iter().filter(|harm| (harm.count, harm.group) == (count, group));
+        let from = self.harms.partition_point(|harm| harm.group < group);
+        let of_group = self.harms[from..].iter().take_while(|harm| harm.group == group);
+        let harms = of_group.filter(|harm| harm.count == count);
         harms.map(|harm| u64::from(harm.times)).sum()
     }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use highwater_audit::Audit;
+use highwater_audit::{Audit, Harm};
 use highwater_history::{Fact, Move, Source};
 use highwater_scenario::{Instant, Plan, TopicId, limits};
 use highwater_sim::World;
@@ -19,6 +19,7 @@ const RECORD_BYTES: u64 = 216;
 const READING_BYTES: u64 = 128;
 /// The further harm of finishing it again or out of order.
 const MISREADING_BYTES: u64 = 104;
+const _: () = assert!(size_of::<Harm>() <= 72, "the sizes above allow for a harm of this size");
 /// An offset in the audit's copy of one replica's log.
 const CELL_BYTES: u64 = 24;
 /// A record that a consumer has been given and has not finished.
