@@ -44,6 +44,20 @@ const JOINERS: &[&str] = &[
     "settings",
 ];
 
+/// Further words that name no client.
+const PLAIN_WORDS: &[&str] = &[
+    "base",
+    "client",
+    "common",
+    "consumers",
+    "default",
+    "defaults",
+    "global",
+    "producers",
+    "shared",
+    "topic",
+];
+
 /// Lower-case words, split at punctuation and where camel case starts a new one.
 pub fn words(path: &str) -> Vec<String> {
     let mut words = vec![String::new()];
@@ -74,6 +88,11 @@ pub fn audience(words: &[String]) -> Audience {
 
 /// The setting that the path ends in, and whose it is by the words before it.
 pub fn setting(path: &str) -> Option<(Audience, &'static str)> {
+    split(path).map(|(before, key)| (audience(&before), key))
+}
+
+/// The words before the setting that the path ends in, and that setting.
+fn split(path: &str) -> Option<(Vec<String>, &'static str)> {
     if path.len() > 160 {
         return None;
     }
@@ -91,27 +110,46 @@ pub fn setting(path: &str) -> Option<(Audience, &'static str)> {
         let fits = before.last().is_none_or(|word| JOINERS.contains(&word.as_str()))
             || ["outgoing", "incoming", "producers", "consumers"].into_iter().any(has);
         (fits && !["admin", "registry", "datasource"].into_iter().any(has))
-            .then(|| (audience(before), key))
+            .then(|| (before.to_vec(), key))
     })
 }
 
-/// Guessed settings, by audience.
+/// What tells one client's part of a file from another's, such as `orders` in
+/// `kafka.producers.orders`. Empty for a part that all of them share.
+pub fn client_name(words: &[String]) -> String {
+    let is_telling = |word: &&String| ![JOINERS, PLAIN_WORDS].concat().contains(&word.as_str());
+    words.iter().filter(is_telling).map(String::as_str).collect()
+}
+
+/// The same for the path of a setting.
+pub fn client_of(path: &str) -> String {
+    split(path).map(|(before, _)| client_name(&before)).unwrap_or_default()
+}
+
+/// Guessed settings, by audience and by the client's name.
 #[derive(Default)]
-pub struct Guesses(BTreeMap<Audience, Vec<Entry>>);
+pub struct Guesses(BTreeMap<(Audience, String), Vec<Entry>>);
 
 impl Guesses {
     pub fn add(&mut self, audience: Audience, entry: Entry) {
-        self.0.entry(audience).or_default().push(entry);
+        self.add_for(String::new(), audience, entry);
+    }
+
+    pub fn add_for(&mut self, name: String, audience: Audience, entry: Entry) {
+        // Only a word such as `producer` shows that the words around it name a client.
+        let is_clients = matches!(audience, Audience::Producer | Audience::Consumer);
+        let name = if is_clients { name } else { String::new() };
+        self.0.entry((audience, name)).or_default().push(entry);
     }
 
     pub fn finish(self, facts: &mut Facts, syntax: Syntax, client: Option<Client>) {
-        for (audience, mut entries) in self.0 {
+        for ((audience, name), mut entries) in self.0 {
             if audience == Audience::Unknown {
                 drop_strays(&mut entries);
             }
             let foreign = entries.iter().find(|it| is_foreign(it)).map(|it| it.at.clone());
             let mut section = Section::new(audience, Standing::Guessed, syntax, entries);
-            section.client = client;
+            (section.client, section.member) = (client, Some(name).filter(|it| !it.is_empty()));
             if let Some(at) = foreign {
                 libraries::stand_in_for(libraries::UNNAMED, &at, [&mut section]);
             }

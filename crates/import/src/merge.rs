@@ -204,7 +204,13 @@ impl Merger {
 
     fn keep(&mut self, setting: Setting, mut given: Given, offer: &mut Offer) {
         if let Some(earlier) = offer.merged.settings.remove(&setting) {
-            if given.is_contested_by(&earlier, offer.scope) {
+            // Two lists in one paste may be two clients', and nothing says that the later one wins.
+            let is_another_list = matches!(given.syntax, Syntax::Properties { .. } | Syntax::Json)
+                && matches!(offer.scope, Scope::Producer | Scope::Consumer)
+                && [earlier.standing, given.standing] == [Standing::Written; 2]
+                && earlier.at.file == given.at.file
+                && earlier.at < offer.section.at;
+            if is_another_list || given.is_contested_by(&earlier, offer.scope) {
                 given.add_rival(earlier);
             } else if let Some(message) = overridden(&earlier, &given) {
                 self.warnings.add(&given.at, &given.spelt, message);

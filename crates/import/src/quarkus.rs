@@ -26,8 +26,15 @@ pub fn bind(layers: Vec<Layer>, interview: &mut Interview, facts: &mut Facts) ->
         layer.has(&["quarkus", "kafka"]) || layer.program.file_name().starts_with("application")
     });
     let mut layers = of_profiles(&profiles(&layers, interview)?, layers);
+    let unread =
+        layers.iter().flat_map(|layer| &layer.caveats).find(|it| it.kind == Unread).cloned();
     layers::settle(&mut layers);
     let all = layers::properties(&layers);
+
+    let located = ["quarkusconfiglocations", "smallryeconfiglocations"].map(|it| named(&all, it));
+    let unread = unread.or(located.into_iter().flatten().next().map(|it| {
+        it.caveat(Unread, "The application takes further settings from the place that this line names. Copy its Kafka settings into this file, and leave the line out.")
+    }));
 
     let streams = [below(&all, "quarkuskafkastreams"), below(&all, "kafkastreams")].concat();
     if let Some(streams) = streams.first() {
@@ -70,7 +77,8 @@ pub fn bind(layers: Vec<Layer>, interview: &mut Interview, facts: &mut Facts) ->
             facts.extend(layers::sections(Audience::of(scope), Standing::Shared, settings));
         }
         for channel in channels {
-            let sections = channel.sections(scope, way, &inherited, is_quarkus);
+            let mut sections = channel.sections(scope, way, &inherited, is_quarkus);
+            sections[0].caveats.extend(unread.clone());
             facts.extend(sections.into_iter().map(|it| it.of_member(channel.name)));
         }
     }
@@ -149,25 +157,16 @@ fn channels<'a>(properties: &[Property<'a>]) -> Vec<Channel<'a>> {
     let mut channels: BTreeMap<String, Channel> = BTreeMap::new();
     for &property in properties {
         let path = property.path;
-        let mut ends = path.match_indices('.').take(8).map(|(end, _)| end);
+        let ends: Vec<usize> = path.match_indices('.').take(8).map(|(end, _)| end).collect();
+        let known = || ends.iter().rfind(|end| channels.contains_key(&letters(&path[..**end])));
+        let before_attribute = || ends.iter().find(|end| is_attribute(&path[**end + 1..]));
         // A name with dots is quoted, and a variable has a dot wherever the name has punctuation.
         let end = match property.syntax {
             _ if path.starts_with('"') => path.find("\".").map(|end| end + 1),
             Syntax::SpringEnvironment { .. } => {
-                let is_whole = |end: &usize| {
-                    channels.contains_key(&letters(&path[..*end])) || is_attribute(&path[end + 1..])
-                };
-                ends.clone()
-                    .filter(is_whole)
-                    .max_by_key(|end| {
-                        (
-                            channels.contains_key(&letters(&path[..*end])).then_some(*end),
-                            path.len() - end,
-                        )
-                    })
-                    .or(ends.next())
+                known().or_else(before_attribute).or(ends.first()).copied()
             }
-            _ => ends.next(),
+            _ => ends.first().copied(),
         };
         let Some(end) = end else { continue };
         let (name, first) = (&path[..end], Property { path: &path[end + 1..], ..property });

@@ -53,6 +53,13 @@ pub fn shows(section: &Section, scope: Scope) -> bool {
     scopes.contains(&scope) && (!scopes.contains(&other) || own_keys(section, scope, &[other]) > 0)
 }
 
+/// Whether it shows a client, and is about nothing but clients.
+pub fn is_one_clients(section: &Section) -> bool {
+    let (clients, scopes) = ([Scope::Producer, Scope::Consumer], scopes(section));
+    scopes.iter().all(|scope| clients.contains(scope))
+        && clients.iter().any(|scope| shows(section, *scope))
+}
+
 fn has_any(section: &Section, keys: &[&str]) -> bool {
     section.entries.iter().any(|entry| keys.contains(&entry.key.as_str()))
 }

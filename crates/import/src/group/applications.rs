@@ -8,7 +8,7 @@ use crate::names::Scope;
 use crate::{Caveat, CaveatKind, guess, roles};
 
 /// Folders that say nothing of whose files they hold.
-const PLAIN_FOLDERS: &[&str] = &["", ".", "..", "conf", "config", "resources"];
+const PLAIN_FOLDERS: &[&str] = &["", ".", "..", "conf", "config", "resources", "src"];
 /// A connector that names no worker is checked on each.
 const MAX_WORKERS: usize = 8;
 

@@ -8,8 +8,8 @@ use std::rc::Rc;
 
 pub use applications::ApplicationFacts;
 use applications::Applications;
-use highwater_scenario::Setting;
 use highwater_scenario::catalogue::Scope;
+use highwater_scenario::{Client, Setting};
 use layers::Layered;
 
 use crate::choices::Interview;
@@ -83,6 +83,7 @@ fn bind(layers: Vec<Layer>, interview: &mut Interview) -> Result<Facts, Error> {
     if let Some((syntax, at)) = first.filter(|_| facts.sections.is_empty()) {
         let message = "No Kafka setting was read from this application's files. Add the file that has its Kafka settings, or leave it out.";
         let section = Section::new(Audience::Clients, Standing::Shared, syntax, Vec::new());
+        let section = section.of_client(Some(Client::Java));
         facts.declare(section, &at).caveats.push(Caveat::new(CaveatKind::Unknown, &at, message));
     }
     Ok(facts)

@@ -8,12 +8,12 @@ use crate::syntax::{Library, Syntax};
 use crate::{Place, roles};
 
 /// The name, and the signs of the library, of a producer and of a consumer. Signs are in lower
-/// case, without quotes. `|` parts alternatives, and `&` what must all be there.
+/// case, without quotes. `|` parts alternatives, `&` what must all be there, and `!` ends a word.
 #[rustfmt::skip]
 const LIBRARIES: &[[&str; 4]] = &[
     [STREAMS, "org.apache.kafka.streams|streamsconfig|streamsbuilder|processing.guarantee|default.key.serde|application.id&bootstrap.servers", "", ""],
-    ["confluent-kafka-javascript", "kafka-javascript&kafkajs", ".producer(", ".consumer("],
-    ["kafkajs", "kafkajs|new kafka({|eachmessage|transport.kafka", ".producer(|clientkafka", ".consumer(|eachmessage|eachbatch|consumer:"],
+    ["confluent-kafka-javascript", "kafka-javascript&kafkajs!", ".producer(", ".consumer("],
+    ["kafkajs", "kafkajs!|new kafka({|eachmessage:|transport.kafka", ".producer(|clientkafka", ".consumer(|eachmessage|eachbatch|consumer:"],
     ["sarama", "sarama", "producer", "consumer"],
     ["franz-go", "twmb/franz-go|kgo.", "produce|acks", "consume|poll"],
     ["kafka-go", "segmentio/kafka-go|kafka.writer|kafka.newwriter(|kafka.newreader(|kafka.readerconfig", "writer|writemessages", "reader|readmessage"],
@@ -26,11 +26,11 @@ const LIBRARIES: &[[&str; 4]] = &[
     ["flink", "flink&kafkasink|flink&kafkasource|flinkkafka|flink.connector.kafka|connector = kafka&create table|connector=kafka&create table", "sink|producer", "source|consumer"],
     ["spark", "format(kafka)|kafkautils.create", "writestream|.write.", "readstream|.read.|kafkautils"],
     ["beam", "kafkaio.", "write", "read"],
-    ["kafka-python", "kafka-python|from kafka import|from kafka.|import kafka\n|(bootstrap_servers=|\nbootstrap_servers=&kafkaproducer(|\nbootstrap_servers=&kafkaconsumer(", "producer", "consumer"],
+    ["kafka-python", "\nkafka-python|from kafka import|from kafka.|import kafka\n|(bootstrap_servers=|\nbootstrap_servers=&kafkaproducer(|\nbootstrap_servers=&kafkaconsumer(", "producer", "consumer"],
     ["kafka-node", "kafka-node", "producer", "consumer"],
-    ["ruby-kafka", "ruby-kafka|kafka.new(", "produce|deliver_message", "consumer|each_message"],
+    ["ruby-kafka", "ruby-kafka|kafka.new([|kafka.new(seed_brokers|require kafka\n|deliver_message|each_message do", "produce|deliver_message", "consumer|each_message"],
     ["karafka", "karafka|waterdrop|racecar&kafka", "", ""],
-    ["brod", ":brod|broadwaykafka|kafkaex", "", ""],
+    ["brod", ":brod!|broadwaykafka|kafkaex!", "", ""],
     ["kafka-rust", "use kafka::|rskafka", "produce", "consume"],
     ["kafkaflow", "kafkaflow", "producer", "consumer"],
     ["masstransit", "masstransit&kafka", "producer", "topicendpoint"],
@@ -55,7 +55,7 @@ const LIBRARIES: &[[&str; 4]] = &[
     ["clickhouse", "engine = kafka|engine=kafka", "", "kafka"],
 ];
 
-/// A text in the form of the signs, without its comment lines.
+/// A text in the form of the signs, without its comment lines. Each line follows a line break.
 struct Plain(String);
 
 impl Plain {
@@ -65,15 +65,24 @@ impl Plain {
             let is_comment = ["#", "//", "/*", "* "].iter().any(|it| line.trim().starts_with(it));
             if is_comment { "\n".into() } else { words.join(" ") + "\n" }
         };
-        Self(text.lines().map(line).collect::<String>().replace(['"', '\''], "").to_lowercase())
+        let lines: String = text.lines().map(line).collect();
+        Self(format!("\n{lines}").replace(['"', '\''], "").to_lowercase())
     }
 
     /// The line, from 0, on which one of the alternatives shows.
     fn find(&self, signs: &str) -> Option<usize> {
-        let mut alternatives = signs.split('|').filter(|signs| !signs.is_empty());
-        let found = alternatives.find(|it| it.split('&').all(|sign| self.0.contains(sign)))?;
-        let start = self.0.find(found.split('&').next()?.trim_start())?;
-        Some(self.0[..start].matches('\n').count())
+        let position = |sign: &str| match sign.strip_suffix('!') {
+            Some(word) => self
+                .0
+                .match_indices(word)
+                .map(|it| it.0)
+                .find(|start| !self.0[start + word.len()..].starts_with(char::is_alphabetic)),
+            None => self.0.find(sign).map(|start| start + usize::from(sign.starts_with('\n'))),
+        };
+        let start = signs.split('|').filter(|it| !it.is_empty()).find_map(|all| {
+            all.split('&').map(position).collect::<Option<Vec<_>>>()?.first().copied()
+        })?;
+        Some(self.0[..start].matches('\n').count().saturating_sub(1))
     }
 }
 

@@ -286,7 +286,8 @@ impl Reader<'_> {
                         && is_prefixed(key)
                         && guess::has_prefix(&entry.key) =>
                 {
-                    guesses.add(audience, Entry { key: key.into(), ..entry });
+                    let name = guess::client_of(&entry.key);
+                    guesses.add_for(name, audience, Entry { key: key.into(), ..entry });
                 }
                 _ => direct.push(entry),
             }

@@ -5,11 +5,10 @@ use highwater_scenario::Client;
 
 use super::tree::Node;
 use super::{Part, Reader, code};
-use crate::Error;
 use crate::facts::{Audience, Entry, Section, Standing};
 use crate::guess::{self, Guesses};
-use crate::names;
 use crate::syntax::{Library, Syntax};
+use crate::{Error, names, roles};
 
 impl Reader<'_> {
     pub(super) fn nested(&mut self, part: Part, document: &Node) -> Result<(), Error> {
@@ -23,6 +22,7 @@ impl Reader<'_> {
             client,
             guesses: Guesses::default(),
             name: part.stem(),
+            item: None,
             has_pascal_case: false,
         };
         walk.visit(document, "", Audience::Unknown)?;
@@ -42,6 +42,8 @@ struct Walk<'a, 'r> {
     guesses: Guesses,
     /// The last name that a map gave itself, which may be a connector's.
     name: String,
+    /// Tells the item of a list that is being read from the others.
+    item: Option<usize>,
     /// Settings are named as .NET names them.
     has_pascal_case: bool,
 }
@@ -59,12 +61,15 @@ impl Walk<'_, '_> {
         }
         let named = self.topic(node, path).unwrap_or_else(|| guess::audience(&guess::words(path)));
         let audience = named.or(&audience);
+        let outer = self.item;
         for item in node.items() {
+            self.item = Some(self.reader.work);
             match item.embedded("", self.part) {
                 Some(line) => self.reader.code(line),
                 None => self.visit(item, path, audience.clone())?,
             }
         }
+        self.item = outer;
         // With Kafka's own names in it, the map is handed to Kafka as it stands.
         let is_verbatim = node.fields().any(|(name, ..)| name.contains('.') && names::is_any(name));
         let mut entries = Vec::new();
@@ -88,9 +93,18 @@ impl Walk<'_, '_> {
                 self.visit(value, &path, audience.clone())?;
             }
         }
-        let section = Section::new(audience, Standing::Written, self.syntax, entries);
+        let mut section = Section::new(audience, Standing::Written, self.syntax, entries);
+        if roles::is_one_clients(&section) {
+            let name = self.client_name(guess::client_name(&guess::words(path)));
+            section.member = Some(name).filter(|name| !name.is_empty());
+        }
         self.reader.facts.add(section.of_client(self.client));
         Ok(())
+    }
+
+    /// Two maps in one file may be two clients', and must not be merged into one.
+    fn client_name(&self, by_path: String) -> String {
+        self.item.map_or(by_path.clone(), |item| format!("{by_path} {item:08}"))
     }
 
     fn guess(&mut self, path: &str, entry: Entry, audience: &Audience) {
@@ -110,7 +124,8 @@ impl Walk<'_, '_> {
             self.has_pascal_case |=
                 starts(u8::is_ascii_uppercase, 0) && starts(u8::is_ascii_lowercase, 1);
             let value = code::value::named(key, &entry.value).map_or(entry.value, String::from);
-            self.guesses.add(audience, Entry { key: key.into(), value, ..entry });
+            let name = self.client_name(guess::client_of(path));
+            self.guesses.add_for(name, audience, Entry { key: key.into(), value, ..entry });
         }
     }
 

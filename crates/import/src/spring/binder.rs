@@ -4,17 +4,15 @@
 use super::bindings::{self, Binder, Binding};
 use super::{binding, listener};
 use crate::CaveatKind::{Consumer, Skips};
-use crate::facts::{Audience, Entry, Facts, Section, Standing};
+use crate::facts::{Audience, Entry, Facts, Section, Standing, is_topic_name};
 use crate::layers::{self, Property, below, named, verbatim};
 use crate::names::Scope;
 use crate::syntax::Syntax;
 use crate::{Error, libraries};
 
-/// Each binder reads all the properties again.
+/// Each binder reads all the properties again, and each binding the default ones.
 const MAX_WORK: usize = 400_000;
 const BINDINGS: &str = "spring.cloud.stream.kafka.bindings";
-/// What a binding's own properties set. `start-offset` beats the binding's `configuration`.
-const TYPED: &[(&str, &str)] = &[("startoffset", "auto.offset.reset")];
 /// What the binder reads of a binding beside its settings, and so what `default` may give.
 const FIELDS: &[&str] = &[
     "ackmode",
@@ -30,11 +28,17 @@ pub(super) fn bind(all: &[Property], facts: &mut Facts) -> Result<(), Error> {
     let stream = below(all, "springcloudstream");
     let Some(&first) = stream.first() else { return Ok(()) };
     let sorted = bindings::sort(all, &stream);
-    if sorted.binders.len() * all.len() > MAX_WORK {
+    let count: usize = sorted.binders.values().map(|it| it.bindings.len()).sum();
+    let inherited = all.iter().filter(|it| it.path.contains("default.")).count();
+    if (sorted.binders.len() * all.len()).max(count * inherited) > MAX_WORK {
         let message = format!(
-            "The binders have more than {MAX_WORK} properties between them, which is the limit. Give only the parts with Kafka's settings."
+            "The binders and bindings have more than {MAX_WORK} properties between them, which is the limit. Give only the parts with Kafka's settings."
         );
         return Err(Error::at(&first.entry.at, message));
+    }
+    if sorted.is_assumed && !sorted.binders.is_empty() {
+        let message = "No file says which binder these bindings use, so they are taken to be Kafka's. If they are another broker's, leave this file out.";
+        facts.warnings.add(&first.entry.at, "", message);
     }
     if sorted.has_others {
         facts.not_modelled.insert("bindings for other brokers than Kafka".into());
@@ -112,7 +116,7 @@ impl Context<'_> {
                 _ if is_pattern => Vec::new(),
                 Some(destination) => destination.topics(),
                 // The destination is then the binding's name, which a variable does not spell truly.
-                None if crate::facts::is_topic_name(binding.name)
+                None if is_topic_name(binding.name)
                     && binding.first.entry.spelt.contains(binding.name) =>
                 {
                     vec![binding.name.into()]
@@ -202,8 +206,8 @@ impl Context<'_> {
             defaults.push(("auto.commit.interval.ms", "100"));
         }
         settings.splice(..0, group.map(|it| it.setting("group.id")));
-        settings
-            .extend(TYPED.iter().filter_map(|(name, key)| Some(named(all, name)?.setting(key))));
+        // This beats even the binding's `configuration`.
+        settings.extend(named(all, "startoffset").map(|it| it.setting("auto.offset.reset")));
 
         let mut container = listener::container(first, all);
         // The older way to ask for the ack mode MANUAL.

@@ -172,7 +172,11 @@ fn own_properties(all: &[Property], is_alone: bool, facts: &mut Facts) {
             if (is_alone || letters(&entry.key).contains("kafka"))
                 && let Some((audience, key)) = guess::setting(&entry.key)
             {
-                guesses.add(audience, Entry { key: key.into(), ..(*entry).clone() });
+                guesses.add_for(
+                    guess::client_of(&entry.key),
+                    audience,
+                    Entry { key: key.into(), ..(*entry).clone() },
+                );
             }
         }
         let separator = if run[0].syntax == Syntax::SpringYaml { ": " } else { "=" };

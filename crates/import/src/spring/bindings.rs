@@ -38,6 +38,8 @@ pub(super) struct Bindings<'a> {
     pub streams: Option<Property<'a>>,
     /// Some bindings are for another kind of broker.
     pub has_others: bool,
+    /// Nothing in the files says which kind of broker they are for.
+    pub is_assumed: bool,
 }
 
 impl Binding<'_> {
@@ -107,15 +109,23 @@ pub(super) fn sort<'a>(all: &[Property<'a>], stream: &[Property<'a>]) -> Binding
         .collect();
     let (streams, ordinary): (Vec<Property>, Vec<_>) =
         below(stream, "kafka").into_iter().partition(|it| it.below("streams").is_some());
-    // The binder for Kafka Streams takes the brokers' address from the ordinary one.
-    let is_ordinary = ordinary.iter().any(|it| !it.is("binderbrokers"));
+    // The binder for Kafka Streams takes the ordinary one's other properties as its own.
+    let is_ordinary = ordinary.iter().any(|it| {
+        it.is("binderrequiredacks")
+            || ["bindertransaction", "default"].iter().any(|name| it.below(name).is_some())
+    });
     let mentions_kafka = all.iter().any(|it| letters(it.path).contains("kafka"));
-    let other = OTHER_BINDERS.iter().find(|it| !below(stream, it).is_empty());
+    let other = OTHER_BINDERS.iter().find(|name| all.iter().any(|it| it.path.contains(**name)));
+    let bindings = by_name(stream);
+    // The class path chooses the binder, and most files do not say what is on it.
+    let is_assumed = !mentions_kafka && other.is_none() && !bindings.is_empty();
     let usual = match (named(stream, "defaultbinder"), declared.keys().next()) {
         (Some(name), _) => letters(name.value()),
         (None, Some(only)) if declared.len() == 1 => only.clone(),
         _ if !streams.is_empty() && !is_ordinary => "kstream".into(),
-        _ if !ordinary.is_empty() || mentions_kafka && other.is_none() => "kafka".into(),
+        _ if !ordinary.is_empty() || is_assumed || mentions_kafka && other.is_none() => {
+            "kafka".into()
+        }
         _ => other.unwrap_or(&"unknown").to_string(),
     };
     let of_streams = below(&streams, "streamsbindings").into_iter();
@@ -123,8 +133,9 @@ pub(super) fn sort<'a>(all: &[Property<'a>], stream: &[Property<'a>]) -> Binding
         .filter_map(|it| split(it, BINDING_FIELDS).map(|(name, it)| (letters(name), it)))
         .collect();
 
-    let mut sorted = Bindings { streams: streams.first().copied(), ..Bindings::default() };
-    let bindings = by_name(stream);
+    let is_assumed = is_assumed && !stream.iter().any(|it| it.value().contains("kafka"));
+    let mut sorted =
+        Bindings { streams: streams.first().copied(), is_assumed, ..Bindings::default() };
     if bindings.is_empty() && !stream.is_empty() && kinds.get(&usual).unwrap_or(&usual) == "kafka" {
         sorted.binders.insert(usual.clone(), Binder::default());
     }
@@ -134,6 +145,7 @@ pub(super) fn sort<'a>(all: &[Property<'a>], stream: &[Property<'a>]) -> Binding
             Some(name) if placeholder::is_open(name.value()) => "kafka".into(),
             Some(name) => letters(name.value()),
             None if of_streams.contains_key(&key) => "kstream".into(),
+            None if usual == "kstream" && !binding.kafka.is_empty() => "kafka".into(),
             None => usual.clone(),
         };
         let kind = kinds.get(&name).unwrap_or(&name);

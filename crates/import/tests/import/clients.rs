@@ -43,7 +43,24 @@ fn a_library_that_is_not_modelled_is_declared_even_with_no_setting() {
 }
 
 #[test]
-fn a_comment_names_no_library() {
+fn two_producers_in_one_configuration_keep_their_own_settings() {
+    for text in [
+        r#"[{"bootstrap.servers": "a", "acks": 1}, {"bootstrap.servers": "a", "acks": "all"}]"#,
+        "common:\n  bootstrap.servers: a\naudit:\n  acks: 1\norders:\n  acks: all",
+        "kafka.producers.audit.acks=1\nkafka.producers.orders.acks=all",
+        "spring.kafka.client-id=a\naudit.kafka.producer.acks=1\norders.kafka.producer.acks=all",
+    ] {
+        assert_eq!(written(&pasted(text), "acks"), ["events=1", "events=all"], "{text}");
+    }
+    let relaxed = "producers:\n  audit: {linger-ms: 5}\n  orders: {enable-idempotence: true}";
+    assert_eq!(written(&pasted(relaxed), "enable.idempotence"), ["events=default", "events=true"]);
+    let two_lists = pasted("```\nacks=1\n```\n```\nacks=all\n```");
+    assert_eq!(tries(&two_lists[0]), ["producer.acks: all 1"]);
+}
+
+#[test]
+fn neither_a_comment_nor_a_longer_word_names_a_library() {
+    assert_eq!(kinds("acks=all\nvalue.serializer=a.KafkaJsonSerializer"), []);
     assert_eq!(kinds("# Once we used sarama.\nacks=all"), []);
 }
 
@@ -68,6 +85,8 @@ fn code_whose_settings_lie_elsewhere_is_not_cleared() {
     assert_eq!(kinds("var out = new KafkaProducer<String, String>(settings());"), [Producer]);
     let loads = "var p = new Properties();\np.put(\"acks\", \"all\");\np.load(file);";
     assert_eq!(doubts(&pasted(loads)[0]), [(Unread, 3)]);
+    let partial = "var p = settings();\np.put(\"acks\", \"all\");\nnew KafkaProducer<>(p);";
+    assert_eq!(doubts(&pasted(partial)[0]), [(Unread, 3)]);
     let flows = of(&[
         ("src/main/java/Reader.java", "@KafkaListener(topics = \"a\")\nvoid read(String it) {}"),
         ("src/main/resources/application.yml", "spring.kafka.consumer.group-id: a"),

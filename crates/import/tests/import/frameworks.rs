@@ -100,6 +100,13 @@ fn each_binding_is_a_client_of_its_own() {
 }
 
 #[test]
+fn bindings_are_kafkas_unless_the_file_names_another_broker() {
+    let binding = format!("{STREAM}.bindings.a-out-0.destination=a\n");
+    assert_warns(&paste(&binding), &[(1, "", "taken to be Kafka's"), (1, "", "acks=1")]);
+    assert_eq!(doubts(&pasted(&format!("{binding}spring.rabbitmq.port=1"))[0]), [(Unknown, 1)]);
+}
+
+#[test]
 fn variables_override_one_binding() {
     let flows = of(&[
         (
@@ -211,6 +218,8 @@ fn quarkus_has_profile_files_and_variables() {
     let dev = ("application-dev.properties", "mp.messaging.outgoing.orders-out.acks=0");
     let variables = (".env", "MP_MESSAGING_OUTGOING_ORDERS_OUT_ACKS=0");
     assert_eq!(written(&of(&[base, dev]), "acks"), ["a=1"]);
+    let located = format!("{}\nquarkus.config.locations=more.properties", base.1);
+    assert_eq!(doubts(&pasted(&located)[0]), [(Unread, 2)]);
     assert_eq!(written(&of(&[prod, base, dev]), "acks"), ["a=all"]);
     assert_eq!(written(&of(&[base, prod, variables]), "acks"), ["a=0"]);
     assert_eq!(written(&of(&[(prod.0, base.1)]), "acks"), ["a=1"]);

@@ -17,9 +17,22 @@ const JAVA_NAMES: &[&str] = &["Kafka*", "DefaultKafka*Factory"];
 /// librdkafka's bindings use words that any code might.
 const LIBRDKAFKA_NAMES: &[&str] =
     &["*", "*Builder", "AIO*", "Avro*", "Deserializing*", "HighLevel*", "New*", "Serializing*"];
+/// How Spring, Clojure, Rust and C name a client where nothing looks like a construction.
+const PRODUCER_TYPES: &[&str] = &[
+    "KafkaTemplate",
+    "KafkaProducer.",
+    "BaseProducer",
+    "FutureProducer",
+    "ThreadedProducer",
+    "RD_KAFKA_PRODUCER",
+];
+const CONSUMER_TYPES: &[&str] =
+    &["KafkaListener", "KafkaConsumer.", "BaseConsumer", "StreamConsumer", "RD_KAFKA_CONSUMER"];
 const SETTERS: &[&str] = &["Add", "SetKey", "put", "set", "setProperty"];
 /// Calls that bring in settings from somewhere else, as bare letters.
 const LOADERS: &[&str] = &["buildconsumerproperties", "buildproducerproperties", "putall"];
+
+const FROM_ELSEWHERE: &str = "The code takes further settings from elsewhere, which may change these. Give all the client's settings, bootstrap.servers among them, as one list.";
 
 /// Tells one map or object of settings from another.
 pub type Object = usize;
@@ -78,6 +91,10 @@ pub fn objects(tokens: &[Token]) -> Vec<Object> {
     objects
 }
 
+fn is_address(entry: &Entry) -> bool {
+    ["bootstrap.servers", "metadata.broker.list"].contains(&entry.key.as_str())
+}
+
 /// A source file, after its settings have been picked out.
 pub struct Source<'a> {
     pub part: Part<'a>,
@@ -91,15 +108,18 @@ struct Construction {
     at: Place,
     /// The objects that its first argument may be.
     arguments: Vec<Object>,
+    /// Its settings are written out in the call itself.
+    is_inline: bool,
 }
 
 impl Source<'_> {
     pub fn add_clients(&self, mut found: Vec<Found>, facts: &mut Facts) {
         let has_settings = !found.is_empty();
+        let has_address = found.iter().any(|it| is_address(&it.entry));
         let mut sections = Vec::new();
         for scope in [Scope::Producer, Scope::Consumer] {
             let made = self.constructions(scope);
-            let shown = made.first().map(|it| it.at.clone()).or_else(|| self.spring_use(scope));
+            let shown = made.first().map(|it| it.at.clone()).or_else(|| self.mention(scope));
             let mut own = self.split(&made, scope, &mut found);
             if own.is_empty() {
                 own.extend(shown.map(|at| self.section(scope, &at, Vec::new())));
@@ -113,6 +133,13 @@ impl Source<'_> {
                 let message =
                     "No setting of this client was read. Add the file that has its settings.";
                 first.caveats.push(Caveat::new(kind, &first.at, message));
+            }
+            // No client works without the brokers' address, so it has settings from elsewhere.
+            if let Some(partial) =
+                made.iter().find(|it| has_settings && !has_address && !it.is_inline)
+                && let Some(first) = own.first_mut()
+            {
+                first.caveats.push(Caveat::new(CaveatKind::Unread, &partial.at, FROM_ELSEWHERE));
             }
             sections.extend(own);
         }
@@ -174,15 +201,19 @@ impl Source<'_> {
             let start =
                 self.arguments(index).filter(|_| !defines.contains(&before.unwrap_or("")))?;
             let arguments = self.objects.iter().skip(start).take(3).copied().collect();
-            Some(Construction { at: self.place(&self.tokens[index]), arguments })
+            let is_inline =
+                self.tokens.iter().skip(start).take(3).any(|it| it.kind == Kind::Sign('{'));
+            Some(Construction { at: self.place(&self.tokens[index]), arguments, is_inline })
         };
         self.words().filter_map(construction).collect()
     }
 
-    /// Spring's own clients take their settings from the application's file.
-    fn spring_use(&self, scope: Scope) -> Option<Place> {
-        let sign = if scope == Scope::Producer { "KafkaTemplate" } else { "KafkaListener" };
-        self.words().find(|it| it.1 == sign).map(|(index, _)| self.place(&self.tokens[index]))
+    /// Where the code names such a client, though it may be made elsewhere.
+    fn mention(&self, scope: Scope) -> Option<Place> {
+        let names = if scope == Scope::Producer { PRODUCER_TYPES } else { CONSUMER_TYPES };
+        let mut words = self.words();
+        let (index, _) = words.find(|it| names.contains(&it.1))?;
+        Some(self.place(&self.tokens[index]))
     }
 
     /// Where there are several clients of one kind, takes each one's settings out of `found`. If
@@ -195,7 +226,7 @@ impl Source<'_> {
         // Each object that a client is made from, and where that first happens.
         let mut given: BTreeMap<Object, &Place> = BTreeMap::new();
         let mut count = 0;
-        for Construction { at, arguments } in made {
+        for Construction { at, arguments, .. } in made {
             let object = arguments.iter().find(|it| by_object.contains_key(it));
             // Two clients made from one object are alike, unless it changes in between.
             let is_alike = object.is_some_and(|object| {
@@ -213,10 +244,7 @@ impl Source<'_> {
             given.contains_key(object) || roles::shows(&section, scope)
         });
         // Settings that say where the brokers are, are taken to be all that their client has.
-        let addresses = |entries: &Vec<Entry>| {
-            let keys = ["bootstrap.servers", "metadata.broker.list"];
-            entries.iter().filter(|it| keys.contains(&it.key.as_str())).count()
-        };
+        let addresses = |entries: &Vec<Entry>| entries.iter().filter(|it| is_address(it)).count();
         if count.max(by_object.values().map(addresses).sum()) < 2 {
             return Vec::new();
         }
@@ -262,8 +290,7 @@ impl Source<'_> {
                 continue;
             }
             if let Some(at) = loaded.as_ref().filter(|_| has_settings) {
-                let message = "The code takes further settings from elsewhere here, which may override these. Give all the client's settings as one list.";
-                section.caveats.push(Caveat::new(CaveatKind::Unread, at, message));
+                section.caveats.push(Caveat::new(CaveatKind::Unread, at, FROM_ELSEWHERE));
             }
             if is_springs {
                 section.listener = Some(Listener { ack_mode: ack_mode.clone(), concurrency: None });
