@@ -48,6 +48,10 @@ impl Service {
         ]
     }
 
+    pub fn is_msk(self) -> bool {
+        matches!(self, Self::Msk | Self::MskInTwoZones | Self::MskExpress)
+    }
+
     /// Whether the brokers keep those defaults, whatever their user asks for.
     pub fn has_fixed_defaults(self) -> bool {
         matches!(self, Self::MskExpress | Self::ConfluentCloud)

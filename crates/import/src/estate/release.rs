@@ -117,8 +117,12 @@ impl Builder<'_> {
         let name = |zookeeper| if zookeeper { "zookeeper" } else { "kraft" };
         // Only the releases from 3.3 to 3.9 run in production either way.
         if !usual && release.major < 4 {
+            let hosts =
+                facts.hosts.iter().filter(|_| facts.pools.is_empty()).flat_map(|it| it.value);
+            let is_msk = facts.service.iter().map(|it| it.value).chain(hosts).any(|it| it.is_msk());
             let fallback = match &facts.zookeeper {
                 Some(Stated { value, at }) => (name(*value), Source::File(at.clone())),
+                None if is_msk => assumed(name(true), "MSK's releases have it unless named .kraft"),
                 None => assumed(name(false), "no file mentions ZooKeeper"),
             };
             let mode = self.interview.pick(choices::MODE, fallback, &[name(false), name(true)])?;

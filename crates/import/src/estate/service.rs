@@ -57,7 +57,7 @@ impl Builder<'_> {
         candidates.sort_by_key(|it| it.value.is_none());
         let mut first = candidates.first().filter(|it| it.value.is_some());
         if let Some(host) = first.take_if(|_| has_brokers && facts.service.is_none()) {
-            let message = "This address is a managed service's, but the brokers that are checked are those in the files. To check the service, leave their files out.";
+            let message = "This points to a managed service, but the brokers that are checked are those in the files. To check the service, leave their files out.";
             self.merger.warnings.add(&host.at, "", message);
         }
         if first.is_none() && !self.interview.is_answered(choices::SERVICE.0) {
@@ -67,7 +67,7 @@ impl Builder<'_> {
         let usual = name(first.and_then(|it| it.value));
         let fallback = match candidates.len() {
             1 if facts.service.is_some() => (usual, Source::File(at.clone())),
-            1 => assumed(usual, &format!("the address at {at}; the service has its defaults")),
+            1 => assumed(usual, &format!("{at} points to it, and it has its own defaults")),
             _ if facts.service.is_some() => assumed(usual, "the zones cannot be read"),
             _ => assumed(usual, "the clients' files have addresses of several kinds"),
         };

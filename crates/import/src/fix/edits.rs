@@ -93,6 +93,7 @@ impl<'a> Written<'a> {
             }
             Syntax::Library(_) if key_quote.is_none() || site.file_has("\": ") => Notation::Typed,
             Syntax::Json | Syntax::JavaCalls | Syntax::Library(_) => Notation::Quoted('"'),
+            Syntax::Dictionary { quote, separator: " = " } => Notation::Quoted(quote),
             // A text of code has one syntax, which need not be this line's.
             _ if self.standing != Standing::Guessed => Notation::Plain,
             Syntax::Dictionary { quote, .. } | Syntax::Subscript { quote } => {

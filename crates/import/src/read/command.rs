@@ -79,6 +79,24 @@ impl Command {
         self.mentions(TOPIC_TOOLS) || self.mentions(OTHER_JOBS)
     }
 
+    /// Each `key=value` that is no option's argument, as where `echo` or `sed` writes a file.
+    pub fn assignments(&self) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        let mut follows_flag = false;
+        for (line, number) in self.text.lines().zip(self.at.line..) {
+            let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
+            for word in words.filter(|word| *word != "\\") {
+                let pieces =
+                    word.split(['"', '\'', ';', '/', '|', '#', '^']).filter(|_| !follows_flag);
+                let at = || Place { line: number, ..self.at.clone() };
+                let pairs = pieces.filter_map(|it| it.split_once('='));
+                entries.extend(pairs.map(|(key, value)| Entry::new(key, value, at())));
+                follows_flag = ["--override", "--config", "--add-config"].contains(&word);
+            }
+        }
+        entries
+    }
+
     /// Each `key=value` that follows `flag`, with a space between them or none.
     pub fn options(&self, flag: &str) -> Vec<Entry> {
         let mut entries = Vec::new();

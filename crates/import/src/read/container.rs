@@ -113,7 +113,7 @@ impl Container {
     pub fn runs_kafka(&self) -> bool {
         let image = Image::of(self.image.as_ref().map_or("", |image| &image.value));
         let has = |suffixes: &[&str]| suffixes.iter().any(|it| self.variable(it).is_some());
-        let is_node = has(&["PROCESS_ROLES", "ADVERTISED_LISTENERS"])
+        let is_node = has(&["PROCESS_ROLES", "ADVERTISED_LISTENERS", "ADVERTISED_HOST_NAME"])
             || image != Image::Tool && has(&["BROKER_ID", "NODE_ID", "LISTENERS"]);
         let is_node = is_node && self.variable("BROKER_ID").is_none_or(|it| it.value != "ignored");
         // A one-off job that creates topics often borrows the broker's image, and even its variables.

@@ -37,6 +37,16 @@ impl Chart {
         }
     }
 
+    fn settings_path(self, is_subchart: bool) -> &'static str {
+        match (self, is_subchart) {
+            (Self::V23, _) => "",
+            (Self::V31, false) => "extraConfigYaml",
+            (Self::V31, true) => "kafka.extraConfigYaml",
+            (Self::V32, false) => "overrideConfiguration",
+            (Self::V32, true) => "kafka.overrideConfiguration",
+        }
+    }
+
     /// The only generation that reads a key, if there is just one.
     fn reading(key: &str, is_top: bool) -> Option<Self> {
         match key {
@@ -124,7 +134,14 @@ impl Reader<'_> {
                 for chart in Chart::ALL {
                     let (version, fits) = (chart.versions().0, fitting.contains(&chart));
                     let condition = Condition::Chart { version, fits };
-                    reader.branch(condition, &at, |it| it.chart(part, values, chart));
+                    reader.branch(condition, &at, |it| {
+                        it.chart(part, values, chart);
+                        // It sets nothing, and shows a fix where a new setting belongs.
+                        let syntax = Syntax::Yaml { path: chart.settings_path(subchart.is_some()) };
+                        let home =
+                            Section::new(Audience::Broker, Standing::Written, syntax, Vec::new());
+                        it.facts.declare(home, &at);
+                    });
                 }
             });
         }
@@ -229,7 +246,7 @@ impl Reader<'_> {
     fn node_settings(&mut self, part: Part, values: &Node, group: Option<&Node>, chart: Chart) {
         let maps: Vec<&Node> = [values].into_iter().chain(group).collect();
         let config = maps.iter().rev().find_map(|it| text_or_map(part, it, "config"));
-        let keys: &[&'static str] = match chart {
+        let keys: &[&str] = match chart {
             Chart::V32 => &["overrideConfiguration"],
             _ => &["extraConfig", "extraConfigYaml"],
         };
@@ -243,12 +260,7 @@ impl Reader<'_> {
             }
             sections.insert(0, config);
         }
-        if sections.is_empty() {
-            let syntax = Syntax::Yaml { path: keys[keys.len() - 1] };
-            let empty = Section::new(Audience::Broker, Standing::Written, syntax, Vec::new());
-            sections.push(Section { at: values.place(part), ..empty });
-        }
-        let last = sections.len() - 1;
+        let last = sections.len().saturating_sub(1);
         for (index, section) in sections.into_iter().enumerate() {
             let standing = if index == last { Standing::Written } else { Standing::Shared };
             let at = section.at.clone();
@@ -318,7 +330,7 @@ impl Reader<'_> {
         self.spend(topics.len());
         for topic in topics {
             let (name, at) = (topic.text_at(&["name"]).unwrap_or_default(), topic.place(part));
-            let syntax = Syntax::Yaml { path: "config" };
+            let syntax = Syntax::Yaml { path: "" };
             let one = |key| Some(Entry::new(key, "1", at.clone()));
             let usual = self.facts.topic(name, &at, Standing::Preset, syntax);
             (usual.partitions, usual.replicas) = (one("partitions"), one("replicationFactor"));
@@ -335,14 +347,14 @@ impl Reader<'_> {
 }
 
 /// Settings that are given as the text of a properties file or as a map, unless there are none.
-fn text_or_map(part: Part, map: &Node, key: &'static str) -> Option<Section> {
+fn text_or_map(part: Part, map: &Node, key: &str) -> Option<Section> {
     let node = map.get(key)?;
     let (syntax, entries) = match node.embedded("", part) {
         Some(file) => (
             Syntax::Properties { separator: properties::separator(file.text) },
             properties::documents(file).into_iter().flatten().collect(),
         ),
-        None => (Syntax::Yaml { path: key }, node.settings(part)),
+        None => (Syntax::Yaml { path: "" }, node.settings(part)),
     };
     Some(Section::new(Audience::Broker, Standing::Written, syntax, entries))
         .filter(|it| !it.entries.is_empty())

@@ -20,11 +20,13 @@ mod neighbours;
 mod nested;
 mod node;
 mod paste;
+mod playbook;
 mod project;
 mod properties;
 mod service;
 mod spring;
 mod strimzi;
+mod terraform;
 mod tree;
 mod version;
 mod workload;
@@ -105,7 +107,11 @@ impl Reader<'_> {
                     self.recognised |= has_company;
                     self.env_file(variables, EnvStyle::File, part.place(0));
                 }
-                None => self.part(part)?,
+                None => {
+                    let first = self.facts.sections.len();
+                    self.part(part)?;
+                    self.guessed_brokers(part, first);
+                }
             }
         }
         // A service's variables may fill in another file's placeholders.
@@ -185,6 +191,10 @@ impl Reader<'_> {
         let blank = |text: &str| text.lines().filter(|line| line.trim().is_empty()).count();
         self.recognised |= blank(&rest) > blank(part.text);
         let part = Part { text: &rest, ..part };
+        if let Some(text) = &self.terraform(part) {
+            self.code(Part { text, ..part });
+            return Ok(());
+        }
         if is_structured(part) && self.structured(part)? {
             return Ok(());
         }
@@ -294,7 +304,10 @@ impl Reader<'_> {
         }
         guesses.finish(&mut self.facts, syntax, None);
         let is_kafkas = |entry: &Entry| {
-            entry.key != "retries" && (names::is_any(&entry.key) || names::is_slip(&entry.key))
+            // Other programs have these too. In YAML, a key with no value only opens a block.
+            let is_vague = !entry.key.contains('.')
+                && (entry.value.is_empty() || !["acks", "listeners"].contains(&&*entry.key));
+            !is_vague && (names::is_any(&entry.key) || names::is_slip(&entry.key))
         };
         if direct.iter().take(2_000).any(is_kafkas)
             || direct.iter().any(|entry| entry.key.contains('.') && names::is_any(&entry.key))

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::project::{self, Project};
+use super::terraform::{self, hcl::Item};
 use super::tree::{self, Node};
 use super::{MAX_WORK, Part, environment, kubernetes, workload};
 use crate::Input;
@@ -20,6 +21,8 @@ pub struct File<'a> {
     pub documents: Vec<Node>,
     /// Set if it holds nothing but variables.
     pub variables: Option<Vec<Entry>>,
+    /// Empty unless it is Terraform's.
+    pub terraform: Vec<Item>,
 }
 
 /// Something that is read as part of a service or a pod, and so not by itself.
@@ -37,6 +40,7 @@ pub struct Neighbours<'a> {
     by_folder: BTreeMap<String, Vec<usize>>,
     by_name: BTreeMap<String, Vec<usize>>,
     config_maps: BTreeMap<String, Vec<(usize, Node)>>,
+    terraform: Vec<usize>,
     used: BTreeSet<Use>,
 }
 
@@ -54,7 +58,13 @@ fn normal(path: &str) -> String {
 impl<'a> File<'a> {
     /// `path` is that of the file that the text came from.
     pub fn new(path: &str, part: Part<'a>) -> Self {
-        Self { path: normal(path), part, documents: Vec::new(), variables: None }
+        Self {
+            path: normal(path),
+            part,
+            documents: Vec::new(),
+            variables: None,
+            terraform: Vec::new(),
+        }
     }
 
     pub fn folder(&self) -> &str {
@@ -97,6 +107,8 @@ impl<'a> Neighbours<'a> {
             file.documents = tree::documents(part).unwrap_or_default();
         }
         let index = self.files.len();
+        file.terraform = terraform::parse(part);
+        self.terraform.extend((!file.terraform.is_empty()).then_some(index));
         for resource in file.documents.iter().flat_map(kubernetes::resources) {
             if resource.text_at(&["kind"]) == Some("ConfigMap")
                 && let Some(name) = resource.text_at(&["metadata", "name"])
@@ -138,6 +150,10 @@ impl<'a> Neighbours<'a> {
 
     pub fn in_folder(&self, folder: &str) -> Vec<&File<'a>> {
         self.listed(self.by_folder.get(folder))
+    }
+
+    pub fn terraform_files(&self) -> Vec<&File<'a>> {
+        self.listed(Some(&self.terraform))
     }
 
     /// The file that `from` means by `reference`. One that was dropped on the page has no folder.

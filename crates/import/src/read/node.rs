@@ -1,5 +1,7 @@
 //! A container that runs Kafka: the settings that its image gives the node.
 
+use std::collections::BTreeMap;
+
 use super::Reader;
 use super::command::Command;
 use super::container::Container;
@@ -154,7 +156,9 @@ impl Reader<'_> {
         }
         container.mounted.iter().for_each(|it| self.facts.add(it.section.clone()));
         self.declare_variables(container, image, entries, reason.is_none());
-        self.facts.add(written(Syntax::Overrides, overrides(container)));
+        let sections =
+            container.command.iter().flat_map(|it| command_sections(it, container, image));
+        sections.for_each(|section| self.facts.add(section));
         for section in &mut self.facts.sections[first..] {
             section.member = Some(container.name.clone());
         }
@@ -290,14 +294,26 @@ impl Reader<'_> {
     }
 }
 
-/// The command's `--override` options, which a shell fills in from the container's variables.
-fn overrides(container: &Container) -> Vec<Entry> {
+/// The command's `--override` options, and the settings that its script seems to write.
+fn command_sections(command: &Command, container: &Container, image: Image) -> [Section; 2] {
     let variables =
         container.variables.iter().map(|it| (it.key.clone(), it.value.clone())).collect();
-    let mut options = container.command.as_ref().map_or(Vec::new(), |it| it.options("--override"));
-    for option in &mut options {
-        option.value =
-            placeholder::shell(&option.value, &variables).unwrap_or(option.value.clone());
+    let expand = |entry: Entry| Entry {
+        value: placeholder::shell(&entry.value, &variables).unwrap_or(entry.value.clone()),
+        ..entry
+    };
+    // Of the two in `sed s/a=1/a=3/`, the last counts.
+    let mut scripted = BTreeMap::new();
+    for entry in command.assignments() {
+        let exported = entry.key.strip_prefix("KAFKA_").map(|it| it.trim_start_matches("CFG_"));
+        let key = exported.map_or(entry.key.clone(), |it| property_name(it, image));
+        if names::is_modelled(Scope::Broker, &key) {
+            scripted.insert(key.clone(), expand(Entry { key, ..entry }));
+        }
     }
-    options
+    let scripted = scripted.into_values().collect();
+    [
+        Section::new(Audience::Broker, Standing::Guessed, Syntax::Commands, scripted),
+        written(Syntax::Overrides, command.options("--override").into_iter().map(expand).collect()),
+    ]
 }

@@ -156,7 +156,11 @@ impl<'a> Project<'a> {
     fn read_variables(&mut self, files: &[(&'a File<'a>, &'a Node)]) {
         let Some((first, _)) = files.first() else { return };
         let mentions = |text: &str| files.iter().any(|it| it.0.part.text.contains(text));
-        let is_named = |it: &File| mentions("env_file") && mentions(it.name());
+        let words = files.iter().filter(|it| it.0.part.text.contains("env_file"));
+        let words = words
+            .flat_map(|it| it.0.part.text.split(['\n', ' ', '/', '"', '\'', '[', ']', ',', '}']));
+        let words: BTreeSet<&str> = words.collect();
+        let is_named = |it: &File| words.contains(it.name());
         let feeds = |it: &File| {
             let mut names = it.variables.iter().flatten().take(256).map(|it| &it.key);
             names.any(|name| mentions(&format!("${{{name}")) || mentions(&format!("${name}")))
@@ -166,7 +170,7 @@ impl<'a> Project<'a> {
         beside.retain(|it| it.variables.is_some());
         let size: usize = files.iter().map(|it| it.0.part.text.len()).sum();
         let names: usize = beside.iter().flat_map(|it| &it.variables).map(Vec::len).sum();
-        self.work += 1 + names.saturating_mul(size) / 10_000;
+        self.work += 1 + size / 64 + names.saturating_mul(size) / 10_000;
         beside.retain(|it| {
             self.work <= MAX_WORK && (it.name() == ".env" || !is_named(it) && feeds(it))
         });

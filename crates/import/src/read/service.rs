@@ -138,7 +138,8 @@ impl<'a> Project<'a> {
                 for item in list.items() {
                     let short = item.text().map(|it| self.expand(it));
                     let mut short = short.iter().flat_map(|it| it.split(':')).map(String::from);
-                    let mut half = |key| short.next().or(Some(self.expand(item.text_at(&[key])?)));
+                    let mut half =
+                        |key| short.next().or(item.text_at(&[key]).map(|it| self.expand(it)));
                     if let (Some(source), Some(target)) = (half("source"), half("target")) {
                         mounts.insert(target, (key, layer, item, source));
                     }

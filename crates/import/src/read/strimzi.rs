@@ -6,7 +6,7 @@ use super::image::Image;
 use super::tree::Node;
 use super::{Part, Reader, properties, version};
 use crate::branches::{ClusterName, Condition};
-use crate::facts::{Audience, Entry, Section, Standing, Stated, Unpinned};
+use crate::facts::{Audience, Entry, Section, Standing, Stated};
 use crate::syntax::Syntax;
 use crate::{CaveatKind, names, placeholder};
 
@@ -106,15 +106,6 @@ impl Reader<'_> {
         {
             self.facts.cluster.eligible_leader_replicas =
                 Some(Stated { value: false, at: node.place(part) });
-        }
-    }
-
-    /// Notes a release's number, or that one is there but cannot be read.
-    pub(super) fn stated_release(&mut self, text: &str, at: crate::Place) {
-        let cluster = &mut self.facts.cluster;
-        match version::parse(text) {
-            Some(value) => cluster.note_release(Stated { value, at }),
-            None => cluster.unpinned_release = Some(Stated { value: Unpinned::Unreadable, at }),
         }
     }
 

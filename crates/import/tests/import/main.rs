@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod clients;
+mod clusters;
+mod compose;
 mod connect;
 mod containers;
 mod damage;
@@ -9,10 +11,12 @@ mod fixes;
 mod flows;
 mod frameworks;
 mod grouping;
+mod kubernetes;
 mod properties;
 mod samples;
 mod scenario;
 mod spring;
+mod terraform;
 mod tools_and_code;
 
 use highwater_import::{Choices, Error, Estate, Input, import};
