@@ -60,7 +60,7 @@ impl<'a> Runner<'a> {
         jobs: &[J],
         run: &(dyn Fn(&J) -> Result<R, Doubt> + Sync),
     ) -> Vec<Option<R>> {
-        let results = match self.options.threads.min(jobs.len()) {
+        let results: Vec<_> = match self.options.threads.min(jobs.len()) {
             #[cfg(not(target_family = "wasm"))]
             threads @ 2.. => in_parallel(threads, jobs, run),
             _ => jobs.iter().map(run).collect(),
