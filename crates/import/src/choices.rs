@@ -213,7 +213,9 @@ impl<'a> Interview<'a> {
             let rank = ALL.iter().position(|question| question.0 == answer.name);
             let listed = by_name.entry((rank.unwrap_or(ALL.len()), answer.name.clone()));
             let listed = listed.or_default();
-            if listed.last() != Some(&answer) {
+            // An application's many clients would each repeat the same answer.
+            let mut own = listed.iter().rev().take_while(|it| it.subject == answer.subject);
+            if !own.any(|it| (&it.value, &it.tries) == (&answer.value, &answer.tries)) {
                 listed.push(answer);
             }
         }

@@ -46,17 +46,60 @@ impl ClientId {
     }
 }
 
+/// Spares each flow a walk through all the clients and assumptions. Those under `None` are everyone's.
+#[derive(Default)]
+struct Lookup<'a> {
+    users: BTreeMap<Option<&'a String>, Vec<ClientId>>,
+    assumptions: BTreeMap<Option<&'a Subject>, Vec<usize>>,
+}
+
+impl<'a> Lookup<'a> {
+    fn of(estate: &'a Estate) -> Self {
+        let mut lookup = Self::default();
+        for id in estate.client_ids() {
+            let topics = &estate.client(id).topics;
+            for topic in topics.iter().map(Some).chain(topics.is_empty().then_some(None)) {
+                lookup.users.entry(topic).or_default().push(id);
+            }
+        }
+        for (index, it) in estate.assumptions.iter().enumerate() {
+            // One with a plain name is about every topic or application, unless it is open.
+            let is_general = it.tries.is_empty() && !it.name.contains('/');
+            lookup.assumptions.entry((!is_general).then_some(&it.subject)).or_default().push(index);
+        }
+        lookup
+    }
+
+    /// In the order of the estate.
+    fn users(&self, topic: &Topic) -> Vec<ClientId> {
+        let lists = [None, Some(&topic.name)].into_iter().filter_map(|key| self.users.get(&key));
+        let mut users: Vec<ClientId> = lists.flatten().copied().collect();
+        users.sort_by_key(|id| (id.application, !id.is_producer, id.index));
+        users
+    }
+
+    /// Their places in the estate's list, in order.
+    fn assumptions(&self, subjects: &BTreeSet<Subject>) -> impl Iterator<Item = usize> {
+        let keys = subjects.iter().map(Some).chain([None]);
+        let all = keys.filter_map(|key| self.assumptions.get(&key)).flatten();
+        all.copied().collect::<BTreeSet<_>>().into_iter()
+    }
+}
+
 impl Estate {
     /// Every application on each topic that it may use, and then each topic that none uses.
     pub fn flows(&self) -> Vec<Flow> {
         let mut flows = Vec::new();
+        let lookup = Lookup::of(self);
         for (index, topic) in self.topics.iter().enumerate() {
-            let users = self.users(topic);
+            let users = lookup.users(topic);
             let applications: BTreeSet<_> = users.iter().map(|id| id.application).collect();
-            flows.extend(applications.iter().map(|it| (*it, self.flow(*it, index, &users))));
+            flows.extend(
+                applications.iter().map(|it| (*it, self.flow(*it, index, &users, &lookup))),
+            );
             if users.is_empty() {
                 let stand_ins = [true, false].map(ClientId::stand_in);
-                flows.push((None, self.flow(None, index, &stand_ins)));
+                flows.push((None, self.flow(None, index, &stand_ins, &lookup)));
             }
         }
         flows.sort_by_key(|(application, _)| (application.is_none(), *application));
@@ -97,11 +140,13 @@ impl Estate {
         })
     }
 
-    fn users(&self, topic: &Topic) -> Vec<ClientId> {
-        self.client_ids().filter(|id| self.client(*id).may_use(topic)).collect()
-    }
-
-    fn flow(&self, application: Option<usize>, topic_index: usize, users: &[ClientId]) -> Flow {
+    fn flow(
+        &self,
+        application: Option<usize>,
+        topic_index: usize,
+        users: &[ClientId],
+        lookup: &Lookup,
+    ) -> Flow {
         let topic = &self.topics[topic_index];
         let (own, others): (Vec<ClientId>, Vec<_>) =
             users.iter().partition(|id| id.application == application);
@@ -147,10 +192,6 @@ impl Estate {
             .map(|id| self.client(*id))
             .map(|it| it.other_library.unwrap_or(it.library.name()))
             .collect();
-        // One with a plain name is about every topic or application, unless it is open.
-        let is_its = |it: &&Assumption| {
-            subjects.contains(&it.subject) || it.tries.is_empty() && !it.name.contains('/')
-        };
         Flow {
             application: application.map(|index| self.applications[index].name.clone()),
             library: libraries.into_iter().collect::<Vec<_>>().join(", "),
@@ -158,7 +199,10 @@ impl Estate {
             scenario: topic.can_be_created(&self.cluster).then_some(scenario),
             only_reads,
             caveats,
-            assumptions: self.assumptions.iter().filter(is_its).cloned().collect(),
+            assumptions: lookup
+                .assumptions(&subjects)
+                .map(|index| self.assumptions[index].clone())
+                .collect(),
             clients,
         }
     }
