@@ -8,31 +8,31 @@ use crate::syntax::{Library, Syntax};
 use crate::{Place, roles};
 
 /// The name, and the signs of the library, of a producer and of a consumer. Signs are in lower
-/// case, without quotes. `|` parts alternatives, `&` what must all be there, and `!` ends a word.
+/// case, without quotes. `|` parts alternatives, `&` what must all be there, and `!` marks a word's edge.
 #[rustfmt::skip]
 const LIBRARIES: &[[&str; 4]] = &[
-    [STREAMS, "org.apache.kafka.streams|streamsconfig|streamsbuilder|processing.guarantee|default.key.serde|application.id&bootstrap.servers", "", ""],
+    [STREAMS, "org.apache.kafka.streams|!streamsconfig!|!streamsbuilder!|processing.guarantee|default.key.serde|application.id&bootstrap.servers", "", ""],
     ["confluent-kafka-javascript", "kafka-javascript&kafkajs!", ".producer(", ".consumer("],
     ["kafkajs", "kafkajs!|new kafka({|eachmessage:|transport.kafka", ".producer(|clientkafka", ".consumer(|eachmessage|eachbatch|consumer:"],
     ["sarama", "sarama", "producer", "consumer"],
-    ["franz-go", "twmb/franz-go|kgo.", "produce|acks", "consume|poll"],
+    ["franz-go", "twmb/franz-go|!kgo.", "produce|acks", "consume|poll"],
     ["kafka-go", "segmentio/kafka-go|kafka.writer|kafka.newwriter(|kafka.newreader(|kafka.readerconfig", "writer|writemessages", "reader|readmessage"],
     ["watermill", "watermill-kafka", "publisher", "subscriber"],
-    ["aiokafka", "aiokafka", "producer", "consumer"],
+    ["aiokafka", "!aiokafka", "producer", "consumer"],
     ["faust", "import faust|faust.app(", "", ""],
     ["faststream", "faststream&kafka", "publish", "subscriber"],
     ["quix-streams", "quixstreams", "", ""],
-    ["pykafka", "pykafka", "producer", "consumer"],
-    ["flink", "flink&kafkasink|flink&kafkasource|flinkkafka|flink.connector.kafka|connector = kafka&create table|connector=kafka&create table", "sink|producer", "source|consumer"],
+    ["pykafka", "!pykafka", "producer", "consumer"],
+    ["flink", "!flink!&kafkasink|!flink!&kafkasource|!flinkkafka|flink.connector.kafka|connector = kafka&create table|connector=kafka&create table", "sink|producer", "source|consumer"],
     ["spark", "format(kafka)|kafkautils.create", "writestream|.write.", "readstream|.read.|kafkautils"],
-    ["beam", "kafkaio.", "write", "read"],
+    ["beam", "!kafkaio.", "write", "read"],
     ["kafka-python", "\nkafka-python|from kafka import|from kafka.|import kafka\n|(bootstrap_servers=|\nbootstrap_servers=&kafkaproducer(|\nbootstrap_servers=&kafkaconsumer(", "producer", "consumer"],
     ["kafka-node", "kafka-node", "producer", "consumer"],
-    ["ruby-kafka", "ruby-kafka|kafka.new([|kafka.new(seed_brokers|require kafka\n|deliver_message|each_message do", "produce|deliver_message", "consumer|each_message"],
-    ["karafka", "karafka|waterdrop|racecar&kafka", "", ""],
-    ["brod", ":brod!|broadwaykafka|kafkaex!", "", ""],
-    ["kafka-rust", "use kafka::|rskafka", "produce", "consume"],
-    ["kafkaflow", "kafkaflow", "producer", "consumer"],
+    ["ruby-kafka", "ruby-kafka|kafka.new([|kafka.new(seed_brokers|require kafka\n|deliver_message&kafka|each_message do&kafka", "produce|deliver_message", "consumer|each_message"],
+    ["karafka", "karafka|waterdrop&kafka|racecar&kafka", "", ""],
+    ["brod", ":brod!|broadwaykafka|!kafkaex!", "", ""],
+    ["kafka-rust", "use kafka::|!rskafka!", "produce", "consume"],
+    ["kafkaflow", "!kafkaflow!", "producer", "consumer"],
     ["masstransit", "masstransit&kafka", "producer", "topicendpoint"],
     ["alpakka", "akka.kafka|pekko.kafka|akka {&kafka|pekko {&kafka", "producer", "consumer"],
     ["fs2-kafka", "fs2.kafka", "producer", "consumer"],
@@ -43,7 +43,7 @@ const LIBRARIES: &[[&str; 4]] = &[
     ["micronaut", "micronaut&kafka", "producers|@kafkaclient", "consumers|@kafkalistener"],
     ["camel", "camel.component.kafka|org.apache.camel&kafka:", "", ""],
     ["log4j", "kafkaappender|<kafka name", "kafka", ""],
-    ["logstash", "kafka {&=>", "topic_id", "topics =>|topics_pattern|group_id"],
+    ["logstash", "!kafka {&=>&output|!kafka {&=>&input|!kafka {&bootstrap_servers =>", "topic_id", "topics =>|topics_pattern|group_id"],
     ["filebeat", "output.kafka|beat.inputs&kafka|beat.modules&kafka", "output.kafka|\nkafka:", "type: kafka"],
     ["fluent-bit", "name kafka&[output]|name kafka&[input]|name: kafka\n&pipeline:", "[output]|outputs:", "group_id|poll_ms"],
     ["fluentd", "@type kafka|@type rdkafka", "<match", "consumer_group"],
@@ -69,18 +69,22 @@ impl Plain {
         Self(format!("\n{lines}").replace(['"', '\''], "").to_lowercase())
     }
 
+    fn position(&self, sign: &str) -> Option<usize> {
+        let word = sign.trim_matches('!');
+        let is_whole = |start: &usize| {
+            let (before, after) = (&self.0[..*start], &self.0[start + word.len()..]);
+            !(sign.starts_with('!') && before.ends_with(char::is_alphabetic)
+                || sign.ends_with('!') && after.starts_with(char::is_alphabetic))
+        };
+        let start = self.0.match_indices(word).map(|it| it.0).find(is_whole)?;
+        Some(start + usize::from(word.starts_with('\n')))
+    }
+
     /// The line, from 0, on which one of the alternatives shows.
     fn find(&self, signs: &str) -> Option<usize> {
-        let position = |sign: &str| match sign.strip_suffix('!') {
-            Some(word) => self
-                .0
-                .match_indices(word)
-                .map(|it| it.0)
-                .find(|start| !self.0[start + word.len()..].starts_with(char::is_alphabetic)),
-            None => self.0.find(sign).map(|start| start + usize::from(sign.starts_with('\n'))),
-        };
         let start = signs.split('|').filter(|it| !it.is_empty()).find_map(|all| {
-            all.split('&').map(position).collect::<Option<Vec<_>>>()?.first().copied()
+            let places: Option<Vec<usize>> = all.split('&').map(|it| self.position(it)).collect();
+            places?.first().copied()
         })?;
         Some(self.0[..start].matches('\n').count().saturating_sub(1))
     }

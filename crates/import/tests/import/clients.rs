@@ -61,6 +61,7 @@ fn two_producers_in_one_configuration_keep_their_own_settings() {
 #[test]
 fn neither_a_comment_nor_a_longer_word_names_a_library() {
     assert_eq!(kinds("acks=all\nvalue.serializer=a.KafkaJsonSerializer"), []);
+    assert_eq!(kinds("acks=all\nclient.id=headersKafka"), []);
     assert_eq!(kinds("# Once we used sarama.\nacks=all"), []);
 }
 
@@ -148,6 +149,11 @@ fn librdkafka_stops_at_a_name_that_it_does_not_know() {
         assert_eq!(pasted(&text)[0].library, "librdkafka", "{text}");
         assert_eq!(kinds(&text), expected, "{text}");
     }
+}
+
+#[test]
+fn a_field_in_a_program_is_no_misspelt_setting() {
+    assert_eq!(kinds("import confluent_kafka\nconf = {'acks': 1}\nif not partition.isr: pass"), []);
 }
 
 #[test]

@@ -26,8 +26,14 @@ const PRODUCER_TYPES: &[&str] = &[
     "ThreadedProducer",
     "RD_KAFKA_PRODUCER",
 ];
-const CONSUMER_TYPES: &[&str] =
-    &["KafkaListener", "KafkaConsumer.", "BaseConsumer", "StreamConsumer", "RD_KAFKA_CONSUMER"];
+const CONSUMER_TYPES: &[&str] = &[
+    "KafkaListener",
+    "ConcurrentKafkaListenerContainerFactory",
+    "KafkaConsumer.",
+    "BaseConsumer",
+    "StreamConsumer",
+    "RD_KAFKA_CONSUMER",
+];
 const SETTERS: &[&str] = &["Add", "SetKey", "put", "set", "setProperty"];
 /// Calls that bring in settings from somewhere else, as bare letters.
 const LOADERS: &[&str] = &["buildconsumerproperties", "buildproducerproperties", "putall"];
@@ -274,11 +280,13 @@ impl Source<'_> {
         let is_springs = self.words().any(|(_, word)| {
             word.contains("KafkaListener") || word.ends_with("KafkaConsumerFactory")
         });
-        let ack_mode = self.words().find_map(|(index, word)| {
+        let ack_modes = self.words().filter_map(|(index, word)| {
             let (_, mode) =
                 word.split_once("AckMode.").filter(|it| !it.1.contains(char::is_lowercase))?;
             Some(Entry::new("AckMode", mode, self.place(&self.tokens[index])))
         });
+        // Which listener has which is not known, so one that is not modelled counts for all.
+        let ack_mode = ack_modes.max_by_key(|it| it.value.contains("TIME") || it.value == "COUNT");
         let polls =
             self.call(|it| ["consume", "poll", "readmessage"].iter().any(|end| it.ends_with(end)));
         let commits = self.call(|name| name.contains("commit")).is_some();

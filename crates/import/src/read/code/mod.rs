@@ -43,6 +43,8 @@ struct Scanner<'a, 'r> {
     part: Part<'a>,
     /// Other spellings of a setting's name count only in a text that is about Kafka.
     is_about_kafka: bool,
+    /// In a program, a dotted name outside quotes is a field, and no misspelt setting.
+    is_program: bool,
     /// The client that the code mentioned last.
     context: Audience,
     topic: Option<Declaration>,
@@ -58,10 +60,12 @@ impl Reader<'_> {
         let is_about_kafka = ["kafka", "bootstrap", "producer", "consumer", "acks"]
             .iter()
             .any(|word| lower.contains(word));
+        let client = guess::client(part.text, &part.base_name());
         let mut scanner = Scanner {
             reader: self,
             part,
             is_about_kafka,
+            is_program: client.is_some(),
             context: Audience::Unknown,
             topic: None,
             object: 0,
@@ -79,7 +83,6 @@ impl Reader<'_> {
             _ => syntax.unwrap_or(Syntax::JavaCalls),
         };
         let first = self.facts.sections.len();
-        let client = guess::client(part.text, &part.base_name());
         if is_about_kafka || !found.is_empty() {
             let source = Source { part, tokens: &tokens, objects: &objects, syntax, client };
             source.add_clients(found, &mut self.facts);
@@ -269,6 +272,7 @@ impl Scanner<'_, '_> {
         let (audience, key) = match is_literal.then_some((Audience::Unknown, word)).or_else(relaxed)
         {
             Some(setting) => setting,
+            None if self.is_program && matches!(syntax, Syntax::Properties { .. }) => return,
             None if self.reader.spend(1) && names::is_slip(word) => (Audience::Unknown, word),
             None => return,
         };
