@@ -6,7 +6,9 @@ use highwater_audit::{Cause, Count};
 use highwater_explain::{Story, Tone, advice, cause, note, pin, story, verdict};
 use highwater_history::Fact;
 use highwater_replay::{Adviser, Run, Timeline, Trace};
-use highwater_scenario::{Action, Commit, Event, Instant, Outage, Plan, Scenario, Span, Target};
+use highwater_scenario::{
+    Action, BrokerId, Commit, Event, Instant, Outage, Plan, Scenario, Span, Target,
+};
 
 fn load(name: &str) -> (Scenario, Rc<Plan>) {
     let path = format!("{}/../../tests/scenarios/{name}.toml", env!("CARGO_MANIFEST_DIR"));
@@ -168,6 +170,19 @@ fn advice_bears_on_the_cause_and_is_no_matter_of_luck() {
         while !adviser.advance(10_000) {}
         assert_eq!(adviser.advice().unwrap().change.label(), "commit=sync");
     }
+}
+
+#[test]
+fn a_true_remedy_survives_the_moved_faults() {
+    let mut scenario = Scenario::parse(include_str!("../../../static/opening.toml")).unwrap();
+    let leader = Some(Target::Broker(BrokerId(1)));
+    scenario.events =
+        vec![Event::new(Instant::ZERO + Span::seconds(8), Action::Down(Outage::Crash), leader)];
+    let plan = Rc::new(scenario.plan().unwrap());
+    let record = Run::complete(plan.clone()).unwrap().judge().records(Count::Lost, None)[0];
+    let mut adviser = Adviser::new(&scenario, record, Count::Lost, plan.end());
+    while !adviser.advance(10_000) {}
+    assert_eq!(adviser.advice().unwrap().change.label(), "acks=all");
 }
 
 #[test]

@@ -356,3 +356,28 @@ pub(crate) fn advice(
     }
     sentences.join(" ")
 }
+
+#[cfg(test)]
+mod tests {
+    use highwater_audit::Invariant;
+
+    use super::*;
+
+    #[test]
+    fn only_a_fragile_counterexample_says_on_how_many_seeds() {
+        let said = |seeds| {
+            let (scenario, sentence) = (Scenario::default(), "Harm.".to_owned());
+            broken(&Counterexample { scenario, sentence, steps: Vec::new(), seeds }, 0)
+        };
+        assert!(said(17).ends_with("on 17 of 20 other seeds."));
+        assert_eq!(said(18), "Broken with no fault at all. Harm.");
+    }
+
+    #[test]
+    fn a_broken_invariant_is_a_reason_not_to_judge() {
+        let reason = in_doubt(&[Doubt::Unsound(Invariant::HarmHasCause), Doubt::Abandoned]);
+        assert!(
+            reason.unwrap().starts_with("2 runs gave no verdict. The first broke the invariant")
+        );
+    }
+}
