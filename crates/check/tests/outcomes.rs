@@ -57,7 +57,11 @@ fn each_application_answers_for_what_it_does() {
 
 #[test]
 fn two_producers_of_one_application_are_both_judged() {
-    let files = [BROKER, ("metrics.properties", "acks=1"), ("orders.properties", "acks=all")];
+    let files = [
+        BROKER,
+        ("src/main/resources/metrics.properties", "acks=1"),
+        ("src/main/resources/orders.properties", "acks=all"),
+    ];
     assert_eq!(table(&check(&files, &[], &[NoLoss])), ["application events broken"]);
 }
 
