@@ -159,7 +159,10 @@ fn for_client(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
     let dotted = format!("{path}.{key}");
     let variable = || dotted.replace('-', "").replace('.', "_").to_ascii_uppercase();
     let beside = |pair: Option<Pair>, name: &str, notation| {
-        pair.map(|it| it.beside(site, name, &goal.value, notation)).unwrap_or_default()
+        let beside = |it: Pair| {
+            it.beside(site, name, &goal.value, it.key_quote().map_or(notation, Notation::Quoted))
+        };
+        pair.map(beside).unwrap_or_default()
     };
     let first = Pair::first(site.line());
     match section.syntax {
@@ -175,7 +178,6 @@ fn for_client(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
             let pair = section.entries.first().and_then(|it| Pair::find(site.line(), &it.spelt));
             beside(pair, &dotted, Notation::Plain)
         }
-        Syntax::Json => beside(first, &dotted, Notation::Quoted('"')),
         _ => beside(first, &dotted, Notation::Plain),
     }
 }

@@ -7,11 +7,13 @@ use super::secrets::Vocabulary;
 use super::snapshot::Snapshot;
 use super::text::{self, Edit, Text};
 use super::{Change, Diff, Party, Patch, edits, upgrade};
+use crate::merge::Given;
 use crate::{Choices, Estate, Input, import};
 
-/// Each proof reads all the files again. Past either limit, the remaining changes are steps.
+/// Each proof reads all the files again. Past these limits, the remaining changes are steps.
+const MIN_IMPORTS: usize = 6;
 const MAX_IMPORTS: usize = 600;
-const MAX_IMPORTED_BYTES: usize = 24 << 20;
+const MAX_IMPORTED_BYTES: usize = 8 << 20;
 
 pub struct Draft<'a> {
     originals: &'a [Input],
@@ -46,7 +48,7 @@ impl<'a> Draft<'a> {
             inputs: inputs.to_vec(),
             choices: choices.clone(),
             reading: None,
-            imports_left: MAX_IMPORTS.min(MAX_IMPORTED_BYTES / bytes.max(1)),
+            imports_left: (MAX_IMPORTED_BYTES / bytes.max(1)).clamp(MIN_IMPORTS, MAX_IMPORTS),
         }
     }
 
@@ -57,8 +59,7 @@ impl<'a> Draft<'a> {
 
     /// Edits every place that the goal needs, or none. Returns whether the files now meet it.
     pub fn edit(&mut self, goal: &Change) -> bool {
-        self.reading = self.reading.take().or_else(|| self.read(&self.inputs.clone()));
-        let Some(start) = self.reading.clone() else { return false };
+        let Some(start) = self.reading() else { return false };
         let inputs = self.inputs.clone();
         let is_done = match goal.key.as_str() {
             KAFKA => self.upgrade(&start, goal),
@@ -68,6 +69,30 @@ impl<'a> Draft<'a> {
             (self.inputs, self.reading) = (inputs, Some(start));
         }
         is_done.is_some()
+    }
+
+    /// Gives many owners one setting with one proof, if the first proposal for each will do.
+    pub fn edit_together(&mut self, goals: &[Change]) -> bool {
+        let Some(now) = self.reading() else { return false };
+        let first = |goal| {
+            let holders = now.estate.holders(goal);
+            let proposals =
+                edits::proposals(&now.estate, &now.texts, goal, holders.first()?, &holders);
+            proposals.into_iter().find(|edits| self.may_show(edits))
+        };
+        let edits: Vec<Edit> = goals.iter().filter_map(first).flatten().collect();
+        let works = |estate: &Estate| goals.iter().all(|goal| is_met(estate, goal));
+        self.attempt(&now, &goals[0], edits, works).is_some()
+    }
+
+    fn reading(&mut self) -> Option<Rc<Reading>> {
+        (self.imports_left > 0).then_some(())?;
+        self.reading = self.reading.take().or_else(|| self.read(&self.inputs.clone()));
+        self.reading.clone()
+    }
+
+    fn may_show(&self, edits: &[Edit]) -> bool {
+        edits.iter().flat_map(|(_, splice)| &splice.new).all(|line| self.vocabulary.covers(line))
     }
 
     fn upgrade(&mut self, now: &Reading, goal: &Change) -> Option<()> {
@@ -90,13 +115,7 @@ impl<'a> Draft<'a> {
             let proposals = edits::proposals(&before.estate, &before.texts, goal, holder, &holders);
             now = proposals.into_iter().find_map(|it| self.attempt(&before, goal, it, gains))?;
         }
-        // What a running broker reports, or what the user assumes, beats any file.
-        let given = now.estate.given(goal)?;
-        (given.is(&goal.value) && given.rivals.is_empty() && !given.is_chosen).then_some(())?;
-        match now.estate.topic(goal).filter(|_| goal.key == REPLICAS) {
-            Some(topic) => (topic.replicas.value.to_string() == goal.value).then_some(()),
-            None => Some(()),
-        }
+        is_met(&now.estate, goal).then_some(())
     }
 
     fn attempt(
@@ -106,13 +125,13 @@ impl<'a> Draft<'a> {
         mut edits: Vec<Edit>,
         works: impl Fn(&Estate) -> bool,
     ) -> Option<Rc<Reading>> {
-        let is_safe = |line: &String| self.vocabulary.covers(line);
-        edits.iter().flat_map(|(_, splice)| &splice.new).all(is_safe).then_some(())?;
+        self.may_show(&edits).then_some(())?;
         let mut inputs = self.inputs.clone();
         edits.sort();
         edits.dedup_by_key(|(input, splice)| (*input, splice.old));
-        for (input, splice) in edits.iter().rev() {
-            inputs[*input].bytes = text::apply(&inputs[*input].bytes, splice);
+        for edits in edits.chunk_by(|a, b| a.0 == b.0) {
+            let bytes = &mut inputs[edits[0].0].bytes;
+            *bytes = text::apply(bytes, edits.iter().map(|edit| &edit.1));
         }
         let after = self.read(&inputs)?;
         let is_proved = before.snapshot.leads_to(&after.snapshot, goal, self.goals)
@@ -144,6 +163,15 @@ impl<'a> Draft<'a> {
     pub fn finish(self, steps: Vec<String>) -> Patch {
         Patch { diffs: self.diffs(&self.inputs), steps, inputs: self.inputs, choices: self.choices }
     }
+}
+
+/// What a running broker reports, or what the user assumes, beats any file.
+fn is_met(estate: &Estate, goal: &Change) -> bool {
+    let is_stated = |it: &Given| it.is(&goal.value) && it.rivals.is_empty() && !it.is_chosen;
+    let topic = estate.topic(goal).filter(|_| goal.key == REPLICAS);
+    estate.given(goal).is_some_and(is_stated)
+        && estate.holders(goal).iter().all(|it| is_content(estate, it, goal))
+        && topic.is_none_or(|topic| topic.replicas.value.to_string() == goal.value)
 }
 
 /// A node needs no line for a value that is its default.

@@ -10,7 +10,7 @@ use super::line::{Notation, Pair};
 use super::text::{Edit, Site, Splice, Text};
 use super::yaml;
 use super::{Change, Party, blocks, libraries};
-use crate::facts::{Entry, Section, Standing};
+use crate::facts::{Audience, Entry, Section, Standing};
 use crate::merge::Given;
 use crate::syntax::{EnvStyle, Library, Syntax};
 use crate::{Estate, Place, names};
@@ -82,29 +82,25 @@ impl<'a> Written<'a> {
         }
     }
 
+    /// A text of code has one syntax for all its lines, so the line itself has the first word.
     fn notation(&self, site: Site, pair: Pair) -> Notation {
-        let key_quote = pair.before.chars().last().filter(|c| "\"'".contains(*c));
-        match self.syntax {
-            Syntax::Environment { .. }
-            | Syntax::SpringEnvironment { .. }
-            | Syntax::ConfluentOperator => Notation::Strings,
-            Syntax::Library(Library::DotNetJson) if self.standing == Standing::Written => {
-                Notation::Quoted('"')
-            }
-            Syntax::Library(_) if key_quote.is_none() || site.file_has("\": ") => Notation::Typed,
-            Syntax::Json | Syntax::JavaCalls | Syntax::Library(_) => Notation::Quoted('"'),
-            Syntax::Dictionary { quote, separator: " = " } => Notation::Quoted(quote),
-            // A text of code has one syntax, which need not be this line's.
-            _ if self.standing != Standing::Guessed => Notation::Plain,
-            Syntax::Dictionary { quote, .. } | Syntax::Subscript { quote } => {
-                Notation::Quoted(key_quote.unwrap_or(quote))
-            }
-            Syntax::Keywords => Notation::Python,
-            Syntax::Properties { .. }
-                if !self.spelt.contains('.') && (site.file_has("(") || site.file_has("{")) =>
-            {
-                Notation::Unsure
-            }
+        let is_code = self.standing == Standing::Guessed;
+        match (self.syntax, pair.key_quote()) {
+            (Syntax::Library(Library::DotNetJson), _) if is_code => Notation::Typed,
+            (_, Some(quote)) if is_code || quote == '"' => Notation::Quoted(quote),
+            (Syntax::Library(_), _) => Notation::Typed,
+            (
+                Syntax::Environment { .. }
+                | Syntax::SpringEnvironment { .. }
+                | Syntax::ConfluentOperator,
+                _,
+            ) => Notation::Strings,
+            _ if !is_code => Notation::Plain,
+            _ if self.spelt.ends_with("_CONFIG") => Notation::Quoted('"'),
+            (Syntax::Yaml { .. }, _) => Notation::Plain,
+            _ if self.spelt.contains('.') => Notation::Plain,
+            (Syntax::Keywords, _) => Notation::Python,
+            _ if site.file_has("(") || site.file_has("{") => Notation::Unsure,
             _ => Notation::Plain,
         }
     }
@@ -143,7 +139,7 @@ impl<'a> Editor<'a> {
         let Some(value) = self.value(written, notation) else { return Vec::new() };
         let here = |line| (site.input, Splice::replace(site.index, line));
         let (name, default) = pair.variable(&value).unzip();
-        let mut edits = name.map(|name| self.redefine(name)).unwrap_or_default();
+        let mut edits = name.map(|name| self.redefine(name, pair.key)).unwrap_or_default();
         edits
             .extend(default.flatten().into_iter().chain(pair.replaced(&value, notation)).map(here));
         edits
@@ -159,10 +155,17 @@ impl<'a> Editor<'a> {
             .then_some((site.input, splice))
     }
 
-    fn redefine(&self, name: &str) -> Vec<Edit> {
+    /// Nothing if the variable fills in anything but `key`, which import might not see change.
+    fn redefine(&self, name: &str, key: &str) -> Vec<Edit> {
         let lines = self.texts.iter().enumerate().flat_map(|(input, text)| {
             text.lines.iter().enumerate().map(move |(index, line)| (input, index, line))
         });
+        let uses = [format!("${{{name}"), format!("${name}")];
+        let is_other_use =
+            |line: &String| uses.iter().any(|it| line.contains(it)) && !line.contains(key);
+        if lines.clone().any(|(.., line)| is_other_use(line)) {
+            return Vec::new();
+        }
         let edits = lines.filter_map(|(input, index, line)| {
             let pair = Pair::first(line).filter(|pair| pair.key == name)?;
             Some((
@@ -198,7 +201,12 @@ impl<'a> Editor<'a> {
             };
             let own: Vec<&Entry> = section.entries.iter().filter(is_its).collect();
             let keys: BTreeSet<&String> = own.iter().map(|it| &it.key).collect();
-            if !is_code || keys.len() == own.len() {
+            // A map whose every key suits a topic may be one's, and must not get a broker's key.
+            let may_be_topics = scope == Scope::Broker
+                && section.audience != Audience::Broker
+                && !matches!(section.syntax, Syntax::Properties { .. })
+                && own.iter().all(|it| names::is_known(Scope::Topic, &it.key));
+            if (!is_code || keys.len() == own.len()) && !may_be_topics {
                 siblings.extend(own.into_iter().rev().take(100).map(|entry| (entry, *section)));
             }
         }

@@ -32,27 +32,36 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
             goals.insert(default);
         }
     }
-    let mut needed: Vec<Change> = goals.iter().filter_map(|it| prerequisite(estate, it)).collect();
+    let counts = goals.iter().filter(|it| it.sets_replicas() || it.key == BROKERS);
+    let mut brokers = counts.filter_map(Change::number).fold(estate.brokers(), u32::max);
+    goals.retain(|it| it.key != BROKERS);
+    let mut needed: Vec<Change> =
+        goals.iter().filter_map(|it| prerequisite(estate, it, brokers)).collect();
     let parties: BTreeSet<&Party> = changes.iter().map(|it| &it.party).collect();
     needed.extend(parties.into_iter().chain([&Party::Cluster]).flat_map(|it| slips(estate, it)));
+    brokers = needed
+        .iter()
+        .filter(|it| it.sets_replicas())
+        .filter_map(Change::number)
+        .fold(brokers, u32::max);
+    if brokers > estate.brokers() {
+        needed.push(Change::new(Party::Cluster, BROKERS, &brokers.to_string()));
+    }
     for goal in needed {
         if !goals.iter().any(|it| it.has_same_target(&goal)) {
             goals.insert(goal);
         }
     }
-    let widest = goals.iter().filter(|it| it.sets_replicas()).filter_map(Change::number).max();
-    let asked = goals.iter().filter(|it| it.key == BROKERS).filter_map(Change::number).max();
-    goals.retain(|it| it.key != BROKERS);
-    let brokers = widest.max(asked).filter(|count| *count > estate.brokers());
-    goals.extend(brokers.map(|count| Change::new(Party::Cluster, BROKERS, &count.to_string())));
-
     let mut goals: Vec<Change> = goals.into_iter().collect();
-    goals.sort_by_key(|it| match it.key.as_str() {
-        BROKERS => 0,
-        _ if it.sets_replicas() => 1,
-        "enable.idempotence" => 3,
-        KAFKA | ELIGIBLE => 4,
-        _ => 2,
+    goals.sort_by_cached_key(|it| {
+        let stage = match it.key.as_str() {
+            BROKERS => 0,
+            _ if it.sets_replicas() => 1,
+            "enable.idempotence" => 3,
+            KAFKA | ELIGIBLE => 4,
+            _ => 2,
+        };
+        (stage, it.scope().name(), it.key.clone())
     });
     goals
 }
@@ -99,13 +108,13 @@ pub fn is_declared(topic: &Topic) -> bool {
         .any(|it| matches!(&it.audience, Audience::Topic(name) if !name.is_empty()))
 }
 
-fn prerequisite(estate: &Estate, goal: &Change) -> Option<Change> {
+fn prerequisite(estate: &Estate, goal: &Change, brokers: u32) -> Option<Change> {
     match (&goal.party, goal.key.as_str()) {
         // The offsets topic takes the brokers' minimum too, and could accept no commit.
         (Party::Cluster, MIN_ISR) => {
             let setting = Setting::OffsetsTopicReplicationFactor;
             let (width, least) = (estate.cluster.merged.number(setting)?.0, goal.number()?);
-            let wider = least.max(estate.brokers().min(3)).to_string();
+            let wider = least.max(brokers.min(3)).to_string();
             (width < least).then(|| Change::new(Party::Cluster, setting.name(), &wider))
         }
         // Sarama refuses idempotence with more than one open request.

@@ -84,6 +84,11 @@ impl<'a> Pair<'a> {
         self.between.chars().last().filter(|c| QUOTES.contains(c))
     }
 
+    /// The quote around the key alone, as in JSON.
+    pub fn key_quote(self) -> Option<char> {
+        self.between.chars().next().filter(|c| QUOTES.contains(c))
+    }
+
     fn with(self, value: &str) -> String {
         [self.before, self.key, self.between, value, self.after].concat()
     }
@@ -129,7 +134,7 @@ impl<'a> Pair<'a> {
     pub fn variable(self, value: &str) -> Option<(&'a str, Option<String>)> {
         let body = self.value.strip_prefix("${")?.strip_suffix('}')?;
         let (name, default) = body.split_once(':').unwrap_or((body, ""));
-        // Spring's `${acks:-1}` looks the same as the shell's `${ACKS:-1}`, so this may be wrong.
+        // Spring's `${acks:-1}` looks like the shell's `${ACKS:-1}`. The proof tells them apart.
         let sign = if default.starts_with('-') { ":-" } else { ":" };
         let line = self.with(&format!("${{{name}{sign}{value}}}"));
         Some((name, (!default.is_empty()).then_some(line)))
@@ -146,7 +151,7 @@ impl<'a> Pair<'a> {
         let is_constant = self.key.ends_with("_CONFIG") && key_quote.is_empty();
         let key = if is_constant { format!("\"{key}\"") } else { key.into() };
         // In `- "A=1"` the quotes are around the whole pair.
-        let closer = if self.between.starts_with(QUOTES) { "" } else { key_quote };
+        let closer = if self.key_quote().is_some() { "" } else { key_quote };
         let pair = format!("{key_quote}{key}{}{closer}", self.assignment(value, notation));
         match without_lead(lead) {
             "" => self.as_entry(site, &format!("{lead}{pair}"), notation),

@@ -24,6 +24,9 @@ use crate::flow::ClientId;
 use crate::{Choices, Estate, Flow, Input, Place};
 use draft::Draft;
 
+/// Finding where one setting goes can take a pass over its file, so a proof covers only so many.
+const MAX_BATCH: usize = 250;
+
 /// A setting to change. The cluster's key may also be `brokers`, `kafka` or
 /// `eligible_leader_replicas`, and a topic's `replication.factor`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,13 +104,17 @@ impl Estate {
         let goals = goals::of(self, choices, changes);
         let mut draft = Draft::new(self, inputs, choices, &goals);
         let (mut steps, mut advice) = (Vec::new(), Vec::new());
-        for goal in &goals {
-            let is_edited = draft.edit(goal);
-            if !is_edited || goal.key == goals::KAFKA {
-                steps.push(steps::by_hand(self, goal));
-                draft.suppose(|choices| steps::take_as_done(self, goal, is_edited, choices));
+        let alike = goals.chunk_by(|a, b| (a.scope(), &a.key) == (b.scope(), &b.key));
+        for batch in alike.flat_map(|alike| alike.chunks(MAX_BATCH)) {
+            let are_edited = batch.len() > 1 && draft.edit_together(batch);
+            for goal in batch {
+                let is_edited = are_edited || draft.edit(goal);
+                if !is_edited || goal.key == goals::KAFKA {
+                    steps.push(steps::by_hand(self, goal));
+                    draft.suppose(|choices| steps::take_as_done(self, goal, is_edited, choices));
+                }
+                advice.extend(steps::advice(self, goal, is_edited));
             }
-            advice.extend(steps::advice(self, goal, is_edited));
         }
         let mut told = BTreeSet::new();
         steps.extend(advice);

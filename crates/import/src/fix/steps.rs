@@ -18,7 +18,8 @@ const REASSIGN: &str = "kafka-reassign-partitions.sh";
 pub fn by_hand(estate: &Estate, goal: &Change) -> String {
     let Change { key, value, .. } = goal;
     let is_printed = sections(estate, goal).any(|it| it.standing.is_printed());
-    let at = estate.stated_at(goal).filter(|_| !is_printed || key == BROKERS);
+    let at = if goal.party == Party::Cluster { estate.stated_at(goal) } else { estate.place(goal) };
+    let at = at.filter(|_| !is_printed || key == BROKERS);
     let at = at.map(|at| format!(" (see {at})")).unwrap_or_default();
     match (&goal.party, key.as_str()) {
         _ if estate.holders(goal).iter().any(Holder::has_slip) => {
@@ -50,11 +51,7 @@ pub fn by_hand(estate: &Estate, goal: &Change) -> String {
         {
             format!("Run: {}", for_topic(name, goal))
         }
-        (Party::Topic(name), _) => {
-            let declared = sections(estate, goal).last().map(|it| format!(" (see {})", it.at));
-            let at = if at.is_empty() { declared.unwrap_or_default() } else { at };
-            format!("Set {key}={value} for topic {name}{at}.")
-        }
+        (Party::Topic(name), _) => format!("Set {key}={value} for topic {name}{at}."),
         (Party::Client(id), _) => for_client(estate, *id, goal, &at),
     }
 }

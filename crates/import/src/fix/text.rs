@@ -1,7 +1,5 @@
 //! The files as numbered lines, and edits that keep every other byte.
 
-use std::ops::Range;
-
 use crate::{Input, Place};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -21,10 +19,6 @@ impl Splice {
 
     pub fn insert(index: usize, new: Vec<String>) -> Self {
         Self { old: (index, index), new }
-    }
-
-    fn range(&self) -> Range<usize> {
-        self.old.0..self.old.1
     }
 }
 
@@ -77,18 +71,22 @@ impl Text {
     }
 }
 
-/// A new line ends as the line that it replaces or follows does.
-pub fn apply(bytes: &[u8], splice: &Splice) -> Vec<u8> {
+/// `splices` are in order. A new line ends as the line that it replaces or follows does.
+pub fn apply<'a>(bytes: &[u8], splices: impl DoubleEndedIterator<Item = &'a Splice>) -> Vec<u8> {
     let body = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(bytes);
     let mut lines: Vec<Vec<u8>> = body.split_inclusive(|it| *it == b'\n').map(Vec::from).collect();
-    let model = lines.iter().take(splice.old.1.max(1)).rfind(|line| line.ends_with(b"\n"));
-    let ending = if model.is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" };
-    let is_open_ended = !body.ends_with(b"\n");
-    if let Some(last) = lines.last_mut().filter(|_| is_open_ended) {
-        last.extend(ending.bytes());
+    let ending = |lines: &[Vec<u8>]| {
+        let model = lines.iter().rfind(|line| line.ends_with(b"\n"));
+        if model.is_some_and(|line| line.ends_with(b"\r\n")) { "\r\n" } else { "\n" }
+    };
+    // A last line with no ending has one for the while, so that it can stop being the last.
+    let lent = if body.ends_with(b"\n") { "" } else { ending(&lines) };
+    lines.last_mut().into_iter().for_each(|last| last.extend(lent.bytes()));
+    for Splice { old: (start, end), new } in splices.rev() {
+        let ending = ending(&lines[..(*end).max(1)]);
+        lines.splice(*start..*end, new.iter().map(|line| format!("{line}{ending}").into()));
     }
-    lines.splice(splice.range(), splice.new.iter().map(|line| format!("{line}{ending}").into()));
     let mut edited = [&bytes[..bytes.len() - body.len()], &lines.concat()].concat();
-    edited.truncate(edited.len() - if is_open_ended { ending.len() } else { 0 });
+    edited.truncate(edited.len() - lent.len());
     edited
 }

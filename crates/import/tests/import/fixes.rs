@@ -144,6 +144,7 @@ fn spring() {
             "<spring.kafka.producer.acks=${ACKS:1}\n>spring.kafka.producer.acks=${ACKS:all}\n>spring.kafka.producer.properties.enable.idempotence=true\n",
             "<export SPRING_KAFKA_PRODUCER_ACKS=1\n>export SPRING_KAFKA_PRODUCER_ACKS=all\n>export SPRING_KAFKA_PRODUCER_PROPERTIES_ENABLE_IDEMPOTENCE=true\n",
             "<JAVA_OPTS=\"-Dspring.kafka.producer.acks=1\"\n>JAVA_OPTS=\"-Dspring.kafka.producer.properties.enable.idempotence=true -Dspring.kafka.producer.acks=all\"\n",
+            "<SPRING_APPLICATION_JSON='{\"spring.kafka.producer.acks\":1}'\n>SPRING_APPLICATION_JSON='{\"spring.kafka.producer.properties.enable.idempotence\":\"true\", \"spring.kafka.producer.acks\":\"all\"}'\n",
             "spring.cloud.stream.kafka.binder:\n<  required-acks: 1\n>  required-acks: all\n>  producer-properties:\n>    enable.idempotence: true\n",
             "mp:\n  messaging:\n    outgoing:\n      orders:\n        connector: smallrye-kafka\n>        acks: all\n>        enable.idempotence: true\n",
         ],
@@ -200,7 +201,10 @@ fn code_that_an_edit_could_break_gets_a_step() {
         // The application may not read a key that it does not have yet.
         "shop.kafka.producer.acks=all\n",
     ] {
-        assert_steps(&patch(text, idempotence), &["Set enable.idempotence=true for the producer."]);
+        assert_steps(
+            &patch(text, idempotence),
+            &["Set enable.idempotence=true for the producer (see mine:"],
+        );
     }
     let expression = "p.put(ProducerConfig.RETRIES_CONFIG, 1 + 2);\n";
     assert_steps(&patch(expression, "producer retries=9"), &["Set retries=9"]);
@@ -277,6 +281,11 @@ fn a_variable_is_changed_where_it_is_defined() {
         patch_with(&[("compose.yml", compose.as_bytes()), (".env", b"LEAST=1\n")], &[], MIN_ISR);
     assert_eq!(patch.inputs[0].bytes, compose.as_bytes());
     assert_eq!(patch.inputs[1].bytes, b"LEAST=2\n");
+    let shared = format!("{compose}  app:\n    image: mine\n    scale: ${{LEAST}}\n");
+    let patch =
+        patch_with(&[("compose.yml", shared.as_bytes()), (".env", b"LEAST=1\n")], &[], MIN_ISR);
+    assert_eq!(patch.inputs[0].bytes, shared.replace("${LEAST:-1}", "2").as_bytes());
+    assert_eq!(patch.inputs[1].bytes, b"LEAST=1\n");
 }
 
 #[test]
@@ -334,6 +343,22 @@ fn terraform_and_commands_that_create_topics() {
             "<kafka-topics --bootstrap-server $B --create --topic a --partitions 3\n>kafka-topics --bootstrap-server $B --create --topic a --partitions 3 --replication-factor 3 --config min.insync.replicas=2\n",
         ],
     );
+}
+
+#[test]
+fn a_heredoc_takes_no_quotes_from_the_code_around_it() {
+    let marked = "resource \"aws_msk_configuration\" \"a\" {\n  server_properties = <<END\nnum.partitions = 3\n>min.insync.replicas = 2\nEND\n}\nresource \"x\" \"b\" {\n  config = {\n    \"linger.ms\" = 5\n  }\n}\n";
+    assert_edits(MIN_ISR, &[marked]);
+}
+
+#[test]
+fn hundreds_of_topics_are_all_edited() {
+    let topic = |index| {
+        format!(
+            "---\napiVersion: kafka.strimzi.io/v1beta2\nkind: KafkaTopic\nmetadata:\n  name: t{index}\nspec:\n<  replicas: 1\n>  replicas: 3\n>  config:\n>    min.insync.replicas: 2\n"
+        )
+    };
+    assert_edits(WIDER, &[&(0..400).map(topic).collect::<String>()]);
 }
 
 #[test]
