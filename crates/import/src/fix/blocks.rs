@@ -6,7 +6,7 @@ use super::goals::{Holder, REPLICAS};
 use super::line::{Notation, Pair};
 use super::text::{Edit, Site, Splice, Text};
 use super::yaml::{self, Leaf};
-use super::{Change, edits};
+use super::{Change, edits, libraries};
 use crate::facts::{Section, Standing};
 use crate::names::letters;
 use crate::spring::typed_name;
@@ -47,10 +47,19 @@ fn put_at(site: Site, path: &str, key: &str, leaf: Leaf) -> Vec<Splice> {
 
 fn for_node(site: Site, Change { key, value, .. }: &Change, section: &Section) -> Vec<Splice> {
     match section.syntax {
+        // Bitnami's chart had keys such as `defaultReplicationFactor` up to its version 23.
+        Syntax::Yaml { path: "" } if section.standing == Standing::Preset => {
+            let name = libraries::pascal_case(key);
+            let name = name[..1].to_ascii_lowercase() + &name[1..];
+            let is_charts = section.entries.iter().any(|it| it.key == *key);
+            if is_charts {
+                yaml::put(yaml::root(site), &[&name], Leaf::Plain(value))
+            } else {
+                Vec::new()
+            }
+        }
         Syntax::Yaml { path: "" } => Vec::new(),
-        Syntax::Yaml { .. } | Syntax::ConfluentOperator
-            if site.file_has("platform.confluent.io") =>
-        {
+        Syntax::ConfluentOperator => {
             put_at(site, "spec.configOverrides.server", key, Leaf::Item(value))
         }
         Syntax::Yaml { path } => put_at(site, path, key, Leaf::Plain(value)),
@@ -83,15 +92,11 @@ fn for_topic(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
         Some((site, Pair::find(site.line(), &it.spelt)?))
     });
     match (section.syntax, size) {
-        (Syntax::Yaml { path: "" }, Some((site, _))) if key != REPLICAS => {
-            // Of the charts that list topics, only Bitnami's is known to take their settings.
-            let is_bitnamis = yaml::parents(site).any(|it| it.line().trim() == "provisioning:");
-            if is_bitnamis {
-                yaml::put(site, &["config", key], Leaf::Plain(value))
-            } else {
-                Vec::new()
-            }
-        }
+        // An item of a chart's list of topics.
+        (Syntax::Yaml { path: "config" }, _) => match key.as_str() {
+            REPLICAS => yaml::put_in_item(site, &["replicationFactor"], Leaf::Plain(value)),
+            _ => yaml::put_in_item(site, &["config", key], Leaf::Plain(value)),
+        },
         (Syntax::Yaml { path: "" }, _) => Vec::new(),
         (Syntax::Yaml { .. } | Syntax::ConfluentOperator, _) if key == REPLICAS => {
             put_at(site, "spec", "replicas", Leaf::Plain(value))

@@ -97,7 +97,10 @@ impl<'a> Draft<'a> {
 
     fn upgrade(&mut self, now: &Reading, goal: &Change) -> Option<()> {
         let edits = upgrade::edits(&now.estate, &now.texts, goal)?;
-        self.attempt(now, goal, edits, |it| it.kafka().to_string() == goal.value).map(drop)
+        // Nothing states the release if the nodes now disagree on it.
+        let works =
+            |it: &Estate| it.kafka().to_string() == goal.value && it.stated_at(goal).is_some();
+        self.attempt(now, goal, edits, works).map(drop)
     }
 
     fn set(&mut self, mut now: Rc<Reading>, goal: &Change) -> Option<()> {

@@ -42,7 +42,7 @@ fn dot_net(key: &str, value: &str, is_code: bool) -> Field {
     Field { name, value, call: None }
 }
 
-fn pascal_case(name: &str) -> String {
+pub fn pascal_case(name: &str) -> String {
     let words = name.split(['.', '_', '-']).filter_map(|word| word.split_at_checked(1));
     words.map(|(first, rest)| first.to_ascii_uppercase() + rest).collect()
 }

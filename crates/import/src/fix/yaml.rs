@@ -136,6 +136,19 @@ pub fn put(member: Site, path: &[&str], leaf: Leaf) -> Vec<Splice> {
     }
 }
 
+/// The same, for the map that starts on a list item's line.
+pub fn put_in_item(item: Site, path: &[&str], leaf: Leaf) -> Vec<Splice> {
+    let Some((first, rest)) = key(item.line()).filter(|_| is_item(item.line())) else {
+        return Vec::new();
+    };
+    let inner = format!("{}  ", indent(item));
+    match first_child(item) {
+        _ if rest.is_empty() || first.contains('{') || first.ends_with(path[0]) => Vec::new(),
+        Some(member) => put(member, path, leaf),
+        None => vec![Splice::insert(item.index + 1, nested(&inner, step(item), path, leaf, false))],
+    }
+}
+
 fn append(member: Site, path: &[&str], leaf: Leaf) -> Vec<Splice> {
     let is_list = is_item(member.line());
     let fits = !is_list || path.len() == 1 && !matches!(leaf, Leaf::Plain(_));

@@ -330,6 +330,24 @@ fn kubernetes_and_helm() {
 }
 
 #[test]
+fn each_generation_of_bitnamis_chart() {
+    let image = "image:\n  repository: bitnami/kafka\n  tag: 3.5.1\n";
+    let chart = format!("{image}controller:\n  replicaCount: 3\n");
+    let topics = "provisioning:\n  enabled: true\n  topics:\n    - name: a\n>      replicationFactor: 3\n>      config:\n>        min.insync.replicas: 2\n    - name: b\n      config:\n        retention.ms: 1000\n>        min.insync.replicas: 2\n>      replicationFactor: 3\n";
+    assert_edits(
+        WIDER,
+        &[
+            &format!("{chart}{topics}"),
+            &format!(
+                "{chart}overrideConfiguration:\n  num.partitions: 3\n>  default.replication.factor: 3\n>  min.insync.replicas: 2\n"
+            ),
+        ],
+    );
+    let old = format!("{image}replicaCount: 3\n>defaultReplicationFactor: 3\n");
+    assert_edits("topic replication.factor=3", &[&old]);
+}
+
+#[test]
 fn terraform_and_commands_that_create_topics() {
     let resource = "resource \"kafka_topic\" \"a\" {\n  name               = \"a\"\n<  replication_factor = 1\n>  replication_factor = 3\n";
     assert_edits(
@@ -347,8 +365,8 @@ fn terraform_and_commands_that_create_topics() {
 
 #[test]
 fn a_heredoc_takes_no_quotes_from_the_code_around_it() {
-    let marked = "resource \"aws_msk_configuration\" \"a\" {\n  server_properties = <<END\nnum.partitions = 3\n>min.insync.replicas = 2\nEND\n}\nresource \"x\" \"b\" {\n  config = {\n    \"linger.ms\" = 5\n  }\n}\n";
-    assert_edits(MIN_ISR, &[marked]);
+    let marked = "resource \"aws_msk_configuration\" \"a\" {\n  server_properties = <<END\nnum.partitions = 3\n>min.insync.replicas = 3\nEND\n}\nresource \"x\" \"b\" {\n  config = {\n    \"linger.ms\" = 5\n  }\n}\n";
+    assert_edits("cluster min.insync.replicas=3", &[marked]);
 }
 
 #[test]
