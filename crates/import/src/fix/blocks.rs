@@ -14,6 +14,7 @@ use crate::syntax::Syntax;
 
 /// Spring notes a section for each key, and a few show all the documents worth trying.
 const MAX_SECTIONS: usize = 4;
+const MAX_COMMAND_LINES: usize = 12;
 
 pub fn additions(texts: &[Text], goal: &Change, holder: &Holder) -> Vec<Edit> {
     let mut sections: Vec<&Section> = holder.sections.clone();
@@ -34,7 +35,15 @@ pub fn additions(texts: &[Text], goal: &Change, holder: &Holder) -> Vec<Edit> {
     edits.flatten().collect()
 }
 
-pub fn is_springs(syntax: Syntax) -> bool {
+/// The pair that import read at the site. YAML folds a command's lines into one, so there it may
+/// be a little further down.
+pub fn find<'a>(site: Site<'a>, spelt: &str, syntax: Syntax) -> Option<(Site<'a>, Pair<'a>)> {
+    let reach = if syntax == Syntax::Commands { MAX_COMMAND_LINES } else { 1 };
+    let mut sites = (site.index..site.lines.len()).take(reach).map(|index| site.at(index));
+    sites.find_map(|it| Some((it, Pair::find(it.line(), spelt)?)))
+}
+
+fn is_springs(syntax: Syntax) -> bool {
     use Syntax::*;
     matches!(syntax, SpringProperties | SpringYaml | SpringEnvironment { .. } | SpringOptions(_))
 }
@@ -89,14 +98,16 @@ fn for_topic(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
     let size = size.filter(|it| it.at.file == section.at.file).and_then(|it| {
         let site =
             site.at((it.at.line as usize).checked_sub(1).filter(|it| *it < site.lines.len())?);
-        Some((site, Pair::find(site.line(), &it.spelt)?))
+        find(site, &it.spelt, section.syntax)
     });
     match (section.syntax, size) {
-        // An item of a chart's list of topics.
-        (Syntax::Yaml { path: "config" }, _) => match key.as_str() {
-            REPLICAS => yaml::put_in_item(site, &["replicationFactor"], Leaf::Plain(value)),
-            _ => yaml::put_in_item(site, &["config", key], Leaf::Plain(value)),
-        },
+        // Of the charts that list topics, only Bitnami's is known to take these keys.
+        (Syntax::Yaml { path: "" }, _) if path_to(site).contains("provisioning:") => {
+            match key.as_str() {
+                REPLICAS => yaml::put_in_item(site, &["replicationFactor"], Leaf::Plain(value)),
+                _ => yaml::put_in_item(site, &["config", key], Leaf::Plain(value)),
+            }
+        }
         (Syntax::Yaml { path: "" }, _) => Vec::new(),
         (Syntax::Yaml { .. } | Syntax::ConfluentOperator, _) if key == REPLICAS => {
             put_at(site, "spec", "replicas", Leaf::Plain(value))

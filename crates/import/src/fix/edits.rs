@@ -46,8 +46,11 @@ pub fn proposals(
         let has_no_twin = !matches!(goal.party, Party::Client(id) if !is_lone(id));
         let structural = blocks::additions(texts, goal, holder).into_iter();
         let beside = editor.beside_siblings(holder, peers, has_no_twin);
-        let is_springs = holder.sections.iter().any(|it| blocks::is_springs(it.syntax));
-        let edits: Vec<Edit> = match is_springs {
+        // A framework's own key for a client beats a neighbour that all its clients share.
+        let has_own_lines =
+            |it: &&Section| it.member.is_some() && is_editable(it) && !it.entries.is_empty();
+        let is_client = matches!(goal.party, Party::Client(_));
+        let edits: Vec<Edit> = match is_client && !holder.sections.iter().any(has_own_lines) {
             true => structural.chain(beside).collect(),
             false => beside.into_iter().chain(structural).collect(),
         };
@@ -95,6 +98,7 @@ impl<'a> Written<'a> {
                 | Syntax::ConfluentOperator,
                 _,
             ) => Notation::Strings,
+            (Syntax::Dictionary { quote, .. }, _) if !is_code => Notation::Quoted(quote),
             _ if !is_code => Notation::Plain,
             _ if self.spelt.ends_with("_CONFIG") => Notation::Quoted('"'),
             (Syntax::Yaml { .. }, _) => Notation::Plain,
@@ -119,7 +123,7 @@ impl<'a> Editor<'a> {
             let mut item = (site.index..yaml::end(site)).map(|index| site.at(index));
             return item.find_map(|it| Some((it, Pair::find(it.line(), "value")?)));
         }
-        Some((site, Pair::find(site.line(), written.spelt)?))
+        blocks::find(site, written.spelt, written.syntax)
     }
 
     fn value(&self, written: &Written, notation: Notation) -> Option<String> {
@@ -218,9 +222,14 @@ impl<'a> Editor<'a> {
             peers.iter().take(8).filter(has_it).count()
         };
         siblings.truncate(200);
-        siblings.sort_by_cached_key(|(entry, _)| {
+        siblings.sort_by_cached_key(|(entry, section)| {
             let is_akin = entry.key.contains("replica") && self.goal.key.contains("replica");
-            Reverse((sharers(&entry.at), is_akin, names::is_modelled(scope, &entry.key)))
+            Reverse((
+                sharers(&entry.at),
+                section.member.is_some(),
+                is_akin,
+                names::is_modelled(scope, &entry.key),
+            ))
         });
         let edits = siblings.iter().filter_map(|(entry, section)| self.beside(entry, section));
         edits.filter(|edits| !edits.is_empty()).take(MAX_SITES).flatten().collect()

@@ -69,7 +69,9 @@ impl Diff {
         let name = highwater_scenario::text::one_line(file);
         // Only a tab tells `patch` where a name with spaces ends.
         let name = if name.contains(' ') { name + "\t" } else { name };
-        let lines = similar::TextDiff::from_lines(before, after);
+        // Myers's algorithm is quadratic in the changes, of which there can be thousands.
+        let mut differ = similar::TextDiff::configure();
+        let lines = differ.algorithm(similar::Algorithm::Patience).diff_lines(before, after);
         let text = lines.unified_diff().context_radius(0).header(&name, &name).to_string();
         Self { file: file.into(), text }
     }

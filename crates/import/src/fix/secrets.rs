@@ -67,7 +67,7 @@ impl Vocabulary {
     }
 }
 
-/// Drops the names of variables: the shell's, and the one that a line of code starts with.
+/// Drops the names of variables: the shell's, Terraform's, and the one that a line of code starts with.
 fn without_names(line: &str) -> String {
     let in_name = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
     let rest = line.trim_start_matches(in_name);
@@ -75,6 +75,8 @@ fn without_names(line: &str) -> String {
         .strip_prefix(" = ")
         .is_some_and(|it| it.trim_start_matches(in_name).starts_with(['{', '(']));
     let line = if rest.starts_with(['(', '[']) || opens_map { rest } else { line };
+    let line =
+        line.split_once(" = var.").filter(|it| it.1.chars().all(in_name)).map_or(line, |it| it.0);
     let mut pieces = line.split('$');
     let first = pieces.next().unwrap_or_default();
     let rest = pieces.map(|it| {

@@ -95,7 +95,7 @@ fn properties_and_pasted_text() {
             "We run:\n```\n<acks=1\n>acks=all\n>enable.idempotence=true\n```\n",
             "<producer.acks=1\n>producer.acks=all\n>producer.enable.idempotence=true\n",
             "connector.class=Source\n>producer.override.enable.idempotence=true\n",
-            "mp.messaging.outgoing.a.connector=smallrye-kafka\n>mp.messaging.outgoing.a.acks=all\n>mp.messaging.outgoing.a.enable.idempotence=true\n",
+            "kafka.bootstrap.servers=a:9092\nmp.messaging.outgoing.a.connector=smallrye-kafka\n>mp.messaging.outgoing.a.acks=all\n>mp.messaging.outgoing.a.enable.idempotence=true\n",
         ],
     );
     assert_edits(
@@ -357,7 +357,9 @@ fn terraform_and_commands_that_create_topics() {
             &format!(
                 "{resource}  config = {{\n    \"retention.ms\" = \"86400000\"\n>    \"min.insync.replicas\" = \"2\"\n  }}\n}}\n"
             ),
+            "variable \"width\" {\n  default = 1\n}\nresource \"kafka_topic\" \"a\" {\n  name = \"a\"\n<  replication_factor = var.width\n>  replication_factor = 3\n>  config = {\n>    \"min.insync.replicas\" = \"2\"\n>  }\n}\n",
             "kafka-topics.sh --bootstrap-server a:9092 --create --topic a \\\n<  --replication-factor 1 \\\n>  --replication-factor 3 \\\n>  --config min.insync.replicas=2 \\\n  --partitions 3\n",
+            "services:\n  init:\n    image: apache/kafka:4.1.0\n    command: >\n      kafka-topics.sh --bootstrap-server a:9092 --create\n      --topic a\n<      --replication-factor 1\n>      --replication-factor 3 --config min.insync.replicas=2\n",
             "<kafka-topics --bootstrap-server $B --create --topic a --partitions 3\n>kafka-topics --bootstrap-server $B --create --topic a --partitions 3 --replication-factor 3 --config min.insync.replicas=2\n",
         ],
     );
