@@ -297,7 +297,8 @@ impl ClusterFacts {
             known.value = known.value.filter(|_| known.value == pool.value);
         }
         // Strimzi's node pools replace the count in its Kafka resource.
-        if self.pools.keys().any(|name| name.starts_with("pool ")) {
+        if self.pools.range("pool ".to_owned()..).next().is_some_and(|it| it.0.starts_with("pool "))
+        {
             self.pools.remove("");
         }
         self.broker_ids.extend(new.broker_ids);

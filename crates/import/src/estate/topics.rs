@@ -236,10 +236,23 @@ fn brokers_default(cluster: &Cluster, setting: Setting) -> Option<(u32, Source)>
     Some((value, Source::Derived(format!("the brokers' {} at {}", setting.name(), given.at))))
 }
 
+/// A request to create a topic is answered by the controller, which may have a file of its own.
+fn controllers_default(cluster: &Cluster) -> Option<(u32, Source)> {
+    let setting = Setting::DefaultReplicationFactor;
+    let is_files = |it: &Given| !it.is_chosen && !it.standing.is_printed();
+    let controllers = cluster.nodes.iter().filter(|it| it.is_controller && !it.is_broker);
+    let own = controllers.map(|it| (it.merged.number(setting).map_or(1, |it| it.0), &it.at));
+    let (value, at) = own.min().filter(|_| cluster.merged.get(setting).is_none_or(is_files))?;
+    Some((value, Source::Derived(format!("the {} of the controller at {at}", setting.name()))))
+}
+
 /// The replicas of a topic that is created with no number of its own.
 fn default_replicas(cluster: &Cluster, is_declared: bool) -> (u32, Source) {
     let creates =
         cluster.merged.get(Setting::AutoCreateTopicsEnable).is_none_or(|it| !it.is("false"));
+    if let Some(own) = controllers_default(cluster).filter(|_| is_declared) {
+        return own;
+    }
     let given: Option<&Place> = cluster.given_at.as_ref().filter(|_| creates || is_declared);
     brokers_default(cluster, Setting::DefaultReplicationFactor).unwrap_or_else(|| match given {
         Some(at) => assumed(1, &format!("the brokers at {at} set no default.replication.factor")),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::command::Command;
 use super::image::Image;
-use super::{Part, project, properties};
+use super::{Part, properties};
 use crate::Place;
 use crate::facts::{Audience, Entry, Section, Standing, Stated};
 use crate::syntax::{EnvStyle, Syntax};
@@ -60,6 +60,13 @@ pub fn is_path(source: &str) -> bool {
     source.contains(['/', '\\', '$']) || source.starts_with('.')
 }
 
+/// Whether a service's or a file's name suggests Kafka's nodes.
+pub fn is_nodes_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["broker", "controller", "kafka"].iter().any(|word| name.contains(word))
+        && Image::of(&name) != Image::Tool
+}
+
 pub fn is_config_file(name: &str) -> bool {
     CONFIG_FILES.iter().any(|it| name.ends_with(it))
 }
@@ -93,11 +100,17 @@ impl Container {
         self.variables.reverse();
     }
 
+    /// An image that we do not know may be built on one that we do, as its variables show.
     pub fn image(&self) -> Image {
         let image = Image::of(self.image.as_ref().map_or("", |image| &image.value));
         let has_bitnamis = || self.variables.iter().any(|it| it.key.starts_with("KAFKA_CFG_"));
         match image {
             Image::OtherKafka | Image::Unknown if has_bitnamis() => Image::Bitnami,
+            Image::OtherKafka | Image::Unknown
+                if self.variable("ADVERTISED_HOST_NAME").is_some() =>
+            {
+                Image::Wurstmeister
+            }
             _ => image,
         }
     }
@@ -130,13 +143,12 @@ impl Container {
     /// Whether it is a broker of any make, or may be one for all that we can read.
     pub fn may_be_node(&self) -> bool {
         let is_job = self.command.as_ref().is_some_and(Command::runs_tools);
-        let is_named_so = project::is_for_kafka(&self.name) && Image::of(&self.name) != Image::Tool;
         match self.image() {
             Image::Lookalike(_) => !is_job,
             _ if self.runs_kafka() => true,
             Image::Unknown | Image::Bitnami => {
                 let is_hidden = self.image.is_none() || Image::of(&self.name).is_kafka();
-                !self.unread.is_empty() && is_named_so && is_hidden && !is_job
+                !self.unread.is_empty() && is_nodes_name(&self.name) && is_hidden && !is_job
             }
             _ => false,
         }

@@ -224,7 +224,7 @@ impl Reader<'_> {
         ] {
             let group = values.get(name);
             let at = group.map_or(at.clone(), |it| it.place(part));
-            let count = group.and_then(|it| it.text_at(&["replicaCount"]));
+            let count = group.and_then(|it| it.get("replicaCount")?.scalar());
             let is_empty = count.map_or(usual == 0, |it| it == "0");
             if roles != "controller" && !(zookeeper && name == "controller") {
                 self.chart_pool(part, group, name, Stated { value: Some(usual), at: at.clone() });

@@ -88,19 +88,20 @@ impl Image {
         !matches!(self, Self::Lookalike(_) | Self::Tool | Self::Unknown)
     }
 
-    /// The release that `image`, which is of this kind, runs. `None` if nothing tells.
-    pub fn release(self, image: &str) -> Option<Result<Release, Unpinned>> {
+    /// Whether it is Kafka, and we know its scripts and defaults.
+    pub fn is_known(self) -> bool {
+        self.is_kafka() && self != Self::OtherKafka
+    }
+
+    /// The release that an image runs. `None` if nothing tells.
+    pub fn release(image: &str) -> Option<Result<Release, Unpinned>> {
         let is_latest = !image.contains('@')
             && name_and_tag(image).1.is_none_or(|it| it.split('.').next() == Some("latest"));
-        version::of_image(image).map(Ok).or(match self {
-            _ if image.contains(['$', '{']) => Some(Err(Unpinned::Unreadable)),
-            Self::Wurstmeister if is_latest => Some(Err(Unpinned::Bundled(WURSTMEISTERS_LAST))),
-            _ if is_latest
-                && !matches!(Self::of(image), Self::OtherKafka | Self::Tool | Self::Unknown) =>
-            {
-                Some(Err(Unpinned::Latest))
-            }
-            _ => None,
-        })
+        let unpinned = match Self::of(image) {
+            _ if image.contains(['$', '{']) => Some(Unpinned::Unreadable),
+            Self::Wurstmeister if is_latest => Some(Unpinned::Bundled(WURSTMEISTERS_LAST)),
+            kind => (is_latest && kind.is_known()).then_some(Unpinned::Latest),
+        };
+        version::of_image(image).map(Ok).or(unpinned.map(Err))
     }
 }

@@ -3,11 +3,11 @@
 use super::neighbours::{File, Use};
 use super::tree::Node;
 use super::workload::{self, Pod};
-use super::{Part, Reader};
+use super::{Part, Reader, container};
 use crate::branches::{ClusterName, Condition};
 use crate::facts::Stated;
 use crate::syntax::EnvStyle;
-use crate::{Error, Place, placeholder};
+use crate::{CaveatKind, Error, Place, placeholder};
 
 pub fn is_resource(document: &Node) -> bool {
     document.text_at(&["kind"]).is_some()
@@ -71,17 +71,16 @@ impl Reader<'_> {
     fn config_map(&mut self, part: Part, resource: &Node) -> Result<(), Error> {
         let map = resource.text_at(&["metadata", "name"]).unwrap_or_default();
         let neighbours = self.neighbours;
-        let is_used = |key: Option<&str>| {
-            neighbours.is_used(&Use::ConfigMap(map.into(), key.map(Into::into)))
-        };
+        let is_used = |how: fn(String) -> Use| neighbours.is_used(&how(map.into()));
         for (name, _, value) in resource.get("data").into_iter().flat_map(Node::fields) {
             match value.embedded(name, part).filter(|file| file.text.contains('\n')) {
-                Some(_) if is_used(Some(name)) => self.recognised = true,
+                // The other files beside a node's own, such as those for logging, are no clients'.
+                Some(_) if is_used(Use::FilesOf) => self.recognised = true,
                 Some(file) => self.in_process(&format!("{map}/{name}"), |it| it.embedded(file))?,
                 None => {}
             }
         }
-        match is_used(None) {
+        match is_used(Use::VariablesOf) {
             true => self.recognised = true,
             false => self.env_file(
                 workload::variables(part, resource),
@@ -98,7 +97,21 @@ impl Reader<'_> {
         let pod = Pod::read(&file, resource, self.neighbours, &mut self.work);
         let namespace = resource.text_at(&["metadata", "namespace"]).unwrap_or("default");
         let name = file.resolve(namespace);
-        for container in pod.into_iter().flat_map(|it| it.containers) {
+        let containers = pod.map(|it| it.containers).unwrap_or_default();
+        let is_patch = resource.text_at(&["kind"]) == Some("StatefulSet")
+            && resource.text_at(&["metadata", "name"]).is_some_and(container::is_nodes_name)
+            && containers.iter().all(|it| it.image.is_none());
+        if is_patch {
+            self.recognised = true;
+            let message = "This has no image, so it is a patch, and patches are not applied. Check the output of `kustomize build`.";
+            return self.facts.doubt_cluster(
+                CaveatKind::Unknown,
+                &resource.place(part),
+                "",
+                message,
+            );
+        }
+        for container in containers {
             if container.may_be_node() {
                 let cluster = ClusterName { name: name.clone(), home: String::new() };
                 self.branch(Condition::InCluster(cluster), &container.at, |it| {

@@ -30,8 +30,9 @@ pub struct File<'a> {
 pub enum Use {
     /// By its path and its first line.
     File(String, u32),
-    /// A ConfigMap's variables, or one of its files.
-    ConfigMap(String, Option<String>),
+    /// By the name of their ConfigMap.
+    VariablesOf(String),
+    FilesOf(String),
 }
 
 #[derive(Default)]

@@ -88,12 +88,13 @@ fn written(syntax: Syntax, entries: Vec<Entry>) -> Section {
 fn ignores_variables(container: &Container, image: Image) -> Option<&'static str> {
     let is_injected =
         container.mounted.as_ref().is_some_and(|it| it.target.starts_with("/bitnami"));
-    let is_known = !matches!(image, Image::OtherKafka | Image::Tool | Image::Unknown);
     if image == Image::Bitnami && is_injected {
         Some(
             "This image ignores its variables once a server.properties is mounted. Set it in that file.",
         )
-    } else if is_known && container.command.as_ref().is_some_and(Command::skips_image_script) {
+    } else if image.is_known()
+        && container.command.as_ref().is_some_and(Command::skips_image_script)
+    {
         Some(
             "The command starts Kafka without the image's script, so this does not reach it. Pass it with --override.",
         )
@@ -141,7 +142,7 @@ impl Reader<'_> {
         let starts_from_sample = match image {
             _ if container.mounted.is_some() => false,
             Image::Bitnami | Image::ConfluentLocal | Image::Wurstmeister => {
-                container.image.is_some()
+                !container.name.is_empty()
             }
             // It drops its sample file as soon as a variable sets anything.
             Image::Apache => entries.is_empty(),
@@ -163,7 +164,13 @@ impl Reader<'_> {
             section.member = Some(container.name.clone());
         }
         self.count_node(container, first);
-        container.image.iter().for_each(|it| self.image_release(image, it));
+        if let Some(stated) = &container.image {
+            self.image_release(stated);
+            if !Image::of(&stated.value).is_known() {
+                let message = "Highwater does not know this image, and takes it to have no settings of its own. If it has a server.properties, check that file instead.";
+                self.facts.warnings.add(&stated.at, "image", message);
+            }
+        }
     }
 
     /// One section for each file that variables come from, with the container's own last.
@@ -188,9 +195,9 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn image_release(&mut self, kind: Image, image: &Stated<String>) {
+    pub(super) fn image_release(&mut self, image: &Stated<String>) {
         let (cluster, at) = (&mut self.facts.cluster, image.at.clone());
-        match kind.release(&image.value) {
+        match Image::release(&image.value) {
             Some(Ok(value)) => cluster.note_release(Stated { value, at }),
             Some(Err(value)) => cluster.unpinned_release = Some(Stated { value, at }),
             None => {}

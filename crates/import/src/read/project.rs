@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::MAX_WORK;
-use super::container::Unread;
+use super::container::{Unread, is_nodes_name};
 use super::neighbours::{File, Neighbours, Use};
 use super::service::{Layer, Service};
 use super::tree::Node;
@@ -145,7 +145,7 @@ impl<'a> Project<'a> {
         let found = self.neighbours.find(file, &name);
         let Some(found) = found.and_then(|it| Some((it, it.compose_document()?))) else {
             self.unread
-                .push((Unread { at: path.place(file.part), key: "include" }, is_for_kafka(&name)));
+                .push((Unread { at: path.place(file.part), key: "include" }, is_nodes_name(&name)));
             return None;
         };
         self.used.insert(found.0.as_used());
@@ -225,9 +225,4 @@ impl<'a> Project<'a> {
         let (_, key, node) = services.fields().rfind(|it| it.0 == name)?;
         Some(Layer { file, document, key, node })
     }
-}
-
-/// Whether a service's or a file's name suggests Kafka's nodes.
-pub fn is_for_kafka(name: &str) -> bool {
-    ["broker", "controller", "kafka"].iter().any(|word| name.to_ascii_lowercase().contains(word))
 }

@@ -2,7 +2,6 @@
 
 use highwater_scenario::Release;
 
-use super::image::Image;
 use super::tree::Node;
 use super::{Part, Reader, properties, version};
 use crate::branches::{ClusterName, Condition};
@@ -96,7 +95,7 @@ impl Reader<'_> {
         if let Some(node) = kafka.get("version") {
             self.stated_release(node.scalar().unwrap_or_default(), node.place(part));
         } else if let Some((node, value)) = image.and_then(|it| Some((it, it.scalar()?.into()))) {
-            self.image_release(Image::OtherKafka, &Stated { value, at: node.place(part) });
+            self.image_release(&Stated { value, at: node.place(part) });
         }
         // Only a cluster that began with the metadata of 4.1 has them without being asked.
         let metadata =

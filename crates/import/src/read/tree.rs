@@ -1,6 +1,5 @@
 //! YAML and JSON as a tree that remembers its lines, with anchors and merge keys resolved.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -149,16 +148,20 @@ pub fn documents(part: Part) -> Result<Vec<Node>, Failure> {
 
 /// YAML wants the lines inside brackets indented, but Compose's and Kubernetes' parsers do not.
 fn parse_leniently(part: Part) -> Result<Vec<Node>, Failure> {
-    let mut text = Cow::Borrowed(part.text);
+    let refusal = match parse(part) {
+        Err(refusal @ Failure::Syntax(_)) => refusal,
+        result => return result,
+    };
+    let mut text = part.text.to_owned();
     // Each line that is moved costs another pass over the text.
     for _ in 0..(MAX_REPEATED / text.len().max(1)).min(200) {
         let error = Parser::new_from_str(&text).find_map(Result::err);
         let Some(error) = error.filter(|it| UNINDENTED.contains(&it.info())) else { break };
         let above = text.split_inclusive('\n').take(error.marker().line().saturating_sub(1));
         let start = above.map(str::len).sum();
-        text.to_mut().insert_str(start, &" ".repeat(MAX_DEPTH));
+        text.insert_str(start, &" ".repeat(MAX_DEPTH));
     }
-    parse(Part { text: &text, ..part }).or_else(|_| parse(part))
+    parse(Part { text: &text, ..part }).map_err(|_| refusal)
 }
 
 /// Blanks prose above the document, turns indenting tabs into spaces, and

@@ -91,7 +91,7 @@ impl<'a> Pod<'a> {
                     self.work += variables.len();
                     sources.push((EnvStyle::Map, variables));
                     let name = reference.text_at(&["name"]).unwrap_or_default();
-                    self.used.push(Use::ConfigMap(name.into(), None));
+                    self.used.push(Use::VariablesOf(name.into()));
                 }
                 None => {
                     let at = reference.place(self.file.part);
@@ -123,7 +123,7 @@ impl<'a> Pod<'a> {
                 self.work += file.text.len() / 16;
                 container.mounted = Some(Mounted::read(file, ""));
                 let name = reference.text_at(&["name"]).unwrap_or_default();
-                return self.used.push(Use::ConfigMap(name.into(), Some(key.into())));
+                return self.used.push(Use::FilesOf(name.into()));
             }
         }
         let holds_settings = |mount: &&Node| {

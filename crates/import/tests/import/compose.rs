@@ -208,3 +208,24 @@ fn settings_that_a_script_writes_are_read_and_doubted_beside_a_variable() {
     let beside = one(&three(APACHE, &format!("{script}\n    {SOUND}")));
     assert!(tries(&beside).contains(&"broker.min.insync.replicas=2|1".into()));
 }
+
+#[test]
+fn a_topic_that_a_job_creates_takes_the_controllers_default() {
+    let controller =
+        "  c: {image: 'apache/kafka:3.9.0', environment: {KAFKA_PROCESS_ROLES: controller}}\n";
+    let job = "  job: {image: a, command: kafka-topics --create --topic t --partitions 1}";
+    let brokers =
+        three("apache/kafka:3.9.0", &SOUND.replace('{', "{KAFKA_PROCESS_ROLES: broker, "));
+    assert_eq!(topics(&one(&format!("{brokers}{controller}"))), ["events: 3 replicas, 2 in sync"]);
+    assert_eq!(topics(&one(&format!("{brokers}{controller}{job}"))), ["t: 1 replicas, 2 in sync"]);
+}
+
+#[test]
+fn an_unknown_image_is_told_by_its_variables_and_warned_of() {
+    let estate = one(&three("ours/bus:7", "environment: {KAFKA_ADVERTISED_HOST_NAME: a}"));
+    assert_eq!(
+        simulated(&estate).cluster.config.get("offsets.topic.replication.factor"),
+        Some("1")
+    );
+    assert_warned(&estate, 3, "does not know this image");
+}

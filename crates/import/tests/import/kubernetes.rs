@@ -124,6 +124,12 @@ fn a_pod_takes_variables_and_its_file_from_config_maps() {
 }
 
 #[test]
+fn a_patch_to_the_brokers_is_not_passed_over() {
+    let patch = one("kind: StatefulSet\nmetadata: {name: kafka}\nspec: {replicas: 1}");
+    assert_doubts(&patch, &[(Unknown, 1, "kustomize build")]);
+}
+
+#[test]
 fn the_old_chart_keeps_one_replica_however_many_brokers_it_has() {
     let estate = one("kafka:\n  replicaCount: 3");
     assert_eq!(topics(&estate), ["events: 1 replicas, 1 in sync"]);
