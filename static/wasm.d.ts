@@ -6,6 +6,7 @@ export interface Host {
   spawnWorker(): Worker;
   read(path: string): Promise<string>;
   exportSvg(title: string): Promise<void>;
+  download(name: string, type: string, text: string): void;
   copy(text: string): Promise<void>;
   keep(scenario: string): void;
 }

@@ -117,6 +117,7 @@ async function start() {
     spawnWorker,
     read,
     exportSvg,
+    download,
     copy: async (text) => navigator.clipboard.writeText(text),
     keep: (text) => (scenario = text),
   });

@@ -6,7 +6,7 @@ const ROUNDS = 5;
 function timeToFirstFailure() {
   return new Promise((resolve) => {
     const started = performance.now();
-    const look = () => document.querySelector(".check-verdict.broken") && resolve(performance.now() - started);
+    const look = () => document.querySelector("[data-outcome=broken]") && resolve(performance.now() - started);
     new MutationObserver(look).observe(document.body, { subtree: true, childList: true });
     [...document.querySelectorAll("button")].find((button) => button.textContent === "Check").click();
   });

@@ -23,6 +23,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = exportSvg)]
     pub fn export_svg(this: &Host, title: &str) -> Promise;
 
+    /// Saves text as a file of this name and media type.
+    #[wasm_bindgen(method)]
+    pub fn download(this: &Host, name: &str, media_type: &str, text: &str);
+
     /// Puts text on the clipboard.
     #[wasm_bindgen(method)]
     pub fn copy(this: &Host, text: &str) -> Promise;

@@ -54,7 +54,7 @@ pub struct Finding {
     pub after: Option<Outcome>,
     pub(crate) changes: Vec<Change>,
     /// Each flow's place, with a guarantee of it that this is about.
-    pub(crate) cells: Vec<(usize, Guarantee)>,
+    pub cells: Vec<(usize, Guarantee)>,
 }
 
 #[derive(Clone, Debug)]

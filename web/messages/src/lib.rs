@@ -1,7 +1,11 @@
 //! What the Check page and its worker say to each other, as JSON text. Everything arrives worded,
 //! and scenarios as links, so that the page's download holds neither import nor search.
 
+mod report;
+
 use serde::{Deserialize, Serialize};
+
+pub use report::*;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
@@ -19,26 +23,31 @@ pub struct File {
 }
 
 /// A request is answered by `Refused`, or by `Imported`. A search then goes on with any number of
-/// `Working` and `Found`, and ends with `Checked` or `Failed`.
+/// `Working` and `Partial`, and ends with `Checked` or `Failed`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reply {
-    Refused(String),
-    /// With a verdict for each guarantee that is about to be searched, as yet empty.
-    Imported(Account, Vec<Verdict>),
+    Refused(Refusal),
+    Imported(Account),
     Working(String),
-    Found(Verdict),
-    Checked {
-        status: String,
-        verdicts: Vec<Verdict>,
-        notes: Vec<String>,
-    },
+    Partial(Report),
+    Checked(Report),
     Failed(String),
 }
 
-/// What the import made of the files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub message: String,
+    /// The name of the choice to blame, if the files are read without it.
+    pub choice: Option<String>,
+}
+
+/// What the import made of the files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {
-    pub link: String,
+    /// Opens the settings in the playground, if they can be run.
+    pub link: Option<String>,
+    /// The text is a Highwater scenario, which leaves nothing to assume.
+    pub is_scenario: bool,
     pub values: Vec<Value>,
     pub assumptions: Vec<Assumption>,
     pub warnings: Vec<Warning>,
@@ -64,6 +73,9 @@ pub struct Assumption {
     /// Empty if any text will do.
     pub options: Vec<String>,
     pub source: String,
+    pub is_from_file: bool,
+    /// If the value is in doubt, those that a check tries.
+    pub tries: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,45 +86,6 @@ pub struct Warning {
     pub message: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Verdict {
-    pub name: String,
-    pub promise: String,
-    pub outcome: Outcome,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
-    /// The search has not ended.
-    Open,
-    /// With a sentence on what was tried.
-    NoneFound(String),
-    NotApplicable(String),
-    NotJudged(String),
-    Broken(Box<Failure>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Failure {
-    /// Such as "1 fault".
-    pub faults: String,
-    pub sentence: String,
-    pub steps: Vec<String>,
-    pub link: String,
-    pub fix: Option<Fix>,
-    pub advice: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fix {
-    pub summary: String,
-    pub price: String,
-    /// Compares the failure with and without it.
-    pub link: String,
-    /// The lines to write, each under its file's name.
-    pub snippets: Vec<(String, String)>,
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -120,8 +93,8 @@ mod tests {
     #[test]
     fn an_unknown_reply_or_a_missing_field_is_an_error() {
         let read = serde_json::from_str::<Reply>;
-        assert!(read(r#"{"Checked":{"status":"","verdicts":[],"notes":[]}}"#).is_ok());
-        assert!(read(r#"{"Checked":{"status":"","notes":[]}}"#).is_err());
+        assert!(read(r#"{"Refused":{"message":"","choice":null}}"#).is_ok());
+        assert!(read(r#"{"Refused":{"choice":null}}"#).is_err());
         assert!(read(r#"{"Done":{}}"#).is_err());
     }
 }

@@ -1,69 +1,35 @@
-//! What the import made of the files: assumptions, warnings, effective values, what is left out.
+//! What the import made of the files: warnings, effective values, and what is left out.
 
-use highwater_messages::{Assumption, Value};
+use std::rc::Rc;
+
+use highwater_messages::{Account, Value};
 use yew::prelude::*;
 
-use super::provider::use_check;
-use super::state::Action;
-use crate::widgets::{Prose, Select, TextField};
+use super::more::use_more;
+use super::spotlight::WARNINGS;
+use crate::widgets::Prose;
 
-#[component]
-pub fn Assumptions() -> Html {
-    let (state, act) = use_check();
-    // They stay while a choice may be what the error is about, so that it can be taken back.
-    let has_choices = !state.choices.is_empty();
-    let Some(account) = state.account.as_ref().filter(|_| state.error.is_none() || has_choices)
-    else {
-        return Html::default();
-    };
-    let field = |Assumption { name, label, value, options, source }: &Assumption| {
-        let chosen = state.choices.iter().find(|choice| choice.0 == *name);
-        let (value, key, name) =
-            (chosen.map_or(value, |choice| &choice.1).clone(), name.clone(), name.clone());
-        let choose = act.reform(move |value| Action::Choose(name.clone(), value));
-        let (label, description, names) =
-            (AttrValue::from(label.clone()), source.clone(), options.clone());
-        html! {
-            <div {key} class="check-assumption">
-                <span aria-hidden="true">{ &label }</span>
-                if options.is_empty() {
-                    <TextField {label} {description} {value} on_change={choose} />
-                } else {
-                    <Select {label} {description} names={names.clone()}
-                        chosen={options.iter().position(|option| *option == value).unwrap_or(0)}
-                        on_pick={choose.reform(move |place: usize| names[place].clone())} />
-                }
-                <p class="muted small">{ source }</p>
-            </div>
-        }
-    };
-    html! {
-        <section class="card stack" aria-label="Assumptions">
-            <div class="row">
-                <h3 class="eyebrow">{ "Assumptions" }</h3>
-                if has_choices {
-                    <button class="button quiet small push" onclick={act.reform(|_| Action::ResetChoices)}>
-                        { "Reset" }
-                    </button>
-                }
-            </div>
-            <>{ for account.assumptions.iter().map(field) }</>
-        </section>
-    }
+const SCENARIO: &str = "This is a Highwater scenario. A check takes its settings and its \
+    applications, and brings faults of its own. The playground plays it as it is written.";
+
+/// These are not read from the context, so that a search's progress does not draw them again.
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub account: Rc<Account>,
 }
 
 #[component]
-pub fn Warnings() -> Html {
-    let (state, _) = use_check();
-    let Some(account) = state.current_account().filter(|account| !account.warnings.is_empty())
-    else {
+pub fn Warnings(Props { account }: &Props) -> Html {
+    let warnings = &account.warnings;
+    let (shown, more) = use_more(warnings.len(), 10, "warning");
+    if warnings.is_empty() {
         return Html::default();
-    };
-    card(
-        "Warnings",
-        html! {
+    }
+    html! {
+        <section class="card stack" aria-labelledby={WARNINGS}>
+            <h3 id={WARNINGS} class="eyebrow" tabindex="-1">{ "Warnings" }</h3>
             <ul class="stack check-plain">
-                for warning in &account.warnings {
+                for warning in &warnings[..shown] {
                     <li class="callout warn">
                         <div class="row">
                             if !warning.key.is_empty() {
@@ -75,39 +41,38 @@ pub fn Warnings() -> Html {
                     </li>
                 }
             </ul>
-        },
-    )
+            { more }
+        </section>
+    }
 }
 
 #[component]
-pub fn Findings() -> Html {
-    let (state, _) = use_check();
-    let Some(account) = state.current_account() else { return Html::default() };
+pub fn Settings(Props { account }: &Props) -> Html {
     let (notable, others): (Vec<_>, Vec<_>) =
         account.values.iter().partition(|value| value.is_notable);
-    let settings = html! {
-        <>
-            { table(&notable) }
-            <details><summary>{ "All other settings" }</summary>{ table(&others) }</details>
-            <p><a href={format!("#{}", account.link)}>{ "Open these settings in the playground" }</a></p>
-        </>
-    };
-    let lines: Vec<&String> = account.scaling.iter().chain(&state.notes).collect();
-    let left_out = html! {
-        <>
-            if !lines.is_empty() {
-                <ul class="check-list">for line in &lines { <li>{ *line }</li> }</ul>
-            }
-            if !account.not_modelled.is_empty() {
-                <p>{ "Not modelled: " }<code class="muted">{ account.not_modelled.join(", ") }</code></p>
-            }
-        </>
+    let settings = |link| {
+        html! {
+            <>
+                if account.is_scenario {
+                    <p>{ SCENARIO }</p>
+                } else {
+                    { table(&notable) }
+                    <details><summary>{ "All other settings" }</summary>{ table(&others) }</details>
+                }
+                <p><a href={format!("#{link}")}>{ "Open these settings in the playground" }</a></p>
+                for line in &account.scaling {
+                    <p class="muted small">{ line }</p>
+                }
+            </>
+        }
     };
     html! {
         <>
-            { card("Effective settings", settings) }
-            if !lines.is_empty() || !account.not_modelled.is_empty() {
-                { card("Left out", left_out) }
+            if let Some(link) = &account.link {
+                { card("Effective settings", settings(link)) }
+            }
+            if !account.not_modelled.is_empty() {
+                { card("Not modelled", html! { <code class="muted">{ account.not_modelled.join(", ") }</code> }) }
             }
         </>
     }

@@ -1,14 +1,20 @@
-//! Where settings come in: text boxes, chosen or dropped files, and examples.
-
-use std::rc::Rc;
+//! Where settings come in: text boxes, chosen or dropped files, examples, and the Check button.
 
 use gloo::file::{File, FileList};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::provider::use_check;
-use super::state::{Action, EXAMPLES, paste_name};
-use crate::widgets::{Icon, files_in, focus, read_file, value_of};
+use super::spotlight::{Alert, INPUTS};
+use super::state::{Action, paste_name};
+use crate::widgets::{Icon, Segments, files_in, focus, read_file, value_of};
+
+/// A name, and the text that it puts in the box.
+const EXAMPLES: [(&str, &str); 3] = [
+    ("A Spring service", include_str!("../../../static/examples/application.yml")),
+    ("A Compose cluster", include_str!("../../../static/examples/compose.yml")),
+    ("A Python consumer", include_str!("../../../static/examples/consumer.txt")),
+];
 
 const FORMS: &str = "Broker or client properties, Spring Boot, Compose, Strimzi, --describe output, \
     a client's log, librdkafka JSON, Terraform or code. Files can be dropped anywhere on this page.";
@@ -24,15 +30,15 @@ pub fn Inputs() -> Html {
     });
     let chosen = act.clone();
     html! {
-        <section class="card stack">
-            <h3 class="eyebrow">{ "Your settings" }</h3>
+        <section class="card stack" aria-labelledby={INPUTS}>
+            <h3 id={INPUTS} class="eyebrow" tabindex="-1">{ "Your settings" }</h3>
             <p class="muted small">{ FORMS }</p>
             for (index, text) in state.pastes.iter().enumerate() {
                 <label key={index} class="check-paste">
                     <span class="muted small">{ paste_name(index) }</span>
                     // A spelling checker may send the text away, and form history would store it.
                     <textarea ref={if index + 1 == state.pastes.len() { last_box.clone() } else { NodeRef::default() }}
-                        class="field" rows="9" wrap="off" spellcheck="false" autocomplete="off" autocapitalize="off"
+                        class="field" rows="7" wrap="off" spellcheck="false" autocomplete="off" autocapitalize="off"
                         placeholder="acks=all\nmin.insync.replicas=2\nreplication.factor=3" value={text.clone()}
                         oninput={act.reform(move |event: InputEvent| Action::Type(index, value_of(&event)))} />
                 </label>
@@ -66,6 +72,7 @@ pub fn Inputs() -> Html {
                     </button>
                 }
             </div>
+            <Start />
             // They replace what is in the boxes, so they are offered only while there is nothing to lose.
             if !state.has_input() {
                 <div class="row">
@@ -78,6 +85,46 @@ pub fn Inputs() -> Html {
                 </div>
             }
         </section>
+    }
+}
+
+/// Messages go below the button, so that they never move it from under the pointer.
+#[component]
+fn Start() -> Html {
+    let (state, act) = use_check();
+    let can_restore = !state.set_aside.is_empty()
+        && state.account.as_ref().is_some_and(|account| !account.is_scenario);
+    let set_aside = state.set_aside.iter().map(|(name, value)| format!("{name}={value}"));
+    html! {
+        <>
+            <div class="row check-start">
+                <button class="button primary" disabled={!state.has_input()} onclick={act.reform(|_| Action::Check)}>
+                    { Icon::BOLT.draw() }{ "Check" }
+                </button>
+                <span class="muted">{ "with up to" }</span>
+                <Segments label="Most faults at once" names={Vec::from(["1", "2", "3"].map(String::from))}
+                    chosen={usize::from(state.faults) - 1}
+                    on_pick={act.reform(|place| Action::Faults(place as u8 + 1))} />
+                <span class="muted">{ "faults" }</span>
+            </div>
+            if let Some(refusal) = state.refusal.as_ref().filter(|it| it.choice.is_none()) {
+                <Alert text={refusal.message.clone()} />
+            }
+            if let Some(notice) = &state.notice {
+                <Alert text={notice.clone()} tone="warn" />
+            }
+            if can_restore {
+                <div class="callout row" role="status">
+                    <p class="grow">
+                        { "The settings have changed, so your earlier choices no longer apply: " }
+                        <code>{ Vec::from_iter(set_aside).join(", ") }</code>{ "." }
+                    </p>
+                    <button class="button small" onclick={act.reform(|_| Action::RestoreChoices)}>
+                        { "Use them again" }
+                    </button>
+                </div>
+            }
+        </>
     }
 }
 
@@ -98,10 +145,9 @@ fn load(files: Vec<File>, act: Callback<Action>) {
         for file in files {
             let name = file.name();
             match read_file(&file).await {
-                Ok(bytes) => loaded.push(Rc::new(highwater_messages::File { name, bytes })),
+                Ok(bytes) => loaded.push(highwater_messages::File { name, bytes }),
                 Err(cause) => {
-                    return act
-                        .emit(Action::Problem(format!("{name}: {cause} No file was added.")));
+                    return act.emit(Action::Notice(format!("{name}: {cause} No file was added.")));
                 }
             }
         }

@@ -4,72 +4,83 @@
 //! What is pasted may hold secrets, so it lives in memory only: never in the address or storage.
 
 mod account;
+mod answer;
+mod assumptions;
+mod change;
+mod files;
+mod finding;
 mod inputs;
+mod more;
+mod player;
 mod provider;
+mod saved;
+mod spotlight;
 mod state;
-mod verdicts;
+mod table;
 mod worker;
 
-use std::rc::Rc;
-
-use gloo::utils::document;
 use yew::prelude::*;
 
-use self::account::{Assumptions, Findings, Warnings};
+use self::account::{Settings, Warnings};
+use self::answer::Answer;
+use self::assumptions::Assumptions;
 use self::inputs::{Inputs, on_drop};
+pub use self::player::CheckPlayer;
 pub use self::provider::CheckProvider;
 use self::provider::use_check;
-use self::state::Action;
-use self::verdicts::{Showing, Verdicts};
-use crate::playground::{Playground, Work};
-use crate::widgets::{Definitions, Icon, focus};
+use self::spotlight::{use_double_click_guard, use_spotlight};
+use self::state::Phase;
+use crate::widgets::Definitions;
 
 const LEAD: &str = "Give your real Kafka settings, and get the shortest failure that breaks each \
     guarantee and the smallest fix. Nothing leaves this browser.";
-const BACK: &str = "check-back";
+const METHOD: [&str; 3] = [
+    "Highwater reads your files, and shows here what it found in them and what it had to assume.",
+    "The check then simulates each application on each topic under crashes, pauses, network cuts \
+     and the loss of power or of a disk, fewest faults first.",
+    "You can play each failure that it finds. It tries each fix on your own files, and checks \
+     them again. Finding nothing is no proof.",
+];
 
 #[component]
 pub fn CheckPage() -> Html {
-    let ((_, act), root) = (use_check(), use_node_ref());
-    let playing = use_state(|| None::<(Showing, Rc<Work>)>);
-    // The focus goes to the way back, and later to the button that opened the player.
-    let opener = playing.as_ref().map(|(showing, _)| showing.opener.clone());
-    let last_opener = use_mut_ref(|| None);
-    use_effect_with(opener, move |opener| {
-        let last: Option<String> = last_opener.replace(opener.clone());
-        let id = opener.as_ref().map(|_| BACK).or(last.as_deref());
-        focus(id.and_then(|id| document().get_element_by_id(id)));
-    });
-
-    let setter = playing.setter();
-    if let Some((showing, work)) = &*playing {
-        return html! {
-            <>
-                <div class="check-bar row">
-                    <button id={BACK} class="button small" onclick={move |_| setter.set(None)}>
-                        { Icon::BACK.draw() }{ "Back to the verdicts" }
-                    </button>
-                    <h2>{ &showing.title }</h2>
-                    <a class="push" href={format!("#{}", showing.link)}>{ "Open in the playground" }</a>
-                </div>
-                <Playground work={work.clone()} />
-            </>
-        };
-    }
-    let ondrop = on_drop(act.clone());
-    let on_show = move |showing: Showing| match Work::from_link(&showing.link) {
-        Ok(work) => setter.set(Some((showing, Rc::new(Work { playing: true, ..work })))),
-        Err(error) => act.emit(Action::Problem(error.to_string())),
-    };
+    let ((state, act), root) = (use_check(), use_node_ref());
+    let has_answer = state.phase != Phase::Idle;
+    use_spotlight(state.spotlight.clone(), has_answer);
+    use_double_click_guard();
     html! {
-        <div ref={&root} class="check" ondragover={|event: DragEvent| event.prevent_default()} {ondrop}>
-            <header class="check-head">
+        <div ref={&root} class="check" ondragover={|event: DragEvent| event.prevent_default()}
+            ondrop={on_drop(act)}>
+            <header class={classes!("check-head", has_answer.then_some("unseen"))}>
                 <h2>{ "Check my config" }</h2>
                 <p class="muted">{ LEAD }</p>
             </header>
-            <div class="stack"><Inputs /><Warnings /></div>
-            <Verdicts {on_show} />
-            <div class="stack"><Assumptions /><Findings /></div>
+            if has_answer {
+                <Answer />
+            }
+            <div class="check-given">
+                <div class="stack">
+                    <Inputs />
+                    if let Some(account) = state.current_account() {
+                        <Warnings {account} />
+                    }
+                </div>
+                <div class="stack">
+                    // With an answer, they unfold from it.
+                    if !has_answer {
+                        <Assumptions class="card" />
+                    }
+                    if let Some(account) = state.current_account() {
+                        <Settings {account} />
+                    }
+                    if state.account.is_none() {
+                        <section class="card stack">
+                            <h3 class="eyebrow">{ "How it works" }</h3>
+                            for paragraph in METHOD { <p>{ paragraph }</p> }
+                        </section>
+                    }
+                </div>
+            </div>
             <Definitions root={&root} />
         </div>
     }

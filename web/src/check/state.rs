@@ -1,41 +1,63 @@
 //! What the Check page holds, and how each action changes it.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use highwater_messages::{Account, File, Reply, Request, Verdict};
+use highwater_messages::{Account, File, Refusal, Reply, Report, Request};
 use yew::Reducible;
 
-/// A name, and the text that it puts in the box.
-pub const EXAMPLES: [(&str, &str); 3] = [
-    ("A Spring service", include_str!("../../../static/examples/application.yml")),
-    ("A Compose cluster", include_str!("../../../static/examples/compose.yml")),
-    ("A Python consumer", include_str!("../../../static/examples/consumer.txt")),
-];
+use super::files;
+use super::spotlight::{ANSWER, INPUTS, Spotlight};
 
 #[derive(Clone, PartialEq)]
 pub struct State {
     /// The text boxes. There is always one on the page.
     pub pastes: Vec<String>,
     pub files: Vec<Rc<File>>,
+    /// In the order in which they were made.
     pub choices: Vec<(String, String)>,
+    /// Choices that were made for earlier files.
+    pub set_aside: Vec<(String, String)>,
     pub faults: u8,
-    /// The last import that succeeded, which is out of date if there is an `error`.
+    /// The last import that succeeded, which is out of date if there is a `refusal`.
     pub account: Option<Rc<Account>>,
-    pub error: Option<String>,
+    pub refusal: Option<Refusal>,
+    /// What became of the latest files, if they were not simply added.
+    pub notice: Option<String>,
     pub phase: Phase,
-    pub status: String,
-    pub verdicts: Vec<Verdict>,
-    pub notes: Vec<String>,
+    /// Whole only when the phase is `Done`.
+    pub report: Option<Rc<Report>>,
+    pub shows_assumptions: bool,
+    /// Whether each finding is open, by id, where the user has said.
+    pub folds: BTreeMap<String, bool>,
+    /// The failure that the player has, or last had.
+    pub playing: Option<Showing>,
+    pub spotlight: Spotlight,
     /// What the worker should be doing.
     pub job: Job,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Phase {
+    /// There is no answer, and none has been asked for.
     Idle,
-    Searching,
+    /// With how far it has got.
+    Searching(String),
+    /// A choice was refused. The search starts when that is mended.
+    Refused,
     Cancelled,
+    /// With why the worker stopped.
+    Failed(String),
     Done,
+}
+
+/// A failure that the user has asked to see.
+#[derive(Clone, PartialEq)]
+pub struct Showing {
+    pub title: String,
+    pub link: String,
+    /// The id of the button that asked.
+    pub opener: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,16 +80,24 @@ pub enum Task {
 pub enum Action {
     Type(usize, String),
     AddPaste,
-    AddFiles(Vec<Rc<File>>),
+    AddFiles(Vec<File>),
     RemoveFile(usize),
     Example(&'static str),
     Clear,
     Choose(String, String),
+    /// A choice that is made on a finding's card, which the new search takes away.
+    Answer(String, String),
     ResetChoices,
+    RestoreChoices,
     Faults(u8),
     Check,
     Cancel,
-    Problem(String),
+    Notice(String),
+    ToggleAssumptions,
+    Fold(String, bool),
+    /// Goes to the element with this id, and opens it if it is a finding.
+    GoTo(String),
+    Play(Showing),
     /// To the job with this serial.
     Reply(u32, Reply),
 }
@@ -78,13 +108,17 @@ impl Default for State {
             pastes: vec![String::new()],
             files: Vec::new(),
             choices: Vec::new(),
+            set_aside: Vec::new(),
             faults: 2,
             account: None,
-            error: None,
+            refusal: None,
+            notice: None,
             phase: Phase::Idle,
-            status: String::new(),
-            verdicts: Vec::new(),
-            notes: Vec::new(),
+            report: None,
+            shows_assumptions: false,
+            folds: BTreeMap::new(),
+            playing: None,
+            spotlight: Spotlight::default(),
             job: Job { serial: 0, task: Task::Rest },
         }
     }
@@ -109,9 +143,13 @@ impl State {
         !self.files.is_empty() || self.pastes.iter().any(|text| !text.trim().is_empty())
     }
 
+    pub fn is_searching(&self) -> bool {
+        matches!(self.phase, Phase::Searching(_))
+    }
+
     /// The account of the files as they are now.
-    pub fn current_account(&self) -> Option<&Account> {
-        self.account.as_deref().filter(|_| self.error.is_none())
+    pub fn current_account(&self) -> Option<Rc<Account>> {
+        self.account.clone().filter(|_| self.refusal.is_none())
     }
 
     pub fn request(&self) -> Request {
@@ -126,97 +164,143 @@ impl State {
     }
 
     fn obey(&mut self, action: Action) {
-        // Verdicts that were on show follow a change of assumption.
-        let again = if matches!(self.phase, Phase::Searching | Phase::Done) {
-            Task::Search
-        } else {
-            Task::Import
-        };
+        // An answer that is on show follows a change of assumption.
+        let again = if self.phase == Phase::Idle { Task::Import } else { Task::Search };
         match action {
             Action::Type(index, text) => {
                 self.pastes[index] = text;
-                self.begin(Task::ImportSoon);
+                self.files_changed(Task::ImportSoon);
             }
             Action::AddPaste => self.pastes.push(String::new()),
-            Action::AddFiles(files) => {
-                // A file that is dropped again has been edited.
-                self.files.retain(|old| files.iter().all(|new| new.name != old.name));
-                self.files.extend(files);
-                self.begin(Task::Import);
+            Action::AddFiles(arrivals) => {
+                let before = self.files.len();
+                let notice = files::add(&mut self.files, arrivals);
+                if self.files.len() > before {
+                    if self.phase != Phase::Idle {
+                        self.spotlight.turn_to(INPUTS);
+                    }
+                    self.files_changed(Task::Import);
+                }
+                self.notice = notice;
             }
             Action::RemoveFile(index) => {
                 self.files.remove(index);
-                self.begin(Task::Import);
+                self.files_changed(Task::Import);
             }
             Action::Example(text) => {
                 self.pastes = vec![text.into()];
-                self.begin(Task::Search);
+                self.files_changed(Task::Search);
+                self.spotlight.turn_to(ANSWER);
             }
             Action::Clear => {
                 (self.pastes, self.files) = (vec![String::new()], Vec::new());
-                self.begin(Task::Rest);
+                self.files_changed(Task::Rest);
+                self.set_aside.clear();
+                self.spotlight.turn_to(INPUTS);
             }
             Action::Choose(name, value) => {
                 self.choices.retain(|choice| choice.0 != name);
                 self.choices.extend((!value.trim().is_empty()).then_some((name, value)));
+                self.set_aside.clear();
                 self.begin(again);
+            }
+            Action::Answer(name, value) => {
+                self.obey(Action::Choose(name, value));
+                self.spotlight.turn_to(ANSWER);
             }
             Action::ResetChoices => {
                 self.choices.clear();
                 self.begin(again);
             }
+            Action::RestoreChoices => {
+                self.choices = std::mem::take(&mut self.set_aside);
+                self.begin(again);
+                self.spotlight.turn_to(ANSWER);
+            }
             Action::Faults(faults) => {
                 self.faults = faults;
-                self.begin(again);
+                if again == Task::Search {
+                    self.begin(again);
+                    self.spotlight.turn_to(ANSWER);
+                }
             }
-            Action::Check => self.begin(Task::Search),
-            Action::Cancel => {
+            Action::Check => {
+                // A search that is under way is of these very settings.
+                if !self.is_searching() {
+                    self.begin(Task::Search);
+                }
+                self.spotlight.turn_to(ANSWER);
+            }
+            Action::Cancel if self.is_searching() => {
                 self.job = Job { serial: self.job.serial + 1, task: Task::Rest };
                 self.phase = Phase::Cancelled;
-                self.status = "Cancelled. What was found so far is below.".into();
+                self.spotlight.turn_to(ANSWER);
             }
-            Action::Problem(message) => self.error = Some(message),
+            Action::Cancel => {}
+            Action::Notice(notice) => self.notice = Some(notice),
+            Action::ToggleAssumptions => self.shows_assumptions ^= true,
+            Action::Fold(id, is_open) => _ = self.folds.insert(id, is_open),
+            Action::GoTo(id) => {
+                self.spotlight.turn_to(&id);
+                self.folds.insert(id, true);
+            }
+            Action::Play(showing) => {
+                // It takes effect when the user comes back.
+                self.spotlight.turn_to(&showing.opener);
+                self.playing = Some(showing);
+            }
             // An earlier job's reply is about settings that no longer stand.
             Action::Reply(serial, _) if serial != self.job.serial => {}
             Action::Reply(_, reply) => self.receive(reply),
         }
     }
 
+    /// A choice wins over the files, so one that was made for other files must not stay in force.
+    fn files_changed(&mut self, task: Task) {
+        if !self.choices.is_empty() {
+            self.set_aside = std::mem::take(&mut self.choices);
+        }
+        (self.notice, self.shows_assumptions) = (None, false);
+        self.begin(task);
+    }
+
     fn begin(&mut self, task: Task) {
         let task = if self.has_input() { task } else { Task::Rest };
         self.job = Job { serial: self.job.serial + 1, task };
-        self.forget_verdicts();
+        (self.phase, self.report, self.playing) = (Phase::Idle, None, None);
+        self.folds.clear();
         match task {
-            Task::Rest => (self.account, self.error, self.choices) = Default::default(),
-            Task::Search => (self.phase, self.status) = (Phase::Searching, "Starting".into()),
+            Task::Rest => (self.account, self.refusal) = (None, None),
+            Task::Search => {
+                self.phase = Phase::Searching("Starting.".into());
+                (self.refusal, self.notice) = (None, None);
+            }
             Task::Import | Task::ImportSoon => {}
         }
     }
 
-    fn forget_verdicts(&mut self) {
-        self.phase = Phase::Idle;
-        (self.status, self.verdicts, self.notes) = Default::default();
-    }
-
     fn receive(&mut self, reply: Reply) {
         match reply {
-            Reply::Refused(message) | Reply::Failed(message) => {
-                self.forget_verdicts();
-                self.error = Some(message);
-            }
-            Reply::Imported(account, verdicts) => {
-                (self.account, self.verdicts, self.error) =
-                    (Some(Rc::new(account)), verdicts, None);
-            }
-            Reply::Working(status) => self.status = status,
-            Reply::Found(found) => {
-                if let Some(verdict) = self.verdicts.iter_mut().find(|it| it.name == found.name) {
-                    *verdict = found;
+            Reply::Refused(refusal) => {
+                if refusal.choice.is_none() || self.account.is_none() {
+                    (self.phase, self.account) = (Phase::Idle, None);
+                    self.refusal = Some(Refusal { choice: None, ..refusal });
+                    return;
                 }
+                if self.is_searching() {
+                    (self.phase, self.shows_assumptions) = (Phase::Refused, true);
+                }
+                self.refusal = Some(refusal);
             }
-            Reply::Checked { status, verdicts, notes } => {
-                (self.phase, self.status) = (Phase::Done, status);
-                (self.verdicts, self.notes) = (verdicts, notes);
+            Reply::Failed(why) if self.is_searching() => self.phase = Phase::Failed(why),
+            Reply::Failed(message) => self.refusal = Some(Refusal { message, choice: None }),
+            Reply::Imported(account) => {
+                (self.account, self.refusal) = (Some(Rc::new(account)), None);
+            }
+            Reply::Working(status) => self.phase = Phase::Searching(status),
+            Reply::Partial(report) => self.report = Some(Rc::new(report)),
+            Reply::Checked(report) => {
+                (self.phase, self.report) = (Phase::Done, Some(Rc::new(report)));
             }
         }
     }
@@ -226,19 +310,38 @@ impl State {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_reply_about_earlier_settings_is_not_shown() {
+    fn searching() -> State {
         let mut state = State::default();
         state.obey(Action::Example("acks=all"));
+        state
+    }
+
+    #[test]
+    fn a_reply_about_earlier_settings_is_not_shown() {
+        let mut state = searching();
         let search = state.job.serial;
         state.obey(Action::Type(0, "acks=0".into()));
-        let all_clear =
-            || Reply::Checked { status: "0 broken".into(), verdicts: vec![], notes: vec![] };
-        state.obey(Action::Reply(search, all_clear()));
-        assert_eq!((state.phase, state.request().faults), (Phase::Idle, None));
+        state.obey(Action::Reply(search, Reply::Checked(Report::default())));
+        assert_eq!((state.request().faults, &state.phase), (None, &Phase::Idle));
 
         state.obey(Action::Check);
-        state.obey(Action::Reply(state.job.serial, all_clear()));
-        assert_eq!((state.phase, state.request().faults), (Phase::Done, Some(2)));
+        state.obey(Action::Reply(state.job.serial, Reply::Checked(Report::default())));
+        assert_eq!((state.request().faults, &state.phase), (Some(2), &Phase::Done));
+    }
+
+    #[test]
+    fn check_leaves_a_running_search_alone() {
+        let mut state = searching();
+        let job = state.job;
+        state.obey(Action::Check);
+        assert_eq!(state.job, job);
+    }
+
+    #[test]
+    fn a_worker_that_stops_leaves_what_it_found_and_no_finished_answer() {
+        let mut state = searching();
+        state.obey(Action::Reply(state.job.serial, Reply::Partial(Report::default())));
+        state.obey(Action::Reply(state.job.serial, Reply::Failed("why".into())));
+        assert_eq!((state.report.is_some(), state.phase), (true, Phase::Failed("why".into())));
     }
 }

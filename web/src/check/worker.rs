@@ -60,9 +60,9 @@ impl Worker {
             let reply =
                 serde_json::from_str(&json).unwrap_or_else(|_| Reply::Failed(FAILED.into()));
             freed.set(match reply {
-                Reply::Refused(_) | Reply::Checked { .. } => true,
-                Reply::Imported(..) => !searches,
-                Reply::Working(_) | Reply::Found(_) | Reply::Failed(_) => false,
+                Reply::Refused(_) | Reply::Checked(_) => true,
+                Reply::Imported(_) => !searches,
+                Reply::Working(_) | Reply::Partial(_) | Reply::Failed(_) => false,
             });
             on_reply.emit(reply);
         });

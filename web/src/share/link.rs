@@ -15,10 +15,13 @@ const SAFE_LENGTH: usize = 2_000;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub work: Rc<Work>,
+    /// The run is on show at the link's moment, so a picture can be taken of it.
+    #[prop_or(true)]
+    pub is_shown: bool,
 }
 
 #[component]
-pub fn LinkForm(Props { work }: &Props) -> Html {
+pub fn LinkForm(Props { work, is_shown }: &Props) -> Html {
     let (host, title) = (use_host(), work.scenario.title.clone());
     let link = format!("{}#{}", page_address(), work.link());
     let about = format!(
@@ -47,10 +50,12 @@ pub fn LinkForm(Props { work }: &Props) -> Html {
             if let Some(warning) = warning {
                 <p class="callout warn">{ warning }</p>
             }
-            <h3 class="eyebrow part">{ "Picture" }</h3>
-            <p class="muted">{ "The verdict, the cluster and the logs as they are now, for a slide." }</p>
-            <TaskButton label="Export SVG" class="button" start={move |()| host.export_svg(&title)}
-                done="Saved as highwater.svg." failed="The export failed. Reload and try again." />
+            if *is_shown {
+                <h3 class="eyebrow part">{ "Picture" }</h3>
+                <p class="muted">{ "The verdict, the cluster and the logs as they are now, for a slide." }</p>
+                <TaskButton label="Export SVG" class="button" start={move |()| host.export_svg(&title)}
+                    done="Saved as highwater.svg." failed="The export failed. Reload and try again." />
+            }
         </div>
     }
 }

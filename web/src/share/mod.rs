@@ -10,7 +10,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use self::embed::EmbedForm;
-use self::link::LinkForm;
+pub use self::link::LinkForm;
 pub use self::task::CopyButton;
 use crate::playground::{Command, Handle, Work};
 use crate::widgets::{Dialog, Icon};

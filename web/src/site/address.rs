@@ -9,6 +9,8 @@ pub enum Page {
     /// One lesson by its id, or the list of them.
     Lessons(Option<AttrValue>),
     Check,
+    /// A failure that the check found. It is held in memory, so the address says nothing of it.
+    CheckPlayer,
     Help,
 }
 
@@ -31,6 +33,7 @@ impl Page {
             Self::Lessons(None) => "#/lessons".into(),
             Self::Lessons(Some(id)) => format!("#/lessons/{id}"),
             Self::Check => "#/check".into(),
+            Self::CheckPlayer => "#/check/play".into(),
             Self::Help => "#/help".into(),
         }
     }
@@ -50,6 +53,7 @@ impl<'a> Address<'a> {
             ("", _) => Self::Page(Page::Playground),
             ("new", _) => Self::Afresh,
             ("check", _) => Self::Page(Page::Check),
+            ("check/play", _) => Self::Page(Page::CheckPlayer),
             ("help", _) => Self::Page(Page::Help),
             ("lessons", _) => Self::Page(Page::Lessons(None)),
             (_, Some(("lessons", id))) => Self::Page(Page::Lessons(Some(id.to_owned().into()))),
@@ -70,7 +74,8 @@ mod tests {
     #[test]
     fn a_page_is_found_at_its_own_fragment() {
         let lesson = Page::Lessons(Some("acks-0".into()));
-        for page in [Page::Playground, Page::Lessons(None), lesson, Page::Check, Page::Help] {
+        let plain = [Page::Playground, Page::Check, Page::CheckPlayer, Page::Help];
+        for page in plain.into_iter().chain([Page::Lessons(None), lesson]) {
             assert_eq!(Address::parse(&page.fragment()), Address::Page(page.clone()));
         }
     }

@@ -10,7 +10,7 @@ use super::header::Header;
 use super::navigator::{Navigator, Notice, Visit};
 use super::recent::RecentButton;
 use super::storage::Storage;
-use crate::check::{CheckPage, CheckProvider};
+use crate::check::{CheckPage, CheckPlayer, CheckProvider};
 use crate::help::Help;
 use crate::host::Host;
 use crate::lessons::Lessons;
@@ -71,6 +71,7 @@ pub fn App(Props { host }: &Props) -> Html {
             html! { <Lessons {id} resume={work} handle={handle.clone()} {on_change} /> }
         }
         Page::Check => html! { <CheckPage /> },
+        Page::CheckPlayer => html! { <CheckPlayer /> },
         Page::Help => html! { <div ref={&main}><Help /><Definitions root={&main} /></div> },
     };
     let dismiss = notice.setter();

@@ -24,6 +24,7 @@ pub struct Props {
 
 #[component]
 pub fn Header(Props { page, children }: &Props) -> Html {
+    let page = if *page == Page::CheckPlayer { &Page::Check } else { page };
     html! {
         <header class="top">
             <h1>

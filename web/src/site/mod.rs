@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
 
-use self::address::Page;
+pub use self::address::Page;
 use self::header::Header;
 use crate::host::Host;
 use crate::playground::{Playground, Work};

@@ -25,6 +25,7 @@ impl Icon {
     pub const BOLT: Self = Self("M9 1.5 3.5 9H8l-1 5.5L12.5 7H8z");
     pub const CUT: Self = Self("M1.5 8h4M10.5 8h4M9.5 3.5l-3 9");
     pub const CHECK: Self = Self("m3 8.5 3.5 3.5L13 4.5");
+    pub const QUESTION: Self = Self("M5 5.5a3 3 0 1 1 4.6 2.5C8.6 8.7 8 9.2 8 10.3M8 13.2v.1");
     pub const CLOCK: Self = Self("M8 2a6 6 0 1 0 .01 0M8 5v3l2 1.5");
     pub const CODE: Self = Self("M5 4.5 1.5 8 5 11.5M11 4.5 14.5 8 11 11.5M9 3 7 13");
     pub const SHARE: Self = Self("M8 10V2M5 4.5l3-3 3 3M3 8v5.5h10V8");

@@ -1,9 +1,12 @@
 //! The Check page's worker. It blocks while it searches, and the page cancels by terminating it.
 
-mod replies;
+mod account;
+mod read;
+mod report;
+mod table;
 
-use highwater_check::{Progress, System, check};
-use highwater_import::{Choices, Input};
+use highwater_check::{Progress, check};
+use highwater_explain::plural;
 use highwater_messages::{Reply, Request};
 use highwater_search::Options;
 use js_sys::Date;
@@ -15,9 +18,9 @@ const PROGRESS_PERIOD_MS: f64 = 100.0;
 fn main() {
     let listener = Closure::<dyn Fn(MessageEvent)>::new(|event: MessageEvent| {
         match serde_json::from_str(&event.data().as_string().unwrap_or_default()) {
-            Ok(request) => serve(request),
+            Ok(request) => serve(&request),
             Err(error) => {
-                post(&Reply::Refused(format!("The page's request was unreadable: {error}")))
+                post(&Reply::Failed(format!("The page's request was unreadable: {error}")))
             }
         }
     });
@@ -33,31 +36,27 @@ fn post(reply: &Reply) {
     scope().post_message(&json.into()).expect("text can always be posted");
 }
 
-fn serve(request: Request) {
-    let files = request.files.into_iter();
-    let inputs: Vec<Input> = files.map(|file| Input::new(&file.name, file.bytes)).collect();
-    let mut choices = Choices::default();
-    for (name, value) in &request.choices {
-        choices.set(name, value);
-    }
-    let system = match System::of_files(inputs, choices) {
+fn serve(request: &Request) {
+    let system = match read::system(request) {
         Ok(system) => system,
-        Err(error) => return post(&Reply::Refused(error.to_string())),
+        Err(refusal) => return post(&Reply::Refused(refusal)),
     };
-    system
-        .estate()
-        .into_iter()
-        .for_each(|it| post(&replies::imported(it, request.faults.is_some())));
+    post(&Reply::Imported(account::of(&system)));
     let Some(faults) = request.faults else { return };
 
+    let options = Options { faults, ..Options::default() };
     let mut next_report = 0.0;
     let mut tell = |progress: Progress| match progress {
-        Progress::Partial(report) => replies::found(report).for_each(|reply| post(&reply)),
-        Progress::Working { stage, runs, .. } if Date::now() >= next_report => {
+        Progress::Partial(found) => {
+            post(&Reply::Partial(report::partial(found, &system, &options)))
+        }
+        Progress::Working { flow, stage, runs } if Date::now() >= next_report => {
             next_report = Date::now() + PROGRESS_PERIOD_MS;
-            post(&replies::working(stage, runs));
+            let again = if flow.is_some() { "" } else { "Checking the fixes. " };
+            post(&Reply::Working(format!("{again}{stage}: {} so far.", plural(runs, "run"))));
         }
         Progress::Working { .. } => {}
     };
-    post(&replies::checked(&check(&system, &Options { faults, ..Options::default() }, &mut tell)));
+    let found = check(&system, &options, &mut tell);
+    post(&Reply::Checked(report::whole(&found, &system, &options)));
 }

@@ -1,0 +1,172 @@
+//! The answer: a headline, what was read, the table, and then the findings and what was tried.
+
+use std::rc::Rc;
+
+use highwater_explain::plural;
+use highwater_messages::{Grounds, Outcome, Remedy, Report, Verdict};
+use yew::prelude::*;
+
+use super::assumptions::Assumptions;
+use super::finding::FindingCard;
+use super::provider::use_check;
+use super::spotlight::{ANSWER, Alert, INPUTS, WARNINGS};
+use super::state::{Action, Phase, State};
+use super::table::{Table, badge, tone};
+use super::{change, saved};
+use crate::host::use_host;
+use crate::share::CopyButton;
+use crate::widgets::{Icon, Prose};
+
+#[component]
+pub fn Answer() -> Html {
+    let ((state, act), host) = (use_check(), use_host());
+    let (outcome, lead, rest) = headline(&state);
+    let button = |label: &'static str, onclick: Callback<MouseEvent>| {
+        // The key keeps a press that began on one button from ending as a click on its successor.
+        html! { <button key={label} class="button" {onclick}>{ label }</button> }
+    };
+    let next = match (&state.phase, state.report.clone()) {
+        (Phase::Searching(_), _) => button("Cancel", act.reform(|_| Action::Cancel)),
+        (Phase::Done, Some(report)) => {
+            let account = state.account.clone().unwrap_or_default();
+            let text = move || saved::text(&report, &account);
+            let save = move |_| host.download("highwater-check.txt", "text/plain", &text());
+            button("Save report", save.into())
+        }
+        _ => button("Check again", act.reform(|_| Action::Check)),
+    };
+    let edit = button("Edit settings", act.reform(|_| Action::GoTo(INPUTS.into())));
+    html! {
+        <section class="stack" aria-label="Verdicts">
+            <div class="card stack check-answer" aria-busy={state.is_searching().to_string()}>
+                <div class="check-top">
+                    <h3 id={ANSWER} class="check-headline" tabindex="-1" aria-live="polite">
+                        <strong class={outcome.map(tone)}>{ lead }</strong>{ " " }<span>{ rest }</span>
+                    </h3>
+                    { facts(&state, &act) }
+                    <div class="row">{ edit }{ next }</div>
+                </div>
+                if state.shows_assumptions {
+                    <Assumptions class="callout" />
+                }
+                if let Phase::Failed(why) = &state.phase {
+                    <Alert text={why.clone()} />
+                }
+                if let Phase::Searching(status) = &state.phase {
+                    <div class="check-progress">
+                        <progress aria-label="Searching" />
+                        // A screen reader is told the outcome, and not ten counts a second.
+                        <p class="muted small" role="status" aria-live="off">{ status }</p>
+                    </div>
+                }
+                if let Some(report) = &state.report {
+                    <Table report={report.clone()} />
+                }
+            </div>
+            if let Some(report) = &state.report {
+                { details(report, &state, &act) }
+            }
+        </section>
+    }
+}
+
+/// Only a finished check can lead with good news.
+fn headline(state: &State) -> (Option<Outcome>, String, String) {
+    let report = state.report.as_deref();
+    if let Some(headline) = report.and_then(|it| it.headline.clone()) {
+        return (Some(headline.outcome), headline.lead, headline.rest);
+    }
+    let (progress, meaning) = match state.phase {
+        Phase::Searching(_) => ("The check is still running.", ""),
+        Phase::Refused => ("Nothing was checked.", "One of your choices cannot be used."),
+        Phase::Cancelled => ("The check was cancelled.", "This answer is incomplete."),
+        _ => ("The check stopped early.", "This answer is incomplete."),
+    };
+    let mut findings = report.into_iter().flat_map(|it| &it.findings);
+    match findings.find(|it| it.outcome == Outcome::Broken) {
+        Some(it) => (Some(it.outcome), format!("{}.", it.title), format!("{progress} {meaning}")),
+        None if state.is_searching() => (None, "Checking your settings…".into(), String::new()),
+        None => (Some(Outcome::NotJudged), progress.into(), meaning.into()),
+    }
+}
+
+fn facts(state: &State, act: &Callback<Action>) -> Html {
+    let assumptions = state.account.iter().flat_map(|it| &it.assumptions);
+    let assumed = assumptions.clone().filter(|it| !it.is_from_file).count();
+    let warnings = state.current_account().map_or(0, |it| it.warnings.len());
+    html! {
+        <ul class="check-facts muted" aria-label="What was read">
+            for fact in state.report.iter().flat_map(|it| &it.facts) {
+                <li>{ fact }</li>
+            }
+            if warnings > 0 {
+                <li>
+                    <button class="link" onclick={act.reform(|_| Action::GoTo(WARNINGS.into()))}>
+                        { plural(warnings as u64, "warning") }
+                    </button>
+                </li>
+            }
+            if assumptions.count() > 0 {
+                <li>
+                    <button class="link check-fold" aria-expanded={state.shows_assumptions.to_string()}
+                        onclick={act.reform(|_| Action::ToggleAssumptions)}>
+                        { plural(assumed as u64, "assumption") }{ Icon::FORWARD.draw() }
+                    </button>
+                </li>
+            }
+        </ul>
+    }
+}
+
+fn details(report: &Rc<Report>, state: &State, act: &Callback<Action>) -> Html {
+    let cards = report.findings.iter().enumerate().map(|(index, finding)| {
+        let is_open = state.folds.get(&finding.id).copied().unwrap_or(index == 0);
+        html! { <FindingCard key={finding.id.as_str()} report={report.clone()} {index} {is_open} /> }
+    });
+    html! {
+        <>
+            <>{ for cards }</>
+            if let Some(remedy) = &report.remedy {
+                { together(remedy, report) }
+            }
+            { tried(report, state.is_searching(), act) }
+        </>
+    }
+}
+
+fn together(Remedy { change, summary }: &Remedy, report: &Report) -> Html {
+    let is_told = report.findings.iter().flat_map(|it| &it.fix).any(|fix| fix.change == *change);
+    html! {
+        <section class="card stack" aria-label="All the changes together">
+            <h3 class="check-title">{ "All the changes together" }</h3>
+            <p>{ summary }</p>
+            if !is_told {
+                { change::view(change) }
+                <CopyButton subject="all the changes" class="button" text={change::text(change)} />
+            }
+        </section>
+    }
+}
+
+/// Each guarantee's worst verdict, with the bounds of a search that found nothing.
+fn tried(report: &Report, is_searching: bool, act: &Callback<Action>) -> Html {
+    html! {
+        <section class="card stack" aria-label="What was tried">
+            <h3 class="check-title">{ "What was tried" }</h3>
+            <ul class="check-tried check-plain">
+                for guarantee in &report.guarantees {
+                    <li data-guarantee={guarantee.name.clone()}>
+                        <div><Prose text={guarantee.promise.clone()} /></div>
+                        <div>{ badge(guarantee.worst.as_ref(), is_searching, act) }</div>
+                        if let Some(Verdict { grounds: Grounds::Sentence(sentence), .. }) = &guarantee.worst {
+                            <p class="muted">{ sentence }</p>
+                        }
+                    </li>
+                }
+            </ul>
+            for note in &report.notes {
+                <p class="muted small">{ note }</p>
+            }
+        </section>
+    }
+}
