@@ -29,6 +29,7 @@ pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judg
         diffs: Vec::new(),
         steps: Vec::new(),
         after: None,
+        is_overruled: false,
         changes,
         verdict,
     };
@@ -128,6 +129,8 @@ pub fn remedy(system: &System, report: &mut Report, judge: &mut Judge) -> Option
             .filter(|it| !all.iter().any(|known| known.has_same_target(it)))
             .cloned()
             .collect();
+        finding.is_overruled =
+            finding.changes.iter().any(|it| !all.contains(it) && !new.contains(it));
         all.extend(new);
     }
     if all.is_empty() {

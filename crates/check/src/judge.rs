@@ -248,7 +248,8 @@ fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
         (CaveatKind::Consumer, guarantee) => !matches!(guarantee, NoLoss | NoDuplicates),
         (CaveatKind::CannotStart | CaveatKind::Unread | CaveatKind::Brokers, _)
         | (CaveatKind::Order, InOrder)
-        | (CaveatKind::Skips, NoSkips) => !is_broken,
-        (CaveatKind::Order | CaveatKind::Skips, _) => false,
+        | (CaveatKind::Skips, NoSkips)
+        | (CaveatKind::Outage, Available) => !is_broken,
+        (CaveatKind::Order | CaveatKind::Skips | CaveatKind::Outage, _) => false,
     }
 }

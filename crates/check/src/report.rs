@@ -52,6 +52,8 @@ pub struct Finding {
     pub steps: Vec<String>,
     /// What the second check, with the whole remedy, made of these guarantees in these flows.
     pub after: Option<Outcome>,
+    /// An earlier finding wants another value of one of its settings, and had its way.
+    pub(crate) is_overruled: bool,
     pub(crate) changes: Vec<Change>,
     /// Each flow's place, with a guarantee of it that this is about.
     pub cells: Vec<(usize, Guarantee)>,

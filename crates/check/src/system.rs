@@ -67,7 +67,14 @@ impl System {
     pub(crate) fn flows(&self) -> Vec<Flow> {
         match self {
             Self::Files { estate, .. } => estate.flows().into_iter().map(Flow::from).collect(),
-            Self::Scenario { scenario, .. } => scenario::flows(scenario),
+            Self::Scenario { scenario, file, .. } => {
+                let mut flows = scenario::flows(scenario);
+                for flow in &mut flows {
+                    flow.caveats
+                        .extend(flow.scenario.iter().flat_map(|it| import::caveats_of(it, file)));
+                }
+                flows
+            }
         }
     }
 

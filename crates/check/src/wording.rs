@@ -133,7 +133,7 @@ impl Report {
         let harms: Vec<String> = others.map(|it| harm(it).to_owned()).collect();
         let also = if told.is_some() { "also " } else { "" };
         let rest = [
-            (!harms.is_empty()).then(|| format!("It can {also}{}.", list(&harms))),
+            (!harms.is_empty()).then(|| format!("The system can {also}{}.", list(&harms))),
             (!unjudged.is_empty()).then(|| {
                 format!("{} could not be judged in full.", capital(&topics(unjudged.into_iter())))
             }),
@@ -180,6 +180,9 @@ impl Finding {
     /// What the second check made of it.
     pub fn proof(&self) -> Option<String> {
         let made = match (self.diffs.is_empty(), self.steps.is_empty()) {
+            _ if self.is_overruled => {
+                "An earlier finding needs another value, so this change was left out. With the others"
+            }
             (false, true) => "With all the changes applied to your files",
             (false, false) => {
                 "With all the changes applied to your files, and the steps taken as done"

@@ -161,3 +161,58 @@ fn one_weak_topic_among_many_is_found_and_mended_in_the_scenarios_file() {
     assert!(finding.diffs[0].text.contains("-replication_factor = 1\n+replication_factor = 3"));
     assert_eq!(finding.after.as_ref().map(name), Some("none_found"));
 }
+
+#[test]
+fn a_scenarios_setting_that_is_not_modelled_is_a_doubt_too() {
+    let own = topics(1).replace(
+        "topic = 't0'",
+        "topic = 't0'\nconfig = { 'partitioner.class' = 'com.example.Ours' }",
+    );
+    let report = support::run(&scenario(&own), &options(&[NoLoss, InOrder]));
+    assert_eq!(table(&report)[0], "p t0 none_found not_judged");
+}
+
+fn compose(image: &str, scale: u8, more: &str) -> String {
+    format!(
+        "services:\n  k:\n    image: {image}\n    scale: {scale}\n    environment:\n      KAFKA_PROCESS_ROLES: broker,controller\n      KAFKA_DEFAULT_REPLICATION_FACTOR: {scale}\n      KAFKA_MIN_INSYNC_REPLICAS: 2\n      {more}\n"
+    )
+}
+
+#[test]
+fn an_unknown_image_is_not_cleared_until_the_user_vouches_for_it() {
+    let file = [("compose.yml", &*compose("ours/bus:7", 3, ""))];
+    assert_eq!(table(&check(&file, &[], &[NoLoss])), ["- events not_judged"]);
+    assert_eq!(table(&check(&file, &[("image", "plain")], &[NoLoss])), ["- events none_found"]);
+}
+
+#[test]
+fn a_quorum_of_two_is_not_called_available() {
+    let outcome = |voters| {
+        let text =
+            compose("apache/kafka:4.3.0", 3, &format!("KAFKA_CONTROLLER_QUORUM_VOTERS: {voters}"));
+        table(&check(&[("compose.yml", &text)], &[], &[Available]))
+    };
+    assert_eq!(outcome("1@a:1,2@b:1"), ["- events not_judged"]);
+    assert_eq!(outcome("1@a:1,2@b:1,3@c:1"), ["- events none_found"]);
+}
+
+#[test]
+fn an_unreadable_size_of_the_offsets_topic_is_not_blamed_on_its_default() {
+    let text = compose("apache/kafka:4.3.0", 1, "KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: ${WIDTH}");
+    let report = check(&[("compose.yml", &text)], &[], &[NoDuplicates]);
+    assert!(report.in_service);
+    assert_eq!(report.findings[0].questions[0].name, "broker.offsets.topic.replication.factor");
+}
+
+#[test]
+fn one_change_that_cures_two_guarantees_is_one_finding() {
+    let system = support::files(
+        &[BROKER, ("producer.properties", "acks=all\nenable.idempotence=false")],
+        &[],
+    );
+    let report =
+        support::run(&system, &Options { fixes: true, ..options(&[NoDuplicates, InOrder]) });
+    let guarantees: Vec<Vec<_>> =
+        report.findings.iter().map(|it| it.guarantees().collect()).collect();
+    assert_eq!(guarantees, [[NoDuplicates, InOrder]]);
+}

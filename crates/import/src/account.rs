@@ -86,6 +86,8 @@ pub enum CaveatKind {
     Order,
     /// Something that is not modelled can make a consumer miss records.
     Skips,
+    /// Something that is not modelled can stop the system when a broker is down.
+    Outage,
 }
 
 impl Place {

@@ -1,11 +1,11 @@
-//! A client's settings that are not modelled and yet decide a verdict, or that stop the client.
+//! Settings that are not modelled and yet decide a verdict, or that stop a client.
 
-use highwater_scenario::Client;
 use highwater_scenario::catalogue::{self, Lookup};
+use highwater_scenario::{Client, Scenario, Setting};
 
 use crate::facts::Entry;
 use crate::names::{self, Scope};
-use crate::{Caveat, CaveatKind};
+use crate::{Caveat, CaveatKind, Place};
 
 const CLIENTS: [Scope; 2] = [Scope::Producer, Scope::Consumer];
 /// Words in the names of plug-ins that only watch.
@@ -32,6 +32,50 @@ const ALSO_TAKEN: &[&str] = &[
     "topic.",
     "value.",
 ];
+
+/// The same doubts as configuration files raise, for a scenario that was read from `file`.
+pub fn of_scenario(scenario: &Scenario, file: &str) -> Vec<Caveat> {
+    let at = Place { file: file.into(), line: 0 };
+    let mut caveats = Vec::new();
+    for owner in scenario.owners() {
+        let (scope, platform) = (owner.scope(), scenario.platform(owner));
+        for (key, value) in scenario.config(owner).iter() {
+            caveats.extend(match catalogue::look_up(key, scope, platform.client) {
+                Lookup::Modelled(known) => match known.setting {
+                    Setting::CleanupPolicy | Setting::LogCleanupPolicy => value
+                        .contains("compact")
+                        .then(|| compaction(&at, "set cleanup.policy to delete")),
+                    _ => (known.parse(value, platform.release) == Ok(None))
+                        .then(|| own_plug_in(known, scope, &at)),
+                },
+                _ => deciding(&Entry::new(key, value, at.clone()), scope),
+            });
+        }
+    }
+    caveats
+}
+
+pub fn compaction(at: &Place, remedy: &str) -> Caveat {
+    let message = format!(
+        "Compaction is not modelled, and it removes a key's older records before a slow consumer reads them. If only each key's last record matters, {remedy}."
+    );
+    Caveat::new(CaveatKind::Skips, at, message)
+}
+
+/// A value that Kafka takes and the model does not, such as a partitioner of one's own.
+pub fn own_plug_in(known: &catalogue::Entry, scope: Scope, at: &Place) -> Caveat {
+    let (kind, decides) = match scope {
+        Scope::Producer => (CaveatKind::Order, "which records share a partition"),
+        _ => (CaveatKind::Consumer, "what a consumer reads"),
+    };
+    let message = format!(
+        "This {} is not modelled, and it decides {decides}. If it acts as one of Kafka's own does, give that one for {}.{}.",
+        known.name,
+        scope.name(),
+        known.setting.name()
+    );
+    Caveat::new(kind, at, message)
+}
 
 /// A setting that the catalogue leaves aside, with a value that changes what happens to records.
 pub fn deciding(entry: &Entry, scope: Scope) -> Option<Caveat> {

@@ -14,6 +14,7 @@ pub const CLUSTER: Question = ("cluster", "Cluster to check");
 pub const CHART: Question = ("chart", "Helm chart's version");
 pub const COMPOSE_PROFILES: Question = ("compose-profiles", "Compose profiles");
 pub const SERVICE: Question = ("service", "Managed service");
+pub const IMAGE: Question = ("image", "Settings inside the brokers' image");
 pub const KAFKA: Question = ("kafka", "Kafka release");
 pub const MODE: Question = ("mode", "Controller");
 pub const ELIGIBLE: Question = ("eligible-leader-replicas", "Eligible leader replicas");
@@ -36,6 +37,7 @@ const ALL: &[Question] = &[
     CHART,
     COMPOSE_PROFILES,
     SERVICE,
+    IMAGE,
     KAFKA,
     MODE,
     ELIGIBLE,

@@ -246,6 +246,8 @@ pub struct ClusterFacts {
     pub broker_ids: BTreeMap<u32, Place>,
     /// Where the files create the cluster, so that a setting which they lack is at its default.
     pub defined_at: Option<Place>,
+    /// Where a node runs an image whose own settings we do not know.
+    pub unknown_image: Option<Place>,
     /// The managed service that the files create the cluster in, and in how many zones.
     pub service: Option<Stated<Service>>,
     pub zones: Option<u32>,
@@ -304,6 +306,7 @@ impl ClusterFacts {
         self.broker_ids.extend(new.broker_ids);
         new.hosts.into_iter().for_each(|it| self.note_host(it));
         new.release.into_iter().chain(new.other_releases).for_each(|it| self.note_release(it));
+        self.unknown_image = new.unknown_image.or(self.unknown_image.take());
         self.defined_at = new.defined_at.or(self.defined_at.take());
         self.service = new.service.or(self.service.take());
         self.zones = new.zones.or(self.zones);

@@ -36,6 +36,7 @@ mod warnings;
 use highwater_scenario::limits;
 
 pub use account::{Assumption, Caveat, CaveatKind, Error, Place, Source, Subject, Value, Warning};
+pub use caveats::of_scenario as caveats_of;
 pub use choices::Choices;
 pub use estate::Estate;
 pub use fix::{Change, Diff, Patch};

@@ -273,17 +273,8 @@ impl Merger {
         };
         let Some(number) = number else {
             self.not_modelled.insert(format!("this {}", known.name));
-            let (kind, decides) = match offer.scope {
-                Scope::Producer => (CaveatKind::Order, "which records share a partition"),
-                _ => (CaveatKind::Consumer, "what a consumer reads"),
-            };
-            let message = format!(
-                "This {} is not modelled, and it decides {decides}. If it acts as one of Kafka's own does, assume that one for {}.{}.",
-                known.name,
-                offer.scope.name(),
-                known.name
-            );
-            offer.merged.unmodelled.insert(known.setting, Caveat::new(kind, &entry.at, message));
+            let caveat = caveats::own_plug_in(known, offer.scope, &entry.at);
+            offer.merged.unmodelled.insert(known.setting, caveat);
             return Ok(None);
         };
         given(Some(known.format(number)))

@@ -42,7 +42,7 @@ impl Cluster {
         }
         // A scenario lowers these defaults to fit a small cluster. Real brokers do not.
         for (setting, usual) in INTERNAL_SIZES {
-            if self.has_strict_defaults && usual > self.brokers {
+            if self.keeps_default(setting) && usual > self.brokers {
                 scenario.set(Owner::Cluster, setting, Some(&usual.to_string()));
             }
         }

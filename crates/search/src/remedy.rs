@@ -84,7 +84,9 @@ impl<'a> Fixer<'a> {
         let (most_runs, most_events) = (runner.runs + MAX_RUNS, runner.events + MAX_EVENTS);
         let (mut known, mut exhausted) = (variations(broken), Exhausted::default());
         let (mut untried, mut seen) = (vec![Vec::new()], Vec::new());
-        while let Some(cheapest) = (0..untried.len()).min_by_key(|&index| cost(&untried[index])) {
+        while let Some(cheapest) =
+            (0..untried.len()).min_by_key(|&index| self.further_cost(&untried[index]))
+        {
             if runner.runs >= most_runs
                 || runner.events >= most_events
                 || exhausted.tried >= MAX_SETS
@@ -129,6 +131,15 @@ impl<'a> Fixer<'a> {
             }
         }
         Err(exhausted)
+    }
+
+    /// Changes that are already the fix for another guarantee cost nothing more.
+    fn further_cost(&self, changes: &[Change]) -> u32 {
+        if self.searched.iter().any(|it| are_alike(&it.changes, changes)) {
+            0
+        } else {
+            cost(changes)
+        }
     }
 
     /// The first change to the application that, beside `changes`, makes `broken` harmless however

@@ -10,7 +10,7 @@ use super::nodes::Node;
 use crate::choices::{self, assumed};
 use crate::facts::{ClusterFacts, Section, Stated};
 use crate::merge::Merged;
-use crate::{Caveat, Error, Place, Source};
+use crate::{Caveat, CaveatKind, Error, Place, Source};
 
 /// What is assumed of a cluster and of a topic's replicas, and Kafka's default for internal topics.
 pub const USUAL_SIZE: u32 = 3;
@@ -63,11 +63,12 @@ impl Builder<'_> {
         service.iter().for_each(|it| self.check_fixed_defaults(it.value, &mut merged));
         self.settle(&mut merged, Scope::Broker, self.platform)?;
 
+        let is_all_known = self.knows_image(&facts, &mut merged)?;
         let mut cluster = Cluster {
             platform: self.platform,
             brokers: self.brokers(&facts, &mut merged, topics)?,
             // A managed service sizes the internal topics to the cluster.
-            has_strict_defaults: given_at.is_some() && service.is_none(),
+            has_strict_defaults: given_at.is_some() && service.is_none() && is_all_known,
             given_at,
             eligible_leader_replicas,
             shared,
@@ -79,8 +80,35 @@ impl Builder<'_> {
         cluster.without_groups =
             self.internal_topic(&cluster, Setting::OffsetsTopicReplicationFactor);
         cluster.without_transactions = cluster.transactions_defect();
+        self.check_quorum(&mut cluster);
         cluster.check()?;
         Ok(cluster)
+    }
+
+    fn knows_image(&mut self, facts: &ClusterFacts, merged: &mut Merged) -> Result<bool, Error> {
+        let Some(at) = &facts.unknown_image else { return Ok(true) };
+        let fallback = assumed("unknown", &format!("Highwater does not know the image at {at}"));
+        let is_plain =
+            self.interview.pick(choices::IMAGE, fallback, &["unknown", "plain"])? == "plain";
+        if !is_plain {
+            let message = "Highwater does not know this image, which may have settings of its own. Check its server.properties instead, or assume image=plain if it has none.";
+            self.merger.warnings.add(at, "image", message);
+            merged.add_caveat(Caveat::new(CaveatKind::Brokers, at, message));
+        }
+        Ok(is_plain)
+    }
+
+    /// A broker that is one of fewer than three controllers takes the quorum down with it.
+    fn check_quorum(&self, cluster: &mut Cluster) {
+        let combined = cluster.nodes.iter().filter(|node| node.is_broker && node.is_controller);
+        let mut voters = combined.filter_map(|node| node.get("controller.quorum.voters"));
+        let few = voters.find(|it| matches!(it.value.matches('@').count(), 1 | 2));
+        if let Some(entry) = few
+            .filter(|_| !self.platform.zookeeper && !self.interview.is_answered(choices::BROKERS.0))
+        {
+            let message = "With fewer than three controllers, losing one leaves none that can elect a leader. That is not modelled. Run three.";
+            cluster.merged.add_caveat(Caveat::new(CaveatKind::Outage, &entry.at, message));
+        }
     }
 
     fn has_eligible_replicas(&mut self, stated: Option<Stated<bool>>) -> Result<bool, Error> {
@@ -151,6 +179,11 @@ impl Builder<'_> {
 }
 
 impl Cluster {
+    /// Whether an internal topic's size is known to be Kafka's default. One that cannot be read is not.
+    pub fn keeps_default(&self, setting: Setting) -> bool {
+        self.has_strict_defaults && self.merged.get(setting).is_none_or(|it| it.is_chosen)
+    }
+
     /// If an internal topic needs more brokers than there are: the place, the key and a message.
     fn too_wide(&self, setting: Setting, so: &str) -> Option<(Place, String, String)> {
         let (what, width, at, key) = match self.merged.number(setting) {
@@ -158,7 +191,7 @@ impl Cluster {
                 ("This".to_owned(), width, given.at.clone(), given.spelt.clone())
             }
             None => {
-                let at = self.given_at.clone().filter(|_| self.has_strict_defaults)?;
+                let at = self.given_at.clone().filter(|_| self.keeps_default(setting))?;
                 (format!("Its default of {USUAL_SIZE}"), USUAL_SIZE, at, setting.name().into())
             }
         };
@@ -172,6 +205,6 @@ impl Cluster {
     fn transactions_defect(&self) -> Option<Caveat> {
         let setting = Setting::TransactionStateLogReplicationFactor;
         let (at, key, message) = self.too_wide(setting, "no transaction can start")?;
-        Some(Caveat::new(crate::CaveatKind::CannotStart, &at, format!("{key}: {message}")))
+        Some(Caveat::new(CaveatKind::CannotStart, &at, format!("{key}: {message}")))
     }
 }

@@ -31,7 +31,7 @@ pub struct Node {
 }
 
 impl Node {
-    fn get(&self, key: &str) -> Option<&Entry> {
+    pub fn get(&self, key: &str) -> Option<&Entry> {
         self.sections.iter().rev().find_map(|section| set(section, key))
     }
 }

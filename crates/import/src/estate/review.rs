@@ -3,9 +3,10 @@
 use highwater_scenario::{Client as Library, Origin, Owner, Scenario, Setting};
 
 use super::{Builder, Client, Cluster, Topic};
+use crate::Place;
+use crate::caveats::compaction;
 use crate::facts::Standing;
 use crate::merge::Given;
-use crate::{Caveat, CaveatKind, Place};
 
 fn number(given: &Given) -> Option<u32> {
     given.value.as_ref()?.parse().ok()
@@ -87,8 +88,7 @@ impl Builder<'_> {
             given(Setting::CleanupPolicy, Setting::LogCleanupPolicy).filter(compacts)
         {
             self.merger.not_modelled.insert("compaction".into());
-            let message = "Compaction is not modelled, and it removes a key's older records before a slow consumer reads them. If only each key's last record matters, assume topic.cleanup.policy=delete.";
-            caveats.push(Caveat::new(CaveatKind::Skips, &policy.at, message));
+            caveats.push(compaction(&policy.at, "assume topic.cleanup.policy=delete"));
         }
         caveats.into_iter().for_each(|caveat| topic.merged.add_caveat(caveat));
     }

@@ -216,6 +216,10 @@ impl Reader<'_> {
         let documents = match tree::documents(part) {
             Ok(documents) => documents,
             Err(Failure::Syntax(_)) if !must_parse(part) => return Ok(false),
+            Err(Failure::Syntax(error)) if part.text.contains("{{-") => {
+                let message = "This is a Helm template, which is not YAML until it is rendered. Give the output of `helm template` instead.";
+                return Err(Error { message: message.into(), ..error });
+            }
             Err(Failure::Syntax(error) | Failure::Limit(error)) => return Err(error),
         };
         // YAML would take a comment or a variable in a dictionary for part of a key or a value.

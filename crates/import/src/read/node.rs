@@ -167,8 +167,7 @@ impl Reader<'_> {
         if let Some(stated) = &container.image {
             self.image_release(stated);
             if !Image::of(&stated.value).is_known() {
-                let message = "Highwater does not know this image, and takes it to have no settings of its own. If it has a server.properties, check that file instead.";
-                self.facts.warnings.add(&stated.at, "image", message);
+                self.facts.cluster.unknown_image = Some(stated.at.clone());
             }
         }
     }
