@@ -119,7 +119,9 @@ impl Report {
             .map(|it| it.1)
             .collect();
         let (lead, told) = match (broken.iter().find(is_grave), unjudged.iter().find(is_grave)) {
-            _ if !self.in_service => ("This does not work even with no fault.".to_owned(), None),
+            _ if !self.in_service => {
+                ("This does not work even with no fault.".to_owned(), Some(Guarantee::Available))
+            }
             (Some(&guarantee), _) => (can(guarantee), Some(guarantee)),
             (None, Some(&guarantee)) => {
                 (format!("We could not tell whether this can {}.", harm(guarantee)), None)

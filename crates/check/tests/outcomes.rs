@@ -216,3 +216,13 @@ fn one_change_that_cures_two_guarantees_is_one_finding() {
         report.findings.iter().map(|it| it.guarantees().collect()).collect();
     assert_eq!(guarantees, [[NoDuplicates, InOrder]]);
 }
+
+#[test]
+fn librdkafkas_order_is_cleared_only_with_idempotence() {
+    for (idempotent, outcome) in [(false, "not_judged"), (true, "none_found")] {
+        let text =
+            format!(r#"{{"queue.buffering.max.ms": 5, "enable.idempotence": {idempotent}}}"#);
+        let report = check(&[BROKER, ("producer.json", &text)], &[], &[InOrder]);
+        assert_eq!(table(&report), [format!("application events {outcome}")]);
+    }
+}

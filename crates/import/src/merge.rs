@@ -286,7 +286,7 @@ impl Merger {
             && text.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte));
         match setting {
             Setting::GroupId if is_plain => Some(text.into()),
-            Setting::GroupId => Some("group".into()),
+            Setting::GroupId => Some("unnamed".into()),
             Setting::BrokerRack => {
                 self.not_modelled.insert(setting.name().into());
                 None

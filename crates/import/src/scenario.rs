@@ -104,7 +104,7 @@ impl Client {
         let is_free = |name: &String| {
             scenario.consumers.iter().all(|it| it.config.get(Setting::GroupId.name()) != Some(name))
         };
-        let group = (0..).map(|index| numbered(given.unwrap_or("group"), index)).find(is_free);
+        let group = (0..).map(|index| numbered(given.unwrap_or("unnamed"), index)).find(is_free);
         for _ in 0..handler.members.min(MOST_MEMBERS) {
             let (owner, name) = (
                 Owner::Consumer(scenario.consumers.len()),

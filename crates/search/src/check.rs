@@ -1,7 +1,7 @@
 //! A whole check: search, shrink, fix.
 
 use highwater_replay::change::Edit;
-use highwater_scenario::{Instant, Scenario};
+use highwater_scenario::{Client, Instant, Plan, ProducerId, Scenario, Setting};
 
 use crate::availability::{outages, surest};
 use crate::explore::Explorer;
@@ -186,6 +186,9 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
         };
         let reason =
             out_of_service.clone().or(doubt.clone()).or(cut_short_at.map(wording::cut_short));
+        let may_reorder =
+            verdict.guarantee == Guarantee::InOrder && has_racing_retries(&system.plan());
+        let reason = reason.or(may_reorder.then(|| wording::RACING_RETRIES.to_owned()));
         (verdict.outcome, verdict.sentence) = match reason {
             Some(reason) => (Outcome::NotJudged, reason),
             None => (
@@ -195,6 +198,18 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
         };
     }
     service.stall.is_none()
+}
+
+/// librdkafka sends retries in order, so they overtake each other only in a race that the real one
+/// can have and the simulated one all but never does.
+fn has_racing_retries(plan: &Plan) -> bool {
+    (0..).map(ProducerId).zip(&plan.producers).any(|(id, producer)| {
+        let settings = plan.config.producer(id);
+        producer.client == Client::Librdkafka
+            && !settings.flag(Setting::EnableIdempotence)
+            && settings.number(Setting::Retries) > 0
+            && settings.number(Setting::MaxInFlightRequestsPerConnection) > 1
+    })
 }
 
 /// Goes on past a counterexample that depends on chance, in the hope of one that does not.

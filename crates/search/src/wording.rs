@@ -18,6 +18,9 @@ use crate::timers::LONGEST;
 use crate::workload::{SLOW_HANDLER, Workload};
 use crate::{Counterexample, Fix, Guarantee, Stage, availability};
 
+pub(crate) const RACING_RETRIES: &str = "No run reordered records. Without idempotence, though, a \
+    real librdkafka producer's retry can, in a race that the simulation seldom has. Set \
+    enable.idempotence=true.";
 pub(crate) const NO_CONSUMER: &str = "There is no consumer, so nothing could break it.";
 
 impl Guarantee {

@@ -62,7 +62,7 @@ fn a_worker_in_any_form_has_connects_defaults_and_no_group() {
         assert_eq!(written(&flows, "acks"), ["events=1"], "{text}");
         assert_eq!(written(&flows, "enable.idempotence"), ["events=false"]);
         assert_eq!(read(&flows, "auto.offset.reset"), ["events=earliest"]);
-        assert_eq!(read(&flows, "group.id"), ["events=group"]);
+        assert_eq!(read(&flows, "group.id"), ["events=unnamed"]);
     }
 }
 

@@ -143,7 +143,7 @@ fn the_binder_drops_boots_auto_commit_and_group() {
         "spring.kafka.consumer.enable-auto-commit=true\nspring.kafka.consumer.group-id=boot\n{STREAM}.bindings.a-in-0.destination=a\n"
     );
     let flows = pasted(&base);
-    assert_eq!(read(&flows, "group.id"), ["a=group"]);
+    assert_eq!(read(&flows, "group.id"), ["a=unnamed"]);
     assert_eq!(flows[0].scenario.as_ref().unwrap().consumers[0].commit, Some(Commit::Sync));
     assert_eq!(doubts(&flows[0]), [(Skips, 3)]);
 
