@@ -1,5 +1,5 @@
 // The answer of the "Check my config" page, and the player that it leads to.
-import { SEARCH, SECRET, box, cell, check, expectAccessible, finding, finished, guarantee, headline, kept, openCheck, paste, press, verdicts } from "./support/check.js";
+import { SEARCH, SECRET, box, cell, check, drop, expectAccessible, finding, finished, guarantee, headline, kept, openCheck, paste, press, verdicts } from "./support/check.js";
 import { test, expect } from "./support/fixtures.js";
 import { LAPTOP, PHONE, SOME, button, count, downloadOf, panel, radio } from "./support/playground.js";
 
@@ -63,6 +63,18 @@ test("a finding has its place, its change and the second check, to copy and to s
   const report = await downloadOf(page, () => press(page, "Save report"));
   for (const part of ["Loss: broken", "+acks=all", "no proof", "brokers=3"]) expect(report).toContain(part);
   expect(report).not.toContain(SECRET);
+});
+
+test("several changes are shown together, and good news beside them is not green", async ({ page }) => {
+  await check(page, "acks=1\ngroup.id=billing\n");
+  const together = page.getByRole("region", { name: "All the changes together" });
+  for (const line of ["+acks=all", "+auto.offset.reset=earliest"]) await expect(together).toContainText(line);
+  await expect(button(together, "Copy all the changes")).toBeVisible();
+
+  await check(page, "offsets.topic.replication.factor=1");
+  await expect(cell(page, "Loss")).toHaveText("none found");
+  await expect(cell(page, "Availability")).toHaveText("broken");
+  await expect(headline(page).locator(".good")).toHaveCount(0);
 });
 
 test("a verdict in the table opens its finding", async ({ page }) => {
@@ -155,7 +167,9 @@ test("hundreds of topics make a short table, with the worst first and each to be
     `spec:\n  partitions: 1\n  replicas: ${replicas}\n  config:\n    min.insync.replicas: ${Math.min(replicas, 2)}\n`;
   const topics = Array.from({ length: 300 }, (_, index) => topic(`topic-${index}`, index === 250 ? 1 : 3));
   await page.setViewportSize(LAPTOP);
-  await check(page, topics.join("---\n"));
+  await drop(page, "topics.yaml", topics.join("---\n"));
+  await press(page, "Check");
+  await finished(page);
   await expect(verdicts(page).locator("tbody tr")).toContainText(["topic-250", "299 topics"]);
   await expect(cell(page, "Loss")).toHaveText(["broken", "none found"]);
   await expect(verdicts(page)).toBeInViewport({ ratio: 1 });

@@ -73,8 +73,11 @@ pub fn Answer() -> Html {
 /// Only a finished check can lead with good news.
 fn headline(state: &State) -> (Option<Outcome>, String, String) {
     let report = state.report.as_deref();
-    if let Some(headline) = report.and_then(|it| it.headline.clone()) {
-        return (Some(headline.outcome), headline.lead, headline.rest);
+    if let Some(Report { headline: Some(headline), findings, .. }) = report {
+        // Good news about loss is no all-clear while anything else is amiss.
+        let is_whole_story = headline.outcome > Outcome::NoneFound || findings.is_empty();
+        let outcome = is_whole_story.then_some(headline.outcome);
+        return (outcome, headline.lead.clone(), headline.rest.clone());
     }
     let (progress, meaning) = match state.phase {
         Phase::Searching(_) => ("The check is still running.", ""),
@@ -135,7 +138,7 @@ fn details(report: &Rc<Report>, state: &State, act: &Callback<Action>) -> Html {
 }
 
 fn together(Remedy { change, summary }: &Remedy, report: &Report) -> Html {
-    let is_told = report.findings.iter().flat_map(|it| &it.fix).any(|fix| fix.change == *change);
+    let is_told = report.findings.iter().flat_map(|it| &it.fix).map(|it| &it.change).eq([change]);
     html! {
         <section class="card stack" aria-label="All the changes together">
             <h3 class="check-title">{ "All the changes together" }</h3>
