@@ -29,8 +29,8 @@ pub enum Reply {
     Refused(Refusal),
     Imported(Account),
     Working(String),
-    Partial(Report),
-    Checked(Report),
+    Partial(Box<Report>),
+    Checked(Box<Report>),
     Failed(String),
 }
 

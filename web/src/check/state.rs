@@ -298,9 +298,9 @@ impl State {
                 (self.account, self.refusal) = (Some(Rc::new(account)), None);
             }
             Reply::Working(status) => self.phase = Phase::Searching(status),
-            Reply::Partial(report) => self.report = Some(Rc::new(report)),
+            Reply::Partial(report) => self.report = Some(report.into()),
             Reply::Checked(report) => {
-                (self.phase, self.report) = (Phase::Done, Some(Rc::new(report)));
+                (self.phase, self.report) = (Phase::Done, Some(report.into()));
             }
         }
     }
@@ -321,11 +321,11 @@ mod tests {
         let mut state = searching();
         let search = state.job.serial;
         state.obey(Action::Type(0, "acks=0".into()));
-        state.obey(Action::Reply(search, Reply::Checked(Report::default())));
+        state.obey(Action::Reply(search, Reply::Checked(Box::default())));
         assert_eq!((state.request().faults, &state.phase), (None, &Phase::Idle));
 
         state.obey(Action::Check);
-        state.obey(Action::Reply(state.job.serial, Reply::Checked(Report::default())));
+        state.obey(Action::Reply(state.job.serial, Reply::Checked(Box::default())));
         assert_eq!((state.request().faults, &state.phase), (Some(2), &Phase::Done));
     }
 
@@ -340,7 +340,7 @@ mod tests {
     #[test]
     fn a_worker_that_stops_leaves_what_it_found_and_no_finished_answer() {
         let mut state = searching();
-        state.obey(Action::Reply(state.job.serial, Reply::Partial(Report::default())));
+        state.obey(Action::Reply(state.job.serial, Reply::Partial(Box::default())));
         state.obey(Action::Reply(state.job.serial, Reply::Failed("why".into())));
         assert_eq!((state.report.is_some(), state.phase), (true, Phase::Failed("why".into())));
     }

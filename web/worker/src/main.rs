@@ -48,7 +48,7 @@ fn serve(request: &Request) {
     let mut next_report = 0.0;
     let mut tell = |progress: Progress| match progress {
         Progress::Partial(found) => {
-            post(&Reply::Partial(report::partial(found, &system, &options)))
+            post(&Reply::Partial(report::partial(found, &system, &options).into()))
         }
         Progress::Working { flow, stage, runs } if Date::now() >= next_report => {
             next_report = Date::now() + PROGRESS_PERIOD_MS;
@@ -58,5 +58,5 @@ fn serve(request: &Request) {
         Progress::Working { .. } => {}
     };
     let found = check(&system, &options, &mut tell);
-    post(&Reply::Checked(report::whole(&found, &system, &options)));
+    post(&Reply::Checked(report::whole(&found, &system, &options).into()));
 }
