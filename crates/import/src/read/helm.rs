@@ -122,7 +122,7 @@ impl Reader<'_> {
         let subchart = document.get("kafka").filter(|it| is_kafkas(it, true));
         let values = subchart.or(Some(document).filter(|it| is_kafkas(it, false)))?;
         let at = values.place(part);
-        if subchart.is_some() && values.text_at(&["enabled"]) == Some("false") {
+        if subchart.is_some() && values.flag_at(&["enabled"]) == Some(false) {
             let message = "This chart is switched off, so its brokers are left out. Add the files of the cluster that is used instead.";
             self.facts.warnings.add(&at, "enabled", message);
             self.recognised = true;
@@ -171,10 +171,10 @@ impl Reader<'_> {
                 self.facts.cluster.unpinned_release = Some(Stated { value, at: at.clone() });
             }
         }
-        let zookeeper = match (chart, values.text_at(&["kraft", "enabled"])) {
+        let zookeeper = match (chart, values.flag_at(&["kraft", "enabled"])) {
             (Chart::V32, _) => false,
-            (_, Some(kraft)) => kraft == "false",
-            _ => chart == Chart::V23 || values.text_at(&["zookeeper", "enabled"]) == Some("true"),
+            (_, Some(kraft)) => !kraft,
+            _ => chart == Chart::V23 || values.flag_at(&["zookeeper", "enabled"]) == Some(true),
         };
         self.facts.cluster.zookeeper = Some(Stated { value: zookeeper, at: at.clone() });
         match chart {
@@ -212,7 +212,7 @@ impl Reader<'_> {
 
     fn chart_from_24(&mut self, part: Part, values: &Node, chart: Chart, zookeeper: bool) {
         let at = values.place(part);
-        let is_dedicated = values.text_at(&["controller", "controllerOnly"]) == Some("true");
+        let is_dedicated = values.flag_at(&["controller", "controllerOnly"]) == Some(true);
         self.existing_config(part, values);
         for (name, usual, roles) in [
             (
@@ -288,7 +288,7 @@ impl Reader<'_> {
         }
         self.facts.cluster.pools.insert(name.into(), pool);
         if let Some(enabled) = map.and_then(|it| it.at(&["persistence", "enabled"]))
-            && enabled.text() == Some("false")
+            && enabled.flag_at(&[]) == Some(false)
         {
             let message = "Without persistence a broker loses its disk whenever its pod is replaced, and simulated brokers keep theirs. Switch it on.";
             self.facts.doubt_cluster(
@@ -320,7 +320,7 @@ impl Reader<'_> {
     fn provisioning(&mut self, part: Part, values: &Node) {
         let Some(provisioning) = values.get("provisioning") else { return };
         let topics = provisioning.items_at(&["topics"]);
-        if provisioning.text_at(&["enabled"]) != Some("true") {
+        if provisioning.flag_at(&["enabled"]) != Some(true) {
             let message = "The chart creates these topics only if provisioning.enabled is true, so they are left out. Set it.";
             return topics
                 .iter()

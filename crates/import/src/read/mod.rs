@@ -372,5 +372,8 @@ fn is_structured(part: Part) -> bool {
 /// In these kinds of file indentation decides what a key means, so we do not guess at a broken one.
 fn must_parse(part: Part) -> bool {
     let tops = ["spring:", "services:", "apiVersion:"];
-    part.text.lines().any(|line| tops.iter().any(|top| line.starts_with(top)))
+    let is_template = ["{{", "{%", "<%"].iter().any(|sign| part.text.contains(sign));
+    let is_named_so = [".yml", ".yaml"].iter().any(|ending| part.base_name().ends_with(ending));
+    is_named_so && !is_template
+        || part.text.lines().any(|line| tops.iter().any(|top| line.starts_with(top)))
 }

@@ -92,8 +92,8 @@ impl<'a> Project<'a> {
         let file = self.neighbours.find(from, &self.expand(name)).or_else(pasted);
         let Some((file, variables)) = file.and_then(|it| Some((it, it.variables.as_ref()?))) else {
             let at = item.place(from.part);
-            match item.text_at(&["required"]) {
-                Some("false") => self.warnings.add(
+            match item.flag_at(&["required"]) {
+                Some(false) => self.warnings.add(
                     &at,
                     "env_file",
                     "This optional file is taken not to exist. If it does, add it.",

@@ -94,6 +94,15 @@ impl Node {
         self.at(path)?.text()
     }
 
+    /// A boolean in any spelling of YAML 1.1, which Helm reads.
+    pub fn flag_at(&self, path: &[&str]) -> Option<bool> {
+        match self.text_at(path)?.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(true),
+            "false" | "no" | "off" => Some(false),
+            _ => None,
+        }
+    }
+
     pub fn items_at(&self, path: &[&str]) -> &[Node] {
         self.at(path).map_or(&[], Node::items)
     }

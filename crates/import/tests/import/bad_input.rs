@@ -83,3 +83,13 @@ fn warnings_are_capped() {
     assert_eq!(import.warnings.len(), 201);
     assert!(import.warnings[200].message.contains("first 200"));
 }
+
+#[test]
+fn a_charts_values_are_read_as_helm_reads_them_or_refused() {
+    let values = "image:\n  repository: bitnami/kafka\n  tag: 3.9.0\nprovisioning:\n  enabled: True\n  topics:\n    - {name: a, config: {min.insync.replicas: 2}}\n";
+    assert_eq!(files(&[("values.yaml", values)]).scenario.topics[0].name, "a");
+    let refusal = |text: &str| try_files(&[("values.yaml", text.as_bytes())], &[]).err().unwrap();
+    assert!(refusal(&values.replacen("  ", "\t", 1)).message.contains("not valid YAML"));
+    let template = "apiVersion: v1\nspec:\n  {{- if .Values.a }}\n  a: 1\n  {{- end }}\n";
+    assert!(refusal(template).message.contains("helm template"));
+}
