@@ -3,7 +3,7 @@
 use highwater_import::{Assumption, Caveat, CaveatKind, Place};
 use highwater_search::{self as search, Guarantee, Options, Outcome, Verdict};
 
-use crate::flow::Flow;
+use crate::flow::{Flow, Role};
 use crate::searches::Searches;
 use crate::variants::{Variant, Variants};
 use crate::{FlowReport, Progress, Report, System, findings, rank, wording};
@@ -65,7 +65,10 @@ impl<'a> Judge<'a> {
             notes: Vec::new(),
         };
         (self.progress)(Progress::Partial(&report));
-        for (index, flow) in flows.iter().enumerate() {
+        // What a reader suffers from a writer's settings then joins that writer's finding.
+        let mut writers_first: Vec<_> = flows.iter().enumerate().collect();
+        writers_first.sort_by_key(|(_, flow)| flow.role == Role::OnlyReads);
+        for (index, flow) in writers_first {
             self.flow = Some(index);
             let (guarantees, fixes) = (&self.options.guarantees, self.options.fixes);
             let early = flow.caveats.is_empty() && flow.questions().next().is_none();

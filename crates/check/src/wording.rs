@@ -146,7 +146,9 @@ impl Report {
 
 impl Finding {
     pub fn title(&self, report: &Report) -> String {
-        let who = who(self.flows.iter().map(|index| &report.flows[*index]), &report.flows);
+        let is_broken = self.verdict.counterexample().is_some();
+        let cells = self.cells.iter().filter(|it| !is_broken || it.1 == self.verdict.guarantee);
+        let who = who(cells.map(|it| &report.flows[it.0]), &report.flows);
         match self.verdict.outcome {
             Outcome::Broken(_) => format!("{} can {}", capital(&who), harm(self.verdict.guarantee)),
             _ => format!("{} could not be judged for {}", capital(&who), topics(self.guarantees())),

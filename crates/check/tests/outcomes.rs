@@ -226,3 +226,23 @@ fn librdkafkas_order_is_cleared_only_with_idempotence() {
         assert_eq!(table(&report), [format!("application events {outcome}")]);
     }
 }
+
+#[test]
+fn a_finding_names_only_those_that_it_is_true_of_in_any_order_of_files() {
+    let writer = ("till/producer.properties", "acks=1");
+    let reader = ("audit/consumer.properties", "group.id=audit\nauto.offset.reset=earliest");
+    for files in [[BROKER, writer, reader], [reader, writer, BROKER]] {
+        let options = Options { fixes: true, ..options(&[NoLoss, InOrder]) };
+        let report = support::run(&support::files(&files, &[]), &options);
+        let titles: Vec<_> = report.findings.iter().map(|it| it.title(&report)).collect();
+        assert_eq!(titles, ["Application till can lose acknowledged records"]);
+    }
+}
+
+#[test]
+fn a_brokers_setting_in_what_may_be_a_list_is_not_dropped() {
+    let text = "group.id=billing\noffsets.topic.replication.factor=1";
+    let outcome = |name| table(&check(&[(name, text)], &[], &[Available])).remove(0);
+    assert!(outcome("pasted text").ends_with("not_judged"));
+    assert!(outcome("app.properties").ends_with("none_found"));
+}

@@ -3,7 +3,7 @@
 use highwater_scenario::catalogue::{self, Lookup};
 use highwater_scenario::{Client, Scenario, Setting};
 
-use crate::facts::Entry;
+use crate::facts::{Audience, Entry, Section};
 use crate::names::{self, Scope};
 use crate::{Caveat, CaveatKind, Place};
 
@@ -53,6 +53,21 @@ pub fn of_scenario(scenario: &Scenario, file: &str) -> Vec<Caveat> {
         }
     }
     caveats
+}
+
+/// A broker's setting does nothing in a client's file, but pasted text may be a list of everyone's.
+pub fn of_mixed_list(entry: &Entry, section: &Section, scope: Scope) -> Option<Caveat> {
+    let is_servers = entry.key == "replication.factor"
+        || [Scope::Broker, Scope::Topic].iter().any(|it| names::is_modelled(*it, &entry.key));
+    let may_be_list =
+        section.audience == Audience::Unknown && !entry.at.file.ends_with(".properties");
+    (is_servers && may_be_list && CLIENTS.contains(&scope)).then(|| {
+        let message = format!(
+            "{} is a broker's or a topic's setting, and the rest looks like a client's file, where it does nothing. If the cluster has it, give it in a file of its own. Otherwise remove it.",
+            entry.key
+        );
+        Caveat::new(CaveatKind::Unread, &entry.at, message)
+    })
 }
 
 pub fn compaction(at: &Place, remedy: &str) -> Caveat {

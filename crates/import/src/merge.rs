@@ -155,7 +155,7 @@ impl Merger {
                         }
                     }
                     Lookup::Unknown if scopes.iter().any(knows) => {}
-                    Lookup::Unknown => self.reject(entry, &scopes, &offer),
+                    Lookup::Unknown => self.reject(entry, &scopes, &mut offer),
                 }
             }
         }
@@ -295,8 +295,11 @@ impl Merger {
         }
     }
 
-    fn reject(&mut self, entry: &Entry, scopes: &[Scope], offer: &Offer) {
+    fn reject(&mut self, entry: &Entry, scopes: &[Scope], offer: &mut Offer) {
         let standing = offer.section.standing;
+        if let Some(caveat) = caveats::of_mixed_list(entry, offer.section, offer.scope) {
+            offer.merged.add_caveat(caveat);
+        }
         if standing.is_printed()
             || self.warnings.is_full()
             || !self.rejected.insert((entry.at.clone(), entry.key.clone()))

@@ -70,7 +70,7 @@ impl Workload {
         for ((id, producer), planned) in
             (0..).map(ProducerId).zip(&mut scenario.producers).zip(&plan.producers)
         {
-            producer.rate = Rate { records: 1, per: interval };
+            producer.rate = readable_rate(interval);
             (producer.start, producer.count) = (Instant::ZERO, Some(1));
             // A backlog must reach every partition that scaling down has kept for it.
             let partitions =
@@ -85,6 +85,13 @@ impl Workload {
         }
         interval
     }
+}
+
+/// One record in about this time. People read a counterexample, so its rate is such as 2.13.
+fn readable_rate(interval: Span) -> Rate {
+    let hundredths = (Span::seconds(100).0 + interval.0 / 2) / interval.0;
+    let decimal = format!("{}.{:02}", hundredths / 100, hundredths % 100).parse().ok();
+    decimal.filter(|_| hundredths >= 50).unwrap_or(Rate { records: 1, per: interval })
 }
 
 /// Makes records as large as the settings allow, since a large one costs no more to simulate.

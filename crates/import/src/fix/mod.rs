@@ -119,9 +119,15 @@ impl Estate {
             }
         }
         let mut told = BTreeSet::new();
+        let needs_steps = !steps.is_empty();
         steps.extend(advice);
         steps.retain(|step| told.insert(step.clone()));
-        draft.finish(steps)
+        let mut patch = draft.finish(steps);
+        // Half of a change, such as idempotence without `acks=all`, may not even start.
+        if needs_steps && !patch.diffs.is_empty() {
+            patch.steps.push("Do not deploy the diff without these steps.".into());
+        }
+        patch
     }
 
     /// Where the files now decide the setting, or else where it would go.

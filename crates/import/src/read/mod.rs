@@ -128,7 +128,8 @@ impl Reader<'_> {
         } else if parts.is_empty() {
             whole(format!("This file is empty. {FORMS}"))
         } else if !self.recognised && self.size() == (0, 0) {
-            whole(format!("No Kafka settings were recognised. {FORMS}"))
+            let remedy = if has_company { " If this file has none, leave it out." } else { "" };
+            whole(format!("No Kafka settings were recognised.{remedy} {FORMS}"))
         } else {
             Ok(())
         }

@@ -7,6 +7,7 @@ use crate::*;
 
 const IDEMPOTENT: &str = "producer acks=all, producer enable.idempotence=true";
 const MIN_ISR: &str = "cluster min.insync.replicas=2";
+const NOT_ALONE: &str = "Do not deploy the diff without these steps.";
 const WIDER: &str = "topic replication.factor=3, topic min.insync.replicas=2";
 
 /// Makes changes such as `producer acks=all, topic flush.messages=1` in every flow. Each diff must
@@ -115,7 +116,7 @@ fn a_line_that_stops_the_program_is_mended_too() {
         patch
     };
     assert_eq!(fixed("for now").inputs[0].bytes, b"acks=all\n# for now\nlinger.ms=5\n");
-    assert_tells(&fixed("swordfish"), &["Write just linger.ms=5, with no comment"]);
+    assert_tells(&fixed("swordfish"), &["Write just linger.ms=5, with no comment", NOT_ALONE]);
 }
 
 #[test]
@@ -420,7 +421,7 @@ fn a_topic_that_no_file_declares_changes_the_brokers_default() {
 fn more_replicas_bring_more_brokers() {
     let lone = "services:\n  a:\n    image: apache/kafka:3.9.0\n    environment:\n      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1\n";
     let patch = patch(lone, WIDER);
-    assert_tells(&patch, &["Run 3 brokers in place of 1 (see mine:2)", "reassign"]);
+    assert_tells(&patch, &["Run 3 brokers in place of 1 (see mine:2)", "reassign", NOT_ALONE]);
     let flows = import(&patch.inputs, &patch.choices).unwrap().flows();
     assert_eq!(flows[0].caveats, []);
     assert_eq!(flows[0].scenario.as_ref().unwrap().topics[0].replication_factor, Some(3));
@@ -432,7 +433,10 @@ fn an_upgrade_edits_the_tags_and_says_what_else_it_needs() {
     let images = "services:\n  a:\n<    image: apache/kafka:3.9.0\n>    image: apache/kafka:4.3.0\n  b:\n<    image: 'apache/kafka:${V:-3.9.0}'\n>    image: 'apache/kafka:${V:-4.3.0}'\n";
     let strimzi = "apiVersion: kafka.strimzi.io/v1beta2\nkind: Kafka\nspec:\n  kafka:\n<    version: 3.8.0\n>    version: 4.3.0\n";
     assert_edits(upgrade, &[images, strimzi]);
-    assert_tells(&patch(&sides(images)[0], upgrade), &["eligible.leader.replicas.version=1"]);
+    assert_tells(
+        &patch(&sides(images)[0], upgrade),
+        &["eligible.leader.replicas.version=1", NOT_ALONE],
+    );
     let old = patch_with(&[("mine", &sample("compose-confluent.yml"))], &[], upgrade);
     assert_steps(&old, &["Migrate from ZooKeeper to KRaft"]);
     assert_eq!(import(&old.inputs, &old.choices).unwrap().kafka().to_string(), "4.3");
