@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     for flow in estate.flows().iter().take(3) {
         assert!(flow.scenario.is_some() || !flow.caveats.is_empty());
-        let changes = [(Owner::Producer(0), "acks", "all"), (Owner::Cluster, "min.insync.replicas", "2")];
+        let changes =
+            [(Owner::Producer(0), "acks", "all"), (Owner::Cluster, "min.insync.replicas", "2")];
         let changes = changes.iter().filter_map(|it| flow.change(it.0, "producer", it.1, it.2));
         let patch = estate.patch(&inputs, &choices, &changes.collect::<Vec<_>>());
         assert_eq!(patch.inputs.len(), inputs.len());
