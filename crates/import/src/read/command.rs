@@ -1,5 +1,6 @@
 //! A container's command line, which may start a broker or create topics.
 
+use super::code::commands::TOPIC_TOOLS;
 use super::tree::Node;
 use super::{Part, Reader};
 use crate::Place;
@@ -12,8 +13,7 @@ const SETUP_SCRIPTS: &[&str] =
     &["/docker/configure", "/kafka/setup.sh", "ub render", "ub template"];
 const OTHER_SERVERS: &[&str] =
     &["connect-distributed", "connect-standalone", "mirror-maker", "zookeeper-server-start"];
-const TOPIC_TOOLS: &[&str] = &["kafka-configs", "kafka-topics"];
-const OTHER_JOBS: &[&str] = &["kafka-console-", "kafka-ready", "rpk ", "sleep infinity", "tail -f"];
+const OTHER_JOBS: &[&str] = &["kafka-console-", "kafka-ready", "sleep infinity", "tail -f"];
 
 pub struct Command {
     at: Place,

@@ -135,9 +135,15 @@ impl Walk<'_, '_> {
             node.fields().find(|(name, ..)| wanted.contains(&names::letters(name).as_str()))
         };
         let partitions =
-            field(&["partitions", "numpartitions", "partitioncount", "partitionscount"])?;
-        let replicas = field(&["replicationfactor", "replication", "replicas"])?;
-        if [partitions, replicas].iter().any(|field| !field.2.items().is_empty()) {
+            field(&["partitions", "numpartitions", "partitioncount", "partitionscount"]);
+        let factor = field(&["replicationfactor", "replicafactor"]);
+        let replicas = factor.or(field(&["replication", "replicas"]));
+        let is_topic = partitions.is_some() && replicas.is_some()
+            || factor.is_some() && path.to_ascii_lowercase().contains("topic");
+        if !is_topic
+            || node.text_at(&["state"]) == Some("absent")
+            || [partitions, replicas].iter().flatten().any(|field| !field.2.items().is_empty())
+        {
             return None;
         }
         let listed_as = path.rsplit_once("topics.").map(|(_, name)| name);
@@ -147,7 +153,7 @@ impl Walk<'_, '_> {
         let topic =
             self.reader.facts.topic(name, &node.place(self.part), Standing::Written, self.syntax);
         [topic.partitions, topic.replicas] =
-            [partitions, replicas].map(|field| node.entry(self.part, field.0));
+            [partitions, replicas].map(|field| node.entry(self.part, field?.0));
         Some(topic.audience.clone())
     }
 }

@@ -18,6 +18,7 @@ mod scenario;
 mod spring;
 mod terraform;
 mod tools_and_code;
+mod topic_commands;
 
 use highwater_import::{Choices, Error, Estate, Input, import};
 use highwater_scenario::Scenario;

@@ -1,6 +1,7 @@
 //! Known settings inside any other text: source code, Terraform, a shell script, a message.
 
 mod clients;
+pub mod commands;
 mod tokens;
 pub mod value;
 
@@ -36,6 +37,7 @@ struct Declaration {
     partitions: Option<Entry>,
     replication_factor: Option<Entry>,
     entries: Vec<Entry>,
+    effect: commands::Effect,
 }
 
 struct Scanner<'a, 'r> {
@@ -56,6 +58,8 @@ struct Scanner<'a, 'r> {
 
 impl Reader<'_> {
     pub(super) fn code(&mut self, part: Part) {
+        let script = commands::with_constants(part.text);
+        let part = Part { text: script.as_deref().unwrap_or(part.text), ..part };
         let lower = part.text.to_ascii_lowercase();
         let is_about_kafka = ["kafka", "bootstrap", "producer", "consumer", "acks"]
             .iter()
@@ -168,7 +172,8 @@ impl Scanner<'_, '_> {
                 }
                 continue;
             };
-            let has_settings = word.contains('=') || word.contains(" --");
+            let has_settings =
+                word.contains('=') || word.contains(" --") || word.contains("rpk topic ");
             if matches!(token.kind, Kind::Quoted(..)) && has_settings && line.is_none() {
                 let inside = word.replace("\\n", "\n").replace('\\', "");
                 self.scan(&tokens::split(&inside), &[], Some(token.line));
@@ -196,7 +201,9 @@ impl Scanner<'_, '_> {
         } else if word.starts_with("kafka-topics")
             || word.starts_with("kafka-configs") && alters_topic(after)
         {
-            self.open_topic(Syntax::Commands, at);
+            self.kafka_command(after, at);
+        } else if word == "rpk" {
+            self.rpk_command(after, at);
         } else if word.starts_with("aws_msk") {
             self.reader.facts.cluster.service =
                 Some(Stated { value: Service::Msk, at: at.clone() });
@@ -252,7 +259,7 @@ impl Scanner<'_, '_> {
                 "partitions" | "partitionscount" | "partitioncount" | "numpartitions",
                 Some(topic),
             ) => &mut topic.partitions,
-            ("replicas" | "replication" | "replicationfactor", Some(topic)) => {
+            ("replicas" | "replication" | "replicationfactor" | "replicafactor", Some(topic)) => {
                 &mut topic.replication_factor
             }
             _ => return false,
@@ -309,21 +316,24 @@ impl Scanner<'_, '_> {
             partitions: None,
             replication_factor: None,
             entries: Vec::new(),
+            effect: commands::Effect::default(),
         });
     }
 
     fn close_topic(&mut self) {
         let Some(declared) = self.topic.take() else { return };
-        if declared.partitions.is_none()
-            && declared.replication_factor.is_none()
-            && declared.entries.is_empty()
-        {
-            return;
+        let Declaration { at, partitions, replication_factor, entries, effect, .. } = &declared;
+        let says_nothing =
+            partitions.is_none() && replication_factor.is_none() && entries.is_empty();
+        let name = declared.name.clone().unwrap_or_else(|| unnamed_topic(at));
+        for name in [&name].into_iter().chain(&effect.others) {
+            self.supersede(name, &declared);
+            if (effect.creates || !says_nothing) && self.reader.spend(1 + entries.len()) {
+                let topic = self.reader.facts.topic(name, at, Standing::Guessed, declared.syntax);
+                (topic.partitions, topic.replicas) =
+                    (partitions.clone(), replication_factor.clone());
+                topic.entries = entries.clone();
+            }
         }
-        let name = declared.name.unwrap_or_else(|| unnamed_topic(&declared.at));
-        let topic =
-            self.reader.facts.topic(&name, &declared.at, Standing::Guessed, declared.syntax);
-        (topic.partitions, topic.replicas) = (declared.partitions, declared.replication_factor);
-        topic.entries = declared.entries;
     }
 }

@@ -1,0 +1,58 @@
+//! Topics that scripts, jobs and playbooks create.
+
+use crate::clusters::{estate, topics, tries};
+use crate::*;
+
+const BROKER: &str =
+    "process.roles=broker\nnode.id=1\ndefault.replication.factor=3\nmin.insync.replicas=2";
+
+fn beside_brokers(name: &str, text: &str) -> Estate {
+    estate(&[("server.properties", BROKER), (name, text)], &[])
+}
+
+#[test]
+fn each_way_to_create_a_topic_declares_it() {
+    for (name, text, replicas) in [
+        ("t.sh", "kafka-topics.sh --create --topic a --replica-assignment 1,2,3", 1),
+        ("t.sh", "kafka-topics.sh --create --replica-assignment '1:2,2:3' --topic a", 2),
+        ("t.sh", "kafka-topics.sh --create --topic a", 3),
+        ("t.sh", "rpk topic create a -p 3 -r 1 --brokers k:9092", 1),
+        ("t.sh", "sh -c 'rpk topic create a -r2'", 2),
+        (
+            "compose.yml",
+            "services:\n  init:\n    image: redpandadata/redpanda\n    entrypoint: rpk topic create a -r 1",
+            1,
+        ),
+        ("t.yaml", "- tasks:\n  - kafka_topic: {name: a, partitions: 3, replica_factor: 1}", 1),
+        ("t.yaml", "- tasks:\n  - kafka_topic: {name: a, replica_factor: 1}", 1),
+    ] {
+        let expected = format!("a: {replicas} replicas, 2 in sync");
+        assert_eq!(topics(&beside_brokers(name, text)), [expected], "{text}");
+    }
+    assert_eq!(topics(&beside_brokers("t.sh", "rpk topic create a b -r 1")).len(), 2);
+}
+
+#[test]
+fn a_scripts_variable_counts_if_nothing_else_may_set_it() {
+    let create = "kafka-topics.sh --create --topic a --partitions 1 --replication-factor $RF";
+    let script = |start| beside_brokers("t.sh", &format!("#!/bin/bash\n{start}\n{create}"));
+    assert_eq!(topics(&script("RF=1")), ["a: 1 replicas, 2 in sync"]);
+    assert!(tries(&script("export RF=\"1\" # few")).is_empty());
+    for start in ["RF=3\n[ -n \"$DEV\" ] && RF=1", "RF=3\nread RF", "RF=$1"] {
+        assert_eq!(tries(&script(start)).len(), 1, "{start}");
+    }
+}
+
+#[test]
+fn an_alteration_beats_the_creation() {
+    for (change, least) in
+        [("--add-config min.insync.replicas=1", 1), ("--delete-config min.insync.replicas", 2)]
+    {
+        let script = format!(
+            "kafka-topics.sh --create --topic a --config min.insync.replicas=3\nkafka-configs.sh --alter --entity-type topics --entity-name a {change}"
+        );
+        let estate = beside_brokers("t.sh", &script);
+        assert_eq!(topics(&estate), [format!("a: 3 replicas, {least} in sync")]);
+        assert!(tries(&estate).is_empty());
+    }
+}
