@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::command::Command;
+use super::disk::Disk;
 use super::image::Image;
 use super::{Part, properties};
 use crate::Place;
@@ -30,6 +31,7 @@ pub struct Container {
     /// How the variable at each place is written, since some come from other files.
     pub styles: BTreeMap<Place, EnvStyle>,
     pub mounted: Option<Mounted>,
+    pub disks: Vec<Disk>,
     pub unread: Vec<Unread>,
 }
 
@@ -84,6 +86,7 @@ impl Container {
             variables: Vec::new(),
             styles: BTreeMap::new(),
             mounted: None,
+            disks: Vec::new(),
             unread: Vec::new(),
         }
     }

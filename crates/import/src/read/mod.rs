@@ -8,6 +8,7 @@ mod compose;
 mod connect;
 mod container;
 mod describe;
+mod disk;
 mod environment;
 mod helm;
 mod hosts;

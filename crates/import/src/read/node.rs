@@ -163,6 +163,7 @@ impl Reader<'_> {
         for section in &mut self.facts.sections[first..] {
             section.member = Some(container.name.clone());
         }
+        self.check_disks(container, first);
         self.count_node(container, first);
         if let Some(stated) = &container.image {
             self.image_release(stated);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::command::Command;
 use super::container::{self, Container, Mounted, Unread};
+use super::disk::Disk;
 use super::neighbours::File;
 use super::project::Project;
 use super::tree::Node;
@@ -82,6 +83,7 @@ impl<'a> Project<'a> {
         container.set_variables(sources);
         if container.runs_kafka() {
             self.mount(&mut container, layers);
+            container.disks = self.disks(layers);
         }
         Service { container, profiles }
     }
@@ -127,6 +129,35 @@ impl<'a> Project<'a> {
         let variables: Vec<Entry> = listed.chain(mapped).map(entry).collect();
         self.work += variables.len();
         variables
+    }
+
+    fn disks(&mut self, layers: &[Layer<'a>]) -> Vec<Disk> {
+        let mut disks = Vec::new();
+        for key in ["volumes", "tmpfs"] {
+            for (layer, list) in merged(layers, key) {
+                self.work += list.items().len();
+                for item in list.items().iter().chain([list]) {
+                    let short = self.expand(item.text().unwrap_or_default());
+                    let (source, target) = match short.split(':').collect::<Vec<_>>()[..] {
+                        [source, target, ..] if key == "volumes" => (source, target.into()),
+                        [target, ..] if !target.is_empty() => ("", target.into()),
+                        _ => (
+                            item.text_at(&["source"]).unwrap_or_default(),
+                            self.expand(item.text_at(&["target"]).unwrap_or_default()),
+                        ),
+                    };
+                    let driver =
+                        layer.document.text_at(&["volumes", source, "driver_opts", "type"]);
+                    let fleeting =
+                        [Some(key), item.text_at(&["type"]), driver].contains(&Some("tmpfs"));
+                    if !target.is_empty() {
+                        let at = item.place(layer.file.part);
+                        disks.push(Disk { target, at, fleeting: fleeting.then_some("tmpfs") });
+                    }
+                }
+            }
+        }
+        disks
     }
 
     /// Finds the file of settings that a volume or a config puts into a node.

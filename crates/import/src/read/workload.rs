@@ -1,7 +1,10 @@
 //! A Kubernetes workload's containers, with what they take from ConfigMaps.
 
+use std::collections::BTreeMap;
+
 use super::command::Command;
 use super::container::{self, Container, Mounted, Unread};
+use super::disk::Disk;
 use super::neighbours::{File, Neighbours, Use};
 use super::tree::Node;
 use super::{MAX_WORK, Part};
@@ -37,6 +40,21 @@ pub fn env(part: Part, list: &[Node], find: impl Fn(&Node) -> Option<String>) ->
     list.iter().filter_map(variable).collect()
 }
 
+fn disks(part: Part, container: &Node, template: &Node) -> Vec<Disk> {
+    let fleeting = |volume: &Node| {
+        let key = ["emptyDir", "ephemeral"].into_iter().find(|key| volume.get(key).is_some())?;
+        Some((volume.text_at(&["name"])?.to_owned(), (key, volume.place(part))))
+    };
+    let fleeting: BTreeMap<_, _> =
+        template.items_at(&["volumes"]).iter().filter_map(fleeting).collect();
+    let disk = |mount: &Node| {
+        let (fleeting, at) = fleeting.get(mount.text_at(&["name"])?).cloned().unzip();
+        let target = mount.text_at(&["mountPath"])?.into();
+        Some(Disk { target, at: at.unwrap_or(mount.place(part)), fleeting })
+    };
+    container.items_at(&["volumeMounts"]).iter().filter_map(disk).collect()
+}
+
 impl<'a> Pod<'a> {
     pub fn read(
         file: &'a File<'a>,
@@ -69,6 +87,7 @@ impl<'a> Pod<'a> {
             }
             if container.runs_kafka() {
                 pod.mount(&mut container, node, template);
+                container.disks = disks(part, node, template);
             }
             pod.containers.push(container);
         }

@@ -7,6 +7,7 @@ mod compose;
 mod connect;
 mod containers;
 mod damage;
+mod disks;
 mod fixes;
 mod flows;
 mod frameworks;
