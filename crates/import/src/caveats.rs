@@ -3,7 +3,7 @@
 use highwater_scenario::catalogue::{self, Lookup};
 use highwater_scenario::{Client, Scenario, Setting};
 
-use crate::facts::{Audience, Entry, Section};
+use crate::facts::{Audience, Entry, Section, Stated};
 use crate::names::{self, Scope};
 use crate::{Caveat, CaveatKind, Place};
 
@@ -75,6 +75,21 @@ pub fn compaction(at: &Place, remedy: &str) -> Caveat {
         "Compaction is not modelled, and it removes a key's older records before a slow consumer reads them. If only each key's last record matters, {remedy}."
     );
     Caveat::new(CaveatKind::Skips, at, message)
+}
+
+/// A partition that was seen with fewer in-sync replicas than the `least` that a write needs.
+pub fn outage(in_sync: &Stated<u32>, least: u32) -> Option<Caveat> {
+    let cause = match in_sync.value {
+        0 => "has no leader, so it takes no writes".into(),
+        count if count < least => format!(
+            "has fewer replicas in sync ({count}) than min.insync.replicas ({least}), so it refuses writes with acks=all"
+        ),
+        _ => return None,
+    };
+    let message = format!(
+        "This partition {cause} now, and a simulation starts from a healthy cluster. Bring its replicas back, and describe the topic again."
+    );
+    Some(Caveat::new(CaveatKind::Outage, &in_sync.at, message))
 }
 
 /// A value that Kafka takes and the model does not, such as a partitioner of one's own.

@@ -154,6 +154,8 @@ pub struct Section {
     /// A topic's size, as written.
     pub partitions: Option<Entry>,
     pub replicas: Option<Entry>,
+    /// The fewest in-sync replicas that a partition of the topic was seen with; 0 with no leader.
+    pub in_sync: Option<Stated<u32>>,
     /// It lists every setting of its topic that is not at Kafka's default.
     pub is_exhaustive: bool,
     /// They hold for whichever cluster, topic or client the section is for.
@@ -184,6 +186,7 @@ impl Section {
             connect: None,
             partitions: None,
             replicas: None,
+            in_sync: None,
             is_exhaustive: false,
             caveats: Vec::new(),
         }

@@ -9,7 +9,7 @@ use crate::estate::Topic;
 use crate::facts::Standing;
 use crate::flow::ClientId;
 use crate::merge::{Given, Merged};
-use crate::scenario::{MOST_MEMBERS, MOST_PARTITIONS};
+use crate::scenario::{INTERNAL_SIZES, MOST_MEMBERS, MOST_PARTITIONS};
 use crate::{Error, Estate, Source, Value};
 
 /// More than these would not be followed in the playground.
@@ -171,6 +171,12 @@ impl Estate {
             _ if merged.stand_in.is_some_and(|it| it.0 == setting) => {
                 Source::Assumed("the careful choice, as no file sets it".into())
             }
+            // Where Kafka's own default is known to hold, the scenario has it and nothing is lowered.
+            (Origin::Adjusted(_), None) if INTERNAL_SIZES.iter().any(|it| it.0 == setting) => {
+                Source::Assumed(
+                    "no file sets it, so it is taken to fit the number of brokers".into(),
+                )
+            }
             (Origin::Adjusted(why), _) => Source::Derived(why.into()),
             (Origin::Inherited(from), _) => match self.cluster.merged.get(from) {
                 Some(given) => {
@@ -179,7 +185,7 @@ impl Estate {
                 None => Source::Derived(format!("from {}", from.name())),
             },
             (_, Some(given)) if given.standing == Standing::Preset => {
-                Source::Derived(format!("default of the image or framework at {}", given.at))
+                Source::Derived(format!("the default that comes with {}", given.at))
             }
             (_, Some(given)) => Source::File(given.at.clone()),
             _ if library != Library::Java => Source::LibrdkafkaDefault,

@@ -17,7 +17,7 @@ const KEYS: u32 = 6;
 pub const MOST_PARTITIONS: u32 = 3;
 /// Two show a rebalance, and more show nothing new.
 pub const MOST_MEMBERS: u32 = 2;
-const INTERNAL_SIZES: [(Setting, u32); 3] = [
+pub const INTERNAL_SIZES: [(Setting, u32); 3] = [
     (Setting::OffsetsTopicReplicationFactor, 3),
     (Setting::TransactionStateLogReplicationFactor, 3),
     (Setting::TransactionStateLogMinIsr, 2),

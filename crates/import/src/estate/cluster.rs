@@ -8,7 +8,7 @@ use highwater_scenario::catalogue::{Platform, Scope};
 use super::Builder;
 use super::nodes::Node;
 use crate::choices::{self, assumed};
-use crate::facts::{ClusterFacts, Section, Stated};
+use crate::facts::{ClusterFacts, Section, Standing, Stated};
 use crate::merge::Merged;
 use crate::{Caveat, CaveatKind, Error, Place, Source};
 
@@ -54,11 +54,13 @@ impl Builder<'_> {
         let mut merged = self.agreed(&nodes, eligible_leader_replicas);
         self.check_ids(&nodes, &mut merged);
         // What a running broker reports beats any file.
-        let live =
-            self.merger.merge(&printed.iter().collect::<Vec<_>>(), Scope::Broker, self.platform)?;
+        let (dynamic, common): (Vec<_>, Vec<_>) =
+            printed.iter().partition(|it| it.standing == Standing::Live && it.member.is_some());
+        let live = self.merger.merge(&common, Scope::Broker, self.platform)?;
         merged.presumed.retain(|setting, _| live.get(*setting).is_none());
         merged.settings.extend(live.settings);
-        shared.extend(printed);
+        self.add_dynamic(&dynamic, &facts, &mut merged)?;
+        shared.extend(printed.into_iter().map(|it| Section { member: None, ..it }));
         live.caveats.into_iter().chain(facts.caveats.clone()).for_each(|it| merged.add_caveat(it));
         service.iter().for_each(|it| self.check_fixed_defaults(it.value, &mut merged));
         self.settle(&mut merged, Scope::Broker, self.platform)?;

@@ -98,11 +98,13 @@ fn attempt(
     let platform = Platform { release: Release::DEFAULT, zookeeper: false, client: Library::Java };
     let mut builder = Builder { interview, merger, platform };
     nodes::note(&groups.brokers, &mut groups.cluster);
+    let hint = builder.review_hint(&groups.brokers, &mut groups.cluster);
     builder.choose_release(&mut groups.cluster, refusal.is_some())?;
     let cluster = builder.cluster(groups.brokers, groups.cluster, &groups.topics)?;
     let applications = groups.applications.into_iter().map(|it| builder.application(it, &cluster));
     let mut applications = applications.collect::<Result<Vec<_>, _>>()?;
     applications.retain(|it| it.clients().next().is_some());
+    hint.iter().for_each(|it| builder.doubt_old_producers(it, &mut applications));
     let topics = builder.topics(groups.topics, &applications, &cluster)?;
     let stand_in = builder.stand_in(&applications, &topics, &cluster)?;
 

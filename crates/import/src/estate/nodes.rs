@@ -6,10 +6,11 @@ use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Setting};
 
 use super::Builder;
+use super::cluster::USUAL_SIZE;
 use super::open::UNSET;
 use crate::facts::{ClusterFacts, Entry, Section, Standing, Stated};
 use crate::merge::{Given, Merged};
-use crate::{Error, Place};
+use crate::{Error, Place, choices};
 
 /// Under KRaft only the controllers read these.
 const CONTROLLERS_OWN: &[Setting] = &[
@@ -137,14 +138,45 @@ impl Builder<'_> {
         let mut values = nodes.iter().filter_map(|node| node.merged.get(setting).cloned());
         let mut given = values.next()?;
         values.for_each(|other| given.add_rival(other));
-        let entry = setting.entry(Client::Java);
-        let default = entry.default_in(self.platform.release).map(|value| entry.format(value));
         if let Some(node) = nodes.iter().find(|node| node.merged.get(setting).is_none()) {
-            let value = default.or(Some(UNSET.into()));
-            let (at, standing, rivals) = (node.at.clone(), Standing::Preset, Vec::new());
-            given.add_rival(Given { value, at, standing, rivals, ..given.clone() });
+            given.add_rival(self.left_unset(setting, &given, &node.at));
         }
         Some(given)
+    }
+
+    /// What the node at `at` has in place of `given`.
+    fn left_unset(&self, setting: Setting, given: &Given, at: &Place) -> Given {
+        let entry = setting.entry(Client::Java);
+        let default = entry.default_in(self.platform.release).map(|value| entry.format(value));
+        let (value, at) = (default.or(Some(UNSET.into())), at.clone());
+        Given { value, at, standing: Standing::Preset, rivals: Vec::new(), ..given.clone() }
+    }
+
+    /// Adds what was set on single brokers as they ran. The others keep what `merged` has.
+    pub(super) fn add_dynamic(
+        &mut self,
+        sections: &[&Section],
+        facts: &ClusterFacts,
+        merged: &mut Merged,
+    ) -> Result<(), Error> {
+        let chosen = self.interview.answer(choices::BROKERS.0).and_then(|it| it.parse().ok());
+        let counted = facts.pools.values().try_fold(0, |sum: u32, it| sum.checked_add(it.value?));
+        let brokers = chosen.or(counted.filter(|it| *it > 0)).unwrap_or(USUAL_SIZE);
+        let brokers = facts.broker_ids.len().max(brokers as usize);
+        for (setting, mut given) in
+            self.merger.merge(sections, Scope::Broker, self.platform)?.settings
+        {
+            let setters = sections.iter().filter(|it| set(it, setting.name()).is_some());
+            if setters.map(|it| &it.member).collect::<BTreeSet<_>>().len() < brokers {
+                let others = merged.settings.remove(&setting);
+                given.add_rival(
+                    others.unwrap_or_else(|| self.left_unset(setting, &given, &given.at)),
+                );
+            }
+            merged.presumed.remove(&setting);
+            merged.settings.insert(setting, given);
+        }
+        Ok(())
     }
 
     pub(super) fn check_ids(&mut self, nodes: &[Node], merged: &mut Merged) {

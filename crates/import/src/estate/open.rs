@@ -84,6 +84,9 @@ impl Given {
         }
         let why = match (all().find(|it| it.value.is_none()), self.rivals.first()) {
             (Some(open), _) => format!("the value at {} cannot be read from these files", open.at),
+            (_, Some(rival)) if rival.at == self.at && rival.standing == Standing::Preset => {
+                format!("only some brokers are known to have the value at {}", self.at)
+            }
             (_, Some(rival)) => format!("{} and {} disagree", self.at, rival.at),
             _ => return None,
         };

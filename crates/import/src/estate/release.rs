@@ -1,11 +1,12 @@
 //! Which Kafka the files are for, and whether it runs with ZooKeeper.
 
-use highwater_scenario::Release;
+use highwater_scenario::catalogue::{self, Scope};
 use highwater_scenario::scenario::Cluster;
+use highwater_scenario::{Client, Release, Setting};
 
-use super::Builder;
+use super::{Application, Builder};
 use crate::choices::{self, assumed};
-use crate::facts::{ClusterFacts, Stated, Unpinned};
+use crate::facts::{ClusterFacts, Section, Standing, Stated, Unpinned};
 use crate::{Caveat, CaveatKind, Error, Place, Source};
 
 const LAST_BEFORE_4: Release = Release::new(3, 9);
@@ -14,6 +15,46 @@ const LAST_BEFORE_3: Release = Release::new(2, 8);
 const FIRST_WITH_KRAFT: Release = Release::new(3, 3);
 
 impl Builder<'_> {
+    /// A client's release is no hint of the brokers' if their own files need a later one.
+    /// Returns a hint that is set aside.
+    pub(super) fn review_hint(
+        &mut self,
+        brokers: &[Section],
+        facts: &mut ClusterFacts,
+    ) -> Option<Stated<Release>> {
+        if facts.client_release.is_none() || facts.release.is_some() {
+            return None;
+        }
+        let written = brokers.iter().filter(|it| it.standing != Standing::Preset);
+        let known = written
+            .flat_map(|it| &it.entries)
+            .filter_map(|it| catalogue::find(&it.key, Scope::Broker, Client::Java));
+        let kraft = facts.zookeeper.iter().filter(|it| !it.value).map(|_| FIRST_WITH_KRAFT);
+        let oldest = known.map(|it| it.since).filter(|it| *it > Release::OLDEST).chain(kraft).max();
+        let hint = facts.client_release.take_if(|it| Some(it.value) < oldest)?;
+        if !self.interview.is_answered(choices::KAFKA.0) {
+            let message = format!(
+                "The brokers' files need a later release than this client's {}, so it is not taken for theirs. Give their release with --assume kafka=RELEASE.",
+                hint.value
+            );
+            self.merger.warnings.add(&hint.at, "", message);
+        }
+        Some(hint)
+    }
+
+    /// Clients are simulated with the defaults of the brokers' release, which `client` may not have.
+    pub(super) fn doubt_old_producers(&self, client: &Stated<Release>, all: &mut [Application]) {
+        if client.value.major >= 3 || self.platform.release.major < 3 {
+            return;
+        }
+        let message = "Before Kafka 3.0 a producer's default is acks=1, and a producer in these files sets no acks. Set it, or assume producer.acks=all if that client is newer.";
+        for producer in all.iter_mut().flat_map(|it| &mut it.producers) {
+            if producer.library == Client::Java && producer.merged.get(Setting::Acks).is_none() {
+                producer.merged.add_caveat(Caveat::new(CaveatKind::Producer, &client.at, message));
+            }
+        }
+    }
+
     pub(super) fn choose_release(
         &mut self,
         facts: &mut ClusterFacts,

@@ -11,7 +11,7 @@ use super::{Application, Builder, Cluster};
 use crate::choices::{self, Question, assumed};
 use crate::facts::{Entry, Section, Standing};
 use crate::merge::{Given, Merged};
-use crate::{Error, Place, Source, Subject, placeholder};
+use crate::{Error, Place, Source, Subject, caveats, placeholder};
 
 const STAND_IN: &str = "events";
 const EVERY_TOPIC: &str = "(all)";
@@ -139,6 +139,11 @@ impl Builder<'_> {
             }
         }
         self.review_topic(&mut topic, cluster);
+        let least = topic.min_isr(cluster).unwrap_or(1).min(topic.replicas.value);
+        for caveat in own.iter().filter_map(|it| caveats::outage(it.in_sync.as_ref()?, least)) {
+            self.merger.warnings.add(&caveat.at, "", &caveat.message);
+            topic.merged.add_caveat(caveat);
+        }
         Ok(topic)
     }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Part, Reader};
-use crate::Place;
 use crate::facts::{Audience, Entry, Section, Standing, Stated};
 use crate::syntax::Syntax;
+use crate::{Place, caveats};
 
 /// The word after `label`, which older releases follow with no space.
 fn field<'a>(line: &'a str, label: &str) -> Option<&'a str> {
@@ -36,12 +36,22 @@ fn listed(line: &str, at: Place) -> Option<Entry> {
     Some(Entry::new(key, value, at))
 }
 
+/// How many replicas of a partition are in sync. With no leader, none is.
+fn in_sync(line: &str) -> Option<u32> {
+    if matches!(field(line, "Leader:"), Some("none" | "-1")) {
+        return Some(0);
+    }
+    let ids = field(line, "Isr:")?.split(',').filter(|id| id.parse::<u32>().is_ok());
+    Some(ids.count() as u32).filter(|count| *count > 0)
+}
+
 /// A topic as `kafka-topics` prints it.
 #[derive(Default)]
 struct Described {
     at: Place,
     partitions: Option<Stated<u32>>,
     replicas: Option<Stated<u32>>,
+    in_sync: Option<Stated<u32>>,
     entries: Vec<Entry>,
     is_exhaustive: bool,
 }
@@ -55,7 +65,14 @@ impl Described {
         let (partitions, replicas) = (count("PartitionCount:"), count("ReplicationFactor:"));
         // Older layouts, which have no id, may hold only the topic's own settings.
         let is_exhaustive = line.contains("TopicId:") && line.contains("Configs:");
-        Self { partitions, replicas, entries: pairs(configs, &at), at, is_exhaustive }
+        Self {
+            partitions,
+            replicas,
+            in_sync: None,
+            entries: pairs(configs, &at),
+            at,
+            is_exhaustive,
+        }
     }
 }
 
@@ -64,6 +81,7 @@ impl Reader<'_> {
     pub(super) fn describe(&mut self, part: Part) -> String {
         let mut rest = String::new();
         let mut section = Some(live(Audience::Unknown));
+        let mut broker: Option<String> = None;
         let mut topics: BTreeMap<&str, Described> = BTreeMap::new();
         for (index, line) in part.text.lines().enumerate() {
             let at = part.place(index);
@@ -81,13 +99,23 @@ impl Reader<'_> {
                     self.facts.cluster.eligible_leader_replicas = Some(stated);
                 }
             } else if let Some((kind, subject, inline)) = heading(line) {
-                let next = self.configs_heading(kind, subject, &at);
+                let mut next = self.configs_heading(kind, subject, &at);
+                // `--all` also lists what the broker has in common with the others.
+                broker = next
+                    .as_mut()
+                    .and_then(|it| it.member.take_if(|_| line.contains("All configs")));
                 if let Some(done) = std::mem::replace(&mut section, next) {
                     self.facts.add(done);
                 }
                 section.iter_mut().for_each(|section| section.entries = pairs(inline, &at));
             } else if let Some(entry) = listed(line, at) {
-                section.iter_mut().for_each(|section| section.entries.push(entry.clone()));
+                match broker.as_ref().filter(|_| line.contains("DYNAMIC_BROKER_CONFIG:")) {
+                    Some(id) => self.facts.add(Section {
+                        entries: vec![entry],
+                        ..live(Audience::Broker).of_member(id)
+                    }),
+                    None => section.iter_mut().for_each(|it| it.entries.push(entry.clone())),
+                }
             } else {
                 rest += line;
             }
@@ -97,13 +125,27 @@ impl Reader<'_> {
             self.facts.add(done);
         }
         for (name, described) in topics {
+            if matches!(name, "__consumer_offsets" | "__transaction_state") {
+                self.internal_outage(&described);
+            }
             let topic = self.facts.topic(name, &described.at, Standing::Live, Syntax::Commands);
             let entry = |it: Stated<u32>| Entry::new("", &it.value.to_string(), it.at);
             (topic.partitions, topic.replicas) =
                 (described.partitions.map(entry), described.replicas.map(entry));
             (topic.entries, topic.is_exhaustive) = (described.entries, described.is_exhaustive);
+            topic.in_sync = described.in_sync;
         }
         rest
+    }
+
+    /// The clients of every topic depend on an internal one.
+    fn internal_outage(&mut self, topic: &Described) {
+        let least = topic.entries.iter().find(|it| it.key == "min.insync.replicas");
+        let least = least.and_then(|it| it.value.parse().ok()).unwrap_or(1);
+        let least = least.min(topic.replicas.as_ref().map_or(1, |it| it.value));
+        if let Some(it) = topic.in_sync.as_ref().and_then(|it| caveats::outage(it, least)) {
+            self.facts.doubt_cluster(it.kind, &it.at, "", &it.message);
+        }
     }
 
     /// Names brokers, and is all that there is of a topic under `--under-replicated-partitions`.
@@ -112,6 +154,11 @@ impl Reader<'_> {
         let ids: Vec<u32> = ids.filter_map(|id| id.parse().ok()).collect();
         if ids.is_empty() {
             return;
+        }
+        if let Some(value) = in_sync(line)
+            && topic.in_sync.as_ref().is_none_or(|it| value < it.value)
+        {
+            topic.in_sync = Some(Stated { value, at: at.clone() });
         }
         // The heading counts only the first partition's replicas.
         let own = Stated { value: ids.len() as u32, at: at.clone() };
@@ -137,10 +184,10 @@ impl Reader<'_> {
                 let topic = self.facts.topic(subject, at, Standing::Live, Syntax::Commands);
                 Some(live(topic.audience.clone()))
             }
-            "broker" | "brokers" => Some(match subject.parse() {
+            "broker" | "brokers" => Some(match subject.parse::<u32>() {
                 Ok(id) => {
                     self.facts.cluster.broker_ids.entry(id).or_insert_with(|| at.clone());
-                    live(Audience::Broker)
+                    live(Audience::Broker).of_member(&id.to_string())
                 }
                 Err(_) => Section { standing: Standing::ClusterWide, ..live(Audience::Broker) },
             }),

@@ -14,6 +14,7 @@ mod frameworks;
 mod grouping;
 mod kubernetes;
 mod properties;
+mod running;
 mod samples;
 mod scenario;
 mod spring;
