@@ -109,6 +109,12 @@ impl Program {
         path.rsplit('/').next().unwrap_or_default()
     }
 
+    /// Whether it is the recipe of an image, whose variables any container may override.
+    pub fn is_image(&self) -> bool {
+        let name = self.file_name().to_ascii_lowercase();
+        name.split('.').any(|it| ["containerfile", "dockerfile"].contains(&it))
+    }
+
     /// That name without its extension.
     pub fn stem(&self) -> &str {
         self.file_name().rsplit_once('.').map_or(self.file_name(), |(stem, _)| stem)

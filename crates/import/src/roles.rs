@@ -159,8 +159,10 @@ pub fn client(section: &Section) -> Option<Client> {
 pub fn take_replication_factor(section: &mut Section) -> Option<Entry> {
     let is_list = section.audience == Audience::Unknown
         && ![BROKER_SIGNS, CLIENT_SIGNS].iter().any(|signs| has_any(section, signs));
-    let entry = section
-        .get("replication.factor")
+    // A list may give several topics', and the least is the one to check.
+    let all = section.entries.iter().filter(|entry| entry.key == "replication.factor");
+    let entry = all
+        .min_by_key(|entry| entry.value.trim().parse::<u32>().ok())
         .filter(|_| is_list || section.standing == Standing::Guessed)?;
     let entry = entry.clone();
     section.entries.retain(|entry| entry.key != "replication.factor");

@@ -24,9 +24,12 @@ pub(super) fn applications(files: &[Facts]) -> Vec<Layered> {
         files.iter().flat_map(programs).partition(|it| it[0].is_file());
     let mut applications = join_files(files);
     let names = names(&applications);
-    let owners = owners(&processes, &applications, &names);
+    // An image's variables lie below a container's, and do not show which container runs it.
+    let (images, processes): (Vec<_>, Vec<_>) =
+        processes.into_iter().partition(|it| it[0].program.is_image());
+    let owners = [&images, &processes].map(|it| owners(it, &applications, &names)).concat();
     let mut strays = Vec::new();
-    for (process, owner) in processes.into_iter().zip(owners) {
+    for (process, owner) in images.into_iter().chain(processes).zip(owners) {
         match owner {
             Some(index) => applications[index].extend(process),
             None => strays.push(process),
@@ -246,7 +249,8 @@ fn doubt_strays(applications: &mut [Vec<Layer>], strays: &[Vec<Layer>]) {
                 .iter()
                 .any(|it| key.contains(it))
     };
-    for layers in applications.iter_mut().filter(|it| it.iter().all(Layer::is_file)) {
+    let is_built_in = |it: &Layer| it.is_file() || it.program.is_image();
+    for layers in applications.iter_mut().filter(|it| it.iter().all(is_built_in)) {
         for layer in layers {
             let mut wanted = layer.entries.iter().filter(decides).flat_map(references);
             if let Some(variable) = wanted.find_map(|name| variables.get(&name)) {

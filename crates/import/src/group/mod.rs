@@ -55,7 +55,9 @@ pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error
             // A variable that fills in a placeholder is no client's setting by its own name.
             Some((index, read)) => {
                 sections.retain_mut(|section| {
-                    let is_read = |it: &mut Entry| read.contains(&letters(&it.spelt));
+                    let is_read = |it: &mut Entry| {
+                        it.spelt.starts_with("SPRING_") || read.contains(&letters(&it.spelt))
+                    };
                     section.entries.extract_if(.., is_read).count() == 0
                         || !section.entries.is_empty()
                 });

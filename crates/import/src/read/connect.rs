@@ -199,20 +199,28 @@ impl Reader<'_> {
 
     fn connectors_topics(&mut self, class: &Entry, entries: &[Entry], syntax: Syntax) {
         let groups = get(entries, "topic.creation.groups").map_or("", |it| &it.value).split(',');
-        // The names of the topics are not known, so each group's settings may be any topic's.
-        for group in ["default"].into_iter().chain(groups.map(str::trim).take(16)) {
+        let connector = self.facts.program.owner().unwrap_or_default().to_owned();
+        let groups = groups.map(str::trim).filter(|it| !["", "default"].contains(it)).take(16);
+        for group in ["default"].into_iter().chain(groups) {
             let mut settings = below(entries, &format!("topic.creation.{group}."));
             settings.retain(|entry| !["include", "exclude"].contains(&entry.key.as_str()));
-            let [partitions, replicas] = ["partitions", "replication.factor"]
-                .map(|key| settings.extract_if(.., |entry| entry.key == key).last());
-            if partitions.is_some() || replicas.is_some() || !settings.is_empty() {
-                let section =
-                    Section::new(Audience::CreatedTopics, Standing::Guessed, syntax, settings);
-                let standing =
-                    if group == "default" { Standing::Written } else { section.standing };
-                let section = Section { partitions, replicas, standing, ..section };
-                self.facts.declare(section, &class.at);
+            if settings.is_empty() {
+                continue;
             }
+            // A group takes only its size from the default one.
+            let [partitions, replicas] = ["partitions", "replication.factor"].map(|key| {
+                let own = settings.extract_if(.., |entry| entry.key == key).last();
+                own.or_else(|| get(&below(entries, "topic.creation.default."), key).cloned())
+            });
+            // The names of the topics are not known, so one stands for each group.
+            let name = format!("{connector}-{group}");
+            let audience = match group {
+                "default" => Audience::CreatedTopics,
+                _ if is_topic_name(&name) => Audience::Topic(name),
+                _ => Audience::Topic(format!("topic-group-{}", self.facts.sections.len())),
+            };
+            let section = Section::new(audience, Standing::Written, syntax, settings);
+            self.facts.declare(Section { partitions, replicas, ..section }, &class.at);
         }
     }
 }

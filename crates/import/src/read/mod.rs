@@ -16,6 +16,7 @@ mod image;
 mod json;
 mod kubernetes;
 mod libraries;
+mod list;
 mod log;
 mod neighbours;
 mod nested;
@@ -112,6 +113,7 @@ impl Reader<'_> {
                     let first = self.facts.sections.len();
                     self.part(part)?;
                     self.guessed_brokers(part, first);
+                    self.dockerfile(part);
                 }
             }
         }
@@ -197,12 +199,21 @@ impl Reader<'_> {
             self.code(Part { text, ..part });
             return Ok(());
         }
-        if is_structured(part) && self.structured(part)? {
+        let (list, partitions) = list::in_kafkas_words(part).unzip();
+        let is_list = list.is_some() && !must_parse(part) && list::is_handwritten(part.text);
+        if !is_list && is_structured(part) && self.structured(part)? {
             return Ok(());
         }
         let (sections, layers) = (self.facts.sections.len(), self.facts.layers.len());
+        let part = Part { text: list.as_deref().unwrap_or(part.text), ..part };
         if !self.properties(part) {
             self.code(part);
+        }
+        if let Some(entry) = partitions.flatten().filter(|_| self.facts.sections.len() > sections) {
+            let syntax = Syntax::Properties { separator: "=" };
+            let any =
+                Section::new(Audience::Topic(String::new()), Standing::Guessed, syntax, vec![]);
+            self.facts.declare(any, &entry.at).partitions = Some(entry.clone());
         }
         if layers == self.facts.layers.len() {
             self.other_library(part, sections);

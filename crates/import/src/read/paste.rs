@@ -86,7 +86,7 @@ pub fn parts<'a>(file: &'a str, text: &'a str) -> Vec<Part<'a>> {
                 }
             }
             let text = &text[command_start..end];
-            if text.contains("--create") || text.contains("KAFKA_") {
+            if text.contains("--create") || text.contains("KAFKA_") || sets_up_console(text) {
                 parts.push(Part { file, name, first_line: command_line, text });
             }
             name = text.split_whitespace().next_back().unwrap_or(file);
@@ -96,6 +96,12 @@ pub fn parts<'a>(file: &'a str, text: &'a str) -> Vec<Part<'a>> {
     parts.push(Part { file, name, first_line, text: &text[start..] });
     parts.retain(|part| !part.text.trim().is_empty());
     parts
+}
+
+/// Whether it runs a console client with settings of its own, and not just to look at a topic.
+fn sets_up_console(command: &str) -> bool {
+    let options = ["-acks", "-retries", "r-property", "--command-property", "--isolation-level"];
+    command.contains("kafka-console-") && options.iter().any(|it| command.contains(it))
 }
 
 /// What follows a shell's prompt, if the line starts with one.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::code::value::UNKNOWN;
 use super::command::Command;
 use super::tree::{self, Node};
 use super::{Part, Reader};
@@ -83,6 +84,46 @@ impl Reader<'_> {
             program,
             caveats: Vec::new(),
         });
+    }
+
+    /// Adds the variables that an image gives the application in its project.
+    pub(super) fn dockerfile(&mut self, part: Part) {
+        if !self.facts.program.is_image() {
+            return;
+        }
+        let (mut variables, mut stages) = (Vec::new(), BTreeSet::new());
+        let mut continued = None;
+        for (index, line) in part.text.lines().map(str::trim).enumerate() {
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
+            let mut words = line.trim_end_matches('\\').split_whitespace();
+            let instruction = continued.take().or_else(|| words.next()).unwrap_or_default();
+            continued = line.ends_with('\\').then_some(instruction);
+            let words: Vec<&str> = words.collect();
+            if instruction.eq_ignore_ascii_case("FROM") {
+                if words.first().is_none_or(|base| !stages.contains(base)) {
+                    variables.clear();
+                }
+                stages.extend(words.iter().skip(2).last().copied());
+            } else if instruction.eq_ignore_ascii_case("ENV") {
+                let pairs = match words[..] {
+                    [name, value] if !name.contains('=') => vec![(name, value)],
+                    _ => words.iter().filter_map(|it| it.split_once('=')).collect(),
+                };
+                for (name, value) in pairs.into_iter().filter(|it| !it.0.starts_with('-')) {
+                    // A build's argument may fill it in.
+                    let value = if value.contains('$') { UNKNOWN } else { value };
+                    variables.push(Entry::new(
+                        name,
+                        value.trim_matches(['"', '\'']),
+                        part.place(index),
+                    ));
+                }
+            }
+        }
+        self.spend(variables.len());
+        self.recognised |= self.spring_process(variables, EnvStyle::File, None);
     }
 
     /// Adds what a process is started with, in Spring's order. Returns whether any is for Kafka.

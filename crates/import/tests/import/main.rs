@@ -3,6 +3,7 @@
 mod bad_input;
 mod clients;
 mod clusters;
+mod code;
 mod compose;
 mod connect;
 mod containers;

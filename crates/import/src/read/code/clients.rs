@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use highwater_scenario::Client;
 
+use super::handling::{POLLS, STORES};
 use super::tokens::{Kind, Token};
 use crate::facts::{Audience, Entry, Facts, Listener, Section, Standing};
 use crate::guess::Guesses;
@@ -34,7 +35,7 @@ const CONSUMER_TYPES: &[&str] = &[
     "StreamConsumer",
     "RD_KAFKA_CONSUMER",
 ];
-const SETTERS: &[&str] = &["Add", "SetKey", "put", "set", "setProperty"];
+pub const SETTERS: &[&str] = &["Add", "SetKey", "put", "set", "setProperty"];
 /// Calls that bring in settings from somewhere else, as bare letters.
 const LOADERS: &[&str] = &["buildconsumerproperties", "buildproducerproperties", "putall"];
 
@@ -122,9 +123,11 @@ impl Source<'_> {
     pub fn add_clients(&self, mut found: Vec<Found>, facts: &mut Facts) {
         let has_settings = !found.is_empty();
         let has_address = found.iter().any(|it| is_address(&it.entry));
+        let mut settings: Vec<Object> = found.iter().map(|it| it.object).collect();
         let mut sections = Vec::new();
         for scope in [Scope::Producer, Scope::Consumer] {
             let made = self.constructions(scope);
+            settings.extend(made.iter().filter_map(|it| it.arguments.first()));
             let shown = made.first().map(|it| it.at.clone()).or_else(|| self.mention(scope));
             let mut own = self.split(&made, scope, &mut found);
             if own.is_empty() {
@@ -154,7 +157,9 @@ impl Source<'_> {
         found.into_iter().for_each(|it| guesses.add(it.audience, it.entry));
         guesses.finish(facts, self.syntax, self.client);
         facts.extend(sections);
-        self.review(&mut facts.sections[first..], has_settings);
+        let loaded = self.loaded().or_else(|| self.merged_from_elsewhere(settings));
+        self.review(&mut facts.sections[first..], loaded.filter(|_| has_settings));
+        self.review_handling(&mut facts.sections[first..]);
     }
 
     fn section(&self, scope: Scope, at: &Place, entries: Vec<Entry>) -> Section {
@@ -162,11 +167,11 @@ impl Source<'_> {
         Section { at: at.clone(), ..section.of_client(self.client) }
     }
 
-    fn place(&self, token: &Token) -> Place {
+    pub(super) fn place(&self, token: &Token) -> Place {
         self.part.place(token.line as usize)
     }
 
-    fn words(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub(super) fn words(&self) -> impl Iterator<Item = (usize, &str)> {
         let tokens = self.tokens.iter().enumerate();
         tokens.filter_map(
             |(index, it)| if let Kind::Word(word) = it.kind { Some((index, word)) } else { None },
@@ -271,12 +276,66 @@ impl Source<'_> {
         by_object.into_values().enumerate().map(section).collect()
     }
 
-    /// What the code around the settings does with them.
-    fn review(&self, sections: &mut [Section], has_settings: bool) {
+    /// Where a call or a console client's option reads further settings.
+    fn loaded(&self) -> Option<Place> {
         let loads_file = self.words().any(|it| it.1 == "Properties");
         let loaded = self.call(|name| {
             LOADERS.iter().any(|it| name.ends_with(it)) || loads_file && name.ends_with("load")
         });
+        let option =
+            self.words().find(|it| ["--consumer.config", "--producer.config"].contains(&it.1));
+        loaded.or(option.map(|(index, _)| self.place(&self.tokens[index])))
+    }
+
+    /// Doubts the consumers of code that can be seen to skip records.
+    fn review_handling(&self, sections: &mut [Section]) {
+        let handling = self.handling();
+        let is_manual = |section: &Section| {
+            let auto = section.get("enable.auto.commit");
+            auto.map_or(section.listener.is_some(), |it| it.value.eq_ignore_ascii_case("false"))
+        };
+        let usual = if sections.iter().any(is_manual) { "sync" } else { "auto" };
+        let is_end = |word: &str| {
+            let word = letters(word);
+            word.ends_with("seektoend") || word.ends_with("offsetend") && !word.starts_with("log")
+        };
+        let seek = self.words().find(|it| is_end(it.1)).map(|it| self.place(&self.tokens[it.0]));
+        for section in sections.iter_mut().filter(|it| roles::scopes(it).contains(&Scope::Consumer))
+        {
+            let early = handling.early_commit.as_ref().map(|at| {
+                (at, "This commits or stores an offset before its record is processed, so a crash in between skips the record. Move it after the processing.")
+            });
+            let handed = handling.hand_off.as_ref().map(|at| {
+                (at, "This hands records to another thread or task, so their offsets can be committed before they are processed. Commit only what is finished.")
+            });
+            if let Some((at, cause)) = early.or(handed) {
+                let message = format!(
+                    "{cause} To check the code as it is, assume commit=before; if the work is done before the commit, assume commit={usual}."
+                );
+                section.commit_caveat = Some(Caveat::new(CaveatKind::Consumer, at, message));
+            }
+            if let Some(at) = &handling.hand_off {
+                let message = "Other threads or tasks may finish a partition's records in any order, which is not modelled. Process each partition's records one at a time.";
+                section.caveats.push(Caveat::new(CaveatKind::Order, at, message));
+            }
+            if let Some(at) = &seek {
+                let message = "This moves the consumer to the end of its partitions, which skips every record that it has not read. Remove it";
+                let doubt =
+                    |end: &str| Caveat::new(CaveatKind::Skips, at, format!("{message}{end}."));
+                // An answer about another line must not settle this one too.
+                if section.commit_caveat.is_some() {
+                    section.caveats.push(doubt(""));
+                } else {
+                    section.commit_caveat = Some(doubt(&format!(
+                        "; if it never runs in normal service, assume commit={usual}"
+                    )));
+                }
+            }
+        }
+    }
+
+    /// What the code around the settings does with them.
+    fn review(&self, sections: &mut [Section], loaded: Option<Place>) {
         let is_springs = self.words().any(|(_, word)| {
             word.contains("KafkaListener") || word.ends_with("KafkaConsumerFactory")
         });
@@ -287,17 +346,15 @@ impl Source<'_> {
         });
         // Which listener has which is not known, so one that is not modelled counts for all.
         let ack_mode = ack_modes.max_by_key(|it| it.value.contains("TIME") || it.value == "COUNT");
-        let polls =
-            self.call(|it| ["consume", "poll", "readmessage"].iter().any(|end| it.ends_with(end)));
+        let polls = self.call(|it| POLLS.iter().any(|end| it.ends_with(end)));
         let commits = self.call(|name| name.contains("commit")).is_some();
-        let stores = ["offsetsstore", "offsetstore", "storemessage", "storeoffset"];
-        let stores = self.call(|name| stores.iter().any(|it| name.contains(it))).is_some();
+        let stores = self.call(|name| STORES.iter().any(|it| name.contains(it))).is_some();
         for section in sections {
             let scopes = roles::scopes(section);
             if !scopes.contains(&Scope::Producer) && !scopes.contains(&Scope::Consumer) {
                 continue;
             }
-            if let Some(at) = loaded.as_ref().filter(|_| has_settings) {
+            if let Some(at) = &loaded {
                 section.caveats.push(Caveat::new(CaveatKind::Unread, at, FROM_ELSEWHERE));
             }
             if is_springs {

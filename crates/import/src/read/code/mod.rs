@@ -2,6 +2,9 @@
 
 mod clients;
 pub mod commands;
+mod console;
+mod handling;
+mod merges;
 mod tokens;
 pub mod value;
 
@@ -54,6 +57,8 @@ struct Scanner<'a, 'r> {
     object: Object,
     found: Vec<Found>,
     syntax: Option<Syntax>,
+    /// The console client whose command line the text is in.
+    console: Option<Audience>,
 }
 
 impl Reader<'_> {
@@ -75,6 +80,7 @@ impl Reader<'_> {
             object: 0,
             found: Vec::new(),
             syntax: None,
+            console: None,
         };
         let tokens = tokens::split(part.text);
         let objects = clients::objects(&tokens);
@@ -88,6 +94,7 @@ impl Reader<'_> {
         };
         let first = self.facts.sections.len();
         if is_about_kafka || !found.is_empty() {
+            let client = client.or(console::client(part.text));
             let source = Source { part, tokens: &tokens, objects: &objects, syntax, client };
             source.add_clients(found, &mut self.facts);
         }
@@ -164,6 +171,7 @@ impl Scanner<'_, '_> {
             self.object = objects.get(index).copied().unwrap_or(self.object);
             let at = |scanner: &Self| scanner.part.place(line.unwrap_or(token.line) as usize);
             let Some(word) = token.text() else {
+                self.console.take_if(|_| token.kind == Kind::EndOfLine);
                 let ends_command = token.kind == Kind::EndOfLine
                     && line.is_none()
                     && self.topic.as_ref().is_some_and(|topic| topic.syntax == Syntax::Commands);
@@ -180,6 +188,7 @@ impl Scanner<'_, '_> {
             } else if word.len() < 160 {
                 let (rest, at) = (&tokens[index..], at(self));
                 self.note_context(word, rest, &at);
+                self.note_console_flag(word, &rest[1..], &at);
                 if let Some((syntax, value)) = assignment(rest)
                     && !word.starts_with("--")
                     && !self.note_shape(word, value, &at)
