@@ -62,7 +62,7 @@ impl<'a> Judge<'a> {
             remedy: None,
             runs: 0,
             in_service: true,
-            notes: Vec::new(),
+            notes: system.notes(),
         };
         (self.progress)(Progress::Partial(&report));
         // What a reader suffers from a writer's settings then joins that writer's finding.

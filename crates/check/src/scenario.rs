@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use highwater_scenario::scenario::{Consumer, Producer, Topic};
 pub use highwater_scenario::teaching::Change;
 use highwater_scenario::{Owner, Scenario, Setting};
-use highwater_search::FixSetting;
+use highwater_search::{EVENTS_LEFT_OUT, FixSetting};
 
 use crate::flow::{Flow, Origin, Role};
 
@@ -38,6 +38,15 @@ pub fn flows(whole: &Scenario) -> Vec<Flow> {
     flows.extend(readers.into_iter().flatten());
     flows.sort_by_key(|flow| flow.application.is_none());
     flows
+}
+
+pub fn notes(scenario: &Scenario) -> Vec<String> {
+    let has_stand_ins = with_writers(scenario).producers.len() > scenario.producers.len();
+    let notes = [
+        (!scenario.events.is_empty(), EVENTS_LEFT_OUT),
+        (has_stand_ins, "A default Java producer writes to each topic that has no writer."),
+    ];
+    notes.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()).collect()
 }
 
 const STAND_IN: &str = "assumed-writer-";

@@ -1,11 +1,12 @@
 //! What is checked: configuration files, or a scenario. Either gives flows, and takes changes.
 
 use highwater_import::{self as import, Choices, Diff, Error, Estate, Input, Place};
+use highwater_scenario::catalogue::NOT_KEPT;
 use highwater_scenario::{Release, Scenario};
 use highwater_search::FixSetting;
 
 use crate::flow::{Flow, Origin};
-use crate::scenario;
+use crate::{scenario, wording};
 
 pub enum System {
     Files {
@@ -64,6 +65,14 @@ impl System {
         }
     }
 
+    /// What its flows leave out or add, which their searches cannot know.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        match self {
+            Self::Files { .. } => Vec::new(),
+            Self::Scenario { scenario, .. } => scenario::notes(scenario),
+        }
+    }
+
     pub(crate) fn flows(&self) -> Vec<Flow> {
         match self {
             Self::Files { estate, .. } => estate.flows().into_iter().map(Flow::from).collect(),
@@ -118,12 +127,17 @@ impl System {
             }
             Self::Scenario { file, text, scenario } => {
                 let after = scenario.changed(&in_scenario).map(|changed| changed.rewrite(text));
-                let diffs = after.iter().map(|after| Diff::between(file, text, after)).collect();
+                // A changed line may also hold a value that was not kept, which may be a secret.
+                let (diffs, steps) = if scenario.to_toml().contains(NOT_KEPT) {
+                    (Vec::new(), in_scenario.iter().map(wording::by_hand).collect())
+                } else {
+                    (after.iter().map(|it| Diff::between(file, text, it)).collect(), Vec::new())
+                };
                 let system = after.and_then(|text| {
                     let scenario = Box::new(Scenario::parse(&text)?);
                     Ok(Self::Scenario { file: file.clone(), text, scenario })
                 });
-                Changed { diffs, steps: Vec::new(), system: system.map_err(|it| it.to_string()) }
+                Changed { diffs, steps, system: system.map_err(|it| it.to_string()) }
             }
         }
     }

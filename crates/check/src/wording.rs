@@ -7,6 +7,7 @@ use highwater_import::Assumption;
 use highwater_search::{Guarantee, Outcome, Verdict};
 
 use crate::flow::Role;
+use crate::scenario::Change;
 use crate::searches::MAX_SEARCHES;
 use crate::variants::MAX_VARIANTS;
 use crate::{Finding, FlowReport, Remedy, Report};
@@ -228,6 +229,14 @@ pub(crate) fn anothers(role: Role) -> &'static str {
             "This application only reads here. The applications that write are judged for this."
         }
         _ => "This application only writes here.",
+    }
+}
+
+pub(crate) fn by_hand(Change { owner, key, value }: &Change) -> String {
+    let owner = owner.replace(':', " ");
+    match value.as_str() {
+        Change::UNSET => format!("Remove {key} from {owner}, if it is set."),
+        _ => format!("Set {key}={value} for {owner}."),
     }
 }
 

@@ -246,3 +246,20 @@ fn a_brokers_setting_in_what_may_be_a_list_is_not_dropped() {
     assert!(outcome("pasted text").ends_with("not_judged"));
     assert!(outcome("app.properties").ends_with("none_found"));
 }
+
+#[test]
+fn a_scenarios_fix_does_not_repeat_the_secret_beside_it() {
+    let config = "topic = 't0'\nconfig = { acks = 1, 'ssl.key.password' = 'swordfish' }";
+    let system = scenario(&topics(1).replace("topic = 't0'", config));
+    let report = support::run(&system, &Options { fixes: true, ..options(&[NoLoss]) });
+    assert!(!format!("{report:?}").contains("swordfish"));
+    assert_eq!(report.findings[0].steps, ["Set acks=all for producer p."]);
+    assert_eq!(report.findings[0].after.as_ref().map(name), Some("none_found"));
+}
+
+#[test]
+fn a_check_says_what_it_leaves_out_of_a_scenario_and_what_it_adds() {
+    let text = topics(2) + "[[events]]\nat = '1s'\ndo = 'crash'\ntarget = 'broker:1'\n";
+    let notes = support::run(&scenario(&text), &options(&[Available])).notes.concat();
+    assert!(notes.contains("events are left out") && notes.contains("no writer"), "{notes}");
+}

@@ -31,5 +31,5 @@ pub use counterexample::Counterexample;
 pub use fix::{Fix, FixSetting};
 pub use guarantee::Guarantee;
 pub use runner::{Progress, Stage};
-pub use scale::scale_down;
+pub use scale::{EVENTS_LEFT_OUT, scale_down};
 pub use seeds::OTHER_SEEDS;

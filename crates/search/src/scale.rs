@@ -6,6 +6,9 @@ use highwater_scenario::{ConsumerId, Owner, Plan, ProducerId, Scenario, Setting,
 
 use crate::probes::FullPoll;
 
+pub const EVENTS_LEFT_OUT: &str =
+    "The scenario's own events are left out; the search makes its own.";
+
 /// Two members are enough for a rebalance to move a partition between them.
 const MEMBERS: usize = 2;
 
@@ -15,7 +18,7 @@ pub fn scale_down(original: &Scenario) -> (Scenario, Vec<String>) {
     let (mut scenario, mut notes) = (original.clone(), Vec::new());
     let Ok(plan) = &original.plan() else { return (scenario, notes) };
     if !scenario.events.is_empty() {
-        notes.push("The scenario's own events are left out; the search makes its own.".to_owned());
+        notes.push(EVENTS_LEFT_OUT.to_owned());
     }
     (scenario.events, scenario.expect) = (Vec::new(), Vec::new());
     type Step = fn(&mut Scenario, &Plan) -> Option<String>;

@@ -88,7 +88,7 @@ pub fn look_up(name: &str, scope: Scope, client: Client) -> Lookup {
 
 /// Stands for a value that was dropped. It counts as unset, so that a stored scenario still opens
 /// once its setting is modelled.
-pub(crate) const NOT_KEPT: &str = "(not kept)";
+pub const NOT_KEPT: &str = "(not kept)";
 
 /// What a scenario keeps of a value: nothing, unless the setting is modelled for some scope and
 /// client. Such a value may be a secret, and scenarios travel in links and reports.
