@@ -1,7 +1,7 @@
 //! The unit of a check: one application on one topic.
 
 use highwater_import::{Assumption, Caveat};
-use highwater_scenario::{Owner, Scenario};
+use highwater_scenario::Scenario;
 use highwater_search::Guarantee;
 
 pub struct Flow {
@@ -61,17 +61,5 @@ impl Flow {
     /// The assumptions whose values must each be tried.
     pub fn questions(&self) -> impl Iterator<Item = &Assumption> {
         self.assumptions.iter().filter(|it| it.tries.len() > 1)
-    }
-}
-
-/// The name of a topic or a client. The cluster has none.
-pub fn name_of(scenario: &Scenario, owner: Owner) -> Option<&String> {
-    match owner {
-        Owner::Cluster => None,
-        Owner::Topic(index) => scenario.topics.get(index).map(|it| &it.name),
-        Owner::Producer(index) => scenario.producers.get(index).map(|it| &it.name),
-        Owner::Consumer(index) | Owner::Output(index) => {
-            scenario.consumers.get(index).map(|it| &it.name)
-        }
     }
 }

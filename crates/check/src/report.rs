@@ -93,9 +93,20 @@ impl FlowReport {
     }
 }
 
+fn worst_of_each(flows: &[FlowReport]) -> impl Iterator<Item = &Verdict> + Clone {
+    Guarantee::ALL.into_iter().filter_map(|it| FlowReport::worst(flows, it))
+}
+
 impl Report {
     /// For each guarantee, the worst over all flows.
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
-        Guarantee::ALL.into_iter().filter_map(|it| FlowReport::worst(&self.flows, it))
+        worst_of_each(&self.flows)
+    }
+}
+
+impl Remedy {
+    /// The same for the second check. There are none if the changed files were refused.
+    pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> + Clone {
+        worst_of_each(self.after.as_deref().unwrap_or_default())
     }
 }

@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 use highwater_scenario::{Owner, Scenario, Setting};
 use highwater_search::{Check, Guarantee, Options, Progress, scale_down};
 
-use crate::flow::name_of;
-
 /// The most flows that differ, fixed ones and those with supposed values included.
 pub const MAX_SEARCHES: usize = 150;
 
@@ -61,7 +59,7 @@ impl<'a> Searches<'a> {
         for setting in
             check.verdicts.iter_mut().flat_map(|it| &mut it.fix).flat_map(|it| &mut it.settings)
         {
-            setting.name = name_of(&scaled, setting.owner).cloned();
+            setting.name = scaled.name_of(setting.owner).cloned();
         }
         Some(check)
     }

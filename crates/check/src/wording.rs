@@ -209,11 +209,10 @@ impl Finding {
 impl Remedy {
     /// What the second check made of all the changes together.
     pub fn summary(&self) -> String {
-        let flows = match &self.after {
-            Ok(flows) => flows,
-            Err(why) => return format!("The changes could not be checked together. {why}"),
-        };
-        let outcomes = Guarantee::ALL.into_iter().filter_map(|it| FlowReport::worst(flows, it));
+        if let Err(why) = &self.after {
+            return format!("The changes could not be checked together. {why}");
+        }
+        let outcomes = self.verdicts();
         let parts = ["none_found", "broken", "not_judged"].into_iter().filter_map(|outcome| {
             let mut alike = outcomes.clone().filter(|it| name(&it.outcome) == outcome).peekable();
             let label = label(&alike.peek()?.outcome);

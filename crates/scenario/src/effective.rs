@@ -81,6 +81,18 @@ impl Scenario {
         }
     }
 
+    /// The name of a topic or a client. The cluster has none.
+    pub fn name_of(&self, owner: Owner) -> Option<&String> {
+        match owner {
+            Owner::Cluster => None,
+            Owner::Topic(index) => self.topics.get(index).map(|it| &it.name),
+            Owner::Producer(index) => self.producers.get(index).map(|it| &it.name),
+            Owner::Consumer(index) | Owner::Output(index) => {
+                self.consumers.get(index).map(|it| &it.name)
+            }
+        }
+    }
+
     pub fn config(&self, owner: Owner) -> &Overrides {
         match owner {
             Owner::Cluster => &self.cluster.config,

@@ -98,14 +98,7 @@ fn is_available(runner: &mut Runner, system: &System) -> Option<bool> {
 fn settings(change: &Change, scenario: &Scenario) -> Vec<FixSetting> {
     let setting = |&owner: &Owner| FixSetting {
         owner,
-        name: match owner {
-            Owner::Cluster => None,
-            Owner::Topic(index) => Some(scenario.topics[index].name.clone()),
-            Owner::Producer(index) => Some(scenario.producers[index].name.clone()),
-            Owner::Consumer(index) | Owner::Output(index) => {
-                Some(scenario.consumers[index].name.clone())
-            }
-        },
+        name: scenario.name_of(owner).cloned(),
         key: change.key(),
         value: change.value().to_owned(),
         is_setting: change.is_setting(),

@@ -36,6 +36,5 @@ pub fn system(Request { files, choices, .. }: &Request) -> Result<System, Refusa
 
 fn scenario(file: &File) -> Result<System, Error> {
     let scenario = Box::new(Scenario::from_bytes(&file.bytes)?);
-    scenario.plan()?;
     Ok(System::Scenario { file: file.name.clone(), text: decode(&file.bytes), scenario })
 }

@@ -95,10 +95,9 @@ fn joined(diffs: &[Diff]) -> String {
 }
 
 fn remedy(remedy: &Remedy) -> Value {
-    let flows = remedy.after.as_deref().unwrap_or_default();
-    let worst = Guarantee::ALL.into_iter().filter_map(|it| FlowReport::worst(flows, it));
-    let after =
-        worst.map(|it| (it.guarantee.name().to_owned(), json!(highwater_check::name(&it.outcome))));
+    let after = remedy
+        .verdicts()
+        .map(|it| (it.guarantee.name().to_owned(), json!(highwater_check::name(&it.outcome))));
     json!({
         "diff": joined(&remedy.diffs),
         "steps": remedy.steps,
