@@ -35,5 +35,5 @@ pub use notes::Note;
 pub use plan::Plan;
 pub use release::{Release, Rules};
 pub use resolve::Origin;
-pub use scenario::{Client, Commit, OnError, Overrides, Scenario};
+pub use scenario::{Client, Commit, OnError, Overrides, Scenario, Timing};
 pub use time::{Instant, Rate, Span};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::{
     BrokerId, Client, Commit, Config, ConsumerId, GroupId, Instant, LinkFault, Node, OnError,
-    Outage, Partition, ProducerId, Rate, Release, Rules, Span, TopicId,
+    Outage, Partition, ProducerId, Rate, Release, Rules, Span, Timing, TopicId,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub struct Plan {
     pub latency: Span,
     pub rack_latency: Span,
     pub writeback: Span,
+    pub timing: Timing,
     /// The declared topics in file order, then those that only clients name, then
     /// `__consumer_offsets` and `__transaction_state`, which are always there.
     pub topics: Vec<Topic>,

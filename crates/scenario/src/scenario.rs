@@ -36,11 +36,20 @@ pub struct Cluster {
     pub rack_latency: Span,
     /// How long an unsynced write stays only in the page cache.
     pub writeback: Span,
+    pub timing: Timing,
     /// Unset: ZooKeeper before 3.3, KRaft from then on.
     pub zookeeper: Option<bool>,
     /// Unset: on from 4.1.
     pub eligible_leader_replicas: Option<bool>,
     pub config: Overrides,
+}
+
+/// How long nodes take over their own work, such as handling a request or syncing a disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    /// As long as on real Kafka, drawn by the seed.
+    Measured,
+    Instant,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -194,6 +203,7 @@ impl Default for Cluster {
             latency: Span::millis(2),
             rack_latency: Span::ZERO,
             writeback: Span::seconds(30),
+            timing: Timing::Measured,
             zookeeper: None,
             eligible_leader_replicas: None,
             config: Overrides::default(),

@@ -6,7 +6,9 @@ use std::str::FromStr;
 use crate::error::quote;
 use crate::number::{self, Decimal};
 use crate::scenario::Expected;
-use crate::{BrokerId, Client, Commit, Error, Instant, OnError, Outage, Rate, Span, Target};
+use crate::{
+    BrokerId, Client, Commit, Error, Instant, OnError, Outage, Rate, Span, Target, Timing,
+};
 
 /// Finds `text` among `names`, in any letter case.
 pub(crate) fn choose(what: &str, text: &str, names: &[&str]) -> Result<usize, Error> {
@@ -50,6 +52,7 @@ words! {
     OnError "way to handle an error" {
         Crash "crash", Close "close", Skip "skip", SkipBatch "skip_batch", Retry "retry"
     }
+    Timing "timing" { Measured "measured", Instant "instant" }
     Outage "outage" { Stop "stop", Crash "crash", PowerOff "power_off", Wipe "wipe" }
 }
 

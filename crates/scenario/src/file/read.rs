@@ -13,7 +13,7 @@ use crate::{Action, BrokerId, Error, Event, LinkFault, Overrides, Scenario, cata
 pub(super) const SCENARIO: &str = "version title kafka seed duration cluster topics producers \
     consumers events expect lesson challenge";
 pub(super) const CLUSTER: &str =
-    "brokers racks latency rack_latency writeback zookeeper eligible_leader_replicas config";
+    "brokers racks latency rack_latency writeback timing zookeeper eligible_leader_replicas config";
 pub(super) const TOPIC: &str = "name partitions replication_factor assignment config";
 pub(super) const PRODUCER: &str =
     "name topic client start rate count keys record_bytes transaction_records resend config";
@@ -69,6 +69,7 @@ fn cluster(item: &Item) -> Result<Cluster, Error> {
     fields.fill("latency", &mut it.latency, parsed)?;
     fields.fill("rack_latency", &mut it.rack_latency, parsed)?;
     fields.fill("writeback", &mut it.writeback, parsed)?;
+    fields.fill("timing", &mut it.timing, parsed)?;
     it.zookeeper = fields.optional("zookeeper", flag)?;
     it.eligible_leader_replicas = fields.optional("eligible_leader_replicas", flag)?;
     fields.fill("config", &mut it.config, config)?;

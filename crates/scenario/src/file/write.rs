@@ -97,6 +97,7 @@ impl Writer {
         self.changed("latency", it.latency, default.latency);
         self.changed("rack_latency", it.rack_latency, default.rack_latency);
         self.changed("writeback", it.writeback, default.writeback);
+        self.changed("timing", it.timing, default.timing);
         self.optional("zookeeper", it.zookeeper);
         self.optional("eligible_leader_replicas", it.eligible_leader_replicas);
         self.config("config", &it.config);

@@ -32,6 +32,7 @@ impl Scenario {
             latency: self.cluster.latency,
             rack_latency: self.cluster.rack_latency,
             writeback: self.cluster.writeback,
+            timing: self.cluster.timing,
             topics,
             producers: Vec::new(),
             consumers: Vec::new(),
