@@ -256,6 +256,7 @@ impl GroupBook {
                 | RetriableCommitFailed
                 | Timeout
                 | CoordinatorNotAvailable
+                | CoordinatorLoadInProgress
                 | NotCoordinator
                 | StaleMemberEpoch
         );

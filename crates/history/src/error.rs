@@ -43,6 +43,7 @@ error_codes! {
     InvalidTxnState = "INVALID_TXN_STATE",
     TransactionCoordinatorFenced = "TRANSACTION_COORDINATOR_FENCED",
     CoordinatorNotAvailable = "COORDINATOR_NOT_AVAILABLE",
+    CoordinatorLoadInProgress = "COORDINATOR_LOAD_IN_PROGRESS",
     NotCoordinator = "NOT_COORDINATOR",
     UnknownMemberId = "UNKNOWN_MEMBER_ID",
     IllegalGeneration = "ILLEGAL_GENERATION",

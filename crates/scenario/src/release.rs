@@ -29,6 +29,8 @@ pub struct Rules {
     pub honours_unclean_setting: bool,
     /// From 4.0 the controller looks for lapsed sessions on a period, not at each deadline.
     pub periodic_session_check: bool,
+    /// A broker gives up on a heartbeat after one interval, not after half a session.
+    pub heartbeat_times_out_in_interval: bool,
     /// Under ZooKeeper, and under KRaft before 3.6, the controller starts a new leader epoch
     /// when it drops a follower from the ISR.
     pub shrink_bumps_leader_epoch: bool,
@@ -154,6 +156,7 @@ impl Rules {
             eligible_leader_replicas,
             honours_unclean_setting: zookeeper || from(3, 9),
             periodic_session_check: from(4, 0),
+            heartbeat_times_out_in_interval: from(4, 0),
             shrink_bumps_leader_epoch: zookeeper || !from(3, 6),
             leader_hints: from(3, 7),
             exponential_retry_backoff: from(3, 7),

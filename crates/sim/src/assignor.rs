@@ -4,6 +4,7 @@
 use highwater_scenario::{Assignor, Partition, Plan, TopicId};
 
 use crate::protocol::{PartitionMap, Subscriber};
+use crate::runtime::Rng;
 
 /// `members` come with what they own, and go with what they should own.
 pub fn assign(
@@ -14,10 +15,10 @@ pub fn assign(
 ) -> Vec<Subscriber> {
     let consumer = |member: &Subscriber| &plan.consumers[member.id.consumer.index()];
     let mut sorted: Vec<Subscriber> = Vec::new();
-    // Static members first; Kafka's member ids begin with the client's name.
+    // Static members first; the others sort by their random ids.
     let rank = |member: &Subscriber| {
-        let consumer = consumer(member);
-        (consumer.instance_id.is_none(), consumer.instance_id.as_ref().unwrap_or(&consumer.name))
+        let instance = consumer(member).instance_id.as_ref();
+        (instance.is_none(), instance, Rng::for_id(plan.seed, member.id.serial).below(u32::MAX))
     };
     for member in members {
         let place = sorted.partition_point(|other| rank(other) <= rank(member));

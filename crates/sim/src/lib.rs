@@ -16,4 +16,5 @@ mod runtime;
 pub mod view;
 mod world;
 
+pub use runtime::Work;
 pub use world::{Footprint, World};

@@ -20,13 +20,41 @@ pub struct Case {
     pub plan: Rc<Plan>,
 }
 
+/// Where a scenario comes from, which decides what its agreement is worth.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Set {
+    /// Drawn after the model was frozen.
+    Fresh,
+    /// Drawn, and used to mend the model.
+    Tuning,
+    Written,
+    Counterexamples,
+}
+
+impl Set {
+    pub const ALL: [Self; 4] = [Self::Fresh, Self::Tuning, Self::Written, Self::Counterexamples];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Fresh => "Fresh",
+            Self::Tuning => "Drawn for tuning",
+            Self::Written => "Written",
+            Self::Counterexamples => "Counterexamples",
+        }
+    }
+}
+
 impl Case {
-    /// Each is a path, or a name such as `healthy` in `scenarios/` or `core/healthy` in
-    /// `tests/scenarios/`. With none: all of the former, and those of the latter that are recorded.
+    /// Each is a path, a name such as `healthy` or `fresh/1001` in `scenarios/`, a folder there, or
+    /// a name such as `core/healthy` in `tests/scenarios/`. With none: all that belong in the tests.
     pub fn named(names: &[&str]) -> Result<Vec<Self>> {
-        let mut files: Vec<_> = names.iter().map(|name| file_of(name)).collect();
-        if files.is_empty() {
-            files = entries(&home("scenarios"))?;
+        let mut files = Vec::new();
+        for name in names {
+            let folder = home("scenarios").join(name);
+            files.extend(if folder.is_dir() { entries(&folder)? } else { vec![file_of(name)] });
+        }
+        if names.is_empty() {
+            files.extend(entries(&home("scenarios"))?.into_iter().filter(|it| it.is_file()));
             for suite in entries(&home("recordings"))?.iter().filter(|it| it.is_dir()) {
                 let name = |file: &PathBuf| format!("{}/{}", stem(suite), stem(file));
                 files.extend(entries(suite)?.iter().map(|file| file_of(&name(file))));
@@ -48,6 +76,15 @@ impl Case {
             anyhow::Ok(Self { name, file, scenario, plan })
         };
         read().with_context(|| file.display().to_string())
+    }
+
+    pub fn set(&self) -> Set {
+        match self.name.split('/').next() {
+            Some("fresh") => Set::Fresh,
+            Some("tuning") => Set::Tuning,
+            Some("counterexamples") => Set::Counterexamples,
+            _ => Set::Written,
+        }
     }
 
     pub fn script(&self) -> Result<Value> {
@@ -87,8 +124,8 @@ fn file_of(name: &str) -> PathBuf {
     if name.contains('.') {
         return name.into();
     }
-    let directory = if name.contains('/') { "../scenarios" } else { "scenarios" };
-    home(&format!("{directory}/{name}.toml"))
+    let [own, shared] = ["scenarios", "../scenarios"].map(|it| home(&format!("{it}/{name}.toml")));
+    if shared.exists() { shared } else { own }
 }
 
 /// The name of a scenario whose recording belongs in the repository.
@@ -109,7 +146,7 @@ fn entries(directory: &Path) -> Result<Vec<PathBuf>> {
 pub fn compare_all(cases: Vec<Case>) -> Result<Vec<(Case, Comparison)>> {
     let compare = |case: Case| {
         let real = case.real_outcomes()?;
-        let comparison = Comparison::new(&case.plan, Outcome::simulate(&case.plan), real);
+        let comparison = Comparison::new(&case.plan, real);
         Ok((case, comparison))
     };
     cases.into_iter().map(compare).collect()

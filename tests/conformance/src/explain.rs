@@ -7,31 +7,34 @@ use highwater_history::{Fact, Move, RecordId};
 use highwater_scenario::{BrokerId, Instant, Node, Partition, Plan};
 
 use crate::case::Case;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Ranges, SEEDS, Verdict};
 use crate::outcome::{Outcome, Succession};
 use crate::{names, table};
 
 const COLUMN: usize = 56;
-/// Their spread tells an unlucky seed from a fault in the model.
-const SEEDS: u64 = 20;
 
+/// The real run that is furthest from the model, beside the simulated run that is most like it.
 pub fn explain(case: &Case, comparison: &Comparison) -> String {
     let plan = &*case.plan;
     let mut lines = vec![format!("{}: {}", case.name, table::verdict(comparison))];
-    let real = (1..).zip(&comparison.real).map(|(run, it)| (format!("Real run {run}"), it));
-    for (title, outcome) in real.chain([("Simulated".into(), &comparison.simulated)]) {
-        lines.push(format!("\n{title}: {}", table::harms(plan, std::slice::from_ref(outcome))));
+    lines.push(format!("Over {SEEDS} seeds: {}", table::harms(plan, &comparison.ranges)));
+    let verdicts = comparison.verdicts.iter().enumerate().rev();
+    let furthest = verdicts.max_by_key(|(_, it)| (!it.in_range, it.closest.1.differences.len()));
+    let (run, Verdict { closest: (step, pair), .. }) = furthest.expect("a recording has runs");
+    let (real, simulated) = (&comparison.real[run], &comparison.simulated[*step]);
+    let seed = format!("Simulated with seed {}", plan.seed.wrapping_add(*step as u64));
+    let runs = (1..).zip(&comparison.real).map(|(run, it)| (format!("Real run {run}"), it));
+    for (title, outcome) in runs.chain([(seed.clone(), simulated)]) {
+        let harms = Ranges::of(std::slice::from_ref(outcome));
+        lines.push(format!("\n{title}: {}", table::harms(plan, &harms)));
         lines.extend(roles(plan, outcome));
         let misses = expect::check(plan, &outcome.report, &case.scenario.expect);
         lines.extend(misses.iter().map(|miss| format!("  against [expect]: {miss}")));
     }
-    let seeds = (1..=SEEDS).map(|seed| Outcome::simulate(&Plan { seed, ..plan.clone() }.into()));
-    let spread = table::harms(plan, &Vec::from_iter(seeds));
-    lines.push(format!("\nSimulated with seeds 1 to {SEEDS}: {spread}"));
-    lines.push(format!("\nRecords with another fate: {}", comparison.strays.len()));
-    lines.extend(strays(plan, comparison));
-    lines.push(format!("\n{:>8}  {:COLUMN$}Simulated", "Seconds", "Real run 1"));
-    lines.extend(side_by_side(plan, &comparison.real[0], &comparison.simulated));
+    lines.push(format!("\nRecords with another fate: {}", pair.strays.len()));
+    lines.extend(strays(plan, &pair.strays, real, simulated));
+    lines.push(format!("\n{:>8}  {:COLUMN$}{seed}", "Seconds", format!("Real run {}", run + 1)));
+    lines.extend(side_by_side(plan, real, simulated));
     lines.join("\n")
 }
 
@@ -71,12 +74,11 @@ fn fate(plan: &Plan, outcome: &Outcome, record: RecordId) -> String {
     if words.is_empty() { "unsettled".into() } else { words.join("+") }
 }
 
-fn strays(plan: &Plan, comparison: &Comparison) -> Vec<String> {
+fn strays(plan: &Plan, records: &[RecordId], real: &Outcome, simulated: &Outcome) -> Vec<String> {
     let mut by_fates: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for &record in &comparison.strays {
-        let real: Vec<_> = comparison.real.iter().map(|run| fate(plan, run, record)).collect();
-        let simulated = fate(plan, &comparison.simulated, record);
-        let fates = format!("real {}; simulated {simulated}", real.join(" | "));
+    for &record in records {
+        let [real, simulated] = [real, simulated].map(|run| fate(plan, run, record));
+        let fates = format!("real {real}; simulated {simulated}");
         by_fates.entry(fates).or_default().push(names::record(record));
     }
     by_fates.iter().map(|(fates, records)| format!("  {fates}: {}", records.join(" "))).collect()

@@ -11,7 +11,7 @@ use highwater_scenario::Release;
 use serde_json::Value;
 
 use crate::case::Case;
-use crate::recording::{Recording, read_json, write_json};
+use crate::recording::{Recording, Run, read_json, write_json};
 use crate::{home, root};
 
 /// The jars that stand for each release that can be played.
@@ -46,7 +46,7 @@ pub fn record(cases: &[Case], options: &Options) -> Result<()> {
     }
     for wanted in versions {
         let on_it = |case: &&Case| version(case.plan.release).is_ok_and(|it| it == wanted);
-        Harness::build(wanted)?.play(&Vec::from_iter(cases.iter().filter(on_it)), options)?;
+        Harness::build(wanted)?.record(&Vec::from_iter(cases.iter().filter(on_it)), options)?;
     }
     Ok(())
 }
@@ -91,7 +91,7 @@ impl Harness {
         Ok(serde_json::from_slice(&output.stdout)?)
     }
 
-    fn play(&self, cases: &[&Case], options: &Options) -> Result<()> {
+    fn record(&self, cases: &[&Case], options: &Options) -> Result<()> {
         let mut recordings = Vec::new();
         for case in cases {
             recordings.push(if options.add {
@@ -100,11 +100,25 @@ impl Harness {
                 Recording::new(case.script()?)
             });
         }
+        self.play(cases, options, |place, mut run| {
+            run.timeline.retain(|line| line.split(' ').nth(2) != Some("timed"));
+            recordings[place].runs.push(run);
+            write_json(&cases[place].recording_file(), &recordings[place])
+        })
+    }
+
+    /// Hands each run to `keep`, with the place of its case.
+    pub fn play(
+        &self,
+        cases: &[&Case],
+        options: &Options,
+        mut keep: impl FnMut(usize, Run) -> Result<()>,
+    ) -> Result<()> {
         let mut pending: Vec<(PathBuf, usize)> = Vec::new();
         for run in 1..=options.runs {
             for (place, case) in cases.iter().enumerate() {
                 let directory = self.directory.join(format!("runs/{}.{run}", case.name));
-                write_json(&directory.join("plan.json"), &recordings[place].script)?;
+                write_json(&directory.join("plan.json"), &case.script()?)?;
                 pending.push((directory, place));
             }
         }
@@ -118,8 +132,7 @@ impl Harness {
             let done = line.strip_prefix("done ").map(Path::new);
             if let Some(index) = pending.iter().position(|(it, _)| Some(it.as_path()) == done) {
                 let (directory, place) = pending.remove(index);
-                recordings[place].runs.push(read_json(&directory.join("run.json"))?);
-                write_json(&cases[place].recording_file(), &recordings[place])?;
+                keep(place, read_json(&directory.join("run.json"))?)?;
                 eprintln!("Recorded {}; {} to go", cases[place].name, pending.len());
             }
         }

@@ -7,15 +7,19 @@
 pub mod case;
 pub mod compare;
 pub mod definitions;
+pub mod draw;
 pub mod explain;
 mod facts;
+pub mod figures;
 pub mod harness;
 pub mod known;
 mod names;
 pub mod outcome;
+pub mod pair;
 pub mod recording;
 mod script;
 pub mod table;
+pub mod times;
 
 use std::path::{Path, PathBuf};
 

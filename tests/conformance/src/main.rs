@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use highwater_conformance::case::{self, Case};
+use highwater_conformance::compare::Ranges;
 use highwater_conformance::harness::{self, Harness, Options};
-use highwater_conformance::{definitions, explain, known, table};
+use highwater_conformance::{definitions, draw, explain, home, known, table, times};
 
 const USAGE: &str = "\
 Usage: cargo xtask conformance [COMMAND] [SCENARIO...]
@@ -14,10 +15,13 @@ Usage: cargo xtask conformance [COMMAND] [SCENARIO...]
   [--runs N] [--jobs N] [--add]   Play on real Kafka, record, and compare; needs Maven and a JDK
   compare                         Compare the model with the recordings, a line a scenario
   explain                         Show real and simulated runs side by side
-  table                           Rewrite the results in docs/fidelity.md
+  table                           Rewrite the results in docs/fidelity.md and docs/recordings.md
+  draw FOLDER FIRST COUNT         Write the scenarios of COUNT seeds into scenarios/FOLDER
+  times                           Measure how long real nodes take over their work
   definitions                     Record the jars' own definitions of their settings
 
-A SCENARIO is a name from docs/fidelity.md, or any scenario file. The default is all of the former.
+A SCENARIO is a name from docs/recordings.md, a folder such as `fresh`, or any scenario file.
+The default is all that are recorded.
 --runs is 2 and --jobs, the clusters at a time, is 1; --add keeps the earlier runs.";
 
 fn main() -> ExitCode {
@@ -42,9 +46,19 @@ fn run(arguments: &[&str]) -> Result<bool> {
             }
         }
         ["table"] => {
-            let (_, fresh) = table::current_and_fresh(&case::compare_all(Case::named(&[])?)?)?;
-            fs::write(table::page(), fresh)?;
+            for page in table::pages(&case::compare_all(Case::named(&[])?)?)? {
+                fs::write(page.file, page.fresh)?;
+            }
         }
+        ["draw", folder, first, count] => {
+            let number = |word: &str| word.parse::<u32>().context("draw needs two whole numbers");
+            let (first, directory) = (u64::from(number(first)?), home("scenarios").join(folder));
+            fs::create_dir_all(&directory)?;
+            for seed in first..first + u64::from(number(count)?) {
+                fs::write(directory.join(format!("{seed}.toml")), draw::draw(seed))?;
+            }
+        }
+        ["times"] => times::measure()?,
         ["definitions"] => {
             for version in harness::VERSIONS {
                 definitions::save(version, &Harness::build(version)?.definitions()?)?;
@@ -83,11 +97,10 @@ fn parse_options<'a>(arguments: &[&'a str]) -> Result<(Options, Vec<&'a str>)> {
 fn compare(cases: Vec<Case>) -> Result<bool> {
     let results = case::compare_all(cases)?;
     for (case, it) in &results {
-        let real = table::harms(&case.plan, &it.real);
-        let simulated = table::harms(&case.plan, std::slice::from_ref(&it.simulated));
-        let (all, verdict) = (table::fraction(it.all), table::verdict(it));
-        println!("{:32}{all:>8}  {verdict} (real: {real}; simulated: {simulated})", case.name);
+        let real = table::harms(&case.plan, &Ranges::of(&it.real));
+        let simulated = table::harms(&case.plan, &it.ranges);
+        println!("{:32}{} (real: {real}; simulated: {simulated})", case.name, table::verdict(it));
     }
-    println!("\n{}", table::summary(&results).replace("**", ""));
-    Ok(results.iter().all(|(case, it)| it.differences == known::measures(&case.name)))
+    print!("\n{}", table::summary(&results).replace("**", ""));
+    Ok(!results.iter().any(|(case, it)| known::is_surprise(case, it)))
 }

@@ -1,84 +1,119 @@
-//! The generated part of `docs/fidelity.md`.
+//! The generated parts of `docs/fidelity.md` and `docs/recordings.md`.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use highwater_scenario::Plan;
 
-use crate::case::Case;
-use crate::compare::{Comparison, Share};
-use crate::outcome::{Kind, Outcome};
+use crate::case::{Case, Set};
+use crate::compare::{Comparison, Ranges};
+use crate::figures::Figures;
+use crate::outcome::Kind;
+use crate::pair::Share;
 use crate::{known, root};
 
 const BEGIN: &str = "<!-- Written by `cargo xtask conformance table`. -->\n";
 const END: &str = "<!-- End of the generated part. -->\n";
 
-pub fn page() -> PathBuf {
-    root().join("docs/fidelity.md")
+type Results = [(Case, Comparison)];
+
+pub struct Page {
+    pub file: PathBuf,
+    pub current: String,
+    pub fresh: String,
 }
 
-/// The page as it is, and as it should be.
-pub fn current_and_fresh(results: &[(Case, Comparison)]) -> Result<(String, String)> {
-    let current = fs::read_to_string(page())?.replace("\r\n", "\n");
-    let (head, rest) = current.split_once(BEGIN).context("the page has lost its first marker")?;
-    let (_, tail) = rest.split_once(END).context("the page has lost its last marker")?;
-    let mut table = String::from(
-        "| Scenario | Kafka | Real | Simulated | Same fate: harmed | All | Agreement |\n\
-         |---|---|---|---|---|---|---|\n",
-    );
-    table.extend(results.iter().map(|(case, comparison)| row(case, comparison)));
-    let fresh =
-        format!("{head}{BEGIN}\n{}\n\n{table}{}\n{END}{tail}", summary(results), differences());
-    Ok((current, fresh))
+pub fn pages(results: &Results) -> Result<[Page; 2]> {
+    let page = |name: &str, generated: String| {
+        let file = root().join(name);
+        let current = fs::read_to_string(&file)?.replace("\r\n", "\n");
+        let lost = || format!("{name} has lost a marker of its generated part");
+        let (head, rest) = current.split_once(BEGIN).with_context(lost)?;
+        let (_, tail) = rest.split_once(END).with_context(lost)?;
+        let fresh = format!("{head}{BEGIN}\n{generated}\n{END}{tail}");
+        anyhow::Ok(Page { file, current, fresh })
+    };
+    let tables = Set::ALL.map(|set| table(set, results)).join("\n");
+    Ok([page("docs/fidelity.md", summary(results))?, page("docs/recordings.md", tables)?])
 }
 
-pub fn totals(results: &[(Case, Comparison)]) -> (Share, Share) {
-    let add = |(harmed, all), (_, it): &(Case, Comparison)| (harmed + it.harmed, all + it.all);
-    results.iter().fold(Default::default(), add)
+pub fn figures(set: Set, results: &Results) -> Figures {
+    Figures::of(&Vec::from_iter(results.iter().filter(|(case, _)| case.set() == set)))
 }
 
-pub fn summary(results: &[(Case, Comparison)]) -> String {
-    let agreeing = results.iter().filter(|(_, it)| it.differences.is_empty()).count();
-    let runs: usize = results.iter().map(|(_, it)| it.real.len()).sum();
-    let (harmed, all) = totals(results);
-    format!(
-        "**{agreeing} of {} scenarios agree on every measure**, against {runs} real runs.\n\
-         The fate is the same for {} harmed records, and for {} records in all.",
-        results.len(),
-        in_words(harmed),
-        in_words(all),
-    )
+/// A column for each set that the results have.
+pub fn summary(results: &Results) -> String {
+    let sets = Set::ALL.into_iter().map(|set| (set, figures(set, results)));
+    let sets: Vec<_> = sets.filter(|(_, figures)| figures.scenarios > 0).collect();
+    let row = |title: &str, cell: &dyn Fn(Set, &Figures) -> String| {
+        let cells: Vec<_> = sets.iter().map(|(set, figures)| cell(*set, figures)).collect();
+        format!("| {title} | {} |\n", cells.join(" | "))
+    };
+    let share = |title, share: fn(&Figures) -> Share| row(title, &|_, it| in_words(share(it)));
+    [
+        row("", &|set, _| set.title().into()),
+        format!("|---|{}\n", "---|".repeat(sets.len())),
+        row("Scenarios", &|_, it| it.scenarios.to_string()),
+        share("**Real runs within the model's ranges**", |it| it.in_range),
+        share("The same, of the real runs that harmed a record", |it| it.harmful_in_range),
+        row("Width of a range in records: mean, and widest", &|_, it| {
+            let (mean, widest) = (it.mean_width(), it.widths.iter().max().unwrap_or(&0));
+            format!("{}.{}, {widest}", mean / 10, mean % 10)
+        }),
+        share("Second real runs within 2 records of the first", |it| it.real_in_range),
+        share("Real runs that one simulated run matches", |it| it.matched),
+        share("Harmed records with the same fate: real and simulated", |it| it.fates),
+        share("Harmed records with the same fate: real and real", |it| it.real_fates),
+        row("Real runs that do the harm that `check` found", &|set, it| match set {
+            Set::Counterexamples => in_words(it.as_expected),
+            _ => "-".into(),
+        }),
+    ]
+    .concat()
 }
 
 fn in_words(Share { same, of }: Share) -> String {
     // Rounded down, so that it never claims more than was reached.
-    let permille = (same * 1000).checked_div(of).unwrap_or(1000);
-    format!("{same} of {of} ({}.{}%)", permille / 10, permille % 10)
-}
-
-pub fn fraction(Share { same, of }: Share) -> String {
-    if of == 0 { "-".into() } else { format!("{same}/{of}") }
+    (same * 100)
+        .checked_div(of)
+        .map_or("-".into(), |percent| format!("{percent}% ({same} of {of})"))
 }
 
 pub fn verdict(comparison: &Comparison) -> String {
-    let measures: Vec<_> = comparison.differences.iter().map(|measure| measure.name()).collect();
-    if measures.is_empty() { "agrees".into() } else { format!("differs: {}", measures.join(", ")) }
+    let outside = comparison.verdicts.iter().filter(|verdict| !verdict.in_range).count();
+    let measures: Vec<_> = comparison.differences().iter().map(|it| it.name()).collect();
+    match (outside, measures.is_empty()) {
+        (0, true) => "agrees".into(),
+        (0, false) => format!("in range; differs in {}", measures.join(", ")),
+        _ => format!("{outside} of {} out of range", comparison.verdicts.len()),
+    }
+}
+
+fn table(set: Set, results: &Results) -> String {
+    let results: Vec<_> = results.iter().filter(|(case, _)| case.set() == set).collect();
+    let rows: String = results.iter().map(|(case, comparison)| row(case, comparison)).collect();
+    let known = results.iter().filter_map(|(case, _)| known::difference(&case.name));
+    let known: String = known.map(|it| format!("\n- **{}.** {}", it.scenario, it.why)).collect();
+    format!(
+        "## {}\n\n| Scenario | Kafka | Runs | Real | Simulated | Agreement |\n\
+         |---|---|---|---|---|---|\n{rows}{known}{}",
+        set.title(),
+        if known.is_empty() { "" } else { "\n" },
+    )
 }
 
 fn row(case: &Case, comparison: &Comparison) -> String {
-    let Case { name, plan, .. } = case;
+    let Case { name, plan, file, .. } = case;
+    let is_ours = file.ancestors().any(|folder| folder.ends_with("conformance/scenarios"));
     format!(
-        "| [{name}](../tests/{}scenarios/{name}.toml){} | {}.{} | {} | {} | {} | {} | {} |\n",
-        if name.contains('/') { "" } else { "conformance/" },
+        "| [{name}](../tests/{}scenarios/{name}.toml){} | {} | {} | {} | {} | {} |\n",
+        if is_ours { "conformance/" } else { "" },
         if case.cuts_power() { " †" } else { "" },
-        plan.release.major,
-        plan.release.minor,
-        harms(plan, &comparison.real),
-        harms(plan, std::slice::from_ref(&comparison.simulated)),
-        fraction(comparison.harmed),
-        fraction(comparison.all),
+        plan.release,
+        comparison.real.len(),
+        harms(plan, &Ranges::of(&comparison.real)),
+        harms(plan, &comparison.ranges),
         verdict(comparison),
     )
 }
@@ -91,21 +126,10 @@ pub fn kind_name(plan: &Plan, (name, group): Kind) -> String {
 }
 
 /// Each kind of harm with the number of records that it befell, as a range where runs differ.
-pub fn harms(plan: &Plan, runs: &[Outcome]) -> String {
-    let runs: Vec<_> = runs.iter().map(Outcome::harms).collect();
-    let kinds: BTreeSet<Kind> = runs.iter().flat_map(|run| run.keys().copied()).collect();
-    let describe = |kind: Kind| {
-        let counts = || runs.iter().map(|run| run.get(&kind).copied().unwrap_or(0));
-        let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
-        let range = if least == most { most.to_string() } else { format!("{least}–{most}") };
-        format!("{} {range}", kind_name(plan, kind))
-    };
-    let words: Vec<_> = kinds.into_iter().map(describe).collect();
-    if words.is_empty() { "no harm".into() } else { words.join(", ") }
-}
-
-fn differences() -> String {
-    let item = |it: &known::Difference| format!("- **{}.** {}\n", it.scenario, it.why);
-    let items: String = known::DIFFERENCES.iter().map(item).collect();
-    if items.is_empty() { items } else { format!("\n### Known differences\n\n{items}") }
+pub fn harms(plan: &Plan, ranges: &Ranges) -> String {
+    let words = ranges.0.iter().map(|(&kind, range)| match (range.start(), range.end()) {
+        (least, most) if least == most => format!("{} {most}", kind_name(plan, kind)),
+        (least, most) => format!("{} {least}–{most}", kind_name(plan, kind)),
+    });
+    if ranges.0.is_empty() { "no harm".into() } else { Vec::from_iter(words).join(", ") }
 }

@@ -1,6 +1,6 @@
 //! Random scenarios, and what must be true of their runs.
 
-mod dice;
+pub mod dice;
 mod generate;
 mod property;
 

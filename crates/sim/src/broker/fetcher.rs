@@ -103,6 +103,7 @@ fn follow(
     match found {
         Found::Data { batches, high_watermark, log_start } => {
             batches.into_iter().for_each(|placed| replica.append(ctx, placed));
+            replica.sync_if_due(ctx);
             replica.high_watermark = high_watermark.min(replica.log.end()).max(start);
             replica.log.advance_start(log_start.min(replica.high_watermark));
         }

@@ -11,6 +11,7 @@ use crate::view::Countdown;
 pub struct Leader {
     pub epoch: LeaderEpoch,
     pub epoch_start: Offset,
+    pub since: Instant,
     pub partition_epoch: u32,
     /// As the controller last confirmed it.
     pub isr: BrokerSet,
@@ -46,6 +47,7 @@ impl Leader {
         Self {
             epoch: state.leader_epoch,
             epoch_start: log_end,
+            since: now,
             partition_epoch: state.partition_epoch,
             isr: state.isr,
             proposed: None,

@@ -3,15 +3,15 @@
 
 use std::rc::Rc;
 
-use highwater_scenario::{Instant, Node, Outage, Setting, Span};
+use highwater_scenario::{Instant, Node, Outage, Plan, Setting, Settings, Span};
 
 use super::Replicas;
 use crate::protocol::{BrokerEpoch, Image, Request, Response, Standing, Version};
-use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
+use crate::runtime::{
+    Channel, ConnId, Ctx, Dialing, Heard, Lane, POLL_TIMEOUT, Reply, Timer, Work,
+};
 
 const CONTROLLED_SHUTDOWN_LIMIT: Span = Span::seconds(300);
-/// From launch to registration, as measured on a small broker. Log recovery would add to it.
-const START_UP: Span = Span::millis(1200);
 /// The first wait before registering again, and between heartbeats while starting.
 const EAGER: Span = Span::millis(100);
 
@@ -25,6 +25,8 @@ pub struct Lifecycle {
     epoch: Option<BrokerEpoch>,
     /// It follows the metadata log only once registered, so this is never older than `epoch`.
     seen: Option<Version>,
+    /// Metadata that it has fetched, and when it will have applied it. Until then it acts on the old.
+    fetched: Option<(Instant, Rc<Image>)>,
     stage: Stage,
     next_heartbeat: Instant,
     failures: u32,
@@ -42,10 +44,15 @@ enum Stage {
 }
 
 impl Lifecycle {
-    pub fn new(clean_epoch: Option<BrokerEpoch>) -> Self {
+    pub fn new(plan: &Plan, settings: &Settings, clean_epoch: Option<BrokerEpoch>) -> Self {
+        let channel = |lane, timeout| {
+            let request_timeout = patient(plan, timeout);
+            Channel::new(Node::Controller, lane, Dialing { request_timeout, ..Dialing::SERVER })
+        };
         Self {
-            heartbeats: Channel::new(Node::Controller, Lane::BrokerHeartbeat, Dialing::SERVER),
-            metadata_log: Channel::new(Node::Controller, Lane::MetadataLog, Dialing::SERVER),
+            heartbeats: channel(Lane::BrokerHeartbeat, pace(plan, settings).1),
+            metadata_log: channel(Lane::MetadataLog, POLL_TIMEOUT),
+            fetched: None,
             incarnation: 0,
             clean_epoch,
             epoch: None,
@@ -56,17 +63,17 @@ impl Lifecycle {
         }
     }
 
-    pub fn assume_running(&mut self, ctx: &Ctx, image: &Image) {
+    pub fn assume_running(&mut self, ctx: &mut Ctx, image: &Image, settings: &Settings) {
         self.epoch = Some(BrokerEpoch::default());
         self.seen = Some(image.version);
         self.stage = Stage::Running;
-        self.next_heartbeat = ctx.now;
+        self.next_heartbeat = ctx.now + ctx.head_start(pace(ctx.plan, settings).0);
     }
 
     pub fn boot(&mut self, ctx: &mut Ctx) {
         self.incarnation = ctx.outside.unique_id();
         self.stage = Stage::Starting;
-        self.next_heartbeat = ctx.now + START_UP;
+        self.next_heartbeat = ctx.done(Work::BrokerStart);
     }
 
     /// Only a clean stop leaves a marker, so a plain kill counts as unclean though it loses nothing.
@@ -96,8 +103,8 @@ impl Lifecycle {
     }
 
     pub fn drive(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
-        if self.epoch.is_some() && self.metadata_log.ready_and_idle(ctx) {
-            self.metadata_log.call(ctx, Request::FetchImage { seen: self.seen }, Span::FOREVER);
+        if self.epoch.is_some() && self.fetched.is_none() && self.metadata_log.ready_and_idle(ctx) {
+            self.metadata_log.poll(ctx, Request::FetchImage { seen: self.seen });
         }
         if ctx.reached(self.next_heartbeat, Timer::Heartbeat) && self.heartbeats.ready_and_idle(ctx)
         {
@@ -109,13 +116,21 @@ impl Lifecycle {
                     clean_epoch: self.clean_epoch,
                 },
             };
-            // Never shorter than a round trip on a slow network, where Kafka would need tuning too.
-            let timeout = (pace(ctx, replicas).1 / 2).max(ctx.plan.latency * 3);
+            let timeout = patient(ctx.plan, pace(ctx.plan, replicas.settings()).1);
             self.heartbeats.call(ctx, request, timeout);
         }
     }
 
-    /// Returns new metadata, if that is what came.
+    /// New metadata, once the time that applying it takes is over.
+    pub fn take_metadata(&mut self, ctx: &mut Ctx) -> Option<Rc<Image>> {
+        let (_, image) = self.fetched.take_if(|(done, _)| ctx.reached(*done, Timer::Metadata))?;
+        self.seen = Some(image.version);
+        if self.stage == Stage::Starting {
+            self.next_heartbeat = ctx.now;
+        }
+        Some(image)
+    }
+
     pub fn hear(
         &mut self,
         ctx: &mut Ctx,
@@ -123,17 +138,13 @@ impl Lifecycle {
         lane: Lane,
         conn: ConnId,
         reply: Reply,
-    ) -> Option<Rc<Image>> {
+    ) {
         let channel =
             if lane == Lane::MetadataLog { &mut self.metadata_log } else { &mut self.heartbeats };
-        let interval = pace(ctx, replicas).0;
+        let interval = pace(ctx.plan, replicas.settings()).0;
         match channel.hear(ctx, conn, reply) {
             Heard::Response(_, Response::Image(image)) => {
-                self.seen = Some(image.version);
-                if self.stage == Stage::Starting {
-                    self.next_heartbeat = ctx.now;
-                }
-                return Some(image);
+                self.fetched = Some((ctx.done(Work::Metadata), image));
             }
             Heard::Response(_, Response::Registered(Some(epoch))) => self.epoch = Some(epoch),
             Heard::Response(_, Response::Registered(None)) => {
@@ -141,13 +152,15 @@ impl Lifecycle {
                 self.failures += 1;
             }
             Heard::Response(_, Response::Standing(standing)) => self.heed(ctx, standing, interval),
-            // The metadata fetch waits without a timeout, to spare the polling, and shares this one.
-            Heard::Lost { .. } if lane == Lane::BrokerHeartbeat => {
-                self.metadata_log.close(ctx);
+            Heard::Lost { calls, timed_out: true }
+                if lane == Lane::BrokerHeartbeat
+                    && ctx.plan.rules.heartbeat_times_out_in_interval
+                    && !calls.is_empty() =>
+            {
+                self.next_heartbeat = ctx.after(interval);
             }
             _ => {}
         }
-        None
     }
 
     fn heed(&mut self, ctx: &mut Ctx, standing: Standing, interval: Span) {
@@ -166,14 +179,20 @@ impl Lifecycle {
     }
 }
 
-/// The heartbeat interval and the session timeout. A ZooKeeper client pings thrice a session.
-fn pace(ctx: &Ctx, replicas: &Replicas) -> (Span, Span) {
-    let settings = replicas.settings();
-    if ctx.plan.rules.zookeeper {
+/// The heartbeat's interval and its timeout. A ZooKeeper client pings thrice a session.
+fn pace(plan: &Plan, settings: &Settings) -> (Span, Span) {
+    if plan.rules.zookeeper {
         let session = settings.span(Setting::ZookeeperSessionTimeoutMs);
-        (session / 3, session)
-    } else {
-        let interval = settings.span(Setting::BrokerHeartbeatIntervalMs);
-        (interval, settings.span(Setting::BrokerSessionTimeoutMs))
+        return (session / 3, session / 2);
     }
+    let interval = settings.span(Setting::BrokerHeartbeatIntervalMs);
+    match plan.rules.heartbeat_times_out_in_interval {
+        true => (interval, interval),
+        false => (interval, settings.span(Setting::BrokerSessionTimeoutMs) / 2),
+    }
+}
+
+/// Never shorter than a round trip on a slow network, where Kafka would need tuning too.
+fn patient(plan: &Plan, timeout: Span) -> Span {
+    timeout.max(plan.latency * 3)
 }

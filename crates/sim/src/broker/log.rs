@@ -107,9 +107,10 @@ impl Log {
         self.end = placed.end();
         self.batches.push(Stored { placed, written: now, bytes_before: self.bytes });
         self.bytes += bytes;
-        if self.end - self.synced >= settings.number(Setting::FlushMessages) {
-            self.sync(now);
-        }
+    }
+
+    pub fn unsynced(&self) -> u64 {
+        self.end - self.synced
     }
 
     pub fn sync(&mut self, now: Instant) {

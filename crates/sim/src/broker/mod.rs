@@ -14,7 +14,7 @@ mod storage;
 use std::rc::Rc;
 
 use highwater_history::Pid;
-use highwater_scenario::{BrokerId, Node, Outage, Plan, Setting};
+use highwater_scenario::{BrokerId, Instant, Node, Outage, Plan, Setting, Span};
 
 use crate::coordinator::{GroupCoordinator, TransactionCoordinator};
 use crate::protocol::{BrokerEpoch, Identity, Image, Request, Response};
@@ -49,7 +49,7 @@ impl Broker {
         Self {
             groups: GroupCoordinator::new(plan),
             transactions: TransactionCoordinator::new(plan),
-            lifecycle: Lifecycle::new(clean_epoch),
+            lifecycle: Lifecycle::new(plan, replicas.settings(), clean_epoch),
             controller: ControllerRequests::new(),
             fetchers: plan.broker_ids().map(Fetcher::new).collect(),
             fetches: ParkedFetches::default(),
@@ -60,7 +60,7 @@ impl Broker {
 
     /// Time zero: already registered, and in step with the controller.
     pub fn found_cluster(&mut self, ctx: &mut Ctx, image: Rc<Image>) {
-        self.lifecycle.assume_running(ctx, &image);
+        self.lifecycle.assume_running(ctx, &image, self.replicas.settings());
         self.start_timers(ctx);
         self.apply(ctx, image);
         self.settle(ctx);
@@ -101,10 +101,8 @@ impl Broker {
                 self.controller.hear(ctx, &mut self.replicas, conn, reply);
             }
             Input::Reply { conn, lane, reply, .. } => {
-                if let Some(image) = self.lifecycle.hear(ctx, &self.replicas, lane, conn, reply) {
-                    self.apply(ctx, image);
-                }
-                self.lifecycle.drive(ctx, &self.replicas);
+                self.lifecycle.hear(ctx, &self.replicas, lane, conn, reply);
+                self.follow_controller(ctx);
             }
             Input::Timer(timer) => self.wake(ctx, timer),
             Input::Stop => self.lifecycle.stop(ctx, &self.replicas),
@@ -149,6 +147,11 @@ impl Broker {
             Timer::ParkedFetch => self.fetches.complete(ctx, replicas),
             Timer::ParkedWrite => replicas.news.committed = true,
             Timer::Heartbeat => self.lifecycle.drive(ctx, replicas),
+            Timer::Metadata => self.follow_controller(ctx),
+            Timer::CoordinatorLoad => {
+                self.load_coordinators(ctx);
+                self.replicas.news.committed = true;
+            }
             Timer::Shutdown => ctx.exit = Some(Outage::Stop),
             Timer::Session => self.groups.expire_members(ctx, replicas),
             Timer::Reconnect | Timer::Backoff => {
@@ -178,19 +181,36 @@ impl Broker {
                 Timer::IsrShrink => settings.span(period) / 2,
                 _ => settings.span(period),
             };
-            ctx.wake_after(first, timer);
+            // These run from the broker's own start, which the scenario cannot know for the founders.
+            let is_free = ctx.now == Instant::ZERO
+                && matches!(
+                    timer,
+                    Timer::IsrShrink | Timer::Checkpoint | Timer::TransactionTimeout
+                );
+            let head_start = if is_free { ctx.head_start(first) } else { Span::ZERO };
+            ctx.wake_at(ctx.after(first) - head_start, timer);
         }
+    }
+
+    fn follow_controller(&mut self, ctx: &mut Ctx) {
+        if let Some(image) = self.lifecycle.take_metadata(ctx) {
+            self.apply(ctx, image);
+        }
+        self.lifecycle.drive(ctx, &self.replicas);
     }
 
     /// Takes up the roles that new metadata gives this broker.
     fn apply(&mut self, ctx: &mut Ctx, image: Rc<Image>) {
-        let replicas = &mut self.replicas;
-        replicas.apply(ctx, image);
-        self.groups.follow_leadership(ctx, replicas);
-        self.transactions.follow_leadership(ctx, replicas);
+        self.replicas.apply(ctx, image);
+        self.load_coordinators(ctx);
         for fetcher in &mut self.fetchers {
-            fetcher.reassign(ctx, replicas);
+            fetcher.reassign(ctx, &self.replicas);
         }
+    }
+
+    fn load_coordinators(&mut self, ctx: &mut Ctx) {
+        self.groups.follow_leadership(ctx, &self.replicas);
+        self.transactions.follow_leadership(ctx, &self.replicas);
     }
 
     /// Answers whoever was waiting for a log to grow or a high watermark to rise.

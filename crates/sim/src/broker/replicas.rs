@@ -11,8 +11,8 @@ use crate::protocol::{
     Batch, BrokerEpoch, BrokerSet, Hint, Image, PartitionMap, PartitionState, Placed, Proposal,
     Registration, Verdict,
 };
-use crate::runtime::Ctx;
 use crate::runtime::tally::STORED_BYTES;
+use crate::runtime::{Ctx, Work};
 
 #[derive(Clone)]
 pub struct Replica {
@@ -100,6 +100,15 @@ impl Replica {
         }
         ctx.tally.store(ctx.plan, partition, STORED_BYTES);
         self.log.append(placed, ctx.now, &self.settings);
+    }
+
+    /// `flush.messages`: the thread that appended waits for the disk before it goes on.
+    #[inline]
+    pub fn sync_if_due(&mut self, ctx: &mut Ctx) {
+        if self.log.unsynced() >= self.settings.number(Setting::FlushMessages) {
+            self.log.sync(ctx.now);
+            ctx.spend(Work::Sync);
+        }
     }
 
     pub fn truncate(&mut self, ctx: &mut Ctx, to: Offset, why: Truncation) {
@@ -276,6 +285,7 @@ impl Replicas {
         let placed = Placed { base: replica.log.end(), epoch: leader.epoch, aborted: false, batch };
         let offsets = (placed.base, placed.end());
         self.hosted[partition].append(ctx, placed);
+        self.hosted[partition].sync_if_due(ctx);
         self.news.appended = true;
         self.news.topics.add(partition);
         self.raise_high_watermark(ctx, partition);

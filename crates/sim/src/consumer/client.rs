@@ -235,7 +235,7 @@ impl ConsumerClient {
             (Api::OffsetFetch, Ok(GroupReply::Offsets(offsets))) => {
                 self.fetcher.resume_from(ctx, &self.cluster, &offsets)
             }
-            (Api::OffsetFetch, _) => {}
+            (Api::OffsetFetch, _) => self.fetcher.look_up_later(self.cluster.backoff(ctx, 0)),
             (api, result) => self.hear_membership(ctx, api, result),
         }
     }

@@ -9,7 +9,7 @@ use highwater_scenario::{Client, Instant, Partition, Setting, Settings};
 use super::client::ConsumerClient;
 use crate::protocol::{Commit, GroupRequest, Membership, Position};
 use crate::runtime::tally::POSITION_BYTES;
-use crate::runtime::{Ctx, Timer};
+use crate::runtime::{Ctx, Timer, Work};
 use crate::view::Countdown;
 
 type Offsets = Vec<(Partition, Position)>;
@@ -41,6 +41,7 @@ pub struct Commits {
     in_flight: VecDeque<InFlight>,
     /// Summed over `in_flight`.
     partitions_in_flight: u64,
+    has_sent: bool,
     timer: Countdown,
     /// librdkafka does not commit the same offsets twice.
     last_automatic: Offsets,
@@ -55,6 +56,7 @@ impl Commits {
             unsent: None,
             in_flight,
             partitions_in_flight: 0,
+            has_sent: false,
             timer: interval(ctx, settings),
             last_automatic,
         }
@@ -202,6 +204,9 @@ impl ConsumerClient {
     }
 
     fn send_commit(&mut self, ctx: &mut Ctx, kind: CommitKind, offsets: Offsets, awaited: bool) {
+        if !std::mem::replace(&mut self.commits.has_sent, true) {
+            ctx.spend(Work::FirstCommit);
+        }
         let partitions = offsets.len() as u64;
         let commit = self.stamp(kind, offsets);
         ctx.tally.steps += partitions;
@@ -230,7 +235,10 @@ impl ConsumerClient {
         if result.is_err() {
             self.commits.last_automatic.clear();
         }
-        if let Err(NotCoordinator | CoordinatorNotAvailable | NetworkException) = result {
+        if let Err(
+            NotCoordinator | CoordinatorNotAvailable | CoordinatorLoadInProgress | NetworkException,
+        ) = result
+        {
             let retry_at = self.cluster.backoff(ctx, 0);
             match &mut self.commits.awaited {
                 Some(awaited) if sent.awaited => awaited.send_at = Some(retry_at),

@@ -186,6 +186,11 @@ impl Fetcher {
         unknown.map(|owned| owned.partition).collect()
     }
 
+    pub fn look_up_later(&mut self, resume: Instant) {
+        let unknown = self.owned.iter_mut().filter(|owned| owned.place == Place::Unknown);
+        unknown.for_each(|owned| owned.resume = resume);
+    }
+
     /// Takes the coordinator's answer. It leaves out offsets that a transaction may yet move.
     pub fn resume_from(
         &mut self,

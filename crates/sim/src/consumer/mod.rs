@@ -16,7 +16,7 @@ use highwater_scenario::{
 
 use crate::producer::ProducerClient;
 use crate::protocol::Position;
-use crate::runtime::{Ctx, Input, Lane, Timer};
+use crate::runtime::{Ctx, Input, Lane, Timer, Work};
 use crate::view::{Activity, ConsumerView, Countdown, Status};
 use client::ConsumerClient;
 use fetcher::Delivery;
@@ -100,7 +100,7 @@ impl Consumer {
             rests_until: Instant::ZERO,
             ending: None,
         }));
-        ctx.wake_at(ctx.now, Timer::Application);
+        ctx.wake_at(ctx.done(Work::ClientStart), Timer::Application);
     }
 
     pub fn go_down(&mut self, ctx: &mut Ctx) {

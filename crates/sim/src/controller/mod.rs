@@ -8,11 +8,11 @@ mod partitions;
 use std::rc::Rc;
 
 use highwater_scenario::{
-    BrokerId, Config, Node, Outage, Partition, Plan, Setting, TopicId, plan::TopicKind,
+    BrokerId, Config, Instant, Node, Outage, Partition, Plan, Setting, TopicId, plan::TopicKind,
 };
 
 use crate::protocol::{Image, PartitionMap, Registration, Request, Response, Version};
-use crate::runtime::{ConnId, Ctx, Input, Timer};
+use crate::runtime::{ConnId, Ctx, Input, Timer, Work};
 use liveness::Session;
 
 /// What an administrator asks for.
@@ -27,6 +27,8 @@ pub enum Admin {
 pub struct Controller {
     /// The metadata log is replicated, so it survives whatever happens to this node.
     image: Rc<Image>,
+    /// When its process has started and won the quorum's election.
+    ready_at: Instant,
     /// By broker.
     sessions: Vec<Session>,
     /// By broker: a fetch of the metadata log that waits for news, and what it has seen.
@@ -43,7 +45,12 @@ impl Controller {
             partitions: PartitionMap::default(),
             partition_counts: vec![0; plan.topics.len()],
         };
-        Self { image: Rc::new(image), sessions: Vec::new(), followers: Vec::new() }
+        Self {
+            image: Rc::new(image),
+            ready_at: Instant::ZERO,
+            sessions: Vec::new(),
+            followers: Vec::new(),
+        }
     }
 
     pub fn image(&self) -> &Rc<Image> {
@@ -57,12 +64,21 @@ impl Controller {
                 self.grow_topic(ctx, topic, planned.partitions);
             }
         }
-        self.start(ctx);
+        self.take_over(ctx);
+    }
+
+    pub fn boot(&mut self, ctx: &mut Ctx) {
+        self.ready_at = ctx.done(Work::ControllerStart);
+        self.take_over(ctx);
+    }
+
+    pub fn is_listening(&self, now: Instant) -> bool {
+        self.ready_at <= now
     }
 
     /// A controller that takes over gives every broker a whole session.
-    pub fn start(&mut self, ctx: &mut Ctx) {
-        self.sessions = vec![Session::new(ctx.now); self.image.brokers.len()];
+    fn take_over(&mut self, ctx: &mut Ctx) {
+        self.sessions = vec![Session::new(self.ready_at); self.image.brokers.len()];
         self.followers = vec![None; self.image.brokers.len()];
         self.begin_watching_sessions(ctx);
         self.wake_after(

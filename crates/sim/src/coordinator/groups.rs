@@ -6,9 +6,9 @@ use std::rc::Rc;
 use highwater_history::{ErrorCode, Fact, Offset};
 use highwater_scenario::{GroupId, Partition, Plan, Setting};
 
-use super::Wait;
 use super::members::{Members, Outbox};
 use super::offsets::Offsets;
+use super::{Wait, has_loaded, refusal};
 use crate::broker::Replicas;
 use crate::protocol::{
     Batch, Body, Commit, GroupRecord, GroupReply, GroupRequest, Response, Roster, Stamp,
@@ -52,7 +52,9 @@ impl GroupCoordinator {
         for ((id, planned), slot) in (0..).map(GroupId).zip(&ctx.plan.groups).zip(&mut self.groups)
         {
             if replicas.led(planned.home).is_ok() {
-                slot.get_or_insert_with(|| Group::load(ctx, replicas, id, planned.home));
+                if slot.is_none() && has_loaded(ctx, replicas, planned.home) {
+                    *slot = Some(Group::load(ctx, replicas, id, planned.home));
+                }
             } else if let Some(group) = slot.take() {
                 let waiting = group.waiting.iter().map(|(wait, _)| wait.conn);
                 for conn in waiting.chain(group.members.parked_calls()) {
@@ -71,7 +73,8 @@ impl GroupCoordinator {
         request: GroupRequest,
     ) {
         let Some(group) = &mut self.groups[group.index()] else {
-            return ctx.respond(conn, Response::Group(Err(ErrorCode::NotCoordinator)));
+            let error = refusal(replicas, ctx.plan.groups[group.index()].home);
+            return ctx.respond(conn, Response::Group(Err(error)));
         };
         match request {
             GroupRequest::Commit(commit) => match group.commit(ctx, replicas, commit) {

@@ -15,7 +15,21 @@ use highwater_history::{ErrorCode, Offset};
 use highwater_scenario::{Instant, Partition};
 
 use crate::broker::Replicas;
-use crate::runtime::{ConnId, Ctx, Timer};
+use crate::runtime::{ConnId, Ctx, Timer, Work};
+
+/// Whether this broker leads the partition, and has had the time to read it. The cluster's first
+/// coordinators did that before time zero.
+fn has_loaded(ctx: &mut Ctx, replicas: &Replicas, home: Partition) -> bool {
+    replicas.led(home).is_ok_and(|(_, leader)| {
+        let loaded = leader.since + Work::CoordinatorLoad.draw(ctx.plan, ctx.me, leader.since);
+        leader.since == Instant::ZERO || ctx.reached(loaded, Timer::CoordinatorLoad)
+    })
+}
+
+/// What a broker answers that has no state for the partition.
+fn refusal(replicas: &Replicas, home: Partition) -> ErrorCode {
+    replicas.led(home).map_or(ErrorCode::NotCoordinator, |_| ErrorCode::CoordinatorLoadInProgress)
+}
 
 /// An answer that waits for a coordinator's log to be replicated up to `end`.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 use highwater_history::{ErrorCode, Fact, Offset, Pid, Source};
 use highwater_scenario::{Acks, BrokerId, Instant, Node, Partition, Plan, Span};
 
-use super::Wait;
+use super::{Wait, has_loaded, refusal};
 use crate::broker::Replicas;
 use crate::protocol::{
     Batch, Body, Identity, Produce, Request, Response, Stage, Stamp, TransactionRequest,
@@ -68,7 +68,9 @@ impl TransactionCoordinator {
             (0..).zip(&ctx.plan.transactional_ids).zip(&mut self.transactions)
         {
             if replicas.led(planned.home).is_ok() {
-                slot.get_or_insert_with(|| Transaction::load(replicas, id, planned.home));
+                if slot.is_none() && has_loaded(ctx, replicas, planned.home) {
+                    *slot = Some(Transaction::load(replicas, id, planned.home));
+                }
             } else if let Some(mut transaction) = slot.take() {
                 transaction.answer(ctx, replicas);
             }
@@ -84,7 +86,8 @@ impl TransactionCoordinator {
         request: TransactionRequest,
     ) {
         let Some(transaction) = &mut self.transactions[usize::from(id)] else {
-            return ctx.respond(conn, Response::Producer(Err(ErrorCode::NotCoordinator)));
+            let error = refusal(replicas, ctx.plan.transactional_ids[usize::from(id)].home);
+            return ctx.respond(conn, Response::Producer(Err(error)));
         };
         let before = transaction.written;
         let result = transaction.serve(ctx, replicas, request);

@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use highwater_history::{Exit, Fact, RecordId, Source};
 use highwater_scenario::{Config, Node, Outage, ProducerId, plan};
 
-use crate::runtime::{Ctx, Input, Timer};
+use crate::runtime::{Ctx, Input, Timer, Work};
 use crate::view::{ProducerView, Status};
 pub use client::{Outgoing, ProducerClient};
 
@@ -55,7 +55,7 @@ impl Producer {
             settings,
         );
         self.process = Some(Process { client, in_transaction: 0, stopping: false });
-        ctx.wake_at(ctx.now, Timer::Application);
+        ctx.wake_at(ctx.done(Work::ClientStart), Timer::Application);
     }
 
     /// Whatever was in the buffer goes with the process, and no callback says so.

@@ -8,7 +8,7 @@ use highwater_scenario::{BrokerId, GroupId, Instant, Partition, Setting, Span};
 
 use super::client::ProducerClient;
 use crate::protocol::{Api, Commit, GroupRequest, Identity, Request, Response, TransactionRequest};
-use crate::runtime::{Ctx, Timer};
+use crate::runtime::{Ctx, Timer, Work};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
@@ -42,6 +42,7 @@ pub struct Transaction {
     offsets: Option<(GroupId, Commit)>,
     asked: Option<Asked>,
     resume: Instant,
+    has_ended_one: bool,
     /// Whether the last transaction committed, until the application has looked.
     outcome: Option<bool>,
 }
@@ -59,6 +60,7 @@ impl Transaction {
             offsets: None,
             asked: None,
             resume: Instant::ZERO,
+            has_ended_one: false,
             outcome: None,
         }
     }
@@ -165,6 +167,11 @@ impl ProducerClient {
             && self.cluster.ready(ctx, broker)
         {
             let timeout = self.cluster.settings.span(Setting::TransactionTimeoutMs);
+            if matches!(asked, Asked::End { .. })
+                && !std::mem::replace(&mut transaction.has_ended_one, true)
+            {
+                ctx.spend(Work::FirstCommit);
+            }
             let request = transaction.ask(asked, self.identity, timeout);
             self.cluster.call(ctx, broker, request);
         }
@@ -201,7 +208,9 @@ impl ProducerClient {
             ConcurrentTransactions if matches!(asked, Asked::Enrolment(_)) => {
                 transaction.resume = ctx.after(Span::millis(20));
             }
-            ConcurrentTransactions => transaction.resume = self.cluster.backoff(ctx, 0),
+            ConcurrentTransactions | CoordinatorLoadInProgress => {
+                transaction.resume = self.cluster.backoff(ctx, 0)
+            }
             UnknownMemberId | IllegalGeneration | StaleMemberEpoch | InvalidProducerEpoch => {
                 transaction.abort()
             }

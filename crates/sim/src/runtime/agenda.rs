@@ -15,12 +15,14 @@ pub enum Timer {
     Session,
     Reconnect,
     Backoff,
+    Metadata,
     // The controller.
     Failover,
     PreferredElection,
     UncleanElection,
     // Brokers.
     Shutdown,
+    CoordinatorLoad,
     ParkedFetch,
     ParkedWrite,
     IsrShrink,
@@ -31,7 +33,6 @@ pub enum Timer {
     TransactionTimeout,
     // Clients.
     Application,
-    Metadata,
     Linger,
     Delivery,
     Blocked,

@@ -15,6 +15,8 @@ pub struct Dialing {
     pub backoff_max: Span,
     pub setup_timeout: Span,
     pub setup_timeout_max: Span,
+    /// For the ApiVersions request that follows the handshake.
+    pub request_timeout: Span,
     /// The owner looks for overdue replies itself, with [`Channel::time_out`].
     pub times_itself: bool,
 }
@@ -26,6 +28,7 @@ impl Dialing {
         backoff_max: Span::millis(50),
         setup_timeout: Span::seconds(10),
         setup_timeout_max: Span::seconds(30),
+        request_timeout: Span::seconds(30),
         times_itself: false,
     };
 
@@ -35,6 +38,7 @@ impl Dialing {
             backoff_max: settings.span(Setting::ReconnectBackoffMaxMs),
             setup_timeout: settings.span(Setting::SocketConnectionSetupTimeoutMs),
             setup_timeout_max: settings.span(Setting::SocketConnectionSetupTimeoutMaxMs),
+            request_timeout: settings.span(Setting::SocketTimeoutMs),
             times_itself,
         }
     }
@@ -99,9 +103,10 @@ impl Channel {
 
     fn dial(&mut self, ctx: &mut Ctx, retry_at: Instant) {
         if ctx.reached(retry_at, Timer::Reconnect) {
-            let Dialing { setup_timeout, setup_timeout_max, .. } = self.dialing;
+            let Dialing { setup_timeout, setup_timeout_max, request_timeout, .. } = self.dialing;
             let timeout = ctx.rng.backoff(setup_timeout, setup_timeout_max, self.failures);
-            self.state = State::Connecting(ctx.wire.connect(ctx.me, self.peer, self.lane, timeout));
+            let conn = ctx.wire.connect(ctx.me, self.peer, self.lane, timeout, request_timeout);
+            self.state = State::Connecting(conn);
         }
     }
 
@@ -149,12 +154,21 @@ impl Channel {
     /// The channel must be ready.
     #[inline]
     pub fn call(&mut self, ctx: &mut Ctx, request: Request, timeout: Span) {
-        let wait = Countdown { since: ctx.now, until: ctx.after(timeout) };
-        let api = request.api();
-        self.calls.push_back((api, wait));
-        self.awaited[api as usize] += 1;
+        self.expect(ctx, request.api(), timeout);
         let enforced = if self.dialing.times_itself { Span::FOREVER } else { timeout };
         ctx.wire.request(self.conn(), request, Some(enforced));
+    }
+
+    /// As `call`, for a request that waits for news however long that takes.
+    pub fn poll(&mut self, ctx: &mut Ctx, request: Request) {
+        self.expect(ctx, request.api(), Span::FOREVER);
+        ctx.wire.poll(self.conn(), request);
+    }
+
+    #[inline]
+    fn expect(&mut self, ctx: &Ctx, api: Api, timeout: Span) {
+        self.calls.push_back((api, Countdown { since: ctx.now, until: ctx.after(timeout) }));
+        self.awaited[api as usize] += 1;
     }
 
     /// Closes the connection if its oldest call is overdue, and returns the news to `hear`.

@@ -1,9 +1,9 @@
 //! All that a node is given, and all that it can do.
 
 use highwater_history::{ErrorCode, Fact};
-use highwater_scenario::{Instant, Node, Outage, Plan, Span};
+use highwater_scenario::{Instant, Node, Outage, Plan, Span, Timing};
 
-use super::{ConnId, Lane, Outside, Rng, TICK, Tally, Timer, Wire};
+use super::{ConnId, Lane, Outside, Rng, TICK, Tally, Timer, Wire, Work};
 use crate::protocol::{Request, Response};
 
 pub enum Input {
@@ -67,6 +67,26 @@ impl Ctx<'_> {
     #[inline]
     pub fn after(&self, span: Span) -> Instant {
         self.now + span.max(TICK)
+    }
+
+    /// When work that begins now will be done.
+    pub fn done(&self, work: Work) -> Instant {
+        self.now + work.draw(self.plan, self.me, self.now)
+    }
+
+    /// Does the work on the spot: whatever the node sends in this step leaves that much later.
+    #[inline]
+    pub fn spend(&mut self, work: Work) {
+        self.wire.departure =
+            self.wire.departure + work.draw(self.plan, self.me, self.wire.departure);
+    }
+
+    /// How far into a period a server is at time zero, having been started at some earlier time.
+    pub fn head_start(&mut self, period: Span) -> Span {
+        match self.plan.timing {
+            Timing::Measured => self.rng.within(period),
+            Timing::Instant => Span::ZERO,
+        }
     }
 
     /// Whether `at` has come. If not, `timer` wakes the node then.

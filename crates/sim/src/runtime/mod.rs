@@ -8,15 +8,17 @@ mod network;
 mod outside;
 mod rng;
 pub mod tally;
+mod work;
 
 pub use agenda::{Agenda, Due, Timer};
 pub use channel::{Channel, Dialing, Heard};
 pub use context::{Ctx, Input, Reply};
 pub use links::FaultId;
-pub use network::{Arrival, ConnId, Lane, Network, Packet, Payload, Wire};
+pub use network::{Arrival, ConnId, Lane, Network, POLL_TIMEOUT, Packet, Payload, Wire};
 pub use outside::Outside;
 pub use rng::Rng;
 pub use tally::Tally;
+pub use work::Work;
 
 use highwater_scenario::Span;
 

@@ -17,6 +17,11 @@ impl Rng {
         Self(mix(seed.rotate_left(40) ^ (key(from) << 20) ^ key(to)) ^ micros)
     }
 
+    /// Where a member id sorts. Kafka's end in a UUID.
+    pub fn for_id(seed: u64, id: u32) -> Self {
+        Self(mix(seed) ^ mix(4 << 32 | u64::from(id)))
+    }
+
     #[inline]
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -27,6 +32,12 @@ impl Rng {
     #[inline]
     pub fn below(&mut self, bound: u32) -> u32 {
         (((self.next() >> 32) * u64::from(bound)) >> 32) as u32
+    }
+
+    /// From nothing up to but not including `span`.
+    #[inline]
+    pub fn within(&mut self, span: Span) -> Span {
+        Span(((u128::from(self.next()) * u128::from(span.0)) >> 64) as u64)
     }
 
     /// Between 0.8 and 1.2 times `span`, the spread that Kafka gives its own backoffs.

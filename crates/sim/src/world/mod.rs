@@ -15,7 +15,9 @@ use crate::broker::Broker;
 use crate::consumer::Consumer;
 use crate::controller::{Admin, Controller};
 use crate::producer::Producer;
-use crate::runtime::{Agenda, Arrival, Ctx, Due, Input, Network, Outside, Rng, Tally, Wire};
+use crate::runtime::{
+    Agenda, Arrival, Ctx, Due, Input, Network, Outside, Packet, Payload, Rng, Tally, Wire, Work,
+};
 use crate::view::Status;
 pub use footprint::Footprint;
 use script::Script;
@@ -178,6 +180,9 @@ impl World {
                 None => return,
             },
         };
+        if let Due::Packet(packet @ Packet { payload: Payload::Connect, .. }) = &due {
+            self.with(host, facts, |_, ctx| ctx.wire.shake_hands(packet));
+        }
         if let Some(frozen) = &mut self.hosts[host].frozen {
             return frozen.push(due);
         }
@@ -190,12 +195,15 @@ impl World {
                 Due::Packet(packet) => match ctx.wire.arrive(packet) {
                     Arrival::Input(input) => Some(input),
                     Arrival::Connect(conn) => {
-                        return ctx.wire.answer(conn, is_up && process.is_listening());
+                        return ctx.wire.answer(conn, is_up && process.is_listening(ctx.now));
                     }
                     Arrival::Nothing => None,
                 },
             };
             if let Some(input) = input.filter(|_| is_up) {
+                if matches!(input, Input::Request { .. }) {
+                    ctx.spend(Work::Request);
+                }
                 process.handle(ctx, input);
             }
         });
@@ -211,7 +219,13 @@ impl World {
     ) {
         let (now, plan) = (self.now, &*self.plan);
         let Host { node, rng, process, .. } = &mut self.hosts[host];
-        let wire = Wire { network: &mut self.network, agenda: &mut self.agenda, plan, now };
+        let wire = Wire {
+            network: &mut self.network,
+            agenda: &mut self.agenda,
+            plan,
+            now,
+            departure: now,
+        };
         let mut ctx = Ctx {
             now,
             me: *node,
@@ -243,6 +257,7 @@ impl World {
             if let Process::Broker(broker) = process {
                 broker.go_down(ctx, how);
             }
+            ctx.wire.network.paused.retain(|&other| other != node);
             ctx.wire.kill(node, how == Outage::PowerOff);
         });
         self.agenda.clear_alarms(host);
@@ -266,7 +281,7 @@ impl World {
             ctx.note(Fact::Started { node: ctx.me });
             ctx.wire.power_on(ctx.me);
             match process {
-                Process::Controller(controller) => controller.start(ctx),
+                Process::Controller(controller) => controller.boot(ctx),
                 Process::Broker(broker) => broker.start(ctx),
                 Process::Producer(producer) => producer.start(ctx, &config),
                 Process::Consumer(consumer) => consumer.start(ctx, &config),
@@ -286,8 +301,9 @@ impl Process {
         }
     }
 
-    fn is_listening(&self) -> bool {
+    fn is_listening(&self, now: Instant) -> bool {
         match self {
+            Self::Controller(controller) => controller.is_listening(now),
             Self::Broker(broker) => broker.is_listening(),
             _ => true,
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use highwater_history::Fact;
 use highwater_scenario::plan::{Action, Event, Target};
-use highwater_scenario::{Config, Instant, Node, Outage, Plan};
+use highwater_scenario::{Config, Instant, Node, Outage, Plan, Timing};
 
 use super::{Process, World};
 use crate::controller::Admin;
@@ -84,6 +84,7 @@ impl World {
                 }
             }
         }
+        self.with(0, facts, |_, ctx| ctx.wire.time_polls());
         self.administer(facts);
     }
 
@@ -208,18 +209,27 @@ impl World {
             host.frozen.is_none() && matches!(host.status, Status::Running | Status::Stopping);
         if pauses {
             host.frozen = Some(Vec::new());
+            self.network.paused.push(node);
             facts.push(Fact::Paused { node });
         }
         pauses
     }
 
-    /// A process that thaws reads its sockets before it looks at the clock.
+    /// A process that thaws finds both its sockets full and its timers run out. Which it sees first
+    /// is a race, but for a poll, whose answer was never really on its way.
     fn resume(&mut self, node: Node, facts: &mut Vec<Fact>) {
         let index = self.plan.node_index(node);
         let Some(mut missed) = self.hosts[index].frozen.take() else { return };
         facts.push(Fact::Resumed { node });
-        self.thawed
-            .extend(missed.extract_if(.., |due| matches!(due, Due::Packet(_) | Due::Serve(_))));
+        self.network.paused.retain(|&other| other != node);
+        let clock_first =
+            self.plan.timing == Timing::Measured && self.hosts[index].rng.below(2) == 0;
+        missed.sort_by_cached_key(|due| match *due {
+            Due::Overdue(conn) if self.network.polls(conn) => 0,
+            Due::Overdue(_) | Due::Wake { .. } if clock_first => 1,
+            Due::Packet(_) | Due::Serve(_) => 2,
+            Due::Overdue(_) | Due::Wake { .. } => 3,
+        });
         self.thawed.extend(missed);
         self.signal_stop(index, facts);
     }

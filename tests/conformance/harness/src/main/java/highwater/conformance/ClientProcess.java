@@ -110,7 +110,6 @@ public final class ClientProcess {
         return new KafkaConsumer<>(settings(id, config), new StringDeserializer(), new StringDeserializer());
     }
 
-    /** Member ids begin with the client id, so assignors see the consumers in the scenario's order. */
     private Map<String, Object> settings(String id, Map<String, String> config) {
         Map<String, Object> settings = new HashMap<>(Map.of("client.id", id, "metric.reporters", "",
             "bootstrap.servers",

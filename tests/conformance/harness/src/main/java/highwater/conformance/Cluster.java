@@ -32,6 +32,8 @@ final class Cluster implements AutoCloseable {
     private final Map<String, Jvm> running = new ConcurrentHashMap<>();
     private final Map<String, Integer> lives = new HashMap<>();
     private final Set<String> paused = new HashSet<>();
+    private final Set<String> stopping = new HashSet<>();
+    private final Set<String> waiting = new HashSet<>();
     private final Map<String, Map<String, Replica>> replicas = new HashMap<>();
     private final List<String> poisoned = new CopyOnWriteArrayList<>();
     private final List<Exception> failures = new CopyOnWriteArrayList<>();
@@ -86,11 +88,24 @@ final class Cluster implements AutoCloseable {
         return jvm;
     }
 
+    /** A node that is still stopping is started once it has ended, by {@link #startWaiting}. */
     void start(String node, long zeroMs) throws IOException {
-        if (!running.containsKey(node)) {
+        if (running.containsKey(node)) {
+            if (stopping.contains(node)) {
+                waiting.add(node);
+            }
+        } else {
+            stopping.remove(node);
+            waiting.remove(node);
             network.remove(fault -> fault.effect() == Network.Effect.POWERED_OFF && fault.target().equals(node));
             journal.note(node, "started");
             launch(node, zeroMs);
+        }
+    }
+
+    void startWaiting(long zeroMs) throws IOException {
+        for (String node : List.copyOf(waiting)) {
+            start(node, zeroMs);
         }
     }
 
@@ -185,6 +200,7 @@ final class Cluster implements AutoCloseable {
     void stop(String node) {
         if (running.containsKey(node)) {
             journal.note(node, "stopping");
+            stopping.add(node);
             order(node, "stop");
         }
     }
@@ -199,6 +215,7 @@ final class Cluster implements AutoCloseable {
         if (how.equals("power_off")) {
             probe(node);
         }
+        waiting.remove(node);
         Jvm jvm = running.remove(node);
         if (jvm != null) {
             jvm.kill();

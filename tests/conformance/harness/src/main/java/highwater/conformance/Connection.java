@@ -19,6 +19,7 @@ final class Connection {
 
     private final ByteBuffer scratch = ByteBuffer.allocate(64 * 1024);
     private final Route route;
+    private final Stopwatch stopwatch;
     private final Direction requests;
     private final Direction replies;
     private long delayNanos;
@@ -28,6 +29,7 @@ final class Connection {
         throws IOException {
         this.route = route;
         this.delayNanos = delayNanos;
+        stopwatch = route.stopwatch();
         requests = new Direction(client, server, selector);
         replies = new Direction(server, client, selector);
         // The kernel finished the handshake at once; the first request pays for its round trip.
@@ -91,6 +93,9 @@ final class Connection {
                 key.cancel();
                 send(null);
             } else if (count > 0) {
+                if (this == replies) {
+                    stopwatch.onReply();
+                }
                 send(ByteBuffer.allocate(count).put(scratch.flip()).flip());
             }
         }
@@ -132,6 +137,9 @@ final class Connection {
         /** False while the receiver's buffer is full. Bytes for a receiver that has gone are dropped. */
         private boolean write(ByteBuffer bytes) {
             try {
+                if (this == requests && bytes.position() == 0 && bytes.hasRemaining()) {
+                    stopwatch.onRequest(bytes);
+                }
                 sink.write(bytes);
                 return !bytes.hasRemaining();
             } catch (IOException gone) {

@@ -36,7 +36,8 @@ final class ConsumerApp implements ConsumerRebalanceListener {
     ConsumerApp(ClientProcess process, Plan.Consumer plan, Outbox outbox) {
         this.process = process;
         this.plan = plan;
-        consumer = process.consumer(plan.node(), plan.config());
+        // Member ids begin with the client id. With one for all, as by default, their random ends order them.
+        consumer = process.consumer("consumer", plan.config());
         workers = plan.threads() == 0 ? null : Executors.newFixedThreadPool(plan.threads());
         output = plan.output() == null ? null
             : new Sender(process.producer(plan.node(), plan.outputConfig()), commits("transaction"), index -> { });
@@ -138,7 +139,9 @@ final class ConsumerApp implements ConsumerRebalanceListener {
 
     private static boolean tryCommit(Runnable commit) {
         try {
+            long began = System.nanoTime();
             commit.run();
+            Child.report(Stopwatch.VERB, "commit", Stopwatch.microsSince(began));
             return true;
         } catch (CommitFailedException | RebalanceInProgressException | TimeoutException failure) {
             Child.report("error", LogTap.errorName(failure));

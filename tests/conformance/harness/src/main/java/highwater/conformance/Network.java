@@ -58,14 +58,14 @@ final class Network implements AutoCloseable {
     private long latencyMicros;
     private volatile boolean open = true;
 
-    Network(List<String> servers, List<String> clients) throws IOException {
+    Network(List<String> servers, List<String> clients, Journal journal) throws IOException {
         this.servers = servers;
         nodes.addAll(servers);
         nodes.addAll(clients);
         subnet = Byte.toUnsignedInt(claim.socket().getInetAddress().getAddress()[1]);
         for (String from : nodes) {
             for (String to : servers) {
-                routes.add(new Route(from, to, address(number(from), to), listener(to), selector));
+                routes.add(new Route(from, to, address(number(from), to), listener(to), selector, journal));
             }
         }
         new Thread(this::run, "network").start();

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 
 /** One run of one plan: brings the cluster to time zero, fires the events on time, and returns what was seen. */
 final class Play {
-    /** Booting is what takes processor time, so clusters take turns at it. */
+    /** Booting is what takes processor time, so clusters take turns at it, and none plays meanwhile. */
     private static final Semaphore BOOTING = new Semaphore(1, true);
     private static final int SETTLE_MS = 1500;
 
@@ -53,10 +53,11 @@ final class Play {
         metadata = new MetadataLog(cluster.data(Plan.CONTROLLER), plan, journal);
     }
 
-    static Run run(Path planFile, Path directory) throws IOException, InterruptedException {
+    /** {@code awaitOthers} returns once every cluster that is to play beside this one has booted. */
+    static Run run(Path planFile, Path directory, Runnable awaitOthers) throws IOException, InterruptedException {
         Plan plan = Plan.read(planFile);
         Journal journal = new Journal();
-        try (Network network = new Network(plan.servers(), plan.clients());
+        try (Network network = new Network(plan.servers(), plan.clients(), journal);
             Cluster cluster = new Cluster(plan, planFile, directory, network, journal)) {
             Play play = new Play(plan, network, cluster, journal);
             BOOTING.acquire();
@@ -65,6 +66,7 @@ final class Play {
             } finally {
                 BOOTING.release();
             }
+            awaitOthers.run();
             return play.perform();
         }
     }
@@ -112,6 +114,7 @@ final class Play {
 
     private void keepPolling() throws IOException {
         cluster.pollLogs();
+        cluster.startWaiting(zeroMs);
         schedule(System.currentTimeMillis() - zeroMs + Replica.POLL_MS, polling);
     }
 

@@ -18,16 +18,18 @@ final class Route {
     private final InetSocketAddress entry;
     private final InetSocketAddress exit;
     private final Selector selector;
+    private final Journal journal;
     private final List<SocketChannel> plugs = new ArrayList<>();
     private ServerSocketChannel listener;
 
-    Route(String from, String to, InetSocketAddress entry, InetSocketAddress exit, Selector selector)
+    Route(String from, String to, InetSocketAddress entry, InetSocketAddress exit, Selector selector, Journal journal)
         throws IOException {
         this.from = from;
         this.to = to;
         this.entry = entry;
         this.exit = exit;
         this.selector = selector;
+        this.journal = journal;
         listen(true);
     }
 
@@ -37,6 +39,10 @@ final class Route {
 
     String to() {
         return to;
+    }
+
+    Stopwatch stopwatch() {
+        return new Stopwatch(this, journal);
     }
 
     /** Lets connects through, or leaves them unanswered. */

@@ -59,6 +59,7 @@ final class Sender {
 
     /** Runs the last step of the open transaction, and commits it. Aborts it, and returns false, if that fails. */
     boolean commit(Consumer<KafkaProducer<String, String>> lastStep) {
+        long began = System.nanoTime();
         try {
             begin();
             lastStep.accept(producer);
@@ -67,6 +68,7 @@ final class Sender {
             abort(failure);
             return false;
         }
+        Child.report(Stopwatch.VERB, "commit", Stopwatch.microsSince(began));
         Child.report("transaction", "commit");
         end(null);
         return true;

@@ -31,6 +31,7 @@ public final class ServerProcess {
     private ServerProcess() { }
 
     public static void main(String[] args) throws IOException {
+        System.setErr(Stopwatch.watching(System.err));
         // A spare does this much while it waits.
         KafkaConfig.configDef();
         ApiKeys.values();

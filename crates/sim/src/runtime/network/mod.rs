@@ -3,9 +3,14 @@
 //! It also keeps two habits that every Kafka node shares. A server takes one request of a
 //! connection at a time, and a client closes a connection on which it has waited too long.
 
+mod polls;
+mod setup;
+
 use std::collections::VecDeque;
 
 use highwater_scenario::{Instant, Node, Plan, Span};
+
+pub use polls::POLL_TIMEOUT;
 
 use super::links::Links;
 use super::{Agenda, Due, Input, Reply};
@@ -96,7 +101,15 @@ struct Connection {
     /// When the client gives up on each reply that it awaits.
     deadlines: VecDeque<Instant>,
     alarm: Instant,
+    /// When its first SYN was sent.
+    opened: Instant,
+    /// How long the client waits for ApiVersions, once the server's kernel has accepted it.
+    greeting_timeout: Span,
+    /// Its requests are the long polls of `polls.rs`.
+    polls: bool,
     serving: bool,
+    /// When the server's last answer leaves, and it can take another request.
+    free_at: Instant,
     backlog: VecDeque<Request>,
     /// The server has seen the client's reset, but still has requests to read.
     hung_up: bool,
@@ -115,6 +128,7 @@ pub struct Network {
     slots: Vec<(u32, Option<Connection>)>,
     free: Vec<u32>,
     powered_off: Vec<Node>,
+    pub paused: Vec<Node>,
 }
 
 /// The network at one instant, with all it needs to send.
@@ -123,6 +137,8 @@ pub struct Wire<'a> {
     pub agenda: &'a mut Agenda,
     pub plan: &'a Plan,
     pub now: Instant,
+    /// When what is sent now leaves, after the work that its sender has done in this step.
+    pub departure: Instant,
 }
 
 impl Network {
@@ -165,41 +181,6 @@ impl Network {
 }
 
 impl Wire<'_> {
-    pub fn connect(&mut self, client: Node, server: Node, lane: Lane, timeout: Span) -> ConnId {
-        let end = |node, socket| End { node, socket, held: Vec::new(), last_arrival: self.now };
-        let connection = Connection {
-            lane,
-            ends: [end(client, Socket::Open), end(server, Socket::Unborn)],
-            deadlines: VecDeque::new(),
-            alarm: Instant::NEVER,
-            serving: false,
-            backlog: VecDeque::new(),
-            hung_up: false,
-        };
-        let network = &mut *self.network;
-        let slot = network.free.pop().unwrap_or_else(|| {
-            network.slots.push((0, None));
-            network.slots.len() as u32 - 1
-        });
-        let generation = network.slots[slot as usize].0.wrapping_add(1);
-        network.slots[slot as usize] = (generation, Some(connection));
-        let conn = ConnId { slot, generation };
-        self.await_reply(conn, timeout);
-        self.send(conn, Side::Client, Payload::Connect);
-        conn
-    }
-
-    /// Answers a connect, as a listening process or as a host with none.
-    pub fn answer(&mut self, conn: ConnId, listening: bool) {
-        let Some(connection) = self.network.get(conn) else { return };
-        connection.ends[Side::Server as usize].socket = Socket::Open;
-        if listening {
-            self.send(conn, Side::Server, Payload::Accept);
-        } else {
-            self.close(conn, Side::Server);
-        }
-    }
-
     /// With no timeout, no reply is expected.
     #[inline]
     pub fn request(&mut self, conn: ConnId, request: Request, timeout: Option<Span>) {
@@ -217,9 +198,11 @@ impl Wire<'_> {
             // Writing to a closed socket is how a server notices, and it drops the rest unread.
             return self.close(conn, Side::Server);
         }
+        // Sockets never fill here, so nothing would slow a sender that awaits no answers.
+        connection.free_at = if response.is_some() { self.departure } else { self.now };
         connection.serving = !connection.backlog.is_empty();
         if connection.serving {
-            self.agenda.schedule(self.now, Due::Serve(conn));
+            self.agenda.schedule(connection.free_at, Due::Serve(conn));
         }
         if let Some(response) = response {
             self.send(conn, Side::Server, Payload::Response(response));
@@ -237,7 +220,7 @@ impl Wire<'_> {
     #[inline]
     fn await_reply(&mut self, conn: ConnId, timeout: Span) {
         let Some(connection) = self.network.get(conn) else { return };
-        let deadline = self.now + timeout.max(super::TICK);
+        let deadline = self.departure + timeout.max(super::TICK);
         connection.deadlines.push_back(deadline);
         if deadline < connection.alarm {
             connection.alarm = deadline;
@@ -247,6 +230,11 @@ impl Wire<'_> {
 
     #[inline]
     fn send(&mut self, conn: ConnId, side: Side, payload: Payload) {
+        self.send_at(self.departure, conn, side, payload);
+    }
+
+    #[inline]
+    fn send_at(&mut self, sent: Instant, conn: ConnId, side: Side, payload: Payload) {
         let Network { links, slots, .. } = &mut *self.network;
         let (generation, Some(connection)) = &mut slots[conn.slot as usize] else { return };
         if *generation != conn.generation {
@@ -267,8 +255,8 @@ impl Wire<'_> {
         }
         let hops = if matches!(payload, Payload::Accept) { 3 } else { 1 };
         let delay = links.delay(self.plan, from, to, self.now) * hops;
-        end.last_arrival = end.last_arrival.max(self.now + delay);
-        let packet = Packet { conn, towards: side.other(), from, to, sent: self.now, payload };
+        end.last_arrival = end.last_arrival.max(sent + delay);
+        let packet = Packet { conn, towards: side.other(), from, to, sent, payload };
         self.agenda.schedule(end.last_arrival, Due::Packet(packet));
     }
 
@@ -307,6 +295,10 @@ impl Wire<'_> {
         match *socket {
             Socket::Open => {}
             Socket::Closed => return Arrival::Nothing,
+            Socket::Unborn if dark => {
+                self.retransmit(conn, Side::Client, payload);
+                return Arrival::Nothing;
+            }
             _ if dark => {
                 *socket = Socket::Forgotten { probed: true };
                 return Arrival::Nothing;
@@ -319,12 +311,15 @@ impl Wire<'_> {
         }
         let lane = connection.lane;
         let reply = match payload {
-            Payload::Request(request) if !connection.serving => {
+            Payload::Request(request) if !connection.serving && connection.free_at <= self.now => {
                 connection.serving = true;
                 return Arrival::Input(Input::Request { conn, from, request });
             }
             Payload::Request(request) => {
                 connection.backlog.push_back(request);
+                if !std::mem::replace(&mut connection.serving, true) {
+                    self.agenda.schedule(connection.free_at, Due::Serve(conn));
+                }
                 return Arrival::Nothing;
             }
             Payload::Connect => return Arrival::Nothing,
@@ -405,7 +400,7 @@ impl Wire<'_> {
         for (conn, side, _) in self.network.ends() {
             let Some(connection) = self.network.get(conn) else { continue };
             for payload in std::mem::take(&mut connection.ends[side as usize].held) {
-                self.send(conn, side, payload);
+                self.retransmit(conn, side, payload);
             }
         }
     }
