@@ -68,7 +68,9 @@ pub struct Channel {
     lane: Lane,
     dialing: Dialing,
     state: State,
+    /// Connections lost in a row, and those of them that never opened.
     failures: u32,
+    failed_setups: u32,
     calls: VecDeque<(Api, Countdown)>,
     /// How many of `calls` are of each `Api`. librdkafka can have a million in flight.
     awaited: [u32; Api::COUNT],
@@ -83,6 +85,7 @@ impl Channel {
             dialing,
             state,
             failures: 0,
+            failed_setups: 0,
             calls: VecDeque::new(),
             awaited: [0; Api::COUNT],
         }
@@ -104,7 +107,7 @@ impl Channel {
     fn dial(&mut self, ctx: &mut Ctx, retry_at: Instant) {
         if ctx.reached(retry_at, Timer::Reconnect) {
             let Dialing { setup_timeout, setup_timeout_max, request_timeout, .. } = self.dialing;
-            let timeout = ctx.rng.backoff(setup_timeout, setup_timeout_max, self.failures);
+            let timeout = ctx.rng.backoff(setup_timeout, setup_timeout_max, self.failed_setups);
             let conn = ctx.wire.connect(ctx.me, self.peer, self.lane, timeout, request_timeout);
             self.state = State::Connecting(conn);
         }
@@ -198,7 +201,7 @@ impl Channel {
         match reply {
             Reply::Connected => {
                 self.state = State::Open(conn);
-                self.failures = 0;
+                (self.failures, self.failed_setups) = (0, 0);
                 Heard::Nothing
             }
             Reply::Response(response) => {
@@ -209,6 +212,7 @@ impl Channel {
             Reply::Closed { timed_out } => {
                 let Dialing { backoff, backoff_max, .. } = self.dialing;
                 let wait = ctx.rng.backoff(backoff, backoff_max.max(backoff), self.failures);
+                self.failed_setups = self.failed_setups.saturating_add(self.is_connecting().into());
                 self.state = State::Closed { retry_at: ctx.now + wait };
                 self.failures = self.failures.saturating_add(1);
                 Heard::Lost { calls: self.take_calls(), timed_out }
