@@ -140,7 +140,11 @@ impl ConsumerClient {
         {
             self.commits.restart_timer(ctx, &self.cluster.settings);
             let offsets = self.automatic_offsets();
+            // The KIP-848 client skips a turn while its last commit is unanswered.
+            let is_busy = self.cluster.settings.uses_consumer_protocol()
+                && !self.commits.in_flight.is_empty();
             if self.member.is_stable()
+                && !is_busy
                 && (self.client == Client::Java || offsets != self.commits.last_automatic)
             {
                 self.commits.last_automatic.clone_from(&offsets);

@@ -12,6 +12,8 @@ use crate::view::Countdown;
 /// What one election costs the ZooKeeper controller: the often quoted 5 s for 1,000 partitions.
 /// KRaft decides them all in one pass.
 const ZOOKEEPER_ELECTION: Span = Span::millis(5);
+/// How soon KRaft's controller runs a periodic task again that has more to do.
+const BETWEEN_FENCINGS: Span = Span::millis(10);
 
 #[derive(Clone, Copy)]
 pub struct Session {
@@ -134,7 +136,7 @@ impl Controller {
         self.session_timeout(plan) / 8
     }
 
-    pub(super) fn watch_sessions(&self, ctx: &mut Ctx) {
+    fn watch_sessions(&self, ctx: &mut Ctx) {
         if ctx.plan.rules.periodic_session_check {
             ctx.wake_after(self.check_period(ctx.plan), Timer::Session);
         } else if let Some((_, until)) = self.next_to_lapse(ctx.plan) {
@@ -142,20 +144,22 @@ impl Controller {
         }
     }
 
-    /// One at a time, so leadership may pass through a broker that is dead too.
+    /// One at a time, so leadership may pass through a broker that is dead too, and a heartbeat
+    /// may yet save the next.
     pub(super) fn expire_sessions(&mut self, ctx: &mut Ctx) {
         while let Some((broker, _)) = self.next_to_lapse(ctx.plan).filter(|next| next.1 <= ctx.now)
         {
-            if ctx.plan.rules.zookeeper {
-                let busy_until = self.sessions.iter().filter_map(|other| other.failing_over).max();
-                let done =
-                    busy_until.unwrap_or(ctx.now) + ZOOKEEPER_ELECTION * self.leaderships(broker);
-                self.sessions[broker.index()].failing_over = Some(done);
-                ctx.wake_at(done, Timer::Failover);
-            } else {
+            if !ctx.plan.rules.zookeeper {
                 self.fence(ctx, broker);
+                return ctx.wake_after(BETWEEN_FENCINGS, Timer::Session);
             }
+            let busy_until = self.sessions.iter().filter_map(|other| other.failing_over).max();
+            let done =
+                busy_until.unwrap_or(ctx.now) + ZOOKEEPER_ELECTION * self.leaderships(broker);
+            self.sessions[broker.index()].failing_over = Some(done);
+            ctx.wake_at(done, Timer::Failover);
         }
+        self.watch_sessions(ctx);
     }
 
     pub(super) fn finish_failovers(&mut self, ctx: &mut Ctx) {

@@ -147,10 +147,7 @@ impl Controller {
 
     fn wake(&mut self, ctx: &mut Ctx, timer: Timer) {
         match timer {
-            Timer::Session => {
-                self.expire_sessions(ctx);
-                self.watch_sessions(ctx);
-            }
+            Timer::Session => self.expire_sessions(ctx),
             Timer::Failover => self.finish_failovers(ctx),
             Timer::PreferredElection => {
                 self.balance_leaders(ctx);

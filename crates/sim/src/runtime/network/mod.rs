@@ -374,7 +374,8 @@ impl Wire<'_> {
         }
         for (conn, side, _) in self.network.ends().into_iter().filter(|end| end.2 == node) {
             if power_off {
-                self.shut(conn, side, Socket::Forgotten { probed: false });
+                let probed = self.network.polls(conn);
+                self.shut(conn, side, Socket::Forgotten { probed });
             } else {
                 self.close(conn, side);
             }
