@@ -1,7 +1,7 @@
 //! Goes through the books: where each record is now, and which ones came to harm in the log.
 
 use highwater_history::{ErrorCode, Offset, RecordId, Source};
-use highwater_scenario::{BrokerId, GroupId, Instant, Node, Partition, Setting};
+use highwater_scenario::{BrokerId, GroupId, Instant, Node, Partition, Plan, Setting, Span};
 
 use crate::availability::required_isr;
 use crate::group::Handling;
@@ -94,6 +94,16 @@ impl Judgement {
 
     pub fn harms_of(&self, record: RecordId) -> impl Iterator<Item = &Harm> {
         self.harms.iter().filter(move |harm| harm.record == record)
+    }
+
+    /// The harms behind a count. Records that have only just begun to wait for the followers are
+    /// left out, since that is how `acks=1` works.
+    pub fn notable_harms(&self, plan: &Plan, count: Count) -> impl Iterator<Item = &Harm> {
+        let moment = Span::seconds(5) + plan.longest_hop() * 4;
+        let is_awaited = |harm: &Harm| harm.cause == Cause::AwaitingReplication;
+        let is_held_up = count == Count::Stranded
+            && self.harms.iter().any(|harm| is_awaited(harm) && self.at - harm.at > moment);
+        self.harms.iter().filter(move |it| it.count == count && (is_held_up || !is_awaited(it)))
     }
 
     pub fn times_processed(&self, group: GroupId, record: RecordId) -> u32 {

@@ -102,6 +102,71 @@ fn an_unmet_expectation_exits_with_1_and_still_reports() {
     assert_eq!(output.json()["sent"], 100);
 }
 
+/// The reports of single runs of `scenario`, with the seeds 3 to 8.
+fn singles(scenario: &str) -> Vec<Value> {
+    (3..=8).map(|seed| highwater(&format!("run - --json --seed {seed}"), scenario).json()).collect()
+}
+
+fn numbers(reports: &[Value], pointer: &str) -> Vec<u64> {
+    reports.iter().map(|report| report.pointer(pointer).unwrap().as_u64().unwrap()).collect()
+}
+
+#[test]
+fn seeds_adds_ranges_to_the_report_of_the_first_run() {
+    let reader = "[[consumers]]\nname = 'b'\ntopic = 'orders'\nconfig.group.id = 'billing'";
+    let (scenario, manual) = (read(LOSSY) + reader, read("docs/report.md"));
+    let reports = singles(&scenario);
+    let mut report = highwater("run - --json --seed 3 --seeds 6", &scenario).json();
+    let seeds = report.as_object_mut().unwrap().remove("seeds").unwrap();
+    assert_eq!(report, reports[0]);
+    for pointer in ["/lost", "/duplicated", "/groups/billing/processed", "/price/ack_max_us"] {
+        let values = numbers(&reports, pointer);
+        let (min, max) = (values.iter().min(), values.iter().max());
+        let above = values.iter().filter(|&&value| value > 0).count();
+        let range = json!({ "min": min, "max": max, "runs_above_zero": above });
+        assert_eq!(seeds["ranges"].pointer(pointer), Some(&range), "{pointer}");
+    }
+    for field in seeds.as_object().unwrap().keys() {
+        assert!(manual.contains(&format!("`{field}`")), "{field}");
+    }
+
+    let text = highwater("run - --seed 3 --seeds 6", &scenario).stdout;
+    for expected in [
+        "Over 6 seeds, 3 to 8".to_owned(),
+        format!("Lost {} here; ", report["lost"]),
+        format!("the worst with `--seed {}`", seeds["worst"]),
+        "3 expectations met in each of 6 runs.".to_owned(),
+    ] {
+        assert!(text.contains(&expected), "{expected}: {text}");
+    }
+}
+
+#[test]
+fn an_expectation_is_held_against_every_seed() {
+    let slowest = numbers(&singles(&read(HEALTHY)), "/price/ack_max_us");
+    let scenario = format!("{}price.ack_max_us = {}", read(HEALTHY), slowest[0]);
+    let unmet: Vec<_> =
+        (3..).zip(&slowest).filter(|it| *it.1 != slowest[0]).map(|it| it.0).collect();
+    let output = highwater("run - --json --seed 3 --seeds 6", &scenario);
+    assert_eq!((output.code, &output.json()["seeds"]["unmet"]), (1, &json!(unmet)));
+    assert!(output.stderr.contains(&format!("with seed {}, price.ack_max_us is", unmet[0])));
+    assert_eq!(output.stderr.lines().count(), 1);
+}
+
+#[test]
+fn a_later_seed_that_stops_is_named_and_exits_with_2() {
+    let events = numbers(&singles(&read(LOSSY)), "/events");
+    let rise = events.windows(2).position(|pair| pair[0] < pair[1]).unwrap();
+    let (first, most) = (3 + rise, events[rise]);
+    let line = format!("run {LOSSY} --seed {first} --seeds 2 --max-events {most}");
+    let (text, json) = (highwater(&line, ""), highwater(&format!("{line} --json"), "").json());
+    assert_eq!(text.code, 2);
+    assert!(text.stderr.contains(&format!("with seed {}, the run stopped", first + 1)));
+    assert!(text.stdout.contains("1 run stopped at a limit") && !text.stdout.contains(" met"));
+    assert_eq!(json["seeds"]["ended"], 1);
+    assert_eq!(json["seeds"]["stopped"][0]["seed"], first + 1);
+}
+
 #[test]
 fn bad_input_exits_with_2_and_names_place_cause_and_remedy() {
     let healthy = read(HEALTHY);
@@ -118,6 +183,11 @@ fn bad_input_exits_with_2_and_names_place_cause_and_remedy() {
         ("run -", "#".repeat(5 << 20), "over the limit of 4194304 bytes"),
         ("run - --max-events 10", healthy.clone(), "the limit of 10 events"),
         ("run - --max-memory 0", healthy.clone(), "`--max-memory` raises the limit"),
+        ("run - --seeds 0", healthy.clone(), "from 1 to 10000"),
+        ("run - --seeds -3", healthy.clone(), "from 1 to 10000"),
+        ("run - --seeds many", healthy.clone(), "from 1 to 10000"),
+        ("run - --seeds 10001", healthy.clone(), "from 1 to 10000"),
+        ("run - --seeds 3 --max-events 10", healthy.clone(), "with seed 1, the run stopped"),
         ("check - --require no_los", healthy.clone(), "Use any of no_loss"),
         ("check - --kafka 0.8", healthy.clone(), "--kafka"),
         ("check - docs/cli.md", healthy.clone(), "Check it alone"),

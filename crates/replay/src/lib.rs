@@ -13,6 +13,7 @@ mod note;
 mod nudge;
 mod pin;
 mod run;
+mod spread;
 mod timeline;
 mod trace;
 
@@ -24,5 +25,6 @@ pub use note::{Note, Notebook, Subject};
 pub use nudge::Nudge;
 pub use pin::{Pin, PinKind};
 pub use run::Run;
+pub use spread::{Ending, GroupRanges, MAX_SEEDS, Range, Spread};
 pub use timeline::{Sample, Timeline};
 pub use trace::Trace;

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use highwater_audit::{Cause, Count, Harm, Judgement};
-use highwater_scenario::{Plan, Span};
+use highwater_audit::{Cause, Count, Judgement};
+use highwater_scenario::Plan;
 
 use super::{Tone, Verdict};
 use crate::cause::{cause, cause_of};
@@ -38,13 +38,7 @@ pub(super) fn lesser(plan: &Plan, judgement: &Judgement) -> Vec<Verdict> {
 
 /// The verdict, and the number of records behind it.
 fn weigh(plan: &Plan, judgement: &Judgement, count: Count) -> Option<(usize, Verdict)> {
-    // Waiting a moment for the followers is how acks=1 works, not news.
-    let moment = Span::seconds(5) + plan.longest_hop() * 4;
-    let is_awaited = |harm: &Harm| harm.cause == Cause::AwaitingReplication;
-    let is_held_up = count == Count::Stranded
-        && judgement.harms.iter().any(|it| is_awaited(it) && judgement.at - it.at > moment);
-    let matters = |harm: &&Harm| harm.count == count && (is_held_up || !is_awaited(harm));
-    let harms: Vec<_> = judgement.harms.iter().filter(matters).collect();
+    let harms: Vec<_> = judgement.notable_harms(plan, count).collect();
     let mut by_cause = [0; Cause::ALL.len()];
     for harm in &harms {
         by_cause[harm.cause as usize] += u64::from(harm.times);

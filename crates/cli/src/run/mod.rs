@@ -1,13 +1,20 @@
 //! `highwater run`: simulate a scenario, and report what happened and why.
 
+mod misses;
+mod ranges;
+
 use std::path::PathBuf;
 
-use highwater_audit::{Count, Judgement, PartitionReport, Report, expect};
+use highwater_audit::tree::Value;
+use highwater_audit::{Count, Judgement, PartitionReport, Report};
 use highwater_explain as explain;
-use highwater_replay::{Excess, Limits, MAX_EVENTS, MAX_MEGABYTES, Notebook, OverBudget, Run};
+use highwater_replay::{
+    Excess, Limits, MAX_EVENTS, MAX_MEGABYTES, MAX_SEEDS, Notebook, OverBudget, Spread,
+};
 use highwater_scenario::text::one_line;
-use highwater_scenario::{BrokerId, Plan, Scenario};
+use highwater_scenario::{BrokerId, Instant, Plan, Scenario};
 
+use self::misses::Misses;
 use crate::input::{BadInput, Source};
 use crate::{Status, output};
 
@@ -18,6 +25,9 @@ pub struct Args {
     /// Use this seed instead of the file's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Run this many seeds in a row, starting with that one, and add each count's range
+    #[arg(long, value_name = "N", value_parser = number_of_seeds, allow_negative_numbers = true)]
+    seeds: Option<u64>,
     /// List every notable event, not only the first few dozen
     #[arg(long)]
     all_events: bool,
@@ -31,6 +41,17 @@ pub struct Args {
 
 const EVENTS_SHOWN: usize = 50;
 const PARTITIONS_SHOWN: usize = 24;
+/// These are shown even when they are zero.
+const HEADLINE_COUNTS: [Count; 9] = {
+    use Count::*;
+    [Sent, Acked, Failed, Lost, Duplicated, Reordered, Processed, Reprocessed, Skipped]
+};
+
+fn number_of_seeds(text: &str) -> Result<u64, String> {
+    let number = text.parse().ok().filter(|number| (1..=MAX_SEEDS).contains(number));
+    number
+        .ok_or(format!("give the number of runs, from 1 to {MAX_SEEDS}. `--seed` picks one seed."))
+}
 
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let source = Source::read(&args.scenario)?;
@@ -40,23 +61,46 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     source.warn_of_notes(&scenario);
 
     let limits = Limits { events: args.max_events, megabytes: args.max_memory };
-    let (mut run, mut notebook) = (Run::within(plan.clone(), limits), Notebook::default());
+    let (mut spread, mut notebook) = (Spread::new(plan.clone(), limits), Notebook::default());
+    let (mut misses, runs) = (Misses::default(), args.seeds.unwrap_or(1));
     let mut progress = output::Progress::new();
-    let finished = run.finish(
-        args.max_events,
-        &mut |now| progress.show(|| format!("{}%", now.0 / (plan.duration.0 / 100).max(1))),
-        &mut |at, fact| notebook.observe(&plan, at, fact),
-    );
-    drop(progress);
-    finished.map_err(|over| BadInput(format!("{}: {over}{}", source.name, way_past(over))))?;
+    let mut show = |done: u64, now: Instant| {
+        let share = now.0 / (plan.duration.0 / 100).max(1);
+        progress.show(|| format!("{}%", (done * 100 + share) / runs));
+    };
+    let stop = |seed: u64, over| {
+        let seed = args.seeds.map_or(String::new(), |_| format!("with seed {seed}, "));
+        BadInput(format!("{}: {seed}{over}{}", source.name, way_past(over)))
+    };
 
-    let judgement = run.judge();
-    let report = &judgement.report;
-    if json {
-        output::print_json(&report.tree(&plan))?;
+    // The report is of the first run, so there is nothing to print if that one stops.
+    let judgement = spread
+        .run_next(&mut |now| show(0, now), &mut |at, fact| notebook.observe(&plan, at, fact))
+        .map_err(|over| stop(plan.seed, over))?;
+    misses.check(&scenario, &plan, plan.seed, &judgement.report);
+    let shown = if args.all_events { usize::MAX } else { EVENTS_SHOWN };
+    let story = (!json).then(|| text(&scenario, &plan, &judgement, &notebook, shown));
+    let report = judgement.report.clone();
+    // The limit on memory is for one run at a time.
+    drop((judgement, notebook));
+    for done in 1..runs {
+        show(done, Instant::ZERO);
+        if let Ok(other) = spread.run_next(&mut |now| show(done, now), &mut |_, _| {}) {
+            misses.check(&scenario, &plan, spread.seed(done), &other.report);
+        }
+    }
+    drop(progress);
+
+    if let Some(story) = story {
+        output::print(
+            &(story + &args.seeds.map_or(String::new(), |_| ranges::text(&plan, &spread))),
+        )?;
     } else {
-        let shown = if args.all_events { usize::MAX } else { EVENTS_SHOWN };
-        output::print(&text(&scenario, &plan, &judgement, &notebook, shown))?;
+        let mut tree = report.tree(&plan);
+        if let (Value::Table(fields), Some(_)) = (&mut tree, args.seeds) {
+            fields.push(("seeds".to_owned(), ranges::tree(&plan, &spread, &misses.seeds)));
+        }
+        output::print_json(&tree)?;
     }
 
     for violation in &report.violations {
@@ -65,15 +109,23 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
             "warning: a fault in Highwater: at {at} it broke the rule that {rule}."
         ));
     }
-    let mismatches = expect::check(&plan, report, &scenario.expect);
-    for mismatch in &mismatches {
-        output::warn(&format!("{}: {mismatch}", source.place(mismatch.expectation.line)));
+    misses.warn(&source, args.seeds.is_some());
+    if !misses.seeds.is_empty() {
+        return Ok(Status::Broken);
     }
-    if !json && mismatches.is_empty() && !scenario.expect.is_empty() {
+    if let Some(&(seed, over)) = spread.stopped.first() {
+        return Err(stop(seed, over));
+    }
+    if !json && !scenario.expect.is_empty() {
         let met = explain::plural(scenario.expect.len() as u64, "expectation");
-        output::print(&format!("\n{met} met."))?;
+        let each = if runs > 1 {
+            format!(" in each of {}", explain::plural(runs, "run"))
+        } else {
+            String::new()
+        };
+        output::print(&format!("\n{met} met{each}."))?;
     }
-    Ok(if mismatches.is_empty() { Status::Fine } else { Status::Broken })
+    Ok(Status::Fine)
 }
 
 fn way_past(over: OverBudget) -> &'static str {
@@ -146,11 +198,8 @@ fn section(title: &str, lines: Vec<String>) -> String {
 
 /// The headline counts, and the others if they are not zero.
 fn counts(per_group: bool, value: impl Fn(Count) -> u64) -> String {
-    use Count::*;
-    let always =
-        [Sent, Acked, Failed, Lost, Duplicated, Reordered, Processed, Reprocessed, Skipped];
     let shown = Count::ALL.into_iter().filter(|&count| {
-        count.is_per_group() == per_group && (always.contains(&count) || value(count) > 0)
+        count.is_per_group() == per_group && (HEADLINE_COUNTS.contains(&count) || value(count) > 0)
     });
     let phrase =
         |count| format!("{} {}", explain::number(value(count)), explain::count_label(count));
