@@ -1,4 +1,4 @@
-// Runs first in the import and search worker.
+// Runs first in the worker.
 /* exported startWorker */
 
 /**

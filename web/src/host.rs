@@ -12,7 +12,7 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Host;
 
-    /// Starts the import and search worker. Messages posted while it loads wait for its `main`.
+    /// Starts the worker. Messages posted while it loads wait for its `main`.
     #[wasm_bindgen(method, catch, js_name = spawnWorker)]
     pub fn spawn_worker(this: &Host) -> Result<Worker, JsValue>;
 

@@ -10,6 +10,7 @@ mod lessons;
 mod playground;
 mod share;
 mod site;
+mod thread;
 mod widgets;
 
 pub use site::Still;

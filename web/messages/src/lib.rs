@@ -1,11 +1,21 @@
-//! What the Check page and its worker say to each other, as JSON text. Everything arrives worded,
+//! What the page and its worker say to each other, as JSON text. Everything arrives worded,
 //! and scenarios as links, so that the page's download holds neither import nor search.
 
 mod report;
+mod seeds;
 
 use serde::{Deserialize, Serialize};
 
 pub use report::*;
+pub use seeds::*;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Job {
+    /// Answered with [`Reply`].
+    Check(Request),
+    /// Answered with [`SeedsReply`].
+    Seeds(SeedsRequest),
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {

@@ -1,28 +1,16 @@
-//! The page's end of the worker. It wraps web-sys and not gloo, whose workers cannot be stopped
-//! while they are busy.
+//! The check's worker, which is kept for the next request once it has answered.
 
 use std::cell::Cell;
 use std::rc::Rc;
 
-use gloo::events::EventListener;
-use highwater_messages::{Reply, Request};
-use wasm_bindgen::JsCast;
-use web_sys::MessageEvent;
+use highwater_messages::{Job, Reply, Request};
 use yew::Callback;
 
 use crate::host::Host;
+use crate::thread::{Listeners, Thread};
 
 const FAILED: &str = "The checker could not be loaded, or stopped unexpectedly. Your files are \
     still here: try again, or use the highwater command.";
-
-/// Dropping it ends the worker, and with it any search.
-struct Thread(web_sys::Worker);
-
-impl Drop for Thread {
-    fn drop(&mut self) {
-        self.0.terminate();
-    }
-}
 
 /// A worker that has been given a request.
 pub struct Worker {
@@ -30,7 +18,7 @@ pub struct Worker {
     /// It has answered in full, and can take another request.
     is_free: Rc<Cell<bool>>,
     searches: bool,
-    _listeners: [EventListener; 2],
+    _listeners: Listeners,
 }
 
 impl Worker {
@@ -46,29 +34,24 @@ impl Worker {
         on_reply: Callback<Reply>,
     ) -> Option<Self> {
         let free = previous.filter(|previous| previous.is_free.get()).map(|it| it.thread);
-        let json = serde_json::to_string(request).expect("a request is plain data");
-        let thread = free.or_else(|| host.spawn_worker().ok().map(Thread));
-        let Some(thread) = thread.filter(|thread| thread.0.post_message(&json.into()).is_ok())
-        else {
-            on_reply.emit(Reply::Failed(FAILED.into()));
-            return None;
-        };
         let (is_free, searches) = (Rc::new(Cell::new(false)), request.faults.is_some());
-        let (freed, on_error) = (is_free.clone(), on_reply.clone());
-        let on_message = EventListener::new(&thread.0, "message", move |event| {
-            let json = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
-            let reply =
-                serde_json::from_str(&json).unwrap_or_else(|_| Reply::Failed(FAILED.into()));
+        let freed = is_free.clone();
+        let on_reply = on_reply.reform(move |reply: Option<Reply>| {
+            let reply = reply.unwrap_or_else(|| Reply::Failed(FAILED.into()));
             freed.set(match reply {
                 Reply::Refused(_) | Reply::Checked(_) => true,
                 Reply::Imported(_) => !searches,
                 Reply::Working(_) | Reply::Partial(_) | Reply::Failed(_) => false,
             });
-            on_reply.emit(reply);
+            reply
         });
-        let on_error = EventListener::new(&thread.0, "error", move |_| {
-            on_error.emit(Reply::Failed(FAILED.into()))
+        let worker = free.or_else(|| Thread::spawn(host)).and_then(|thread| {
+            let _listeners = thread.give(&Job::Check(request.clone()), on_reply.clone())?;
+            Some(Self { thread, is_free, searches, _listeners })
         });
-        Some(Self { thread, is_free, searches, _listeners: [on_message, on_error] })
+        if worker.is_none() {
+            on_reply.emit(None);
+        }
+        worker
     }
 }

@@ -16,6 +16,7 @@ use super::panels::{Panel, Panels};
 use super::playback::use_playback;
 use super::scene::Extras;
 use super::view::{Charts, Comparison, Controls, Inspector, Overlays, Progress, RunView, Timeline};
+use super::worker::use_seeds_worker;
 use crate::widgets::{Definitions, focus};
 
 #[derive(PartialEq, Properties)]
@@ -95,6 +96,7 @@ pub fn Playground(props: &Props) -> Html {
         let handle = handle.clone();
         move || handle.connect(None)
     });
+    use_seeds_worker(state.seeds.as_deref(), &send);
     use_keys(&root, panels.is_figure, &send);
     let onfocusin = use_focus_keeper(&root);
 
@@ -140,7 +142,7 @@ pub fn Playground(props: &Props) -> Html {
                         }
                         <RunView scene={scene.clone()} run={scene.main.clone()} is_main=true
                             messages={motion.main.clone()} {panels} display={ui.display}
-                            is_moving={state.is_clock_running()} />
+                            is_moving={state.is_clock_running()} seeds={state.seeds.clone()} />
                     </div>
                     if let Some(charts) = &scene.charts {
                         <Charts charts={charts.clone()} />

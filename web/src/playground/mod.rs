@@ -14,6 +14,7 @@ mod scene;
 #[cfg(test)]
 mod tests;
 mod view;
+mod worker;
 
 pub use component::{Change, Playground};
 pub use handle::Handle;

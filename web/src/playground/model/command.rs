@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use highwater_history::RecordId;
+use highwater_messages::SeedsReply;
 use highwater_replay::Subject;
 use highwater_scenario::{Action, Event, Instant, Owner, Partition, Scenario, Span, Target};
 
@@ -44,6 +45,13 @@ pub enum Command {
     /// Keeps the present settings beside the run; with a scenario, then switches to that one.
     Compare(Option<Rc<Scenario>>),
     StopComparing,
+
+    /// Has the worker run the scenario on other seeds.
+    RunSeeds,
+    /// From the worker, about the request with this serial.
+    HearOfSeeds(u32, SeedsReply),
+    /// Cancels those runs, or closes their result.
+    DropSeeds,
 
     Draft(DraftCommand),
     RunDraft,

@@ -17,6 +17,7 @@ pub mod pace;
 pub mod picture;
 pub mod player;
 pub mod scale;
+pub mod seeds;
 pub mod side;
 pub mod side_bar;
 pub mod state;

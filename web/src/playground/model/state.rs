@@ -13,6 +13,7 @@ use super::document::{Document, Setup};
 use super::drafts::{DraftCommand, Drafts};
 use super::edit::{AFTERMATH, Edit};
 use super::history::History;
+use super::seeds::Seeds;
 use super::transport::{Clock, Cue, Transport};
 use super::ui::{Notice, Overlay, Selection, Ui};
 use super::work::Work;
@@ -28,6 +29,7 @@ pub struct State {
     pub history: Rc<History>,
     pub transport: Transport,
     pub ui: Ui,
+    pub seeds: Option<Rc<Seeds>>,
     /// Rises with each command.
     pub revision: u32,
     /// Rises with each change that the user makes to the document or the drafts.
@@ -77,6 +79,7 @@ impl State {
             history: work.history.clone(),
             transport: Transport { playing: work.playing, pace: work.pace, cue },
             ui: Ui::default(),
+            seeds: None,
             revision: 0,
             edits: 0,
             endless,
@@ -150,6 +153,16 @@ impl State {
             Command::Reset => self.reset(),
             Command::Compare(other) => self.compare(other),
             Command::StopComparing => self.replace(self.beside(None)),
+
+            Command::RunSeeds => {
+                self.seeds = Some(Rc::new(Seeds::ask(self.revision, self.scenario().clone())));
+            }
+            Command::HearOfSeeds(serial, reply) => {
+                if let Some(seeds) = self.seeds.as_mut().filter(|seeds| seeds.serial == serial) {
+                    Rc::make_mut(seeds).latest = reply;
+                }
+            }
+            Command::DropSeeds => self.seeds = None,
 
             Command::Draft(command) => self.draft(command),
             Command::RunDraft => self.run_draft(),
@@ -340,6 +353,8 @@ impl State {
         if document.text != self.document.text && self.drafts.open.is_some() {
             Rc::make_mut(&mut self.drafts).set_open_aside();
         }
+        self.seeds
+            .take_if(|it| !it.survives(&self.document.main.scenario, &document.main.scenario));
         (self.document, self.streak, self.ui.moved) = (document, None, None);
         self.edits += 1;
     }

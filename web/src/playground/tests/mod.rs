@@ -5,6 +5,7 @@ mod first_minute;
 mod keeping;
 mod limits;
 mod picture;
+mod seeds;
 
 use std::rc::Rc;
 

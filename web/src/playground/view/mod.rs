@@ -17,6 +17,7 @@ mod menu;
 mod overlays;
 mod pins;
 mod run;
+mod seeds;
 mod settings;
 mod strip;
 mod summary;

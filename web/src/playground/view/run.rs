@@ -8,6 +8,7 @@ use super::board::{BoardView, Mode};
 use super::foot::Foot;
 use super::summary::SummaryCard;
 use super::traffic::Traffic;
+use crate::playground::model::seeds::Seeds;
 use crate::playground::model::ui::{Display, Selection};
 use crate::playground::panels::{Panel, Panels};
 use crate::playground::scene::board::{keys, shared_racks};
@@ -24,6 +25,8 @@ pub struct Props {
     pub is_moving: bool,
     pub panels: Panels,
     pub display: Display,
+    #[prop_or_default]
+    pub seeds: Option<Rc<Seeds>>,
 }
 
 #[component]
@@ -43,7 +46,8 @@ pub fn RunView(props: &Props) -> Html {
             aria-label={tag.map_or("The run".into(), |tag| format!("Run {tag}"))}>
             if panels.has(Panel::Verdict) || panels.has(Panel::Counts) {
                 <SummaryCard summary={run.summary.clone()} panels={*panels} {tag} {is_main} {listed}
-                    hint={scene.hint.clone().filter(|_| is_main)} fix={scene.fix.clone()} />
+                    hint={scene.hint.clone().filter(|_| is_main)} fix={scene.fix.clone()}
+                    seeds={props.seeds.clone()} seed={scene.setup.scenario.seed} />
             }
             if mode.cards || mode.logs {
                 <div class="card picture">

@@ -7,10 +7,12 @@ use highwater_explain::count_label;
 use yew::prelude::*;
 
 use super::buttons::{CommandButton, use_send};
+use super::seeds::{SeedRanges, SeedsButton};
 use crate::glossary;
 use crate::playground::model::command::Command;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::inquiry::Fix;
+use crate::playground::model::seeds::Seeds;
 use crate::playground::model::ui::Selection;
 use crate::playground::panels::{Panel, Panels};
 use crate::playground::scene::hint::Hint;
@@ -28,12 +30,16 @@ pub struct Props {
     pub listed: Option<Count>,
     pub hint: Option<Hint>,
     pub fix: Option<Rc<Fix>>,
+    pub seeds: Option<Rc<Seeds>>,
+    pub seed: u64,
 }
 
 #[component]
 pub fn SummaryCard(props: &Props) -> Html {
     let Props { summary, panels, is_main, .. } = props;
     let verdict = &summary.verdict;
+    // A figure has no worker.
+    let offer = (*is_main && !panels.is_figure).then(|| html! { <SeedsButton /> });
     let tiles = |counts: &[(Count, u64)]| {
         html! {
             for &(count, value) in counts {
@@ -63,8 +69,9 @@ pub fn SummaryCard(props: &Props) -> Html {
                     { tiles(&summary.counts) }
                     <details class="fold">
                         <summary><span class="roomy">{ summary.fold_label() }</span></summary>
-                        <div class="unfolded">{ tiles(&summary.folded) }</div>
+                        <div class="unfolded">{ tiles(&summary.folded) }{ offer.clone() }</div>
                     </details>
+                    { offer }
                     if let Some(fix) = &props.fix {
                         <CommandButton class="button primary push"
                             command={Command::Edit(Edit::Replace(fix.scenario.clone()))}>
@@ -80,6 +87,9 @@ pub fn SummaryCard(props: &Props) -> Html {
                         <CommandButton command={command.clone()}>{ *label }</CommandButton>
                     }
                 </div>
+            }
+            if let Some(seeds) = &props.seeds {
+                <SeedRanges {seeds} seed={props.seed} />
             }
         </div>
     }
