@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use highwater_scenario::catalogue::{Scope, Slider};
 use highwater_scenario::scenario::{Cluster, Consumer, Producer};
-use highwater_scenario::{Client, Commit, Error, OnError, Owner, Plan, Release, Scenario, Setting};
+use highwater_scenario::{
+    Client, Commit, Error, OnError, Owner, Plan, Release, Scenario, Setting, Timing,
+};
 
 use super::knob::Shape;
 use super::scale::{Scale, Unit};
@@ -25,6 +27,7 @@ fields! {
         Brokers "brokers" "brokers" "How many brokers the cluster has.";
         Racks "racks" "racks" "Brokers are dealt out over this many racks, and replicas across them.";
         Latency "latency" "network delay" "One way, between any two nodes.";
+        Timing "timing" "node timing" "Measured: nodes take as long over their work as on real Kafka. Instant: they take no time, which is easier to follow but hides some races.";
         RackLatency "rack_latency" "delay between racks" "Added, one way, between brokers in different racks.";
         Writeback "writeback" "writeback" "How long an unsynced write stays only in the page cache.";
         Zookeeper "zookeeper" "ZooKeeper" "Run with ZooKeeper, not KRaft. Up to Kafka 3.9.";
@@ -116,6 +119,7 @@ impl Field {
             Self::ProducerClient | Self::ConsumerClient => {
                 Client::ALL.iter().for_each(|it| offer(it))
             }
+            Self::Timing => Timing::ALL.iter().for_each(|it| offer(it)),
             Self::OnError => OnError::ALL.iter().for_each(|it| offer(it)),
             Self::Commit => {
                 offer(&UNSET);
@@ -142,6 +146,7 @@ impl Field {
             Self::Brokers => &scenario.cluster.brokers,
             Self::Racks => &distinct(&scenario.cluster.racks).len(),
             Self::Latency => &scenario.cluster.latency,
+            Self::Timing => &scenario.cluster.timing,
             Self::RackLatency => &scenario.cluster.rack_latency,
             Self::Writeback => &scenario.cluster.writeback,
             Self::Zookeeper => &plan.rules.zookeeper,
@@ -184,6 +189,7 @@ impl Field {
         let consumer = || &scenario.consumers[index];
         match self {
             Self::Kafka => scenario.kafka != Release::DEFAULT,
+            Self::Timing => scenario.cluster.timing != Cluster::default().timing,
             Self::Writeback => scenario.cluster.writeback != Cluster::default().writeback,
             Self::Zookeeper => scenario.cluster.zookeeper.is_some(),
             Self::Elr => scenario.cluster.eligible_leader_replicas.is_some(),
@@ -211,6 +217,7 @@ impl Field {
             (Self::Brokers, _) => cluster.brokers = whole(text)?,
             (Self::Racks, _) => cluster.racks = racks(whole(text)?, cluster.brokers),
             (Self::Latency, _) => cluster.latency = text.parse()?,
+            (Self::Timing, _) => cluster.timing = text.parse()?,
             (Self::RackLatency, _) => cluster.rack_latency = text.parse()?,
             (Self::Writeback, _) => cluster.writeback = text.parse()?,
             (Self::Zookeeper, _) => cluster.zookeeper = Some(is_on),

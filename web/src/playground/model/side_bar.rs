@@ -35,6 +35,7 @@ fn listed(owner: Owner) -> &'static [(&'static str, bool)] {
             ("brokers", true),
             ("racks", false),
             ("latency", false),
+            ("timing", false),
             ("rack_latency", false),
             ("kafka", false),
         ],

@@ -176,3 +176,11 @@ fn a_comparison_shares_events_and_keeps_its_own_settings() {
     let labels: Vec<String> = differences(a, b).into_iter().map(|it| it.label).collect();
     assert_eq!(labels, ["acks", "enable.idempotence"]);
 }
+
+#[test]
+fn node_timing_is_written_to_the_file() {
+    let mut page = Page::opening();
+    page.set(Owner::Cluster, "timing", "instant");
+    assert!(page.work().text.contains("timing = \"instant\""));
+    assert_eq!(page.knob(Owner::Cluster, "timing").value, "instant");
+}

@@ -12,7 +12,7 @@ use crate::playground::model::scale::Scale;
 use crate::widgets::{Icon, Prose, Segments, Select, Slider, TextField};
 
 /// Choices that are no longer than this in all are shown side by side.
-const MAX_RADIO_CHARACTERS: usize = 15;
+const MAX_RADIO_CHARACTERS: usize = 14;
 
 /// How a control's new value takes effect.
 #[derive(Clone, PartialEq)]
