@@ -220,9 +220,15 @@ impl Cluster {
                 self.next_lookup = self.backoff(ctx, u32::MAX);
                 return failed;
             }
-            lost @ Heard::Lost { .. } => {
+            Heard::Lost { calls, timed_out } => {
+                // Any disconnect fails a refresh that is due, so the next one waits.
+                let was_due = self.expires.max(self.next_refresh) <= ctx.now;
+                if was_due && !self.awaits(Api::Metadata) {
+                    self.next_refresh = self.backoff(ctx, self.fruitless);
+                    self.fruitless = self.fruitless.saturating_add(1);
+                }
                 self.refresh();
-                return lost;
+                return Heard::Lost { calls, timed_out };
             }
             other => return other,
         }

@@ -6,7 +6,7 @@ use std::fmt::Display;
 
 use highwater_model_tests::dice::{Dice, line};
 
-/// Records are sent for this long, and faults are over before that.
+/// Records are sent for this long, and faults are over by then.
 const SENDING_SECONDS: u32 = 24;
 
 struct Draft {
@@ -14,6 +14,7 @@ struct Draft {
     text: String,
     kafka: &'static str,
     brokers: u32,
+    partitions: u32,
     /// The nodes that no fault has struck yet.
     clients: Vec<String>,
     servers: Vec<String>,
@@ -26,12 +27,13 @@ pub fn draw(seed: u64) -> String {
     let text = format!("version = 1\nkafka = \"{kafka}\"\nduration = \"36s\"\n");
     let servers = (1..=brokers).map(|id| format!("broker:{id}")).chain(["controller".into()]);
     let servers = servers.collect();
-    let mut draft = Draft { dice, text, kafka, brokers, clients: Vec::new(), servers };
+    let mut draft =
+        Draft { dice, text, kafka, brokers, partitions: 1, clients: Vec::new(), servers };
     draft.cluster();
     draft.topic();
     draft.producer();
     draft.group();
-    (0..draft.dice.between(1, 3)).for_each(|_| draft.fault());
+    (0..draft.dice.pick(&[1, 2, 2, 3, 3])).for_each(|_| draft.fault());
     draft.text
 }
 
@@ -69,7 +71,7 @@ impl Draft {
     fn topic(&mut self) {
         self.header("[[topics]]");
         self.set("name", "orders");
-        self.choose("partitions", &[1, 1, 2, 3, 4]);
+        self.partitions = self.choose("partitions", &[1, 1, 2, 3, 4]);
         self.choose("replication_factor", &[2, 3, 3, 3]);
         self.header("[topics.config]");
         self.choose("min.insync.replicas", &[1, 2, 2]);
@@ -92,8 +94,8 @@ impl Draft {
                 _ => {}
             }
         }
-        self.choose("request.timeout.ms", &[2000, 3000, 10_000]);
-        self.choose("delivery.timeout.ms", &[10_500, 120_000]);
+        let timeout = self.choose("request.timeout.ms", &[2000, 3000, 3000, 10_000]);
+        self.choose("delivery.timeout.ms", &[timeout + 2000, 120_000]);
         self.text += &self.dice.maybe(20, "max.in.flight.requests.per.connection", &[1]);
         self.text += &self.dice.maybe(20, "linger.ms", &[100, 400]);
         self.clients.push("producer:checkout".into());
@@ -103,7 +105,8 @@ impl Draft {
         let processing = self.dice.pick(&["5ms", "50ms", "100ms"]);
         let commit = self.dice.pick(&["auto", "auto", "sync", "async", "each", "before"]);
         let on_error = self.dice.pick(&["crash", "close", "skip", "skip_batch"]);
-        let mut config = line("group.id", "billing") + &line("auto.offset.reset", "earliest");
+        let reset = self.dice.pick(&["earliest", "earliest", "earliest", "latest"]);
+        let mut config = line("group.id", "billing") + &line("auto.offset.reset", reset);
         config += &self.dice.maybe(30, "isolation.level", &["read_committed"]);
         config += &self.dice.maybe(20, "max.poll.records", &[5]);
         if commit == "auto" {
@@ -132,9 +135,13 @@ impl Draft {
     }
 
     fn fault(&mut self) {
-        let on_client = self.dice.chance(30) && !self.clients.is_empty();
+        // Most faults on a follower do nothing, and a run without harm is too easy to agree with.
+        let leader = format!("broker:{}", self.dice.between(1, self.partitions.min(self.brokers)));
+        let on_client = self.dice.chance(35) && !self.clients.is_empty();
         let spared = if on_client { &mut self.clients } else { &mut self.servers };
-        let target = spared.remove(self.dice.between(0, spared.len() as u32 - 1) as usize);
+        let place = spared.iter().position(|it| *it == leader).filter(|_| self.dice.chance(70));
+        let any = self.dice.between(0, spared.len() as u32 - 1) as usize;
+        let target = spared.remove(place.unwrap_or(any));
         let mut actions = vec!["crash", "power_off", "stop", "pause", "cut", "cut", "slow"];
         match target.split(':').next() {
             Some("broker") => actions.extend(["wipe", "drop_replies"]),
@@ -143,7 +150,7 @@ impl Draft {
             _ => {}
         }
         self.header("[[events]]");
-        let (at, lasts) = (self.dice.between(7500, 14_000), self.dice.between(1000, 9000));
+        let (at, lasts) = (self.dice.between(7500, 14_000), self.dice.between(2000, 10_000));
         self.set("at", format!("{at}ms"));
         self.set("target", &target);
         let action = self.choose("do", &actions);

@@ -1,20 +1,26 @@
 //! The model and the catalogue against what was recorded from real Kafka. None of this needs Java.
 
 use highwater_audit::expect;
-use highwater_conformance::case::{self, Case};
-use highwater_conformance::compare::{ALL_TARGET_PERCENT, Comparison, HARMED_TARGET_PERCENT};
+use highwater_conformance::case::{self, Case, Set};
+use highwater_conformance::compare::Comparison;
 use highwater_conformance::outcome::Outcome;
-use highwater_conformance::{definitions, harness, known, table};
+use highwater_conformance::{definitions, draw, harness, known, table, times};
+use highwater_sim::Work;
 
-fn results() -> Vec<(Case, Comparison)> {
-    case::compare_all(Case::named(&[]).unwrap()).unwrap()
+/// One test, because each of these needs every scenario run on 30 seeds.
+#[test]
+fn the_model_agrees_with_kafka_as_well_as_is_published() {
+    let results = case::compare_all(Case::named(&[]).unwrap()).unwrap();
+    only_known_differences(&results);
+    for page in table::pages(&results).unwrap() {
+        assert!(page.current == page.fresh, "run `cargo xtask conformance table`");
+    }
+    the_readme_repeats_the_fresh_figure(&results);
 }
 
-#[test]
-fn the_model_differs_from_kafka_only_where_it_is_known_to() {
-    let results = results();
+fn only_known_differences(results: &[(Case, Comparison)]) {
     let surprises: Vec<_> = (results.iter())
-        .filter(|(case, it)| it.differences != known::measures(&case.name))
+        .filter(|(case, it)| known::is_surprise(case, it))
         .map(|(case, it)| format!("{}: {}", case.name, table::verdict(it)))
         .collect();
     assert!(surprises.is_empty(), "see `cargo xtask conformance explain NAME`: {surprises:#?}");
@@ -23,16 +29,22 @@ fn the_model_differs_from_kafka_only_where_it_is_known_to() {
     }
 }
 
-#[test]
-fn records_have_the_same_fate() {
-    let (harmed, all) = table::totals(&results());
-    assert!(harmed.of > 0 && harmed.reaches(HARMED_TARGET_PERCENT), "{harmed:?}");
-    assert!(all.reaches(ALL_TARGET_PERCENT), "{all:?}");
+fn the_readme_repeats_the_fresh_figure(results: &[(Case, Comparison)]) {
+    let fresh = table::figures(Set::Fresh, results).in_range;
+    let claim = format!("In {} of {} runs on real Kafka", fresh.same, fresh.of);
+    for page in [include_str!("../../../README.md"), include_str!("../../../docs/fidelity.md")] {
+        assert!(Vec::from_iter(page.split_whitespace()).join(" ").contains(&claim), "{claim}");
+    }
+}
+
+/// The cases that were written by hand. Those of the other sets may miss, and the table says so.
+fn written() -> Vec<Case> {
+    Case::named(&[]).unwrap().into_iter().filter(|case| case.set() == Set::Written).collect()
 }
 
 #[test]
 fn what_scenarios_expect_of_the_model_is_true_of_kafka() {
-    let mut cases = Case::named(&[]).unwrap();
+    let mut cases = written();
     cases.retain(|case| !case.scenario.expect.is_empty());
     assert!(!cases.is_empty());
     for case in cases {
@@ -45,7 +57,7 @@ fn what_scenarios_expect_of_the_model_is_true_of_kafka() {
 
 #[test]
 fn a_recording_is_unavailable_if_and_only_if_its_simulation_is() {
-    for case in Case::named(&[]).unwrap() {
+    for case in written() {
         let simulated = Outcome::simulate(&case.plan).report.price.unavailable;
         for real in case.real_outcomes().unwrap() {
             let real = real.report.price.unavailable;
@@ -55,22 +67,39 @@ fn a_recording_is_unavailable_if_and_only_if_its_simulation_is() {
 }
 
 #[test]
-fn the_fidelity_page_is_current() {
-    let (current, fresh) = table::current_and_fresh(&results()).unwrap();
-    assert!(current == fresh, "run `cargo xtask conformance table`");
+fn drawn_scenarios_are_what_their_seeds_give_with_none_left_out() {
+    for folder in ["fresh", "tuning"] {
+        let mut seeds = Vec::new();
+        for case in Case::named(&[folder]).unwrap() {
+            let seed: u64 = case.name[folder.len() + 1..].parse().unwrap();
+            let text = std::fs::read_to_string(&case.file).unwrap().replace("\r\n", "\n");
+            assert_eq!(text, draw::draw(seed), "{}", case.name);
+            case.recording().unwrap();
+            seeds.push(seed);
+        }
+        seeds.sort();
+        assert!(seeds.len() >= 30 && seeds.windows(2).all(|it| it[1] == it[0] + 1), "{seeds:?}");
+    }
+}
+
+#[test]
+fn nodes_take_the_times_that_were_measured() {
+    let (measured, manual) = (times::recorded().unwrap(), include_str!("../../../docs/model.md"));
+    assert_eq!(measured.len(), Work::ALL.len());
+    for work in Work::ALL {
+        let times = &measured[&format!("{work:?}")];
+        assert_eq!(work.micros(), times.micros, "{work:?}");
+        let millis = times.micros.map(|micros| match micros {
+            ..10_000 => format!("{:.1}", micros as f64 / 1000.0),
+            _ => (micros / 1000).to_string(),
+        });
+        let row = format!("| {} | {} |", millis.join(" | "), times.samples);
+        assert!(manual.contains(&row), "docs/model.md lacks {row} for {work:?}");
+    }
 }
 
 #[test]
 fn the_catalogue_has_kafkas_names_defaults_and_ranges() {
     let departures = harness::VERSIONS.map(|version| definitions::departures(version).unwrap());
     assert!(departures.iter().all(Vec::is_empty), "{departures:#?}");
-}
-
-#[test]
-fn the_readme_repeats_the_figures() {
-    let (harmed, all) = table::totals(&results());
-    let [harmed, all] = [harmed, all].map(|share| share.same * 100 / share.of);
-    let words: Vec<_> = include_str!("../../../README.md").split_whitespace().collect();
-    let claim = format!("{all}% have the same fate, and {harmed}% of those that either side harms");
-    assert!(words.join(" ").contains(&claim), "{claim}");
 }

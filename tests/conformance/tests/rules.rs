@@ -1,8 +1,9 @@
-//! The comparison can fail: a real run, altered in one way, is held against the unaltered runs.
+//! The comparison can fail: a real run, altered in one way, is held against itself.
 
 use highwater_conformance::case::Case;
-use highwater_conformance::compare::{Comparison, Measure};
+use highwater_conformance::compare::Ranges;
 use highwater_conformance::outcome::Outcome;
+use highwater_conformance::pair::{Measure, Pair};
 use highwater_history::Fact;
 use highwater_scenario::{BrokerId, Instant, Scenario, Span};
 
@@ -12,12 +13,28 @@ fn case(name: &str) -> Case {
     Case::named(&[name]).unwrap().remove(0)
 }
 
+/// A case's first real run, as it was and altered.
+fn altered(case: &Case, alter: impl FnOnce(&mut History)) -> [Outcome; 2] {
+    let real = case.real_outcomes().unwrap().remove(0);
+    let mut history = real.history.clone();
+    alter(&mut history);
+    [real, Outcome::judge(&case.plan, history)]
+}
+
 fn differences(name: &str, alter: impl FnOnce(&mut History)) -> Vec<Measure> {
     let case = case(name);
-    let real = case.real_outcomes().unwrap();
-    let mut history = real[0].history.clone();
-    alter(&mut history);
-    Comparison::new(&case.plan, Outcome::judge(&case.plan, history), real).differences
+    let [real, altered] = altered(&case, alter);
+    Pair::new(&case.plan, &real, &altered).differences
+}
+
+/// Takes back the acknowledgements of so many of the records that a cut-off leader loses.
+fn spare(count: u32) -> impl FnOnce(&mut History) {
+    let spared = 40..40 + count;
+    move |history| {
+        history.retain(
+            |(_, fact)| !matches!(fact, Fact::Acked { record, .. } if spared.contains(&record.index)),
+        );
+    }
 }
 
 /// The partitions that are there from the start stay so.
@@ -27,10 +44,28 @@ fn delay(history: &mut History) {
 }
 
 #[test]
-fn a_real_run_agrees_with_the_runs_that_it_is_one_of() {
-    for case in Case::named(&[]).unwrap() {
-        assert_eq!(differences(&case.name, |_| {}), [], "{}", case.name);
+fn a_real_run_agrees_with_itself() {
+    assert_eq!(differences("cut-off-leader-acks-1", |_| {}), []);
+}
+
+#[test]
+fn a_count_may_be_two_records_out_of_range_either_way_but_not_three() {
+    for (count, holds) in [(2, true), (3, false)] {
+        let runs = altered(&case("cut-off-leader-acks-1"), spare(count));
+        assert_eq!(Ranges::of(&runs[..1]).hold(&runs[1]), holds, "{count} fewer");
+        assert_eq!(Ranges::of(&runs[1..]).hold(&runs[0]), holds, "{count} more");
     }
+}
+
+#[test]
+fn harm_that_only_one_side_shows_is_out_of_range() {
+    let runs = ["healthy", "lost-reply-duplicates"].map(|name| {
+        let [real, _] = altered(&case(name), |_| {});
+        real
+    });
+    assert!(!Ranges::of(&runs[..1]).hold(&runs[1]));
+    assert!(!Ranges::of(&runs[1..]).hold(&runs[0]));
+    assert!(runs.iter().all(|run| Ranges::of(&runs).hold(run)));
 }
 
 #[test]
@@ -46,13 +81,7 @@ fn a_kind_of_harm_that_is_missing_differs() {
 
 #[test]
 fn too_few_records_lost_differs() {
-    let fewer = |history: &mut History| {
-        let dropped = |index| (40..55).contains(&index);
-        history.retain(
-            |(_, fact)| !matches!(fact, Fact::Acked { record, .. } if dropped(record.index)),
-        );
-    };
-    assert_eq!(differences("cut-off-leader-acks-1", fewer), [Measure::Records]);
+    assert_eq!(differences("cut-off-leader-acks-1", spare(15)), [Measure::Records]);
 }
 
 #[test]

@@ -81,6 +81,9 @@ impl ConsumerClient {
         records: &mut VecDeque<Delivery>,
     ) -> Result<(), ErrorCode> {
         self.left_poll = None;
+        if self.client == Client::Java {
+            self.fetcher.follow_leaders(&self.cluster);
+        }
         if self.follow_group(ctx) {
             // Before this poll's records are taken, so it covers only earlier ones.
             if self.client == Client::Java {

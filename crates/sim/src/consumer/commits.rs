@@ -134,17 +134,17 @@ impl ConsumerClient {
     /// record that the handler is still working on.
     #[inline]
     pub(super) fn auto_commit(&mut self, ctx: &mut Ctx) {
+        // The KIP-848 client waits until its last commit is answered.
+        if !self.commits.in_flight.is_empty() && self.cluster.settings.uses_consumer_protocol() {
+            return;
+        }
         while self
             .auto_commit_timer()
             .is_some_and(|timer| ctx.reached(timer.until, Timer::AutoCommit))
         {
             self.commits.restart_timer(ctx, &self.cluster.settings);
             let offsets = self.automatic_offsets();
-            // The KIP-848 client skips a turn while its last commit is unanswered.
-            let is_busy = self.cluster.settings.uses_consumer_protocol()
-                && !self.commits.in_flight.is_empty();
             if self.member.is_stable()
-                && !is_busy
                 && (self.client == Client::Java || offsets != self.commits.last_automatic)
             {
                 self.commits.last_automatic.clone_from(&offsets);

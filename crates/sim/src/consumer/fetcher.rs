@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Move, Offset, RecordId};
 use highwater_scenario::{
-    BrokerId, Commit, ConsumerId, Instant, OffsetReset, Partition, Setting, Settings,
+    BrokerId, Commit, ConsumerId, Instant, OffsetReset, Partition, Setting, Settings, Span,
 };
 
 use crate::cluster::Cluster;
@@ -50,6 +50,8 @@ struct Owned {
     asked: Option<BrokerId>,
     /// Of the leader that it last asked.
     leader_epoch: Option<LeaderEpoch>,
+    /// The epoch of a new leader that has yet to confirm the position.
+    unconfirmed: Option<LeaderEpoch>,
     is_buffered: bool,
     resume: Instant,
 }
@@ -105,9 +107,11 @@ impl Fetcher {
             .collect()
     }
 
-    /// They are past everything that `poll()` has returned, handled or not.
+    /// They are past everything that `poll()` has returned, handled or not. One that awaits a new
+    /// leader's word is left out, and so is not committed.
     pub fn positions(&self) -> Vec<(Partition, Position)> {
-        self.owned.iter().filter_map(|owned| Some((owned.partition, owned.position()?))).collect()
+        let valid = self.owned.iter().filter(|owned| owned.unconfirmed.is_none());
+        valid.filter_map(|owned| Some((owned.partition, owned.position()?))).collect()
     }
 
     pub fn take_first_positions(&mut self) -> Vec<(Partition, Position)> {
@@ -151,6 +155,7 @@ impl Fetcher {
                 stored: None,
                 asked: None,
                 leader_epoch: None,
+                unconfirmed: None,
                 is_buffered: false,
                 resume: ctx.now,
             };
@@ -171,6 +176,19 @@ impl Fetcher {
             self.buffered.retain(|buffered| buffered.0 != partition);
             self.owned[place].is_buffered = false;
             self.owned[place].move_to(ctx, self.consumer, position, Move::Seek);
+        }
+    }
+
+    /// On news of another leader, Java drops what it fetched from the old one and waits no longer
+    /// for that one's answer.
+    #[inline]
+    pub fn follow_leaders(&mut self, cluster: &Cluster) {
+        for owned in self.owned.iter_mut().filter(|owned| owned.position().is_some()) {
+            let Some((_, epoch)) = cluster.known_leader(owned.partition) else { continue };
+            if owned.leader_epoch.max(owned.unconfirmed).is_some_and(|old| old < epoch) {
+                (owned.unconfirmed, owned.asked, owned.is_buffered) = (Some(epoch), None, false);
+                self.buffered.retain(|buffered| buffered.0 != owned.partition);
+            }
         }
     }
 
@@ -252,11 +270,16 @@ impl Fetcher {
                 && owned.position().is_some()
                 && (may_validate || owned.leader_epoch == Some(epoch))
         };
+        let unconfirmed = self.owned.iter().filter(|owned| owned.unconfirmed.is_some());
+        let unconfirmed: Vec<_> = unconfirmed.map(|owned| owned.partition).collect();
         self.ask_leaders(ctx, cluster, Api::Fetch, &is_hungry, &|parts| {
+            // A fetch that does not wait stands for the request that asks where an epoch ends.
+            let checks =
+                parts.iter().any(|part| unconfirmed.binary_search(&part.partition).is_ok());
             Request::Fetch(Fetch {
                 replica: None,
                 read_committed: settings.reads_committed(),
-                max_wait: settings.span(Setting::FetchMaxWaitMs),
+                max_wait: if checks { Span::ZERO } else { settings.span(Setting::FetchMaxWaitMs) },
                 min_bytes: settings.number(Setting::FetchMinBytes),
                 partition_max_bytes: settings.number(Setting::MaxPartitionFetchBytes),
                 parts,
@@ -344,6 +367,10 @@ impl Fetcher {
             {
                 owned.asked = None;
             }
+            // A partition that was refused rests, and is still to be confirmed.
+            if answered == Some(Api::Fetch) && owned.resume <= ctx.now {
+                owned.unconfirmed = None;
+            }
         }
         result
     }
@@ -357,6 +384,7 @@ impl Fetcher {
         let Some(place) = self.find(asked.partition) else { return Ok(()) };
         let owned = &mut self.owned[place];
         if owned.is_buffered
+            || owned.unconfirmed > Some(asked.leader_epoch)
             || owned.position().is_none_or(|position| position.offset != asked.offset)
         {
             return Ok(());

@@ -144,20 +144,23 @@ impl Controller {
         }
     }
 
-    /// One at a time, so leadership may pass through a broker that is dead too, and a heartbeat
-    /// may yet save the next.
+    /// One at a time, so leadership may pass through a broker that is dead too. A periodic
+    /// check pauses after each, in which a heartbeat may save the next.
     pub(super) fn expire_sessions(&mut self, ctx: &mut Ctx) {
         while let Some((broker, _)) = self.next_to_lapse(ctx.plan).filter(|next| next.1 <= ctx.now)
         {
-            if !ctx.plan.rules.zookeeper {
+            if ctx.plan.rules.zookeeper {
+                let busy_until = self.sessions.iter().filter_map(|other| other.failing_over).max();
+                let done =
+                    busy_until.unwrap_or(ctx.now) + ZOOKEEPER_ELECTION * self.leaderships(broker);
+                self.sessions[broker.index()].failing_over = Some(done);
+                ctx.wake_at(done, Timer::Failover);
+            } else {
                 self.fence(ctx, broker);
-                return ctx.wake_after(BETWEEN_FENCINGS, Timer::Session);
+                if ctx.plan.rules.periodic_session_check {
+                    return ctx.wake_after(BETWEEN_FENCINGS, Timer::Session);
+                }
             }
-            let busy_until = self.sessions.iter().filter_map(|other| other.failing_over).max();
-            let done =
-                busy_until.unwrap_or(ctx.now) + ZOOKEEPER_ELECTION * self.leaderships(broker);
-            self.sessions[broker.index()].failing_over = Some(done);
-            ctx.wake_at(done, Timer::Failover);
         }
         self.watch_sessions(ctx);
     }
