@@ -71,6 +71,7 @@ impl Draft {
         self.set("brokers", self.brokers);
         self.vary(50, "latency", &["0s", "300us", "20ms", "150ms"]);
         self.vary(30, "writeback", &["0s", "2s"]);
+        self.vary(25, "timing", &["instant"]);
         if self.dice.chance(30) {
             let racks: Vec<_> = (0..self.brokers).map(|id| ["a", "b"][id as usize % 2]).collect();
             self.text += &format!("racks = {racks:?}\n");

@@ -42,10 +42,18 @@ fn a_healthy_run_is_never_unavailable_however_slow() {
 
 #[test]
 fn a_slow_link_is_latency() {
-    for target in ["producer:p", "broker:1", "broker:2"] {
-        let case = writing("all").at("10s", &format!("slow {target};by = '2s';for = '30s'"));
+    for link in ["producer:p", "broker:1;peers = ['producer:p']", "broker:2;peers = ['broker:1']"] {
+        let case = writing("all").at("10s", &format!("slow {link};by = '2s';for = '30s'"));
         case.expect(&format!("{NEVER};price.ack_max_us = '> 4000000'"));
     }
+}
+
+#[test]
+fn a_link_too_slow_for_a_heartbeat_costs_the_leader_its_session() {
+    // A round trip takes 4 s. A heartbeat times out after 2 s from 4.0, and after 4.5 s before.
+    let case = writing("1").at("10s", "slow broker:1;peers = ['controller'];by = '2s'");
+    case.expect("partitions.'orders/0'.leader = 2");
+    case.kafka("3.9").expect(&format!("{NEVER};partitions.'orders/0'.leader = 1"));
 }
 
 #[test]
@@ -73,17 +81,18 @@ fn a_partition_with_no_leader_counts_until_it_has_one() {
     let case = writing("1").with("replication_factor = 3", "replication_factor = 1");
     case.at("10s", "crash broker:1").expect(&for_seconds(110));
     let back = case.at("10s", "crash broker:1;for = '30s'");
-    // A broker takes 1.2 s to start.
-    back.expect("price.unavailable_us = '31200000..31500000'");
+    // A broker takes 0.85 to 1.5 s to start, and then applies metadata twice.
+    back.expect("price.unavailable_us = '30900000..31800000'");
     assert_eq!(obstacles(&back), [Leader(B1, Down), NoLeader, Leader(B1, Uninformed)]);
 }
 
 #[test]
 fn a_handover_lasts_until_the_new_leader_hears_of_it() {
     let case = writing("1").at("10s", "stop broker:1");
-    case.expect("price.unavailable_us = '1000..3000'");
-    let case = case.at("5s", "slow broker:2;peers = ['controller'];by = '1s'");
-    case.expect("price.unavailable_us = '1001000..1003000'");
+    // Metadata takes 33 to 116 ms to apply.
+    case.expect("price.unavailable_us = '33000..125000'");
+    let case = case.at("5s", "slow broker:2;peers = ['controller'];by = '500ms'");
+    case.expect("price.unavailable_us = '533000..625000'");
     assert_eq!(obstacles(&case), [Leader(B2, Uninformed)]);
 }
 

@@ -65,6 +65,11 @@ impl Case {
         self.fill("#cluster", fields)
     }
 
+    /// Nodes take no time, and every periodic check counts from time zero.
+    pub fn instant(&self) -> Self {
+        self.cluster("timing = 'instant'")
+    }
+
     pub fn brokers(&self, config: &str) -> Self {
         self.fill("#brokers", config)
     }

@@ -42,12 +42,12 @@ fn a_dead_members_partitions_wait_for_its_session_and_a_closed_ones_do_not() {
 
 #[test]
 fn a_frozen_member_is_evicted_and_its_work_is_done_twice() {
-    let member =
-        ("start = '5s';processing = '100ms';commit = 'sync'", "session.timeout.ms = 10000");
+    // c2 joins once c1 is at work on the only partition.
+    let (fields, config) = ("processing = '100ms';commit = 'sync'", "session.timeout.ms = 10000");
     let case = Case::new()
         .producer("rate = 100;count = 100", "")
-        .consumer(member.0, member.1)
-        .consumer(member.0, member.1);
+        .consumer(&format!("start = '5s';{fields}"), config)
+        .consumer(&format!("start = '9s';{fields}"), config);
     case.at("12s", "pause consumer:c1;for = '5s'").expect("groups.g.reprocessed = 0");
     let evicted = case.at("12s", "pause consumer:c1;for = '30s'");
     evicted.expect(
@@ -223,15 +223,15 @@ fn a_changed_session_timeout_reaches_the_coordinator() {
 
 #[test]
 fn an_evicted_member_finishes_what_it_committed_after_its_successor_has_gone_on() {
-    // c1 commits the first 50 at 11 s, and freezes with ten of them finished.
-    let fields = "start = '5s';processing = '100ms';commit = 'before'";
+    // c1 commits the first 50 at about 8.1 s, and freezes with nine or ten of them finished.
+    let fields = "processing = '100ms';commit = 'before'";
     let config = "session.timeout.ms = 10000;max.poll.records = 50";
     let case = Case::new()
         .producer("rate = 100;count = 100;keys = 1", "")
-        .consumer(fields, config)
-        .consumer(fields, config)
-        .at("12100ms", "pause consumer:c1;for = '30s'");
-    case.expect("groups.g = { processed = 100, reprocessed = 0 };causes.late_delivery = 40");
+        .consumer(&format!("start = '5s';{fields}"), config)
+        .consumer(&format!("start = '9s';{fields}"), config)
+        .at("9150ms", "pause consumer:c1;for = '30s'");
+    case.expect("groups.g = { processed = 100, reprocessed = 0 };causes.late_delivery = '40..41'");
     case.with("'30s'", "'5s'").expect("groups.g = { processed = 100, out_of_order = 0 }");
 }
 

@@ -15,4 +15,5 @@ mod replication;
 mod retention;
 mod sends;
 mod stalls;
+mod timing;
 mod transactions;

@@ -18,6 +18,7 @@ fn an_auto_created_topic_takes_the_brokers_defaults() {
     let replicated = case.brokers("default.replication.factor = 3;num.partitions = 2");
     replicated.expect("lost = 0;partitions.'orders/1'.isr = [1, 2, 3]");
     case.brokers("auto.create.topics.enable = false")
+        .lasting("121s")
         .expect("acked = 0;failed = 2;errors.TimeoutException = 2");
 }
 
@@ -54,13 +55,14 @@ fn a_key_does_not_fail_over_and_a_record_without_one_does() {
 
 #[test]
 fn adding_partitions_moves_keys_and_breaks_their_order() {
+    // They are static, so that the slow one has the first partition.
     let case = Case::new()
         .producer("count = 300;keys = 8", "metadata.max.age.ms = 1000")
         .consumer(
             "commit = 'sync';processing = '300ms'",
-            "metadata.max.age.ms = 1000;max.poll.records = 5",
+            "group.instance.id = 'a';metadata.max.age.ms = 1000;max.poll.records = 5",
         )
-        .consumer("commit = 'sync'", "metadata.max.age.ms = 1000");
+        .consumer("commit = 'sync'", "group.instance.id = 'b';metadata.max.age.ms = 1000");
     case.expect("groups.g = { processed = 300, out_of_order = 0 }");
     let grown = case.at("15s", "add_partitions topic:orders;to = 2");
     grown.expect("groups.g.processed = 300;causes.added_partitions = '> 0'");

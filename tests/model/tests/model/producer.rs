@@ -4,7 +4,7 @@ use highwater_history::Fact;
 
 use crate::case::Case;
 
-/// Writes are refused from 5 s to 45 s.
+/// Writes are refused from 5 s to 45 s. The record of 5 s may be appended before the leader knows.
 fn refused(fields: &str, config: &str) -> Case {
     let case = Case::new()
         .topic("min.insync.replicas = 3")
@@ -22,9 +22,10 @@ fn unanswered(fields: &str, config: &str) -> Case {
 fn retries_end_at_their_count_or_at_the_delivery_timeout() {
     refused("", "").expect("acked = 100;duplicated = 0;reordered = 0");
     let counted = refused("", "enable.idempotence = false;retries = 2;batch.size = 1");
-    counted.expect("failed = 50;errors.NOT_ENOUGH_REPLICAS = 150;errors.TimeoutException = 0");
+    counted
+        .expect("failed = 50;errors.NOT_ENOUGH_REPLICAS = '149..150';errors.TimeoutException = 0");
     let timed = refused("", "request.timeout.ms = 5000;delivery.timeout.ms = 10000");
-    timed.expect("failed = 50;errors.TimeoutException = '> 0';failed_but_written = 0");
+    timed.expect("failed = 50;errors.TimeoutException = '> 0';failed_but_written = '0..1'");
 }
 
 #[test]

@@ -36,7 +36,8 @@ fn each_transaction_ends_with_a_marker_that_takes_an_offset() {
 fn an_open_transaction_holds_back_everyones_records_until_it_times_out() {
     let case = transactional(5).with("count = 5", "count = 50").at("4500ms", "crash producer:p");
     let case = case.producer("start = '1s';count = 100", "").consumer("commit = 'sync'", COMMITTED);
-    case.lasting("69s").expect("acked = 100;groups.g.processed = 0");
+    // It times out after 60 s, and the coordinator looks every 10 s.
+    case.lasting("59s").expect("acked = 100;groups.g.processed = 0");
     case.lasting("71s").expect("groups.g = { processed = 100, phantom = 0, skipped = 0 }");
     case.with("read_committed", "read_uncommitted")
         .expect("groups.g.processed = 105;causes.read_uncommitted = 5");
@@ -101,11 +102,12 @@ fn a_transaction_makes_the_output_exactly_once_but_not_the_handlers_side_effects
 
 #[test]
 fn an_evicted_member_cannot_commit_its_transaction() {
-    let member = "start = '5s';processing = '100ms';output = 'out';commit = 'transaction'";
+    // c2 joins once c1 is at work on the only partition.
+    let member = "processing = '100ms';output = 'out';commit = 'transaction'";
     let case = Case::new().topic_named("out").producer("rate = 100;count = 100", "");
     let case = case
-        .consumer(member, "session.timeout.ms = 10000")
-        .consumer(member, "session.timeout.ms = 10000");
+        .consumer(&format!("start = '5s';{member}"), "session.timeout.ms = 10000")
+        .consumer(&format!("start = '9s';{member}"), "session.timeout.ms = 10000");
     let case = case.at("12s", "pause consumer:c1;for = '30s'");
     case.expect("duplicated = 0;acked = 200;failed = 100;errors.UNKNOWN_MEMBER_ID = '> 0'");
     case.with("'transaction'", "'sync'").expect("duplicated = 100");
