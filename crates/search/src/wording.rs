@@ -281,7 +281,10 @@ fn caveats(fix: &Fix) -> Vec<String> {
         [_, None] => "Whether service resumes with a broker down could not be judged.".to_owned(),
     });
     for (setting, caveat) in [
-        (Setting::FlushMessages, "The time that a disk sync takes is not simulated."),
+        (
+            Setting::FlushMessages,
+            "A sync takes the time of one measured disk, and yours may be slower.",
+        ),
         (
             Setting::EnableAutoOffsetStore,
             "The application must then store each offset after processing, or nothing is committed.",

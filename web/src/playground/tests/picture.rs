@@ -40,6 +40,8 @@ fn skipped_and_repeated_records_and_the_committed_mark_stay_in_view() {
     for (commit, look) in [("before", Look::Skipped), ("sync", Look::Repeated)] {
         let mut page = Page::opening();
         page.set(Owner::Cluster, "duration", "120s");
+        // Starting late, it is in the middle of a long first poll when it crashes.
+        page.set(CONSUMER, "start", "4500ms");
         page.set(CONSUMER, "processing", "9ms");
         page.set(CONSUMER, "commit", commit);
         page.seek(9_000);
@@ -50,6 +52,19 @@ fn skipped_and_repeated_records_and_the_committed_mark_stay_in_view() {
         let scene = page.scene();
         assert!(shows(&scene, look) && marks(&scene, LabelKind::Committed), "{commit}");
     }
+}
+
+#[test]
+fn a_comparison_shows_the_price_of_syncing_every_record() {
+    let lesson = include_str!("../../../../static/lessons/page-cache.toml");
+    let mut page = Page::open(&Work::from_text(lesson).unwrap());
+    page.send(Command::Compare(None));
+    page.set(TOPIC, "flush.messages", "1");
+    let outcomes = page.scene().outcomes;
+    let median = outcomes.iter().find(|it| it.label == "median ack").unwrap();
+    let [cached, synced] =
+        median.values.each_ref().map(|it| it.trim_end_matches(" ms").parse::<u32>().unwrap());
+    assert!(synced > cached, "{:?}", median.values);
 }
 
 #[test]
