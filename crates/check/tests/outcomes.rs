@@ -219,10 +219,14 @@ fn one_change_that_cures_two_guarantees_is_one_finding() {
 
 #[test]
 fn librdkafkas_order_is_cleared_only_with_idempotence() {
-    for (idempotent, outcome) in [(false, "not_judged"), (true, "none_found")] {
+    // With no fault nothing is retried, so that search finds nothing.
+    for (idempotent, faults, outcome) in
+        [(false, 0, "not_judged"), (false, 1, "broken"), (true, 1, "none_found")]
+    {
         let text =
             format!(r#"{{"queue.buffering.max.ms": 5, "enable.idempotence": {idempotent}}}"#);
-        let report = check(&[BROKER, ("producer.json", &text)], &[], &[InOrder]);
+        let files = support::files(&[BROKER, ("producer.json", &text)], &[]);
+        let report = support::run(&files, &Options { faults, ..options(&[InOrder]) });
         assert_eq!(table(&report), [format!("application events {outcome}")]);
     }
 }

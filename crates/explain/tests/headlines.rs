@@ -92,7 +92,8 @@ fn no_moment_is_good_news_once_a_group_has_stopped() {
     let lesson = include_str!("../../../static/lessons/offsets-topic.toml");
     for (text, from, headline) in [
         (&dead[..], 1_000_000, "Group g is stuck, with 99 records waiting."),
-        (lesson, 8_100_000, "Group billing is stuck, with 69 records waiting."),
+        // Records wait for this group only once the producer has found the new leader.
+        (lesson, 14_000_000, "Group billing is stuck, with 69 records waiting."),
     ] {
         let moments = moments(text);
         for (verdict, judgement) in moments.iter().filter(|it| it.1.at > Instant(from)) {
@@ -221,8 +222,12 @@ fn a_cause_is_credited_only_with_its_own_records() {
     let deposed = "10s cut broker:1 peers = ['broker:2', 'broker:3', 'controller'], for = '15s'";
     let crashed = "35s crash leader:t/0 for = '10s'";
     let text = said(&scenario(TOPIC, "config.acks = 0", "", &[deposed, crashed]));
-    assert!(text.starts_with("152 acknowledged records are gone. Broker 1 kept"), "{text}");
-    assert!(text.contains("That explains 151 of them."), "{text}");
+    // The cut takes 150, and more until Broker 1 hears that it is deposed. The crash takes one.
+    let (lost, rest) =
+        text.split_once(" acknowledged records are gone. Broker 1 kept").expect(&text);
+    let deposed_took = lost.parse::<u32>().unwrap() - 1;
+    assert!(deposed_took >= 150, "{text}");
+    assert!(rest.contains(&format!("That explains {deposed_took} of them.")), "{text}");
 
     let again = "35s cut broker:2 peers = ['broker:1', 'broker:3', 'controller'], for = '15s'";
     let text = said(&scenario(TOPIC, "config.acks = 1", "", &[deposed, again]));

@@ -407,9 +407,9 @@ fn a_fault_on_an_unused_link_delays_nothing() {
 
 #[test]
 fn added_partitions_wait_for_fresh_metadata() {
-    let add = "at = '10s', do = 'add_partitions', target = 'topic:orders', to = 3";
+    let add = "at = '10s', do = 'add_partitions', target = 'topic:orders', to = 2";
     story(&[(CONSUMER_CONFIG, ", 'metadata.max.age.ms' = 30000")], &[add])
-        .says(15, "Group billing does not know", "billing-1 reads orders/2")
+        .says(15, "Group billing does not know", "billing-1 reads orders/1")
         .says(50, "checkout has not used the new partitions", "");
     story(&[(CONSUMER, "client = 'librdkafka'\n")], &[add]).says(
         15,
