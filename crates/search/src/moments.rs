@@ -17,7 +17,8 @@ pub(crate) struct Moments {
     pub quiet: Instant,
     /// A write is on its way; on the leader only; on a follower too, and not yet acknowledged.
     writing: Vec<Instant>,
-    /// By consumer: it has a record in hand; has just finished one; has committed one in hand.
+    /// By consumer: it has a record in hand; has just finished one; has committed one in hand; has
+    /// nearly finished the one that was committed nearest the middle of its handling.
     reading: Vec<Vec<Instant>>,
 }
 
@@ -62,8 +63,14 @@ struct Aim {
 
 #[derive(Clone, Default)]
 struct Reader {
-    in_hand: Option<Offset>,
-    moments: [Option<Instant>; 3],
+    /// With the moment of its delivery.
+    in_hand: Option<(Offset, Instant)>,
+    /// When the record in hand was committed.
+    committed: Option<Instant>,
+    /// How far the most central commit was from either end of its record's handling. A commit
+    /// timer runs from the client's start, so other seeds move it by tens of milliseconds.
+    margin: Span,
+    moments: [Option<Instant>; 4],
 }
 
 impl Aim {
@@ -77,17 +84,25 @@ impl Aim {
             }
             Fact::Delivered { consumer, offset, .. } => {
                 let reader = &mut self.reading[consumer.index()];
-                reader.in_hand = Some(offset);
+                (reader.in_hand, reader.committed) = (Some((offset, moment)), None);
                 reader.moments[0].get_or_insert(moment);
             }
             Fact::Processed { consumer, offset, .. } => {
                 let reader = &mut self.reading[consumer.index()];
-                reader.in_hand.take_if(|held| *held == offset);
                 reader.moments[1].get_or_insert(moment);
+                let finished = reader.in_hand.take_if(|(held, _)| *held == offset);
+                if let Some(((_, delivered), committed)) = finished.zip(reader.committed) {
+                    let margin = (committed - delivered).min(moment - committed);
+                    if margin > reader.margin {
+                        reader.margin = margin;
+                        reader.moments[3] = Some(committed + (moment - committed) * 3 / 4);
+                    }
+                }
             }
             Fact::Committed { consumer, offset, .. } => {
                 let reader = &mut self.reading[consumer.index()];
-                if reader.in_hand.is_some_and(|held| held < offset) {
+                if reader.in_hand.is_some_and(|(held, _)| held < offset) {
+                    reader.committed.get_or_insert(moment);
                     reader.moments[2].get_or_insert(moment);
                 }
             }
