@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use highwater_scenario::{Instant, Node, Outage, Plan, Setting, Settings, Span};
+use highwater_scenario::{Instant, Node, Outage, Plan, Rules, Setting, Settings, Span};
 
 use super::Replicas;
 use crate::protocol::{BrokerEpoch, Image, Request, Response, Standing, Version};
@@ -14,6 +14,8 @@ use crate::runtime::{
 const CONTROLLED_SHUTDOWN_LIMIT: Span = Span::seconds(300);
 /// The first wait before registering again, and between heartbeats while starting.
 const EAGER: Span = Span::millis(100);
+/// The longest that a ZooKeeper client waits before it connects again.
+const ZOOKEEPER_RETRY: Span = Span::seconds(1);
 
 #[derive(Clone)]
 pub struct Lifecycle {
@@ -106,8 +108,11 @@ impl Lifecycle {
         if self.epoch.is_some() && self.fetched.is_none() && self.metadata_log.ready_and_idle(ctx) {
             self.metadata_log.poll(ctx, Request::FetchImage { seen: self.seen });
         }
-        if ctx.reached(self.next_heartbeat, Timer::Heartbeat) && self.heartbeats.ready_and_idle(ctx)
-        {
+        if !ctx.reached(self.next_heartbeat, Timer::Heartbeat) || self.heartbeats.in_flight() > 0 {
+            return;
+        }
+        let timeout = patient(ctx.plan, pace(ctx.plan, replicas.settings()).1);
+        if self.heartbeats.ready(ctx) {
             let stopping = matches!(self.stage, Stage::Stopping { .. });
             let request = match self.epoch {
                 Some(epoch) => Request::BrokerHeartbeat { epoch, seen: self.seen, stopping },
@@ -116,9 +121,23 @@ impl Lifecycle {
                     clean_epoch: self.clean_epoch,
                 },
             };
-            let timeout = patient(ctx.plan, pace(ctx.plan, replicas.settings()).1);
             self.heartbeats.call(ctx, request, timeout);
+        } else if ctx.reached(self.next_heartbeat + timeout, Timer::Heartbeat) {
+            self.try_later(ctx, replicas);
         }
+    }
+
+    /// After a heartbeat that timed out or could not be sent, or a registration that was refused.
+    fn try_later(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
+        let (interval, timeout) = pace(ctx.plan, replicas.settings());
+        let wait = match ctx.plan.rules {
+            Rules { zookeeper: true, .. } => ctx.rng.backoff(EAGER, ZOOKEEPER_RETRY, self.failures),
+            Rules { heartbeat_times_out_in_interval: true, .. } => interval,
+            _ => ctx.rng.backoff(EAGER, timeout, self.failures),
+        };
+        self.failures = self.failures.saturating_add(1);
+        self.next_heartbeat = ctx.after(wait);
+        ctx.wake_at(self.next_heartbeat, Timer::Heartbeat);
     }
 
     /// New metadata, once the time that applying it takes is over.
@@ -147,23 +166,19 @@ impl Lifecycle {
                 self.fetched = Some((ctx.done(Work::Metadata), image));
             }
             Heard::Response(_, Response::Registered(Some(epoch))) => self.epoch = Some(epoch),
-            Heard::Response(_, Response::Registered(None)) => {
-                self.next_heartbeat = ctx.now + ctx.rng.backoff(EAGER, interval, self.failures);
-                self.failures += 1;
-            }
+            Heard::Response(_, Response::Registered(None)) => self.try_later(ctx, replicas),
             Heard::Response(_, Response::Standing(standing)) => self.heed(ctx, standing, interval),
             Heard::Lost { calls, timed_out: true }
-                if lane == Lane::BrokerHeartbeat
-                    && ctx.plan.rules.heartbeat_times_out_in_interval
-                    && !calls.is_empty() =>
+                if lane == Lane::BrokerHeartbeat && !calls.is_empty() =>
             {
-                self.next_heartbeat = ctx.after(interval);
+                self.try_later(ctx, replicas);
             }
             _ => {}
         }
     }
 
     fn heed(&mut self, ctx: &mut Ctx, standing: Standing, interval: Span) {
+        self.failures = 0;
         let mut wait = interval;
         match (self.stage, standing) {
             (Stage::Stopping { .. }, Standing::MayExit) => ctx.exit = Some(Outage::Stop),

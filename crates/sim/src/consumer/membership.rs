@@ -7,7 +7,10 @@ use highwater_scenario::{Assignor, Client, ConsumerId, Instant, Partition, Setti
 use super::client::ConsumerClient;
 use crate::assignor;
 use crate::protocol::{Api, Claim, GroupReply, GroupRequest, MemberId, Membership, Subscriber};
-use crate::runtime::{Ctx, Timer};
+use crate::runtime::{Channel, Ctx, Timer};
+
+/// On one connection of a Java consumer.
+const MAX_IN_FLIGHT: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -25,6 +28,7 @@ enum State {
 #[derive(Clone)]
 pub struct Member {
     id: MemberId,
+    has_id: bool,
     generation: u32,
     state: State,
     /// An assignment for the next poll to take up.
@@ -42,6 +46,7 @@ impl Member {
     pub fn new(ctx: &mut Ctx, consumer: ConsumerId) -> Self {
         Self {
             id: MemberId { consumer, serial: ctx.outside.unique_id() },
+            has_id: ctx.plan.consumers[consumer.index()].instance_id.is_some(),
             generation: 0,
             state: State::Outside,
             incoming: None,
@@ -182,6 +187,7 @@ impl ConsumerClient {
         let settings = &self.cluster.settings;
         Box::new(Claim {
             member: self.member.membership(),
+            has_id: self.member.has_id,
             session_timeout: settings.span(Setting::SessionTimeoutMs),
             rebalance_timeout: settings.span(Setting::MaxPollIntervalMs),
             assignor: settings.assignor(),
@@ -218,8 +224,13 @@ impl ConsumerClient {
             return self.keep_alive(ctx);
         }
         let interval = settings.span(Setting::HeartbeatIntervalMs);
+        // The classic Java client does not wait for the last one to be answered.
+        let overlaps = self.client == Client::Java && !by_heartbeat;
+        let has_room = |channel: &mut Channel| {
+            !channel.awaits(Api::Heartbeat) || (overlaps && channel.in_flight() < MAX_IN_FLIGHT)
+        };
         if ctx.reached(self.member.next_call, Timer::Heartbeat)
-            && self.coordinator(ctx).is_some_and(|channel| !channel.awaits(Api::Heartbeat))
+            && self.coordinator(ctx).is_some_and(has_room)
         {
             let request = match by_heartbeat {
                 true => GroupRequest::ConsumerGroupHeartbeat(self.claim()),
@@ -264,6 +275,7 @@ impl ConsumerClient {
         }
         let member = &mut self.member;
         match result {
+            Ok(GroupReply::IdGiven) => (member.has_id, member.state) = (true, State::Prepared),
             Ok(GroupReply::Joined { generation, leads, members }) => {
                 member.generation = generation;
                 member.assigned_from = leads.then(|| self.cluster.partition_counts.clone());

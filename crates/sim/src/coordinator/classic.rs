@@ -40,6 +40,7 @@ impl Members {
                 }
                 place
             }
+            (Err(_), None) if !claim.has_id => return Ok(Some(GroupReply::IdGiven)),
             (Err(_), None) => {
                 self.welcome(ctx, image);
                 self.admit(ctx, &claim, claim.session_timeout)

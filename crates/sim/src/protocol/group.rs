@@ -34,6 +34,8 @@ pub struct Position {
 pub struct Claim {
     /// Generation 0 asks to be let in.
     pub member: Membership,
+    /// Whether a coordinator has given it that id yet.
+    pub has_id: bool,
     pub session_timeout: Span,
     pub rebalance_timeout: Span,
     pub assignor: Assignor,
@@ -73,6 +75,8 @@ pub enum GroupRequest {
 #[derive(Clone)]
 pub enum GroupReply {
     Done,
+    /// Kafka's MEMBER_ID_REQUIRED: a new dynamic member must join again, with the id it is given.
+    IdGiven,
     /// The leader gets the members, with what each claims to own.
     Joined {
         generation: u32,

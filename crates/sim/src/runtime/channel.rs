@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use highwater_scenario::{Instant, Node, Setting, Settings, Span};
 
-use super::{ConnId, Ctx, Lane, Reply, Timer};
+use super::{ConnId, Ctx, Lane, Reply, TICK, Timer};
 use crate::protocol::{Api, Request, Response};
 use crate::view::Countdown;
 
@@ -157,7 +157,9 @@ impl Channel {
     /// The channel must be ready.
     #[inline]
     pub fn call(&mut self, ctx: &mut Ctx, request: Request, timeout: Span) {
-        self.expect(ctx, request.api(), timeout);
+        // A timeout that ends just as its owner wakes for something else is seen or missed by chance.
+        let is_missed = self.dialing.times_itself && ctx.toss();
+        self.expect(ctx, request.api(), timeout + TICK * is_missed.into());
         let enforced = if self.dialing.times_itself { Span::FOREVER } else { timeout };
         ctx.wire.request(self.conn(), request, Some(enforced));
     }

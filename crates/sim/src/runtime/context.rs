@@ -89,6 +89,12 @@ impl Ctx<'_> {
         }
     }
 
+    /// Decides a race between threads. With no time taken there is none.
+    #[inline]
+    pub fn toss(&mut self) -> bool {
+        self.plan.timing == Timing::Measured && self.rng.below(2) == 0
+    }
+
     /// Whether `at` has come. If not, `timer` wakes the node then.
     #[inline]
     pub fn reached(&mut self, at: Instant, timer: Timer) -> bool {

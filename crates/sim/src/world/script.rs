@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use highwater_history::Fact;
 use highwater_scenario::plan::{Action, Event, Target};
-use highwater_scenario::{Config, Instant, Node, Outage, Plan, Timing};
+use highwater_scenario::{Config, Instant, Node, Outage, Plan};
 
 use super::{Process, World};
 use crate::controller::Admin;
@@ -222,8 +222,8 @@ impl World {
         let Some(mut missed) = self.hosts[index].frozen.take() else { return };
         facts.push(Fact::Resumed { node });
         self.network.paused.retain(|&other| other != node);
-        let clock_first =
-            self.plan.timing == Timing::Measured && self.hosts[index].rng.below(2) == 0;
+        let mut clock_first = false;
+        self.with(index, facts, |_, ctx| clock_first = ctx.toss());
         missed.sort_by_cached_key(|due| match *due {
             Due::Overdue(conn) if self.network.polls(conn) => 0,
             Due::Overdue(_) | Due::Wake { .. } if clock_first => 1,
