@@ -94,12 +94,12 @@ fn a_restarted_broker_is_away_until_it_has_started() {
 
 #[test]
 fn a_restarted_controller_is_away_until_it_has_started() {
-    // It takes 0.7 to 2.3 s. Broker 1 asks to hand over as soon as it can connect.
+    // It takes 0.7 to 2.3 s. Broker 1 asks to hand over with each heartbeat, so those are frequent.
     let case = Case::new().lasting("25s").at("1s", "crash controller;for = '19s'");
-    let case = case.at("10s", "stop broker:1");
+    let case = case.brokers("broker.heartbeat.interval.ms = 100").at("10s", "stop broker:1");
     let is_handover = |fact: &Fact| matches!(fact, Fact::BecameLeader { epoch, .. } if epoch.0 > 0);
-    assert_first(&case, is_handover, 20_707..=22_550);
-    assert_first(&case.instant(), is_handover, 20_000..=20_100);
+    assert_first(&case, is_handover, 20_707..=22_700);
+    assert_first(&case.instant(), is_handover, 20_000..=20_250);
 }
 
 #[test]
