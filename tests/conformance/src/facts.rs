@@ -301,7 +301,7 @@ const ABANDONMENTS: [(&str, Abandonment); 3] = [
 ];
 
 /// The exceptions in which the Java client wraps protocol errors.
-const EXCEPTIONS: [(&str, ErrorCode); 13] = [
+const EXCEPTIONS: [(&str, ErrorCode); 15] = [
     ("NetworkException", ErrorCode::NetworkException),
     ("NotLeaderOrFollowerException", ErrorCode::NotLeaderOrFollower),
     ("NotEnoughReplicasException", ErrorCode::NotEnoughReplicas),
@@ -315,6 +315,9 @@ const EXCEPTIONS: [(&str, ErrorCode); 13] = [
     ("RebalanceInProgressException", ErrorCode::RebalanceInProgress),
     ("FencedInstanceIdException", ErrorCode::FencedInstanceId),
     ("OffsetOutOfRangeException", ErrorCode::OffsetOutOfRange),
+    // What a transaction that must be aborted throws.
+    ("KafkaException", ErrorCode::TransactionAborted),
+    ("TransactionAbortableException", ErrorCode::TransactionAborted),
 ];
 
 fn choose<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T> {
