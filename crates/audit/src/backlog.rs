@@ -102,16 +102,21 @@ impl Reading<'_> {
             records.filter(|&(.., standing)| standing != Standing::Aborted)
         };
         let written_at = |record| ledger.get(record).map(|record| record.written_at());
-        let (_, oldest, _) = records_from(from).next()?;
+        let oldest = records_from(from).next().and_then(|(_, record, _)| written_at(record));
+        // A group at work needs its coordinator even while it has nothing to commit.
+        let is_uncoordinated = self.has_lost_coordinator();
+        if oldest.is_none() && !(is_uncoordinated && self.owner.is_some()) {
+            return None;
+        }
         let settings = self.owner.map(|owner| config.consumer(owner));
         let hindrance = self.hindrance();
         let forming = if hindrance.is_none() { self.time_to_form() } else { Span::ZERO };
         // No member can commit before its group has formed.
         let formed_at = self.owner.and(self.group.joined_at).unwrap_or(Instant::ZERO);
         let is_overdue =
-            *now - written_at(oldest)?.max(formed_at) > forming + self.time_to_commit();
+            oldest.is_some_and(|at| *now - at.max(formed_at) > forming + self.time_to_commit());
         let is_absent = matches!(hindrance, Some((_, Hindrance::Absent(_))));
-        if !is_overdue && !is_absent && !self.has_lost_coordinator() {
+        if !is_overdue && !is_absent && !is_uncoordinated {
             return None;
         }
 

@@ -175,6 +175,10 @@ impl PartitionBook {
             return;
         }
         let record = books.ledger.entry(record);
+        // A leader that thaws stores old requests, whose retries its successor already has.
+        if !by_leader && record.stored.is_some() && record.blame.is_none() {
+            return;
+        }
         let sent = record.sends > 0;
         if original.is_none() {
             record.partition = Some(self.partition);

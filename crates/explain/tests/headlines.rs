@@ -92,8 +92,7 @@ fn no_moment_is_good_news_once_a_group_has_stopped() {
     let lesson = include_str!("../../../static/lessons/offsets-topic.toml");
     for (text, from, headline) in [
         (&dead[..], 1_000_000, "Group g is stuck, with 99 records waiting."),
-        // Records wait for this group only once the producer has found the new leader.
-        (lesson, 14_000_000, "Group billing is stuck, with 69 records waiting."),
+        (lesson, 8_100_000, "Group billing is stuck, with 69 records waiting."),
     ] {
         let moments = moments(text);
         for (verdict, judgement) in moments.iter().filter(|it| it.1.at > Instant(from)) {

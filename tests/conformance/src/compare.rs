@@ -42,6 +42,7 @@ pub struct Verdict {
     pub in_range: bool,
     /// Against the run with the scenario's own seed, which is what a user sees first.
     pub own_seed: Pair,
+    pub near_own_seed: bool,
     /// The place of the simulated run that is most like it, and how the two compare.
     pub closest: (usize, Pair),
 }
@@ -67,6 +68,7 @@ impl Comparison {
             Verdict {
                 in_range: ranges.hold(run),
                 own_seed: Pair::new(plan, run, &simulated[0]),
+                near_own_seed: Ranges::of(&simulated[..1]).hold(run),
                 closest: closest.expect("there are seeds"),
             }
         };

@@ -1,9 +1,10 @@
 //! What a set of scenarios comes to.
 
-use highwater_audit::expect;
+use highwater_audit::{Count, expect};
 
 use crate::case::Case;
 use crate::compare::{Comparison, Ranges};
+use crate::outcome::Kind;
 use crate::pair::{Pair, Share};
 
 /// Later runs count in no figure, since nobody adds runs to a scenario that agrees.
@@ -20,6 +21,8 @@ pub struct Figures {
     pub matched: Share,
     /// Harmed records with the same fate in a real run as under the scenario's own seed.
     pub fates: Share,
+    /// Real runs within the leeway of the run with the scenario's own seed.
+    pub near_own_seed: Share,
     /// Second real runs within the leeway of the first, and harmed records with one fate in both.
     pub real_in_range: Share,
     pub real_fates: Share,
@@ -35,7 +38,9 @@ impl Figures {
             })
         };
         let verdicts = || runs().map(|(_, (_, verdict))| verdict);
-        let harmful = runs().filter(|(_, (run, _))| !run.harms().is_empty());
+        // A group that starts at `latest` misses records with no fault at all.
+        let is_harm = |&(name, _): &Kind| name != Count::BeforeStart.field();
+        let harmful = runs().filter(|(_, (run, _))| run.harms().keys().any(is_harm));
         let twice = || results.iter().filter(|(_, it)| it.real.len() >= 2);
         let ranges = results.iter().flat_map(|(_, it)| it.ranges.0.values());
         let expectations = runs().map(|(case, (run, _))| {
@@ -48,6 +53,7 @@ impl Figures {
             widths: ranges.map(|range| range.end() - range.start()).collect(),
             matched: verdicts().map(|it| Share::one(it.closest.1.differences.is_empty())).sum(),
             fates: verdicts().map(|it| it.own_seed.harmed).sum(),
+            near_own_seed: verdicts().map(|it| Share::one(it.near_own_seed)).sum(),
             real_in_range: twice()
                 .map(|(_, it)| Share::one(Ranges::of(&it.real[..1]).hold(&it.real[1])))
                 .sum(),

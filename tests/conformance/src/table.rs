@@ -61,7 +61,8 @@ pub fn summary(results: &Results) -> String {
             let (mean, widest) = (it.mean_width(), it.widths.iter().max().unwrap_or(&0));
             format!("{}.{}, {widest}", mean / 10, mean % 10)
         }),
-        share("Second real runs within 2 records of the first", |it| it.real_in_range),
+        share("Within 2 records: a real run and one simulated run", |it| it.near_own_seed),
+        share("Within 2 records: two real runs", |it| it.real_in_range),
         share("Real runs that one simulated run matches", |it| it.matched),
         share("Harmed records with the same fate: real and simulated", |it| it.fates),
         share("Harmed records with the same fate: real and real", |it| it.real_fates),

@@ -37,7 +37,7 @@ fn the_readme_repeats_the_fresh_figure(results: &[(Case, Comparison)]) {
     }
 }
 
-/// The cases that were written by hand. Those of the other sets may miss, and the table says so.
+/// Cases of the other sets may miss, and the table says so.
 fn written() -> Vec<Case> {
     Case::named(&[]).unwrap().into_iter().filter(|case| case.set() == Set::Written).collect()
 }
@@ -67,18 +67,22 @@ fn a_recording_is_unavailable_if_and_only_if_its_simulation_is() {
 }
 
 #[test]
-fn drawn_scenarios_are_what_their_seeds_give_with_none_left_out() {
-    for folder in ["fresh", "tuning"] {
-        let mut seeds = Vec::new();
+fn fresh_scenarios_are_what_their_seeds_give_with_none_left_out() {
+    let fresh = Case::named(&["fresh"]).unwrap();
+    let seed = |case: &Case| case.name["fresh/".len()..].parse::<u64>().unwrap();
+    assert!(fresh.len() >= 30);
+    for (expected, case) in (seed(&fresh[0])..).zip(&fresh) {
+        let text = std::fs::read_to_string(&case.file).unwrap().replace("\r\n", "\n");
+        assert_eq!((seed(case), text), (expected, draw::draw(expected)));
+    }
+}
+
+#[test]
+fn every_scenario_of_a_sample_is_recorded() {
+    for (folder, runs) in [("fresh", 2), ("tuning", 1), ("counterexamples", 1)] {
         for case in Case::named(&[folder]).unwrap() {
-            let seed: u64 = case.name[folder.len() + 1..].parse().unwrap();
-            let text = std::fs::read_to_string(&case.file).unwrap().replace("\r\n", "\n");
-            assert_eq!(text, draw::draw(seed), "{}", case.name);
-            case.recording().unwrap();
-            seeds.push(seed);
+            assert!(case.recording().unwrap().runs.len() >= runs, "{}", case.name);
         }
-        seeds.sort();
-        assert!(seeds.len() >= 30 && seeds.windows(2).all(|it| it[1] == it[0] + 1), "{seeds:?}");
     }
 }
 

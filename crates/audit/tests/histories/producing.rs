@@ -1,6 +1,6 @@
 use highwater_audit::Count;
 use highwater_history::{
-    Election, Entry, ErrorCode, Fact, Offset, Pid, RecordId, Source, Truncation,
+    Election, Entry, ErrorCode, Fact, LeaderEpoch, Offset, Pid, RecordId, Source, Truncation,
 };
 use highwater_scenario::{BrokerId, Node, Outage, Span};
 
@@ -181,4 +181,18 @@ fn the_digest_depends_on_facts_and_their_times() {
     assert_eq!(digest(0, 0), digest(0, 0));
     assert_ne!(digest(0, 0), digest(1, 0));
     assert_ne!(digest(0, 0), digest(0, 1));
+}
+
+#[test]
+fn a_deposed_leaders_late_copy_does_not_make_an_expired_record_lost() {
+    let mut script = Script::new();
+    script.elect(2, Election::InSync).write(0..1, &[2]);
+    let (broker, partition, entry) =
+        (BrokerId(1), ORDERS, Entry::Record { record: record(0), transaction: None });
+    let epoch = LeaderEpoch(0);
+    script.fact(Fact::Appended { broker, partition, offset: Offset(0), epoch, entry });
+    script.truncate(1, 0, Truncation::Diverged { leader: BrokerId(2) });
+    script.fact(Fact::LogStartMoved { broker: BrokerId(2), partition, to: Offset(1) });
+    let report = script.explained_by(&[]);
+    assert_eq!((report.lost, report.expired), (0, 1));
 }

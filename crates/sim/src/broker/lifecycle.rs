@@ -70,6 +70,8 @@ impl Lifecycle {
         self.seen = Some(image.version);
         self.stage = Stage::Running;
         self.next_heartbeat = ctx.now + ctx.head_start(pace(ctx.plan, settings).0);
+        // Its session is already running, so it cannot wait until then to connect.
+        self.heartbeats.ready(ctx);
     }
 
     pub fn boot(&mut self, ctx: &mut Ctx) {

@@ -150,6 +150,7 @@ impl Broker {
             Timer::Metadata => self.follow_controller(ctx),
             Timer::CoordinatorLoad => {
                 self.load_coordinators(ctx);
+                // So that `settle` finishes what the old coordinator had begun.
                 self.replicas.news.committed = true;
             }
             Timer::Shutdown => ctx.exit = Some(Outage::Stop),

@@ -391,7 +391,7 @@ impl Fetcher {
         }
         match found {
             Found::Data { batches, .. } => {
-                owned.is_buffered = true;
+                (owned.is_buffered, owned.unconfirmed) = (true, None);
                 self.buffered.push_back((asked.partition, batches.into_iter()));
             }
             Found::Diverged { .. } if cluster.settings.offset_reset() == OffsetReset::None => {

@@ -238,6 +238,7 @@ impl ConsumerClient {
             };
             self.ask(ctx, request);
             self.member.next_call = if by_heartbeat { Instant::NEVER } else { ctx.after(interval) };
+            ctx.wake_at(self.member.next_call, Timer::Heartbeat);
         }
     }
 

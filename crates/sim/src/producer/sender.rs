@@ -47,6 +47,7 @@ impl ProducerClient {
     /// Java looks at `request.timeout.ms` only when its sender wakes, and sleeps up to that long.
     /// Behind a full connection records join one open batch and wake nobody, so it can be late.
     fn notice_timeouts(&mut self, ctx: &mut Ctx) {
+        // One tick more, so that the first waking sees even a call that `Channel::call` made late.
         let timeout = self.cluster.timeout() + TICK;
         if self.client == Client::Java
             && (std::mem::take(&mut self.woken) || ctx.now >= self.last_woken + timeout)

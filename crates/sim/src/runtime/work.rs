@@ -4,6 +4,7 @@ use highwater_scenario::{Instant, Node, Plan, Span, Timing};
 
 use super::Rng;
 
+/// The names are also the keys of `tests/conformance/times.json`.
 #[derive(Clone, Copy, Debug)]
 pub enum Work {
     Request,

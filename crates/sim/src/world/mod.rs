@@ -207,6 +207,9 @@ impl World {
                 process.handle(ctx, input);
             }
         });
+        if host == 0 && !self.admin.is_empty() {
+            self.administer(facts);
+        }
     }
 
     /// Lets a node act, and takes its process down if it chose to exit.

@@ -271,9 +271,13 @@ impl World {
         }
     }
 
-    /// The administrator is not on the network, and waits for a controller that is down.
-    fn administer(&mut self, facts: &mut Vec<Fact>) {
-        if self.hosts[0].status == Status::Running && self.hosts[0].frozen.is_none() {
+    /// The administrator is not on the network, and waits for a controller that is not at work.
+    pub(super) fn administer(&mut self, facts: &mut Vec<Fact>) {
+        let host = &self.hosts[0];
+        if host.status == Status::Running
+            && host.frozen.is_none()
+            && host.process.is_listening(self.now)
+        {
             for admin in std::mem::take(&mut self.admin) {
                 self.with(0, facts, |process, ctx| {
                     if let Process::Controller(controller) = process {

@@ -109,7 +109,12 @@ impl World {
     }
 
     pub fn flights(&self) -> Vec<Flight> {
-        let flights = self.agenda.packets().map(|(id, arrives, packet)| {
+        // A SYN that is yet to be sent again is not on its way.
+        let waits = |packet: &Packet| {
+            packet.sent > self.now && matches!(packet.payload, Payload::Connect | Payload::Accept)
+        };
+        let packets = self.agenda.packets().filter(|(.., packet)| !waits(packet));
+        let flights = packets.map(|(id, arrives, packet)| {
             let mut records = Vec::new();
             match &packet.payload {
                 Payload::Request(Request::Produce(produce)) => {
