@@ -68,5 +68,5 @@ test("it works in highwater.html, from disk", async ({ page }) => {
   await page.goto(pathToFileURL(`${SITE}/highwater.html`).href);
   await button(page, "Pause").click();
   await runSeeds(page);
-  await expect(ranges(page)).toContainText("No harm was found in 30 runs.", SLOWLY);
+  await expect(ranges(page)).toContainText("No record came to harm in 30 runs.", SLOWLY);
 });

@@ -12,14 +12,18 @@ pub fn spread_verdict(spread: &Spread) -> Verdict {
     let runs = plural(ended, if spread.stopped.is_empty() { "run" } else { "finished run" });
     let headline = match (ended, harmed) {
         (0, _) => "No run reached its end.".to_owned(),
-        (_, 0) => format!("No harm was found in {runs}."),
+        (_, 0) => format!("No record came to harm in {runs}."),
         _ => format!("Records came to harm in {} of {runs}.", number(harmed)),
     };
     let doubts: Vec<_> = stopped(spread).into_iter().chain(faulty(spread)).collect();
     let (tone, detail) = match occurring(spread).next() {
         Some((gravest, _)) if harmed > 0 => (tone(gravest), doubts.join(" ")),
         _ if !doubts.is_empty() => (Tone::Warning, doubts.join(" ")),
-        _ => (Tone::Neutral, "Another seed may still find some.".to_owned()),
+        _ => (
+            Tone::Neutral,
+            "Another seed may still do harm, and records that only wait are not counted."
+                .to_owned(),
+        ),
     };
     Verdict { tone, headline, detail }
 }

@@ -44,7 +44,11 @@ fn finding_nothing_is_no_promise() {
     let verdict = spread_verdict(&spread);
     assert_eq!(
         (verdict.tone, &*verdict.headline, &*verdict.detail),
-        (Tone::Neutral, "No harm was found in 3 runs.", "Another seed may still find some.")
+        (
+            Tone::Neutral,
+            "No record came to harm in 3 runs.",
+            "Another seed may still do harm, and records that only wait are not counted."
+        )
     );
     assert!(spread_harms(&spread, 1).is_empty());
 }

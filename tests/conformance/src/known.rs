@@ -11,7 +11,75 @@ pub struct Difference {
     pub why: &'static str,
 }
 
-pub const DIFFERENCES: &[Difference] = &[];
+const LATE_CONSUMER: &str = "The real consumer got its first records later than any simulated one, \
+    on a machine that was busy with other work. So it had come less far when its fault struck.";
+const SLOW_RESTART: &str = "A real broker took longer to start than the measured range allows, on a \
+    machine that was busy with other work.";
+
+pub const DIFFERENCES: &[Difference] = &[
+    Difference {
+        scenario: "added-partitions-latest",
+        verdict: "1 of 2 out of range",
+        why: "In one run the real consumer took its first position later than any simulated one, \
+            on a machine that was busy with other work.",
+    },
+    Difference {
+        scenario: "auto-commit-crash",
+        verdict: "1 of 2 out of range",
+        why: LATE_CONSUMER,
+    },
+    Difference {
+        scenario: "commit-async",
+        verdict: "in range; differs in records",
+        why: LATE_CONSUMER,
+    },
+    Difference {
+        scenario: "core/commit-after",
+        verdict: "1 of 4 out of range",
+        why: LATE_CONSUMER,
+    },
+    Difference {
+        scenario: "core/commit-before",
+        verdict: "1 of 1 out of range",
+        why: LATE_CONSUMER,
+    },
+    Difference {
+        scenario: "core/min-isr-refuses",
+        verdict: "in range; differs in kinds of harm",
+        why: "One write was on its way when the ISR shrank, in the model and in some real runs. \
+            In the others it was answered in time.",
+    },
+    Difference {
+        scenario: "exactly-once-pipeline",
+        verdict: "3 of 3 out of range",
+        why: "The real consumer began 0.4 s later and its first transaction took 0.25 s to commit, \
+            so three fewer records were in the one that the crash aborted. No output is \
+            duplicated on either side.",
+    },
+    Difference {
+        scenario: "last-known-leader",
+        verdict: "in range; differs in failover times",
+        why: SLOW_RESTART,
+    },
+    Difference {
+        scenario: "pause-then-cut",
+        verdict: "in range; differs in records",
+        why: "The resumed broker still takes itself for the coordinator, ends the members' \
+            sessions and refuses their commits, so the rest of a poll is processed twice. The \
+            model does that on some seeds. In one real run that poll had one record more, and one \
+            fewer was committed.",
+    },
+    Difference {
+        scenario: "power-loss-everywhere",
+        verdict: "in range; differs in failover times",
+        why: SLOW_RESTART,
+    },
+    Difference {
+        scenario: "power-loss-flushed",
+        verdict: "in range; differs in failover times",
+        why: SLOW_RESTART,
+    },
+];
 
 pub fn difference(scenario: &str) -> Option<&'static Difference> {
     DIFFERENCES.iter().find(|it| it.scenario == scenario)

@@ -125,3 +125,35 @@ fn a_new_coordinator_refuses_requests_while_it_loads() {
     assert_eq!(refusals(&case.instant()), []);
     case.expect("groups.g = { processed = 1200, reprocessed = 0, lag = 0 }");
 }
+
+#[test]
+fn brokers_hear_from_a_controller_that_lost_power_only_briefly() {
+    // It is back before their polls time out, and has forgotten their connections.
+    let case = Case::new()
+        .lasting("40s")
+        .producer("count = 300", "")
+        .at("5s", "power_off controller;for = '1s'")
+        .at("12s", "stop broker:1");
+    let is_handover = |fact: &Fact| matches!(fact, Fact::BecameLeader { epoch, .. } if epoch.0 > 0);
+    assert_first(&case, is_handover, 12_000..=12_200);
+}
+
+#[test]
+fn no_broker_is_fenced_for_the_time_that_its_first_connect_takes() {
+    let case = Case::new().lasting("20s").cluster("latency = '300ms'");
+    let case = case.brokers("broker.session.timeout.ms = 3000");
+    let fencings = firsts(&case, |at, fact| matches!(fact, Fact::Fenced { .. }).then_some(at));
+    assert_eq!(fencings, []);
+}
+
+#[test]
+fn a_member_that_waits_for_its_commit_goes_on_sending_heartbeats() {
+    // The commit at 10 s gets no answer. The member gives its coordinator up at about 16 s, so its
+    // session lasts until about 21 s. With one heartbeat only, it would end at 17 s.
+    let case = Case::new()
+        .lasting("30s")
+        .producer("count = 200", "")
+        .consumer("commit = 'sync'", "session.timeout.ms = 6000;heartbeat.interval.ms = 1000")
+        .at("10s", "drop_replies coordinator:g;peers = ['consumer:c1']");
+    assert_first(&case, |fact| matches!(fact, Fact::MemberLeft { .. }), 20_000..=22_500);
+}

@@ -33,7 +33,7 @@ fields! {
         Zookeeper "zookeeper" "ZooKeeper" "Run with ZooKeeper, not KRaft. Up to Kafka 3.9.";
         Elr "eligible_leader_replicas" "eligible leader replicas" "Remember which replicas outside the ISR are still complete. From Kafka 4.0.";
         Duration "duration" "length of the run" "Simulated time.";
-        Seed "seed" "seed" "Varies the network's jitter and the clients' random choices.";
+        Seed "seed" "seed" "Varies the network's jitter, the time that nodes take, and which member gets which partition.";
     }
     [Topic] {
         Partitions "partitions" "partitions" "How many logs the topic is split into. Each has its own leader, and one consumer of a group reads it.";
