@@ -37,6 +37,7 @@ pub fn spread_harms(spread: &Spread, here: u64) -> Vec<String> {
         let (runs, [low, high, some]) =
             (plural(ended, "run"), [least, most, above_zero].map(number));
         let range = match least {
+            _ if ended == 1 && spread.stopped.is_empty() => format!("{high} in the only run"),
             _ if ended == 1 => format!("{high} in the only run that ended"),
             _ if least == most => format!("{high} in each of {runs}"),
             0 => format!("0 to {high} over {runs}, and some in {some} of them"),

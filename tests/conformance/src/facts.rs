@@ -301,7 +301,7 @@ const ABANDONMENTS: [(&str, Abandonment); 3] = [
 ];
 
 /// The exceptions in which the Java client wraps protocol errors.
-const EXCEPTIONS: [(&str, ErrorCode); 15] = [
+const EXCEPTIONS: [(&str, ErrorCode); 16] = [
     ("NetworkException", ErrorCode::NetworkException),
     ("NotLeaderOrFollowerException", ErrorCode::NotLeaderOrFollower),
     ("NotEnoughReplicasException", ErrorCode::NotEnoughReplicas),
@@ -315,6 +315,8 @@ const EXCEPTIONS: [(&str, ErrorCode); 15] = [
     ("RebalanceInProgressException", ErrorCode::RebalanceInProgress),
     ("FencedInstanceIdException", ErrorCode::FencedInstanceId),
     ("OffsetOutOfRangeException", ErrorCode::OffsetOutOfRange),
+    // The model has no code for a group that is gone. Its member is as unknown.
+    ("GroupIdNotFoundException", ErrorCode::UnknownMemberId),
     // What a transaction that must be aborted throws.
     ("KafkaException", ErrorCode::TransactionAborted),
     ("TransactionAbortableException", ErrorCode::TransactionAborted),

@@ -99,7 +99,7 @@ fn compare(cases: Vec<Case>) -> Result<bool> {
     for (case, it) in &results {
         let real = table::harms(&case.plan, &Ranges::of(&it.real));
         let simulated = table::harms(&case.plan, &it.ranges);
-        println!("{:32}{} (real: {real}; simulated: {simulated})", case.name, table::verdict(it));
+        println!("{:31} {} (real: {real}; simulated: {simulated})", case.name, table::verdict(it));
     }
     print!("\n{}", table::summary(&results).replace("**", ""));
     Ok(!results.iter().any(|(case, it)| known::is_surprise(case, it)))

@@ -23,7 +23,7 @@ pub struct Args {
     /// A scenario file, or `-` for standard input
     scenario: PathBuf,
     /// Use this seed instead of the file's
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = seed, allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Run this many seeds in a row, starting with that one, and add each count's range
     #[arg(long, value_name = "N", value_parser = number_of_seeds, allow_negative_numbers = true)]
@@ -46,6 +46,10 @@ const HEADLINE_COUNTS: [Count; 9] = {
     use Count::*;
     [Sent, Acked, Failed, Lost, Duplicated, Reordered, Processed, Reprocessed, Skipped]
 };
+
+fn seed(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+}
 
 fn number_of_seeds(text: &str) -> Result<u64, String> {
     let number = text.parse().ok().filter(|number| (1..=MAX_SEEDS).contains(number));

@@ -18,7 +18,7 @@ pub use network::{Arrival, ConnId, Lane, Network, POLL_TIMEOUT, Packet, Payload,
 pub use outside::Outside;
 pub use rng::Rng;
 pub use tally::Tally;
-pub use work::Work;
+pub use work::{Load, Work};
 
 use highwater_scenario::Span;
 

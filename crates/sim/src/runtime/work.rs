@@ -57,3 +57,32 @@ impl Work {
         Span(micros[half]) + rng.within(Span(micros[half + 1] - micros[half]))
     }
 }
+
+/// Requests a second, above which a server counts as busy.
+const BUSY: u32 = 120;
+
+/// How many requests have reached a server lately. A request's time was measured on a nearly idle
+/// server. Charged to a busy one, it would make a bottleneck that nobody has measured.
+#[derive(Clone, Copy, Default)]
+pub struct Load {
+    second: u64,
+    requests: u32,
+    in_last_second: u32,
+}
+
+impl Load {
+    #[inline]
+    pub fn count(&mut self, now: Instant) {
+        let second = now.0 / Span::seconds(1).0;
+        if second != self.second {
+            let in_last_second = if second == self.second + 1 { self.requests } else { 0 };
+            *self = Self { second, requests: 0, in_last_second };
+        }
+        self.requests = self.requests.saturating_add(1);
+    }
+
+    #[inline]
+    pub fn is_busy(self) -> bool {
+        self.requests.max(self.in_last_second) > BUSY
+    }
+}

@@ -16,7 +16,8 @@ use crate::consumer::Consumer;
 use crate::controller::{Admin, Controller};
 use crate::producer::Producer;
 use crate::runtime::{
-    Agenda, Arrival, Ctx, Due, Input, Network, Outside, Packet, Payload, Rng, Tally, Wire, Work,
+    Agenda, Arrival, Ctx, Due, Input, Load, Network, Outside, Packet, Payload, Rng, Tally, Wire,
+    Work,
 };
 use crate::view::Status;
 pub use footprint::Footprint;
@@ -52,6 +53,7 @@ struct Host {
     stop_pending: bool,
     start_pending: bool,
     rng: Rng,
+    load: Load,
     process: Process,
 }
 
@@ -86,6 +88,7 @@ impl World {
                 stop_pending: false,
                 start_pending: false,
                 rng,
+                load: Load::default(),
                 process,
             }
         };
@@ -186,6 +189,10 @@ impl World {
         if let Some(frozen) = &mut self.hosts[host].frozen {
             return frozen.push(due);
         }
+        if matches!(due, Due::Packet(Packet { payload: Payload::Request(_), .. })) {
+            self.hosts[host].load.count(self.now);
+        }
+        let is_busy = self.hosts[host].load.is_busy();
         let is_up = !matches!(self.hosts[host].status, Status::Down(_));
         self.with(host, facts, |process, ctx| {
             let input = match due {
@@ -201,7 +208,7 @@ impl World {
                 },
             };
             if let Some(input) = input.filter(|_| is_up) {
-                if matches!(input, Input::Request { .. }) {
+                if matches!(input, Input::Request { .. }) && !is_busy {
                     ctx.spend(Work::Request);
                 }
                 process.handle(ctx, input);

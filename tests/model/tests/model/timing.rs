@@ -157,3 +157,11 @@ fn a_member_that_waits_for_its_commit_goes_on_sending_heartbeats() {
         .at("10s", "drop_replies coordinator:g;peers = ['consumer:c1']");
     assert_first(&case, |fact| matches!(fact, Fact::MemberLeft { .. }), 20_000..=22_500);
 }
+
+#[test]
+fn the_time_of_a_request_makes_no_bottleneck_in_a_busy_cluster() {
+    for producer in ["client = 'librdkafka';rate = 300", "rate = 20000"] {
+        let price = Case::new().lasting("5s").producer(producer, "").expect("failed = 0").price;
+        assert!(price.ack_median.0 < 20_000, "{producer}: {:?}", price.ack_median);
+    }
+}
