@@ -36,6 +36,8 @@ for (const viewport of [ui.LAPTOP, ui.PHONE]) {
       await expect(panel(page, "verdict")).toContainText("Its leader, Broker 1, is down");
       await expect(page.locator(".hint")).toContainText("broker.session.timeout.ms");
       await expect(count(page, "lost")).toHaveText(SOME, { timeout: 60_000 });
+      // The elected broker takes a moment to learn of it, and the verdict says so meanwhile.
+      await expect(panel(page, "verdict")).not.toContainText("not yet in office", { timeout: 60_000 });
       await button(page, "Pause").click();
       await expect(button(page, "Try acks=all")).toBeVisible();
       await expectInView(panel(page, "verdict"), ...logs(page), page.locator(".log .cell.lost"), mark(page, "lost"), radio(page, "all"));
