@@ -170,6 +170,9 @@ pub fn count(count: Count) -> &'static str {
         Count::Lost => "Records that were acknowledged, and are not in the leader's log.",
         Count::Stranded => "Acknowledged records that are stored but cannot be read yet.",
         Count::Expired => "Records that retention has deleted.",
+        Count::Compacted => {
+            "Records that compaction has removed, because a later one has the same key."
+        }
         Count::FailedButWritten => "Records that were reported as failed, yet are in the log.",
         Count::Duplicated => "Extra copies of records in the log.",
         Count::Reordered => "Records that are stored behind one that was sent later.",

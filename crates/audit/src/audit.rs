@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use highwater_history::{Chunks, ErrorCode, Fact, Offset, RecordId, Source};
+use highwater_history::{Chunks, ErrorCode, Exit, Fact, Offset, RecordId, Source};
 use highwater_scenario::plan::Action;
 use highwater_scenario::{
-    BrokerId, Config, ConsumerId, GroupId, Instant, LinkFault, Node, Outage, Partition, Plan, Span,
-    TopicId,
+    BrokerId, Config, ConsumerId, GroupId, Instant, LinkFault, Node, Outage, Partition, Plan,
+    Setting, Span, TopicId,
 };
 
 use crate::availability::Availability;
@@ -15,9 +15,10 @@ use crate::digest::Digest;
 use crate::group::GroupBook;
 use crate::ledger::{Ledger, Outcome, Record};
 use crate::log::Cell;
+use crate::operations::Operations;
 use crate::partition::{Books, PartitionBook, Process, Truncated};
 use crate::violation::Violations;
-use crate::{Invariant, Report};
+use crate::{Cause, Invariant, Report};
 
 /// Watches a history. A clone is cheap, and shares what has not changed since.
 #[derive(Clone)]
@@ -40,6 +41,7 @@ pub struct Audit {
     /// By `ErrorCode`.
     pub(crate) errors: Vec<u64>,
     pub(crate) availability: Availability,
+    pub(crate) operations: Operations,
     pub(crate) violations: Violations,
 }
 
@@ -60,6 +62,7 @@ impl Audit {
             slowed: Vec::new(),
             errors: vec![0; ErrorCode::ALL.len()],
             availability: Availability::new(&plan),
+            operations: Operations::default(),
             violations: Violations::default(),
             plan,
         }
@@ -73,6 +76,9 @@ impl Audit {
             Fact::EventFired { event, .. } => self.follow_settings(event),
             Fact::Stopping { node: Node::Broker(broker) } => self.broker_stops(broker),
             Fact::Down { node: Node::Broker(broker), how } => self.broker_down(broker, how),
+            Fact::Exiting { node: Node::Broker(broker), why: Exit::DiskFull } => {
+                self.processes[broker.index()].is_halting = true;
+            }
             Fact::Down { node: Node::Producer(producer), .. } => {
                 self.exits.push((now, Source::Producer(producer)));
             }
@@ -89,6 +95,11 @@ impl Audit {
                 let (book, mut books) = self.open(partition);
                 book.change(state, election, &mut books);
             }
+            Fact::ReplicasChanged { partition, ref state } => self.open(partition).0.place(state),
+            Fact::Compacted { broker, partition, offset } => {
+                let (book, mut books) = self.open(partition);
+                book.compact(broker, offset, &mut books);
+            }
             Fact::BecameLeader { broker, partition, epoch } => {
                 self.open(partition).0.became_leader(broker, epoch, now);
             }
@@ -100,10 +111,7 @@ impl Audit {
                 let (book, mut books) = self.open(partition);
                 book.truncate(broker, to, why, &mut books);
             }
-            Fact::LogStartMoved { broker, partition, to } => {
-                let (book, mut books) = self.open(partition);
-                book.move_log_start(broker, to, &mut books);
-            }
+            Fact::LogStartMoved { broker, partition, to } => self.expire(broker, partition, to),
             Fact::HighWatermark { broker, partition, offset } => {
                 let (book, mut books) = self.open(partition);
                 book.raise_high_watermark(broker, offset, &mut books);
@@ -135,7 +143,8 @@ impl Audit {
             _ => self.observe_consuming(fact),
         }
         self.absences.observe(fact);
-        self.availability.observe(now, fact, &self.config);
+        self.operations.observe(now, fact);
+        self.availability.observe(now, fact, &self.config, &self.processes);
     }
 
     fn observe_consuming(&mut self, fact: &Fact) {
@@ -240,11 +249,10 @@ impl Audit {
     /// Every partition has a leader and a full ISR, with equal logs and nothing uncommitted.
     pub fn cluster_caught_up(&self) -> bool {
         self.books().all(|book| {
-            let level =
-                book.replicas.iter().all(|replica| replica.log.end() == book.high_watermark);
+            let level = book.members().all(|replica| replica.log.end() == book.high_watermark);
             level
                 && book.serving(&self.processes).is_some()
-                && book.state.isr.len() == book.replicas.len()
+                && book.state.isr.len() == book.members().count()
         })
     }
 
@@ -316,16 +324,40 @@ impl Audit {
         }
     }
 
+    fn expire(&mut self, broker: BrokerId, partition: Partition, to: Offset) {
+        let (plan, settings) = (self.plan.clone(), self.config.topic(partition.topic).clone());
+        let retention = settings.span(Setting::RetentionMs);
+        let is_early = |record: RecordId, stored_for: Span| match record.source {
+            Source::Producer(id) if !settings.dates_on_append() => {
+                let age = plan.producers[id.index()].timestamp_age;
+                age > Span::ZERO && stored_for < retention && stored_for + age > retention
+            }
+            _ => false,
+        };
+        let (book, mut books) = self.open(partition);
+        book.move_log_start(broker, to, is_early, &mut books);
+    }
+
     fn broker_stops(&mut self, broker: BrokerId) {
         let last_outage = Some((self.now, Outage::Stop));
+        let taken_down_by = self.operations.is_rolling(broker).then_some(Cause::RollingRestart);
         let process = &mut self.processes[broker.index()];
-        *process = Process { down: false, stopping: true, last_outage, ..*process };
+        *process = Process { down: false, stopping: true, last_outage, taken_down_by, ..*process };
     }
 
     fn broker_down(&mut self, broker: BrokerId, how: Outage) {
         let last_outage = Some((self.now, how));
         let process = &mut self.processes[broker.index()];
-        *process = Process { down: true, stopping: false, last_outage, ..*process };
+        let has_exited = process.down && process.last_outage.is_some_and(|it| it.1 == Outage::Stop);
+        let taken_down_by = match how {
+            _ if std::mem::take(&mut process.is_halting) => Some(Cause::DiskFull),
+            Outage::Stop => process.taken_down_by,
+            Outage::Wipe if has_exited && self.operations.is_rolling(broker) => {
+                process.taken_down_by
+            }
+            _ => None,
+        };
+        *process = Process { down: true, stopping: false, last_outage, taken_down_by, ..*process };
     }
 
     fn sent(

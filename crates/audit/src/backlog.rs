@@ -99,7 +99,9 @@ impl Reading<'_> {
         let Audit { config, ledger, now, .. } = self.audit;
         let records_from = |offset| {
             let records = self.log.records(offset..self.book.high_watermark);
-            records.filter(|&(.., standing)| standing != Standing::Aborted)
+            records
+                .filter(|&(.., standing)| standing != Standing::Aborted)
+                .filter(|&(offset, ..)| !self.log.is_gap(offset))
         };
         let written_at = |record| ledger.get(record).map(|record| record.written_at());
         let oldest = records_from(from).next().and_then(|(_, record, _)| written_at(record));
@@ -208,7 +210,7 @@ impl Reading<'_> {
         let joining_since = if self.owner.is_none() { self.group.started_at } else { progress_at };
         let since = waits_since.max(progress_at).max(joining_since).max(self.book.led_since);
         let consumers = &self.audit.plan.consumers;
-        let processing = self.owner.map_or(Span::ZERO, |it| consumers[it.index()].processing);
+        let processing = self.owner.map_or(Span::ZERO, |it| consumers[it.index()].slowest());
         self.audit.now - since > forming + processing * 2 + SLACK
     }
 

@@ -70,10 +70,13 @@ impl PartitionBook {
 
     pub fn truncate(&mut self, broker: BrokerId, to: Offset, why: Truncation, books: &mut Books) {
         let slot = self.slot(broker);
+        let was_rolled =
+            books.processes[broker.index()].taken_down_by == Some(Cause::RollingRestart);
         let by_disk = match why {
             Truncation::PowerLoss => Some(Cause::PowerLoss),
+            Truncation::DiskLoss if was_rolled => Some(Cause::WipedInRoll),
             Truncation::DiskLoss => Some(Cause::DiskLoss),
-            Truncation::Diverged { .. } => None,
+            Truncation::Diverged { .. } | Truncation::Reassigned => None,
         };
         let (replica, at) = (&self.replicas[slot], books.now);
         let end = replica.log.end();
@@ -81,7 +84,8 @@ impl PartitionBook {
         // An uncommitted write dies with its leader, on disk or not, when another can take over.
         let replaceable = self.state.isr.iter().any(|&member| member != broker);
         for (offset, cell) in replica.log.cells(to.max(replica.log.start)..end) {
-            let mut others = self.replicas.iter().filter(|other| other.broker != broker);
+            let mut others =
+                self.replicas.iter().filter(|it| it.broker != broker && !it.is_removed);
             if others.any(|other| other.log.holds(offset, cell)) {
                 continue;
             }
@@ -94,11 +98,18 @@ impl PartitionBook {
                 let died = replaceable && !record.once_readable && record.broker == Some(broker);
                 let cause = if died { Cause::LeaderDied } else { cause };
                 record.blame.get_or_insert(Blame { cause, broker: Some(broker), at });
+            } else if why == Truncation::Reassigned {
+                record.blame.get_or_insert(Blame {
+                    cause: Cause::ReplicasMoved,
+                    broker: Some(broker),
+                    at,
+                });
             }
         }
         let replica = &mut self.replicas[slot];
         replica.log.truncate(to);
         replica.published = replica.published.min(to);
+        replica.wiped_in_roll = by_disk == Some(Cause::WipedInRoll);
         replica.hole_until = if by_disk.is_some() { end.max(replica.hole_until) } else { to };
     }
 
@@ -125,12 +136,13 @@ fn left_behind(
 ) -> Blame {
     let cause = if election != Election::Unclean && offset < heir.hole_until && record.once_readable
     {
-        Cause::LastReplicaStanding
+        if heir.wiped_in_roll { Cause::WipedInRoll } else { Cause::LastReplicaStanding }
     } else {
         let since = record.written_at();
         displaced(record.broker, since, election, processes)
     };
-    let heir_at_fault = matches!(cause, Cause::LastReplicaStanding | Cause::UncleanElection);
+    let heir_at_fault =
+        matches!(cause, Cause::LastReplicaStanding | Cause::WipedInRoll | Cause::UncleanElection);
     Blame { cause, broker: if heir_at_fault { Some(heir.broker) } else { record.broker }, at }
 }
 
@@ -148,6 +160,10 @@ fn displaced(
     match (election, outage) {
         (Election::Unclean | Election::LastKnownLeader, _) => Cause::UncleanElection,
         (Election::Preferred, _) => Cause::PreferredElection,
+        (Election::Reassigned, _) => Cause::ReplicasMoved,
+        (_, Some(_)) if process.is_some_and(|it| it.taken_down_by == Some(Cause::DiskFull)) => {
+            Cause::DiskFull
+        }
         // A handover comes before the fencing. This one never reached the controller.
         (_, Some(_)) if process.is_some_and(|it| it.stopping && it.fenced) => Cause::DeposedLeader,
         (_, Some((_, Outage::Stop))) => Cause::LeaderHandover,

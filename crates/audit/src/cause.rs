@@ -33,6 +33,15 @@ causes! {
     PowerLoss = "power_loss",
     DiskLoss = "disk_loss",
     CommitUndone = "commit_undone",
+    WipedInRoll = "wiped_in_roll",
+    ReplicasMoved = "replicas_moved",
+    DeletedKeyReturned = "deleted_key_returned",
+    CompactedWithoutKey = "compacted_without_key",
+    // Unavailable, and so stranded or failed.
+    DiskFull = "disk_full",
+    RollingRestart = "rolling_restart",
+    NoQuorum = "no_quorum",
+    CutOff = "cut_off",
     // Stranded.
     NoLeader = "no_leader",
     BelowMinIsr = "below_min_isr",
@@ -40,6 +49,8 @@ causes! {
     // Failed.
     TooFewInSync = "too_few_in_sync",
     TooLarge = "too_large",
+    InvalidRecord = "invalid_record",
+    TimestampRefused = "timestamp_refused",
     BufferFull = "buffer_full",
     BatchAboveBuffer = "batch_above_buffer",
     MissingTopic = "missing_topic",
@@ -71,6 +82,8 @@ causes! {
     ResetToLatest = "reset_to_latest",
     LatestOnNewPartition = "latest_on_new_partition",
     Retention = "retention",
+    OldTimestamps = "old_timestamps",
+    TombstoneExpired = "tombstone_expired",
     OffsetsReused = "offsets_reused",
     // Skipped or reprocessed.
     OffsetsExpired = "offsets_expired",

@@ -9,6 +9,7 @@ pub enum Count {
     Lost,
     Stranded,
     Expired,
+    Compacted,
     FailedButWritten,
     Duplicated,
     Reordered,
@@ -21,7 +22,7 @@ pub enum Count {
 }
 
 impl Count {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Sent,
         Self::Acked,
         Self::Failed,
@@ -29,6 +30,7 @@ impl Count {
         Self::Lost,
         Self::Stranded,
         Self::Expired,
+        Self::Compacted,
         Self::FailedButWritten,
         Self::Duplicated,
         Self::Reordered,
@@ -63,6 +65,7 @@ impl Count {
             Self::Lost => "lost",
             Self::Stranded => "stranded",
             Self::Expired => "expired",
+            Self::Compacted => "compacted",
             Self::FailedButWritten => "failed_but_written",
             Self::Duplicated => "duplicated",
             Self::Reordered => "reordered",

@@ -87,6 +87,14 @@ impl Digest {
             OffsetExpired { group, partition } => feed!(34, group, partition),
             MemberLeft { consumer, why } => feed!(35, consumer, *why as u32),
             Rebalanced { group, generation, members } => feed!(36, group, generation; members),
+            RollStep { event, broker } => feed!(37, event, broker),
+            DiskFilled { broker } => feed!(38, broker),
+            DiskFreed { broker } => feed!(39, broker),
+            ControllerChanged { active } => feed!(40, active),
+            ReplicasChanged { partition, state } => {
+                feed!(41, partition; &state.replicas; &state.adding; &state.removing)
+            }
+            Compacted { broker, partition, offset } => feed!(42, broker, partition, offset),
         }
     }
 }
@@ -130,6 +138,7 @@ words! {
         Node::Broker(id) => 1 << 16 | id.word(),
         Node::Producer(id) => 2 << 16 | u64::from(id.0),
         Node::Consumer(id) => 3 << 16 | id.word(),
+        Node::Voter(id) => 4 << 16 | u64::from(id.0),
     };
     Entry: |entry| match entry {
         Entry::Record { record, transaction } => {
@@ -141,6 +150,7 @@ words! {
     Exit: |exit| match exit {
         Exit::HandlerThrew => 0,
         Exit::Fatal(error) => 1 + error.word(),
+        Exit::DiskFull => 1 << 16,
     };
     LinkFault: |fault| match fault {
         LinkFault::Cut => 0,
@@ -151,6 +161,7 @@ words! {
         Truncation::PowerLoss => 0,
         Truncation::DiskLoss => 1,
         Truncation::Diverged { leader } => 1 + leader.word(),
+        Truncation::Reassigned => 1 << 16,
     };
     OffsetReset: |reset| match reset {
         OffsetReset::Earliest => 0,

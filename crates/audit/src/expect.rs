@@ -3,8 +3,9 @@
 use std::fmt;
 
 use highwater_history::{ErrorCode, LeaderEpoch, Leadership, Offset};
+use highwater_scenario::plan::Action;
 use highwater_scenario::scenario::{Expectation, Expected};
-use highwater_scenario::{Error, Partition, Plan, TopicId};
+use highwater_scenario::{BrokerId, Error, Partition, Plan, TopicId};
 
 use crate::tree::Value;
 use crate::{Cause, GroupReport, PartitionReport, Report};
@@ -99,6 +100,9 @@ fn unknown_key(everything: &Value, path: &[String]) -> Option<Error> {
 fn wrong_kind(value: &Value, expectation: &Expectation) -> Option<Error> {
     let (cause, remedy) = match (value, &expectation.expected) {
         (Value::Table(_), _) => ("this is a table", "Name one of its fields."),
+        _ if matches!(expectation.path[0].as_str(), "outages" | "operations") => {
+            ("this is a list of intervals", "Use `price.unavailable_us` or `unfinished`.")
+        }
         (Value::List(_), Expected::Brokers(_)) => return None,
         (Value::List(_), _) => ("this is a list", "Write one, such as [1, 2, 3]."),
         (Value::Text(_), _) => ("this changes with every version", "Remove the line."),
@@ -106,6 +110,16 @@ fn wrong_kind(value: &Value, expectation: &Expectation) -> Option<Error> {
         _ => return None,
     };
     Some(Error::new(cause, remedy).under(&expectation.path.join(".")))
+}
+
+fn possible_replicas(plan: &Plan, partition: Partition) -> impl Iterator<Item = BrokerId> {
+    let moves = plan.events.iter().filter_map(move |event| match &event.action {
+        Action::Reassign { topic, assignment } if *topic == partition.topic => {
+            assignment.get(usize::from(partition.index))
+        }
+        _ => None,
+    });
+    plan.replicas(partition).iter().chain(moves.flatten()).copied()
 }
 
 /// A report with every key that a run of the plan could give.
@@ -119,9 +133,11 @@ fn fullest_report(plan: &Plan) -> Report {
         .map(|partition| PartitionReport {
             partition,
             state: Leadership { leader: None, leader_epoch, isr: Vec::new(), elr: Vec::new() },
+            adding: Vec::new(),
+            removing: Vec::new(),
             high_watermark: Offset(0),
             log_start: Offset(0),
-            log_end: plan.replicas(partition).iter().map(|&broker| (broker, Offset(0))).collect(),
+            log_end: possible_replicas(plan, partition).map(|broker| (broker, Offset(0))).collect(),
         })
         .collect();
     let readable =

@@ -22,8 +22,10 @@ impl Audit {
             // It never left the producer, and may have been bound for any of them.
             None => books().any(|book| self.served(book.partition).is_none()),
         };
-        match (error, retried) {
+        let cause = match (error, retried) {
             (RecordTooLarge | MessageTooLarge | RecordListTooLarge, _) => Cause::TooLarge,
+            (InvalidRecord, _) => Cause::InvalidRecord,
+            (InvalidTimestamp, _) => Cause::TimestampRefused,
             (BufferExhausted, _) => Cause::BufferFull,
             (IllegalArgument, _) => Cause::BatchAboveBuffer,
             (
@@ -42,7 +44,15 @@ impl Audit {
             }
             (Timeout, _) => Cause::TimedOut,
             _ => Cause::RetriesExhausted,
+        };
+        if !matches!(cause, Cause::TooFewInSync | Cause::NoLeader | Cause::TimedOut) {
+            return cause;
         }
+        let root = match record.and_then(|record| record.partition) {
+            Some(partition) => self.availability.root_cause(partition),
+            None => books().find_map(|book| self.availability.root_cause(book.partition)),
+        };
+        root.unwrap_or(cause)
     }
 
     /// How many writes a live sender has awaited for too long, and when the oldest was sent.

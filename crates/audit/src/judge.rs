@@ -5,10 +5,11 @@ use highwater_scenario::{BrokerId, GroupId, Instant, Node, Partition, Plan, Sett
 
 use crate::availability::required_isr;
 use crate::group::Handling;
+use crate::keys::KeyHistory;
 use crate::ledger::{Blame, Expiry, Outcome, PerRecord, Record};
-use crate::log::Standing;
+use crate::log::{Log, Standing};
 use crate::partition::{PartitionBook, Replica};
-use crate::{Absence, Audit, Backlog, Cause, Count, Report, WriteOutage};
+use crate::{Absence, Audit, Backlog, Cause, Count, Downtime, Report, WriteOutage};
 
 /// Where a record is, from worst to best; with several copies, the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +20,8 @@ pub enum Storage {
     OnTheWire,
     Aborted,
     Expired,
+    /// Removed by compaction.
+    Compacted,
     /// In a log, but with no leader or above the high watermark.
     Unreadable,
     Readable,
@@ -147,6 +150,7 @@ impl Fate {
                 Count::Failed => matches!(self.outcome, Outcome::Failed(_)),
                 Count::Unsettled => self.outcome == Outcome::Unsettled,
                 Count::Expired => self.storage == Storage::Expired,
+                Count::Compacted => self.storage == Storage::Compacted,
                 _ => false,
             }
     }
@@ -158,13 +162,24 @@ pub(crate) struct Judge<'a> {
     pub fates: PerRecord<Fate>,
     /// Those of no group, and then each group's in turn.
     pub harms: Vec<Harm>,
+    /// Of the compacted topics.
+    pub keys: Vec<(Partition, &'a Log, KeyHistory)>,
+    /// By group.
+    pub stale_keys: Vec<u64>,
 }
 
 impl Audit {
     /// Takes time in proportion to the records sent.
     pub fn judge(&self) -> Judgement {
-        let mut judge = Judge { audit: self, fates: PerRecord::new(&self.plan), harms: Vec::new() };
+        let mut judge = Judge {
+            audit: self,
+            fates: PerRecord::new(&self.plan),
+            harms: Vec::new(),
+            keys: self.key_histories(),
+            stale_keys: Vec::new(),
+        };
         self.user_books().for_each(|book| judge.read_partition(book));
+        judge.find_returned_keys();
         for (id, record) in self.ledger.iter().filter(|(_, record)| record.sends > 0) {
             judge.settle(id, record);
         }
@@ -172,10 +187,12 @@ impl Audit {
         let groups = (0..self.groups.len() as u16).map(GroupId);
         let before_start: Vec<_> = groups.clone().map(|group| judge.group(group)).collect();
         let backlogs: Vec<_> = groups.flat_map(|group| self.backlogs(group)).collect();
-        let (outages, unavailable) = self.availability.outages(self.now);
+        let (outages, downtimes) = self.availability.outages();
+        let writes = downtimes.iter().filter(|outage| outage.group.is_none());
+        let unavailable = Downtime::total(writes, self.now);
         Judgement {
             at: self.now,
-            report: judge.report(&before_start, &backlogs, unavailable),
+            report: judge.report(&before_start, &backlogs, downtimes, unavailable),
             harms: judge.harms,
             outages,
             backlogs,
@@ -195,10 +212,10 @@ impl Judge<'_> {
         if let Some(main) = book.reference(&self.audit.processes) {
             self.read_log(book, main, serving.map_or(Offset(0), |_| book.high_watermark));
         }
-        for other in book.replicas.iter().filter(|_| serving.is_none()) {
+        for other in book.members().filter(|_| serving.is_none()) {
             for (offset, record, standing) in other.log.records(other.log.start..other.log.end()) {
                 let fate = self.fates.entry(record);
-                if fate.storage == Storage::Nowhere {
+                if fate.storage == Storage::Nowhere && !other.log.is_gap(offset) {
                     fate.found(book.partition, offset, standing, Storage::Unreadable);
                 }
             }
@@ -210,7 +227,10 @@ impl Judge<'_> {
         let mut latest = PerRecord::<u32>::new(&self.audit.plan);
         for (offset, id, standing) in replica.log.records(replica.log.remembered()) {
             let fate = self.fates.entry(id);
-            if offset >= replica.log.start {
+            if replica.log.is_gap(offset) {
+                let has_key = self.audit.key(id).is_some();
+                fate.compacted(book.partition, offset, standing, has_key);
+            } else if offset >= replica.log.start {
                 let storage =
                     if offset < readable_below { Storage::Readable } else { Storage::Unreadable };
                 fate.found(book.partition, offset, standing, storage);
@@ -227,6 +247,15 @@ impl Judge<'_> {
                 let harm = harm(id, record, Count::Reordered, cause);
                 self.harms.push(Harm { place: Some((book.partition, offset)), ..harm });
             }
+        }
+    }
+
+    /// A tombstone counts as lost when the log has the key's old value in its place.
+    fn find_returned_keys(&mut self) {
+        for (_, _, key) in
+            self.keys.iter().filter(|(_, log, key)| key.has_come_back(self.audit, log))
+        {
+            self.fates.entry(key.last().1).storage = Storage::Nowhere;
         }
     }
 
@@ -249,6 +278,9 @@ impl Judge<'_> {
             let resent = record.sends > 1;
             let cause = if resent { Cause::ApplicationResend } else { Cause::ProducerRetry };
             add(Count::Duplicated, cause, fate.copies - 1);
+        }
+        if record.expired_early && fate.storage == Storage::Expired {
+            add(Count::Expired, Cause::OldTimestamps, 1);
         }
         match (record.outcome, fate.place) {
             (Outcome::Acked, Some((partition, _))) if fate.storage == Storage::Unreadable => {
@@ -304,6 +336,24 @@ impl Judge<'_> {
 }
 
 impl Fate {
+    /// Nothing supersedes a record with no key, so the cleaner that drops one loses it.
+    fn compacted(
+        &mut self,
+        partition: Partition,
+        offset: Offset,
+        standing: Standing,
+        has_key: bool,
+    ) {
+        let storage = match standing {
+            Standing::Aborted => Storage::Aborted,
+            _ if has_key => Storage::Compacted,
+            _ => Storage::Nowhere,
+        };
+        if storage >= self.storage {
+            (self.storage, self.place) = (storage, Some((partition, offset)));
+        }
+    }
+
     fn found(&mut self, partition: Partition, offset: Offset, standing: Standing, at: Storage) {
         let aborted = standing == Standing::Aborted;
         if !aborted || self.storage <= Storage::Aborted {
@@ -330,12 +380,14 @@ impl Audit {
     }
 
     fn why_unreadable(&self, partition: Partition) -> Cause {
-        let Some(book) = self.served(partition) else { return Cause::NoLeader };
-        if self.is_short(book) && self.plan.rules.strict_min_isr {
-            Cause::BelowMinIsr
-        } else {
-            Cause::AwaitingReplication
-        }
+        let cause = match self.served(partition) {
+            None => Cause::NoLeader,
+            Some(book) if self.is_short(book) && self.plan.rules.strict_min_isr => {
+                Cause::BelowMinIsr
+            }
+            Some(_) => return Cause::AwaitingReplication,
+        };
+        self.availability.root_cause(partition).unwrap_or(cause)
     }
 
     /// The partition's book, if it has a working leader.
@@ -345,7 +397,7 @@ impl Audit {
 
     pub(crate) fn is_short(&self, book: &PartitionBook) -> bool {
         let min_isr = self.config.topic(book.partition.topic).number(Setting::MinInsyncReplicas);
-        (book.state.isr.len() as u64) < required_isr(&self.plan, book.partition, min_isr)
+        (book.state.isr.len() as u64) < required_isr(&self.plan, book.members().count(), min_isr)
     }
 
     pub(crate) fn why_missing(&self, record: &Record, storage: Storage) -> Blame {
@@ -354,6 +406,10 @@ impl Audit {
             blame
         } else if storage == Storage::Aborted {
             plain(Cause::CommitUndone)
+        } else if record.compacted && record.key.is_none() {
+            plain(Cause::CompactedWithoutKey)
+        } else if record.compacted {
+            plain(Cause::DeletedKeyReturned)
         } else if record.acked_blind && record.stored.is_none() {
             plain(Cause::NeverStored)
         } else {

@@ -104,6 +104,10 @@ pub(crate) struct Record {
     pub once_readable: bool,
     /// Retention removed a copy.
     pub expired: Option<Expiry>,
+    /// It did so by the record's timestamp, before the record had been stored that long.
+    pub expired_early: bool,
+    /// Compaction removed a copy.
+    pub compacted: bool,
     /// What to blame if it turns out to be missing.
     pub blame: Option<Blame>,
 }

@@ -26,6 +26,8 @@ pub(crate) struct Log {
     base: Offset,
     pub start: Offset,
     cells: Chunks<Cell>,
+    /// By cell, up to the last that compaction removed. Those too are remembered.
+    gaps: Chunks<bool>,
 }
 
 /// Where the transaction of one copy stands. A plain record is `Live`.
@@ -68,7 +70,7 @@ impl Log {
     }
 
     pub fn restart_at(&mut self, offset: Offset) {
-        *self = Self { base: offset, start: offset, cells: Chunks::default() };
+        *self = Self { base: offset, start: offset, ..Self::default() };
     }
 
     pub fn truncate(&mut self, to: Offset) {
@@ -76,7 +78,21 @@ impl Log {
             self.restart_at(to);
         } else if to < self.end() {
             self.cells.truncate((to - self.base) as usize);
+            self.gaps.truncate((to - self.base) as usize);
         }
+    }
+
+    #[inline]
+    pub fn is_gap(&self, offset: Offset) -> bool {
+        offset >= self.base && self.gaps.get((offset - self.base) as usize) == Some(&true)
+    }
+
+    /// Returns the record that was there.
+    pub fn make_gap(&mut self, offset: Offset) -> Option<RecordId> {
+        let (record, index) = (self.get(offset)?.record()?, (offset - self.base) as usize);
+        (self.gaps.len()..=index).for_each(|_| self.gaps.push(false));
+        self.gaps[index] = true;
+        Some(record)
     }
 
     pub fn move_start(&mut self, to: Offset) {

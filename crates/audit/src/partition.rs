@@ -1,7 +1,7 @@
 //! One partition: its replicas' logs, its leadership, and the invariants between them.
 
-use highwater_history::{Chunks, Entry, LeaderEpoch, Leadership, Offset, RecordId};
-use highwater_scenario::{BrokerId, Instant, Outage, Partition};
+use highwater_history::{Chunks, Entry, LeaderEpoch, Leadership, Offset, Placement, RecordId};
+use highwater_scenario::{BrokerId, Instant, Outage, Partition, Span};
 
 use crate::ledger::{Blame, Expiry, Ledger, Stored};
 use crate::log::{Cell, Log, Standing};
@@ -14,8 +14,12 @@ pub(crate) struct Process {
     pub down: bool,
     pub stopping: bool,
     pub fenced: bool,
+    /// Its disk is full, and `Down` comes next.
+    pub is_halting: bool,
     /// When it last began to stop, or died.
     pub last_outage: Option<(Instant, Outage)>,
+    /// `RollingRestart` or `DiskFull`, if that is why.
+    pub taken_down_by: Option<Cause>,
 }
 
 /// What a fact about a partition may read and write besides the partition.
@@ -38,6 +42,10 @@ pub(crate) struct Replica {
     pub published: Offset,
     /// Its disk lost offsets below this one, and it has not fetched them again.
     pub hole_until: Offset,
+    /// It lost them when a roll replaced it.
+    pub wiped_in_roll: bool,
+    /// A reassignment has taken it away. Its broker may yet have to hear of that.
+    pub is_removed: bool,
 }
 
 /// A record whose last copy at an offset was cut from a log.
@@ -69,6 +77,11 @@ pub(crate) struct PartitionBook {
     /// When the leader was chosen, or last took office.
     pub led_since: Instant,
     pub replicas: Vec<Replica>,
+    /// During a reassignment: the replicas that are new, and those that are to go.
+    pub adding: Vec<BrokerId>,
+    pub removing: Vec<BrokerId>,
+    /// Compaction has removed a record.
+    pub was_cleaned: bool,
     pub high_watermark: Offset,
     /// The highest that any leader announced. `None` in a history without high watermarks.
     pub highest_watermark: Option<Offset>,
@@ -88,6 +101,9 @@ impl PartitionBook {
             last_leader: None,
             led_since: now,
             replicas: Vec::new(),
+            adding: Vec::new(),
+            removing: Vec::new(),
+            was_cleaned: false,
             high_watermark: Offset(0),
             highest_watermark: None,
             damaged: false,
@@ -111,6 +127,8 @@ impl PartitionBook {
                 high_watermark: Offset(0),
                 published: Offset(0),
                 hole_until: Offset(0),
+                wiped_in_roll: false,
+                is_removed: false,
             });
             self.replicas.len() - 1
         })
@@ -119,6 +137,28 @@ impl PartitionBook {
     #[inline]
     pub fn replica(&self, broker: Option<BrokerId>) -> Option<&Replica> {
         self.replicas.iter().find(|replica| Some(replica.broker) == broker)
+    }
+
+    /// The replicas that the controller lists.
+    pub fn members(&self) -> impl DoubleEndedIterator<Item = &Replica> {
+        self.replicas.iter().filter(|replica| !replica.is_removed)
+    }
+
+    pub fn place(&mut self, placement: &Placement) {
+        for &broker in &placement.replicas {
+            self.slot(broker);
+        }
+        for replica in &mut self.replicas {
+            replica.is_removed = !placement.replicas.contains(&replica.broker);
+        }
+        (self.adding, self.removing) = (placement.adding.clone(), placement.removing.clone());
+    }
+
+    pub fn compact(&mut self, broker: BrokerId, offset: Offset, books: &mut Books) {
+        let slot = self.slot(broker);
+        if let Some(record) = self.replicas[slot].log.make_gap(offset) {
+            (self.was_cleaned, books.ledger.entry(record).compacted) = (true, true);
+        }
     }
 
     /// The leader, unless it is down, or has restarted since and is yet to be chosen again.
@@ -132,10 +172,10 @@ impl PartitionBook {
     /// The replica whose log counts. That is the leader or the last one, unless it is out of
     /// service and its disk has lost data: then it is the one with the newest entry.
     pub fn reference(&self, processes: &[Process]) -> Option<&Replica> {
-        let last = self.replica(self.last_leader);
+        let last = self.replica(self.last_leader).filter(|last| !last.is_removed);
         let intact = last.filter(|last| last.log.end() >= last.hole_until);
         self.serving(processes).or(intact).or_else(|| {
-            last.into_iter().chain(&self.replicas).rev().max_by_key(|it| it.log.newest())
+            last.into_iter().chain(self.members()).rev().max_by_key(|it| it.log.newest())
         })
     }
 
@@ -192,7 +232,7 @@ impl PartitionBook {
 
     /// After a planned handover the old leader writes on until the news reaches it.
     fn written_out_of_office(&self, broker: BrokerId, at: Instant) -> Blame {
-        let planned = [Cause::LeaderHandover, Cause::PreferredElection];
+        let planned = [Cause::LeaderHandover, Cause::PreferredElection, Cause::ReplicasMoved];
         let cause = self.successions.last().map(|succession| succession.blame.cause);
         let cause = cause.filter(|cause| planned.contains(cause)).unwrap_or(Cause::DeposedLeader);
         Blame { cause, broker: Some(broker), at }
@@ -232,15 +272,24 @@ impl PartitionBook {
         self.replicas.iter().filter(in_sync).all(|replica| replica.log.holds(last, cell))
     }
 
-    pub fn move_log_start(&mut self, broker: BrokerId, to: Offset, books: &mut Books) {
+    /// `is_early` tells of a record that has been stored that long whether only its timestamp can
+    /// have made it expire.
+    pub fn move_log_start(
+        &mut self,
+        broker: BrokerId,
+        to: Offset,
+        is_early: impl Fn(RecordId, Span) -> bool,
+        books: &mut Books,
+    ) {
         let slot = self.slot(broker);
         let log = &self.replicas[slot].log;
-        for (_, record, standing) in log.records(log.start..to) {
-            let record = books.ledger.entry(record);
+        for (_, id, standing) in log.records(log.start..to).filter(|it| !log.is_gap(it.0)) {
+            let record = books.ledger.entry(id);
             // A stale replica that ages out a lost record does not excuse the loss.
             if record.blame.is_none() && record.expired != Some(Expiry::Live) {
                 let aborted = standing == Standing::Aborted;
                 record.expired = Some(if aborted { Expiry::Aborted } else { Expiry::Live });
+                record.expired_early = !aborted && is_early(id, books.now - record.written_at());
             }
         }
         self.replicas[slot].log.move_start(to);

@@ -6,7 +6,7 @@ use highwater_scenario::{BrokerId, GroupId, Partition, Span};
 use crate::judge::Judge;
 use crate::ledger::PerRecord;
 use crate::partition::PartitionBook;
-use crate::{Backlog, Cause, Count, Invariant, Price, Violation};
+use crate::{Backlog, Cause, Count, Downtime, Invariant, Operation, Price, Violation};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
@@ -20,6 +20,7 @@ pub struct Report {
     pub lost: u64,
     pub stranded: u64,
     pub expired: u64,
+    pub compacted: u64,
     pub failed_but_written: u64,
     pub duplicated: u64,
     pub reordered: u64,
@@ -30,6 +31,10 @@ pub struct Report {
     /// By `GroupId`.
     pub groups: Vec<GroupReport>,
     pub partitions: Vec<PartitionReport>,
+    /// In order of their starts.
+    pub outages: Vec<Downtime>,
+    /// Those that have ended, and then those that last.
+    pub operations: Vec<Operation>,
     pub price: Price,
     pub violations: Vec<Violation>,
 }
@@ -42,6 +47,10 @@ pub struct GroupReport {
     pub before_start: u64,
     pub phantom: u64,
     pub out_of_order: u64,
+    /// Keys of compacted topics whose last record it has skipped, and which it so has wrong.
+    pub stale_keys: u64,
+    /// The time in which it could not read at least one of its partitions.
+    pub unavailable: Span,
     pub lag: u64,
     /// The part of `lag` that is overdue, by cause.
     pub behind: Vec<(Cause, u64)>,
@@ -54,6 +63,9 @@ pub struct PartitionReport {
     pub partition: Partition,
     /// The controller's view.
     pub state: Leadership,
+    /// During a reassignment: the replicas that are new, and those that are to go.
+    pub adding: Vec<BrokerId>,
+    pub removing: Vec<BrokerId>,
     pub high_watermark: Offset,
     pub log_start: Offset,
     pub log_end: Vec<(BrokerId, Offset)>,
@@ -73,6 +85,7 @@ impl Report {
             Count::Lost => self.lost,
             Count::Stranded => self.stranded,
             Count::Expired => self.expired,
+            Count::Compacted => self.compacted,
             Count::FailedButWritten => self.failed_but_written,
             Count::Duplicated => self.duplicated,
             Count::Reordered => self.reordered,
@@ -101,17 +114,19 @@ impl Judge<'_> {
         &self,
         before_start: &[Vec<RecordId>],
         backlogs: &[Backlog],
+        outages: Vec<Downtime>,
         unavailable: Span,
     ) -> Report {
         let audit = self.audit;
-        let kinds = [Count::Sent, Count::Acked, Count::Failed, Count::Unsettled, Count::Expired];
-        let mut totals = [0; 5];
+        use Count::{Acked, Compacted, Expired, Failed, Sent, Unsettled};
+        let kinds = [Sent, Acked, Failed, Unsettled, Expired, Compacted];
+        let mut totals = [0; 6];
         for (_, fate) in self.fates.iter() {
             for (total, count) in totals.iter_mut().zip(kinds) {
                 *total += u64::from(fate.counts_as(count));
             }
         }
-        let [sent, acked, failed, unsettled, expired] = totals;
+        let [sent, acked, failed, unsettled, expired, compacted] = totals;
         let mut violations = audit.violations.clone();
         if let Some(harm) = self.harms.iter().find(|harm| harm.cause == Cause::Unexplained) {
             let partition = harm.place.map(|(partition, _)| partition);
@@ -128,15 +143,18 @@ impl Judge<'_> {
             lost: self.harmed(Count::Lost, None),
             stranded: self.harmed(Count::Stranded, None),
             expired,
+            compacted,
             failed_but_written: self.harmed(Count::FailedButWritten, None),
             duplicated: self.harmed(Count::Duplicated, None),
             reordered: self.harmed(Count::Reordered, None),
             errors: occurred(ErrorCode::ALL, &audit.errors),
             causes: self.causes(),
             groups: groups
-                .map(|(group, early)| self.group_report(group, early.len(), backlogs))
+                .map(|(group, early)| self.group_report(group, early.len(), backlogs, &outages))
                 .collect(),
             partitions: audit.books().map(partition_report).collect(),
+            outages,
+            operations: audit.list_operations(),
             price: audit.price(failed, unavailable),
             violations: violations.0,
         }
@@ -162,7 +180,13 @@ impl Judge<'_> {
         occurred(Cause::ALL, &records)
     }
 
-    fn group_report(&self, id: GroupId, before_start: usize, backlogs: &[Backlog]) -> GroupReport {
+    fn group_report(
+        &self,
+        id: GroupId,
+        before_start: usize,
+        backlogs: &[Backlog],
+        outages: &[Downtime],
+    ) -> GroupReport {
         let audit = self.audit;
         let group = &audit.groups[id.index()];
         let committed = |book: &PartitionBook| {
@@ -179,6 +203,11 @@ impl Judge<'_> {
             before_start: before_start as u64,
             phantom: self.harmed(Count::Phantom, Some(id)),
             out_of_order: self.harmed(Count::OutOfOrder, Some(id)),
+            stale_keys: self.stale_keys[id.index()],
+            unavailable: Downtime::total(
+                outages.iter().filter(|it| it.group == Some(id)),
+                audit.now,
+            ),
             lag: audit.lag(id),
             behind: occurred(Cause::ALL, &behind),
             rebalances: group.rebalances,
@@ -195,8 +224,10 @@ fn partition_report(book: &PartitionBook) -> PartitionReport {
     PartitionReport {
         partition: book.partition,
         state: book.state.clone(),
+        adding: book.adding.clone(),
+        removing: book.removing.clone(),
         high_watermark: book.high_watermark,
         log_start: book.log_start(),
-        log_end: book.replicas.iter().map(|replica| (replica.broker, replica.log.end())).collect(),
+        log_end: book.members().map(|replica| (replica.broker, replica.log.end())).collect(),
     }
 }

@@ -22,6 +22,15 @@ impl Judge<'_> {
         let sees_aborted = members
             .all(|(consumer, _)| !audit.config.consumer(ConsumerId(consumer)).reads_committed());
 
+        // The last record of each key that the group has wrong.
+        let mut decisive = PerRecord::<bool>::new(&audit.plan);
+        for (partition, _, key) in &self.keys {
+            if group.topics.contains(&partition.topic) && !key.is_known_to(audit, id) {
+                *decisive.entry(key.last().1) = true;
+            }
+        }
+        let mut stale_keys = 0;
+
         let mut before_start = Vec::new();
         for (record_id, record) in audit.ledger.iter() {
             let Some(fate) = self.fates.get(record_id).copied() else { continue };
@@ -34,7 +43,10 @@ impl Judge<'_> {
                 if let Some(mishap) = mishap {
                     add(Count::Reprocessed, handling.finished - 1, mishap);
                 }
-                if let Some(last) = handling.last.filter(|_| fate.storage <= Storage::Aborted) {
+                // What only compaction has taken was real.
+                let is_gone = fate.storage == Storage::Aborted
+                    || (fate.storage < Storage::Aborted && !record.compacted);
+                if let Some(last) = handling.last.filter(|_| is_gone) {
                     let (cause, at) = match fate.storage {
                         Storage::Aborted => (Cause::ReadUncommitted, record.sent_at),
                         _ => (Cause::ReadThenLost, audit.why_missing(record, fate.storage).at),
@@ -45,10 +57,15 @@ impl Judge<'_> {
                 continue;
             }
             let least = if sees_aborted { Storage::Aborted } else { Storage::Expired };
-            let was_there = fate.storage >= least && audit.was_readable(record);
+            let is_decisive = decisive.get(record_id) == Some(&true);
+            let was_there = match record.compacted {
+                true => is_decisive,
+                false => fate.storage >= least && audit.was_readable(record),
+            };
             let Some((partition, offset)) = fate.place.filter(|_| was_there) else { continue };
             let Some(cursor) = group.cursor(partition) else { continue };
-            if audit.precedes_start(group, cursor, record, (partition, offset)) {
+            if !record.compacted && audit.precedes_start(group, cursor, record, (partition, offset))
+            {
                 before_start.push(record_id);
             } else if cursor.position.or(cursor.committed) > Some(offset)
                 && in_hand.get(record_id) != Some(&true)
@@ -56,6 +73,7 @@ impl Judge<'_> {
                 let place = (partition, offset);
                 let dropped = mishap.map(|it| overruled(cursor, it, offset).unwrap_or(it));
                 let why = dropped.or_else(|| audit.passed_unseen(cursor, record, place));
+                stale_keys += u64::from(is_decisive && why.is_some());
                 why.into_iter().for_each(|mishap| add(Count::Skipped, 1, mishap));
             }
         }
@@ -63,6 +81,7 @@ impl Judge<'_> {
             let place = self.fates.get(record).and_then(|fate| fate.place);
             push(&mut self.harms, harm(record, id, place, Count::OutOfOrder, 1, mishap));
         }
+        self.stale_keys.push(stale_keys);
         before_start
     }
 }
@@ -96,11 +115,20 @@ impl Audit {
         (partition, offset): (Partition, Offset),
     ) -> Option<Mishap> {
         if let Some(jump) = jump_over(cursor, offset, record.sent_at) {
-            return Some(blame(jump, offset));
+            let mishap = blame(jump, offset);
+            let is_early = mishap.cause == Cause::Retention && record.expired_early;
+            return Some(Mishap {
+                cause: if is_early { Cause::OldTimestamps } else { mishap.cause },
+                ..mishap
+            });
         }
         let &(consumer, _) = cursor.tenures.last()?;
         let reused = self.book(partition).is_some_and(|book| book.damaged);
-        let cause = if reused { Cause::OffsetsReused } else { self.committed_early(consumer) };
+        let cause = match reused {
+            _ if record.compacted => Cause::TombstoneExpired,
+            true => Cause::OffsetsReused,
+            false => self.committed_early(consumer),
+        };
         Some(Mishap { cause, consumer, at: record.written_at() })
     }
 }

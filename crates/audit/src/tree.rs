@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use highwater_scenario::{BrokerId, Plan};
+use highwater_scenario::{BrokerId, Instant, Plan};
 
-use crate::{Cause, Count, GroupReport, PartitionReport, Price, Report, Violation};
+use crate::{
+    Cause, Count, Downtime, GroupReport, Operation, PartitionReport, Price, Report, Task, Violation,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
@@ -53,6 +55,15 @@ fn number(name: &str, number: u64) -> (String, Value) {
     field(name, Value::Number(number))
 }
 
+fn text(name: &str, text: Option<&str>) -> (String, Value) {
+    field(name, text.map_or(Value::Null, |text| Value::Text(text.to_owned())))
+}
+
+fn interval(since: Instant, until: Option<Instant>) -> [(String, Value); 2] {
+    let until = until.map_or(Value::Null, |at| Value::Number(at.0));
+    [number("from_us", since.0), field("until_us", until)]
+}
+
 fn by_cause(counts: &[(Cause, u64)]) -> Value {
     Value::Table(counts.iter().map(|&(cause, records)| number(cause.id(), records)).collect())
 }
@@ -72,11 +83,18 @@ impl Report {
         let partitions =
             self.partitions.iter().map(|it| (plan.partition_name(it.partition), it.tree()));
         let violations = self.violations.iter().map(|violation| violation.tree(plan));
+        let unfinished = self.operations.iter().filter(|operation| operation.until.is_none());
         fields.extend([
+            number("unfinished", unfinished.count() as u64),
             field("errors", Value::Table(errors.collect())),
             field("causes", by_cause(&self.causes)),
             field("groups", Value::Table(groups.collect())),
             field("partitions", Value::Table(partitions.collect())),
+            field("outages", Value::List(self.outages.iter().map(|it| it.tree(plan)).collect())),
+            field(
+                "operations",
+                Value::List(self.operations.iter().map(|it| it.tree(plan)).collect()),
+            ),
             field("price", self.price.tree()),
             field("violations", Value::List(violations.collect())),
         ]);
@@ -91,6 +109,8 @@ impl GroupReport {
         let committed = self.committed.iter();
         let committed = committed.map(|&(it, offset)| number(&plan.partition_name(it), offset.0));
         fields.extend([
+            number("stale_keys", self.stale_keys),
+            number("unavailable_us", self.unavailable.0),
             number("lag", self.lag),
             field("behind", by_cause(&self.behind)),
             number("rebalances", self.rebalances),
@@ -104,15 +124,46 @@ impl PartitionReport {
     fn tree(&self) -> Value {
         let leader = self.state.leader.map_or(Value::Null, |id| Value::Number(id.0.into()));
         let ends = self.log_end.iter().map(|(broker, end)| number(&broker.0.to_string(), end.0));
+        let mut replicas: Vec<_> = self.log_end.iter().map(|&(broker, _)| broker).collect();
+        replicas.sort();
         Value::Table(vec![
             field("leader", leader),
             number("leader_epoch", self.state.leader_epoch.0.into()),
             field("isr", Value::brokers(&self.state.isr)),
             field("elr", Value::brokers(&self.state.elr)),
+            field("replicas", Value::brokers(&replicas)),
+            field("adding", Value::brokers(&self.adding)),
+            field("removing", Value::brokers(&self.removing)),
             number("high_watermark", self.high_watermark.0),
             number("log_start", self.log_start.0),
             field("log_end", Value::Table(ends.collect())),
         ])
+    }
+}
+
+impl Downtime {
+    fn tree(&self, plan: &Plan) -> Value {
+        let mut fields = vec![
+            text("of", Some(if self.group.is_some() { "consumption" } else { "writes" })),
+            text("partition", Some(&plan.partition_name(self.partition))),
+            text("group", self.group.map(|group| plan.groups[group.index()].name.as_str())),
+            text("cause", Some(self.cause.id())),
+        ];
+        fields.extend(interval(self.since, self.until));
+        Value::Table(fields)
+    }
+}
+
+impl Operation {
+    fn tree(&self, plan: &Plan) -> Value {
+        let (name, partition) = match self.task {
+            Task::Roll(_) => ("roll", None),
+            Task::Move(partition) => ("reassign", Some(plan.partition_name(partition))),
+        };
+        let mut fields = vec![text("do", Some(name)), text("partition", partition.as_deref())];
+        fields.extend(interval(self.since, self.until));
+        fields.push(field("waits_for", Value::brokers(&self.waits_for)));
+        Value::Table(fields)
     }
 }
 

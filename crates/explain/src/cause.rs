@@ -1,6 +1,6 @@
 //! Each cause in a sentence. `@` stands for the broker or consumer that it speaks of.
 
-use highwater_audit::{Cause, Harm};
+use highwater_audit::{Cause, Count, Harm};
 use highwater_scenario::Plan;
 
 use crate::words::{broker, node_name};
@@ -12,7 +12,11 @@ pub fn cause(cause: Cause) -> String {
 
 /// The cause of one harm, naming who was involved.
 pub(crate) fn cause_of(plan: &Plan, harm: &Harm) -> String {
-    let Some(name) = harm.node.map(|node| node_name(plan, node)) else { return cause(harm.cause) };
+    // A failed write names the broker that it went to, which need not be the one that halted.
+    let is_bystander = harm.cause == Cause::DiskFull && harm.count != Count::Lost;
+    let Some(name) = harm.node.filter(|_| !is_bystander).map(|node| node_name(plan, node)) else {
+        return cause(harm.cause);
+    };
     match harm.heir.map(broker) {
         Some(heir) => {
             format!("{name} died, and a replica without its last writes, {heir}, was elected.")
@@ -61,6 +65,37 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
         CommitUndone => {
             plain("The transaction was aborted after the application was told that it committed.")
         }
+        WipedInRoll => (
+            "@ came back from a rolling restart with an empty disk, and no replica that could lead had a copy.",
+            "A broker",
+        ),
+        ReplicasMoved => leader(
+            "@ lost its replica to a reassignment, and its successor lacked its last writes.",
+        ),
+        DeletedKeyReturned => plain(
+            "A replica was away while a tombstone came and went. It now leads, and still has the deleted key.",
+        ),
+        CompactedWithoutKey => {
+            plain("The topic became compacted, and the cleaner drops records that have no key.")
+        }
+        DiskFull => ("@ halted, because its disk was full.", "A broker"),
+        RollingRestart => {
+            plain("A rolling restart had taken down a replica that the partition needed.")
+        }
+        NoQuorum => plain(
+            "No controller was active, so no leader could be elected and no ISR could change.",
+        ),
+        CutOff => plain("A network fault lies between the client and the leader."),
+        InvalidRecord => plain("A compacted topic refuses a record that has no key."),
+        TimestampRefused => {
+            plain("The record's timestamp is older than message.timestamp.before.max.ms allows.")
+        }
+        OldTimestamps => plain(
+            "Retention goes by a record's timestamp, and these were already old when they were sent.",
+        ),
+        TombstoneExpired => plain(
+            "Compaction removed a tombstone before the group read it, so the group keeps a deleted key.",
+        ),
         NoLeader => plain("The partition has no working leader."),
         BelowMinIsr => plain(
             "The ISR is smaller than min.insync.replicas, so the high watermark stands still.",

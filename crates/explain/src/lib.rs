@@ -3,6 +3,7 @@
 
 mod advice;
 mod cause;
+mod downtime;
 mod internal;
 mod note;
 mod spread;
@@ -13,10 +14,11 @@ mod words;
 
 pub use advice::{advice, price};
 pub use cause::cause;
+pub use downtime::{downtime, operation, outage_cause};
 pub use internal::{Contents, internal};
 pub use note::{note, pin};
 pub use spread::{seeds, spread_harms, spread_verdict};
 pub use story::{Step, Story, story};
 pub use verdict::{Tone, Verdict, verdict, verdict_on};
 pub use wait::{Wait, waiting};
-pub use words::{count_label, list, node_name, number, plural, record_name, span, time};
+pub use words::{count_label, list, moment, node_name, number, plural, record_name, span, time};

@@ -1,12 +1,13 @@
 //! A line for each fact, as the event log shows it.
 
 use highwater_history::{
-    Abandonment, CommitKind, Departure, Election, Exit, Fact, Leadership, Move, Truncation,
+    Abandonment, CommitKind, Departure, Election, Exit, Fact, Leadership, Move, Placement,
+    Truncation,
 };
 use highwater_replay::{Note, Pin, PinKind};
 use highwater_scenario::plan::{Action, Event, Target};
 use highwater_scenario::{
-    BrokerId, GroupId, LinkFault, Node, OffsetReset, Outage, Partition, Plan,
+    BrokerId, GroupId, Instant, LinkFault, Node, OffsetReset, Outage, Partition, Plan,
 };
 
 use crate::words::{
@@ -15,7 +16,7 @@ use crate::words::{
 };
 
 pub fn note(plan: &Plan, note: &Note) -> String {
-    fault_line(plan, &note.fact)
+    fault_line(plan, note)
         .or_else(|| cluster_line(plan, &note.fact))
         .or_else(|| producer_line(plan, &note.fact))
         .or_else(|| consumer_line(plan, &note.fact))
@@ -27,7 +28,8 @@ pub fn note(plan: &Plan, note: &Note) -> String {
 pub fn pin(plan: &Plan, pin: &Pin) -> String {
     match pin.kind {
         PinKind::Fault { event, undo } => {
-            planned(plan, event).map(|event| event_label(plan, event, undo)).unwrap_or_default()
+            let planned = planned(plan, event, pin.at);
+            planned.map(|event| event_label(plan, event, undo)).unwrap_or_default()
         }
         PinKind::Election { leader, .. } => format!("{} elected", broker(leader)),
         PinKind::Offline { partition } => format!("{} offline", plan.partition_name(partition)),
@@ -36,8 +38,10 @@ pub fn pin(plan: &Plan, pin: &Pin) -> String {
     }
 }
 
-fn planned(plan: &Plan, source: u32) -> Option<&Event> {
-    plan.events.iter().find(|event| event.source == source)
+/// A `set` with `for` is planned twice, so the time matters.
+fn planned(plan: &Plan, source: u32, at: Instant) -> Option<&Event> {
+    let planned = plan.events.iter().filter(|event| event.source == source);
+    planned.min_by_key(|event| event.at != at)
 }
 
 fn event_label(plan: &Plan, event: &Event, undo: bool) -> String {
@@ -47,10 +51,20 @@ fn event_label(plan: &Plan, event: &Event, undo: bool) -> String {
             "Coordinator".to_owned()
         }
         Target::LeaderOf(_) => "Leader".to_owned(),
+        Target::ActiveController => "Active controller".to_owned(),
     };
     let targets = list(&event.targets.iter().map(name).collect::<Vec<_>>());
     let what = match (&event.action, undo) {
-        (Action::Set(_), _) => return "Settings changed".to_owned(),
+        (Action::Set(_), _) => return pace(plan, event).unwrap_or("Settings changed".to_owned()),
+        (Action::Roll { wipe: true, .. }, _) => {
+            return "Rolling restart, onto empty disks".to_owned();
+        }
+        (Action::Roll { .. }, _) => return "Rolling restart".to_owned(),
+        (&Action::Reassign { topic, .. }, _) => {
+            return format!("Topic {} reassigned", plan.topic(topic).name);
+        }
+        (Action::FillDisk, false) => "out of disk space",
+        (Action::FillDisk, true) => "given disk space",
         (&Action::AddPartitions { topic, to }, _) => {
             return format!(
                 "Topic {} grown to {}",
@@ -64,8 +78,12 @@ fn event_label(plan: &Plan, event: &Event, undo: bool) -> String {
         }
         // It may be down, and send nothing.
         (Action::Send, _) => {
-            let count = plan.sent_by(event.source).map_or(0, |(_, records)| records.len());
-            return format!("{targets} asked to send {}", plural(count as u64, "record"));
+            let (count, is_tombstone) =
+                plan.sent_by(event.source).map_or((0, false), |(id, records)| {
+                    (records.len(), plan.producers[id.index()].is_tombstone(records.start))
+                });
+            let noun = if is_tombstone { "tombstone" } else { "record" };
+            return format!("{targets} asked to send {}", plural(count as u64, noun));
         }
         (Action::Start, _) | (Action::Down(_), true) => "started",
         (Action::Resume, _) | (Action::Pause, true) => "resumed",
@@ -84,10 +102,37 @@ fn event_label(plan: &Plan, event: &Event, undo: bool) -> String {
     format!("{} {what}", if targets.is_empty() { "Everything" } else { &targets })
 }
 
-fn fault_line(plan: &Plan, fact: &Fact) -> Option<String> {
+/// For a `set` that changes how fast a client works.
+fn pace(plan: &Plan, event: &Event) -> Option<String> {
+    match event.targets[..] {
+        [Target::Node(Node::Producer(id))] => {
+            let producer = &plan.producers[id.index()];
+            let rate = producer.schedule[1..].iter().rfind(|pace| pace.from == event.at)?.rate;
+            let unit = if rate.to_string().contains('/') { "" } else { " a second" };
+            Some(format!("The rate of {} is now {rate}{unit}", producer.name))
+        }
+        [Target::Node(Node::Consumer(id))] => {
+            let consumer = &plan.consumers[id.index()];
+            let (_, time) = consumer.processing_changes.iter().find(|it| it.0 == event.at)?;
+            Some(format!("{} now takes {} a record", consumer.name, span(*time)))
+        }
+        _ => None,
+    }
+}
+
+fn fault_line(plan: &Plan, &Note { at, ref fact }: &Note) -> Option<String> {
     let (node, what) = match *fact {
         Fact::EventFired { event, undo, .. } => {
-            return Some(event_label(plan, planned(plan, event)?, undo));
+            return Some(event_label(plan, planned(plan, event, at)?, undo));
+        }
+        Fact::RollStep { broker: Some(id), .. } => {
+            return Some(format!("The rolling restart turns to {}", broker(id)));
+        }
+        Fact::RollStep { .. } => return Some("The rolling restart has finished".to_owned()),
+        Fact::DiskFilled { broker } => (Node::Broker(broker), "runs out of disk space".into()),
+        Fact::DiskFreed { broker } => (Node::Broker(broker), "has disk space again".into()),
+        Fact::Exiting { node, why: Exit::DiskFull } => {
+            (node, "halts, because its disk is full".into())
         }
         Fact::LinksBroken { node, ref peers, fault } => {
             let peers = peer_names(plan, node, peers);
@@ -120,7 +165,7 @@ fn fault_line(plan: &Plan, fact: &Fact) -> Option<String> {
 }
 
 fn peer_names(plan: &Plan, node: Node, peers: &[Node]) -> String {
-    if peers.is_empty() || peers.len() + 1 >= plan.nodes().count() {
+    if peers.is_empty() || peers.len() + 1 >= plan.processes().count() {
         return "everyone".to_owned();
     }
     let is_broker = |node: &&Node| matches!(node, Node::Broker(_));
@@ -141,6 +186,17 @@ fn cluster_line(plan: &Plan, fact: &Fact) -> Option<String> {
         Fact::Unfenced { broker: id } => format!("The controller takes {} back", broker(id)),
         Fact::PartitionChanged { partition, ref state, election } => {
             leadership(&plan.partition_name(partition), state, election)
+        }
+        Fact::ControllerChanged { active: Some(node) } => {
+            format!("{} is the active controller", node_name(plan, node))
+        }
+        Fact::ControllerChanged { .. } => "No controller is active".to_owned(),
+        Fact::ReplicasChanged { partition, ref state } => {
+            placement(&plan.partition_name(partition), state)
+        }
+        Fact::Compacted { broker, partition, .. } => {
+            let (broker, partition) = on(broker, partition);
+            format!("{broker} compacts {partition}")
         }
         Fact::BecameLeader { broker, partition, epoch } => {
             let (broker, partition) = on(broker, partition);
@@ -167,6 +223,7 @@ fn cluster_line(plan: &Plan, fact: &Fact) -> Option<String> {
                     format!("{name} loses {partition} from offset {to}, which was not on disk")
                 }
                 Truncation::DiskLoss => format!("{name} loses all of {partition}"),
+                Truncation::Reassigned => format!("{name} deletes its replica of {partition}"),
             }
         }
         Fact::LogStartMoved { partition, to, .. } => {
@@ -179,9 +236,21 @@ fn cluster_line(plan: &Plan, fact: &Fact) -> Option<String> {
     })
 }
 
+fn ids(set: &[BrokerId]) -> String {
+    set.iter().map(|id| id.0.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn placement(partition: &str, Placement { replicas, adding, removing }: &Placement) -> String {
+    let changes = [("adding", adding), ("removing", removing)].into_iter();
+    let changes =
+        changes.filter(|it| !it.1.is_empty()).map(|(verb, set)| format!("{verb} {}", ids(set)));
+    match &changes.collect::<Vec<_>>()[..] {
+        [] => format!("The replicas of {partition} are now {}", ids(replicas)),
+        changes => format!("The move of {partition} begins, {}", list(changes)),
+    }
+}
+
 fn leadership(partition: &str, state: &Leadership, election: Option<Election>) -> String {
-    let ids =
-        |set: &[BrokerId]| set.iter().map(|id| id.0.to_string()).collect::<Vec<_>>().join(", ");
     let eligible = if state.elr.is_empty() {
         String::new()
     } else {
@@ -192,6 +261,7 @@ fn leadership(partition: &str, state: &Leadership, election: Option<Election>) -
         None => return format!("The ISR of {partition} is now {}{eligible}", ids(&state.isr)),
         Some(Election::InSync) => "",
         Some(Election::Preferred) => ", as its preferred leader",
+        Some(Election::Reassigned) => ", because the leader's replica has been moved away",
         Some(Election::Eligible) => ", from the eligible leader replicas",
         Some(Election::LastKnownLeader) => ", as its last known leader: an unclean election",
         Some(Election::Unclean) => ", from outside the ISR: an unclean election",

@@ -18,6 +18,7 @@ pub fn count_label(count: Count) -> &'static str {
 pub fn node_name(plan: &Plan, node: Node) -> String {
     match node {
         Node::Controller => "the controller".to_owned(),
+        Node::Voter(id) => format!("Controller {}", id.0),
         Node::Broker(id) => broker(id),
         Node::Producer(id) => plan.producers[id.index()].name.clone(),
         Node::Consumer(id) => plan.consumers[id.index()].name.clone(),
@@ -89,6 +90,16 @@ pub fn time(at: Instant) -> String {
         (_, 0) => format!("{days} d {hours:02}:{minutes:02}"),
         (_, seconds) => format!("{days} d {hours:02}:{minutes:02}:{seconds:02}"),
     }
+}
+
+/// As [`time`], or on the clock of a scenario that states when it starts: `14:05:30.2`.
+pub fn moment(plan: &Plan, at: Instant) -> String {
+    let Some(start) = plan.starts_at else { return time(at) };
+    let clock = start.after(at);
+    let is_long = at.0 >= Span::seconds(86_400).0;
+    let mut text = if is_long { clock } else { clock.time_of_day() }.to_string();
+    text.truncate(text.find('.').map_or(text.len(), |point| point + 2));
+    text
 }
 
 /// A length of time, to about two figures: `4.2 ms`, `15 s`, `2.5 min`.

@@ -62,7 +62,7 @@ fn cargoes(text: &str) -> BTreeSet<String> {
     while !run.advance(Instant(7_000_000), &mut 1) {
         for flight in run.world().flights().into_iter().filter(|it| it.cargo != Cargo::Other) {
             let kind = |node| match node {
-                Node::Controller => "controller",
+                Node::Controller | Node::Voter(_) => "controller",
                 Node::Broker(_) => "broker",
                 Node::Producer(_) => "producer",
                 Node::Consumer(_) => "consumer",

@@ -67,6 +67,9 @@ error_codes! {
     RetriableCommitFailed = "RetriableCommitFailedException",
     NoOffsetForPartition = "NoOffsetForPartitionException",
     LogTruncation = "LogTruncationException",
+    /// A record with no key, for a compacted topic.
+    InvalidRecord = "INVALID_RECORD",
+    InvalidTimestamp = "INVALID_TIMESTAMP",
 }
 
 impl ErrorCode {

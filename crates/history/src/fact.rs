@@ -23,7 +23,7 @@ pub enum Fact {
         node: Node,
         how: Outage,
     },
-    /// A client's process ended by itself; `Down` follows.
+    /// A process ended by itself; `Down` follows.
     Exiting {
         node: Node,
         why: Exit,
@@ -47,8 +47,24 @@ pub enum Fact {
         node: Node,
         peers: Vec<Node>,
     },
+    /// A roll turns to this broker, or with `None` has finished.
+    RollStep {
+        event: u32,
+        broker: Option<BrokerId>,
+    },
+    DiskFilled {
+        broker: BrokerId,
+    },
+    DiskFreed {
+        broker: BrokerId,
+    },
 
     // The controller.
+    /// The quorum elected the controller in this process, or with `None` has no working one. The
+    /// first voter is active at time zero without a fact.
+    ControllerChanged {
+        active: Option<Node>,
+    },
     Fenced {
         broker: BrokerId,
     },
@@ -60,6 +76,12 @@ pub enum Fact {
         partition: Partition,
         state: Box<Leadership>,
         election: Option<Election>,
+    },
+    /// A reassignment began, or with nothing to add or remove, ended. `replicas` is in order of
+    /// preference, and includes both.
+    ReplicasChanged {
+        partition: Partition,
+        state: Box<Placement>,
     },
 
     // Replicas, of internal topics too.
@@ -99,6 +121,13 @@ pub enum Fact {
         broker: BrokerId,
         partition: Partition,
         to: Offset,
+    },
+    /// The cleaner removed the record at this offset from that replica, or the replica copied the
+    /// gap from its leader.
+    Compacted {
+        broker: BrokerId,
+        partition: Partition,
+        offset: Offset,
     },
     /// From brokers that act as leader: on becoming one, and at each rise.
     HighWatermark {
@@ -228,6 +257,14 @@ pub struct Leadership {
     pub elr: Vec<BrokerId>,
 }
 
+/// Where a partition's replicas are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placement {
+    pub replicas: Vec<BrokerId>,
+    pub adding: Vec<BrokerId>,
+    pub removing: Vec<BrokerId>,
+}
+
 /// On what ground a new leader was chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Election {
@@ -240,6 +277,8 @@ pub enum Election {
     /// The last known leader, with ISR and ELR empty. Unclean, whatever the setting says.
     LastKnownLeader,
     Unclean,
+    /// From the ISR, because a reassignment took the leader's replica away.
+    Reassigned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -250,6 +289,8 @@ pub enum Truncation {
     },
     PowerLoss,
     DiskLoss,
+    /// The broker deleted a replica that had been moved away from it.
+    Reassigned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,6 +298,8 @@ pub enum Exit {
     HandlerThrew,
     /// The client library raised an error that the application cannot go on from.
     Fatal(ErrorCode),
+    /// A broker's only log directory failed.
+    DiskFull,
 }
 
 /// Why a consumer's position is where it is.
@@ -272,7 +315,7 @@ pub enum Move {
     Truncated,
     /// The application went back, to retry a batch or after an abort.
     Seek,
-    /// Past transaction markers, or aborted records under `read_committed`.
+    /// Past transaction markers, gaps that compaction left, or aborted records under `read_committed`.
     PastUnreadable,
 }
 

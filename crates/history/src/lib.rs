@@ -9,6 +9,7 @@ mod record;
 pub use chunks::Chunks;
 pub use error::ErrorCode;
 pub use fact::{
-    Abandonment, CommitKind, Departure, Election, Exit, Fact, Leadership, Move, Truncation,
+    Abandonment, CommitKind, Departure, Election, Exit, Fact, Leadership, Move, Placement,
+    Truncation,
 };
 pub use record::{Entry, LeaderEpoch, Offset, Pid, RecordId, Source};

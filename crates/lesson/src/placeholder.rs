@@ -138,6 +138,7 @@ impl Moment<'_> {
         let name = node_name(self.plan, node);
         match node {
             Node::Broker(id) => format!("{} {}", self.word("Broker"), id.0),
+            Node::Voter(id) => format!("{} {}", self.word("Controller"), id.0),
             Node::Controller => self.word(&name).to_owned(),
             Node::Producer(_) | Node::Consumer(_) => name,
         }

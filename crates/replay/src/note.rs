@@ -43,10 +43,17 @@ impl Note {
             | Paused { .. }
             | Resumed { .. }
             | LinksBroken { .. }
-            | LinksHealed { .. } => Subject::Fault,
+            | LinksHealed { .. }
+            | RollStep { .. }
+            | DiskFilled { .. }
+            | DiskFreed { .. }
+            | Exiting { node: Node::Broker(_), .. } => Subject::Fault,
             Fenced { .. }
             | Unfenced { .. }
+            | ControllerChanged { .. }
             | PartitionChanged { .. }
+            | ReplicasChanged { .. }
+            | Compacted { .. }
             | BecameLeader { .. }
             | Resigned { .. }
             | Appended { .. }
@@ -106,6 +113,10 @@ impl Notebook {
                 matches!(note.fact, Fact::LogStartMoved { partition, to, .. }
                     if (partition, to) == (moved, start))
             }),
+            Fact::Compacted { broker: cleaner, partition: cleaned, .. } => recent.any(|note| {
+                matches!(note.fact, Fact::Compacted { broker, partition, .. }
+                    if (broker, partition, note.at) == (cleaner, cleaned, at))
+            }),
             _ => false,
         }
     }
@@ -121,7 +132,13 @@ fn is_notable(plan: &Plan, at: Instant, fact: &Fact) -> bool {
             planned.source == event
                 && matches!(
                     planned.action,
-                    Set(_) | AddPartitions { .. } | Elect { .. } | Poison | Send
+                    Set(_)
+                        | AddPartitions { .. }
+                        | Elect { .. }
+                        | Poison
+                        | Send
+                        | Roll { .. }
+                        | Reassign { .. }
                 )
         }),
         Started { .. } | PartitionChanged { .. } => at > Instant::ZERO,
@@ -136,6 +153,12 @@ fn is_notable(plan: &Plan, at: Instant, fact: &Fact) -> bool {
         | Resumed { .. }
         | LinksBroken { .. }
         | LinksHealed { .. }
+        | RollStep { .. }
+        | DiskFilled { .. }
+        | DiskFreed { .. }
+        | ControllerChanged { .. }
+        | ReplicasChanged { .. }
+        | Compacted { .. }
         | Fenced { .. }
         | Unfenced { .. }
         | Truncated { .. }

@@ -70,6 +70,18 @@ impl Settings {
         }
     }
 
+    /// `cleanup.policy` has `compact`.
+    #[inline]
+    pub fn compacts(&self) -> bool {
+        self.values[Setting::CleanupPolicy as usize] & 2 != 0
+    }
+
+    /// `message.timestamp.type=LogAppendTime`.
+    #[inline]
+    pub fn dates_on_append(&self) -> bool {
+        self.flag(Setting::MessageTimestampType)
+    }
+
     /// `isolation.level=read_committed`.
     pub fn reads_committed(&self) -> bool {
         self.flag(Setting::IsolationLevel)

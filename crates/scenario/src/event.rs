@@ -1,7 +1,7 @@
 //! Events as people write them: what is done, to what, and when.
 
 use crate::scenario::Overrides;
-use crate::{BrokerId, Instant, Span};
+use crate::{BrokerId, Instant, Rate, Span, VoterId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
@@ -12,6 +12,8 @@ pub struct Event {
     pub peers: Vec<Target>,
     /// The file's `for`: undo the fault after this long.
     pub lasts: Option<Span>,
+    /// The author's words, for the timeline.
+    pub note: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +25,7 @@ pub enum Action {
     Link(LinkFault),
     Heal,
     /// With no target, changes the brokers' cluster-wide settings.
-    Set(Overrides),
+    Set(Changes),
     AddPartitions {
         to: u16,
     },
@@ -36,7 +38,53 @@ pub enum Action {
     Send {
         count: u32,
         key: Option<String>,
+        /// The records have no value, and so delete their key from a compacted topic.
+        tombstone: bool,
     },
+    /// Restarts the target's brokers, or all of them, in turn.
+    Roll(Roll),
+    Reassign {
+        /// The replicas that each partition is to have.
+        assignment: Vec<Vec<BrokerId>>,
+    },
+    FillDisk,
+}
+
+/// What a `set` changes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Changes {
+    pub config: Overrides,
+    /// Of a producer.
+    pub rate: Option<Rate>,
+    /// Of a consumer.
+    pub processing: Option<Span>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Roll {
+    pub wait: RollWait,
+    /// From one broker being ready to the stop of the next.
+    pub gap: Span,
+    /// From a broker's exit to its start.
+    pub down: Span,
+    /// Each broker comes back with an empty disk. Unset: the cluster's `ephemeral`.
+    pub wipe: Option<bool>,
+}
+
+/// When a roll counts a broker as ready.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RollWait {
+    /// The controller has taken it back, as a readiness probe would see.
+    Started,
+    /// It is also in the ISR of every partition of which it has a replica.
+    #[default]
+    InSync,
+}
+
+impl From<Overrides> for Changes {
+    fn from(config: Overrides) -> Self {
+        Self { config, ..Self::default() }
+    }
 }
 
 /// The ways in which a process goes down.
@@ -59,7 +107,11 @@ pub enum LinkFault {
 pub enum Target {
     Broker(BrokerId),
     Rack(String),
+    /// Every controller.
     Controller,
+    /// `controller:N`.
+    Voter(VoterId),
+    ActiveController,
     Producer(String),
     Consumer(String),
     Topic(String),
@@ -78,7 +130,7 @@ pub enum Target {
 
 impl Event {
     pub fn new(at: Instant, action: Action, target: Option<Target>) -> Self {
-        Self { at, action, target, peers: Vec::new(), lasts: None }
+        Self { at, action, target, peers: Vec::new(), lasts: None, note: None }
     }
 }
 
@@ -99,11 +151,14 @@ impl Action {
             Self::Elect { .. } => "elect",
             Self::Poison => "poison",
             Self::Send { .. } => "send",
+            Self::Roll(_) => "roll",
+            Self::Reassign { .. } => "reassign",
+            Self::FillDisk => "fill_disk",
         }
     }
 
     /// One of each `do`, with default or empty arguments.
-    pub fn all() -> [Self; 16] {
+    pub fn all() -> [Self; 19] {
         [
             Self::Down(Outage::Crash),
             Self::Down(Outage::PowerOff),
@@ -116,16 +171,27 @@ impl Action {
             Self::Link(LinkFault::DropReplies),
             Self::Link(LinkFault::Slow { by: Span::ZERO }),
             Self::Heal,
-            Self::Set(Overrides::default()),
+            Self::Set(Changes::default()),
             Self::AddPartitions { to: 0 },
             Self::Elect { unclean: false },
             Self::Poison,
-            Self::Send { count: 1, key: None },
+            Self::Send { count: 1, key: None, tombstone: false },
+            Self::Roll(Roll::default()),
+            Self::Reassign { assignment: Vec::new() },
+            Self::FillDisk,
         ]
     }
 
     /// Whether an event may carry `for`.
     pub fn can_last(&self) -> bool {
-        matches!(self, Self::Down(_) | Self::Pause | Self::Link(_) | Self::Set(_) | Self::Poison)
+        matches!(
+            self,
+            Self::Down(_)
+                | Self::Pause
+                | Self::Link(_)
+                | Self::Set(_)
+                | Self::Poison
+                | Self::FillDisk
+        )
     }
 }

@@ -11,6 +11,16 @@ impl BrokerId {
     }
 }
 
+/// One of the quorum's controllers, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct VoterId(pub u16);
+
+impl VoterId {
+    pub fn index(self) -> usize {
+        usize::from(self.0) - 1
+    }
+}
+
 macro_rules! plan_index {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
         $(#[$doc])*
@@ -46,8 +56,11 @@ pub struct Partition {
 /// A process on the network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Node {
+    /// The only controller, or the address of whichever voter of a quorum is active.
     Controller,
     Broker(BrokerId),
     Producer(ProducerId),
     Consumer(ConsumerId),
+    /// One of several controllers that have processes of their own.
+    Voter(VoterId),
 }

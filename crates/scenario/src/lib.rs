@@ -4,6 +4,7 @@
 //! name and default is resolved, and a plan always runs.
 
 pub mod catalogue;
+mod clock;
 mod config;
 mod effective;
 mod error;
@@ -26,14 +27,15 @@ mod time;
 mod words;
 
 pub use catalogue::Setting;
+pub use clock::Clock;
 pub use config::{Acks, Assignor, Config, OffsetReset, Partitioner, Settings};
 pub use effective::{Effective, Owner};
 pub use error::{Error, closest};
-pub use event::{Action, Event, LinkFault, Outage, Target};
-pub use id::{BrokerId, ConsumerId, GroupId, Node, Partition, ProducerId, TopicId};
+pub use event::{Action, Changes, Event, LinkFault, Outage, Roll, RollWait, Target};
+pub use id::{BrokerId, ConsumerId, GroupId, Node, Partition, ProducerId, TopicId, VoterId};
 pub use notes::Note;
 pub use plan::Plan;
 pub use release::{Release, Rules};
 pub use resolve::Origin;
 pub use scenario::{Client, Commit, OnError, Overrides, Scenario, Timing};
-pub use time::{Instant, Rate, Span};
+pub use time::{Instant, Rate, Span, Timestamp};

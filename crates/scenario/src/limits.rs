@@ -35,8 +35,9 @@ limits! {
     INPUT_BYTES = 4 << 20, "bytes of input", "Use a smaller file.";
     NESTING = 32, "levels of nesting", "Flatten the file.";
     VALUES = 100_000, "values in a file", "Use a smaller file.";
-    TEXT_BYTES = 2_000, "bytes in a name, a title or a key", "Shorten it.";
+    TEXT_BYTES = 2_000, "bytes in a name, a title, a note or a key", "Shorten it.";
     BROKERS = 64, "brokers", "Model a part of the cluster.";
+    CONTROLLERS = 9, "controllers", "Kafka recommends 3 or 5.";
     TOPICS = 2_000, "topics", "Keep the topics that the clients use.";
     PARTITIONS = 10_000, "partitions", "Use fewer partitions.";
     CLIENTS = 256, "clients", "Use fewer producers and consumers.";
@@ -44,6 +45,7 @@ limits! {
     THREADS = 1_000, "worker threads in a consumer", "Use fewer threads.";
     RECORDS = 2_000_000, "records", "Lower a producer's `rate`, or give it a `count`.";
     DAYS = 60, "simulated days", "Use a shorter time.";
+    AGE = 18_000, "days of age in a timestamp", "Kafka has no timestamps from before 1970.";
     EVENTS = 2_000, "events", "Use fewer events.";
     PEERS = 512, "peers in an event", "Leave `peers` out to mean everyone.";
     KEYS = 2_000, "keys in a table", "Remove those that don't matter.";

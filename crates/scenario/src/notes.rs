@@ -27,11 +27,11 @@ impl Scenario {
         }
         for (index, event) in self.events.iter().enumerate() {
             let path = format!("events[{index}]");
-            if let Action::Set(config) = &event.action {
+            if let Action::Set(set) = &event.action {
                 let owner = self.owner_of(event.target.as_ref());
                 let scope = owner.map_or(Scope::Topic, Owner::scope);
                 let platform = self.platform(owner.unwrap_or(Owner::Cluster));
-                note_config(config, scope, platform, &format!("{path}.config"), &mut notes);
+                note_config(&set.config, scope, platform, &format!("{path}.config"), &mut notes);
             }
             if event.at > Instant::ZERO + self.duration {
                 let text =
@@ -93,11 +93,8 @@ fn note_config(
                 let mode = if platform.zookeeper { "ZooKeeper" } else { "KRaft" };
                 format!("{name} has no effect under {mode}.")
             }
-            Lookup::Modelled(entry) => match (entry.setting, entry.parse(value, release)) {
-                (_, Ok(None)) => format!("This {name} is not modelled; the default is used."),
-                (Setting::CleanupPolicy | Setting::LogCleanupPolicy, Ok(Some(2..))) => {
-                    "Compaction is not modelled.".to_owned()
-                }
+            Lookup::Modelled(entry) => match entry.parse(value, release) {
+                Ok(None) => format!("This {name} is not modelled; the default is used."),
                 _ => continue,
             },
             Lookup::Unknown => continue,

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::{
-    BrokerId, Client, Commit, Config, ConsumerId, GroupId, Instant, LinkFault, Node, OnError,
-    Outage, Partition, ProducerId, Rate, Release, Rules, Span, Timing, TopicId,
+    BrokerId, Client, Clock, Commit, Config, ConsumerId, GroupId, Instant, LinkFault, Node,
+    OnError, Outage, Partition, ProducerId, Rate, Release, RollWait, Rules, Span, Timing, TopicId,
+    VoterId,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,9 +15,15 @@ pub struct Plan {
     pub rules: Rules,
     pub seed: u64,
     pub duration: Span,
+    /// For showing times. It changes nothing in a run.
+    pub starts_at: Option<Clock>,
     pub brokers: u16,
     /// By broker; empty when the cluster has no racks.
     pub racks: Vec<String>,
+    /// The process of each controller: a broker, a `Node::Voter`, or `Node::Controller` alone.
+    pub voters: Vec<Node>,
+    /// By voter; empty when they are in no rack.
+    pub voter_racks: Vec<String>,
     pub latency: Span,
     pub rack_latency: Span,
     pub writeback: Span,
@@ -70,18 +77,29 @@ pub struct Producer {
     pub topic: TopicId,
     pub client: Client,
     pub start: Instant,
-    pub rate: Rate,
+    /// Its rate from its start, and then from each change. Never empty.
+    pub schedule: Vec<Pace>,
     /// The records on its schedule; with no `count` in the file, all that are due before the end.
     pub count: u32,
     /// Its `send` events, in the order in which they fire.
     pub sends: Vec<Send>,
     pub keys: u32,
     pub record_bytes: u32,
+    pub timestamp_age: Span,
     /// A place in `Plan::transactional_ids`.
     pub transactional_id: Option<u16>,
     /// At least 1.
     pub transaction_records: u32,
     pub resend: bool,
+}
+
+/// A stretch of a producer's schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pace {
+    pub from: Instant,
+    /// How many records of the schedule fall due before `from`.
+    pub first: u64,
+    pub rate: Rate,
 }
 
 /// The records of one `send` event.
@@ -95,6 +113,7 @@ pub struct Send {
     /// How many records of the schedule fall due before these.
     pub after_scheduled: u32,
     pub key: Option<u32>,
+    pub tombstone: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,7 +125,10 @@ pub struct Consumer {
     pub instance_id: Option<String>,
     pub client: Client,
     pub start: Instant,
+    /// Until the first of `processing_changes`.
     pub processing: Span,
+    /// By time.
+    pub processing_changes: Vec<(Instant, Span)>,
     /// `Commit::None` when the file names none; `enable.auto.commit` is a separate matter.
     pub commit: Commit,
     pub commit_first_position: bool,
@@ -167,6 +189,18 @@ pub enum Action {
     Poison,
     /// The next of the target's `Producer::sends`.
     Send,
+    /// Its targets are the brokers.
+    Roll {
+        wait: RollWait,
+        gap: Span,
+        down: Span,
+        wipe: bool,
+    },
+    Reassign {
+        topic: TopicId,
+        assignment: Rc<[Vec<BrokerId>]>,
+    },
+    FillDisk,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,6 +208,23 @@ pub enum Target {
     Node(Node),
     /// Resolved when the event fires. A coordinator is the leader of its `home`.
     LeaderOf(Partition),
+    /// Resolved when the event fires.
+    ActiveController,
+}
+
+impl Consumer {
+    /// The longest that the handler ever takes over a record.
+    pub fn slowest(&self) -> Span {
+        self.processing_changes.iter().fold(self.processing, |most, change| most.max(change.1))
+    }
+
+    /// The handler's time for a record that it begins at `now`.
+    #[inline]
+    pub fn processing_at(&self, now: Instant) -> Span {
+        let changes = &self.processing_changes;
+        let past = &changes[..changes.partition_point(|change| change.0 <= now)];
+        past.last().map_or(self.processing, |change| change.1)
+    }
 }
 
 impl Plan {
@@ -194,12 +245,43 @@ impl Plan {
         self.broker_ids().zip(&self.racks).filter(move |(_, name)| *name == rack).map(|(id, _)| id)
     }
 
-    /// The controller, the brokers, the producers and the consumers, in that order.
+    /// Whether the controller is elected among voters, and is not simply one process.
+    pub fn has_quorum(&self) -> bool {
+        self.voters != [Node::Controller]
+    }
+
+    /// How many voters it takes to elect a controller, or to change any metadata.
+    pub fn majority(&self) -> usize {
+        self.voters.len() / 2 + 1
+    }
+
+    /// Which controller the process runs, if any.
+    pub fn voter_of(&self, node: Node) -> Option<VoterId> {
+        self.voters.iter().position(|voter| *voter == node).map(|place| VoterId(place as u16 + 1))
+    }
+
+    pub fn rack_of(&self, node: Node) -> Option<&str> {
+        let rack = match node {
+            Node::Broker(id) => self.racks.get(id.index()),
+            _ => self.voter_racks.get(self.voter_of(node)?.index()),
+        };
+        rack.map(String::as_str)
+    }
+
+    /// The nodes that a fault can strike: all but the address of a quorum's active controller.
+    pub fn processes(&self) -> impl Iterator<Item = Node> + use<> {
+        self.nodes().skip(self.has_quorum().into())
+    }
+
+    /// The controller, the brokers, the producers, the consumers and the voters, in that order.
     pub fn nodes(&self) -> impl Iterator<Item = Node> + use<> {
         let producers = (0..self.producers.len() as u16).map(ProducerId).map(Node::Producer);
         let consumers = (0..self.consumers.len() as u16).map(ConsumerId).map(Node::Consumer);
         let brokers = self.broker_ids().map(Node::Broker);
-        [Node::Controller].into_iter().chain(brokers).chain(producers).chain(consumers)
+        let separate = self.voters.iter().filter(|it| matches!(it, Node::Voter(_))).count();
+        let voters = (1..=separate as u16).map(VoterId).map(Node::Voter);
+        let others = brokers.chain(producers).chain(consumers).chain(voters);
+        [Node::Controller].into_iter().chain(others)
     }
 
     /// The node's place in [`Plan::nodes`].
@@ -211,6 +293,9 @@ impl Plan {
             Node::Broker(id) => id.0.into(),
             Node::Producer(id) => first_producer + id.index(),
             Node::Consumer(id) => first_producer + self.producers.len() + id.index(),
+            Node::Voter(id) => {
+                first_producer + self.producers.len() + self.consumers.len() + id.index()
+            }
         }
     }
 
@@ -228,6 +313,7 @@ impl Plan {
     pub fn target_of(&self, node: Node) -> crate::Target {
         match node {
             Node::Controller => crate::Target::Controller,
+            Node::Voter(id) => crate::Target::Voter(id),
             Node::Broker(id) => crate::Target::Broker(id),
             Node::Producer(id) => crate::Target::Producer(self.producers[id.index()].name.clone()),
             Node::Consumer(id) => crate::Target::Consumer(self.consumers[id.index()].name.clone()),

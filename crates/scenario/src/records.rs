@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use crate::plan::{Producer, Send};
-use crate::{Instant, Plan, ProducerId, limits};
+use crate::plan::{Pace, Producer, Send};
+use crate::{Instant, Plan, ProducerId, Rate, limits};
 
 /// The key `key-N` has the number N. Any other text is numbered from here, which no key that a
 /// record gets by its turn can reach.
@@ -26,8 +26,20 @@ impl Producer {
     pub fn due(&self, index: u32) -> Instant {
         match self.last_send_from(index) {
             Some(send) if send.records.contains(&index) => send.at,
-            send => self.start + self.rate.time_of((index - send.map_or(0, Send::by_hand)).into()),
+            send => self.scheduled(index - send.map_or(0, Send::by_hand)),
         }
+    }
+
+    /// When the schedule's record of that rank falls due.
+    #[inline]
+    pub fn scheduled(&self, rank: u32) -> Instant {
+        let rank = u64::from(rank);
+        let pace = self.schedule[self.schedule.partition_point(|pace| pace.first <= rank) - 1];
+        pace.from + pace.rate.time_of(rank - pace.first)
+    }
+
+    pub fn rate_at(&self, at: Instant) -> Rate {
+        pace_at(&self.schedule, at).rate
     }
 
     /// When its last record falls due, which may be after the run's end. `None` if it has none.
@@ -37,7 +49,7 @@ impl Producer {
 
     /// How many records of the schedule fall due strictly before `at`.
     pub fn scheduled_before(&self, at: Instant) -> u32 {
-        self.rate.due_before(at - self.start).min(self.count.into()) as u32
+        pace_at(&self.schedule, at).due_before(at).min(self.count.into()) as u32
     }
 
     /// The number of the record's key, which [`Plan::key_name`] spells.
@@ -46,10 +58,26 @@ impl Producer {
         self.send_of(index).and_then(|send| send.key).or(index.checked_rem(self.keys))
     }
 
+    #[inline]
+    pub fn is_tombstone(&self, index: u32) -> bool {
+        self.send_of(index).is_some_and(|send| send.tombstone)
+    }
+
     /// The last `send` event whose records start at or before `index`.
     #[inline]
     fn last_send_from(&self, index: u32) -> Option<&Send> {
         self.sends[..self.sends.partition_point(|send| send.records.start <= index)].last()
+    }
+}
+
+pub(crate) fn pace_at(schedule: &[Pace], at: Instant) -> Pace {
+    schedule[schedule.partition_point(|pace| pace.from <= at).saturating_sub(1)]
+}
+
+impl Pace {
+    /// How many records of the schedule fall due strictly before `at`, if this pace lasts that long.
+    pub(crate) fn due_before(self, at: Instant) -> u64 {
+        self.first.saturating_add(self.rate.due_before(at - self.from))
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Rules {
     pub epoch_per_transaction: bool,
     /// From 4.0 the group coordinator appends a commit without checking min ISR, then waits.
     pub coordinator_appends_first: bool,
+    /// Before 4.3 a reassignment ends only with every new replica in sync, not just those added.
+    pub move_waits_for_every_replica: bool,
 }
 
 impl Release {
@@ -164,6 +166,7 @@ impl Rules {
             verifies_transactions: from(3, 6),
             epoch_per_transaction: from(4, 0),
             coordinator_appends_first: from(4, 0),
+            move_waits_for_every_replica: !from(4, 3),
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::teaching::{Challenge, Lesson};
-use crate::{BrokerId, Event, Instant, Rate, Release, Span};
+use crate::{BrokerId, Clock, Event, Instant, Rate, Release, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scenario {
@@ -11,6 +11,8 @@ pub struct Scenario {
     pub kafka: Release,
     pub seed: u64,
     pub duration: Span,
+    /// The clock time of the run's first instant.
+    pub starts_at: Option<Clock>,
     pub cluster: Cluster,
     pub topics: Vec<Topic>,
     pub producers: Vec<Producer>,
@@ -30,6 +32,14 @@ pub struct Cluster {
     pub brokers: u16,
     /// By broker; empty when the cluster has no racks.
     pub racks: Vec<String>,
+    /// The voters of the quorum, or ZooKeeper's servers. Unset: one, in no rack.
+    pub controllers: Option<u16>,
+    /// Controller N runs in the process of broker N.
+    pub combined: bool,
+    /// By controller. Empty: the brokers' racks in turn, if `controllers` is given.
+    pub controller_racks: Vec<String>,
+    /// A broker that a `roll` replaces comes back with an empty disk.
+    pub ephemeral: bool,
     /// One way, between any two nodes.
     pub latency: Span,
     /// Added, one way, between brokers in different racks.
@@ -84,6 +94,8 @@ pub struct Producer {
     /// Distinct keys, used in turn; 0 for null keys.
     pub keys: u32,
     pub record_bytes: u32,
+    /// How old its records' timestamps are when they are sent.
+    pub timestamp_age: Span,
     /// With `transactional.id`: commit after this many.
     pub transaction_records: Option<u32>,
     /// The application sends a record again when told that it failed, and after a restart sends
@@ -183,6 +195,7 @@ impl Default for Scenario {
             kafka: Release::DEFAULT,
             seed: 1,
             duration: Span::seconds(60),
+            starts_at: None,
             cluster: Cluster::default(),
             topics: Vec::new(),
             producers: Vec::new(),
@@ -200,6 +213,10 @@ impl Default for Cluster {
         Self {
             brokers: 3,
             racks: Vec::new(),
+            controllers: None,
+            combined: false,
+            controller_racks: Vec::new(),
+            ephemeral: false,
             latency: Span::millis(2),
             rack_latency: Span::ZERO,
             writeback: Span::seconds(30),
@@ -236,6 +253,7 @@ impl Producer {
             count: None,
             keys: 0,
             record_bytes: 100,
+            timestamp_age: Span::ZERO,
             transaction_records: None,
             resend: false,
             config: Overrides::default(),

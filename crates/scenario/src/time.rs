@@ -77,6 +77,44 @@ impl Div<u64> for Span {
     }
 }
 
+/// The time that a record bears, from the start of the run. It may lie before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Timestamp(i64);
+
+impl Timestamp {
+    /// One that has that age at `now`.
+    #[inline]
+    pub fn aged(age: Span, now: Instant) -> Self {
+        Self(0_i64.saturating_add_unsigned(now.0).saturating_sub_unsigned(age.0))
+    }
+
+    #[inline]
+    pub fn age_at(self, now: Instant) -> Span {
+        Self::from(now) - self
+    }
+
+    /// When it comes to have that age, or the start of the run if it is older already.
+    pub fn reaches(self, age: Span) -> Instant {
+        Instant(age.0.saturating_add_signed(self.0))
+    }
+}
+
+impl From<Instant> for Timestamp {
+    #[inline]
+    fn from(now: Instant) -> Self {
+        Self::aged(Span::ZERO, now)
+    }
+}
+
+/// Stops at zero.
+impl Sub for Timestamp {
+    type Output = Span;
+    #[inline]
+    fn sub(self, earlier: Timestamp) -> Span {
+        Span(self.0.saturating_sub(earlier.0).max(0).unsigned_abs())
+    }
+}
+
 /// How fast a producer sends, as a fraction, so that 0.25 a second needs no float.
 /// Both parts are above zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

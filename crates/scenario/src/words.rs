@@ -8,7 +8,8 @@ use crate::number::{self, Decimal};
 use crate::scenario::Expected;
 use crate::teaching::View;
 use crate::{
-    BrokerId, Client, Commit, Error, Instant, OnError, Outage, Rate, Span, Target, Timing,
+    BrokerId, Client, Commit, Error, Instant, OnError, Outage, Rate, RollWait, Span, Target,
+    Timing, VoterId,
 };
 
 /// Finds `text` among `names`, in any letter case.
@@ -53,6 +54,7 @@ words! {
     OnError "way to handle an error" {
         Crash "crash", Close "close", Skip "skip", SkipBatch "skip_batch", Retry "retry"
     }
+    RollWait "thing to wait for" { Started "started", InSync "in_sync" }
     Timing "timing" { Measured "measured", Instant "instant" }
     View "view" { Keys "keys", Disk "disk", Commits "commits", Ages "ages", Plain "plain" }
     Outage "outage" { Stop "stop", Crash "crash", PowerOff "power_off", Wipe "wipe" }
@@ -151,6 +153,8 @@ impl Display for Target {
             Self::Broker(id) => write!(f, "broker:{}", id.0),
             Self::Rack(name) => write!(f, "rack:{name}"),
             Self::Controller => f.write_str("controller"),
+            Self::Voter(id) => write!(f, "controller:{}", id.0),
+            Self::ActiveController => f.write_str("active_controller"),
             Self::Producer(name) => write!(f, "producer:{name}"),
             Self::Consumer(name) => write!(f, "consumer:{name}"),
             Self::Topic(name) => write!(f, "topic:{name}"),
@@ -164,10 +168,11 @@ impl Display for Target {
 impl FromStr for Target {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self, Error> {
-        const KINDS: [&str; 9] = [
+        const KINDS: [&str; 10] = [
             "broker",
             "rack",
             "controller",
+            "active_controller",
             "producer",
             "consumer",
             "topic",
@@ -182,13 +187,15 @@ impl FromStr for Target {
         let (kind, name) = text.split_once(':').unwrap_or((text, ""));
         let kind = KINDS[choose("kind of target", kind, &KINDS)?];
         let name = name.trim_ascii().to_owned();
-        if name.is_empty() != (kind == "controller") {
+        if kind != "controller" && name.is_empty() != (kind == "active_controller") {
             return Err(malformed());
         }
         Ok(match kind {
             "broker" => Self::Broker(BrokerId(number::small(&name)?)),
             "rack" => Self::Rack(name),
-            "controller" => Self::Controller,
+            "controller" if name.is_empty() => Self::Controller,
+            "controller" => Self::Voter(VoterId(number::small(&name)?)),
+            "active_controller" => Self::ActiveController,
             "producer" => Self::Producer(name),
             "consumer" => Self::Consumer(name),
             "topic" => Self::Topic(name),

@@ -85,8 +85,11 @@ fn keys_have_equal_numbers_exactly_when_their_texts_are_equal() {
 fn a_send_survives_saving_and_linking() {
     let lines = ["", "count = 3\nkey = 42", "key = '007'", "key = ''", r#"key = " a\"\n""#];
     let scenario = scenario("count = 0", &lines.map(|line| ("5s", "p", line)));
-    assert_eq!(scenario.events[0].action, Action::Send { count: 1, key: None });
-    assert_eq!(scenario.events[1].action, Action::Send { count: 3, key: Some("42".into()) });
+    assert_eq!(scenario.events[0].action, Action::Send { count: 1, key: None, tombstone: false });
+    assert_eq!(
+        scenario.events[1].action,
+        Action::Send { count: 3, key: Some("42".into()), tombstone: false }
+    );
     assert_eq!(Scenario::parse(&scenario.to_toml()).as_ref(), Ok(&scenario));
     let fragment = link::encode(&scenario, Instant::ZERO);
     assert_eq!(link::decode(&fragment).unwrap().scenario, scenario);

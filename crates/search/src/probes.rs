@@ -81,7 +81,11 @@ pub(crate) fn backlogs(plan: &Plan, service: &Service) -> Vec<Schedule> {
         counts.sort_unstable();
         counts.dedup();
         schedules.extend(counts.into_iter().map(|count| {
-            let send = Action::Send { count: u32::try_from(count).unwrap_or(u32::MAX), key: None };
+            let send = Action::Send {
+                count: u32::try_from(count).unwrap_or(u32::MAX),
+                key: None,
+                tombstone: false,
+            };
             let (at, target) =
                 (service.since(Workload::OwnPace), plan.target_of(Node::Producer(id)));
             Schedule::calm(Workload::OwnPace, 0).with(vec![Event::new(at, send, Some(target))])

@@ -1,12 +1,19 @@
 //! The world as plain data, for drawing. Nothing here feeds back into the simulation.
 
 use highwater_history::{Entry, LeaderEpoch, Leadership, Offset, RecordId, Source};
-use highwater_scenario::{BrokerId, ConsumerId, GroupId, Instant, Node, Outage, Partition, Span};
+use highwater_scenario::{
+    BrokerId, ConsumerId, GroupId, Instant, Node, Outage, Partition, Span, Timestamp,
+};
 
 /// Lists are in the plan's order, so an id indexes them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
+    /// With a quorum it is down while no voter is elected, and paused while that one is stalled.
     pub controller: Status,
+    /// `None` with one controller in a process of its own.
+    pub quorum: Option<QuorumView>,
+    /// Those that have begun and not ended.
+    pub rolls: Vec<RollView>,
     pub brokers: Vec<BrokerView>,
     /// Every partition that exists, by topic and index; of the internal topics, those in use.
     pub partitions: Vec<PartitionView>,
@@ -28,6 +35,40 @@ pub enum Status {
     Down(Outage),
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct QuorumView {
+    /// In the order of `Plan::voters`.
+    pub voters: Vec<Status>,
+    /// The process of the working controller.
+    pub active: Option<Node>,
+    /// Some voter can reach a majority, so with none active, an election is on its way.
+    pub has_majority: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RollView {
+    /// Its place in `Scenario::events`.
+    pub event: u32,
+    /// Those that it has yet to finish. The first has its turn.
+    pub brokers: Vec<BrokerId>,
+    pub stage: RollStage,
+}
+
+/// What a roll waits for, in the order in which each broker goes through them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RollStage {
+    /// The `gap` before this broker.
+    Gap,
+    /// Something else has taken it down, so it cannot be restarted yet.
+    Absent,
+    Stopping,
+    /// The roll's `down` time.
+    Down,
+    Starting,
+    /// It has started, and is not yet in every ISR.
+    CatchingUp,
+}
+
 /// A timer that is running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Countdown {
@@ -42,6 +83,7 @@ pub struct BrokerView {
     pub fenced: bool,
     /// A new process opens its port only once the controller has let it register.
     pub listening: bool,
+    pub disk_full: bool,
     /// From its last heartbeat to when the controller gives it up.
     pub session: Option<Countdown>,
 }
@@ -55,6 +97,9 @@ pub struct PartitionView {
     pub min_isr: u16,
     /// In assignment order.
     pub replicas: Vec<ReplicaView>,
+    /// During a reassignment: those of `replicas` that are new, and those that are to go.
+    pub adding: Vec<BrokerId>,
+    pub removing: Vec<BrokerId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,8 +125,8 @@ pub struct OldestSegment {
     /// It still takes appends.
     pub active: bool,
     pub end: Offset,
-    pub first_timestamp: Instant,
-    pub largest_timestamp: Instant,
+    pub first_timestamp: Timestamp,
+    pub largest_timestamp: Timestamp,
     pub bytes: u64,
     /// Of the segments after it.
     pub later_bytes: u64,
@@ -95,6 +140,8 @@ pub struct Cell {
     pub entry: Entry,
     /// A segment begins here. Retention deletes whole segments only.
     pub starts_segment: bool,
+    /// Compaction has removed the record, and left a gap in the offsets.
+    pub compacted: bool,
     /// Set exactly when `entry` is [`Entry::Internal`].
     pub internal: Option<Internal>,
 }

@@ -115,7 +115,7 @@ impl Reader<'_> {
             ["sent" | "acked" | "failed" | "transaction", ..] => self.of_sender(node, words)?,
             _ => {
                 return match node {
-                    Node::Controller => self.of_controller(words),
+                    Node::Controller | Node::Voter(_) => self.of_controller(words),
                     Node::Broker(broker) => self.of_broker(broker, words),
                     Node::Consumer(consumer) => self.of_consumer(consumer, words),
                     Node::Producer(_) => bail!("the verb is unknown"),

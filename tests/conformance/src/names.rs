@@ -9,6 +9,7 @@ const MOST_OUTPUTS: u32 = 1_000_000;
 pub fn node(node: Node) -> String {
     match node {
         Node::Controller => "ctl".into(),
+        Node::Voter(id) => format!("v{}", id.0),
         Node::Broker(id) => format!("b{}", id.0),
         Node::Producer(id) => format!("p{}", id.0),
         Node::Consumer(id) => format!("c{}", id.0),

@@ -174,8 +174,8 @@ fn producer(scenario: &Scenario, plan: &Plan, id: ProducerId) -> Value {
         "node": names::node(Node::Producer(id)),
         "topic": plan.topic(it.topic).name,
         "start_ms": millis(it.start.0),
-        "rate_records": it.rate.records,
-        "rate_per_us": it.rate.per.0,
+        "rate_records": it.schedule[0].rate.records,
+        "rate_per_us": it.schedule[0].rate.per.0,
         "count": it.count,
         "keys": it.keys,
         "record_bytes": it.record_bytes,
@@ -214,6 +214,7 @@ fn consumer(scenario: &Scenario, plan: &Plan, id: ConsumerId) -> Value {
 fn event(it: &Event, planned: &plan::Event, plan: &Plan, internal: &[Internal]) -> Result<Value> {
     let target = |target: &plan::Target| match *target {
         plan::Target::Node(node) => names::node(node),
+        plan::Target::ActiveController => "active".to_owned(),
         plan::Target::LeaderOf(partition) => {
             let slot = internal.iter().find_map(|topic| topic.used.get(&partition));
             let index = slot.map_or(partition.index, |&slot| slot as u16);
@@ -238,12 +239,12 @@ fn event(it: &Event, planned: &plan::Event, plan: &Plan, internal: &[Internal]) 
         Action::Link(LinkFault::Slow { by }) => event["by_us"] = by.0.into(),
         Action::AddPartitions { to } => event["to"] = (*to).into(),
         Action::Elect { unclean } => event["unclean"] = (*unclean).into(),
-        Action::Set(config) => {
+        Action::Set(set) => {
             ensure!(
                 it.lasts.is_none() && (topic.is_some() || it.target.is_none()),
                 "the harness plays `set` only on a topic or the whole cluster, and without `for`"
             );
-            event["config"] = json!(settings(config));
+            event["config"] = json!(settings(&set.config));
         }
         _ => {}
     }

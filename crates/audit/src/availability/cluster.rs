@@ -7,6 +7,8 @@ use highwater_history::{ErrorCode, Fact, LeaderEpoch, Leadership};
 use highwater_scenario::{BrokerId, Config, Node, Partition, Plan, TopicId};
 
 use super::links::Links;
+use crate::Cause;
+use crate::partition::Process;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Host {
@@ -17,6 +19,8 @@ pub(super) struct Host {
     pub fenced: bool,
     /// A client that has heard of a partition with no leader, since the controller's last change.
     pub told_of_no_leader: bool,
+    /// A roll or a full disk took this broker down, and it has yet to be in sync everywhere.
+    pub taken_down_by: Option<Cause>,
 }
 
 /// What the controller has decided.
@@ -25,6 +29,8 @@ pub(super) struct Metadata {
     pub config: Rc<Config>,
     /// By topic and index.
     partitions: Vec<Vec<Option<Rc<Leadership>>>>,
+    /// The same way: the replicas of those that have been reassigned.
+    reassigned: Vec<Vec<Option<Rc<[BrokerId]>>>>,
 }
 
 /// The latest leader to have taken up a partition.
@@ -55,18 +61,28 @@ impl Metadata {
     pub fn partition(&self, partition: Partition) -> Option<&Leadership> {
         self.partitions[partition.topic.index()].get(usize::from(partition.index))?.as_deref()
     }
+
+    pub fn replicas<'a>(&'a self, plan: &'a Plan, partition: Partition) -> &'a [BrokerId] {
+        let index = usize::from(partition.index);
+        let moved = self.reassigned[partition.topic.index()].get(index).and_then(Option::as_deref);
+        let planned = plan.topic(partition.topic).assignment.get(index);
+        moved.or(planned.map(Vec::as_slice)).unwrap_or_default()
+    }
 }
 
 impl Cluster {
     pub fn new(plan: Rc<Plan>) -> Self {
         let host = |node| Host {
-            running: matches!(node, Node::Controller | Node::Broker(_)),
+            running: matches!(node, Node::Controller | Node::Broker(_) | Node::Voter(_)),
             ..Host::default()
         };
         let partitions = vec![Vec::new(); plan.topics.len()];
+        let reassigned = vec![Vec::new(); plan.topics.len()];
+        let mut links = Links::default();
+        links.seat = plan.has_quorum().then_some(plan.voters[0]);
         Self {
-            links: Links::default(),
-            metadata: Rc::new(Metadata { config: plan.config.clone(), partitions }),
+            links,
+            metadata: Rc::new(Metadata { config: plan.config.clone(), partitions, reassigned }),
             hosts: plan.nodes().map(host).collect(),
             stale: vec![None; plan.brokers.into()],
             offices: vec![Vec::new(); plan.topics.len()],
@@ -85,6 +101,8 @@ impl Cluster {
             | Resumed { .. }
             | LinksBroken { .. }
             | LinksHealed { .. }
+            | ControllerChanged { .. }
+            | ReplicasChanged { .. }
             | Fenced { .. }
             | Unfenced { .. }
             | PartitionChanged { .. }
@@ -98,8 +116,15 @@ impl Cluster {
     }
 
     /// Takes the facts that pass [`Cluster::is_changed_by`].
-    pub fn observe(&mut self, fact: &Fact, config: &Rc<Config>) {
+    pub fn observe(&mut self, fact: &Fact, config: &Rc<Config>, processes: &[Process]) {
+        if let Fact::Down { node: node @ Node::Broker(id), .. } = *fact {
+            self.host_mut(node).taken_down_by = processes[id.index()].taken_down_by;
+        }
         match *fact {
+            Fact::ReplicasChanged { partition, ref state } => {
+                let reassigned = &mut Rc::make_mut(&mut self.metadata).reassigned;
+                *entry(reassigned, partition) = Some(state.replicas[..].into());
+            }
             Fact::PartitionChanged { partition, ref state, .. } => self.decide(partition, state),
             Fact::BecameLeader { broker, partition, epoch } => {
                 let office = entry(&mut self.offices, partition);
@@ -128,6 +153,10 @@ impl Cluster {
                 for office in self.offices.iter_mut().flatten() {
                     office.holder.take_if(|holder| Node::Broker(*holder) == node);
                 }
+            }
+            Fact::ControllerChanged { active } => {
+                self.host_mut(Node::Controller).running = active.is_some();
+                self.links.seat = active;
             }
             Fact::Started { node } => self.host_mut(node).running = true,
             Fact::Paused { node } => self.host_mut(node).paused = true,
@@ -160,6 +189,31 @@ impl Cluster {
         if !office.witnessed && old.is_none_or(|old| old.leader != state.leader) {
             *office = Office { holder, epoch: state.leader_epoch, witnessed: false };
         }
+    }
+
+    /// A broker that is back in every ISR is no longer to blame for an outage.
+    pub fn forgive_the_recovered(&mut self) {
+        for broker in self.plan.broker_ids() {
+            let host = self.host(Node::Broker(broker));
+            if host.taken_down_by.is_some() && host.running && !host.rejoining {
+                let topics = (0..self.plan.topics.len() as u16).map(TopicId);
+                let mut partitions = topics.flat_map(|topic| {
+                    (0..self.partition_count(topic)).map(move |index| Partition { topic, index })
+                });
+                if !partitions.any(|it| self.absent_replicas(it).any(|absent| absent == broker)) {
+                    self.host_mut(Node::Broker(broker)).taken_down_by = None;
+                }
+            }
+        }
+    }
+
+    /// The replicas that are out of the ISR, or in it and not at work.
+    pub fn absent_replicas(&self, partition: Partition) -> impl Iterator<Item = BrokerId> {
+        let state = self.metadata.partition(partition);
+        let replicas = self.metadata.replicas(&self.plan, partition).iter().copied();
+        replicas.filter(move |&broker| {
+            state.is_some_and(|it| !it.isr.contains(&broker) || self.trouble(broker).is_some())
+        })
     }
 
     pub fn host(&self, node: Node) -> Host {

@@ -16,6 +16,8 @@ struct Fault {
 pub(super) struct Links {
     faults: Vec<Fault>,
     last_event: Option<u32>,
+    /// With a quorum: the process that answers as `Node::Controller`, and whose links it has.
+    pub seat: Option<Node>,
 }
 
 impl Links {
@@ -53,6 +55,8 @@ impl Links {
     }
 
     fn has(&self, kind: LinkFault, node: Node, peer: Node) -> bool {
+        let [node, peer] =
+            [node, peer].map(|it| self.seat.filter(|_| it == Node::Controller).unwrap_or(it));
         self.faults.iter().any(|it| (it.kind, it.node) == (kind, node) && it.peers.contains(&peer))
     }
 }

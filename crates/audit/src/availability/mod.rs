@@ -1,21 +1,26 @@
-//! The times in which a partition could not take writes. They follow from the state of the
+//! The times in which a partition could not be written or read. They follow from the state of the
 //! cluster, never from how long a write waited, so a slow network adds nothing to them.
 
 mod cluster;
+mod downtime;
 mod links;
 mod obstacle;
+mod reading;
 
 use std::rc::Rc;
 
 use highwater_history::{Chunks, Fact, Source};
-use highwater_scenario::{
-    Config, ConsumerId, Instant, Node, Partition, Plan, ProducerId, Span, TopicId,
-};
+use highwater_scenario::{Config, ConsumerId, Instant, Node, Partition, Plan, ProducerId, TopicId};
 
 use cluster::Cluster;
+pub use downtime::Downtime;
 use obstacle::Writer;
 pub(crate) use obstacle::required_isr;
 pub use obstacle::{Obstacle, Trouble};
+use reading::Readers;
+
+use crate::Cause;
+use crate::partition::Process;
 
 /// A time in which one partition could not take writes, for one reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +28,7 @@ pub struct WriteOutage {
     /// It is of an internal topic when a transaction's coordinator is what fails.
     pub partition: Partition,
     pub obstacle: Obstacle,
+    pub cause: Cause,
     /// The first of the partition's writers that it keeps out.
     pub writer: Source,
     pub since: Instant,
@@ -42,12 +48,12 @@ struct Book {
     /// When the cluster changed, if it has since the last review. The review waits for time to
     /// move on, because the states between the facts of one instant never held for any time.
     changed_at: Option<Instant>,
+    /// It was more than a partition changing hands within a group.
+    has_cluster_changed: bool,
+    readers: Readers,
     /// Sorted by partition.
     open: Vec<WriteOutage>,
     ended: Chunks<WriteOutage>,
-    /// The time up to `reviewed_at` in which any outage was open.
-    total: Span,
-    reviewed_at: Instant,
 }
 
 /// Who needs a topic's partitions to take writes.
@@ -64,22 +70,33 @@ impl Availability {
             cluster: Cluster::new(plan.clone()),
             demands: demands(plan).into(),
             changed_at: Some(Instant::ZERO),
+            has_cluster_changed: true,
+            readers: Readers::default(),
             open: Vec::new(),
             ended: Chunks::default(),
-            total: Span::ZERO,
-            reviewed_at: Instant::ZERO,
         }))
     }
 
     /// `config` has the settings as they stand after the fact.
     #[inline]
-    pub fn observe(&mut self, now: Instant, fact: &Fact, config: &Rc<Config>) {
-        if self.0.cluster.is_changed_by(fact) {
+    pub fn observe(
+        &mut self,
+        now: Instant,
+        fact: &Fact,
+        config: &Rc<Config>,
+        processes: &[Process],
+    ) {
+        let changes_cluster = self.0.cluster.is_changed_by(fact);
+        if changes_cluster || Readers::is_changed_by(fact) {
             let book = Rc::make_mut(&mut self.0);
             if book.changed_at.is_some_and(|at| at < now) {
                 book.review();
             }
-            book.cluster.observe(fact, config);
+            if changes_cluster {
+                book.cluster.observe(fact, config, processes);
+                book.has_cluster_changed = true;
+            }
+            book.readers.observe(&book.cluster.plan, fact);
             book.changed_at = Some(now);
         }
     }
@@ -89,29 +106,43 @@ impl Availability {
         self.0.cluster.links.carries(client, server)
     }
 
-    /// Every outage, with those that last after the others, and the time that they cover together.
-    pub fn outages(&self, now: Instant) -> (Vec<WriteOutage>, Span) {
+    /// The operation or the want of a quorum that keeps the partition's replicas away, if any does.
+    pub fn root_cause(&self, partition: Partition) -> Option<Cause> {
+        let cluster = &self.0.cluster;
+        cluster.absent_replicas(partition).next()?;
+        Some(cluster.cause_of(partition, Obstacle::NoLeader)).filter(|&cause| match cause {
+            Cause::NoQuorum => cluster.plan.has_quorum(),
+            cause => cause != Cause::NoLeader,
+        })
+    }
+
+    /// The outages of writes, with those that last after the others; and every outage as reported.
+    pub fn outages(&self) -> (Vec<WriteOutage>, Vec<Downtime>) {
         let mut book = Book::clone(&self.0);
         book.review();
-        (book.ended.iter().chain(&book.open).copied().collect(), book.total_at(now))
+        let writes: Vec<_> = book.ended.iter().chain(&book.open).copied().collect();
+        let all = writes.iter().map(|&WriteOutage { partition, cause, since, until, .. }| {
+            Downtime { group: None, partition, cause, since, until }
+        });
+        let all = downtime::merge(all.chain(book.readers.outages()).collect());
+        (writes, all)
     }
 }
 
 impl Book {
-    fn total_at(&self, now: Instant) -> Span {
-        if self.open.is_empty() { self.total } else { self.total + (now - self.reviewed_at) }
-    }
-
     fn review(&mut self) {
         let Some(at) = self.changed_at.take() else { return };
-        (self.total, self.reviewed_at) = (self.total_at(at), at);
+        let has_cluster_changed = std::mem::take(&mut self.has_cluster_changed);
+        self.readers.review(&self.cluster, has_cluster_changed, at);
+        if !has_cluster_changed {
+            return;
+        }
+        self.cluster.forgive_the_recovered();
         let mut open = self.blocked(at);
         for old in &self.open {
             let place = open.binary_search_by_key(&old.partition, |new| new.partition).ok();
             match place.map(|place| &mut open[place]) {
-                Some(new) if (new.obstacle, new.writer) == (old.obstacle, old.writer) => {
-                    *new = *old
-                }
+                Some(new) if (WriteOutage { since: old.since, ..*new }) == *old => *new = *old,
                 _ => self.ended.push(WriteOutage { until: Some(at), ..*old }),
             }
         }
@@ -128,8 +159,9 @@ impl Book {
                 let partition = Partition { topic, index };
                 outages.extend(writers.iter().find_map(|writer| {
                     let obstacle = self.cluster.admit(writer, partition).err()?;
-                    let writer = writer.source;
-                    Some(WriteOutage { partition, obstacle, writer, since, until: None })
+                    let (writer, cause) =
+                        (writer.source, self.cluster.cause_of(partition, obstacle));
+                    Some(WriteOutage { partition, obstacle, cause, writer, since, until: None })
                 }));
             }
         }

@@ -18,6 +18,7 @@ pub enum Obstacle {
     TooFewInSync {
         in_sync: u64,
         minimum: u64,
+        replicas: u64,
     },
     /// `acks=all` waits for a member of the ISR that cannot fetch.
     Follower(BrokerId, Trouble),
@@ -57,10 +58,8 @@ impl Writer {
 }
 
 /// The smallest ISR that takes `acks=all`. Only from 3.7 is it capped at the replication factor.
-pub(crate) fn required_isr(plan: &Plan, partition: Partition, minimum: u64) -> u64 {
-    let replicas = plan.topic(partition.topic).assignment.get(usize::from(partition.index));
-    let cap = replicas.filter(|_| plan.rules.strict_min_isr);
-    cap.map_or(minimum, |replicas| minimum.min(replicas.len() as u64))
+pub(crate) fn required_isr(plan: &Plan, replicas: usize, minimum: u64) -> u64 {
+    if plan.rules.strict_min_isr && replicas > 0 { minimum.min(replicas as u64) } else { minimum }
 }
 
 fn unless(wrong: bool, obstacle: Obstacle) -> Result<(), Obstacle> {
@@ -73,7 +72,7 @@ impl Cluster {
         if self.metadata.partition(partition).is_none() {
             return unless(!self.can_exist(writer, partition.topic), Obstacle::MissingTopic);
         }
-        let (leader, state) = self.acting_leader(writer, partition)?;
+        let (leader, state) = self.acting_leader(Some(writer.node()), partition)?;
         let (client, server) = (writer.node(), Node::Broker(leader));
         if self.host(client).running {
             unless(self.links.is_cut(client, server), Obstacle::Leader(leader, Trouble::CutOff))?;
@@ -95,9 +94,9 @@ impl Cluster {
     }
 
     /// The broker that takes the partition's writes, and the partition as that broker knows it.
-    fn acting_leader(
+    pub(super) fn acting_leader(
         &self,
-        writer: &Writer,
+        client: Option<Node>,
         partition: Partition,
     ) -> Result<(BrokerId, &Leadership), Obstacle> {
         let chosen = self.metadata.partition(partition).and_then(|state| state.leader);
@@ -109,7 +108,7 @@ impl Cluster {
             // to a successor or have been told that there is none.
             let serves = match chosen {
                 Some(chosen) => chosen == holder || !self.plan.broker_ids().any(names_chosen),
-                None => !self.host(writer.node()).told_of_no_leader,
+                None => client.is_none_or(|client| !self.host(client).told_of_no_leader),
             };
             serves.then_some((holder, state))
         });
@@ -135,8 +134,9 @@ impl Cluster {
         let settings = self.known_to(leader).config.replica(partition.topic, leader);
         let (in_sync, minimum) =
             (state.isr.len() as u64, settings.number(Setting::MinInsyncReplicas));
-        let is_short = in_sync < required_isr(&self.plan, partition, minimum);
-        unless(is_short, Obstacle::TooFewInSync { in_sync, minimum })?;
+        let replicas = self.known_to(leader).replicas(&self.plan, partition).len();
+        let is_short = in_sync < required_isr(&self.plan, replicas, minimum);
+        unless(is_short, Obstacle::TooFewInSync { in_sync, minimum, replicas: replicas as u64 })?;
         for &follower in state.isr.iter().filter(|&&member| member != leader) {
             let blame = |trouble| Obstacle::Follower(follower, trouble);
             self.trouble(follower).map(blame).map_or(Ok(()), Err)?;
@@ -148,7 +148,7 @@ impl Cluster {
         Ok(())
     }
 
-    fn trouble(&self, broker: BrokerId) -> Option<Trouble> {
+    pub(super) fn trouble(&self, broker: BrokerId) -> Option<Trouble> {
         match self.host(Node::Broker(broker)) {
             host if !host.running => Some(Trouble::Down),
             host if host.paused => Some(Trouble::Paused),

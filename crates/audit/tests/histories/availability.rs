@@ -21,7 +21,7 @@ fn with_no_word_of_taking_office_an_election_ends_the_outage() {
     let expected = [
         (leader(Trouble::Down), 1, Some(2)),
         (leader(Trouble::Restarted), 2, Some(100)),
-        (Obstacle::TooFewInSync { in_sync: 1, minimum: 2 }, 100, Some(200)),
+        (Obstacle::TooFewInSync { in_sync: 1, minimum: 2, replicas: 3 }, 100, Some(200)),
     ];
     assert_eq!(outages(&script), expected);
     assert_eq!(script.audit.report().price.unavailable, Span::millis(199));

@@ -14,6 +14,7 @@ pub(super) fn absence(plan: &Plan, node: Node, absence: Absence) -> String {
         Absence::Down(Outage::Stop) => "has shut down",
         Absence::Down(_) => "is down",
         Absence::Exited(Exit::HandlerThrew) => "has exited, because its handler threw",
+        Absence::Exited(Exit::DiskFull) => "has halted, because its disk is full",
         Absence::Exited(Exit::Fatal(error)) => &format!("has exited after {}", error.name()),
     };
     format!("{} {state}.", node_name(plan, node))

@@ -29,7 +29,7 @@ pub(super) fn lesser(plan: &Plan, judgement: &Judgement) -> Vec<Verdict> {
     let disorder = [Duplicated, Reordered, OutOfOrder, Reprocessed].into_iter().find_map(weigh);
     // When every failed write is in the log, that says it all.
     let is_all_written = judgement.report.failed == judgement.report.failed_but_written;
-    let others = [Failed, FailedButWritten, Stranded, Unsettled].into_iter();
+    let others = [Failed, FailedButWritten, Stranded, Unsettled, Expired].into_iter();
     let others = others.filter(|&count| count != Failed || !is_all_written).filter_map(weigh);
     let mut harms: Vec<_> = disorder.into_iter().chain(others).collect();
     harms.sort_by_key(|it| Reverse(it.0));
@@ -86,6 +86,7 @@ fn headline(count: Count, total: u64) -> String {
         Count::Reprocessed => format!("Processing was repeated {}.", plural(total, "time")),
         Count::FailedButWritten => format!("{records} failed, yet {is} in the log."),
         Count::Failed => format!("{} failed.", plural(total, "write")),
+        Count::Expired => format!("{records} expired early."),
         Count::Unsettled => format!("{records} {was} never acknowledged."),
         _ => format!("{} cannot be read.", plural(total, "acknowledged record")),
     }

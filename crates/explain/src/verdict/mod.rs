@@ -49,7 +49,10 @@ pub fn verdict(plan: &Plan, judgement: &Judgement) -> Verdict {
         };
     }
     let harms = harm::lesser(plan, judgement);
-    let mut findings = stopped.chain(clients::exited(plan, judgement)).chain(harms);
+    let mut findings = stopped
+        .chain(clients::exited(plan, judgement))
+        .chain(harms)
+        .chain(outage::stuck(plan, judgement));
     if let Some(outage) = outage {
         return outage.and(&outage::others(plan, &outages[1..])).and(&headline(findings.next()));
     }

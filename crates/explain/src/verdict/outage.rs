@@ -1,10 +1,12 @@
 //! Which partition cannot take writes, and why.
 
-use highwater_audit::{Obstacle, Trouble, WriteOutage};
+use highwater_audit::{Cause, Judgement, Obstacle, Trouble, WriteOutage};
 use highwater_scenario::Plan;
 use highwater_scenario::plan::TopicKind;
 
-use crate::words::{broker, number, source};
+use super::Verdict;
+use crate::downtime;
+use crate::words::{broker, number, source, span};
 
 pub(super) fn headline(plan: &Plan, outage: &WriteOutage) -> String {
     let (topic, writer) = (plan.topic(outage.partition.topic), source(plan, outage.writer));
@@ -27,6 +29,16 @@ pub(super) fn headline(plan: &Plan, outage: &WriteOutage) -> String {
 }
 
 pub(super) fn reason(plan: &Plan, outage: &WriteOutage) -> String {
+    let behind = match outage.cause {
+        Cause::NoQuorum if plan.has_quorum() => " No controller is active to change that.",
+        Cause::DiskFull => " A full disk is the reason.",
+        Cause::RollingRestart => " The rolling restart is the reason.",
+        _ => "",
+    };
+    obstacle(plan, outage) + behind
+}
+
+fn obstacle(plan: &Plan, outage: &WriteOutage) -> String {
     let (topic, writer) = (plan.topic(outage.partition.topic), source(plan, outage.writer));
     // The headline names a user's partition, but not a coordinator's.
     let (it, leader) = match topic.kind {
@@ -54,15 +66,12 @@ pub(super) fn reason(plan: &Plan, outage: &WriteOutage) -> String {
         Obstacle::RepliesHeld(id) => {
             format!("{leader}, {}, has its replies to {writer} held.", broker(id))
         }
-        Obstacle::TooFewInSync { in_sync, minimum } => {
+        Obstacle::TooFewInSync { in_sync, minimum, replicas: cap } => {
             let (replicas, are) =
                 if in_sync == 1 { ("replica", "is") } else { ("replicas", "are") };
-            let placed = topic.assignment.get(usize::from(outage.partition.index));
-            let cap = match placed.map(|replicas| replicas.len() as u64) {
-                Some(cap) if plan.rules.strict_min_isr && cap < minimum => {
-                    format!(", which Kafka caps at {cap}")
-                }
-                _ => String::new(),
+            let cap = match plan.rules.strict_min_isr && cap < minimum {
+                true => format!(", which Kafka caps at {cap}"),
+                false => String::new(),
             };
             format!(
                 "Only {in_sync} {replicas}{of_topic} {are} in sync, and min.insync.replicas is {minimum}{cap}."
@@ -85,6 +94,14 @@ pub(super) fn reason(plan: &Plan, outage: &WriteOutage) -> String {
             )
         }
     }
+}
+
+/// A roll or a reassignment that has stopped short of its end.
+pub(super) fn stuck(plan: &Plan, judgement: &Judgement) -> Option<Verdict> {
+    let operation = judgement.report.operations.iter().find(|operation| operation.is_stuck)?;
+    let headline = format!("{} has not finished.", downtime::name(plan, operation));
+    let (length, awaited) = (span(judgement.at - operation.since), downtime::awaited(operation));
+    Some(Verdict::warning(headline, format!("It began {length} ago, and waits for {awaited}.")))
 }
 
 /// Counts the outages that there is no room to explain.

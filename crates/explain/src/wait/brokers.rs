@@ -5,7 +5,7 @@ use highwater_scenario::{BrokerId, Instant, LinkFault, Node, Setting};
 use highwater_sim::view::{Countdown, PartitionView, Status};
 
 use super::obstacle::{Kind, Obstacle};
-use super::{Scene, Timer, Wait, earlier};
+use super::{Scene, Timer, Wait, earlier, operations};
 use crate::words::broker;
 
 impl Scene<'_> {
@@ -25,6 +25,9 @@ impl Scene<'_> {
 }
 
 pub(super) fn controller(scene: &Scene) -> Option<Wait> {
+    if let Some(quorum) = &scene.snapshot.quorum {
+        return operations::quorum(scene, quorum);
+    }
     let is_cut =
         |id| scene.link(Node::Controller, Node::Broker(id)).is_some_and(|it| it.holds_replies);
     let kind = match scene.snapshot.controller {

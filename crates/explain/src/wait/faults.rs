@@ -17,6 +17,10 @@ fn leads(view: &PartitionView, id: BrokerId) -> bool {
 impl Scene<'_> {
     /// Whether the client has standing business with the server. Metadata comes from any broker.
     fn uses(&self, client: Node, server: Node) -> bool {
+        let votes = |node| self.plan.has_quorum() && self.plan.voter_of(node).is_some();
+        if votes(server) && matches!(client, Node::Broker(_) | Node::Voter(_)) {
+            return true;
+        }
         let Node::Broker(server) = server else {
             return server == Node::Controller && matches!(client, Node::Broker(_));
         };
@@ -30,7 +34,7 @@ impl Scene<'_> {
             id.is_some_and(|id| leads_home(self.plan.transactional_ids[usize::from(id)].home))
         };
         match client {
-            Node::Controller => false,
+            Node::Controller | Node::Voter(_) => false,
             // Any broker may come to send a transaction's markers.
             Node::Broker(id) => self.snapshot.partitions.iter().any(|view| {
                 leads(view, server)
@@ -102,6 +106,7 @@ pub(super) fn passed(scene: &Scene) -> Option<Wait> {
     let had_effect = notes.take_while(|note| note.at <= settled).any(|note| match note.fact {
         Fact::Fenced { .. }
         | Fact::PartitionChanged { .. }
+        | Fact::ControllerChanged { .. }
         | Fact::MemberLeft { .. }
         | Fact::TransactionEnded { .. }
         | Fact::Down { .. } => note.at >= start.at,
@@ -151,7 +156,7 @@ pub(super) fn idle_link(scene: &Scene) -> Option<Wait> {
     let name = node_name(scene.plan, node);
     let others = match peers.len() {
         ..=3 => list(&peers.iter().map(|&peer| node_name(scene.plan, peer)).collect::<Vec<_>>()),
-        count if count + 1 == scene.plan.nodes().count() => "any other node".to_owned(),
+        count if count + 1 == scene.plan.processes().count() => "any other node".to_owned(),
         count => format!("{count} other nodes"),
     };
     let idle = match both_ways {

@@ -8,6 +8,7 @@ mod changes;
 mod consumers;
 mod faults;
 mod obstacle;
+mod operations;
 mod producers;
 mod retention;
 
@@ -36,14 +37,17 @@ const RECENT: Span = Span::seconds(10);
 type Finder = fn(&Scene) -> Option<Wait>;
 
 /// Causes come before their effects, and what lasts for minutes comes last.
-const FINDERS: [Finder; 14] = [
+const FINDERS: [Finder; 17] = [
     brokers::controller,
+    operations::full_disk,
     brokers::unnoticed,
+    operations::roll,
     brokers::leaderless,
     consumers::session,
     producers::below_min_isr,
     producers::stalled,
     producers::open_transaction,
+    operations::reassignment,
     consumers::gathering,
     changes::poison,
     faults::passed,
@@ -106,6 +110,9 @@ impl<'a> Scene<'a> {
     fn status(&self, node: Node) -> Status {
         match node {
             Node::Controller => self.snapshot.controller,
+            Node::Voter(id) => {
+                self.snapshot.quorum.as_ref().map_or(Status::Running, |it| it.voters[id.index()])
+            }
             Node::Broker(id) => self.snapshot.brokers[id.index()].status,
             Node::Producer(id) => self.snapshot.producers[id.index()].status,
             Node::Consumer(id) => self.snapshot.consumers[id.index()].status,
@@ -147,8 +154,7 @@ impl<'a> Scene<'a> {
     fn has_records(&self, id: ProducerId) -> bool {
         let (planned, view) =
             (&self.plan.producers[id.index()], &self.snapshot.producers[id.index()]);
-        view.buffered + view.in_flight > 0
-            || self.now < planned.start + planned.rate.time_of(planned.count.into())
+        view.buffered + view.in_flight > 0 || self.now < planned.scheduled(planned.count)
     }
 
     /// When the partition first comes to be in a state that passes the test.

@@ -37,9 +37,9 @@ fn hindrance(scene: &Scene, view: &PartitionView) -> Option<String> {
     let (segment, settings) = scene.world.oldest_segment(leader.broker, view.partition)?;
     let (age, size) =
         (Timer::of(settings, Setting::RetentionMs), settings.number(Setting::RetentionBytes));
-    let is_too_old = scene.now - segment.largest_timestamp > age.length;
+    let is_too_old = segment.largest_timestamp.age_at(scene.now) > age.length;
     let is_too_big = segment.bytes + segment.later_bytes > size;
-    let due = segment.first_timestamp + age.length;
+    let due = segment.first_timestamp.reaches(age.length);
     let matters = match leader.log_start {
         Offset(0) => due < scene.plan.end() || is_too_big,
         // Retention that has been seen at work needs explaining only when it is far behind.

@@ -42,6 +42,8 @@ pub enum Kind {
     Flag,
     Count,
     Bytes,
+    /// From 0 to 1, held in thousandths.
+    Ratio,
     /// Written in units of this many milliseconds.
     Time {
         unit_millis: u32,
@@ -133,6 +135,10 @@ pub(super) const fn count(default: i64) -> Entry {
 
 pub(super) const fn bytes(default: i64) -> Entry {
     of_kind(Kind::Bytes, default).slide(1, 16 * MIB)
+}
+
+pub(super) const fn ratio(thousandths: i64) -> Entry {
+    of_kind(Kind::Ratio, thousandths).range(0, 1_000)
 }
 
 pub(super) const fn millis(default: i64) -> Entry {

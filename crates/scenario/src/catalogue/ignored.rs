@@ -35,11 +35,11 @@ const BROKER: &str = "add.partitions.to.txn.* cordoned.log.dirs follower.fetch.*
     zookeeper.connection.timeout.ms zookeeper.max.in.flight.requests zookeeper.metadata.* \
     zookeeper.set.acl zookeeper.ssl.* zookeeper.sync.time.ms";
 
-const TOPIC: &str = "compression.* confluent.* delete.retention.ms file.delete.delay.ms \
+const TOPIC: &str = "compression.* confluent.* file.delete.delay.ms \
     follower.replication.throttled.replicas index.interval.bytes \
-    leader.replication.throttled.replicas local.retention.* max.compaction.lag.ms \
+    leader.replication.throttled.replicas local.retention.* \
     message.downconversion.enable message.format.version message.timestamp.* \
-    min.cleanable.dirty.ratio min.compaction.lag.ms preallocate remote.* segment.index.bytes \
+    preallocate remote.* segment.index.bytes \
     segment.jitter.ms internal.segment.bytes max.decompressed.message.bytes";
 
 const CLIENT: &str = "bootstrap.servers client.dns.lookup client.id client.rack \

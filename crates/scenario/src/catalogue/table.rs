@@ -1,7 +1,8 @@
 //! Every setting that the model obeys, with Java's names, ranges and defaults.
 
 use super::entry::{
-    DAY, HOUR, INT, LONG, MIB, MINUTE, SECOND, bytes, choice, count, flag, millis, text, time,
+    DAY, HOUR, INT, LONG, MIB, MINUTE, SECOND, bytes, choice, count, flag, millis, ratio, text,
+    time,
 };
 use super::{Entry, Scope};
 use crate::Client::{Java, Librdkafka};
@@ -50,6 +51,7 @@ const fn listed(
 const SHORT: i64 = i16::MAX as i64;
 const CLEANUP: &[(&str, i64)] =
     &[("delete", 1), ("compact", 2), ("compact,delete", 3), ("delete,compact", 3)];
+const TIMESTAMP_TYPE: &[(&str, i64)] = &[("CreateTime", 0), ("LogAppendTime", 1)];
 
 settings! {
     [Broker] {
@@ -93,6 +95,12 @@ settings! {
         BrokerSessionTimeoutMs "broker.session.timeout.ms" =
             millis(9_000).kraft_only().slide(1_000, 2 * MINUTE),
             "How long after its last heartbeat a broker is fenced and its leaders are replaced.";
+        ControllerQuorumFetchTimeoutMs "controller.quorum.fetch.timeout.ms" =
+            millis(2_000).kraft_only().slide(500, MINUTE),
+            "How long the other controllers wait for the active one before they elect another.";
+        ControllerQuorumElectionTimeoutMs "controller.quorum.election.timeout.ms" =
+            millis(1_000).kraft_only().slide(100, MINUTE),
+            "How long a controller waits for votes before it asks again.";
         ZookeeperSessionTimeoutMs "zookeeper.session.timeout.ms" =
             millis(18_000).zookeeper_only().slide(1_000, 2 * MINUTE),
             "How long ZooKeeper waits before it declares a silent broker dead.";
@@ -128,6 +136,24 @@ settings! {
             "The default of a topic's `retention.bytes`.";
         LogCleanupPolicy "log.cleanup.policy" = choice(1, CLEANUP).dynamic(),
             "The default of a topic's `cleanup.policy`.";
+        LogCleanerBackoffMs "log.cleaner.backoff.ms" = millis(15_000).long().dynamic().slide(100, MINUTE),
+            "How long the cleaner rests when it has no log to compact.";
+        LogCleanerDeleteRetentionMs "log.cleaner.delete.retention.ms" =
+            millis(DAY).long().dynamic().slide(SECOND, 7 * DAY),
+            "The default of a topic's `delete.retention.ms`.";
+        LogCleanerMinCleanableRatio "log.cleaner.min.cleanable.ratio" = ratio(500).dynamic(),
+            "The default of a topic's `min.cleanable.dirty.ratio`.";
+        LogCleanerMinCompactionLagMs "log.cleaner.min.compaction.lag.ms" =
+            millis(0).long().dynamic().slide(0, 7 * DAY),
+            "The default of a topic's `min.compaction.lag.ms`.";
+        LogCleanerMaxCompactionLagMs "log.cleaner.max.compaction.lag.ms" =
+            millis(LONG).positive().long().unlimited_at(LONG).dynamic().slide(SECOND, 7 * DAY),
+            "The default of a topic's `max.compaction.lag.ms`.";
+        LogMessageTimestampType "log.message.timestamp.type" = choice(0, TIMESTAMP_TYPE).dynamic(),
+            "The default of a topic's `message.timestamp.type`.";
+        LogMessageTimestampBeforeMaxMs "log.message.timestamp.before.max.ms" =
+            millis(LONG).long().unlimited_at(LONG).since(3, 6).dynamic().slide(SECOND, 60 * DAY),
+            "The default of a topic's `message.timestamp.before.max.ms`.";
         LogRetentionCheckIntervalMs "log.retention.check.interval.ms" =
             millis(5 * MINUTE).positive().long().slide(SECOND, HOUR),
             "How often old segments are deleted.";
@@ -225,7 +251,26 @@ settings! {
             .inherits(&[LogRetentionBytes]).slide(1_024, 1 << 30),
             "Delete a partition's oldest segment while this much would remain.";
         CleanupPolicy "cleanup.policy" = choice(1, CLEANUP).inherits(&[LogCleanupPolicy]),
-            "Without `delete`, retention removes nothing. Compaction is not modelled.";
+            "`delete` removes old segments. `compact` keeps each key's last record, and needs keys.";
+        DeleteRetentionMs "delete.retention.ms" =
+            millis(DAY).long().inherits(&[LogCleanerDeleteRetentionMs]).slide(SECOND, 7 * DAY),
+            "How long a tombstone stays after its first compaction, and so how long a reader may be away.";
+        MinCleanableDirtyRatio "min.cleanable.dirty.ratio" =
+            ratio(500).inherits(&[LogCleanerMinCleanableRatio]),
+            "Compact a log once more than this share of it has not been compacted.";
+        MinCompactionLagMs "min.compaction.lag.ms" =
+            millis(0).long().inherits(&[LogCleanerMinCompactionLagMs]).slide(0, 7 * DAY),
+            "Leave a segment uncompacted until its newest record is this old.";
+        MaxCompactionLagMs "max.compaction.lag.ms" = millis(LONG).positive().long().unlimited_at(LONG)
+            .inherits(&[LogCleanerMaxCompactionLagMs]).slide(SECOND, 7 * DAY),
+            "Compact a record once it is this old, whatever the share that is uncompacted.";
+        MessageTimestampType "message.timestamp.type" =
+            choice(0, TIMESTAMP_TYPE).inherits(&[LogMessageTimestampType]),
+            "Whose clock dates a record for retention: the producer's, or the leader's.";
+        MessageTimestampBeforeMaxMs "message.timestamp.before.max.ms" =
+            millis(LONG).long().unlimited_at(LONG).since(3, 6)
+            .inherits(&[LogMessageTimestampBeforeMaxMs]).slide(SECOND, 60 * DAY),
+            "Refuse a record whose `CreateTime` is older than this.";
     }
 
     [Producer] {

@@ -22,6 +22,15 @@ impl Entry {
                 refuse(text.is_empty(), "", "the name is empty", "Give a name, or remove it.")?;
                 crate::limits::TEXT_BYTES.check_len(text.len()).map(|()| Some(1))
             }
+            Kind::Ratio => {
+                let ratio = Decimal::parse(text).filter(|it| it.digits <= it.divisor);
+                let thousandths =
+                    |it: Decimal| u128::from(it.digits) * 1_000 / u128::from(it.divisor);
+                ratio.map(|it| Some(thousandths(it) as i64)).ok_or_else(|| {
+                    let remedy = "Write a number from 0 to 1, such as 0.5.";
+                    Error::new(format!("{} is not a ratio", quote(text)), remedy)
+                })
+            }
             Kind::Choice(choices) => self.parse_choice(text, choices, release),
             Kind::Count | Kind::Bytes | Kind::Time { .. } => self.parse_number(text, release),
         }
@@ -35,6 +44,7 @@ impl Entry {
                 Some((name, _)) => (*name).to_owned(),
                 None => format!("{BY_DURATION}PT{}S", number::thousandths(value.unsigned_abs())),
             },
+            Kind::Ratio => number::thousandths(value.unsigned_abs()),
             _ => value.to_string(),
         }
     }

@@ -6,8 +6,6 @@ use super::tree::{Item, Value};
 use crate::error::{Place, refuse};
 use crate::{Error, Overrides, limits, number};
 
-pub(super) type Reader<T> = fn(&Item) -> Result<T, Error>;
-
 pub(super) struct Fields<'a>(&'a [(String, Item)]);
 
 impl<'a> Fields<'a> {
@@ -33,24 +31,41 @@ impl<'a> Fields<'a> {
         found.filter(|item| !matches!(item.value, Value::Null))
     }
 
-    pub fn optional<T>(&self, key: &str, read: Reader<T>) -> Result<Option<T>, Error> {
+    pub fn optional<T>(
+        &self,
+        key: &str,
+        read: impl Fn(&Item) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
         self.item(key).map(read).transpose().under(key)
     }
 
-    pub fn required<T>(&self, key: &str, read: Reader<T>) -> Result<T, Error> {
+    pub fn required<T>(
+        &self,
+        key: &str,
+        read: impl Fn(&Item) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.optional(key, read)?
             .ok_or_else(|| Error::new(format!("`{key}` is missing"), "Add it."))
     }
 
     /// Leaves `slot` alone if the key is absent.
-    pub fn fill<T>(&self, key: &str, slot: &mut T, read: Reader<T>) -> Result<(), Error> {
+    pub fn fill<T>(
+        &self,
+        key: &str,
+        slot: &mut T,
+        read: impl Fn(&Item) -> Result<T, Error>,
+    ) -> Result<(), Error> {
         if let Some(value) = self.optional(key, read)? {
             *slot = value;
         }
         Ok(())
     }
 
-    pub fn list<T>(&self, key: &str, read: Reader<T>) -> Result<Vec<T>, Error> {
+    pub fn list<T>(
+        &self,
+        key: &str,
+        read: impl Fn(&Item) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
         self.item(key).map_or(Ok(Vec::new()), |item| list(item, read)).under(key)
     }
 }
@@ -64,7 +79,10 @@ pub(super) fn table(item: &Item) -> Result<&[(String, Item)], Error> {
     }
 }
 
-pub(super) fn list<T>(item: &Item, read: Reader<T>) -> Result<Vec<T>, Error> {
+pub(super) fn list<T>(
+    item: &Item,
+    read: impl Fn(&Item) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
     let Value::List(items) = &item.value else {
         let remedy = "Put the values in `[ ]`; a list of tables has headers like `[[topics]]`.";
         return Err(Error::new("expected a list", remedy));

@@ -7,18 +7,23 @@ use super::tree::{Item, Value};
 use super::{VERSION, teaching};
 use crate::error::{Place, refuse};
 use crate::scenario::{Cluster, Consumer, Expectation, Expected, Producer, Topic};
-use crate::{Action, BrokerId, Error, Event, LinkFault, Overrides, Scenario, catalogue, words};
+use crate::{
+    Action, BrokerId, Clock, Error, Event, Instant, LinkFault, Overrides, Scenario, catalogue,
+    clock, words,
+};
 
 // The fields of each table.
-pub(super) const SCENARIO: &str = "version title kafka seed duration cluster topics producers \
+pub(super) const SCENARIO: &str = "version title kafka seed duration starts_at cluster topics producers \
     consumers events expect lesson challenge";
-pub(super) const CLUSTER: &str =
-    "brokers racks latency rack_latency writeback timing zookeeper eligible_leader_replicas config";
+pub(super) const CLUSTER: &str = "brokers racks controllers combined controller_racks ephemeral \
+    latency rack_latency writeback timing zookeeper eligible_leader_replicas config";
 pub(super) const TOPIC: &str = "name partitions replication_factor assignment config";
-pub(super) const PRODUCER: &str =
-    "name topic client start rate count keys record_bytes transaction_records resend config";
+pub(super) const PRODUCER: &str = "name topic client start rate count keys record_bytes \
+    timestamp_age transaction_records resend config";
 pub(super) const CONSUMER: &str = "name topic topics client start processing commit \
     commit_first_position threads on_error deduplicate output output_config config";
+const EVENT: &str = "at do target peers for note by config rate processing to unclean count key \
+    tombstone wait gap down wipe assignment";
 
 pub(super) fn scenario(root: &Item) -> Result<Scenario, Error> {
     check_version(root)?;
@@ -28,14 +33,17 @@ pub(super) fn scenario(root: &Item) -> Result<Scenario, Error> {
     fields.fill("kafka", &mut it.kafka, parsed)?;
     fields.fill("seed", &mut it.seed, large)?;
     fields.fill("duration", &mut it.duration, parsed)?;
+    let start = fields.optional("starts_at", parsed)?;
+    it.starts_at = start;
     fields.fill("cluster", &mut it.cluster, cluster)?;
     it.topics = fields.list("topics", topic)?;
-    it.producers = fields.list("producers", producer)?;
-    it.consumers = fields.list("consumers", consumer)?;
-    it.events = fields.list("events", event)?;
+    it.producers = fields.list("producers", |item| producer(item, start))?;
+    it.consumers = fields.list("consumers", |item| consumer(item, start))?;
+    it.events = fields.list("events", |item| event(item, start))?;
     fields.fill("expect", &mut it.expect, expectations)?;
     it.lesson = fields.optional("lesson", teaching::lesson)?.map(Rc::new);
-    it.challenge = fields.optional("challenge", teaching::challenge)?.map(Rc::new);
+    it.challenge =
+        fields.optional("challenge", |item| teaching::challenge(item, start))?.map(Rc::new);
     Ok(it)
 }
 
@@ -66,6 +74,10 @@ fn cluster(item: &Item) -> Result<Cluster, Error> {
     let mut it = Cluster::default();
     fields.fill("brokers", &mut it.brokers, small)?;
     it.racks = fields.list("racks", string)?;
+    it.controllers = fields.optional("controllers", small)?;
+    fields.fill("combined", &mut it.combined, flag)?;
+    it.controller_racks = fields.list("controller_racks", string)?;
+    fields.fill("ephemeral", &mut it.ephemeral, flag)?;
     fields.fill("latency", &mut it.latency, parsed)?;
     fields.fill("rack_latency", &mut it.rack_latency, parsed)?;
     fields.fill("writeback", &mut it.writeback, parsed)?;
@@ -74,6 +86,10 @@ fn cluster(item: &Item) -> Result<Cluster, Error> {
     it.eligible_leader_replicas = fields.optional("eligible_leader_replicas", flag)?;
     fields.fill("config", &mut it.config, config)?;
     Ok(it)
+}
+
+fn time(item: &Item, start: Option<Clock>) -> Result<Instant, Error> {
+    clock::read_time(fields::text(item)?, start)
 }
 
 fn brokers(item: &Item) -> Result<Vec<BrokerId>, Error> {
@@ -91,23 +107,24 @@ fn topic(item: &Item) -> Result<Topic, Error> {
     })
 }
 
-fn producer(item: &Item) -> Result<Producer, Error> {
+fn producer(item: &Item, start: Option<Clock>) -> Result<Producer, Error> {
     let fields = Fields::new(item, PRODUCER)?;
     let mut it =
         Producer::new(&fields.required("name", string)?, &fields.required("topic", string)?);
     fields.fill("client", &mut it.client, parsed)?;
-    fields.fill("start", &mut it.start, parsed)?;
+    fields.fill("start", &mut it.start, |item| time(item, start))?;
     fields.fill("rate", &mut it.rate, parsed)?;
     it.count = fields.optional("count", count)?;
     fields.fill("keys", &mut it.keys, count)?;
     fields.fill("record_bytes", &mut it.record_bytes, count)?;
+    fields.fill("timestamp_age", &mut it.timestamp_age, parsed)?;
     it.transaction_records = fields.optional("transaction_records", count)?;
     fields.fill("resend", &mut it.resend, flag)?;
     fields.fill("config", &mut it.config, config)?;
     Ok(it)
 }
 
-fn consumer(item: &Item) -> Result<Consumer, Error> {
+fn consumer(item: &Item, start: Option<Clock>) -> Result<Consumer, Error> {
     let fields = Fields::new(item, CONSUMER)?;
     let mut it = Consumer::new(&fields.required("name", string)?, "");
     it.topics = if fields.item("topics").is_some() {
@@ -117,7 +134,7 @@ fn consumer(item: &Item) -> Result<Consumer, Error> {
         vec![fields.required("topic", string)?]
     };
     fields.fill("client", &mut it.client, parsed)?;
-    fields.fill("start", &mut it.start, parsed)?;
+    fields.fill("start", &mut it.start, |item| time(item, start))?;
     fields.fill("processing", &mut it.processing, parsed)?;
     it.commit = fields.optional("commit", parsed)?;
     fields.fill("commit_first_position", &mut it.commit_first_position, flag)?;
@@ -137,37 +154,60 @@ pub(super) fn action(item: &Item) -> Result<Action, Error> {
     Ok(all[index].clone())
 }
 
-pub(super) fn event(item: &Item) -> Result<Event, Error> {
-    let fields = Fields::new(item, "at do target peers for by config to unclean count key")?;
+pub(super) fn event(item: &Item, start: Option<Clock>) -> Result<Event, Error> {
+    let fields = Fields::new(item, EVENT)?;
     let mut action = fields.required("do", action)?;
     for (key, owner) in [
         ("by", "slow"),
         ("config", "set"),
+        ("rate", "set"),
+        ("processing", "set"),
         ("to", "add_partitions"),
         ("unclean", "elect"),
         ("count", "send"),
         ("key", "send"),
+        ("tombstone", "send"),
+        ("wait", "roll"),
+        ("gap", "roll"),
+        ("down", "roll"),
+        ("wipe", "roll"),
+        ("assignment", "reassign"),
     ] {
         let stray = fields.item(key).is_some() && action.name() != owner;
         refuse(stray, key, &format!("only `{owner}` takes it"), "Remove it.")?;
     }
     match &mut action {
         Action::Link(LinkFault::Slow { by }) => *by = fields.required("by", parsed)?,
-        Action::Set(settings) => *settings = fields.required("config", config)?,
+        Action::Set(set) => {
+            fields.fill("config", &mut set.config, config)?;
+            set.rate = fields.optional("rate", parsed)?;
+            set.processing = fields.optional("processing", parsed)?;
+        }
         Action::AddPartitions { to } => *to = fields.required("to", small)?,
         Action::Elect { unclean } => fields.fill("unclean", unclean, flag)?,
-        Action::Send { count: records, key } => {
+        Action::Send { count: records, key, tombstone } => {
             fields.fill("count", records, count)?;
             *key = fields.optional("key", string)?;
+            fields.fill("tombstone", tombstone, flag)?;
+        }
+        Action::Roll(roll) => {
+            fields.fill("wait", &mut roll.wait, parsed)?;
+            fields.fill("gap", &mut roll.gap, parsed)?;
+            fields.fill("down", &mut roll.down, parsed)?;
+            roll.wipe = fields.optional("wipe", flag)?;
+        }
+        Action::Reassign { assignment } => {
+            *assignment = fields.required("assignment", |item| list(item, brokers))?;
         }
         _ => {}
     }
     Ok(Event {
-        at: fields.required("at", parsed)?,
+        at: fields.required("at", |item| time(item, start))?,
         action,
         target: fields.optional("target", parsed)?,
         peers: fields.list("peers", parsed)?,
         lasts: fields.optional("for", parsed)?,
+        note: fields.optional("note", string)?,
     })
 }
 

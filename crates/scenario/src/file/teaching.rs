@@ -6,7 +6,7 @@ use super::tree::Item;
 use super::write::{Writer, bare};
 use crate::error::{Place, refuse};
 use crate::teaching::{Challenge, Change, Fix, Guess, Lesson, Narration, Solution, Step};
-use crate::{Error, Span};
+use crate::{Clock, Error, Span};
 
 pub(super) fn lesson(item: &Item) -> Result<Lesson, Error> {
     let known =
@@ -73,7 +73,7 @@ fn changes(item: &Item) -> Result<Vec<Change>, Error> {
     Ok(all)
 }
 
-pub(super) fn challenge(item: &Item) -> Result<Challenge, Error> {
+pub(super) fn challenge(item: &Item, start: Option<Clock>) -> Result<Challenge, Error> {
     let fields = Fields::new(item, "goal hint takeaway moves faults settings win solution")?;
     Ok(Challenge {
         goal: fields.required("goal", string)?,
@@ -86,7 +86,7 @@ pub(super) fn challenge(item: &Item) -> Result<Challenge, Error> {
         solution: fields.required("solution", |item| {
             let fields = Fields::new(item, "set events")?;
             let changes = fields.optional("set", changes)?.unwrap_or_default();
-            Ok(Solution { changes, events: fields.list("events", event)? })
+            Ok(Solution { changes, events: fields.list("events", |item| event(item, start))? })
         })?,
     })
 }

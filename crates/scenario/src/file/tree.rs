@@ -105,12 +105,7 @@ impl Builder {
             }
             DeValue::Float(number) => Value::Text(number.as_str().to_owned()),
             DeValue::Boolean(flag) => Value::Text(flag.to_string()),
-            DeValue::Datetime(_) => {
-                let remedy = "Write a time from the start of the run, such as \"90s\".";
-                return Err(
-                    Error::new("a scenario has no dates or clock times", remedy).on_line(line)
-                );
-            }
+            DeValue::Datetime(clock) => Value::Text(clock.to_string()),
             DeValue::Array(items) => {
                 let items = items.iter().map(|item| self.item(item, item.span().start, depth + 1));
                 Value::List(items.collect::<Result<_, _>>()?)

@@ -4,13 +4,16 @@ use std::fmt::Display;
 
 use super::VERSION;
 use crate::scenario::{Cluster, Consumer, Expectation, Expected, Producer, Topic};
-use crate::{Action, Event, LinkFault, Overrides, Scenario, catalogue, text};
+use crate::{
+    Action, BrokerId, Clock, Event, LinkFault, Overrides, Rate, Scenario, Span, catalogue, clock,
+    text,
+};
 
 /// A `config` longer than this gets a line for each setting.
 const LINE_WIDTH: usize = 100;
 
 pub(super) fn scenario(scenario: &Scenario) -> String {
-    let mut out = Writer(String::new());
+    let mut out = Writer { toml: String::new(), start: scenario.starts_at };
     out.value("version", &VERSION);
     if !scenario.title.is_empty() {
         out.text("title", &scenario.title);
@@ -18,6 +21,7 @@ pub(super) fn scenario(scenario: &Scenario) -> String {
     out.text("kafka", &scenario.kafka);
     out.value("seed", &scenario.seed);
     out.text("duration", &scenario.duration);
+    out.optional("starts_at", scenario.starts_at);
     out.cluster(&scenario.cluster);
     scenario.topics.iter().for_each(|topic| out.topic(topic));
     scenario.producers.iter().for_each(|producer| out.producer(producer));
@@ -30,18 +34,21 @@ pub(super) fn scenario(scenario: &Scenario) -> String {
     if let Some(challenge) = &scenario.challenge {
         out.challenge(challenge);
     }
-    out.0
+    out.toml
 }
 
-pub(super) struct Writer(String);
+pub(super) struct Writer {
+    toml: String,
+    start: Option<Clock>,
+}
 
 impl Writer {
     pub fn header(&mut self, header: &str) {
-        self.0.extend(["\n", header, "\n"]);
+        self.toml.extend(["\n", header, "\n"]);
     }
 
     pub fn raw(&mut self, key: &str, toml: &str) {
-        self.0.extend([key, " = ", toml, "\n"]);
+        self.toml.extend([key, " = ", toml, "\n"]);
     }
 
     pub fn text(&mut self, key: &str, value: &dyn Display) {
@@ -83,9 +90,21 @@ impl Writer {
             .collect();
         let inline = format!("{{ {} }}", pairs.join(", "));
         if key.len() + inline.len() + " = ".len() > LINE_WIDTH {
-            pairs.iter().for_each(|pair| self.0.extend([key, ".", pair, "\n"]));
+            pairs.iter().for_each(|pair| self.toml.extend([key, ".", pair, "\n"]));
         } else if !pairs.is_empty() {
             self.raw(key, &inline);
+        }
+    }
+
+    fn assignment(&mut self, assignment: &[Vec<BrokerId>]) {
+        let replicas = assignment.iter().map(|ids| Expected::Brokers(ids.clone()).to_string());
+        self.list("assignment", replicas.collect());
+    }
+
+    fn rate(&mut self, rate: Rate) {
+        match rate.to_string() {
+            fraction if fraction.contains('/') => self.text("rate", &fraction),
+            decimal => self.raw("rate", &decimal),
         }
     }
 
@@ -94,6 +113,10 @@ impl Writer {
         self.header("[cluster]");
         self.value("brokers", &it.brokers);
         self.texts("racks", &it.racks);
+        self.optional("controllers", it.controllers);
+        self.changed("combined", it.combined, default.combined);
+        self.texts("controller_racks", &it.controller_racks);
+        self.changed("ephemeral", it.ephemeral, default.ephemeral);
         self.changed("latency", it.latency, default.latency);
         self.changed("rack_latency", it.rack_latency, default.rack_latency);
         self.changed("writeback", it.writeback, default.writeback);
@@ -108,8 +131,7 @@ impl Writer {
         self.text("name", &it.name);
         self.optional("partitions", it.partitions);
         self.optional("replication_factor", it.replication_factor);
-        let replicas = it.assignment.iter().map(|ids| Expected::Brokers(ids.clone()).to_string());
-        self.list("assignment", replicas.collect());
+        self.assignment(&it.assignment);
         self.config("config", &it.config);
     }
 
@@ -120,13 +142,11 @@ impl Writer {
         self.text("topic", &it.topic);
         self.changed("client", it.client, default.client);
         self.changed("start", it.start, default.start);
-        match it.rate.to_string() {
-            fraction if fraction.contains('/') => self.text("rate", &fraction),
-            decimal => self.raw("rate", &decimal),
-        }
+        self.rate(it.rate);
         self.optional("count", it.count);
         self.changed("keys", it.keys, default.keys);
         self.changed("record_bytes", it.record_bytes, default.record_bytes);
+        self.changed("timestamp_age", it.timestamp_age, default.timestamp_age);
         self.optional("transaction_records", it.transaction_records);
         self.changed("resend", it.resend, default.resend);
         self.config("config", &it.config);
@@ -161,22 +181,35 @@ impl Writer {
 
     pub fn event(&mut self, header: &str, it: &Event) {
         self.header(header);
-        self.text("at", &it.at);
+        self.text("at", &clock::write_time(it.at, self.start));
         self.text("do", &it.action.name());
         self.optional("target", it.target.as_ref());
         self.texts("peers", &it.peers);
         match &it.action {
             Action::Link(LinkFault::Slow { by }) => self.text("by", by),
-            Action::Set(config) => self.config("config", config),
+            Action::Set(set) => {
+                set.rate.into_iter().for_each(|rate| self.rate(rate));
+                self.optional("processing", set.processing);
+                self.config("config", &set.config);
+            }
             Action::AddPartitions { to } => self.value("to", to),
             Action::Elect { unclean } => self.changed("unclean", *unclean, false),
-            Action::Send { count, key } => {
+            Action::Send { count, key, tombstone } => {
                 self.changed("count", *count, 1);
                 self.optional("key", key.as_ref());
+                self.changed("tombstone", *tombstone, false);
             }
+            Action::Roll(roll) => {
+                self.text("wait", &roll.wait);
+                self.changed("gap", roll.gap, Span::ZERO);
+                self.changed("down", roll.down, Span::ZERO);
+                self.optional("wipe", roll.wipe);
+            }
+            Action::Reassign { assignment } => self.assignment(assignment),
             _ => {}
         }
         self.optional("for", it.lasts);
+        self.optional("note", it.note.as_ref());
     }
 
     pub fn expectations(&mut self, header: &str, all: &[Expectation]) {

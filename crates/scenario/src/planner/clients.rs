@@ -1,8 +1,9 @@
 //! Producers, consumers, their groups and their transactional ids.
 
-use super::{check_name, check_time, check_unique, topics};
+use super::{check_name, check_time, check_unique, paces, topics};
 use crate::error::{Place, quote, refuse};
 use crate::plan::{self, Group, TopicKind, TransactionalId};
+use crate::records::pace_at;
 use crate::scenario::{Consumer, Producer};
 use crate::{
     Commit, ConsumerId, Error, GroupId, OnError, Owner, Partition, Plan, Scenario, Setting, Span,
@@ -11,9 +12,8 @@ use crate::{
 
 pub(super) fn add(scenario: &Scenario, plan: &mut Plan) -> Result<(), Error> {
     let mut records = 0;
-    for (index, producer) in scenario.producers.iter().enumerate() {
-        let id = scenario.name_in(Owner::Producer(index), Setting::TransactionalId);
-        let planned = plan_producer(producer, id, plan, &mut records).at("producers", index)?;
+    for index in 0..scenario.producers.len() {
+        let planned = plan_producer(scenario, index, plan, &mut records).at("producers", index)?;
         plan.producers.push(planned);
     }
     for index in 0..scenario.consumers.len() {
@@ -24,15 +24,18 @@ pub(super) fn add(scenario: &Scenario, plan: &mut Plan) -> Result<(), Error> {
 }
 
 fn plan_producer(
-    producer: &Producer,
-    transactional_id: Option<&str>,
+    scenario: &Scenario,
+    index: usize,
     plan: &mut Plan,
     records: &mut u64,
 ) -> Result<plan::Producer, Error> {
-    let Producer { client, start, rate, keys, record_bytes, resend, .. } = *producer;
+    let producer = &scenario.producers[index];
+    let Producer { client, start, rate, keys, record_bytes, timestamp_age, resend, .. } = *producer;
+    let transactional_id = scenario.name_in(Owner::Producer(index), Setting::TransactionalId);
     check_name(&producer.name).under("name")?;
     check_unique(&producer.name, plan.producers.iter().map(|other| other.name.as_str()))?;
     check_time(Span(start.0), "start")?;
+    limits::AGE.check(timestamp_age.0.div_ceil(Span::seconds(86_400).0)).under("timestamp_age")?;
     refuse(rate.records == 0 || rate.per == Span::ZERO, "rate", "the rate is zero", "Raise it.")?;
     let transaction_records =
         producer.transaction_records.unwrap_or(Producer::DEFAULT_TRANSACTION_RECORDS);
@@ -43,7 +46,8 @@ fn plan_producer(
         "Write 1 or more.",
     )?;
     // One more than are due, so that a `count` past the end is seen never to be reached.
-    let due = rate.due_before(plan.end() - start);
+    let schedule = paces::schedule(scenario, producer);
+    let due = pace_at(&schedule, plan.end()).due_before(plan.end());
     let count = producer.count.map_or(due, |count| due.saturating_add(1).min(count.into()));
     *records = records.saturating_add(count);
     limits::RECORDS.check(*records).under(if producer.count.is_some() {
@@ -56,11 +60,12 @@ fn plan_producer(
         topic: topics::find(&plan.topics, &producer.topic)?,
         client,
         start,
-        rate,
+        schedule,
         count: count as u32,
         sends: Vec::new(),
         keys,
         record_bytes,
+        timestamp_age,
         transactional_id: transactional_id.map(|name| add_transactional_id(name, plan)),
         transaction_records,
         resend,
@@ -110,6 +115,7 @@ fn plan_consumer(
         client,
         start,
         processing,
+        processing_changes: paces::processing(scenario, consumer),
         commit: consumer.commit.unwrap_or(Commit::None),
         commit_first_position,
         threads,

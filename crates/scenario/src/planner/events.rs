@@ -1,16 +1,17 @@
-//! Events: what each action may be aimed at, and the order in which they fire.
+//! Events: their targets and arguments resolved, in the order in which they fire.
 
 use std::rc::Rc;
 
 use super::settings::{Subject, Timeline};
-use super::{check_time, topics};
+use super::shape::{self, NAME_A_NODE};
+use super::topics;
 use crate::catalogue::{self, Scope};
 use crate::error::{Place, refuse};
 use crate::plan::{self, Action as Planned};
 use crate::resolve::{self, Given};
 use crate::{
-    Action, ConsumerId, Error, Event, Instant, LinkFault, Node, Overrides, Owner, Partition, Plan,
-    ProducerId, Scenario, Setting, Span, Target, TopicId, limits,
+    Action, BrokerId, ConsumerId, Error, Event, Instant, Node, Overrides, Owner, Partition, Plan,
+    ProducerId, Roll, Scenario, Setting, Target, TopicId,
 };
 
 pub(super) fn plan(
@@ -21,7 +22,7 @@ pub(super) fn plan(
     // Time, place in the file, and whether this is the end of a `set` with `for`.
     let mut order: Vec<(Instant, usize, bool)> = Vec::new();
     for (index, event) in scenario.events.iter().enumerate() {
-        check_shape(event).at("events", index)?;
+        shape::check(event).at("events", index)?;
         let undo = event.lasts.filter(|_| matches!(event.action, Action::Set(_)));
         let undo = undo.map(|lasts| (event.at + lasts, index, true));
         for step in [(event.at, index, false)].into_iter().chain(undo) {
@@ -35,64 +36,6 @@ pub(super) fn plan(
     }
     Ok(events)
 }
-
-fn check_shape(event: &Event) -> Result<(), Error> {
-    let Event { action, target, peers, lasts, at } = event;
-    let name = action.name();
-    check_time(Span(at.0), "at")?;
-    check_time(lasts.unwrap_or_default(), "for")?;
-    if let Action::Link(LinkFault::Slow { by }) = action {
-        check_time(*by, "by")?;
-    }
-    if let Action::Send { count, key } = action {
-        refuse(*count == 0, "count", "`send` sends nothing", "Write 1 or more.")?;
-        limits::TEXT_BYTES.check_len(key.as_ref().map_or(0, String::len)).under("key")?;
-    }
-    limits::PEERS.check_len(peers.len()).under("peers")?;
-    let cause = format!("`{name}` cannot be undone");
-    refuse(lasts.is_some() && !action.can_last(), "for", &cause, "Remove `for`.")?;
-    let cause = format!("`{name}` has no other side");
-    refuse(
-        !peers.is_empty() && !matches!(action, Action::Link(_)),
-        "peers",
-        &cause,
-        "Remove `peers`.",
-    )?;
-    let (fits, remedy) = match (action, target) {
-        (Action::Set(_), target) => (
-            !matches!(
-                target,
-                Some(
-                    Target::Controller
-                        | Target::Leader { .. }
-                        | Target::Coordinator { .. }
-                        | Target::TransactionCoordinator { .. }
-                )
-            ),
-            "Name a broker, a rack, a topic or a client, or nothing for every broker.",
-        ),
-        (Action::AddPartitions { .. } | Action::Elect { .. }, target) => {
-            (matches!(target, Some(Target::Topic(_))), "Name a topic, such as `topic:orders`.")
-        }
-        (Action::Poison, target) => {
-            (matches!(target, Some(Target::Consumer(_))), "Name a consumer, as `consumer:NAME`.")
-        }
-        (Action::Send { .. }, target) => {
-            (matches!(target, Some(Target::Producer(_))), "Name a producer, as `producer:NAME`.")
-        }
-        (Action::Start | Action::Resume | Action::Heal, None) => (true, ""),
-        (_, None | Some(Target::Topic(_))) => (false, NAME_A_NODE),
-        _ => (true, ""),
-    };
-    let cause = match target {
-        Some(_) => format!("`{name}` does not apply to this target"),
-        None => format!("`{name}` needs a `target`"),
-    };
-    refuse(!fits, "target", &cause, remedy)
-}
-
-const NAME_A_NODE: &str =
-    "Name a broker, a rack, a leader, a coordinator, the controller or a client.";
 
 struct Step<'a> {
     scenario: &'a Scenario,
@@ -109,19 +52,29 @@ impl Step<'_> {
         timeline: &mut Timeline,
     ) -> Result<plan::Event, Error> {
         let event = self.event;
-        let (topic, targets) = match &event.target {
+        let (topic, mut targets) = match &event.target {
             Some(Target::Topic(name)) => {
                 (Some(topics::find(&self.plan.topics, name).under("target")?), Vec::new())
             }
             Some(target) => (None, self.nodes(target).under("target")?),
             None => (None, Vec::new()),
         };
+        if matches!(event.action, Action::Roll(_)) && targets.is_empty() {
+            targets = self.plan.broker_ids().map(Node::Broker).map(plan::Target::Node).collect();
+        }
+        if matches!(event.action, Action::Roll(_) | Action::FillDisk | Action::Set(_)) {
+            // A rack's separate controllers have no part in these.
+            targets
+                .retain(|it| !matches!(it, plan::Target::Node(Node::Controller | Node::Voter(_))));
+            let is_empty = targets.is_empty() && matches!(event.target, Some(Target::Rack(_)));
+            refuse(is_empty, "target", "this rack has no brokers", "Name another.")?;
+        }
         let mut peers = Vec::new();
         for (place, peer) in event.peers.iter().enumerate() {
             peers.extend(self.nodes(peer).at("peers", place)?);
         }
         let mut lasts = event.lasts;
-        // `check_shape` saw to it that the actions that need a topic have one.
+        // `shape::check` saw to it that the actions that need a topic have one.
         let named = topic.unwrap_or(TopicId(0));
         let action = match &event.action {
             Action::Down(outage) => Planned::Down(*outage),
@@ -134,13 +87,19 @@ impl Step<'_> {
             Action::Send { .. } => Planned::Send,
             Action::Elect { unclean } => Planned::Elect { topic: named, unclean: *unclean },
             Action::AddPartitions { to } => self.add_partitions(named, *to)?,
-            Action::Set(config) => {
+            &Action::Roll(Roll { wait, gap, down, wipe }) => {
+                let wipe = wipe.unwrap_or(self.scenario.cluster.ephemeral);
+                Planned::Roll { wait, gap, down, wipe }
+            }
+            Action::Reassign { assignment } => self.reassign(named, assignment)?,
+            Action::FillDisk => Planned::FillDisk,
+            Action::Set(set) => {
                 lasts = None;
                 let subjects = subjects(topic, &targets);
                 match undoes {
                     true => timeline.undo(self.index, &subjects).under("for")?,
                     false => {
-                        let given = self.read(config, subjects[0]).under("config")?;
+                        let given = self.read(&set.config, subjects[0]).under("config")?;
                         timeline.apply(self.index, &subjects, &given).under("config")?;
                     }
                 }
@@ -170,16 +129,50 @@ impl Step<'_> {
         Ok(Planned::AddPartitions { topic, to })
     }
 
+    fn reassign(&self, topic: TopicId, assignment: &[Vec<BrokerId>]) -> Result<Planned, Error> {
+        let (planned, brokers) = (self.plan.topic(topic), self.plan.brokers);
+        let grown = self.scenario.events.iter().filter_map(|other| match other.action {
+            Action::AddPartitions { to } if other.target == self.event.target => {
+                (other.at <= self.event.at).then_some(to)
+            }
+            _ => None,
+        });
+        let count = grown.fold(planned.partitions, u16::max);
+        refuse(
+            assignment.len() != count.into(),
+            "assignment",
+            &format!("it lists {} partitions of {count}", assignment.len()),
+            "List the replicas of each, as in [[2, 3, 4]]. Repeat those that are not to move.",
+        )?;
+        for (index, replicas) in assignment.iter().enumerate() {
+            let path = format!("assignment[{index}]");
+            let cause = format!("partition {index} would have no replica");
+            refuse(replicas.is_empty(), &path, &cause, "List at least one broker.")?;
+            for (place, id) in replicas.iter().enumerate() {
+                let remedy = format!("Use ids from 1 to {brokers}, or raise `cluster.brokers`.");
+                let cause = format!("there is no broker {}", id.0);
+                refuse(!(1..=brokers).contains(&id.0), &path, &cause, &remedy)?;
+                let cause = format!("broker {} is listed twice", id.0);
+                refuse(replicas[..place].contains(id), &path, &cause, "List it once.")?;
+            }
+        }
+        Ok(Planned::Reassign { topic, assignment: assignment.into() })
+    }
+
     fn read(&self, config: &Overrides, subject: Subject) -> Result<Given, Error> {
         let (scope, owner) = match subject {
             Subject::Client(owner) => (owner.scope(), owner),
             Subject::Topic(_) => (Scope::Topic, Owner::Cluster),
             Subject::Cluster | Subject::Broker(_) => (Scope::Broker, Owner::Cluster),
         };
-        refuse(config.is_empty(), "", "`set` changes nothing", "Give the settings in `config`.")?;
+        for field in ["rate", "processing"] {
+            let (cause, remedy) =
+                ("it is not one of Kafka's settings", "Write it beside `config`.");
+            refuse(config.get(field).is_some(), field, cause, remedy)?;
+        }
         let platform = self.scenario.platform(owner);
         let given = resolve::read(config, scope, platform)?;
-        for (name, _) in config.iter() {
+        for (name, _) in config.iter().filter(|(_, value)| *value != catalogue::NOT_KEPT) {
             let Some(entry) = catalogue::find(name, scope, platform.client) else { continue };
             let cause = format!("a running {} cannot change it", scope.name());
             refuse(!entry.dynamic, name, &cause, "Set it from the start, in `config`.")?;
@@ -199,7 +192,15 @@ impl Step<'_> {
         let plan = self.plan;
         let node = plan::Target::Node;
         let one = match target {
-            Target::Controller => node(Node::Controller),
+            Target::Controller => return Ok(plan.voters.iter().copied().map(node).collect()),
+            Target::ActiveController => plan::Target::ActiveController,
+            Target::Voter(id) => {
+                let count = plan.voters.len();
+                let remedy = format!("Use 1 to {count}, or raise `cluster.controllers`.");
+                let known = (1..=count).contains(&id.0.into());
+                refuse(!known, "", &format!("there is no controller {}", id.0), &remedy)?;
+                node(plan.voters[id.index()])
+            }
             Target::Broker(id) => {
                 let remedy = format!("Use an id from 1 to {}.", plan.brokers);
                 let known = (1..=plan.brokers).contains(&id.0);
@@ -207,8 +208,9 @@ impl Step<'_> {
                 node(Node::Broker(*id))
             }
             Target::Rack(name) => {
-                position("rack", name, plan.racks.iter().collect())?;
-                return Ok(plan.brokers_in(name).map(|id| node(Node::Broker(id))).collect());
+                position("rack", name, plan.racks.iter().chain(&plan.voter_racks).collect())?;
+                let within = plan.processes().filter(|&it| plan.rack_of(it) == Some(name));
+                return Ok(within.map(node).collect());
             }
             Target::Producer(name) => {
                 let names = plan.producers.iter().map(|it| &it.name).collect();
@@ -250,9 +252,8 @@ impl Step<'_> {
 
 fn position(what: &str, name: &str, names: Vec<&String>) -> Result<usize, Error> {
     names.iter().position(|known| *known == name).ok_or_else(|| {
-        let mut names: Vec<&str> = names.iter().map(|name| name.as_str()).collect();
-        names.dedup();
-        Error::unknown(what, name, &names)
+        let firsts = names.iter().enumerate().filter(|(place, it)| !names[..*place].contains(it));
+        Error::unknown(what, name, &firsts.map(|(_, it)| it.as_str()).collect::<Vec<_>>())
     })
 }
 

@@ -2,8 +2,11 @@
 
 mod clients;
 mod events;
+mod paces;
+mod quorum;
 mod sends;
 mod settings;
+mod shape;
 mod topics;
 mod work;
 
@@ -27,7 +30,10 @@ impl Scenario {
             rules,
             seed: self.seed,
             duration: self.duration,
+            starts_at: self.starts_at,
             brokers: self.cluster.brokers,
+            voters: quorum::voters(&self.cluster, rules.zookeeper)?,
+            voter_racks: quorum::racks(&self.cluster, &racks)?,
             racks,
             latency: self.cluster.latency,
             rack_latency: self.cluster.rack_latency,

@@ -9,7 +9,7 @@ pub(super) fn add(scenario: &Scenario, plan: &mut Plan) -> Result<(), Error> {
     for place in 0..plan.events.len() {
         let planned = &plan.events[place];
         let (event, at) = (planned.source, planned.at);
-        let (Action::Send { count, key }, &[Target::Node(Node::Producer(id))]) =
+        let (Action::Send { count, key, tombstone }, &[Target::Node(Node::Producer(id))]) =
             (&scenario.events[event as usize].action, &planned.targets[..])
         else {
             continue;
@@ -30,6 +30,7 @@ pub(super) fn add(scenario: &Scenario, plan: &mut Plan) -> Result<(), Error> {
             records: first..first + count,
             after_scheduled,
             key,
+            tombstone: *tombstone,
         });
     }
     Ok(())

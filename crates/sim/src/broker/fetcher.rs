@@ -79,6 +79,10 @@ impl Fetcher {
         match self.channel.hear(ctx, conn, reply) {
             Heard::Response(_, Response::Fetched(parts)) => {
                 for fetched in parts {
+                    let has_records = matches!(&fetched.found, Found::Data { batches, .. } if !batches.is_empty());
+                    if has_records && !replicas.disk.write(ctx) {
+                        return;
+                    }
                     let replica = &mut replicas.hosted[fetched.asked.partition];
                     follow(ctx, replica, fetched, after_backoff);
                 }

@@ -31,6 +31,10 @@ struct Follower {
 }
 
 impl Follower {
+    fn new(id: BrokerId, caught_up: Option<Instant>) -> Self {
+        Self { id, end: None, caught_up, last_fetch: None }
+    }
+
     /// A silent follower of an idle partition stays caught up for ever.
     #[inline]
     fn is_caught_up(&self, log_end: Offset, now: Instant, max_lag: Span) -> bool {
@@ -40,10 +44,9 @@ impl Follower {
 
 impl Leader {
     pub fn new(me: BrokerId, state: &PartitionState, log_end: Offset, now: Instant) -> Self {
-        let followers = state.replicas.iter().filter(|&id| id != me).map(|id| {
-            let caught_up = state.isr.contains(id).then_some(now);
-            Follower { id, end: None, caught_up, last_fetch: None }
-        });
+        let followers = state.replicas.iter().filter(|&id| id != me);
+        let followers =
+            followers.map(|id| Follower::new(id, state.isr.contains(id).then_some(now)));
         Self {
             epoch: state.leader_epoch,
             epoch_start: log_end,
@@ -55,13 +58,23 @@ impl Leader {
         }
     }
 
-    /// Takes the controller's word on the ISR, if it is news.
+    /// Takes the controller's word on the ISR and on new replicas, if it is news.
     pub fn confirm(&mut self, state: &PartitionState) {
         if state.leader_epoch == self.epoch && state.partition_epoch > self.partition_epoch {
             self.partition_epoch = state.partition_epoch;
             self.isr = state.isr;
             self.proposed = None;
+            for id in state.replicas.iter().filter(|&id| Some(id) != state.leader) {
+                if !self.knows(id) {
+                    self.followers.push(Follower::new(id, None));
+                }
+            }
         }
+    }
+
+    /// A newcomer may hear of its replica before the leader does.
+    pub fn knows(&self, id: BrokerId) -> bool {
+        self.followers.iter().any(|follower| follower.id == id)
     }
 
     /// Everyone whom the controller might count as in sync right now.

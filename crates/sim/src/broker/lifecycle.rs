@@ -93,6 +93,14 @@ impl Lifecycle {
         self.seen.is_some()
     }
 
+    pub fn has_started(&self) -> bool {
+        self.stage == Stage::Running
+    }
+
+    pub fn is_starting(&self) -> bool {
+        self.stage == Stage::Starting
+    }
+
     pub fn stop(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
         if self.stage != Stage::Running
             || !replicas.settings().flag(Setting::ControlledShutdownEnable)

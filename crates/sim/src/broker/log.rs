@@ -1,12 +1,13 @@
 //! One replica's log: batches, the segments that they lie in, and how much is on disk.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use highwater_history::{Chunks, LeaderEpoch, Offset};
-use highwater_scenario::{Instant, Setting, Settings, Span};
+use highwater_scenario::{Instant, Setting, Settings, Span, Timestamp};
 
 use super::producers::Producers;
-use crate::protocol::Placed;
+use crate::protocol::{Batch, Placed};
 use crate::view::OldestSegment;
 
 #[derive(Clone)]
@@ -20,8 +21,8 @@ struct Stored {
 struct Segment {
     base: Offset,
     bytes_before: u64,
-    first_timestamp: Instant,
-    largest_timestamp: Instant,
+    first_timestamp: Timestamp,
+    largest_timestamp: Timestamp,
 }
 
 #[derive(Clone, Default)]
@@ -35,6 +36,8 @@ pub struct Log {
     end: Offset,
     bytes: u64,
     synced: Offset,
+    /// Where the last pass of compaction stopped.
+    cleaned: Offset,
     last_sync: Instant,
     pub producers: Producers,
 }
@@ -87,9 +90,13 @@ impl Log {
     #[inline]
     pub fn append(&mut self, placed: Placed, now: Instant, settings: &Settings) {
         let (bytes, timestamp) = (placed.batch.bytes, placed.batch.timestamp);
+        let mut roll_after = settings.span(Setting::SegmentMs);
+        if settings.compacts() {
+            roll_after = roll_after.min(settings.span(Setting::MaxCompactionLagMs));
+        }
         let fits = |active: &&mut Segment| {
             self.bytes - active.bytes_before + bytes <= settings.number(Setting::SegmentBytes)
-                && timestamp - active.first_timestamp <= settings.span(Setting::SegmentMs)
+                && timestamp - active.first_timestamp <= roll_after
         };
         if let Some(active) = self.segments.back_mut().filter(fits) {
             active.largest_timestamp = active.largest_timestamp.max(timestamp);
@@ -138,6 +145,8 @@ impl Log {
         self.segments.retain(|segment| segment.base < self.end);
         self.start = self.start.min(self.end);
         self.synced = self.synced.min(self.end);
+        self.cleaned =
+            self.cleaned.min(self.segments.back().map_or(self.end, |active| active.base));
         self.producers = Producers::default();
         self.batches.iter().for_each(|stored| self.producers.record(&stored.placed));
     }
@@ -158,13 +167,47 @@ impl Log {
         while let Some(&oldest) = self.segments.front() {
             let next = self.segments.get(1).map(|next| (next.base, next.bytes_before));
             let (end, bytes_through) = next.unwrap_or((self.end, self.bytes));
-            let too_old = now - oldest.largest_timestamp > settings.span(Setting::RetentionMs);
+            let too_old =
+                oldest.largest_timestamp.age_at(now) > settings.span(Setting::RetentionMs);
             let too_much = self.bytes - bytes_through >= settings.number(Setting::RetentionBytes);
             if end > high_watermark || !(too_old || too_much || end <= self.start) {
                 break;
             }
             self.segments.pop_front();
             self.advance_start(end);
+        }
+    }
+
+    pub fn first_dirty(&self) -> Offset {
+        self.cleaned.max(self.start)
+    }
+
+    /// The base of the first dirty segment that is younger than `age`, or else of the active one.
+    pub fn end_of_old_segments(&self, now: Instant, age: Span) -> Offset {
+        let next = self.segments.partition_point(|segment| segment.base <= self.first_dirty());
+        let mut dirty = self.segments.range(next.saturating_sub(1)..);
+        let young = dirty.find(|segment| segment.largest_timestamp.age_at(now) < age);
+        young.or(self.segments.back()).map_or(self.end, |segment| segment.base)
+    }
+
+    /// Swaps in the batches that a pass up to `end` has rewritten, which are given by offset.
+    pub fn finish_cleaning(&mut self, end: Offset, rewritten: Vec<(Offset, Rc<Batch>)>) {
+        // The cleaner syncs what it writes.
+        (self.cleaned, self.synced) = (end, self.synced.max(end));
+        let Some(first) = rewritten.first().map(|(base, _)| self.place_of(*base)) else { return };
+        let mut rewritten = rewritten.into_iter().peekable();
+        self.bytes = self.bytes_before(first);
+        for place in first..self.batches.len() {
+            let stored = &mut self.batches[place];
+            if let Some((_, batch)) = rewritten.next_if(|(base, _)| *base == stored.placed.base) {
+                stored.placed.batch = batch;
+            }
+            stored.bytes_before = self.bytes;
+            self.bytes += stored.placed.batch.bytes;
+        }
+        for place in 0..self.segments.len() {
+            let first = self.place_of(self.segments[place].base);
+            self.segments[place].bytes_before = self.bytes_before(first);
         }
     }
 

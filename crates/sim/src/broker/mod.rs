@@ -1,5 +1,6 @@
 //! A broker. This file routes its inputs and settles what they set off; each rule has its own.
 
+mod cleaner;
 mod fetch;
 mod fetcher;
 mod leader;
@@ -25,6 +26,7 @@ use lifecycle::Lifecycle;
 use produce::ParkedWrites;
 use proposals::ControllerRequests;
 pub use replicas::{Replica, Replicas};
+pub use storage::Disk;
 
 #[derive(Clone)]
 pub struct Broker {
@@ -68,6 +70,9 @@ impl Broker {
     }
 
     pub fn start(&mut self, ctx: &mut Ctx) {
+        if self.replicas.disk == Disk::Failed {
+            self.replicas.disk = Disk::Full;
+        }
         self.lifecycle.boot(ctx);
         self.start_timers(ctx);
         self.lifecycle.drive(ctx, &self.replicas);
@@ -84,6 +89,11 @@ impl Broker {
     /// It opens its port once it has caught up with the metadata log.
     pub fn is_listening(&self) -> bool {
         self.lifecycle.has_caught_up()
+    }
+
+    /// The controller has taken this process back, and it is not stopping.
+    pub fn has_started(&self) -> bool {
+        self.lifecycle.has_started()
     }
 
     pub fn handle(&mut self, ctx: &mut Ctx, input: Input) {
@@ -146,6 +156,8 @@ impl Broker {
         match timer {
             Timer::ParkedFetch => self.fetches.complete(ctx, replicas),
             Timer::ParkedWrite => replicas.news.committed = true,
+            // It writes as it loads its logs, before it registers.
+            Timer::Heartbeat if self.lifecycle.is_starting() && !replicas.disk.write(ctx) => {}
             Timer::Heartbeat => self.lifecycle.drive(ctx, replicas),
             Timer::Metadata => self.follow_controller(ctx),
             Timer::CoordinatorLoad => {
@@ -161,7 +173,8 @@ impl Broker {
                 self.fetchers.iter_mut().for_each(|fetcher| fetcher.drive(ctx, replicas));
             }
             Timer::IsrShrink => replicas.shrink_isrs(ctx),
-            Timer::Checkpoint => replicas.checkpoint_high_watermarks(),
+            Timer::Checkpoint => replicas.checkpoint_high_watermarks(ctx),
+            Timer::Cleaner => replicas.compact_logs(ctx),
             Timer::Flush => replicas.flush_dirty_logs(ctx),
             Timer::Retention => replicas.delete_old_segments(ctx),
             Timer::OffsetsExpiry => self.groups.expire_offsets(ctx, replicas),
@@ -203,6 +216,7 @@ impl Broker {
     /// Takes up the roles that new metadata gives this broker.
     fn apply(&mut self, ctx: &mut Ctx, image: Rc<Image>) {
         self.replicas.apply(ctx, image);
+        self.replicas.schedule_cleaner(ctx);
         self.load_coordinators(ctx);
         for fetcher in &mut self.fetchers {
             fetcher.reassign(ctx, &self.replicas);

@@ -1,10 +1,12 @@
 //! Produce requests: when each level of `acks` is answered. No answer undoes an append.
 
+use std::rc::Rc;
+
 use highwater_history::ErrorCode;
-use highwater_scenario::{Acks, Instant};
+use highwater_scenario::{Acks, Instant, Setting, Settings};
 
 use super::Replicas;
-use crate::protocol::{Produce, Produced, Response};
+use crate::protocol::{Batch, Produce, Produced, Response};
 use crate::runtime::{ConnId, Ctx, Timer};
 
 /// An `acks=all` request waiting for the high watermark. Those behind it on its connection wait
@@ -36,6 +38,8 @@ impl ParkedWrites {
             results.push(Produced { partition, result, hint });
         }
         match produce.acks {
+            // Its disk has failed, and it halts before it can answer.
+            _ if ctx.exit.is_some() => {}
             // Closing the connection is the only way to tell this producer anything.
             Acks::Zero if results.iter().any(|part| part.result.is_err()) => {
                 ctx.wire.drop_client(conn)
@@ -55,6 +59,27 @@ impl ParkedWrites {
 
     pub fn complete(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
         self.0.retain_mut(|write| !write.complete(ctx, replicas));
+    }
+}
+
+/// The batch as the leader stores it, or why the topic's settings refuse all of it.
+#[inline]
+pub fn validate(ctx: &Ctx, batch: Rc<Batch>, topic: &Settings) -> Result<Rc<Batch>, ErrorCode> {
+    let has_no_key = |&record| ctx.outside.key(ctx.plan, record).is_none();
+    if batch.records().is_empty() {
+        Ok(batch)
+    } else if batch.bytes > topic.number(Setting::MaxMessageBytes) {
+        Err(ErrorCode::MessageTooLarge)
+    } else if topic.compacts() && batch.records().iter().any(has_no_key) {
+        Err(ErrorCode::InvalidRecord)
+    } else if batch.bytes > topic.number(Setting::SegmentBytes) {
+        Err(ErrorCode::RecordListTooLarge)
+    } else if topic.dates_on_append() {
+        Ok(batch.dated(ctx.now))
+    } else if batch.timestamp.age_at(ctx.now) > topic.span(Setting::MessageTimestampBeforeMaxMs) {
+        Err(ErrorCode::InvalidTimestamp)
+    } else {
+        Ok(batch)
     }
 }
 

@@ -83,7 +83,7 @@ impl Producers {
                 coordinator_epoch: LeaderEpoch(0),
                 recent: VecDeque::new(),
                 open: None,
-                last_write: batch.timestamp,
+                last_write: batch.made,
             });
             self.producers.len() - 1
         });
@@ -92,7 +92,7 @@ impl Producers {
             producer.identity = stamp.producer;
             producer.recent.clear();
         }
-        producer.last_write = batch.timestamp;
+        producer.last_write = batch.made;
         if let Some(sequence) = stamp.sequence {
             if producer.recent.len() == REMEMBERED {
                 producer.recent.pop_front();

@@ -7,6 +7,8 @@ use highwater_scenario::{BrokerId, Instant, Partition, Setting, Settings};
 
 use super::leader::Leader;
 use super::log::Log;
+use super::produce;
+use super::storage::Disk;
 use crate::protocol::{
     Batch, BrokerEpoch, BrokerSet, Hint, Image, PartitionMap, PartitionState, Placed, Proposal,
     Registration, Verdict,
@@ -74,6 +76,7 @@ pub struct Replicas {
     pub image: Rc<Image>,
     pub hosted: PartitionMap<Replica>,
     pub news: News,
+    pub disk: Disk,
     /// Who may join an ISR, as far as this broker knows.
     eligible: BrokerSet,
 }
@@ -97,6 +100,9 @@ impl Replica {
         for index in 0..placed.batch.len() {
             let (offset, entry) = (placed.base + index, placed.batch.entry(index));
             ctx.note(Fact::Appended { broker, partition, offset, epoch, entry });
+            if placed.batch.is_gap(index) {
+                ctx.note(Fact::Compacted { broker, partition, offset });
+            }
         }
         ctx.tally.store(ctx.plan, partition, STORED_BYTES);
         self.log.append(placed, ctx.now, &self.settings);
@@ -128,6 +134,20 @@ impl Replica {
             self.high_watermark = self.high_watermark.max(to);
             ctx.note(Fact::LogStartMoved { broker, partition, to });
         }
+    }
+
+    /// For a replica that has been moved away. It stays in the table, offline and empty.
+    fn delete(&mut self, ctx: &mut Ctx) {
+        if self.leader().is_some() {
+            ctx.note(Fact::Resigned { broker: self.broker, partition: self.partition });
+        }
+        self.role = Role::Offline;
+        self.erase(ctx, Truncation::Reassigned);
+    }
+
+    pub fn erase(&mut self, ctx: &mut Ctx, why: Truncation) {
+        self.truncate(ctx, Offset(0), why);
+        self.log = Log::starting_at(Offset(0), ctx.now);
     }
 
     fn note_high_watermark(&self, ctx: &mut Ctx) {
@@ -163,7 +183,7 @@ impl Replica {
 impl Replicas {
     pub fn new(id: BrokerId, image: Rc<Image>) -> Self {
         let (hosted, news) = Default::default();
-        Self { id, image, hosted, news, eligible: BrokerSet::EMPTY }
+        Self { id, image, hosted, news, disk: Disk::Sound, eligible: BrokerSet::EMPTY }
     }
 
     #[inline]
@@ -188,6 +208,7 @@ impl Replicas {
         let stopping = image.brokers[broker.index()].shutting_down;
         for (partition, state) in image.partitions.iter() {
             if !state.replicas.contains(broker) {
+                self.hosted.get_mut(partition).into_iter().for_each(|moved| moved.delete(ctx));
                 continue;
             }
             let settings = image.config.replica(partition.topic, broker).clone();
@@ -262,18 +283,15 @@ impl Replicas {
         batch: Rc<Batch>,
         needs_min_isr: bool,
     ) -> Result<(Offset, Offset), ErrorCode> {
+        if self.disk != Disk::Sound && self.led(partition).is_ok() {
+            self.disk.write(ctx);
+            return Err(ErrorCode::NotLeaderOrFollower);
+        }
         let (replica, leader) = self.led(partition)?;
         if needs_min_isr && leader.isr.len() < replica.min_isr {
             return Err(ErrorCode::NotEnoughReplicas);
         }
-        if !batch.records().is_empty() {
-            if batch.bytes > replica.settings.number(Setting::MaxMessageBytes) {
-                return Err(ErrorCode::MessageTooLarge);
-            }
-            if batch.bytes > replica.settings.number(Setting::SegmentBytes) {
-                return Err(ErrorCode::RecordListTooLarge);
-            }
-        }
+        let batch = produce::validate(ctx, batch, &replica.settings)?;
         let expiry = self.settings().span(Setting::ProducerIdExpirationMs);
         if let Some(base) = replica.log.producers.check(&batch, ctx.now, expiry)? {
             for &record in batch.records() {
@@ -308,6 +326,7 @@ impl Replicas {
         let joins = !leader.isr.contains(id)
             && offset >= replica.high_watermark.max(leader.epoch_start)
             && self.eligible.contains(id)
+            && leader.knows(id)
             && (ctx.plan.rules.zookeeper || self.image.brokers[id.index()].epoch == broker_epoch);
         if joins {
             let isr = leader.isr | BrokerSet::only(id);

@@ -1,16 +1,39 @@
 //! A broker's disk: its scheduled upkeep, and what each way of going down leaves on it.
 
-use highwater_history::{Offset, Truncation};
+use highwater_history::{Exit, Fact, Truncation};
 use highwater_scenario::{Outage, Setting};
 
 use super::Replicas;
-use super::log::Log;
 use super::replicas::{News, Role, Topics};
 use crate::runtime::Ctx;
 
+/// The broker's only log directory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Disk {
+    Sound,
+    Full,
+    /// It is full, and the broker has halted on that.
+    Failed,
+}
+
+impl Disk {
+    /// Whether a write succeeds. Kafka has no read-only mode, so if not, the broker halts.
+    #[inline]
+    pub fn write(&mut self, ctx: &mut Ctx) -> bool {
+        if *self == Self::Full {
+            *self = Self::Failed;
+            ctx.note(Fact::Exiting { node: ctx.me, why: Exit::DiskFull });
+            ctx.exit = Some(Outage::Crash);
+        }
+        *self == Self::Sound
+    }
+}
+
 impl Replicas {
-    pub fn checkpoint_high_watermarks(&mut self) {
-        self.hosted.values_mut().for_each(|replica| replica.checkpoint = replica.high_watermark);
+    pub fn checkpoint_high_watermarks(&mut self, ctx: &mut Ctx) {
+        if self.disk.write(ctx) {
+            self.hosted.values_mut().for_each(|it| it.checkpoint = it.high_watermark);
+        }
     }
 
     /// The only place that reads `flush.ms`, so without the scheduler's interval it does little.
@@ -31,6 +54,9 @@ impl Replicas {
 
     pub fn go_down(&mut self, ctx: &mut Ctx, how: Outage) {
         self.news = News::default();
+        if how == Outage::Wipe && std::mem::replace(&mut self.disk, Disk::Sound) != Disk::Sound {
+            ctx.note(Fact::DiskFreed { broker: self.id });
+        }
         for replica in self.hosted.values_mut() {
             replica.role = Role::Offline;
             match how {
@@ -45,10 +71,7 @@ impl Replicas {
                     replica.truncate(ctx, on_disk, Truncation::PowerLoss);
                     replica.log.sync(ctx.now);
                 }
-                Outage::Wipe => {
-                    replica.truncate(ctx, Offset(0), Truncation::DiskLoss);
-                    replica.log = Log::starting_at(Offset(0), ctx.now);
-                }
+                Outage::Wipe => replica.erase(ctx, Truncation::DiskLoss),
             }
             replica.high_watermark = replica.checkpoint.max(replica.log.start());
         }

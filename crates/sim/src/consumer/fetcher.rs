@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Move, Offset, RecordId};
 use highwater_scenario::{
     BrokerId, Commit, ConsumerId, Instant, OffsetReset, Partition, Setting, Settings, Span,
+    Timestamp,
 };
 
 use crate::cluster::Cluster;
@@ -239,7 +240,7 @@ impl Fetcher {
         let query = match cluster.settings.offset_reset() {
             OffsetReset::Earliest => OffsetQuery::Earliest,
             OffsetReset::Latest => OffsetQuery::Latest,
-            OffsetReset::ByDuration(span) => OffsetQuery::Since(ctx.now - span),
+            OffsetReset::ByDuration(span) => OffsetQuery::Since(Timestamp::aged(span, ctx.now)),
             OffsetReset::None if first.place == (Place::Resetting { out_of_range: true }) => {
                 return Err(ErrorCode::OffsetOutOfRange);
             }
@@ -455,7 +456,7 @@ impl Fetcher {
             let Some(owned) = self.find(partition).map(|place| &mut self.owned[place]) else {
                 continue;
             };
-            while let Some(placed) = batches.as_slice().first() {
+            while let Some(placed) = batches.as_slice().first().cloned() {
                 let epoch = Some(placed.epoch);
                 if placed.aborted || placed.batch.records().is_empty() {
                     owned.move_to(
@@ -468,16 +469,18 @@ impl Fetcher {
                 let from = owned
                     .position()
                     .map_or(placed.base, |position| position.offset.max(placed.base));
-                for &record in placed.batch.records().iter().skip((from - placed.base) as usize) {
+                for (offset, record) in placed.kept_from(from) {
                     if records.len() as u64 >= limit {
                         return self.buffered.push_front((partition, batches));
                     }
-                    let offset =
-                        owned.position().map_or(from, |position| position.offset.max(from));
                     let delivery = Delivery { partition, offset, epoch: placed.epoch, record };
                     ctx.note(Fact::Delivered { consumer, partition, offset, record });
                     owned.place = Place::At(delivery.next());
                     records.push_back(delivery);
+                }
+                if !placed.aborted && placed.batch.is_gap(placed.batch.len() - 1) {
+                    let past = Position { offset: placed.end(), epoch };
+                    owned.move_to(ctx, consumer, past, Move::PastUnreadable);
                 }
                 batches.next();
             }

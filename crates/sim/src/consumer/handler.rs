@@ -1,7 +1,7 @@
 //! The application's handler: the time that a record takes, what finishing it writes, and what
 //! happens when it throws. None of this moves the consumer's position unless it seeks.
 
-use highwater_history::{Abandonment, CommitKind, Exit, Fact, RecordId, Source};
+use highwater_history::{Abandonment, CommitKind, Exit, Fact};
 use highwater_scenario::{Commit, Instant, OnError, Setting, Span, plan};
 
 use super::fetcher::Delivery;
@@ -31,7 +31,7 @@ impl Process {
             return Some(self.finish_batch(planned));
         }
         let Some(until) = until else {
-            return Some(Step::Handle(Some(ctx.now + planned.processing)));
+            return Some(Step::Handle(Some(ctx.now + planned.processing_at(ctx.now))));
         };
         if let Some(output) = self.output.as_ref().filter(|output| !output.can_send()) {
             return output.is_aborted().then_some(Step::EndTransaction);
@@ -55,7 +55,7 @@ impl Process {
         while self.working.len() < planned.threads.into()
             && let Some(delivery) = self.backlog.pop_front()
         {
-            self.working.push((ctx.now + ctx.rng.jitter(planned.processing), delivery));
+            self.working.push((ctx.now + ctx.rng.jitter(planned.processing_at(ctx.now)), delivery));
         }
         let done =
             self.working.iter().position(|(until, _)| ctx.reached(*until, Timer::Application));
@@ -87,16 +87,12 @@ impl Process {
         }
         ctx.note(Fact::Processed { consumer, partition, offset, record });
         if let Some(output) = &mut self.output {
-            let made = RecordId { source: Source::Consumer(consumer), index: self.outputs };
-            let key = match record.source {
-                Source::Producer(id) => ctx.plan.producers[id.index()].key(record.index),
-                Source::Consumer(_) => None,
-            };
+            let made = ctx.outside.make_output(ctx.plan, consumer, record);
+            let key = ctx.outside.key(ctx.plan, made);
             output.send(
                 ctx,
                 Outgoing { record: made, key, bytes: OUTPUT_BYTES, input: Some(record) },
             );
-            self.outputs += 1;
         }
         true
     }

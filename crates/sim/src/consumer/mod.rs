@@ -28,15 +28,12 @@ const STEPS_AT_ONCE: u64 = 1 << 20;
 #[derive(Clone)]
 pub struct Consumer {
     id: ConsumerId,
-    /// How many records its handler has ever written to `output`.
-    outputs: u32,
     process: Option<Box<Process>>,
 }
 
 #[derive(Clone)]
 struct Process {
     id: ConsumerId,
-    outputs: u32,
     client: ConsumerClient,
     output: Option<ProducerClient>,
     step: Step,
@@ -70,7 +67,7 @@ enum Step {
 
 impl Consumer {
     pub fn new(id: ConsumerId) -> Self {
-        Self { id, outputs: 0, process: None }
+        Self { id, process: None }
     }
 
     pub fn start(&mut self, ctx: &mut Ctx, config: &Config) {
@@ -88,7 +85,6 @@ impl Consumer {
         });
         self.process = Some(Box::new(Process {
             id,
-            outputs: self.outputs,
             client: ConsumerClient::new(ctx, id, config.consumer(id).clone()),
             output,
             step: Step::Poll,
@@ -105,7 +101,6 @@ impl Consumer {
 
     pub fn go_down(&mut self, ctx: &mut Ctx) {
         let Some(mut process) = self.process.take() else { return };
-        self.outputs = process.outputs;
         process.abandon_all(ctx, Abandonment::ProcessEnded);
     }
 

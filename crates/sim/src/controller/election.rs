@@ -9,12 +9,12 @@ use crate::protocol::{BrokerSet, PartitionState};
 pub struct Ballot<'a> {
     pub rules: &'a Rules,
     /// In assignment order, which is the order of preference.
-    pub replicas: &'a [BrokerId],
+    pub replicas: Vec<BrokerId>,
     pub active: BrokerSet,
     pub min_isr: u64,
     /// The ISR that the change asks for.
     pub isr: BrokerSet,
-    /// Back from an unclean stop, and so perhaps short of records that they once had.
+    /// Back from an unclean stop, and so perhaps short of records that they once had, or leaving.
     pub distrusted: BrokerSet,
     pub unclean: bool,
     /// Move leadership to the first replica if it can take it.

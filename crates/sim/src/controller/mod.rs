@@ -1,9 +1,10 @@
-//! The controller: one logical node that stands for the whole quorum, or for ZooKeeper and the
-//! controller that it elects. It alone writes the cluster's metadata.
+//! The controller: one logical node that stands for whichever voter of the quorum is active, or
+//! for ZooKeeper and the controller that it elects. It alone writes the cluster's metadata.
 
 mod election;
 mod liveness;
 mod partitions;
+mod reassignment;
 
 use std::rc::Rc;
 
@@ -21,6 +22,7 @@ pub enum Admin {
     Reconfigure(Rc<Config>),
     AddPartitions { topic: TopicId, to: u16 },
     Elect { topic: TopicId, unclean: bool },
+    Reassign { topic: TopicId, assignment: Rc<[Vec<BrokerId>]> },
 }
 
 #[derive(Clone)]
@@ -43,6 +45,7 @@ impl Controller {
             config: plan.config.clone(),
             brokers: vec![Registration::default(); brokers],
             partitions: PartitionMap::default(),
+            reassigned: PartitionMap::default(),
             partition_counts: vec![0; plan.topics.len()],
         };
         Self {
@@ -64,12 +67,11 @@ impl Controller {
                 self.grow_topic(ctx, topic, planned.partitions);
             }
         }
-        self.take_over(ctx);
+        self.take_over(ctx, ctx.now);
     }
 
     pub fn boot(&mut self, ctx: &mut Ctx) {
-        self.ready_at = ctx.done(Work::ControllerStart);
-        self.take_over(ctx);
+        self.take_over(ctx, ctx.done(Work::ControllerStart));
     }
 
     pub fn is_listening(&self, now: Instant) -> bool {
@@ -77,7 +79,8 @@ impl Controller {
     }
 
     /// A controller that takes over gives every broker a whole session.
-    fn take_over(&mut self, ctx: &mut Ctx) {
+    pub fn take_over(&mut self, ctx: &mut Ctx, ready_at: Instant) {
+        self.ready_at = ready_at;
         self.sessions = vec![Session::new(self.ready_at); self.image.brokers.len()];
         self.followers = vec![None; self.image.brokers.len()];
         self.begin_watching_sessions(ctx);
@@ -111,6 +114,7 @@ impl Controller {
             }
             Admin::AddPartitions { .. } => {}
             Admin::Elect { topic, unclean } => self.elect_by_hand(ctx, topic, unclean),
+            Admin::Reassign { topic, assignment } => self.reassign(ctx, topic, &assignment),
         }
         self.publish(ctx);
     }

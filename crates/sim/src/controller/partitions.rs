@@ -35,7 +35,7 @@ impl Controller {
                 let replicas = place(planned, active);
                 let mut state =
                     PartitionState { replicas, isr: replicas & active, ..Default::default() };
-                let assignment = state.assignment(plan, partition);
+                let assignment = state.first_assignment(plan, partition);
                 state.leader = assignment.iter().copied().find(|&broker| active.contains(broker));
                 if state.leader.is_none() {
                     // Its brokers are all down, so it waits for the first.
@@ -91,9 +91,7 @@ impl Controller {
         };
         for broker in plan.broker_ids() {
             let mut own = self.all_partitions();
-            own.retain(|&partition| {
-                self.image.partitions[partition].assignment(plan, partition)[0] == broker
-            });
+            own.retain(|&partition| self.image.assignment(plan, partition)[0] == broker);
             let total = own.len() as u64;
             own.retain(|&partition| self.image.leader(partition) != Some(broker));
             if own.len() as u64 * 100 > total.saturating_mul(tolerated) {
@@ -153,12 +151,17 @@ impl Controller {
     }
 
     /// Decides the partition anew, on the usual ballot as `amend` changes it.
-    fn vote(&mut self, ctx: &mut Ctx, partition: Partition, amend: &dyn Fn(&mut Ballot)) {
+    pub(super) fn vote(
+        &mut self,
+        ctx: &mut Ctx,
+        partition: Partition,
+        amend: &dyn Fn(&mut Ballot),
+    ) {
         let (plan, old) = (ctx.plan, self.image.partitions[partition]);
         let settings = self.image.config.topic(partition.topic);
         let mut ballot = Ballot {
             rules: &plan.rules,
-            replicas: &old.assignment(plan, partition),
+            replicas: self.image.assignment(plan, partition),
             active: self.image.brokers_where(Registration::is_active),
             min_isr: self.image.min_isr(plan, partition, None),
             isr: old.isr,
@@ -168,13 +171,28 @@ impl Controller {
             preferred: false,
         };
         amend(&mut ballot);
-        let (new, election) = ballot.decide(old);
+        let leavers = self.finish_move(ctx, partition, ballot.isr);
+        if let Some(leavers) = leavers {
+            ballot.replicas = self.image.assignment(plan, partition);
+            ballot.min_isr = self.image.min_isr(plan, partition, None);
+            (ballot.isr, ballot.distrusted) = (ballot.isr - leavers, ballot.distrusted | leavers);
+        }
+        let (mut new, mut election) = ballot.decide(self.image.partitions[partition]);
+        if let Some(leavers) = leavers {
+            new.partition_epoch = old.partition_epoch + 1;
+            if !leavers.is_empty() {
+                new.leader_epoch.0 = old.leader_epoch.0 + 1;
+            }
+            if old.leader.is_some_and(|it| (leavers & ballot.active).contains(it)) {
+                election = election.and(Some(Election::Reassigned));
+            }
+        }
         if new != old {
             self.write(ctx, partition, new, election);
         }
     }
 
-    fn write(
+    pub(super) fn write(
         &mut self,
         ctx: &mut Ctx,
         partition: Partition,

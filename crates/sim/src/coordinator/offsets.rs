@@ -21,7 +21,7 @@ impl Offsets {
         match (&batch.body, batch.transaction()) {
             (Body::Group(id, _), _) if *id != group => {}
             (Body::Group(_, GroupRecord::Commit(commit)), None) => {
-                self.store(commit, batch.timestamp, facts)
+                self.store(commit, batch.made, facts)
             }
             (Body::Group(_, GroupRecord::Commit(commit)), Some(pid)) => {
                 self.pending.push((pid, commit.clone()))
@@ -36,7 +36,7 @@ impl Offsets {
                 let decided: Vec<_> =
                     self.pending.extract_if(.., |pending| pending.0 == pid).collect();
                 for (_, offsets) in decided.iter().filter(|_| commit) {
-                    self.store(offsets, batch.timestamp, facts);
+                    self.store(offsets, batch.made, facts);
                 }
             }
             _ => {}

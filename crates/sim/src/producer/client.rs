@@ -282,10 +282,15 @@ impl ProducerClient {
 
     pub(super) fn report_failure(&mut self, ctx: &mut Ctx, record: RecordId, error: ErrorCode) {
         ctx.note(Fact::Failed { record, error });
-        // No application sends a record that is too large a second time.
+        // No application sends a record a second time that is too large or invalid.
+        use ErrorCode::*;
         if !matches!(
             error,
-            ErrorCode::RecordTooLarge | ErrorCode::MessageTooLarge | ErrorCode::RecordListTooLarge
+            RecordTooLarge
+                | MessageTooLarge
+                | RecordListTooLarge
+                | InvalidRecord
+                | InvalidTimestamp
         ) {
             let pause = self.cluster.settings.span(Setting::RetryBackoffMs).max(TICK);
             self.failed.push_back((record, ctx.now + pause));

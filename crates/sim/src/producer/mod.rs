@@ -143,7 +143,8 @@ impl Producer {
                 None => break,
             };
             let key = planned.key(record.index);
-            client.send(ctx, Outgoing { record, key, bytes: planned.record_bytes, input: None });
+            let bytes = if planned.is_tombstone(record.index) { 0 } else { planned.record_bytes };
+            client.send(ctx, Outgoing { record, key, bytes, input: None });
             *in_transaction += u32::from(planned.transactional_id.is_some());
             fed = true;
         }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use highwater_history::{ErrorCode, Fact, Offset};
-use highwater_scenario::{Acks, BrokerId, Client, Partition, Setting};
+use highwater_history::{ErrorCode, Fact, Offset, Source};
+use highwater_scenario::{Acks, BrokerId, Client, Partition, Setting, Span, Timestamp};
 
 use super::client::ProducerClient;
 use super::queue::Pending;
@@ -206,7 +206,13 @@ impl ProducerClient {
             transactional,
         });
         let body = Body::Records(batch.records.clone());
-        let on_wire = Rc::new(Batch { body, bytes: batch.bytes, timestamp: batch.newest, stamp });
+        let age = match batch.records[0].source {
+            Source::Producer(id) => ctx.plan.producers[id.index()].timestamp_age,
+            Source::Consumer(_) => Span::ZERO,
+        };
+        let (bytes, made) = (batch.bytes, batch.newest);
+        let timestamp = Timestamp::aged(age, made);
+        let on_wire = Rc::new(Batch { body, bytes, made, timestamp, stamp, cleaned: None });
         Some((batch, on_wire))
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_history::{Entry, LeaderEpoch, Offset, Pid, RecordId};
-use highwater_scenario::{GroupId, Instant};
+use highwater_scenario::{GroupId, Instant, Timestamp};
 
 use super::{GroupRecord, TransactionState};
 use crate::runtime::tally::{BATCH_BYTES, POSITION_BYTES};
@@ -30,8 +30,20 @@ pub struct Batch {
     pub body: Body,
     pub bytes: u64,
     /// When its newest record was made.
-    pub timestamp: Instant,
+    pub made: Instant,
+    /// What that record bears, which is what retention goes by.
+    pub timestamp: Timestamp,
     pub stamp: Option<Stamp>,
+    pub cleaned: Option<Box<Cleaned>>,
+}
+
+/// What compaction has done to a batch. It keeps its offsets, and followers copy it as it is.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Cleaned {
+    /// By record: it has been removed.
+    pub gaps: Vec<bool>,
+    /// From this time a pass removes its tombstones.
+    pub horizon: Option<Instant>,
 }
 
 pub enum Body {
@@ -48,7 +60,19 @@ pub enum Body {
 impl Batch {
     /// A coordinator's write. Its size matters only to fetch limits, so it is nominal.
     pub fn control(body: Body, stamp: Option<Stamp>, now: Instant) -> Rc<Self> {
-        Rc::new(Self { body, bytes: BATCH_OVERHEAD + 17, timestamp: now, stamp })
+        let (bytes, timestamp) = (BATCH_OVERHEAD + 17, now.into());
+        Rc::new(Self { body, bytes, made: now, timestamp, stamp, cleaned: None })
+    }
+
+    /// A batch of records, as a leader with `LogAppendTime` stores it.
+    pub fn dated(&self, now: Instant) -> Rc<Self> {
+        let body = Body::Records(self.records().to_vec());
+        Rc::new(Self { body, timestamp: now.into(), cleaned: None, ..*self })
+    }
+
+    #[inline]
+    pub fn is_gap(&self, index: u64) -> bool {
+        self.cleaned.as_ref().is_some_and(|cleaned| cleaned.gaps[index as usize])
     }
 
     #[inline]
@@ -112,6 +136,18 @@ pub struct Placed {
 }
 
 impl Placed {
+    /// The records that compaction has left.
+    pub fn kept(&self) -> impl Iterator<Item = (Offset, RecordId)> {
+        self.kept_from(self.base)
+    }
+
+    #[inline]
+    pub fn kept_from(&self, from: Offset) -> impl Iterator<Item = (Offset, RecordId)> {
+        let records = self.batch.records();
+        let kept = (from - self.base..records.len() as u64).filter(|&it| !self.batch.is_gap(it));
+        kept.map(|index| (self.base + index, records[index as usize]))
+    }
+
     #[inline]
     pub fn end(&self) -> Offset {
         self.base + self.batch.len()

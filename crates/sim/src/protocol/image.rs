@@ -21,6 +21,8 @@ pub struct Image {
     /// By broker.
     pub brokers: Vec<Registration>,
     pub partitions: PartitionMap<PartitionState>,
+    /// The replicas, in order of preference, of the partitions that have been reassigned.
+    pub reassigned: PartitionMap<Rc<[BrokerId]>>,
     /// By topic; 0 while it does not exist.
     pub partition_counts: Vec<u16>,
 }
@@ -43,8 +45,11 @@ impl Registration {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct PartitionState {
-    /// The planned brokers, unless some were down when the partition was created.
+    /// The planned brokers, unless some were down when it was created or it has been reassigned.
     pub replicas: BrokerSet,
+    /// During a reassignment: those of `replicas` that are new, and those that are to go.
+    pub adding: BrokerSet,
+    pub removing: BrokerSet,
     pub leader: Option<BrokerId>,
     pub leader_epoch: LeaderEpoch,
     /// Rises with every change, so that a leader cannot build on a state that it has not seen.
@@ -56,8 +61,8 @@ pub struct PartitionState {
 }
 
 impl PartitionState {
-    /// The replicas in order of preference: the planned ones, then any stand-ins.
-    pub fn assignment(&self, plan: &Plan, partition: Partition) -> Vec<BrokerId> {
+    /// The replicas in their first order of preference: the planned ones, then any stand-ins.
+    pub fn first_assignment(&self, plan: &Plan, partition: Partition) -> Vec<BrokerId> {
         let planned = plan.replicas(partition).iter().copied();
         let stand_ins = self.replicas - planned.clone().collect();
         planned.filter(|&broker| self.replicas.contains(broker)).chain(stand_ins.iter()).collect()
@@ -83,6 +88,14 @@ impl Image {
         self.partitions.get(partition)?.leader
     }
 
+    /// The replicas in order of preference.
+    pub fn assignment(&self, plan: &Plan, partition: Partition) -> Vec<BrokerId> {
+        match self.reassigned.get(partition) {
+            Some(replicas) => replicas.to_vec(),
+            None => self.partitions[partition].first_assignment(plan, partition),
+        }
+    }
+
     pub fn partitions_of(&self, topic: TopicId) -> impl Iterator<Item = Partition> + use<> {
         (0..self.partition_counts[topic.index()]).map(move |index| Partition { topic, index })
     }
@@ -95,7 +108,7 @@ impl Image {
         };
         let configured = settings.number(Setting::MinInsyncReplicas);
         if plan.rules.strict_min_isr {
-            configured.min(plan.replicas(partition).len() as u64)
+            configured.min(self.partitions[partition].replicas.len())
         } else {
             configured
         }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, LeaderEpoch, Offset};
-use highwater_scenario::{Acks, BrokerId, GroupId, Instant, Partition, Span, TopicId};
+use highwater_scenario::{Acks, BrokerId, GroupId, Partition, Span, Timestamp, TopicId};
 
 use super::{
     Batch, BrokerEpoch, BrokerSet, GroupReply, GroupRequest, Identity, Image, PartitionState,
@@ -221,5 +221,5 @@ pub enum Found {
 pub enum OffsetQuery {
     Earliest,
     Latest,
-    Since(Instant),
+    Since(Timestamp),
 }

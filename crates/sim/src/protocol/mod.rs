@@ -8,7 +8,7 @@ mod message;
 mod partition_map;
 mod transaction;
 
-pub use batch::{BATCH_OVERHEAD, Batch, Body, Identity, Placed, Stamp};
+pub use batch::{BATCH_OVERHEAD, Batch, Body, Cleaned, Identity, Placed, Stamp};
 pub use broker_set::BrokerSet;
 pub use group::{
     Claim, Commit, GroupRecord, GroupReply, GroupRequest, Member, MemberId, Membership, Phase,

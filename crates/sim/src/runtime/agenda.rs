@@ -29,6 +29,7 @@ pub enum Timer {
     Checkpoint,
     Flush,
     Retention,
+    Cleaner,
     OffsetsExpiry,
     TransactionTimeout,
     // Clients.

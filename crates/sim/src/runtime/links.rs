@@ -28,6 +28,8 @@ impl Fault {
 #[derive(Clone, Default)]
 pub struct Links {
     faults: Vec<Fault>,
+    /// With a quorum: the process that answers as `Node::Controller`, and whose links it has.
+    pub seat: Option<Node>,
 }
 
 impl Links {
@@ -54,12 +56,18 @@ impl Links {
     }
 
     #[inline]
+    fn host(&self, node: Node) -> Node {
+        self.seat.filter(|_| node == Node::Controller).unwrap_or(node)
+    }
+
+    #[inline]
     pub fn is_sound(&self) -> bool {
         self.faults.is_empty()
     }
 
     #[inline]
     pub fn holds(&self, from: Node, to: Node, is_reply: bool) -> bool {
+        let (from, to) = (self.host(from), self.host(to));
         self.faults.iter().any(|fault| match fault.kind {
             LinkFault::Cut => fault.runs_from(from, to) || fault.runs_from(to, from),
             LinkFault::DropReplies => is_reply && fault.runs_from(from, to),
@@ -69,6 +77,7 @@ impl Links {
 
     #[inline]
     pub fn slowed_by(&self, from: Node, to: Node) -> Span {
+        let (from, to) = (self.host(from), self.host(to));
         self.faults.iter().fold(Span::ZERO, |total, fault| match fault.kind {
             LinkFault::Slow { by } if fault.runs_from(from, to) || fault.runs_from(to, from) => {
                 total + by

@@ -1,5 +1,5 @@
 //! What lives outside Kafka and outlasts every process: the applications' own database, the
-//! records that their handlers choke on, and a source of unique ids.
+//! records that their handlers choke on, the keys of what they write, and a source of unique ids.
 
 use highwater_history::{Chunks, Offset, RecordId, Source};
 use highwater_scenario::{ConsumerId, GroupId, Partition, Plan};
@@ -28,12 +28,37 @@ pub struct Outside {
     poisons: Vec<Poison>,
     /// By group.
     databases: Vec<Database>,
+    /// By consumer and index.
+    output_keys: Vec<Chunks<Option<u32>>>,
 }
 
 impl Outside {
     pub fn new(plan: &Plan) -> Self {
         let databases = vec![Database::default(); plan.groups.len()];
-        Self { last_id: 0, poisons: Vec::new(), databases }
+        let output_keys = vec![Chunks::default(); plan.consumers.len()];
+        Self { last_id: 0, poisons: Vec::new(), databases, output_keys }
+    }
+
+    /// Records travel as ids, so this stands for reading one.
+    #[inline]
+    pub fn key(&self, plan: &Plan, record: RecordId) -> Option<u32> {
+        match record.source {
+            Source::Producer(id) => plan.producers[id.index()].key(record.index),
+            Source::Consumer(id) => *self.output_keys[id.index()].get(record.index as usize)?,
+        }
+    }
+
+    pub fn is_tombstone(&self, plan: &Plan, record: RecordId) -> bool {
+        matches!(record.source, Source::Producer(id)
+            if plan.producers[id.index()].is_tombstone(record.index))
+    }
+
+    /// The consumer's next output, which takes the key of its input.
+    pub fn make_output(&mut self, plan: &Plan, consumer: ConsumerId, input: RecordId) -> RecordId {
+        let key = self.key(plan, input);
+        let keys = &mut self.output_keys[consumer.index()];
+        keys.push(key);
+        RecordId { source: Source::Consumer(consumer), index: keys.len() as u32 - 1 }
     }
 
     /// Stands for UUIDs, and for the blocks of producer ids that brokers hold.

@@ -60,6 +60,7 @@ fn key(node: Node) -> u64 {
         Node::Broker(id) => 1 << 16 | u64::from(id.0),
         Node::Producer(id) => 2 << 16 | u64::from(id.0),
         Node::Consumer(id) => 3 << 16 | u64::from(id.0),
+        Node::Voter(id) => 4 << 16 | u64::from(id.0),
     }
 }
 

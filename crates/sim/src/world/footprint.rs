@@ -27,7 +27,7 @@ impl World {
         for host in &self.hosts {
             total.queues += host.frozen.as_ref().map_or(0, Vec::len) as u64 * MESSAGE_BYTES;
             match &host.process {
-                Process::Controller(_) | Process::Broker(_) => {}
+                Process::Controller(_) | Process::Broker(_) | Process::Voter => {}
                 Process::Producer(producer) => total.queues += producer.queued_bytes(),
                 Process::Consumer(consumer) => total.queues += consumer.queued_bytes(),
             }

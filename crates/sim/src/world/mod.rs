@@ -1,7 +1,10 @@
 //! The world: every node, the network between them, and the clock. It delivers what is due and
 //! never looks inside a message.
 
+mod faults;
 mod footprint;
+mod quorum;
+mod roll;
 mod script;
 mod snapshot;
 
@@ -21,6 +24,8 @@ use crate::runtime::{
 };
 use crate::view::Status;
 pub use footprint::Footprint;
+use quorum::Quorum;
+use roll::Roll;
 use script::Script;
 
 /// A clone is a checkpoint: it shares the logs, and runs on exactly as the original would.
@@ -37,6 +42,8 @@ pub struct World {
     network: Network,
     outside: Outside,
     script: Script,
+    quorum: Quorum,
+    rolls: Vec<Roll>,
     /// What a process missed while it was frozen. It goes before anything on the agenda.
     thawed: VecDeque<Due>,
     /// Requests that wait for the controller to be running.
@@ -63,6 +70,8 @@ enum Process {
     Broker(Box<Broker>),
     Producer(Box<Producer>),
     Consumer(Consumer),
+    /// It only has to be up. Whichever is active does its work as `Controller`.
+    Voter,
 }
 
 impl World {
@@ -79,6 +88,7 @@ impl World {
                     (Process::Producer(Box::new(Producer::new(id))), Status::NotStarted)
                 }
                 Node::Consumer(id) => (Process::Consumer(Consumer::new(id)), Status::NotStarted),
+                Node::Voter(_) => (Process::Voter, Status::Running),
             };
             let rng = Rng::for_node(plan.seed, node);
             Host {
@@ -93,6 +103,8 @@ impl World {
             }
         };
         let hosts: Vec<_> = plan.nodes().map(host).collect();
+        let mut network = Network::default();
+        network.links.seat = plan.has_quorum().then_some(plan.voters[0]);
         Self {
             config: plan.config.clone(),
             now: Instant::ZERO,
@@ -100,9 +112,11 @@ impl World {
             tally: Tally::default(),
             agenda: Agenda::new(hosts.len()),
             hosts,
-            network: Network::default(),
+            network,
             outside: Outside::new(&plan),
             script: Script::new(&plan),
+            quorum: Quorum::new(&plan),
+            rolls: Vec::new(),
             thawed: VecDeque::new(),
             admin: Vec::new(),
             plan,
@@ -155,6 +169,9 @@ impl World {
         } else {
             self.now = self.now.max(until);
             return false;
+        }
+        if !self.rolls.is_empty() {
+            self.advance_rolls(facts);
         }
         self.events += 1;
         true
@@ -261,7 +278,7 @@ impl World {
             match process {
                 Process::Producer(producer) => producer.go_down(ctx),
                 Process::Consumer(consumer) => consumer.go_down(ctx),
-                Process::Controller(_) | Process::Broker(_) => {}
+                Process::Controller(_) | Process::Broker(_) | Process::Voter => {}
             }
             ctx.note(Fact::Down { node, how });
             if let Process::Broker(broker) = process {
@@ -279,13 +296,16 @@ impl World {
         self.thawed.retain(
             |due| !matches!(due, Due::Wake { host: other, .. } if usize::from(*other) == host),
         );
-        if std::mem::take(&mut host_state.start_pending) && how == Outage::Stop {
+        let restarts = std::mem::take(&mut host_state.start_pending) && how == Outage::Stop;
+        self.voter_down(node, how, facts);
+        if restarts {
             self.bring_up(host, facts);
         }
     }
 
     fn bring_up(&mut self, host: usize, facts: &mut Vec<Fact>) {
         self.hosts[host].status = Status::Running;
+        self.voter_started(self.hosts[host].node);
         let config = self.config.clone();
         self.with(host, facts, |process, ctx| {
             ctx.note(Fact::Started { node: ctx.me });
@@ -295,6 +315,7 @@ impl World {
                 Process::Broker(broker) => broker.start(ctx),
                 Process::Producer(producer) => producer.start(ctx, &config),
                 Process::Consumer(consumer) => consumer.start(ctx, &config),
+                Process::Voter => {}
             }
         });
     }
@@ -308,6 +329,7 @@ impl Process {
             Self::Broker(broker) => broker.handle(ctx, input),
             Self::Producer(producer) => producer.handle(ctx, input),
             Self::Consumer(consumer) => consumer.handle(ctx, input),
+            Self::Voter => ctx.exit = matches!(input, Input::Stop).then_some(Outage::Stop),
         }
     }
 

@@ -6,19 +6,22 @@ use std::rc::Rc;
 
 use highwater_history::Fact;
 use highwater_scenario::plan::{Action, Event, Target};
-use highwater_scenario::{Config, Instant, Node, Outage, Plan};
+use highwater_scenario::{Config, Instant, Node, Plan};
 
 use super::{Process, World};
 use crate::controller::Admin;
-use crate::runtime::{Due, FaultId, Input};
+use crate::runtime::FaultId;
 use crate::view::Status;
 
 #[derive(Clone)]
-enum Cue {
+pub enum Cue {
     /// A client's first start.
     Launch(Node),
     /// By place in `Plan::events`, with the nodes that it acted on.
     Undo(usize, Vec<Node>),
+    /// One of these may have something to do. Both look for themselves after every cue.
+    Quorum,
+    Roll,
 }
 
 #[derive(Clone)]
@@ -40,7 +43,7 @@ impl Script {
                 Node::Consumer(id) => {
                     script.cue(plan.consumers[id.index()].start, Cue::Launch(node))
                 }
-                Node::Controller | Node::Broker(_) => {}
+                Node::Controller | Node::Broker(_) | Node::Voter(_) => {}
             }
         }
         script
@@ -51,7 +54,7 @@ impl Script {
         self.cues.front().map_or(self.next.1, |cue| cue.0.min(self.next.1))
     }
 
-    fn cue(&mut self, at: Instant, cue: Cue) {
+    pub fn cue(&mut self, at: Instant, cue: Cue) {
         self.cues.insert(self.cues.partition_point(|other| other.0 <= at), (at, cue));
     }
 }
@@ -74,6 +77,7 @@ impl World {
             Some((_, Cue::Undo(place, nodes))) => {
                 self.undo(place as FaultId, &plan.events[place], nodes, facts)
             }
+            Some((_, Cue::Quorum | Cue::Roll)) => {}
             None => {
                 let place = self.script.next.0;
                 self.script.next = event_at(&plan, place + 1);
@@ -84,6 +88,7 @@ impl World {
                 }
             }
         }
+        self.review_quorum(facts);
         self.with(0, facts, |_, ctx| ctx.wire.time_polls());
         self.administer(facts);
     }
@@ -92,7 +97,7 @@ impl World {
     fn fire(&mut self, id: FaultId, event: &Event, facts: &mut Vec<Fact>) -> Vec<Node> {
         let mut nodes = self.resolve(&event.targets);
         facts.push(Fact::EventFired { event: event.source, undo: false, nodes: nodes.clone() });
-        let everyone = || self.plan.nodes().collect::<Vec<_>>();
+        let everyone = || self.plan.processes().collect::<Vec<_>>();
         let peers = if event.peers.is_empty() { everyone() } else { self.resolve(&event.peers) };
         let untargeted = event.targets.is_empty();
         match event.action {
@@ -138,6 +143,11 @@ impl World {
                 }
             }
             Action::Send => nodes.iter().for_each(|&node| self.send(node, facts)),
+            Action::Roll { .. } => self.begin_roll(id as usize, &nodes, facts),
+            Action::Reassign { topic, ref assignment } => {
+                self.admin.push(Admin::Reassign { topic, assignment: assignment.clone() })
+            }
+            Action::FillDisk => nodes.retain(|&node| self.fill_disk(node, facts)),
         }
         nodes
     }
@@ -149,6 +159,7 @@ impl World {
             Action::Pause => nodes.into_iter().for_each(|node| self.resume(node, facts)),
             Action::Link(_) => self.heal(&|fault, _, _| fault == id, facts),
             Action::Poison => self.outside.cure(id),
+            Action::FillDisk => nodes.into_iter().for_each(|node| self.free_disk(node, facts)),
             _ => {}
         }
     }
@@ -161,77 +172,10 @@ impl World {
                 Target::LeaderOf(partition) => {
                     self.controller().image().leader(partition).map(Node::Broker) == Some(node)
                 }
+                Target::ActiveController => self.quorum.leader() == Some(node),
             })
         };
         self.plan.nodes().filter(|&node| named(node)).collect()
-    }
-
-    /// Returns whether anything happened.
-    fn bring_down(&mut self, node: Node, how: Outage, facts: &mut Vec<Fact>) -> bool {
-        let index = self.plan.node_index(node);
-        let host = &mut self.hosts[index];
-        let was_restarting = std::mem::take(&mut host.start_pending);
-        match (host.status, how) {
-            (Status::NotStarted, _) | (Status::Down(_), Outage::Stop | Outage::Crash) => {
-                return false;
-            }
-            (Status::Down(was), _) if was == how => return false,
-            (Status::Stopping, Outage::Stop) => return was_restarting,
-            (_, Outage::Stop) => {
-                (host.status, host.stop_pending) = (Status::Stopping, true);
-                facts.push(Fact::Stopping { node });
-                self.signal_stop(index, facts);
-            }
-            _ => self.take_down(index, how, facts),
-        }
-        true
-    }
-
-    fn signal_stop(&mut self, index: usize, facts: &mut Vec<Fact>) {
-        let host = &mut self.hosts[index];
-        if host.frozen.is_none() && std::mem::take(&mut host.stop_pending) {
-            self.with(index, facts, |process, ctx| process.handle(ctx, Input::Stop));
-        }
-    }
-
-    fn start(&mut self, node: Node, facts: &mut Vec<Fact>) {
-        let index = self.plan.node_index(node);
-        match self.hosts[index].status {
-            Status::NotStarted | Status::Down(_) => self.bring_up(index, facts),
-            Status::Stopping => self.hosts[index].start_pending = true,
-            Status::Running | Status::Paused => {}
-        }
-    }
-
-    fn pause(&mut self, node: Node, facts: &mut Vec<Fact>) -> bool {
-        let host = &mut self.hosts[self.plan.node_index(node)];
-        let pauses =
-            host.frozen.is_none() && matches!(host.status, Status::Running | Status::Stopping);
-        if pauses {
-            host.frozen = Some(Vec::new());
-            self.network.paused.push(node);
-            facts.push(Fact::Paused { node });
-        }
-        pauses
-    }
-
-    /// A process that thaws finds both its sockets full and its timers run out. Which it sees first
-    /// is a race, but for a poll, whose answer was never really on its way.
-    fn resume(&mut self, node: Node, facts: &mut Vec<Fact>) {
-        let index = self.plan.node_index(node);
-        let Some(mut missed) = self.hosts[index].frozen.take() else { return };
-        facts.push(Fact::Resumed { node });
-        self.network.paused.retain(|&other| other != node);
-        let mut clock_first = false;
-        self.with(index, facts, |_, ctx| clock_first = ctx.toss());
-        missed.sort_by_cached_key(|due| match *due {
-            Due::Overdue(conn) if self.network.polls(conn) => 0,
-            Due::Overdue(_) | Due::Wake { .. } if clock_first => 1,
-            Due::Packet(_) | Due::Serve(_) => 2,
-            Due::Overdue(_) | Due::Wake { .. } => 3,
-        });
-        self.thawed.extend(missed);
-        self.signal_stop(index, facts);
     }
 
     fn send(&mut self, node: Node, facts: &mut Vec<Fact>) {

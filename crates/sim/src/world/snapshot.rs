@@ -9,9 +9,11 @@ use highwater_scenario::{
 };
 
 use super::{Host, Process, World};
-use crate::broker::{Broker, Replica};
+use crate::broker::{Broker, Disk, Replica};
 use crate::controller::Controller;
-use crate::protocol::{Api, Body, Found, GroupRecord, Phase, Request, Response, Roster, Stage};
+use crate::protocol::{
+    Api, Body, Found, GroupRecord, Phase, Placed, Request, Response, Roster, Stage,
+};
 use crate::runtime::{Packet, Payload};
 use crate::view::{
     BrokerView, Cargo, Cell, Countdown, Flight, GroupView, Internal, LinkView, OldestSegment,
@@ -19,7 +21,7 @@ use crate::view::{
 };
 
 impl Host {
-    fn shown_status(&self) -> Status {
+    pub(super) fn shown_status(&self) -> Status {
         if self.frozen.is_some() { Status::Paused } else { self.status }
     }
 }
@@ -31,6 +33,8 @@ impl World {
             (0..plan.topics.len() as u16).flat_map(|topic| image.partitions_of(TopicId(topic)));
         let mut snapshot = Snapshot {
             controller: self.hosts[0].shown_status(),
+            quorum: self.quorum_view(),
+            rolls: self.roll_views(),
             brokers: Vec::new(),
             partitions: partitions.filter_map(|partition| self.partition_view(partition)).collect(),
             producers: Vec::new(),
@@ -47,7 +51,9 @@ impl World {
                     let (fenced, session) =
                         (image.brokers[id.index()].fenced, self.controller().session(plan, id));
                     let listening = broker.is_listening();
-                    snapshot.brokers.push(BrokerView { status, fenced, listening, session });
+                    let disk_full = broker.replicas.disk != Disk::Sound;
+                    let view = BrokerView { status, fenced, listening, disk_full, session };
+                    snapshot.brokers.push(view);
                 }
                 (Process::Producer(producer), _) => snapshot.producers.push(producer.view(status)),
                 (Process::Consumer(consumer), Node::Consumer(id)) => {
@@ -75,6 +81,7 @@ impl World {
                     epoch: placed.epoch,
                     entry: placed.batch.entry(offset - placed.base),
                     starts_segment: log.starts_segment(offset),
+                    compacted: placed.batch.is_gap(offset - placed.base),
                     internal: internal(&placed.batch.body),
                 });
             }
@@ -123,9 +130,7 @@ impl World {
                 Payload::Response(Response::Fetched(parts)) => {
                     for part in parts {
                         if let Found::Data { batches, .. } = &part.found {
-                            batches
-                                .iter()
-                                .for_each(|placed| records.extend(placed.batch.records()));
+                            records.extend(batches.iter().flat_map(Placed::kept).map(|it| it.1));
                         }
                     }
                 }
@@ -145,7 +150,7 @@ impl World {
         controller
     }
 
-    fn broker(&self, id: BrokerId) -> Option<&Broker> {
+    pub(super) fn broker(&self, id: BrokerId) -> Option<&Broker> {
         match &self.hosts.get(usize::from(id.0))?.process {
             Process::Broker(broker) => Some(broker),
             _ => None,
@@ -184,7 +189,9 @@ impl World {
             partition,
             state: state.leadership(),
             min_isr: image.min_isr(plan, partition, None).min(u16::MAX.into()) as u16,
-            replicas: state.assignment(plan, partition).iter().map(replica_view).collect(),
+            replicas: image.assignment(plan, partition).iter().map(replica_view).collect(),
+            adding: state.adding.iter().collect(),
+            removing: state.removing.iter().collect(),
         })
     }
 

@@ -104,7 +104,7 @@ fn a_short_isr_keeps_out_only_those_who_ask_for_all() {
     };
     short("1").expect(NEVER);
     short("all").expect("price.unavailable_us = '99990000..100000000'");
-    assert_eq!(obstacles(&short("all")), [TooFewInSync { in_sync: 1, minimum: 2 }]);
+    assert_eq!(obstacles(&short("all")), [TooFewInSync { in_sync: 1, minimum: 2, replicas: 3 }]);
     let lower = "set topic:orders;config.'min.insync.replicas' = 1";
     short("all").at("50s", lower).expect("price.unavailable_us = '29990000..30000000'");
     short("1").at("100s", "set producer:p;config.acks = 'all'").expect(&for_seconds(20));

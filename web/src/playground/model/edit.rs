@@ -181,9 +181,14 @@ fn add_event(edited: &mut Edited, event: Event) {
     let is_same_occasion = |last: &&mut Event| (last.at, &last.target) == (event.at, &event.target);
     match (events.last_mut().filter(is_same_occasion).map(|last| &mut last.action), &event.action) {
         (Some(Action::Set(earlier)), Action::Set(later)) => {
-            later.iter().for_each(|(name, value)| earlier.set(name, value));
+            later.config.iter().for_each(|(name, value)| earlier.config.set(name, value));
+            earlier.rate = later.rate.or(earlier.rate);
+            earlier.processing = later.processing.or(earlier.processing);
         }
-        (Some(Action::Send { count, key: None }), Action::Send { count: more, key: None }) => {
+        (
+            Some(Action::Send { count, key: None, .. }),
+            Action::Send { count: more, key: None, .. },
+        ) => {
             *count = count.saturating_add(*more);
         }
         _ => events.push(event),

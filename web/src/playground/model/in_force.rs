@@ -18,10 +18,10 @@ pub fn as_of(setup: &Setup, now: Instant, brokers: Option<&Target>) -> Scenario 
     let mut scenario = Scenario::clone(&setup.scenario);
     // A broker's own setting beats the cluster's, whichever came first.
     for event in shared.into_iter().chain(own) {
-        if let (Action::Set(config), Some(owner)) =
+        if let (Action::Set(set), Some(owner)) =
             (&event.action, scenario.owner_of(event.target.as_ref()))
         {
-            config.iter().for_each(|(name, value)| scenario.config_mut(owner).set(name, value));
+            set.config.iter().for_each(|(name, value)| scenario.config_mut(owner).set(name, value));
         }
     }
     scenario

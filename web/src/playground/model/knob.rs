@@ -135,7 +135,7 @@ pub fn min_isr_remark(plan: &Plan, min_isr: u64, replicas: u64) -> Option<String
 fn shape(entry: &Entry) -> Shape {
     let unit = match entry.kind {
         Kind::Flag => return Shape::Switch,
-        Kind::Text => return Shape::Text,
+        Kind::Text | Kind::Ratio => return Shape::Text,
         Kind::Choice(_) => {
             return Shape::Choice(entry.choices().into_iter().map(Into::into).collect());
         }

@@ -71,6 +71,8 @@ pub fn target_name(target: &Target) -> String {
         Target::Broker(id) => format!("Broker {}", id.0),
         Target::Rack(name) => format!("Rack {name}"),
         Target::Controller => "Controller".into(),
+        Target::Voter(id) => format!("Controller {}", id.0),
+        Target::ActiveController => "Active controller".into(),
         Target::Producer(name) | Target::Consumer(name) | Target::Topic(name) => name.clone(),
         Target::Leader { topic, partition } => format!("Leader of {topic}/{partition}"),
         Target::Coordinator { group: name } | Target::TransactionCoordinator { id: name } => {
@@ -94,6 +96,9 @@ pub fn event_label(event: &Event) -> String {
         Action::Link(LinkFault::DropReplies) => "replies held",
         Action::Link(LinkFault::Slow { .. }) => "slowed",
         Action::Heal => "healed",
+        Action::FillDisk => "runs out of disk",
+        Action::Roll(_) => return "Rolling restart".into(),
+        Action::Reassign { .. } => "is reassigned",
         Action::Poison => "poisoned",
         Action::Elect { unclean: false } => "elects preferred leaders",
         Action::Elect { unclean: true } => "elects uncleanly",
@@ -103,7 +108,7 @@ pub fn event_label(event: &Event) -> String {
         Action::AddPartitions { to } => return format!("{subject} grows to {to} partitions"),
         Action::Set(settings) => {
             let pairs: Vec<String> =
-                settings.0.iter().map(|(name, value)| format!("{name}={value}")).collect();
+                settings.config.0.iter().map(|(name, value)| format!("{name}={value}")).collect();
             return match event.target {
                 Some(Target::Broker(_) | Target::Rack(_)) => {
                     format!("{subject}: {}", pairs.join(", "))

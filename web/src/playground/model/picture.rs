@@ -41,6 +41,9 @@ impl Picture {
     pub fn status(&self, node: Node) -> Status {
         match node {
             Node::Controller => self.snapshot.controller,
+            Node::Voter(id) => {
+                self.snapshot.quorum.as_ref().map_or(Status::Running, |it| it.voters[id.index()])
+            }
             Node::Broker(id) => self.snapshot.brokers[id.index()].status,
             Node::Producer(id) => self.snapshot.producers[id.index()].status,
             Node::Consumer(id) => self.snapshot.consumers[id.index()].status,

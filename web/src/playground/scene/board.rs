@@ -72,7 +72,7 @@ pub fn board(source: &Source, earlier: Option<&Picture>) -> Board {
         let card = Rc::new(if is_plain { plain::card(source, card) } else { card });
         let (strips, is_crowded) = match node {
             Node::Producer(id) if id.index() >= MAX_PRODUCER_CARDS => (Vec::new(), true),
-            Node::Controller | Node::Producer(_) => {
+            Node::Controller | Node::Voter(_) | Node::Producer(_) => {
                 sources.push(card);
                 continue;
             }

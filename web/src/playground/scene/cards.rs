@@ -78,6 +78,7 @@ pub fn card(picture: &Picture, node: Node) -> Card {
     let (plan, status) = (&picture.plan, picture.status(node));
     let (title, name) = match node {
         Node::Controller => ("Controller".into(), "controller".into()),
+        Node::Voter(id) => (format!("Controller {}", id.0), format!("controller {}", id.0)),
         Node::Broker(id) => (format!("Broker {}", id.0), format!("broker {}", id.0)),
         Node::Producer(_) => ("Producer".into(), explain::node_name(plan, node)),
         Node::Consumer(_) => ("Consumer".into(), explain::node_name(plan, node)),
@@ -97,7 +98,7 @@ pub fn card(picture: &Picture, node: Node) -> Card {
         tag: None,
     };
     match node {
-        Node::Controller => controller(picture, &mut card),
+        Node::Controller | Node::Voter(_) => controller(picture, &mut card),
         Node::Broker(id) => broker(picture, id, &mut card),
         Node::Producer(id) => producer(picture, id, &mut card),
         Node::Consumer(id) => consumer(picture, id, &mut card),

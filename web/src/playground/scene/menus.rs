@@ -89,7 +89,8 @@ impl Builder<'_> {
     fn act(&mut self, label: &str, help: &str, action: Action) {
         let peers = if matches!(action, Action::Link(_)) { self.peers.clone() } else { Vec::new() };
         let lasts = self.choices.lasts.filter(|_| action.can_last());
-        let event = Event { at: Instant::ZERO, action, target: self.target.clone(), peers, lasts };
+        let event =
+            Event { peers, lasts, ..Event::new(Instant::ZERO, action, self.target.clone()) };
         self.item(label, help, Command::Act(event));
     }
 
@@ -106,7 +107,7 @@ impl Builder<'_> {
             self.own_settings(Target::Broker(id));
         }
         self.owner(match node {
-            Node::Controller | Node::Broker(_) => Owner::Cluster,
+            Node::Controller | Node::Voter(_) | Node::Broker(_) => Owner::Cluster,
             Node::Producer(id) => Owner::Producer(id.index()),
             Node::Consumer(id) => Owner::Consumer(id.index()),
         });

@@ -21,7 +21,7 @@ pub fn card(source: &Source, card: Card) -> Card {
     let (picture, plan) = (source.picture, &source.picture.plan);
     let topic = |id: &TopicId| plan.topic(*id).name.clone();
     let (role, detail) = match card.node {
-        Node::Controller => return card,
+        Node::Controller | Node::Voter(_) => return card,
         Node::Broker(id) => {
             let views = picture.user_partitions();
             let held: Vec<_> =

@@ -142,7 +142,10 @@ fn what_seems_to_do_nothing_says_what_it_waits_for() {
 #[test]
 fn a_record_that_is_sent_by_hand_can_be_followed_alone() {
     let mut page = Page::opening();
-    page.act(Action::Send { count: 1, key: None }, Target::Producer("checkout".into()));
+    page.act(
+        Action::Send { count: 1, key: None, tombstone: false },
+        Target::Producer("checkout".into()),
+    );
     let (label, alone) = page.scene().hint.unwrap().button.unwrap();
     assert_eq!(label, "Follow it alone");
     page.send(alone);

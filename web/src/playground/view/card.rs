@@ -32,7 +32,7 @@ pub fn NodeCard(props: &Props) -> Html {
     let Props { card, has_buttons, is_tile, .. } = props;
     let has_buttons = !use_readonly() && *has_buttons;
     let kind = match card.node {
-        Node::Controller => "controller",
+        Node::Controller | Node::Voter(_) => "controller",
         Node::Broker(_) => "broker",
         Node::Producer(_) => "producer",
         Node::Consumer(_) => "consumer",
@@ -45,7 +45,10 @@ pub fn NodeCard(props: &Props) -> Html {
     };
     let lit = use_context::<Lit>().unwrap_or_default().class(Focus::Node(card.node));
     let is_client = matches!(card.node, Node::Producer(_) | Node::Consumer(_));
-    let send = Command::act(Action::Send { count: 1, key: None }, Some(card.target.clone()));
+    let send = Command::act(
+        Action::Send { count: 1, key: None, tombstone: false },
+        Some(card.target.clone()),
+    );
     html! {
         <div class={classes!("node", kind, look, lit)} data-node={(!is_tile).then(|| card.index.to_string())}>
             <div class="name">

@@ -38,9 +38,10 @@ impl Props {
             Effect::FromStart(reach) => {
                 Command::Edit(Edit::Set { owner, reach: *reach, key, value })
             }
-            Effect::FromNow(target) => {
-                Command::act(Action::Set(Overrides(vec![(name.into(), value)])), target.clone())
-            }
+            Effect::FromNow(target) => Command::act(
+                Action::Set(Overrides(vec![(name.into(), value)]).into()),
+                target.clone(),
+            ),
         }
     }
 }

@@ -127,13 +127,16 @@ fn Fault(
     };
 
     let (class, icon) = match event.action {
-        Action::Down(_) | Action::Poison => ("pin bad", Icon::BOLT),
+        Action::Down(_) | Action::Poison | Action::FillDisk => ("pin bad", Icon::BOLT),
         Action::Pause => ("pin warn", Icon::PAUSE),
         Action::Link(_) => ("pin warn", Icon::CUT),
         Action::Start | Action::Resume => ("pin good", Icon::PLAY),
         Action::Heal => ("pin good", Icon::CHECK),
         Action::Send { .. } => ("pin good", Icon::PLUS),
-        Action::Set(_) | Action::AddPartitions { .. } => ("pin", Icon::SLIDERS),
+        Action::Set(_)
+        | Action::AddPartitions { .. }
+        | Action::Roll(_)
+        | Action::Reassign { .. } => ("pin", Icon::SLIDERS),
         Action::Elect { .. } => ("pin", Icon::STAR),
     };
     let label = event_label(event);

@@ -1,6 +1,7 @@
 //! How old the start of the log is, against `retention.ms`.
 
 use highwater_explain::{self as explain, Tone};
+use highwater_scenario::Timestamp;
 use highwater_scenario::{Setting, Span};
 
 use super::{Band, Body};
@@ -21,8 +22,8 @@ pub fn band(open: &Lane) -> Band {
     // The first cell may be a marker, whose time only its segment knows.
     let first = open.stored(replica.broker, start..start + 1);
     let born = first.first().and_then(record_in).and_then(|record| source.audit().sent_at(record));
-    let born = born.or(segment.map(|(segment, _)| segment.first_timestamp));
-    let age = born.map(|born| source.picture.now - born);
+    let born = born.map(Timestamp::from).or(segment.map(|(segment, _)| segment.first_timestamp));
+    let age = born.map(|born| born.age_at(source.picture.now));
 
     let remark = match age {
         None => (Tone::Neutral, "the log is empty".into()),

@@ -1,0 +1,78 @@
+//! What the quorum, a roll, a reassignment or a full disk is waiting for.
+
+use highwater_history::Fact;
+use highwater_scenario::{Node, Setting};
+use highwater_sim::view::{QuorumView, RollStage, Status};
+
+use super::{Scene, Timer, Wait};
+use crate::words::{broker, list};
+
+pub(super) fn quorum(scene: &Scene, quorum: &QuorumView) -> Option<Wait> {
+    if quorum.active.is_some() {
+        return None;
+    }
+    let (needed, voters) = (scene.plan.majority(), scene.plan.voters.len());
+    let sentence = if quorum.has_majority {
+        let timer = Timer::of(scene.config.cluster(), Setting::ControllerQuorumFetchTimeoutMs);
+        let limit = if scene.plan.rules.zookeeper {
+            String::new()
+        } else {
+            format!(" within about {timer}")
+        };
+        format!(
+            "No controller is active. A majority will elect one{limit}, and it will give every broker a fresh session."
+        )
+    } else {
+        format!(
+            "The controllers have no majority, which takes {needed} of {voters}. Leaders that are up go on serving, but no leader is elected and no ISR changes."
+        )
+    };
+    let until = scene.next(&|fact| matches!(fact, Fact::ControllerChanged { active: Some(_) }));
+    Some(Wait { sentence, until })
+}
+
+pub(super) fn roll(scene: &Scene) -> Option<Wait> {
+    let roll = scene.snapshot.rolls.first()?;
+    let name = broker(roll.brokers[0]);
+    let what = match roll.stage {
+        RollStage::Gap => format!("rests before it turns to {name}"),
+        RollStage::Absent => format!("has reached {name}, and waits until that is running"),
+        RollStage::Stopping => format!("waits for {name} to hand over its leaderships and exit"),
+        RollStage::Down => format!("has stopped {name}, and will start it again"),
+        RollStage::Starting => format!("waits for {name} to start"),
+        RollStage::CatchingUp => format!("waits until {name} is back in every ISR"),
+    };
+    let until =
+        scene.next(&|fact| matches!(*fact, Fact::RollStep { event, .. } if event == roll.event));
+    Some(Wait { sentence: format!("The rolling restart {what}."), until })
+}
+
+pub(super) fn reassignment(scene: &Scene) -> Option<Wait> {
+    let mut partitions = scene.snapshot.partitions.iter();
+    let view = partitions.find(|it| !it.adding.is_empty() || !it.removing.is_empty())?;
+    let staying = view.replicas.iter().map(|it| it.broker).filter(|it| !view.removing.contains(it));
+    let awaited: Vec<_> = staying.filter(|it| !view.state.isr.contains(it)).map(broker).collect();
+    let sentence = format!(
+        "The move of {} waits for {} to join the ISR. Until then it keeps all of its old replicas.",
+        scene.plan.partition_name(view.partition),
+        list(&awaited),
+    );
+    let until = scene.next(&|fact| {
+        matches!(*fact, Fact::ReplicasChanged { partition, .. } if partition == view.partition)
+    });
+    Some(Wait { sentence, until })
+}
+
+pub(super) fn full_disk(scene: &Scene) -> Option<Wait> {
+    let mut brokers = scene.plan.broker_ids().zip(&scene.snapshot.brokers);
+    let (id, _) = brokers.find(|(_, it)| it.disk_full && it.status == Status::Running)?;
+    let sentence = format!(
+        "The disk of {} is full. Kafka has no read-only mode, so the broker halts at its next write.",
+        broker(id)
+    );
+    let until = scene.next(&|fact| match *fact {
+        Fact::Down { node, .. } => node == Node::Broker(id),
+        _ => *fact == Fact::DiskFreed { broker: id },
+    });
+    Some(Wait { sentence, until })
+}
