@@ -253,6 +253,7 @@ fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
         | (CaveatKind::Order, InOrder)
         | (CaveatKind::Skips, NoSkips)
         | (CaveatKind::Outage, Available) => !is_broken,
+        (CaveatKind::Zones, guarantee) => guarantee.name() == "survives_zone_outage" && !is_broken,
         (CaveatKind::Order | CaveatKind::Skips | CaveatKind::Outage, _) => false,
     }
 }

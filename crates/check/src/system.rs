@@ -68,7 +68,7 @@ impl System {
     /// What its flows leave out or add, which their searches cannot know.
     pub(crate) fn notes(&self) -> Vec<String> {
         match self {
-            Self::Files { .. } => Vec::new(),
+            Self::Files { estate, .. } => estate.renumbering(),
             Self::Scenario { scenario, .. } => scenario::notes(scenario),
         }
     }

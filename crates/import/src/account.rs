@@ -88,6 +88,8 @@ pub enum CaveatKind {
     Skips,
     /// Something that is not modelled can stop the system when a broker is down.
     Outage,
+    /// The real nodes or replicas may lie worse over the zones than the simulated ones do.
+    Zones,
 }
 
 impl Place {

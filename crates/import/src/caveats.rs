@@ -1,12 +1,14 @@
 //! Settings that are not modelled and yet decide a verdict, or that stop a client.
 
 use highwater_scenario::catalogue::{self, Lookup};
-use highwater_scenario::{Client, Scenario, Setting};
+use highwater_scenario::{Client, Scenario};
 
 use crate::facts::{Audience, Entry, Section, Stated};
 use crate::names::{self, Scope};
 use crate::{Caveat, CaveatKind, Place};
 
+/// How the racks begin that stand in for controllers' zones that no file gives.
+pub const UNKNOWN_ZONE: &str = "unknown-zone-";
 const CLIENTS: [Scope; 2] = [Scope::Producer, Scope::Consumer];
 /// Words in the names of plug-ins that only watch.
 const WATCHERS: &[&str] = &["brave", "metric", "monitoring", "telemetry", "tracing"];
@@ -37,17 +39,16 @@ const ALSO_TAKEN: &[&str] = &[
 pub fn of_scenario(scenario: &Scenario, file: &str) -> Vec<Caveat> {
     let at = Place { file: file.into(), line: 0 };
     let mut caveats = Vec::new();
+    if scenario.cluster.controller_racks.iter().any(|it| it.starts_with(UNKNOWN_ZONE)) {
+        let message = "The import did not know the controllers' zones, so one zone may hold their majority. Write the real ones in controller_racks.";
+        caveats.push(Caveat::new(CaveatKind::Zones, &at, message));
+    }
     for owner in scenario.owners() {
         let (scope, platform) = (owner.scope(), scenario.platform(owner));
         for (key, value) in scenario.config(owner).iter() {
             caveats.extend(match catalogue::look_up(key, scope, platform.client) {
-                Lookup::Modelled(known) => match known.setting {
-                    Setting::CleanupPolicy | Setting::LogCleanupPolicy => value
-                        .contains("compact")
-                        .then(|| compaction(&at, "set cleanup.policy to delete")),
-                    _ => (known.parse(value, platform.release) == Ok(None))
-                        .then(|| own_plug_in(known, scope, &at)),
-                },
+                Lookup::Modelled(known) => (known.parse(value, platform.release) == Ok(None))
+                    .then(|| own_plug_in(known, scope, &at)),
                 _ => deciding(&Entry::new(key, value, at.clone()), scope),
             });
         }
@@ -70,11 +71,9 @@ pub fn of_mixed_list(entry: &Entry, section: &Section, scope: Scope) -> Option<C
     })
 }
 
-pub fn compaction(at: &Place, remedy: &str) -> Caveat {
-    let message = format!(
-        "Compaction is not modelled, and it removes a key's older records before a slow consumer reads them. If only each key's last record matters, {remedy}."
-    );
-    Caveat::new(CaveatKind::Skips, at, message)
+pub fn unknown_zones(at: &Place) -> Caveat {
+    let message = "The zones of the controllers, or of ZooKeeper's servers, are not known, so one zone may hold their majority. Spread them over zones in the files, or assume controller-racks=3 if they are in three.";
+    Caveat::new(CaveatKind::Zones, at, message)
 }
 
 /// A partition that was seen with fewer in-sync replicas than the `least` that a write needs.

@@ -19,6 +19,11 @@ pub const KAFKA: Question = ("kafka", "Kafka release");
 pub const MODE: Question = ("mode", "Controller");
 pub const ELIGIBLE: Question = ("eligible-leader-replicas", "Eligible leader replicas");
 pub const BROKERS: Question = ("brokers", "Brokers");
+pub const CONTROLLERS: Question = ("controllers", "Controllers, or ZooKeeper's servers");
+pub const COMBINED: Question = ("combined", "Controllers are brokers too");
+pub const RACKS: Question = ("racks", "Brokers' racks or zones");
+pub const CONTROLLER_RACKS: Question = ("controller-racks", "Controllers' racks or zones");
+pub const STORAGE: Question = ("storage", "Brokers' disks");
 pub const TOPIC: Question = ("topic", "Topic to check");
 pub const PARTITIONS: Question = ("partitions", "Partitions");
 pub const REPLICATION_FACTOR: Question = ("replication-factor", "Replication factor");
@@ -42,6 +47,11 @@ const ALL: &[Question] = &[
     MODE,
     ELIGIBLE,
     BROKERS,
+    CONTROLLERS,
+    COMBINED,
+    RACKS,
+    CONTROLLER_RACKS,
+    STORAGE,
     TOPIC,
     PARTITIONS,
     REPLICATION_FACTOR,

@@ -9,6 +9,7 @@ use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Release};
 
 use crate::branches::Branch;
+use crate::layout::{Layout, Partition};
 use crate::managed::Service;
 use crate::syntax::Syntax;
 use crate::warnings::Warnings;
@@ -162,6 +163,8 @@ pub struct Section {
     pub replicas: Option<Entry>,
     /// The fewest in-sync replicas that a partition of the topic was seen with; 0 with no leader.
     pub in_sync: Option<Stated<u32>>,
+    /// Where the topic's replicas are, in the order of its partitions.
+    pub placed: Vec<Partition>,
     /// It lists every setting of its topic that is not at Kafka's default.
     pub is_exhaustive: bool,
     /// They hold for whichever cluster, topic or client the section is for.
@@ -193,6 +196,7 @@ impl Section {
             partitions: None,
             replicas: None,
             in_sync: None,
+            placed: Vec::new(),
             is_exhaustive: false,
             caveats: Vec::new(),
         }
@@ -253,13 +257,14 @@ pub struct ClusterFacts {
     pub pools: BTreeMap<String, Stated<Option<u32>>>,
     /// Brokers that the files mention. There may be others.
     pub broker_ids: BTreeMap<u32, Place>,
+    pub layout: Layout,
     /// Where the files create the cluster, so that a setting which they lack is at its default.
     pub defined_at: Option<Place>,
     /// Where a node runs an image whose own settings we do not know.
     pub unknown_image: Option<Place>,
     /// The managed service that the files create the cluster in, and in how many zones.
     pub service: Option<Stated<Service>>,
-    pub zones: Option<u32>,
+    pub zones: Option<Stated<u32>>,
     /// Each kind of address that clients connect to: a managed service's, or another.
     pub hosts: Vec<Stated<Option<Service>>>,
     pub release: Option<Stated<Release>>,
@@ -307,10 +312,12 @@ impl ClusterFacts {
             let known = self.pools.entry(name).or_insert(pool.clone());
             known.value = known.value.filter(|_| known.value == pool.value);
         }
+        self.layout.absorb(new.layout);
         // Strimzi's node pools replace the count in its Kafka resource.
         if self.pools.range("pool ".to_owned()..).next().is_some_and(|it| it.0.starts_with("pool "))
         {
             self.pools.remove("");
+            self.layout.groups.remove("");
         }
         self.broker_ids.extend(new.broker_ids);
         new.hosts.into_iter().for_each(|it| self.note_host(it));
@@ -318,7 +325,7 @@ impl ClusterFacts {
         self.unknown_image = new.unknown_image.or(self.unknown_image.take());
         self.defined_at = new.defined_at.or(self.defined_at.take());
         self.service = new.service.or(self.service.take());
-        self.zones = new.zones.or(self.zones);
+        self.zones = new.zones.or(self.zones.take());
         self.unpinned_release = new.unpinned_release.or(self.unpinned_release.take());
         self.client_release = new.client_release.or(self.client_release.take());
         self.zookeeper = new.zookeeper.or(self.zookeeper.take());

@@ -6,6 +6,7 @@ use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Scenario, Setting};
 
 use crate::estate::{Application, Client, Topic};
+use crate::scenario::MOST_PLACED;
 use crate::{Assumption, Caveat, Error, Estate, Subject};
 
 const MAX_FLOWS: usize = 20_000;
@@ -164,7 +165,7 @@ impl Estate {
             writers.push(ClientId::stand_in(true));
         }
 
-        let mut scenario = self.cluster.with_topics(&[topic]);
+        let mut scenario = self.cluster.with_topics(&[topic], MOST_PLACED);
         let mut caveats = [&self.cluster.merged.caveats[..], &topic.merged.caveats].concat();
         let mut subjects = BTreeSet::from([Subject::Cluster, Subject::Topic(topic.name.clone())]);
         let mut clients = BTreeMap::new();

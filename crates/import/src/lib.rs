@@ -18,6 +18,7 @@ mod group;
 mod guess;
 mod kind;
 mod layers;
+mod layout;
 mod libraries;
 mod managed;
 mod merge;

@@ -281,16 +281,14 @@ impl Merger {
     }
 
     /// Ids often hold a host's or a pod's name, and to the model only their presence matters.
-    fn neutral_name(&mut self, setting: Setting, text: &str) -> Option<String> {
+    fn neutral_name(&self, setting: Setting, text: &str) -> Option<String> {
         let is_plain = text.len() <= 64
             && text.bytes().all(|byte| byte.is_ascii_alphabetic() || b"-_".contains(&byte));
         match setting {
             Setting::GroupId if is_plain => Some(text.into()),
             Setting::GroupId => Some("unnamed".into()),
-            Setting::BrokerRack => {
-                self.not_modelled.insert(setting.name().into());
-                None
-            }
+            // Each node has its own, which becomes one of the cluster's racks.
+            Setting::BrokerRack => None,
             _ => Some("id".into()),
         }
     }

@@ -3,9 +3,13 @@
 use highwater_scenario::catalogue::Scope;
 use serde_json::{Map, Value as Json, json};
 
-use crate::estate::{Client, Topic};
+use crate::estate::{Client, MOST_BROKERS, Topic};
 use crate::merge::{Given, Merged};
+use crate::scenario::MOST_PLACED;
 use crate::{Assumption, Estate, Overview, Source, Value, Warning};
+
+/// Of brokers, and of topics.
+const MOST_LISTED: usize = 12;
 
 impl Estate {
     /// `broker`, `topics` and the clients hold what the files set, under Java's names.
@@ -46,6 +50,8 @@ impl Estate {
             "applications": applications.collect::<Json>(),
             "values": values.collect::<Json>(),
             "assumptions": self.assumptions.iter().map(Assumption::to_json).collect::<Json>(),
+            "layout": self.layout(),
+            "broker_ids": self.cluster.topology.brokers.iter().take(overview.scenario.cluster.brokers.into()).map(|it| it.id).collect::<Json>(),
             "scaling": overview.scaling,
             "warnings": self.warnings.iter().map(Warning::to_json).collect::<Json>(),
             "not_modelled": self.not_modelled,
@@ -66,8 +72,9 @@ impl Estate {
         let values = values.iter().filter(|it| it.notable);
         let values =
             values.map(|it| format!("{}: {}={} ({})", it.owner, it.key, it.value, it.source));
-        let parts: [(&str, Vec<String>); 4] = [
+        let parts: [(&str, Vec<String>); 5] = [
             ("Settings (all others are defaults)", values.collect()),
+            ("Brokers and replicas", self.layout()),
             (
                 "Assumptions (change one with --assume NAME=VALUE)",
                 self.assumptions.iter().map(ToString::to_string).collect(),
@@ -77,6 +84,53 @@ impl Estate {
         ];
         let parts = parts.iter().filter(|(_, lines)| !lines.is_empty());
         parts.map(|(title, lines)| format!("{title}\n  {}\n", lines.join("\n  "))).collect()
+    }
+
+    /// Each broker that differs from a plain one of its number, and the topics with real replicas.
+    fn layout(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let brokers = &self.cluster.topology.brokers;
+        for (number, broker) in (1..).zip(brokers).take(MOST_LISTED) {
+            let facts = [
+                broker.id.filter(|id| *id != number).map(|id| format!("your broker {id}")),
+                broker.votes.then(|| "a controller too".into()),
+                broker.rack.as_ref().map(|it| format!("rack {} ({})", it.value, it.at)),
+            ];
+            let facts: Vec<String> = facts.into_iter().flatten().collect();
+            lines.extend(
+                (!facts.is_empty()).then(|| format!("broker {number}: {}", facts.join(", "))),
+            );
+        }
+        let has_racks = brokers.iter().any(|it| it.rack.is_some());
+        for topic in self.topics.iter().take(MOST_LISTED) {
+            let source = match topic.placed.first() {
+                Some(first) => format!("as described ({})", first.at),
+                None if has_racks => {
+                    "spread over the racks (assumed: no file says where they are)".into()
+                }
+                None => continue,
+            };
+            lines.push(format!("topic {}: replicas {source}", topic.name));
+        }
+        let more = self.topics.len().saturating_sub(MOST_LISTED)
+            + brokers.len().saturating_sub(MOST_LISTED);
+        if more > 0 && !lines.is_empty() {
+            lines.push(format!("{more} more brokers and topics are not listed"));
+        }
+        lines
+    }
+
+    /// How the numbers in a flow's scenario differ from the user's own, as sentences.
+    pub fn renumbering(&self) -> Vec<String> {
+        let brokers = (1..).zip(&self.cluster.topology.brokers).take(MOST_BROKERS);
+        let moved =
+            brokers.filter_map(|(number, it)| Some((number, it.id.filter(|id| *id != number)?)));
+        let moved: Vec<String> =
+            moved.map(|(number, id)| format!("{number} is your {id}")).collect();
+        let brokers =
+            format!("Simulated brokers are numbered from 1, so that {}.", moved.join(", "));
+        let topics = self.topics.iter().filter_map(|it| it.renumbering(MOST_PLACED));
+        (!moved.is_empty()).then_some(brokers).into_iter().chain(topics).collect()
     }
 
     /// The scenario, under its account as a comment.

@@ -15,6 +15,7 @@ use crate::{Error, Estate, Source, Value};
 /// More than these would not be followed in the playground.
 const MOST_TOPICS: usize = 8;
 const MOST_CLIENTS: usize = 16;
+const MOST_SHOWN: usize = 12;
 
 /// The settings that decide a guarantee, shown even when no file sets them.
 const NOTABLE: &[(Scope, Setting)] = &[
@@ -43,18 +44,28 @@ impl Estate {
     pub fn overview(&self) -> Result<Overview, Error> {
         let mut scaling = Vec::new();
         let topics = self.distinct_topics(&mut scaling)?;
-        let mut scenario = self.cluster.with_topics(&topics);
+        let mut scenario = self.cluster.with_topics(&topics, MOST_SHOWN);
         let mut owners = vec![("broker".to_owned(), Owner::Cluster, &self.cluster.merged)];
         for (index, topic) in topics.iter().enumerate() {
             let Topic { name, partitions, merged, .. } = topic;
             owners.push((format!("topic {name}"), Owner::Topic(index), merged));
-            if partitions.value > MOST_PARTITIONS {
+            let kept = topic.kept(MOST_SHOWN).len();
+            if (1..partitions.value as usize).contains(&kept) {
+                scaling.push(format!("{kept} of the {} partitions of {name} are simulated, with the worst placed among them.", partitions.value));
+                scaling.extend(topic.renumbering(MOST_SHOWN));
+            } else if kept == 0 && partitions.value > MOST_PARTITIONS {
                 scaling.push(format!("{MOST_PARTITIONS} of the {} partitions of {name} are simulated, as each is replicated in the same way.", partitions.value));
             }
         }
         let (simulated, brokers) = (u32::from(scenario.cluster.brokers), self.brokers());
         if simulated < brokers {
-            scaling.push(format!("{simulated} of the {brokers} brokers are simulated, as no partition has more replicas than that."));
+            let cluster = &scenario.cluster;
+            let is_placed = topics.iter().any(|it| !it.placed.is_empty());
+            let why = match is_placed || cluster.combined || !cluster.racks.is_empty() {
+                true => "which is enough for the replicas, the racks and the voters",
+                false => "as no partition has more replicas than that",
+            };
+            scaling.push(format!("{simulated} of the {brokers} brokers are simulated, {why}."));
         }
 
         let mut ids: Vec<ClientId> = self.client_ids().collect();
@@ -137,7 +148,7 @@ impl Estate {
                 topic.merged.settings.iter().map(|(setting, it)| (*setting, it.value.clone()));
             let users: Vec<bool> =
                 self.client_ids().map(|id| self.client(id).may_use(topic)).collect();
-            seen.insert((topic.replicas.value, settings.collect::<Vec<_>>(), users))
+            seen.insert((topic.replicas.value, topic.crowd(), settings.collect::<Vec<_>>(), users))
         };
         let possible = self.topics.iter().filter(|topic| topic.can_be_created(&self.cluster));
         let topics: Vec<&Topic> = possible.filter(is_new).take(MOST_TOPICS).collect();

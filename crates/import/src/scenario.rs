@@ -11,10 +11,12 @@ use crate::merge::Merged;
 
 /// By now the group has joined, so that `auto.offset.reset=latest` misses nothing at the start.
 const FIRST_RECORD: Instant = Instant(Span::seconds(5).0);
-/// Enough to give each partition records whose order matters.
+/// Enough to give each partition records whose order matters. A compacted topic refuses a record with none.
 const KEYS: u32 = 6;
 /// With three, each broker leads one, and more only repeat what those do.
 pub const MOST_PARTITIONS: u32 = 3;
+/// A check keeps the real numbers of this many partitions whose replicas are known.
+pub const MOST_PLACED: usize = 500;
 /// Two show a rebalance, and more show nothing new.
 pub const MOST_MEMBERS: u32 = 2;
 pub const INTERNAL_SIZES: [(Setting, u32); 3] = [
@@ -25,15 +27,20 @@ pub const INTERNAL_SIZES: [(Setting, u32); 3] = [
 
 impl Cluster {
     /// The brokers, no more of them than these topics and the internal ones need.
-    pub fn with_topics(&self, topics: &[&Topic]) -> Scenario {
+    /// A topic whose replicas are known has up to `most_placed` partitions.
+    pub fn with_topics(&self, topics: &[&Topic], most_placed: usize) -> Scenario {
         let title = "Imported configuration".into();
         let mut scenario = Scenario { title, kafka: self.platform.release, ..Scenario::default() };
         let internal =
             INTERNAL_SIZES.map(|(it, usual)| self.merged.number(it).map_or(usual, |it| it.0));
         let widths = topics.iter().map(|topic| topic.replicas.value).chain(internal);
         let cluster = &mut scenario.cluster;
-        cluster.brokers =
-            u16::try_from(widths.fold(3, u32::max).min(self.brokers)).unwrap_or(u16::MAX);
+        let assignment = |topic: &&Topic| -> Vec<_> {
+            topic.kept(most_placed).into_iter().map(|it| it.replicas.clone()).collect()
+        };
+        let assignments: Vec<_> = topics.iter().map(assignment).collect();
+        let highest = assignments.iter().flatten().flatten().map(|it| it.0).max().unwrap_or(0);
+        self.topology.describe(cluster, widths.fold(3, u32::max) as usize, highest.into());
         if cluster.uses_zookeeper(scenario.kafka) != self.platform.zookeeper {
             cluster.zookeeper = Some(self.platform.zookeeper);
         }
@@ -47,9 +54,14 @@ impl Cluster {
             }
         }
         configure(&mut scenario, Owner::Cluster, &self.merged);
-        for (index, topic) in topics.iter().enumerate() {
+        for (index, (topic, assignment)) in topics.iter().zip(assignments).enumerate() {
+            let partitions = match assignment.len() {
+                0 => topic.partitions.value.min(MOST_PARTITIONS) as u16,
+                placed => placed as u16,
+            };
             scenario.topics.push(scenario::Topic {
-                partitions: Some(topic.partitions.value.min(MOST_PARTITIONS) as u16),
+                partitions: Some(partitions),
+                assignment,
                 replication_factor: Some(u16::try_from(topic.replicas.value).unwrap_or(u16::MAX)),
                 ..scenario::Topic::new(&topic.name)
             });
@@ -60,7 +72,7 @@ impl Cluster {
 
     /// Fails if Kafka refuses the brokers' settings.
     pub fn check(&self) -> Result<(), Error> {
-        let scenario = self.with_topics(&[]);
+        let scenario = self.with_topics(&[], 0);
         scenario
             .plan()
             .map(drop)
@@ -69,7 +81,7 @@ impl Cluster {
 
     /// A scenario with just this client. Fails if Kafka refuses its settings.
     pub fn with_only(&self, client: &Client) -> Result<Scenario, Error> {
-        let mut scenario = self.with_topics(&[]);
+        let mut scenario = self.with_topics(&[], 0);
         client.join(&mut scenario, &["records"]);
         let owner = if client.handler.is_some() { Owner::Consumer(0) } else { Owner::Producer(0) };
         scenario.plan().map_err(|error| refusal(&error, &scenario, owner, &client.merged))?;

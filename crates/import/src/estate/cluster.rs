@@ -7,6 +7,8 @@ use highwater_scenario::catalogue::{Platform, Scope};
 
 use super::Builder;
 use super::nodes::Node;
+use super::seats::Sources;
+use super::topology::Topology;
 use crate::choices::{self, assumed};
 use crate::facts::{ClusterFacts, Section, Standing, Stated};
 use crate::merge::Merged;
@@ -24,6 +26,7 @@ pub struct Cluster {
     /// The sections that are for every node.
     pub shared: Vec<Section>,
     pub nodes: Vec<Node>,
+    pub topology: Topology,
     pub merged: Merged,
     /// Why no consumer group, and why no transaction, can start.
     pub without_groups: Option<Caveat>,
@@ -66,9 +69,18 @@ impl Builder<'_> {
         self.settle(&mut merged, Scope::Broker, self.platform)?;
 
         let is_all_known = self.knows_image(&facts, &mut merged)?;
+        let brokers = self.brokers(&facts, &mut merged, topics)?;
+        let sources = Sources { facts: &facts, nodes: &nodes, shared: &shared };
+        let is_described = topics.values().flatten().any(|it| !it.placed.is_empty())
+            || !facts.layout.internal.is_empty();
+        let topology =
+            self.topology(sources, brokers, service.as_ref(), is_described, &mut merged)?;
+        let why = "an internal topic is simulated as Kafka would place it";
+        topology.doubt_crowded(&facts.layout.internal, why, &mut merged);
         let mut cluster = Cluster {
             platform: self.platform,
-            brokers: self.brokers(&facts, &mut merged, topics)?,
+            brokers,
+            topology,
             // A managed service sizes the internal topics to the cluster.
             has_strict_defaults: given_at.is_some() && service.is_none() && is_all_known,
             given_at,
@@ -82,7 +94,6 @@ impl Builder<'_> {
         cluster.without_groups =
             self.internal_topic(&cluster, Setting::OffsetsTopicReplicationFactor);
         cluster.without_transactions = cluster.transactions_defect();
-        self.check_quorum(&mut cluster);
         cluster.check()?;
         Ok(cluster)
     }
@@ -98,19 +109,6 @@ impl Builder<'_> {
             merged.add_caveat(Caveat::new(CaveatKind::Brokers, at, message));
         }
         Ok(is_plain)
-    }
-
-    /// A broker that is one of fewer than three controllers takes the quorum down with it.
-    fn check_quorum(&self, cluster: &mut Cluster) {
-        let combined = cluster.nodes.iter().filter(|node| node.is_broker && node.is_controller);
-        let mut voters = combined.filter_map(|node| node.get("controller.quorum.voters"));
-        let few = voters.find(|it| matches!(it.value.matches('@').count(), 1 | 2));
-        if let Some(entry) = few
-            .filter(|_| !self.platform.zookeeper && !self.interview.is_answered(choices::BROKERS.0))
-        {
-            let message = "With fewer than three controllers, losing one leaves none that can elect a leader. That is not modelled. Run three.";
-            cluster.merged.add_caveat(Caveat::new(CaveatKind::Outage, &entry.at, message));
-        }
     }
 
     fn has_eligible_replicas(&mut self, stated: Option<Stated<bool>>) -> Result<bool, Error> {
@@ -161,7 +159,9 @@ impl Builder<'_> {
                 &format!("the count at {} cannot be read from these files", pool.at),
             ),
             (_, Some(pool), _) if counted > 0 => (counted, Source::File(pool.at.clone())),
-            (.., Some(at)) if broker_ids.len() as u32 >= least => {
+            (.., Some(at))
+                if broker_ids.len() as u32 >= least || !facts.layout.listed.is_empty() =>
+            {
                 (broker_ids.len() as u32, Source::File(at.clone()))
             }
             _ if least > USUAL_SIZE => assumed(least, "as many as the largest replication factor"),

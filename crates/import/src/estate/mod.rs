@@ -4,19 +4,26 @@ mod applications;
 mod cluster;
 mod nodes;
 mod open;
+mod placement;
+mod quorum;
+mod racks;
 mod release;
 mod review;
+mod seats;
 mod service;
+mod spread;
 mod topics;
+mod topology;
 
 use std::collections::BTreeSet;
 
 use highwater_scenario::catalogue::Platform;
-use highwater_scenario::{Client as Library, Release};
+use highwater_scenario::{BrokerId, Client as Library, Release};
 
 pub use applications::{Application, Client};
 pub use cluster::Cluster;
 pub use topics::Topic;
+pub use topology::MOST_BROKERS;
 
 use crate::choices::{self, Interview};
 use crate::facts::{ClusterFacts, Facts};
@@ -44,6 +51,11 @@ impl Estate {
     /// The real cluster's size.
     pub fn brokers(&self) -> u32 {
         self.cluster.brokers
+    }
+
+    /// The user's own id for a broker of any of the estate's scenarios, if the files give it.
+    pub fn broker_id(&self, broker: BrokerId) -> Option<u32> {
+        self.cluster.topology.brokers.get(broker.index())?.id
     }
 }
 

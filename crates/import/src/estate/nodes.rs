@@ -32,12 +32,17 @@ pub struct Node {
 }
 
 impl Node {
+    /// Its service's or its group's, or its file's path.
+    pub fn name(&self) -> Option<&str> {
+        self.sections.first()?.member.as_deref()
+    }
+
     pub fn get(&self, key: &str) -> Option<&Entry> {
         self.sections.iter().rev().find_map(|section| set(section, key))
     }
 }
 
-fn set<'a>(section: &'a Section, key: &str) -> Option<&'a Entry> {
+pub fn set<'a>(section: &'a Section, key: &str) -> Option<&'a Entry> {
     section.get(key).filter(|entry| !matches!(entry.value.trim(), "" | "null"))
 }
 
@@ -64,6 +69,10 @@ pub fn note(sections: &[Section], facts: &mut ClusterFacts) {
             let ids = ids.filter_map(|node| node.split('@').next()?.trim().parse::<u32>().ok());
             facts.broker_ids.extend(ids.map(|id| (id, entry.at.clone())));
         }
+    }
+    let controllers = sections.iter().filter(|it| it.is_controllers());
+    for id in controllers.filter_map(|it| set(it, "node.id")?.value.trim().parse::<u32>().ok()) {
+        facts.broker_ids.remove(&id);
     }
 }
 

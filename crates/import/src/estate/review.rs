@@ -4,7 +4,6 @@ use highwater_scenario::{Client as Library, Origin, Owner, Scenario, Setting};
 
 use super::{Builder, Client, Cluster, Topic};
 use crate::Place;
-use crate::caveats::compaction;
 use crate::facts::Standing;
 use crate::merge::Given;
 
@@ -82,14 +81,6 @@ impl Builder<'_> {
                 && cluster.merged.get(Setting::LogFlushSchedulerIntervalMs).is_none()
         });
         self.warn(timed_flush, "Brokers only look at this every log.flush.scheduler.interval.ms, which by default is never. Set that too.");
-        let compacts =
-            |it: &&Given| it.value.as_ref().is_some_and(|value| value.contains("compact"));
-        if let Some(policy) =
-            given(Setting::CleanupPolicy, Setting::LogCleanupPolicy).filter(compacts)
-        {
-            self.merger.not_modelled.insert("compaction".into());
-            caveats.push(compaction(&policy.at, "assume topic.cleanup.policy=delete"));
-        }
         caveats.into_iter().for_each(|caveat| topic.merged.add_caveat(caveat));
     }
 }

@@ -19,8 +19,8 @@ fn name(service: Option<Service>) -> &'static str {
 fn candidates(facts: &ClusterFacts) -> Vec<Stated<Option<Service>>> {
     let Some(Stated { value, at }) = &facts.service else { return facts.hosts.clone() };
     let brokers = facts.pools.values().next().map(|pool| pool.value);
-    let fits = |zones: u32| match (facts.zones, brokers) {
-        (Some(stated), _) => stated.clamp(2, 3) == zones,
+    let fits = |zones: u32| match (&facts.zones, brokers) {
+        (Some(stated), _) => stated.value.clamp(2, 3) == zones,
         (None, Some(count)) => count.is_none_or(|it| it % zones == 0),
         (None, None) => zones == 3,
     };

@@ -1,5 +1,6 @@
 //! The topics: those that files declare, those that clients name, and one to stand in if there is none.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::catalogue::{self, Scope};
@@ -7,6 +8,7 @@ use highwater_scenario::{Client, Setting};
 
 use super::cluster::USUAL_SIZE;
 use super::open::UNSET;
+use super::placement::Placed;
 use super::{Application, Builder, Cluster};
 use crate::choices::{self, Question, assumed};
 use crate::facts::{Entry, Section, Standing};
@@ -21,6 +23,8 @@ pub struct Topic {
     pub sections: Vec<Section>,
     pub partitions: Size,
     pub replicas: Size,
+    /// Empty if no file says where its replicas are.
+    pub placed: Vec<Placed>,
     pub merged: Merged,
 }
 
@@ -87,7 +91,9 @@ impl Builder<'_> {
         let topic = |(name, own, is_declared)| self.topic(name, own, is_declared, &any, cluster);
         let mut topics = all.into_iter().map(topic).collect::<Result<Vec<_>, _>>()?;
         // Names with an underscore belong to tools such as a schema registry.
-        topics.sort_by_key(|it| (it.name.starts_with('_'), it.replicas.value, it.min_isr(cluster)));
+        topics.sort_by_key(|it| {
+            (it.name.starts_with('_'), it.replicas.value, Reverse(it.crowd()), it.min_isr(cluster))
+        });
         Ok(topics)
     }
 
@@ -128,7 +134,8 @@ impl Builder<'_> {
         let replicas = self.count(choices::REPLICATION_FACTOR, replicas, by_default, &tries)?;
 
         let sections = [any, &own].concat();
-        let mut topic = Topic { name, sections, partitions, replicas, merged };
+        let mut topic = Topic { name, sections, partitions, replicas, placed: Vec::new(), merged };
+        self.place(&mut topic, &cluster.topology);
         let is_set = |it: &Merged| it.get(Setting::MinInsyncReplicas).is_some();
         let is_chosen = self.interview.is_answered(choices::MIN_ISR.0);
         if is_chosen || !is_set(&topic.merged) && !is_set(&cluster.merged) {

@@ -12,6 +12,7 @@ use crate::merge::{Given, Merged};
 use crate::{CaveatKind, Choices, Estate, Place, Source, Subject, choices, syntax};
 
 pub const BROKERS: &str = "brokers";
+pub const CONTROLLERS: &str = "controllers";
 pub const KAFKA: &str = "kafka";
 pub const ELIGIBLE: &str = "eligible_leader_replicas";
 pub const REPLICAS: &str = "replication.factor";
@@ -46,6 +47,11 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
         .fold(brokers, u32::max);
     if brokers > estate.brokers() {
         needed.push(Change::new(Party::Cluster, BROKERS, &brokers.to_string()));
+        // More brokers are of little use while the loss of one takes the quorum with it.
+        let quorum = estate.cluster.topology.quorum.as_ref();
+        if brokers >= 3 && quorum.is_some_and(|it| it.combined && it.size < 3) {
+            needed.push(Change::new(Party::Cluster, CONTROLLERS, "3"));
+        }
     }
     for goal in needed {
         if !goals.iter().any(|it| it.has_same_target(&goal)) {
@@ -55,7 +61,7 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
     let mut goals: Vec<Change> = goals.into_iter().collect();
     goals.sort_by_cached_key(|it| {
         let stage = match it.key.as_str() {
-            BROKERS => 0,
+            BROKERS | CONTROLLERS => 0,
             _ if it.sets_replicas() => 1,
             "enable.idempotence" => 3,
             KAFKA | ELIGIBLE => 4,
@@ -210,6 +216,7 @@ impl Estate {
         };
         match change.key.as_str() {
             BROKERS => stated(choices::BROKERS.0),
+            CONTROLLERS => stated(choices::CONTROLLERS.0),
             KAFKA => stated(choices::KAFKA.0),
             ELIGIBLE => stated(choices::ELIGIBLE.0).or_else(|| stated(choices::KAFKA.0)),
             _ => Some(self.given(change)?.at.clone()).filter(|at| *at != Place::of_choices()),

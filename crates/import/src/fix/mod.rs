@@ -27,7 +27,7 @@ use draft::Draft;
 /// Finding where one setting goes can take a pass over its file, so a proof covers only so many.
 const MAX_BATCH: usize = 250;
 
-/// A setting to change. The cluster's key may also be `brokers`, `kafka` or
+/// A setting to change. The cluster's key may also be `brokers`, `controllers`, `kafka` or
 /// `eligible_leader_replicas`, and a topic's `replication.factor`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Change {

@@ -2,7 +2,7 @@
 
 use highwater_scenario::Setting;
 
-use super::goals::{self, BROKERS, ELIGIBLE, Holder, KAFKA, MIN_ISR, REPLICAS};
+use super::goals::{self, BROKERS, CONTROLLERS, ELIGIBLE, Holder, KAFKA, MIN_ISR, REPLICAS};
 use super::{Change, Party, libraries};
 use crate::choices::{self, qualified};
 use crate::facts::{Section, Standing};
@@ -27,6 +27,9 @@ pub fn by_hand(estate: &Estate, goal: &Change) -> String {
         }
         (Party::Cluster, BROKERS) => {
             format!("Run {value} brokers in place of {}{at}.", estate.brokers())
+        }
+        (Party::Cluster, CONTROLLERS) => {
+            format!("Run {value} controllers, and make them all voters of the quorum{at}.")
         }
         (Party::Cluster, KAFKA) => upgrade(estate, value, &at),
         (Party::Cluster, ELIGIBLE) => {
@@ -158,6 +161,7 @@ pub fn take_as_done(estate: &Estate, goal: &Change, is_edited: bool, choices: &m
     let value = &goal.value;
     match goal.key.as_str() {
         BROKERS => set(choices::BROKERS.0, value),
+        CONTROLLERS => set(choices::CONTROLLERS.0, value),
         KAFKA if !is_edited => {
             set(choices::KAFKA.0, value);
             set(choices::MODE.0, "kraft");

@@ -8,6 +8,7 @@ use super::image::Image;
 use super::{Part, properties};
 use crate::Place;
 use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::layout::Pod;
 use crate::syntax::{EnvStyle, Syntax};
 
 /// The folders from which images take a node's file of settings.
@@ -32,6 +33,8 @@ pub struct Container {
     pub styles: BTreeMap<Place, EnvStyle>,
     pub mounted: Option<Mounted>,
     pub disks: Vec<Disk>,
+    /// Set in Kubernetes.
+    pub pod: Option<Pod>,
     pub unread: Vec<Unread>,
 }
 
@@ -87,6 +90,7 @@ impl Container {
             styles: BTreeMap::new(),
             mounted: None,
             disks: Vec::new(),
+            pod: None,
             unread: Vec::new(),
         }
     }

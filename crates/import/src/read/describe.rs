@@ -1,9 +1,10 @@
 //! What `kafka-topics`, `kafka-configs` and `kafka-features` describe, in old and new releases.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Part, Reader};
-use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, Entry, Section, Standing, Stated, is_topic_name};
+use crate::layout::Partition;
 use crate::syntax::Syntax;
 use crate::{Place, caveats};
 
@@ -36,13 +37,67 @@ fn listed(line: &str, at: Place) -> Option<Entry> {
     Some(Entry::new(key, value, at))
 }
 
+fn ids(line: &str, label: &str) -> Vec<u32> {
+    let mut ids = Vec::new();
+    // People and some tools put a space after each comma.
+    for word in line.split_once(label).unwrap_or_default().1.split_whitespace() {
+        ids.extend(word.split(',').filter_map(|id| id.parse::<u32>().ok()));
+        if !word.ends_with(',') {
+            break;
+        }
+    }
+    ids
+}
+
+/// What can be wrong with a partition now.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trouble {
+    Offline,
+    UnderReplicated,
+    Moving,
+}
+
+impl Trouble {
+    fn of(line: &str) -> impl Iterator<Item = Self> {
+        let (adding, removing) = (ids(line, "Adding Replicas:"), ids(line, "Removing Replicas:"));
+        // As in Kafka's own count, a replica that is being added is not missed.
+        let due = ids(line, "Replicas:").len().saturating_sub(adding.len());
+        let state = match in_sync(line) {
+            Some(0) => Some(Self::Offline),
+            count => count.filter(|it| (*it as usize) < due).map(|_| Self::UnderReplicated),
+        };
+        state.into_iter().chain((adding.len() + removing.len() > 0).then_some(Self::Moving))
+    }
+
+    fn message(self, topic: &str, partitions: &[(u32, Place)]) -> String {
+        let topic = if is_topic_name(topic) { topic } else { "this topic" };
+        let first: Vec<String> = partitions.iter().take(5).map(|it| it.0.to_string()).collect();
+        let subject = match (first.join(", "), partitions.len()) {
+            (first, 1) => format!("Partition {first} of {topic} is"),
+            (first, ..=5) => format!("Partitions {first} of {topic} are"),
+            (first, all) => format!("Partitions {first} and {} more of {topic} are", all - 5),
+        };
+        let rest = match self {
+            Self::Offline => {
+                "offline already, with no leader. Bring back a replica that was in sync."
+            }
+            Self::UnderReplicated => {
+                "under-replicated already. A simulation starts with every replica in sync, so the real cluster can take less than a verdict says. Let the replicas catch up before you stop a broker."
+            }
+            Self::Moving => {
+                "in the middle of a reassignment. A simulation starts from the replicas that the move will end with, so let it finish before you rely on a verdict."
+            }
+        };
+        format!("{subject} {rest}")
+    }
+}
+
 /// How many replicas of a partition are in sync. With no leader, none is.
 fn in_sync(line: &str) -> Option<u32> {
     if matches!(field(line, "Leader:"), Some("none" | "-1")) {
         return Some(0);
     }
-    let ids = field(line, "Isr:")?.split(',').filter(|id| id.parse::<u32>().is_ok());
-    Some(ids.count() as u32).filter(|count| *count > 0)
+    Some(ids(line, "Isr:").len() as u32).filter(|count| *count > 0)
 }
 
 /// A topic as `kafka-topics` prints it.
@@ -54,6 +109,8 @@ struct Described {
     in_sync: Option<Stated<u32>>,
     entries: Vec<Entry>,
     is_exhaustive: bool,
+    placed: BTreeMap<u32, Partition>,
+    troubles: BTreeMap<Trouble, Vec<(u32, Place)>>,
 }
 
 impl Described {
@@ -65,14 +122,8 @@ impl Described {
         let (partitions, replicas) = (count("PartitionCount:"), count("ReplicationFactor:"));
         // Older layouts, which have no id, may hold only the topic's own settings.
         let is_exhaustive = line.contains("TopicId:") && line.contains("Configs:");
-        Self {
-            partitions,
-            replicas,
-            in_sync: None,
-            entries: pairs(configs, &at),
-            at,
-            is_exhaustive,
-        }
+        let entries = pairs(configs, &at);
+        Self { partitions, replicas, entries, at, is_exhaustive, ..Self::default() }
     }
 }
 
@@ -125,8 +176,12 @@ impl Reader<'_> {
             self.facts.add(done);
         }
         for (name, described) in topics {
+            for (trouble, partitions) in &described.troubles {
+                self.facts.warnings.add(&partitions[0].1, "", trouble.message(name, partitions));
+            }
             if matches!(name, "__consumer_offsets" | "__transaction_state") {
                 self.internal_outage(&described);
+                self.facts.cluster.layout.internal.extend(described.placed.values().cloned());
             }
             let topic = self.facts.topic(name, &described.at, Standing::Live, Syntax::Commands);
             let entry = |it: Stated<u32>| Entry::new("", &it.value.to_string(), it.at);
@@ -134,6 +189,7 @@ impl Reader<'_> {
                 (described.partitions.map(entry), described.replicas.map(entry));
             (topic.entries, topic.is_exhaustive) = (described.entries, described.is_exhaustive);
             topic.in_sync = described.in_sync;
+            topic.placed = described.placed.into_values().collect();
         }
         rest
     }
@@ -150,10 +206,15 @@ impl Reader<'_> {
 
     /// Names brokers, and is all that there is of a topic under `--under-replicated-partitions`.
     fn partition(&mut self, line: &str, at: Place, topic: &mut Described) {
-        let ids = field(line, "Replicas:").unwrap_or_default().split(',');
-        let ids: Vec<u32> = ids.filter_map(|id| id.parse().ok()).collect();
-        if ids.is_empty() {
+        let (all, removing) = (ids(line, "Replicas:"), ids(line, "Removing Replicas:"));
+        let removing = BTreeSet::from_iter(removing);
+        let replicas: Vec<u32> = all.iter().copied().filter(|id| !removing.contains(id)).collect();
+        if replicas.is_empty() {
             return;
+        }
+        let index = field(line, "Partition:").and_then(|it| it.parse::<u32>().ok()).unwrap_or(0);
+        for trouble in Trouble::of(line) {
+            topic.troubles.entry(trouble).or_default().push((index, at.clone()));
         }
         if let Some(value) = in_sync(line)
             && topic.in_sync.as_ref().is_none_or(|it| value < it.value)
@@ -161,19 +222,19 @@ impl Reader<'_> {
             topic.in_sync = Some(Stated { value, at: at.clone() });
         }
         // The heading counts only the first partition's replicas.
-        let own = Stated { value: ids.len() as u32, at: at.clone() };
+        let own = Stated { value: replicas.len() as u32, at: at.clone() };
         let least = topic.replicas.get_or_insert(own.clone());
         if own.value < least.value {
             *least = own;
             let message = "This partition has fewer replicas than others of its topic, and the topic is simulated with this many. Reassign it.";
             self.facts.warnings.add(&at, "", message);
         }
-        for id in ids {
+        for id in all {
             self.facts.cluster.broker_ids.entry(id).or_insert_with(|| at.clone());
         }
-        let index = field(line, "Partition:").and_then(|index| index.parse::<u32>().ok());
+        topic.placed.insert(index, Partition { at: at.clone(), index, replicas });
         let count = topic.partitions.get_or_insert(Stated { value: 1, at });
-        count.value = count.value.max(index.unwrap_or(0).saturating_add(1));
+        count.value = count.value.max(index.saturating_add(1));
     }
 
     /// The section that a heading opens; nothing for users' and clients' quotas.

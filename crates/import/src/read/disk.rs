@@ -3,6 +3,8 @@
 use super::Reader;
 use super::container::Container;
 use super::image::Image;
+use crate::facts::Stated;
+use crate::layout::Storage;
 use crate::{CaveatKind, Place};
 
 /// Something that is mounted in a container.
@@ -24,7 +26,11 @@ fn default_folders(image: Image) -> &'static str {
 
 impl Reader<'_> {
     /// The node's sections start at `first`.
-    pub(super) fn check_disks(&mut self, container: &Container, first: usize) {
+    pub(super) fn storage_of(
+        &mut self,
+        container: &Container,
+        first: usize,
+    ) -> Option<Stated<Storage>> {
         let sections = &self.facts.sections[first..];
         let get = |key| sections.iter().rev().find_map(|it| it.get(key));
         let stated = get("log.dirs").or(get("log.dir")).map(|it| it.value.as_str());
@@ -40,10 +46,32 @@ impl Reader<'_> {
                 false => disks.max_by_key(|it| it.fleeting.is_some()),
             }
         };
-        let mut holders = folders.split(',').take(64).filter_map(holder);
-        if let Some((key, at)) = holders.find_map(|it| Some((it.fleeting?, &it.at))) {
-            let message = "With its log directory here, a node loses its disk whenever its container or pod is replaced, and simulated brokers keep theirs. Put log.dirs on a lasting volume.";
-            self.facts.doubt_cluster(CaveatKind::Brokers, at, key, message);
+        let mut holders: Vec<_> = folders.split(',').take(64).map(holder).collect();
+        // Of the folders that an image may use, the one with something mounted on it is meant.
+        if stated.is_none() && holders.iter().any(Option::is_some) {
+            holders.retain(Option::is_some);
         }
+        let is_elsewhere = stated.is_none() && !container.image().is_known();
+        let storage = |holder: &Option<&Disk>| {
+            let value = match (holder, &container.pod) {
+                (Some(Disk { fleeting: None, .. }), _) => Storage::Persistent,
+                (Some(_), _) => Storage::Ephemeral,
+                (None, None) => Storage::Container,
+                // An image that we do not know may keep its logs on any of the volumes.
+                (None, Some(_)) if is_elsewhere && !container.disks.is_empty() => return None,
+                (None, Some(_)) => Storage::Ephemeral,
+            };
+            Some(Stated { value, at: holder.map_or(&container.at, |it| &it.at).clone() })
+        };
+        let all: Vec<_> = holders.iter().filter_map(storage).collect();
+        let mut worst = all.iter().max_by_key(|it| it.value)?.clone();
+        if worst.value == Storage::Ephemeral && all.iter().any(|it| it.value != worst.value) {
+            worst.value = Storage::PartlyEphemeral;
+        }
+        if let Some(disk) = holders.iter().flatten().find(|it| it.fleeting == Some("tmpfs")) {
+            let message = "With its log directory here, a node loses its disk whenever it stops, and a simulated broker that crashes keeps its own. Put log.dirs on a lasting volume.";
+            self.facts.doubt_cluster(CaveatKind::Brokers, &disk.at, "tmpfs", message);
+        }
+        Some(worst)
     }
 }

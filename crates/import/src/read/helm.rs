@@ -5,10 +5,11 @@ use highwater_scenario::Release;
 use super::image::Image;
 use super::node::{self, SAMPLE_FILE};
 use super::tree::Node;
-use super::{Part, Reader, properties, version, workload};
+use super::{Part, Reader, properties, scheduling, version, workload};
 use crate::CaveatKind;
 use crate::branches::{ClusterName, Condition};
 use crate::facts::{Audience, Entry, Section, Standing, Stated, Unpinned};
+use crate::layout::{self, Group, Storage};
 use crate::names::{self, Scope};
 use crate::syntax::{EnvStyle, Syntax};
 
@@ -181,6 +182,7 @@ impl Reader<'_> {
             Chart::V23 => self.chart_to_23(part, values),
             _ => self.chart_from_24(part, values, chart, zookeeper),
         }
+        self.chart_layout(part, values, chart == Chart::V23, zookeeper);
         self.provisioning(part, values);
     }
 
@@ -287,17 +289,57 @@ impl Reader<'_> {
             return;
         }
         self.facts.cluster.pools.insert(name.into(), pool);
-        if let Some(enabled) = map.and_then(|it| it.at(&["persistence", "enabled"]))
-            && enabled.flag_at(&[]) == Some(false)
-        {
-            let message = "Without persistence a broker loses its disk whenever its pod is replaced, and simulated brokers keep theirs. Switch it on.";
-            self.facts.doubt_cluster(
-                CaveatKind::Brokers,
-                &enabled.place(part),
-                "persistence",
-                message,
-            );
+    }
+
+    fn chart_layout(&mut self, part: Part, values: &Node, is_old: bool, zookeeper: bool) {
+        let is_dedicated = values.flag_at(&["controller", "controllerOnly"]) == Some(true);
+        // Each group's key, its pods' component, its usual size and first id, and its roles.
+        let mut kinds = match is_old {
+            true => vec![("", "kafka", 1, 0, true, !zookeeper)],
+            false => vec![("broker", "broker", 0, 100, true, false)],
+        };
+        if zookeeper && values.flag_at(&["zookeeper", "enabled"]) != Some(false) {
+            kinds.push(("zookeeper", "zookeeper", 1, 1, false, true));
+        } else if !zookeeper && !is_old {
+            kinds.push(("controller", "controller-eligible", CONTROLLERS, 0, !is_dedicated, true));
         }
+        let layout = &mut self.facts.cluster.layout;
+        for (name, component, usual, first_id, is_broker, votes) in kinds {
+            let map = if name.is_empty() { Some(values) } else { values.get(name) };
+            let get = |path: &[&str]| map?.at(path);
+            let number = |key, usual| get(&[key]).map_or(Some(usual), |it| it.text()?.parse().ok());
+            let at = get(&["replicaCount"]).or(map).unwrap_or(values).place(part);
+            let storage = match get(&["persistence", "enabled"]) {
+                Some(it) => it.flag_at(&[]).map(|lasts| Stated {
+                    value: if lasts { Storage::Persistent } else { Storage::Ephemeral },
+                    at: it.place(part),
+                }),
+                None => Some(Stated { value: Storage::Persistent, at: at.clone() }),
+            };
+            let group = Group {
+                at,
+                size: number("replicaCount", usual),
+                is_broker,
+                votes,
+                first_id: number("minId", first_id).filter(|_| !is_old && name != "zookeeper"),
+                labels: layout::labels(&[
+                    ("app.kubernetes.io/component", component),
+                    ("app.kubernetes.io/instance", layout::ANY),
+                    ("app.kubernetes.io/name", if name == "zookeeper" { name } else { "kafka" }),
+                ]),
+                pod: map.map(|it| scheduling::pod(part, it, it.get("podLabels"))),
+                storage,
+                ..Group::default()
+            };
+            if group.size != Some(0) {
+                layout.groups.insert(name.into(), group);
+            }
+        }
+        let by_cloud = values.get("brokerRackAssignment");
+        let by_cloud = by_cloud.filter(|it| matches!(it.text(), Some("aws-az" | "azure")));
+        let aware = values.at(&["brokerRackAwareness", "enabled"]);
+        let aware = aware.filter(|it| it.flag_at(&[]) == Some(true)).or(by_cloud);
+        layout.rack_label = aware.map(|it| Stated { value: "zone".into(), at: it.place(part) });
     }
 
     fn existing_config(&mut self, part: Part, map: &Node) {

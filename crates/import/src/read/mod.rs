@@ -13,6 +13,7 @@ mod environment;
 mod helm;
 mod hosts;
 mod image;
+mod inventory;
 mod json;
 mod kubernetes;
 mod libraries;
@@ -25,6 +26,8 @@ mod paste;
 mod playbook;
 mod project;
 mod properties;
+mod roster;
+mod scheduling;
 mod service;
 mod spring;
 mod strimzi;
@@ -140,7 +143,8 @@ impl Reader<'_> {
 
     /// Grows with each thing that is found.
     fn size(&self) -> (usize, usize) {
-        (self.facts.sections.len(), self.facts.cluster.pools.len())
+        let cluster = &self.facts.cluster;
+        (self.facts.sections.len(), cluster.pools.len() + cluster.layout.groups.len())
     }
 
     /// Reads what belongs to one of the several services, containers or connectors in a file.
@@ -191,7 +195,8 @@ impl Reader<'_> {
             self.log(part);
             return Ok(());
         }
-        let rest = self.describe(part);
+        let rest = self.roster(part);
+        let rest = self.describe(Part { text: &rest, ..part });
         let blank = |text: &str| text.lines().filter(|line| line.trim().is_empty()).count();
         self.recognised |= blank(&rest) > blank(part.text);
         let part = Part { text: &rest, ..part };
@@ -248,6 +253,7 @@ impl Reader<'_> {
             } else if project::is_compose(document) {
                 self.compose(part, document);
             } else {
+                self.inventory(part, document);
                 let rest = self.helm_values(part, document);
                 has_chart |= rest.is_some();
                 let document = rest.unwrap_or_else(|| document.clone());

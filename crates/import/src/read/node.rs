@@ -7,6 +7,7 @@ use super::command::Command;
 use super::container::Container;
 use super::image::Image;
 use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::layout::Group;
 use crate::names::{self, Scope};
 use crate::syntax::{EnvStyle, Syntax};
 use crate::{CaveatKind, placeholder};
@@ -163,7 +164,6 @@ impl Reader<'_> {
         for section in &mut self.facts.sections[first..] {
             section.member = Some(container.name.clone());
         }
-        self.check_disks(container, first);
         self.count_node(container, first);
         if let Some(stated) = &container.image {
             self.image_release(stated);
@@ -209,6 +209,8 @@ impl Reader<'_> {
         let sections = || self.facts.sections[first..].iter().rev();
         let roles = sections().find(|it| it.get("process.roles").is_some());
         let is_broker = !roles.is_some_and(Section::is_controllers);
+        let votes = roles.and_then(|it| it.get("process.roles"));
+        let votes = votes.is_some_and(|it| it.value.contains("controller"));
         let id = sections().find_map(|it| it.get("node.id").or(it.get("broker.id"))).cloned();
         let pool = match &container.replicas {
             Some(count) => self.pool_size(Some(&count.value), count.at.clone(), "replicas"),
@@ -225,6 +227,17 @@ impl Reader<'_> {
         }
         if pool.value == Some(0) {
             self.facts.sections.truncate(first);
+        } else if !container.name.is_empty() {
+            let group = Group {
+                at: pool.at.clone(),
+                size: pool.value,
+                is_broker,
+                votes,
+                pod: container.pod.clone(),
+                storage: self.storage_of(container, first),
+                ..Group::default()
+            };
+            self.facts.cluster.layout.groups.insert(container.name.clone(), group);
         }
         // Any number of brokers may share a file of variables, which has no name.
         if is_broker && !container.name.is_empty() {

@@ -43,6 +43,10 @@ impl Reader<'_> {
                     let pool = self.pool_size(Some(text), at, key.text().unwrap_or_default());
                     self.facts.cluster.pools.insert(String::new(), pool);
                 }
+                "clientsubnets" if value.items().len() > 1 => {
+                    let value = value.items().len() as u32;
+                    self.facts.cluster.zones = Some(Stated { value, at });
+                }
                 _ => self.playbook(part, value, &name),
             }
         }

@@ -1,11 +1,14 @@
 //! The resources of Strimzi's operator, and those of Confluent's, which have the same kinds.
 
+use std::collections::BTreeMap;
+
 use highwater_scenario::Release;
 
 use super::tree::Node;
-use super::{Part, Reader, properties, version};
+use super::{Part, Reader, properties, scheduling, version};
 use crate::branches::{ClusterName, Condition};
 use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::layout::{self, Group, Pod, Storage};
 use crate::syntax::Syntax;
 use crate::{CaveatKind, names, placeholder};
 
@@ -29,8 +32,8 @@ impl Reader<'_> {
             resource.text_at(&["apiVersion"]).is_some_and(|api| api.contains("confluent"));
         let read = |reader: &mut Self| match kind {
             "Kafka" => reader.kafka(part, resource, spec, is_confluents),
-            "KafkaNodePool" => reader.node_pool(part, name, spec),
-            "KRaftController" => reader.kraft_controller(part, spec),
+            "KafkaNodePool" => reader.node_pool(part, resource, spec),
+            "KRaftController" => reader.kraft_controller(part, name, spec),
             _ => reader.kafka_topic(part, name, spec, is_confluents),
         };
         let namespace = resource.text_at(&["metadata", "namespace"]).unwrap_or_default();
@@ -49,18 +52,38 @@ impl Reader<'_> {
     /// Strimzi keeps the brokers under `spec.kafka`, Confluent's operator in `spec` itself.
     fn kafka(&mut self, part: Part, resource: &Node, spec: &Node, is_confluents: bool) {
         let kafka = spec.get("kafka").unwrap_or(spec);
+        let name = resource.text_at(&["metadata", "name"]).unwrap_or_default();
         let annotation = |name| resource.text_at(&["metadata", "annotations", name]);
         // Node pools replace the count and the storage.
         if annotation("strimzi.io/node-pools") != Some("enabled") {
             let replicas = self.pool(part, Some(kafka), "replicas");
             self.facts.cluster.pools.extend(replicas.map(|it| (String::new(), it)));
-            self.storage(part, kafka);
+            let labels = match is_confluents {
+                true => layout::labels(&[("app", name), ("type", "kafka")]),
+                false => strimzi_labels(name, "kafka"),
+            };
+            let group = Group { is_broker: true, labels, ..group(part, kafka) };
+            self.facts.cluster.layout.groups.insert(String::new(), group);
         }
+        let layout = &mut self.facts.cluster.layout;
+        layout.shared_pod = pod(part, kafka);
+        let label = kafka.items_at(&["rackAssignment", "nodeLabels"]).first();
+        layout.rack_label = kafka
+            .at(&["rack", "topologyKey"])
+            .or(label)
+            .map(|it| Stated { value: it.text().unwrap_or_default().into(), at: it.place(part) });
         self.operator_release(part, resource, kafka);
         let zookeeper = spec.get("zookeeper").or(spec.at(&["dependencies", "zookeeper"]));
         let zookeeper = zookeeper.filter(|_| annotation("strimzi.io/kraft") != Some("enabled"));
         let at = zookeeper.unwrap_or(spec).place(part);
         self.facts.cluster.zookeeper = Some(Stated { value: zookeeper.is_some(), at });
+        if let Some(servers) = zookeeper.filter(|it| it.get("replicas").is_some()) {
+            let labels = strimzi_labels(name, "zookeeper");
+            let mut group = Group { votes: true, labels, ..group(part, servers) };
+            // Kafka's template is not theirs.
+            group.pod.get_or_insert_default();
+            self.facts.cluster.layout.groups.insert("zookeeper".into(), group);
+        }
 
         if is_confluents || kafka.get("configOverrides").is_some() {
             let section = confluent_overrides(part, kafka);
@@ -108,26 +131,36 @@ impl Reader<'_> {
         }
     }
 
-    fn storage(&mut self, part: Part, owner: &Node) {
-        let Some(storage) = owner.get("storage") else { return };
-        let mut volumes = storage.items_at(&["volumes"]).iter().chain([storage]);
-        if let Some(volume) = volumes.find(|it| it.text_at(&["type"]) == Some("ephemeral")) {
-            let message = "With ephemeral storage a broker loses its disk whenever its pod is replaced, and simulated brokers keep theirs. Use persistent-claim.";
-            self.facts.doubt_cluster(CaveatKind::Brokers, &volume.place(part), "storage", message);
-        }
-    }
-
-    fn node_pool(&mut self, part: Part, name: &str, spec: &Node) {
+    fn node_pool(&mut self, part: Part, resource: &Node, spec: &Node) {
         self.recognised = true;
-        if spec.items_at(&["roles"]).iter().any(|role| role.text() == Some("broker")) {
+        let name = resource.text_at(&["metadata", "name"]).unwrap_or_default();
+        let has = |role| spec.items_at(&["roles"]).iter().any(|it| it.text() == Some(role));
+        let (is_broker, votes) = (has("broker"), has("controller"));
+        if is_broker {
             let replicas = self.pool(part, Some(spec), "replicas");
             self.facts.cluster.pools.extend(replicas.map(|it| (format!("pool {name}"), it)));
-            self.storage(part, spec);
+        }
+        let cluster = resource.text_at(&["metadata", "labels", "strimzi.io/cluster"]);
+        let mut labels = strimzi_labels(cluster.unwrap_or_default(), "kafka");
+        labels.extend(layout::labels(&[
+            ("strimzi.io/pool-name", name),
+            ("strimzi.io/broker-role", &is_broker.to_string()),
+            ("strimzi.io/controller-role", &votes.to_string()),
+        ]));
+        let ids = resource.items_at(&["status", "nodeIds"]).iter();
+        let ids = ids.filter_map(|it| it.text()?.parse().ok()).collect();
+        let group = Group { is_broker, votes, ids, labels, ..group(part, spec) };
+        if group.size != Some(0) && (is_broker || votes) {
+            self.facts.cluster.layout.groups.insert(format!("pool {name}"), group);
         }
     }
 
     /// Confluent's controllers have settings of their own, so the brokers' do not reach them.
-    fn kraft_controller(&mut self, part: Part, spec: &Node) {
+    fn kraft_controller(&mut self, part: Part, name: &str, spec: &Node) {
+        let labels = layout::labels(&[("app", name), ("type", "kraftcontroller")]);
+        let mut group = Group { votes: true, labels, ..group(part, spec) };
+        group.pod.get_or_insert_default();
+        self.facts.cluster.layout.groups.insert("controller".into(), group);
         let mut section = confluent_overrides(part, spec).of_member("controller");
         let roles = [("process.roles", "controller")];
         let at = spec.place(part);
@@ -161,6 +194,58 @@ impl Reader<'_> {
         }
         map.settings(part)
     }
+}
+
+/// Those that the operator gives each pod.
+fn strimzi_labels(cluster: &str, component: &str) -> BTreeMap<String, String> {
+    layout::labels(&[
+        ("app.kubernetes.io/instance", cluster),
+        ("app.kubernetes.io/name", component),
+        ("strimzi.io/cluster", cluster),
+        ("strimzi.io/component-type", component),
+        ("strimzi.io/kind", "Kafka"),
+        ("strimzi.io/name", &format!("{cluster}-{component}")),
+    ])
+}
+
+/// The size, the disks and the scheduling of the nodes that `spec` describes.
+fn group(part: Part, spec: &Node) -> Group {
+    Group {
+        at: spec.get("replicas").unwrap_or(spec).place(part),
+        size: spec.text_at(&["replicas"]).and_then(|it| it.trim().parse().ok()),
+        pod: pod(part, spec),
+        storage: storage(part, spec),
+        ..Group::default()
+    }
+}
+
+fn pod(part: Part, spec: &Node) -> Option<Pod> {
+    if let Some(pod) = spec.get("podTemplate") {
+        return Some(scheduling::pod(part, pod, pod.get("labels")));
+    }
+    let pod = spec.get("template")?.get("pod");
+    Some(
+        pod.map(|it| scheduling::pod(part, it, it.at(&["metadata", "labels"]))).unwrap_or_default(),
+    )
+}
+
+fn storage(part: Part, spec: &Node) -> Option<Stated<Storage>> {
+    if let Some(claim) = spec.get("dataVolumeCapacity") {
+        return Some(Stated { value: Storage::Persistent, at: claim.place(part) });
+    }
+    let storage = spec.get("storage")?;
+    let volumes = match storage.items_at(&["volumes"]) {
+        [] => std::slice::from_ref(storage),
+        volumes => volumes,
+    };
+    let are = |kind| volumes.iter().filter(move |it| it.text_at(&["type"]) == Some(kind));
+    let (value, node) = match (are("ephemeral").next(), are("persistent-claim").count()) {
+        (Some(volume), 0) => (Storage::Ephemeral, volume),
+        (Some(volume), _) => (Storage::PartlyEphemeral, volume),
+        (None, lasting) if lasting == volumes.len() => (Storage::Persistent, storage),
+        (None, _) => return None,
+    };
+    Some(Stated { value, at: node.place(part) })
 }
 
 fn confluent_overrides(part: Part, spec: &Node) -> Section {

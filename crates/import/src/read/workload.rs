@@ -7,7 +7,7 @@ use super::container::{self, Container, Mounted, Unread};
 use super::disk::Disk;
 use super::neighbours::{File, Neighbours, Use};
 use super::tree::Node;
-use super::{MAX_WORK, Part};
+use super::{MAX_WORK, Part, scheduling};
 use crate::facts::{Entry, Stated};
 use crate::syntax::EnvStyle;
 
@@ -88,6 +88,9 @@ impl<'a> Pod<'a> {
             if container.runs_kafka() {
                 pod.mount(&mut container, node, template);
                 container.disks = disks(part, node, template);
+                let owner = spec.get("template").unwrap_or(resource);
+                let labels = owner.at(&["metadata", "labels"]);
+                container.pod = Some(scheduling::pod(part, template, labels));
             }
             pod.containers.push(container);
         }

@@ -84,9 +84,7 @@ fn what_a_template_gives_is_not_taken_as_unset() {
 }
 
 #[test]
-fn disks_that_do_not_last_and_clusters_with_no_broker_are_not_cleared() {
-    let ephemeral = one(&kafka("name: a", "replicas: 3, storage: {type: ephemeral}"));
-    assert_doubts(&ephemeral, &[(Brokers, 4, "ephemeral")]);
+fn a_cluster_with_no_broker_is_not_cleared() {
     assert_doubts(&one(&kafka("name: a", "replicas: 0")), &[(CannotStart, 4, "no brokers")]);
 }
 

@@ -55,6 +55,8 @@ fn samples_warn_of_their_mistakes_and_of_nothing_else() {
             // Idempotence goes off, and an ack mode does nothing under auto-commit.
             "application.properties" => wanted.insert(0, "spring.kafka.producer.retries"),
             "application.yml" => wanted.push("spring.kafka.listener.ack-mode"),
+            // Two partitions are under-replicated.
+            "topics-describe.txt" => wanted.push(""),
             _ => {}
         }
         let keys: Vec<&str> = import.warnings.iter().map(|warning| warning.key.as_str()).collect();

@@ -198,11 +198,24 @@ impl Reader<'_> {
             self.managed_release(&version.value, &version.at);
         }
         let subnets = find(body, &["client_subnets", "broker_node_client_subnets", "subnet_ids"]);
-        if let Some(Expr::List(subnets)) = subnets.map(|it| &it.value) {
-            self.facts.cluster.zones = Some(subnets.len() as u32).filter(|count| *count > 1);
+        if let Some(Item { value: Expr::List(subnets), at, .. }) = subnets {
+            // One item may be an expression for several.
+            let zones = Stated { value: subnets.len() as u32, at: at.clone() };
+            self.facts.cluster.zones = Some(zones).filter(|it| it.value > 1);
+        }
+        if let Some(Entry { value, at, .. }) = text(&["availability"]) {
+            self.facts.cluster.zones = match value.as_str() {
+                "MULTI_ZONE" | "HIGH" => Some(Stated { value: 3, at }),
+                "SINGLE_ZONE" => Some(Stated { value: 1, at }),
+                _ => None,
+            };
         }
         let per_zone = text(&["broker_per_zone"]).map(|it| {
-            let count = it.value.parse::<u32>().ok().zip(self.facts.cluster.zones);
+            let count = it
+                .value
+                .parse::<u32>()
+                .ok()
+                .zip(self.facts.cluster.zones.as_ref().map(|it| it.value));
             Entry {
                 value: count.map_or(UNKNOWN.into(), |(a, b)| a.saturating_mul(b).to_string()),
                 ..it
