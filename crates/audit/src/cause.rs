@@ -42,6 +42,7 @@ causes! {
     RollingRestart = "rolling_restart",
     NoQuorum = "no_quorum",
     CutOff = "cut_off",
+    LeaderChange = "leader_change",
     // Stranded.
     NoLeader = "no_leader",
     BelowMinIsr = "below_min_isr",

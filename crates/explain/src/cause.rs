@@ -86,6 +86,9 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
             "No controller was active, so no leader could be elected and no ISR could change.",
         ),
         CutOff => plain("A network fault lies between the client and the leader."),
+        LeaderChange => {
+            plain("Leadership had moved, and the news had not yet reached every replica.")
+        }
         InvalidRecord => plain("A compacted topic refuses a record that has no key."),
         TimestampRefused => {
             plain("The record's timestamp is older than message.timestamp.before.max.ms allows.")

@@ -26,6 +26,7 @@ pub fn outage_cause(cause: Cause) -> &'static str {
         Cause::AwaitingReplication => "a member of the ISR not fetching",
         Cause::MissingTopic => "no such topic",
         Cause::CutOff => "a network fault",
+        Cause::LeaderChange => "a change of leader",
         Cause::NoQuorum => "no active controller",
         Cause::DiskFull => "a full disk",
         Cause::RollingRestart => "the rolling restart",

@@ -3,6 +3,7 @@
 
 mod advice;
 mod cause;
+mod csv;
 mod downtime;
 mod internal;
 mod note;
@@ -14,6 +15,7 @@ mod words;
 
 pub use advice::{advice, price};
 pub use cause::cause;
+pub use csv::csv;
 pub use downtime::{downtime, operation, outage_cause};
 pub use internal::{Contents, internal};
 pub use note::{note, pin};

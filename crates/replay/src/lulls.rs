@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use highwater_history::Fact;
-use highwater_scenario::{Instant, Plan};
+use highwater_scenario::{Instant, Node, Plan};
 
 /// Beyond this the rest of the run counts as busy.
 const MAX_STRETCHES: usize = 1 << 20;
@@ -48,6 +48,8 @@ fn is_worth_watching(plan: &Plan, fact: &Fact) -> bool {
         Dispatched { .. } | Acked { .. } | Delivered { .. } | Processed { .. } => true,
         EventFired { .. } | Fenced { .. } | PartitionChanged { .. } | Truncated { .. } => true,
         LogStartMoved { .. } | Rebalanced { .. } | Failed { .. } => true,
+        RollStep { .. } | ControllerChanged { .. } | ReplicasChanged { .. } => true,
+        Compacted { .. } | Exiting { node: Node::Broker(_), .. } => true,
         _ => false,
     }
 }

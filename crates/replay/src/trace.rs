@@ -120,6 +120,9 @@ impl Follower {
             Fact::LogStartMoved { broker, partition, to } if partition == own => {
                 to > offset && held_by(broker) && !std::mem::replace(&mut self.expired, true)
             }
+            Fact::Compacted { broker, partition, offset: gap } if partition == own => {
+                gap == offset && held_by(broker) && !std::mem::replace(&mut self.expired, true)
+            }
             Fact::Truncated { broker, partition, to, .. } if partition == own => {
                 let before = self.copies.len();
                 self.copies.retain(|&(holder, held)| holder != broker || held < to);
@@ -148,7 +151,8 @@ impl Follower {
             }
             OffsetExpired { partition, .. } => own(partition),
             TransactionEnded { source, commit, .. } => source == self.record.source && !commit,
-            MemberLeft { .. } => self.sent,
+            MemberLeft { .. } | ControllerChanged { .. } => self.sent,
+            ReplicasChanged { partition, .. } => self.sent && own(partition),
             Stopping { node }
             | Exiting { node, .. }
             | Down { node, .. }

@@ -38,6 +38,7 @@ pub fn generate(seed: u64, temper: Temper) -> String {
     (0..draft.dice.between(0, 2)).for_each(|number| draft.group(number));
     (0..draft.dice.between(0, 7)).for_each(|_| draft.event());
     (0..draft.dice.between(0, 3)).for_each(|_| draft.send());
+    (0..draft.dice.between(0, 3)).for_each(|_| draft.operation());
     // A client that was fenced meanwhile exits only once it can reach the cluster again.
     for (second, mend) in [(100, "heal"), (100, "resume"), (100, "start"), (200, "start")] {
         draft.text += &format!("[[events]]\nat = \"{second}s\"\ndo = \"{mend}\"\n");
@@ -78,7 +79,10 @@ impl Draft {
             self.vary(50, "rack_latency", &["10ms", "80ms"]);
             self.targets.push("rack:a".into());
         }
+        self.quorum();
         self.text += "[cluster.config]\n";
+        self.vary(15, "controller.quorum.fetch.timeout.ms", &[0, 500, 10000]);
+        self.vary(30, "log.cleaner.backoff.ms", &[500, 3000]);
         self.vary(40, "replica.lag.time.max.ms", &[2000, 8000]);
         self.vary(20, "broker.session.timeout.ms", &[3000, 20000]);
         self.vary(20, "leader.imbalance.check.interval.seconds", &[7, 40]);
@@ -99,6 +103,19 @@ impl Draft {
         }
     }
 
+    fn quorum(&mut self) {
+        self.dare(10, "ephemeral", &[true]);
+        if self.dice.chance(50) {
+            return;
+        }
+        let is_combined = !["2.7", "3.0.0", "3.2"].contains(&self.kafka) && self.dice.chance(50);
+        let count = self.dice.between(1, if is_combined { self.brokers } else { 5 });
+        self.set("controllers", count);
+        self.set("combined", is_combined);
+        let voter = format!("controller:{}", self.dice.between(1, count));
+        self.targets.extend([voter, "active_controller".into()]);
+    }
+
     fn topic(&mut self, name: &str, partitions: u32) {
         let replicas = self.dice.between(if self.wild { 1 } else { 3 }, self.brokers);
         self.text += &format!("[[topics]]\nname = \"{name}\"\n");
@@ -110,7 +127,17 @@ impl Draft {
         self.dare(20, "retention.ms", &[0, 5000, 20000]);
         self.dare(10, "retention.bytes", &[0, 3000]);
         self.dare(5, "max.message.bytes", &[100, 400]);
-        self.vary(25, "segment.ms", &[1, 4000]);
+        self.dare(15, "message.timestamp.type", &["LogAppendTime"]);
+        self.dare(5, "message.timestamp.before.max.ms", &[0, 10000]);
+        let is_compacted = self.dice.chance(25);
+        if is_compacted {
+            self.vary(100, "cleanup.policy", &["compact", "compact", "compact,delete"]);
+            self.dare(70, "delete.retention.ms", &[0, 4000]);
+            self.vary(50, "min.cleanable.dirty.ratio", &["0", "0.01", "1"]);
+            self.vary(20, "min.compaction.lag.ms", &[3000]);
+            self.vary(20, "max.compaction.lag.ms", &[6000]);
+        }
+        self.vary(if is_compacted { 90 } else { 25 }, "segment.ms", &[1, 4000]);
         self.vary(15, "flush.messages", &[1, 7]);
         self.vary(10, "flush.ms", &[0, 3000]);
     }
@@ -122,7 +149,9 @@ impl Draft {
         self.set("client", if is_java { "java" } else { "librdkafka" });
         self.set("rate", rate);
         self.set("count", rate * 70);
-        self.vary(50, "keys", &[1, 3, 7]);
+        // A transaction that a compacted topic refuses is tried again for ever.
+        self.vary(if self.text.contains("cleanup.policy") { 100 } else { 50 }, "keys", &[1, 3, 7]);
+        self.dare(15, "timestamp_age", &["4s", "30d"]);
         self.dare(30, "start", &["1s", "20s"]);
         self.dare(20, "resend", &[true]);
         let (is_transactional, is_idempotent) = (self.dice.chance(25), self.dice.chance(40));
@@ -235,7 +264,59 @@ impl Draft {
         self.text += &format!("[[events]]\nat = \"{at}s\"\ndo = \"send\"\n");
         self.set("target", target);
         self.vary(60, "count", &[2, 5, 30]);
-        self.vary(60, "key", &["key-0", "key-5", "customer-7", ""]);
+        if self.dice.chance(60) {
+            self.vary(100, "key", &["key-0", "key-5", "customer-7", ""]);
+            self.vary(40, "tombstone", &[true]);
+        }
+    }
+
+    /// What an operator does, or an incident brings.
+    fn operation(&mut self) {
+        let action = self.dice.pick(&["roll", "reassign", "reassign", "fill_disk", "set"]);
+        // After `add_partitions`, a move would have to list more partitions.
+        if action == "reassign" && self.text.contains("add_partitions") {
+            return;
+        }
+        let at = self.dice.between(if self.wild { 0 } else { 15_000 }, 60_000);
+        self.text += &format!("[[events]]\nat = \"{at}ms\"\ndo = \"{action}\"\n");
+        match action {
+            "roll" => {
+                self.vary(50, "wait", &["started"]);
+                self.vary(30, "gap", &["10ms", "3s"]);
+                self.vary(50, "down", &["10ms", "4s"]);
+                self.dare(30, "wipe", &[true]);
+            }
+            "reassign" => {
+                let assignment: Vec<_> = (0..self.partitions).map(|_| self.replicas()).collect();
+                self.text += &format!("target = \"topic:in\"\nassignment = {assignment:?}\n");
+            }
+            "fill_disk" => {
+                let broker = format!("broker:{}", self.dice.between(1, self.brokers));
+                self.vary(100, "target", &[&broker, "leader:in/0"]);
+                self.vary(100, "for", &["10ms", "1s", "14s", "38s"]);
+            }
+            _ => {
+                match self.targets.iter().find(|it| it.starts_with("consumer:")).cloned() {
+                    Some(consumer) if self.dice.chance(50) => {
+                        self.set("target", consumer);
+                        self.vary(100, "processing", &["0s", "20ms"]);
+                    }
+                    _ => {
+                        self.set("target", "producer:p0");
+                        self.vary(100, "rate", &["0.5", "40"]);
+                    }
+                }
+                self.vary(100, "for", &["10ms", "6s", "38s"]);
+            }
+        }
+    }
+
+    fn replicas(&mut self) -> Vec<u32> {
+        let mut all: Vec<_> = (1..=self.brokers).collect();
+        let count = self.dice.between(if self.wild { 1 } else { 3 }, self.brokers);
+        (0..count)
+            .map(|_| all.remove(self.dice.between(1, all.len() as u32) as usize - 1))
+            .collect()
     }
 
     fn event(&mut self) {

@@ -66,6 +66,7 @@ fn settle(run: &mut Run, temper: Temper) -> Result<(), String> {
         require(run.advance(until, &mut budget), "the run ends within its events")?;
         let mut groups = (0..run.plan().groups.len() as u16).map(GroupId);
         if run.audit().cluster_caught_up()
+            && run.report().operations.iter().all(|operation| operation.until.is_some())
             && (temper == Temper::Wild || groups.all(|group| run.audit().group_caught_up(group)))
         {
             return Ok(());

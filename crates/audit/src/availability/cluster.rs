@@ -14,6 +14,7 @@ use crate::partition::Process;
 pub(super) struct Host {
     pub running: bool,
     pub paused: bool,
+    pub stopping: bool,
     /// A broker that has been down, and that the controller has yet to take back.
     pub rejoining: bool,
     pub fenced: bool,
@@ -95,6 +96,7 @@ impl Cluster {
         use Fact::*;
         match *fact {
             EventFired { .. }
+            | Stopping { .. }
             | Down { .. }
             | Started { .. }
             | Paused { .. }
@@ -117,8 +119,11 @@ impl Cluster {
 
     /// Takes the facts that pass [`Cluster::is_changed_by`].
     pub fn observe(&mut self, fact: &Fact, config: &Rc<Config>, processes: &[Process]) {
-        if let Fact::Down { node: node @ Node::Broker(id), .. } = *fact {
-            self.host_mut(node).taken_down_by = processes[id.index()].taken_down_by;
+        if let Fact::Stopping { node } | Fact::Down { node, .. } = *fact
+            && let Node::Broker(id) = node
+        {
+            let (host, process) = (self.host_mut(node), processes[id.index()]);
+            (host.stopping, host.taken_down_by) = (process.stopping, process.taken_down_by);
         }
         match *fact {
             Fact::ReplicasChanged { partition, ref state } => {
@@ -195,7 +200,7 @@ impl Cluster {
     pub fn forgive_the_recovered(&mut self) {
         for broker in self.plan.broker_ids() {
             let host = self.host(Node::Broker(broker));
-            if host.taken_down_by.is_some() && host.running && !host.rejoining {
+            if host.taken_down_by.is_some() && host.running && !host.stopping && !host.rejoining {
                 let topics = (0..self.plan.topics.len() as u16).map(TopicId);
                 let mut partitions = topics.flat_map(|topic| {
                     (0..self.partition_count(topic)).map(move |index| Partition { topic, index })

@@ -35,11 +35,13 @@ impl Downtime {
     }
 }
 
-/// In order of their starts, with those that follow on for one cause made into one.
+/// In order of their starts, with those that follow on for one cause made into one. The change of
+/// leader that ends an outage is a part of it.
 pub(super) fn merge(mut outages: Vec<Downtime>) -> Vec<Downtime> {
     outages.sort_by_key(|it| (it.group, it.partition, it.since));
     outages.dedup_by(|next, last| {
-        let joined = Downtime { since: last.since, until: last.until, ..*next };
+        let cause = if next.cause == Cause::LeaderChange { last.cause } else { next.cause };
+        let joined = Downtime { cause, since: last.since, until: last.until, ..*next };
         let follows_on = joined == *last && last.until == Some(next.since);
         if follows_on {
             last.until = next.until;
@@ -59,6 +61,16 @@ impl Cluster {
             | Obstacle::RepliesHeld(_)
             | Obstacle::CoordinatorCutOff { .. } => return Cause::CutOff,
             Obstacle::NoLeader => (Cause::NoLeader, None),
+            Obstacle::Leader(_, Trouble::Uninformed)
+            | Obstacle::Follower(_, Trouble::Uninformed)
+                if self.is_awake(Node::Controller) =>
+            {
+                let by_roll = self
+                    .absent_replicas(partition)
+                    .map(|it| self.host(Node::Broker(it)))
+                    .any(|host| host.taken_down_by == Some(Cause::RollingRestart));
+                return if by_roll { Cause::RollingRestart } else { Cause::LeaderChange };
+            }
             Obstacle::Leader(broker, _) => (Cause::NoLeader, Some(broker)),
             Obstacle::TooFewInSync { .. } => (Cause::TooFewInSync, None),
             Obstacle::Follower(broker, _) => (Cause::AwaitingReplication, Some(broker)),

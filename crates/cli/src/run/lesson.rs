@@ -7,7 +7,7 @@ use highwater_scenario::text::decode;
 use highwater_scenario::{Error, Scenario};
 
 use super::ranges::fields;
-use super::section;
+use super::text::section;
 use crate::input::Source;
 use crate::output;
 

@@ -3,17 +3,17 @@
 mod lesson;
 mod misses;
 mod ranges;
+mod text;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use highwater_audit::tree::Value;
-use highwater_audit::{Count, Judgement, PartitionReport, Report};
 use highwater_explain as explain;
 use highwater_replay::{
-    Excess, Limits, MAX_EVENTS, MAX_MEGABYTES, MAX_SEEDS, Notebook, OverBudget, Spread,
+    Excess, Limits, MAX_EVENTS, MAX_MEGABYTES, MAX_SEEDS, Notebook, OverBudget, Spread, Timeline,
 };
-use highwater_scenario::text::one_line;
-use highwater_scenario::{BrokerId, Instant, Plan, Scenario};
+use highwater_scenario::{Instant, Plan, Scenario};
 
 use self::lesson::Checked;
 use self::misses::Misses;
@@ -30,6 +30,9 @@ pub struct Args {
     /// Run this many seeds in a row, starting with that one, and add each count's range
     #[arg(long, value_name = "N", value_parser = number_of_seeds, allow_negative_numbers = true)]
     seeds: Option<u64>,
+    /// What to print. `csv` is the charts' series: the smallest ISR, latency and each group's lag
+    #[arg(long, value_enum, default_value_t = Format::Text, conflicts_with = "json")]
+    format: Format,
     /// List every notable event, not only the first few dozen
     #[arg(long)]
     all_events: bool,
@@ -41,13 +44,14 @@ pub struct Args {
     max_memory: u64,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
 const EVENTS_SHOWN: usize = 50;
-const PARTITIONS_SHOWN: usize = 24;
-/// These are shown even when they are zero.
-const HEADLINE_COUNTS: [Count; 9] = {
-    use Count::*;
-    [Sent, Acked, Failed, Lost, Duplicated, Reordered, Processed, Reprocessed, Skipped]
-};
 
 fn seed(text: &str) -> Result<u64, String> {
     text.parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
@@ -60,6 +64,11 @@ fn number_of_seeds(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
+    let format = if json { Format::Json } else { args.format };
+    if format == Format::Csv && args.seeds.is_some() {
+        let message = "--format csv: the series is of one run. Use `--seed` in place of `--seeds`.";
+        return Err(BadInput(message.to_owned()));
+    }
     let source = Source::read(&args.scenario)?;
     let mut scenario = scenario_in(&source)?;
     scenario.seed = args.seed.unwrap_or(scenario.seed);
@@ -85,7 +94,8 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         .map_err(|over| stop(plan.seed, over))?;
     misses.check(&scenario, &plan, plan.seed, &judgement.report);
     let shown = if args.all_events { usize::MAX } else { EVENTS_SHOWN };
-    let story = (!json).then(|| text(&scenario, &plan, &judgement, &notebook, shown));
+    let story = (format == Format::Text)
+        .then(|| text::report(&scenario, &plan, &judgement, &notebook, shown));
     let report = judgement.report.clone();
     // The limit on memory is for one run at a time.
     drop((judgement, notebook));
@@ -103,6 +113,8 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         let narration = lesson.as_ref().map(Checked::text).unwrap_or_default();
         let ranges = args.seeds.map_or(String::new(), |_| ranges::text(&plan, &spread));
         output::print(&(story + &narration + &ranges))?;
+    } else if format == Format::Csv {
+        output::print(&series(&plan, limits))?;
     } else {
         let mut tree = report.tree(&plan);
         if let Value::Table(fields) = &mut tree {
@@ -138,10 +150,17 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let met = met.map(|lines| format!("\n{} met{each}.", explain::plural(lines, "expectation")));
     let sound = lesson.map(|it| format!("\nThe {} is sound{each}.", it.noun()));
     let ending: String = met.into_iter().chain(sound).collect();
-    if !json && !ending.is_empty() {
+    if format == Format::Text && !ending.is_empty() {
         output::print(&ending)?;
     }
     Ok(Status::Fine)
+}
+
+/// Sampled as the page samples its charts, so that the two agree.
+fn series(plan: &Rc<Plan>, limits: Limits) -> String {
+    let mut timeline = Timeline::within(plan.clone(), limits);
+    timeline.survey(u64::MAX);
+    explain::csv(plan, timeline.series())
 }
 
 fn way_past(over: OverBudget) -> &'static str {
@@ -165,115 +184,4 @@ pub fn scenario_in(source: &Source) -> Result<Scenario, BadInput> {
             ),
         })
     })
-}
-
-fn text(
-    scenario: &Scenario,
-    plan: &Plan,
-    judgement: &Judgement,
-    notebook: &Notebook,
-    shown: usize,
-) -> String {
-    let report = &judgement.report;
-    let verdict = explain::verdict(plan, judgement);
-    let (length, release) = (explain::span(plan.duration), plan.release);
-    let heading =
-        format!("{}\nKafka {release}, seed {}, {length}", one_line(&scenario.title), plan.seed);
-    let causes = report.causes.iter().map(|&(cause, records)| {
-        format!(
-            "{} ({}): {}",
-            cause.id(),
-            explain::plural(records, "record"),
-            explain::cause(cause)
-        )
-    });
-    let errors = report.errors.iter().map(|(error, times)| format!("{} x{times}", error.name()));
-    [
-        heading.trim_start().to_owned(),
-        one_line(&format!("{} {}", verdict.headline, verdict.detail)),
-        section(
-            "Records",
-            vec![counts(false, |count| report.count(count)), explain::price(report)],
-        ),
-        section("Why", causes.collect()),
-        section("Groups", groups(plan, report)),
-        section("Partitions", partitions(plan, report)),
-        section("Errors that clients received", errors.collect()),
-        section("What happened", events(plan, notebook, shown)),
-    ]
-    .iter()
-    .filter(|part| !part.is_empty())
-    .map(|part| format!("{}\n\n", part.trim_end()))
-    .collect()
-}
-
-fn section(title: &str, lines: Vec<String>) -> String {
-    let lines: Vec<_> = lines.iter().map(|line| one_line(line)).collect();
-    if lines.is_empty() {
-        String::new()
-    } else {
-        format!("{}\n  {}", one_line(title), lines.join("\n  "))
-    }
-}
-
-/// The headline counts, and the others if they are not zero.
-fn counts(per_group: bool, value: impl Fn(Count) -> u64) -> String {
-    let shown = Count::ALL.into_iter().filter(|&count| {
-        count.is_per_group() == per_group && (HEADLINE_COUNTS.contains(&count) || value(count) > 0)
-    });
-    let phrase =
-        |count| format!("{} {}", explain::number(value(count)), explain::count_label(count));
-    shown.map(phrase).collect::<Vec<_>>().join(", ")
-}
-
-fn groups(plan: &Plan, report: &Report) -> Vec<String> {
-    let groups = plan.groups.iter().zip(&report.groups);
-    groups
-        .map(|(spec, group)| {
-            let counts = counts(true, |count| group.count(count));
-            let rebalances = explain::plural(group.rebalances, "rebalance");
-            let lag = explain::number(group.lag);
-            let behind = group
-                .behind
-                .iter()
-                .map(|&(cause, _)| format!(". {}", explain::cause(cause).trim_end_matches('.')));
-            format!("{}: {counts}; lag {lag}; {rebalances}{}", spec.name, String::from_iter(behind))
-        })
-        .collect()
-}
-
-fn partitions(plan: &Plan, report: &Report) -> Vec<String> {
-    let ids = |set: &[BrokerId]| format!("{:?}", set.iter().map(|id| id.0).collect::<Vec<_>>());
-    let line = |it: &PartitionReport| {
-        let leader = it.state.leader.map_or("no leader".into(), |id| format!("leader {}", id.0));
-        let elr = Some(&it.state.elr).filter(|elr| !elr.is_empty());
-        format!(
-            "{}: {leader}, epoch {}, ISR {}{}, log start {}, high watermark {}",
-            plan.partition_name(it.partition),
-            it.state.leader_epoch.0,
-            ids(&it.state.isr),
-            elr.map_or(String::new(), |elr| format!(", ELR {}", ids(elr))),
-            it.log_start.0,
-            it.high_watermark.0,
-        )
-    };
-    let mut lines: Vec<_> = report.partitions.iter().take(PARTITIONS_SHOWN).map(line).collect();
-    if let Some(more @ 1..) = report.partitions.len().checked_sub(PARTITIONS_SHOWN) {
-        lines.push(format!("and {more} more; --json lists them all"));
-    }
-    lines
-}
-
-fn events(plan: &Plan, notebook: &Notebook, shown: usize) -> Vec<String> {
-    let notes = notebook.notes.iter().take(shown);
-    let mut lines: Vec<_> = notes
-        .map(|note| format!("{:>8}  {}", explain::time(note.at), explain::note(plan, note)))
-        .collect();
-    let unshown = (notebook.notes.len() - lines.len()) as u64;
-    match (unshown, notebook.left_out) {
-        (0, 0) => {}
-        (0, left_out) => lines.push(format!("and {left_out} more, too many to keep")),
-        (_, left_out) => lines.push(format!("and {} more; see --all-events", unshown + left_out)),
-    }
-    lines
 }

@@ -6,7 +6,7 @@ use highwater_explain as explain;
 use highwater_replay::{GroupRanges, OverBudget, Range, Spread};
 use highwater_scenario::{Plan, Span};
 
-use super::{HEADLINE_COUNTS, section};
+use super::text::{HEADLINE_COUNTS, section};
 
 /// A figure's name in the report, and its range.
 type Figure = (&'static str, Option<Range>);

@@ -3,13 +3,17 @@
 
 mod availability;
 mod case;
+mod compaction;
 mod consumers;
 mod disk;
 mod extremes;
 mod files;
 mod groups;
+mod incidents;
+mod operations;
 mod partitions;
 mod producer;
+mod quorum;
 mod random;
 mod replication;
 mod retention;
