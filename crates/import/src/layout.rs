@@ -36,7 +36,7 @@ pub struct Group {
     pub ids: Vec<u32>,
     /// The id of the first, where they are numbered in order.
     pub first_id: Option<u32>,
-    /// Each has the `broker.rack`, if any, that the group's settings give.
+    /// Set where the format gives it apart from the nodes' settings.
     pub rack: Option<Stated<String>>,
     /// Those of its pods, beside any that its template adds.
     pub labels: BTreeMap<String, String>,

@@ -12,6 +12,15 @@ use crate::{Caveat, CaveatKind, Error, Place, caveats, names, placeholder, roles
 
 /// Shared settings are merged once for each client, so this is above the limit on keys.
 const MAX_MERGED: usize = 1_000_000;
+/// No setting of a scenario has these names, yet they give its brokers and its quorum.
+const LAYOUT: &[&str] = &[
+    "broker.id",
+    "controller.quorum.bootstrap.servers",
+    "controller.quorum.voters",
+    "node.id",
+    "process.roles",
+    "zookeeper.connect",
+];
 
 /// A setting that a file gives.
 #[derive(Clone)]
@@ -149,6 +158,8 @@ impl Merger {
                 let knows = |scope: &Scope| look_up(entry, *scope, client) != Lookup::Unknown;
                 match look_up(entry, scope, client) {
                     Lookup::Modelled(known) => self.take(entry, known.setting, &mut offer)?,
+                    Lookup::NotModelled
+                        if scope == Scope::Broker && LAYOUT.contains(&&*entry.key) => {}
                     Lookup::NotModelled => {
                         if !section.standing.is_printed() && self.not_modelled.len() < 200 {
                             self.not_modelled.insert(names::listed(&entry.key, scope, client));

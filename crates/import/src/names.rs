@@ -142,7 +142,10 @@ pub fn listed(name: &str, scope: Scope, client: Client) -> String {
     let family = beginnings.find(|start| {
         !is_any(start) && catalogue::look_up(start, scope, client) == Lookup::NotModelled
     });
-    format!("{}*", family.unwrap_or_default())
+    let family = family.unwrap_or_default();
+    let is_partly_modelled =
+        catalogue::entries(scope, client).any(|it| it.name.starts_with(family));
+    format!("{}{family}*", if is_partly_modelled { "other " } else { "" })
 }
 
 /// Advice on a key that `scope` does not know, and whether the key is safe to repeat. It may be

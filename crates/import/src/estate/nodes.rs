@@ -16,6 +16,8 @@ use crate::{Error, Place, choices};
 const CONTROLLERS_OWN: &[Setting] = &[
     Setting::AutoLeaderRebalanceEnable,
     Setting::BrokerSessionTimeoutMs,
+    Setting::ControllerQuorumElectionTimeoutMs,
+    Setting::ControllerQuorumFetchTimeoutMs,
     Setting::LeaderImbalanceCheckIntervalSeconds,
     Setting::UncleanLeaderElectionEnable,
     Setting::UncleanLeaderElectionIntervalMs,

@@ -94,7 +94,7 @@ impl Builder<'_> {
         };
         let at = stated.map_or_else(Place::of_choices, |it| it.2);
         let mut quorum = Quorum { size, combined: false, at };
-        quorum.combined = !zookeeper && self.is_combined(&quorum, seats, merged)?;
+        quorum.combined = !zookeeper && self.is_combined(sources, &quorum, seats, merged)?;
         let is_chosen = self.interview.is_answered(choices::COMBINED.0);
         seat_voters(&quorum, seats, is_chosen);
         Ok(Some(quorum))
@@ -102,6 +102,7 @@ impl Builder<'_> {
 
     fn is_combined(
         &mut self,
+        sources: Sources,
         Quorum { size, at, .. }: &Quorum,
         seats: &[Seat],
         merged: &mut Merged,
@@ -118,8 +119,8 @@ impl Builder<'_> {
                     "only {both} of the {size} are brokers, and a mixed quorum is simulated as separate controllers"
                 ),
             ),
-            (0, 0) => assumed("no", "no file says that a broker votes"),
-            (0, _) => ("no", Source::File(at.clone())),
+            (0, 1..) if sources.show_all_roles() => ("no", Source::File(at.clone())),
+            (0, _) => assumed("no", "no file says that a broker votes"),
             _ => ("yes", Source::File(at.clone())),
         };
         let options: &[&str] = if size <= brokers { &["yes", "no"] } else { &["no"] };

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::nodes::{Node, set};
-use crate::Place;
 use crate::facts::{ClusterFacts, Entry, Section, Stated};
 
 /// Twice as many as the most brokers that can be assumed.
@@ -50,12 +49,18 @@ impl<'a> Sources<'a> {
     /// The ids of KRaft's voters. Of lists that disagree, the shortest counts.
     pub fn voters(self) -> Option<Stated<BTreeSet<u32>>> {
         let ids = |entry: &Entry| {
-            let voters = entry.value.trim().trim_matches(['"', '\'', ',']).split(',');
+            let voters = entry.value.trim().trim_matches(['"', '\'', ',', '[', ']']).split(',');
             let ids = voters.map(|it| it.split_once('@')?.0.trim().parse().ok());
             Some(Stated { value: ids.collect::<Option<BTreeSet<_>>>()?, at: entry.at.clone() })
         };
         let written = self.all("controller.quorum.voters").filter_map(ids);
         self.facts.layout.voters.clone().or(written.min_by_key(|it| it.value.len()))
+    }
+
+    /// Whether a voter that no file shows as a broker is known not to be one.
+    pub fn show_all_roles(self) -> bool {
+        let ClusterFacts { pools, layout, .. } = self.facts;
+        !pools.is_empty() || !layout.listed.is_empty() || self.nodes.iter().any(|it| !it.is_broker)
     }
 
     /// Exactly `brokers` of them are brokers. They are in the order of their ids.
@@ -81,7 +86,7 @@ impl<'a> Sources<'a> {
             }
         }
         // Where fewer brokers are chosen than the files have, the voters stay.
-        seats.sort_by_key(|it| (!it.votes, it.id.is_none(), it.id));
+        seats.sort_by_key(|it| (!it.votes, it.group.is_none(), it.id.is_none(), it.id));
         let mut missing = brokers;
         for seat in seats.iter_mut().filter(|it| it.is_broker) {
             seat.is_broker = missing > 0;
@@ -100,31 +105,30 @@ impl<'a> Sources<'a> {
         let has_one_pool = groups.values().filter(|it| it.is_broker).count() == 1;
         let mut seats = Vec::new();
         for (name, group) in groups {
-            let shared = |key: &str| self.shared.iter().rev().find_map(|it| set(it, key));
+            // The settings that all nodes share are a group's own only if it is the whole cluster.
+            let shared = self.shared.iter().rev().filter(|it| !it.standing.is_printed());
             let get = |key: &str| match by_name.get(name.as_str()) {
                 Some(node) => node.get(key),
-                None => shared(key).filter(|it| name.is_empty() && !self.is_printed(&it.at)),
+                None if name.is_empty() => shared.clone().find_map(|it| set(it, key)),
+                None => None,
             };
+            let (own_id, rack) = (id(get), group.rack.clone().or(get("broker.rack").map(stated)));
             let grows = has_one_pool && group.is_broker && group.pod.is_some();
             let size = if grows { Some(brokers) } else { group.size };
             let seat = |rank: u32| Seat {
                 id: (group.ids.get(rank as usize).copied())
                     .or(group.first_id.and_then(|it| it.checked_add(rank)))
-                    .or(id(get).filter(|_| size == Some(1))),
+                    .or(own_id.filter(|_| size == Some(1))),
                 id_is_guessed: false,
                 is_broker: group.is_broker,
                 votes: group.votes && group.size.is_none_or(|size| rank < size),
-                rack: group.rack.clone().or(get("broker.rack").map(stated)),
+                rack: rack.clone(),
                 group: Some((name.clone(), rank)),
             };
             let room = MOST - seats.len();
             seats.extend((0..size.unwrap_or(1)).take(room).map(seat));
         }
         seats
-    }
-
-    fn is_printed(self, at: &Place) -> bool {
-        self.shared.iter().any(|it| it.standing.is_printed() && it.at.file == at.file)
     }
 
     /// Adds the nodes that have a file of their own, unless a group already counts them.

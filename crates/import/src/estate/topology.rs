@@ -1,6 +1,6 @@
 //! The brokers as a scenario numbers them, with their racks, their quorum and their disks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::{BrokerId, limits, scenario};
 
@@ -22,6 +22,8 @@ pub struct Topology {
     pub quorum: Option<Quorum>,
     controller_racks: Vec<String>,
     ephemeral: bool,
+    /// How many brokers each rack has.
+    sizes: Vec<usize>,
     /// Each broker's place in the list, by the user's id.
     places: BTreeMap<u32, usize>,
 }
@@ -73,14 +75,21 @@ impl Builder<'_> {
         let mut ranked = Vec::new();
         for broker in seats {
             let rank = ranks.entry(broker.kind().0.map(String::from)).or_default();
-            *rank += usize::from(is_large);
-            ranked.push((*rank, broker));
+            *rank += 1;
+            ranked.push((if is_large { *rank } else { 0 }, broker));
         }
         ranked.sort_by_key(|(rank, broker)| (!broker.votes, *rank));
         let brokers: Vec<Broker> = ranked.into_iter().map(|it| it.1).collect();
         let places = brokers.iter().enumerate().filter_map(|(place, it)| Some((it.id?, place)));
         let (places, controller_racks) = (places.collect(), racks.controllers);
-        Ok(Topology { brokers, quorum, controller_racks, ephemeral, places })
+        Ok(Topology {
+            brokers,
+            quorum,
+            controller_racks,
+            ephemeral,
+            sizes: ranks.into_values().collect(),
+            places,
+        })
     }
 
     fn is_ephemeral(&mut self, layout: &Layout) -> Result<bool, Error> {
@@ -148,29 +157,20 @@ impl Topology {
     pub fn numbers(&self, ids: &[u32]) -> Option<Vec<BrokerId>> {
         let mut places: Vec<usize> =
             ids.iter().map(|id| self.places.get(id).copied()).collect::<Option<_>>()?;
-        for index in 0..places.len() {
-            if places[..index].contains(&places[index]) {
-                return None;
-            } else if places[index] >= MOST_BROKERS {
-                let kind = self.brokers[places[index]].kind();
-                let is_free = |it: &usize| self.brokers[*it].kind() == kind && !places.contains(it);
-                places[index] = (0..MOST_BROKERS).find(is_free)?;
-            }
+        let mut used = BTreeSet::new();
+        places.iter().all(|it| used.insert(*it)).then_some(())?;
+        for place in places.iter_mut().filter(|it| **it >= MOST_BROKERS) {
+            let kind = self.brokers[*place].kind();
+            *place = (0..MOST_BROKERS)
+                .find(|it| self.brokers[*it].kind() == kind && used.insert(*it))?;
         }
         Some(places.into_iter().map(|place| BrokerId(place as u16 + 1)).collect())
     }
 
-    /// How many brokers each rack has.
-    fn sizes(&self) -> BTreeMap<Option<&str>, usize> {
-        let mut sizes = BTreeMap::new();
-        self.brokers.iter().for_each(|it| *sizes.entry(it.kind().0).or_default() += 1);
-        sizes
-    }
-
     /// The most of `width` replicas that Kafka's own placement puts in one rack.
     pub fn fair_share(&self, width: usize) -> usize {
-        let sizes = self.sizes();
-        let room = |share: usize| sizes.values().map(|it| share.min(*it)).sum::<usize>();
+        let room =
+            |share: usize| self.sizes.iter().take(width).map(|it| share.min(*it)).sum::<usize>();
         (1..width.min(MOST_BROKERS)).find(|share| room(*share) >= width).unwrap_or(width)
     }
 

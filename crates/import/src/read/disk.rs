@@ -54,6 +54,12 @@ impl Reader<'_> {
         let is_elsewhere = stated.is_none() && !container.image().is_known();
         let storage = |holder: &Option<&Disk>| {
             let value = match (holder, &container.pod) {
+                // The image may use another of its folders.
+                (Some(Disk { fleeting: None, .. }), _)
+                    if stated.is_none() && folders.contains(',') =>
+                {
+                    return None;
+                }
                 (Some(Disk { fleeting: None, .. }), _) => Storage::Persistent,
                 (Some(_), _) => Storage::Ephemeral,
                 (None, None) => Storage::Container,

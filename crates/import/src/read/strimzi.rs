@@ -15,6 +15,12 @@ use crate::{CaveatKind, names, placeholder};
 /// The operator drops keys that start so, of those that matter to us.
 const FORBIDDEN: &[&str] =
     &["broker.", "controller.", "node.id", "process.roles", "zookeeper.connect"];
+const ALLOWED: &[&str] = &[
+    "controller.quorum.election.backoff.max.ms",
+    "controller.quorum.election.timeout.ms",
+    "controller.quorum.fetch.timeout.ms",
+    "zookeeper.connection.timeout.ms",
+];
 /// Operators allow these since mid-2025, when Kafka 4.0 was the newest release.
 const ALLOWED_SINCE_4: &[&str] = &["broker.heartbeat.interval.ms", "broker.session.timeout.ms"];
 
@@ -95,7 +101,7 @@ impl Reader<'_> {
         let is_recent = release.major >= 4 && zookeeper.is_none();
         let is_forbidden = |entry: &mut Entry| {
             FORBIDDEN.iter().any(|start| entry.key.starts_with(start))
-                && entry.key != "zookeeper.connection.timeout.ms"
+                && !ALLOWED.contains(&entry.key.as_str())
                 && !(is_recent && ALLOWED_SINCE_4.contains(&entry.key.as_str()))
         };
         for entry in entries.extract_if(.., is_forbidden).filter(|it| names::is_any(&it.key)) {
@@ -136,6 +142,12 @@ impl Reader<'_> {
         let name = resource.text_at(&["metadata", "name"]).unwrap_or_default();
         let has = |role| spec.items_at(&["roles"]).iter().any(|it| it.text() == Some(role));
         let (is_broker, votes) = (has("broker"), has("controller"));
+        let is_known = |role: &&Node| matches!(role.text(), Some("broker" | "controller"));
+        let odd = spec.items_at(&["roles"]).iter().find(|it| !is_known(it));
+        if let Some(node) = odd.or(spec.get("roles").filter(|_| !is_broker && !votes)) {
+            let message = "This pool's roles cannot be read, so its nodes may be missing from the cluster. Write a list of broker, controller or both.";
+            self.facts.doubt_cluster(CaveatKind::Brokers, &node.place(part), "roles", message);
+        }
         if is_broker {
             let replicas = self.pool(part, Some(spec), "replicas");
             self.facts.cluster.pools.extend(replicas.map(|it| (format!("pool {name}"), it)));

@@ -1,6 +1,6 @@
 //! Who votes: the controllers or ZooKeeper's servers, and whether they are brokers too.
 
-use highwater_import::CaveatKind::Outage;
+use highwater_import::CaveatKind::{Brokers, Outage};
 use highwater_scenario::{BrokerId, Owner};
 
 use crate::clusters::{assert_doubts, estate, one, simulated};
@@ -152,4 +152,37 @@ fn a_fix_that_adds_brokers_to_a_small_quorum_adds_voters() {
     let patch = before.patch(&inputs, &choices, &[change]);
     assert!(patch.steps.iter().any(|it| it.starts_with("Run 3 controllers")), "{:?}", patch.steps);
     assert_eq!(quorum(&import(&patch.inputs, &patch.choices).unwrap()), (3, Some(3), true));
+}
+
+#[test]
+fn what_gives_the_quorum_is_not_called_unmodelled() {
+    assert!(one(&compose("1@n1:9093", &[(1, BOTH)])).not_modelled.is_empty());
+    let cleaner = one("broker.id=1\nlog.cleaner.threads=2\nlog.cleaner.backoff.ms=5");
+    assert_eq!(Vec::from_iter(cleaner.not_modelled), ["other log.cleaner.*"]);
+    let strimzi = "apiVersion: kafka.strimzi.io/v1\nkind: Kafka\nspec:\n  kafka:\n    config: {controller.quorum.fetch.timeout.ms: 9000}";
+    let config = simulated(&one(strimzi)).cluster.config;
+    assert_eq!(config.get("controller.quorum.fetch.timeout.ms").unwrap(), "9000");
+}
+
+#[test]
+fn voters_that_may_be_brokers_are_only_assumed_not_to_be() {
+    let import = paste("process.roles=broker\nnode.id=2\ncontroller.quorum.voters=1@a:1");
+    assert!(import.toml.contains("combined=no (assumed: no file says"), "{}", import.toml);
+}
+
+#[test]
+fn a_brokers_log_gives_its_quorum() {
+    let log = "INFO KafkaConfig values: \n\tbroker.rack = null\n\tcontroller.quorum.voters = [1@a:9093, 2@b:9093]\n\tnode.id = 1\n\tprocess.roles = [broker, controller]\n";
+    assert_eq!(quorum(&one(log)), (3, Some(2), true));
+}
+
+#[test]
+fn a_pool_with_unreadable_roles_is_not_dropped_in_silence() {
+    for roles in ["[Controller]", "[broker, '{{ role }}']", "controller"] {
+        let text = format!(
+            "apiVersion: kafka.strimzi.io/v1\nkind: KafkaNodePool\nspec: {{replicas: 3, roles: {roles}}}"
+        );
+        let files = [("pool.yaml", text.as_str()), ("server.properties", "num.partitions=3")];
+        assert_doubts(&estate(&files, &[]), &[(Brokers, 3, "roles cannot be read")]);
+    }
 }

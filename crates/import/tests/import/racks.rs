@@ -207,3 +207,26 @@ fn a_list_of_endpoints() {
     assert_eq!(racks(&one(table))[0], "r1 r2");
     assert_eq!(racks(&one(&table.replace("r1", "null").replace("r2", "")))[0], "");
 }
+
+#[test]
+fn running_brokers_report_their_racks() {
+    let all = |(id, rack)| {
+        format!(
+            "All configs for broker {id} are:\n  broker.id={id} sensitive=false synonyms={{}}\n  broker.rack={rack} sensitive=false synonyms={{}}\n"
+        )
+    };
+    assert_eq!(racks(&one(&[(5, "b"), (4, "a"), (6, "b")].map(all).concat()))[0], "a b b");
+}
+
+#[test]
+fn cloudformation_and_confluent_cloud_give_their_zones() {
+    let stack = "Resources:\n  Bus:\n    Type: AWS::MSK::Cluster\n    Properties:\n      KafkaVersion: 3.6.0\n      NumberOfBrokerNodes: 6\n      BrokerNodeGroupInfo:\n        ClientSubnets: [a, b, c]\n---\nkind: KafkaTopic\nspec: {replicas: 3}";
+    assert_eq!(racks(&one(stack))[0], THREE);
+    let cloud = |zones| {
+        one(&format!(
+            "resource \"confluent_kafka_cluster\" \"c\" {{\n  availability = \"{zones}\"\n}}"
+        ))
+    };
+    assert_eq!(racks(&cloud("MULTI_ZONE"))[0], THREE);
+    assert_eq!(racks(&cloud("SINGLE_ZONE"))[0], "zone-1 zone-1 zone-1");
+}
