@@ -6,7 +6,7 @@ use highwater_audit::expect;
 use highwater_explain::{list, plural};
 use highwater_replay::Run;
 use highwater_scenario::teaching::Challenge;
-use highwater_scenario::{Action, Error, Event, Instant, Owner, Plan, Scenario, Target};
+use highwater_scenario::{Action, Error, Event, Instant, Outage, Owner, Plan, Roll, Scenario};
 
 use crate::MAX_EVENTS;
 use crate::goal::shortfall;
@@ -69,34 +69,41 @@ fn play(challenge: &Challenge, attempt: &Scenario) -> Result<Standing, String> {
     })
 }
 
-/// A fault is a move for each broker or client that it strikes, and its recovery is free.
+/// A fault is a move for each process that it strikes, and its recovery is free.
 fn faults_added(
     start: &Scenario,
     challenge: &Challenge,
     attempt: &Scenario,
 ) -> Result<usize, String> {
-    let mut added: Vec<&Event> = attempt.events.iter().collect();
+    let plan = attempt.plan().map_err(|error| error.to_string())?;
+    let struck =
+        |place| plan.events.iter().find(|it| it.source == place).map(|it| it.targets.len());
+    let allows = |action: &Action| challenge.faults.iter().any(|name| name == action.name());
+    let mut added: Vec<(u32, &Event)> = (0..).zip(&attempt.events).collect();
     for given in &start.events {
-        let place = added.iter().position(|event| *event == given);
+        let place = added.iter().position(|(_, event)| *event == given);
         added.remove(place.ok_or("The challenge's own faults must stay as they are.")?);
     }
-    let cost = |event: &&Event| match (&event.action, &event.target) {
+    let cost = |&(place, event): &(u32, &Event)| match &event.action {
         _ if challenge.faults.is_empty() => Err("This challenge allows no events.".to_owned()),
-        (Action::Start | Action::Resume | Action::Heal, _) => Ok(0),
+        Action::Start | Action::Resume | Action::Heal => Ok(0),
         _ if event.at >= Instant::ZERO + start.duration => {
             Err("A move must come before the end of the run. Drag it earlier, or start again."
                 .into())
         }
-        (action, _) if !challenge.faults.iter().any(|name| name == action.name()) => {
-            Err(match action {
-                Action::Send { .. } => "This challenge allows no extra records.".to_owned(),
-                _ => format!("The only faults allowed are {}.", names(&challenge.faults)),
-            })
+        action if !allows(action) => Err(match action {
+            Action::Send { .. } => "This challenge allows no extra records.".to_owned(),
+            _ => format!("The only faults allowed are {}.", names(&challenge.faults)),
+        }),
+        Action::Roll(Roll { wipe: Some(true), .. })
+            if !start.cluster.ephemeral && !allows(&Action::Down(Outage::Wipe)) =>
+        {
+            Err("This challenge allows no `wipe`, so a roll must keep the disks.".to_owned())
         }
-        (_, Some(Target::Rack(rack))) => {
-            Ok(start.cluster.racks.iter().filter(|it| *it == rack).count())
+        Action::Roll(Roll { wipe: Some(false), .. }) if start.cluster.ephemeral => {
+            Err("This cluster's storage is ephemeral, so a roll cannot keep the disks.".to_owned())
         }
-        _ => Ok(1),
+        _ => Ok(struck(place).unwrap_or(0).max(1)),
     };
     added.iter().map(cost).sum()
 }

@@ -1,17 +1,25 @@
 //! The things in a run that a step of narration can wait for.
 
 use highwater_explain::node_name;
-use highwater_history::{Abandonment, Fact, Move, Offset, RecordId, Source};
-use highwater_scenario::{Action, Error, Instant, Node, Partition, Plan};
+use highwater_history::{Abandonment, Exit, Fact, Move, Offset, RecordId, Source};
+use highwater_scenario::{Action, Error, Instant, Node, Partition, Plan, plan};
 
 /// The first word of a step's `when`. `docs/lessons.md` describes each.
-const WORDS: [&str; 27] = [
+const WORDS: [&str; 36] = [
     "start",
     "then",
     "end",
     "event",
     "undo",
     "fenced",
+    "rolling",
+    "rolled",
+    "controller",
+    "no_controller",
+    "moving",
+    "moved",
+    "filled",
+    "halted",
     "elected",
     "offline",
     "isr",
@@ -19,6 +27,7 @@ const WORDS: [&str; 27] = [
     "readable",
     "truncated",
     "deleted",
+    "compacted",
     "deduplicated",
     "sent",
     "acked",
@@ -75,11 +84,24 @@ impl<'a> Cue<'a> {
         let shown = |partition: &Partition| !plan.topic(partition.topic).kind.is_internal();
         let broker = |id| Sighting::of(Node::Broker(id));
         Some(match (self.word, fact) {
-            ("event", Fact::EventFired { event, undo: false, nodes })
-            | ("undo", Fact::EventFired { event, undo: true, nodes }) => {
+            ("event" | "undo", Fact::EventFired { event, undo, nodes })
+                if (*undo || ends_a_set(plan, *event, at)) == (self.word == "undo") =>
+            {
                 Sighting { who: nodes.first().copied(), ..Sighting::default() }.with(&(event + 1))
             }
-            ("fenced", Fact::Fenced { broker: id }) => broker(*id),
+            ("fenced", Fact::Fenced { broker: id })
+            | ("rolling", Fact::RollStep { broker: Some(id), .. })
+            | ("filled", Fact::DiskFilled { broker: id }) => broker(*id),
+            ("controller", Fact::ControllerChanged { active: Some(node) })
+            | ("halted", Fact::Exiting { node, why: Exit::DiskFull }) => Sighting::of(*node),
+            ("rolled", Fact::RollStep { broker: None, .. })
+            | ("no_controller", Fact::ControllerChanged { active: None }) => Sighting::default(),
+            ("moving" | "moved", Fact::ReplicasChanged { partition, state })
+                if shown(partition) =>
+            {
+                let has_ended = state.adding.is_empty() && state.removing.is_empty();
+                (has_ended == (self.word == "moved")).then(Sighting::default)?
+            }
             (_, Fact::PartitionChanged { partition, state, election })
                 if shown(partition) && at > Instant::ZERO =>
             {
@@ -102,6 +124,7 @@ impl<'a> Cue<'a> {
             }
             ("appended", Fact::Appended { broker: id, partition, offset: to, .. })
             | ("truncated", Fact::Truncated { broker: id, partition, to, .. })
+            | ("compacted", Fact::Compacted { broker: id, partition, offset: to })
             | ("deleted", Fact::LogStartMoved { broker: id, partition, to })
                 if shown(partition) =>
             {
@@ -145,6 +168,12 @@ impl<'a> Cue<'a> {
             _ => return None,
         })
     }
+}
+
+/// The end of a `set` with `for` is planned as a second `set`.
+fn ends_a_set(plan: &Plan, event: u32, at: Instant) -> bool {
+    let first = plan.events.iter().find(|it| it.source == event);
+    first.is_some_and(|it| matches!(it.action, plan::Action::Set(_)) && it.at < at)
 }
 
 impl Sighting {

@@ -40,8 +40,11 @@ pub(crate) fn of(step: &Step, cue: &Cue, seen: &Sighting, run: &Run) -> Result<V
     let mut shown = run.clone();
     shown.advance(run.now(), &mut { MAX_EVENTS });
     let snapshot = shown.world().snapshot();
-    let leaders = snapshot.partitions.iter().map(|it| (it.partition, it.state.leader));
-    let known = names(run.plan(), seen.who, leaders);
+    let partitions = snapshot.partitions.iter().map(|it| {
+        (it.partition, it.state.leader, it.replicas.iter().map(|it| it.broker).collect())
+    });
+    let active = snapshot.quorum.as_ref().map_or(Some(Node::Controller), |it| it.active);
+    let known = names(run.plan(), seen.who, active, partitions);
     for name in &step.show {
         let found = known.iter().find(|(known, _)| known == name).ok_or_else(|| {
             let cause = format!("there is no `{}` to show at this step", one_line(name));
@@ -55,9 +58,10 @@ pub(crate) fn of(step: &Step, cue: &Cue, seen: &Sighting, run: &Run) -> Result<V
 /// The names in `show` that mean nothing at any moment of the run.
 pub(crate) fn unknown(step: &Step, plan: &Plan) -> Vec<Error> {
     let partitions = (0..).map(TopicId).zip(&plan.topics).flat_map(|(topic, spec)| {
-        (0..spec.assignment.len() as u16).map(move |index| (Partition { topic, index }, None))
+        (0..spec.assignment.len() as u16)
+            .map(move |index| (Partition { topic, index }, None, vec![]))
     });
-    let known = names(plan, Some(Node::Controller), partitions);
+    let known = names(plan, Some(Node::Controller), None, partitions);
     let known: Vec<&str> = known.iter().map(|(name, _)| name.as_str()).collect();
     let unknown = step.show.iter().filter(|name| !known.contains(&name.as_str()));
     unknown.map(|name| Error::unknown("thing to show", name, &known)).collect()
@@ -67,19 +71,25 @@ fn mark(name: &str) -> Option<Focus> {
     MARKS.into_iter().find(|mark| *mark == name).map(Focus::Mark)
 }
 
-/// Everything that `show` can name, given the partitions that exist and their leaders.
+/// Everything that `show` can name, given the partitions that exist, their leaders and their replicas.
 fn names(
     plan: &Plan,
     who: Option<Node>,
-    partitions: impl Iterator<Item = (Partition, Option<BrokerId>)>,
+    active: Option<Node>,
+    partitions: impl Iterator<Item = (Partition, Option<BrokerId>, Vec<BrokerId>)>,
 ) -> Vec<(String, Vec<Focus>)> {
     let broker = |id| Focus::Node(Node::Broker(id));
     let mut known: Vec<_> = MARKS.map(|name| (name.to_owned(), vec![Focus::Mark(name)])).into();
     known.extend(who.map(|who| ("who".to_owned(), vec![Focus::Node(who)])));
-    known.extend(plan.nodes().map(|it| (plan.target_of(it).to_string(), vec![Focus::Node(it)])));
-    for (partition, leader) in partitions {
+    let voters = plan.voters.iter().copied().map(Focus::Node);
+    known.push(("controller".to_owned(), voters.clone().collect()));
+    known.extend((1..).zip(voters).map(|(id, it)| (format!("controller:{id}"), vec![it])));
+    known.push(("active_controller".to_owned(), active.map(Focus::Node).into_iter().collect()));
+    let others = plan.nodes().filter(|it| !matches!(it, Node::Controller | Node::Voter(_)));
+    known.extend(others.map(|it| (plan.target_of(it).to_string(), vec![Focus::Node(it)])));
+    for (partition, leader, replicas) in partitions {
         let name = plan.partition_name(partition);
-        let followers = plan.replicas(partition).iter().copied().filter(|id| Some(*id) != leader);
+        let followers = replicas.into_iter().filter(|id| Some(*id) != leader);
         let leaders = || leader.map(broker).into_iter().collect();
         known.push((format!("partition:{name}"), vec![Focus::Partition(partition)]));
         known.push((format!("leader:{name}"), leaders()));

@@ -34,6 +34,7 @@ pub(crate) fn shortfall(Mismatch { expectation, found }: &Mismatch) -> String {
 
 fn subject(path: &[&str]) -> String {
     match *path {
+        ["groups", group, "unavailable_us"] => format!("time that group {group} could not read"),
         ["groups", group, ref rest @ ..] => format!("{} in group {group}", subject(rest)),
         ["partitions", name, "log_end", id] => format!("end of Broker {id}'s log of {name}"),
         ["partitions", name, field] => format!("{} of {name}", subject(&[field])),
@@ -41,12 +42,16 @@ fn subject(path: &[&str]) -> String {
         ["errors", name] => format!("number of `{name}` errors"),
         ["causes" | "behind", name] => format!("number of records whose cause is `{name}`"),
         ["price", field] => subject(&[field]),
+        ["unfinished"] => "number of unfinished rolls and moves".to_owned(),
+        ["replicas"] => "set of replicas".to_owned(),
+        ["adding"] => "set of joining replicas".to_owned(),
+        ["removing"] => "set of leaving replicas".to_owned(),
         ["isr" | "elr"] => path[0].to_uppercase(),
         ["ack_median_us"] => "median wait for an acknowledgement".to_owned(),
         ["ack_p99_us"] => "99th percentile wait for an acknowledgement".to_owned(),
         ["ack_max_us"] => "longest wait for an acknowledgement".to_owned(),
         ["unavailable_us"] => "time without writes".to_owned(),
-        ["rebalances" | "failed_writes" | "events"] => {
+        ["rebalances" | "failed_writes" | "events" | "stale_keys"] => {
             format!("number of {}", path[0].replace('_', " "))
         }
         _ => match Count::from_field(&path.join(".")) {

@@ -69,7 +69,7 @@ pub(crate) fn narrate(
             let (at, report) = (place.run.now(), &place.run.report());
             let since = at - lines.last().map_or(Instant::ZERO, |line| line.at);
             let moment =
-                Moment { scenario, written, plan, report, sighting: &sighting, since, words };
+                Moment { scenario, written, plan, report, sighting: &sighting, at, since, words };
             let text = moment.fill(&step.say).map_err(|error| error.under("say"))?;
             Ok(Line { step: index, at, text, focus: focus::of(step, &cue, &sighting, &place.run)? })
         });

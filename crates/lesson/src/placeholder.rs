@@ -2,19 +2,30 @@
 
 use highwater_audit::tree::Value;
 use highwater_audit::{Count, Report, expect};
-use highwater_explain::{node_name, number, span};
+use highwater_explain::{moment, node_name, number, span};
 use highwater_history::Offset;
 use highwater_scenario::catalogue::{Entry, Kind};
 use highwater_scenario::scenario::{Expectation, Expected};
 use highwater_scenario::text::one_line;
-use highwater_scenario::{Effective, Error, Node, Owner, Plan, Scenario, Span, closest};
+use highwater_scenario::{Effective, Error, Instant, Node, Owner, Plan, Scenario, Span, closest};
 
 use crate::cue::Sighting;
 
 /// The English that a placeholder can give, which `[lesson.words]` may replace. The last two are
 /// the marks in `1,000` and `1.5`.
-pub const WORDS: [&str; 10] =
-    ["Broker", "the controller", "ms", "s", "min", "h", "days", "unlimited", ",", "."];
+pub const WORDS: [&str; 11] = [
+    "Broker",
+    "Controller",
+    "the controller",
+    "ms",
+    "s",
+    "min",
+    "h",
+    "days",
+    "unlimited",
+    ",",
+    ".",
+];
 
 pub(crate) struct Moment<'a> {
     pub scenario: &'a Scenario,
@@ -23,6 +34,7 @@ pub(crate) struct Moment<'a> {
     pub plan: &'a Plan,
     pub report: &'a Report,
     pub sighting: &'a Sighting,
+    pub at: Instant,
     /// The time since the step before.
     pub since: Span,
     pub words: &'a [(String, String)],
@@ -49,6 +61,7 @@ pub(crate) fn unknown(text: &str, scenario: &Scenario, plan: &Plan) -> Vec<Error
         plan,
         report,
         sighting,
+        at: Instant::ZERO,
         since: Span::ZERO,
         words: &[],
     };
@@ -64,8 +77,9 @@ pub(crate) fn unknown(text: &str, scenario: &Scenario, plan: &Plan) -> Vec<Error
         }
         let settings = settings(scenario).map(|it| it.entry.name);
         let mut known = Vec::from_iter(Count::ALL.map(Count::field).into_iter().chain(settings));
-        known.extend(["who", "offset", "since"]);
+        known.extend(["who", "offset", "since", "time", "rate", "processing", "timestamp_age"]);
         let remedy = match closest(name, &known) {
+            Some(near) if near == name => "The scenario has no client that has it.".to_owned(),
             Some(near) => format!("Did you mean `{near}`?"),
             None if field.path == format!("expect.{name}") => "Name a single number.".to_owned(),
             None if field.path != "expect" => field.remedy,
@@ -123,6 +137,10 @@ impl Moment<'_> {
         let english = match name {
             "who" => return self.sighting.who.map(|who| self.node(who)),
             "since" => span(self.since),
+            "time" => moment(self.plan, self.at),
+            "rate" => self.plan.producers.first()?.rate_at(self.at).to_string(),
+            "timestamp_age" => span(self.plan.producers.first()?.timestamp_age),
+            "processing" => span(self.plan.consumers.first()?.processing_at(self.at)),
             "offset" => number(self.sighting.offset?.0),
             _ if name.ends_with("_us") => span(Span(self.count(name)?)),
             _ => self.count(name).map(number).or_else(|| self.setting(name))?,

@@ -72,16 +72,22 @@ pub struct Fix {
 /// One field or Kafka setting given another value, as in `"producer:checkout".acks = "all"`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
-    /// `scenario`, `cluster`, `topic:NAME`, `producer:NAME` or `consumer:NAME`.
+    /// `scenario`, `cluster`, `topic:NAME`, `producer:NAME`, `consumer:NAME` or `event:N`.
     pub owner: String,
     /// One of the owner's fields, or else a setting in its `config`.
     pub key: String,
-    /// A list is joined with commas. [`Change::UNSET`] removes the key.
+    /// A list is joined with commas, and an assignment is as in a file. [`Change::UNSET`] removes
+    /// the key.
     pub value: String,
 }
 
 impl Change {
     pub const UNSET: &str = "default";
+
+    /// It changes how a roll or a reassignment is done, and not the system.
+    pub fn is_to_event(&self) -> bool {
+        self.owner.starts_with("event:")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

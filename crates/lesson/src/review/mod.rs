@@ -106,7 +106,9 @@ impl Findings {
 /// An error's path is the change's owner, or else a place in the changed scenario.
 fn is_to_blame(start: &Scenario, change: &Change, error: &Error) -> bool {
     let owner = start.owner_of(change.owner.parse().ok().as_ref());
-    let path = owner.map(|owner| owner.path()).unwrap_or_default();
+    let event = change.owner.strip_prefix("event:").and_then(|it| it.parse::<usize>().ok());
+    let event = event.and_then(|number| Some(format!("events[{}].", number.checked_sub(1)?)));
+    let path = owner.map(|owner| owner.path()).or(event).unwrap_or_default();
     let table = if change.owner == "scenario" { "" } else { path.trim_end_matches("config") };
     let key = error.path.strip_prefix(table).map(|key| key.trim_start_matches("config."));
     error.path == change.owner || key == Some(&change.key)

@@ -58,9 +58,8 @@ fn cue(when: &str, scenario: &Scenario, plan: &Plan) -> Result<(), Error> {
         false => Err(Error::unknown(what, &detail, known)),
     };
     match word {
-        "start" | "then" | "end" | "offline" | "aborted" => {
-            Err(never(format!("Write `{word}` alone.")))
-        }
+        "start" | "then" | "end" | "offline" | "aborted" | "rolled" | "no_controller"
+        | "moving" | "moved" => Err(never(format!("Write `{word}` alone."))),
         "event" | "undo" => match number.and_then(|it| scenario.events.get(it.checked_sub(1)?)) {
             None => {
                 let events = plural(scenario.events.len() as u64, "event");
@@ -89,8 +88,9 @@ fn cue(when: &str, scenario: &Scenario, plan: &Plan) -> Result<(), Error> {
 /// A number that does not come from the run is wrong as soon as the reader moves a control.
 fn typed_number(say: &str, lesson: &Lesson) -> Option<Error> {
     let prose: String = outside_code(say).split(['{', '}']).step_by(2).collect();
-    let own = lesson.words.iter().filter(|(word, _)| word == "Broker").map(|it| it.1.as_str());
-    let numbered: Vec<&str> = own.chain(["Broker", "Kafka"]).collect();
+    let own = lesson.words.iter().filter(|(word, _)| word == "Broker" || word == "Controller");
+    let own = own.map(|it| it.1.as_str());
+    let numbered: Vec<&str> = own.chain(["Broker", "Controller", "Kafka"]).collect();
     let words: Vec<&str> = [""].into_iter().chain(prose.split_whitespace()).collect();
     let is_typed = |pair: &&[&str]| {
         pair[1].contains(|c: char| c.is_ascii_digit()) && !numbered.contains(&pair[0])

@@ -6,9 +6,11 @@ use crate::error::Place;
 use crate::teaching::Change;
 use crate::{Error, Scenario, catalogue, words};
 
-const OWNERS: [&str; 5] = ["scenario", "cluster", "topic", "producer", "consumer"];
-const FIELDS: [&str; 5] =
-    [read::SCENARIO, read::CLUSTER, read::TOPIC, read::PRODUCER, read::CONSUMER];
+const OWNERS: [&str; 6] = ["scenario", "cluster", "topic", "producer", "consumer", "event"];
+const FIELDS: [&str; 6] =
+    [read::SCENARIO, read::CLUSTER, read::TOPIC, read::PRODUCER, read::CONSUMER, OPERATION];
+/// How an operation is done may change. What strikes, and when, may not: a fix has to face it.
+const OPERATION: &str = "wait gap down wipe assignment";
 
 impl Scenario {
     /// A checked copy with the changes made.
@@ -38,6 +40,10 @@ fn apply(root: &mut Item, Change { owner, key, value }: &Change) -> Result<(), E
     let mut table = match OWNERS[kind] {
         "scenario" => root,
         "cluster" => child(root, "cluster")?,
+        "event" => {
+            words::choose("field", key, &Vec::from_iter(OPERATION.split(' ')))?;
+            numbered(child(root, "events")?, name)?
+        }
         list => named(child(root, &format!("{list}s"))?, list, name)?,
     };
     if !FIELDS[kind].split(' ').any(|field| field == key) {
@@ -46,10 +52,30 @@ fn apply(root: &mut Item, Change { owner, key, value }: &Change) -> Result<(), E
     let text = |text: &str| Item { line: 1, value: Value::Text(text.to_owned()) };
     child(table, key)?.value = match key.as_str() {
         _ if value == Change::UNSET => Value::Null,
-        "racks" | "topics" => Value::List(value.split(',').map(text).collect()),
+        "racks" | "controller_racks" | "topics" => {
+            Value::List(value.split(',').map(text).collect())
+        }
+        "assignment" => assignment(value)?,
         _ => text(value).value,
     };
     Ok(())
+}
+
+fn assignment(text: &str) -> Result<Value, Error> {
+    let cause = "this is not an assignment";
+    let refusal = |_| Error::new(cause, "List each partition's replicas, as in [[2, 3, 4]].");
+    let mut root = tree::from_toml(&format!("it = {text}")).map_err(refusal).under("assignment")?;
+    Ok(child(&mut root, "it")?.value.clone())
+}
+
+fn numbered<'a>(events: &'a mut Item, number: &str) -> Result<&'a mut Item, Error> {
+    let events = match &mut events.value {
+        Value::List(items) => &mut items[..],
+        _ => &mut [],
+    };
+    let remedy = format!("Give an event's number, from 1. The scenario has {}.", events.len());
+    let event = number.parse::<usize>().ok().and_then(|it| events.get_mut(it.checked_sub(1)?));
+    event.ok_or_else(|| Error::new("there is no such event", remedy))
 }
 
 /// Adds an empty table under the key if there is nothing.

@@ -2,7 +2,7 @@
 
 use super::fields::{self, Fields, parsed, small, string};
 use super::read::{event, expectations};
-use super::tree::Item;
+use super::tree::{Item, Value};
 use super::write::{Writer, bare};
 use crate::error::{Place, refuse};
 use crate::teaching::{Challenge, Change, Fix, Guess, Lesson, Narration, Solution, Step};
@@ -67,10 +67,24 @@ fn fix(item: &Item) -> Result<Fix, Error> {
 fn changes(item: &Item) -> Result<Vec<Change>, Error> {
     let mut all = Vec::new();
     for (owner, item) in fields::table(item)? {
-        let pairs = fields::config(item).under(owner)?.0.into_iter();
+        let mut item = item.clone();
+        spell_assignment(&mut item).under(owner)?;
+        let pairs = fields::config(&item).under(owner)?.0.into_iter();
         all.extend(pairs.map(|(key, value)| Change::read(owner, key, &value)));
     }
     Ok(all)
+}
+
+/// A change's value is text, and an assignment is the one list of lists.
+fn spell_assignment(owner: &mut Item) -> Result<(), Error> {
+    let Value::Table(entries) = &mut owner.value else { return Ok(()) };
+    for (key, item) in entries {
+        if key == "assignment" && matches!(item.value, Value::List(_)) {
+            let ids = fields::list(item, |item| fields::list(item, small)).under(key)?;
+            item.value = Value::Text(format!("{ids:?}"));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn challenge(item: &Item, start: Option<Clock>) -> Result<Challenge, Error> {

@@ -5,11 +5,13 @@ use toml::de::{DeTable, DeValue};
 
 use crate::{Error, limits};
 
+#[derive(Clone)]
 pub(super) struct Item {
     pub line: u32,
     pub value: Value,
 }
 
+#[derive(Clone)]
 pub(super) enum Value {
     /// Numbers and booleans too, so that quoting them changes nothing.
     Text(String),

@@ -11,7 +11,7 @@ use super::differences::differences;
 use super::document::{Document, Setup};
 use super::edit::{Edit, Reach};
 use super::knob::{Knob, knobs};
-use super::reading::{Reading, with_faults};
+use super::reading::{Reading, carried, with_faults};
 use super::side_bar;
 use super::ui::Chosen;
 use super::venue::Excerpt;
@@ -59,7 +59,9 @@ impl Work {
         };
         let broken = published.without_teaching();
         let fixed = broken.changed(&fix.changes).map_err(|error| error.under("lesson.fix.set"))?;
-        let [broken, fixed] = [broken, fixed].map(|it| with_faults(it, &self.scenario, published));
+        let mut run = (*self.scenario).clone();
+        run.events = carried(&run.events, &fixed, &broken);
+        let [broken, fixed] = [broken, fixed].map(|it| with_faults(it, &run, published));
         let text = fixed.to_toml().into();
         Ok(Self { scenario: Rc::new(fixed), text, baseline: Some(Rc::new(broken)), ..self })
     }

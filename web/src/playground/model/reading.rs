@@ -6,7 +6,7 @@ use std::rc::Rc;
 use highwater_audit::expect;
 use highwater_lesson::{Line, Telling, Variant};
 use highwater_scenario::teaching::{Change, Lesson};
-use highwater_scenario::{Error, Instant, Owner, Scenario, Span};
+use highwater_scenario::{Error, Event, Instant, Owner, Scenario, Span};
 
 use super::document::Setup;
 use super::fields::group_name;
@@ -57,7 +57,7 @@ impl Taught {
         };
         let mut seen = BTreeSet::new();
         let changes = self.lesson.fix.iter().flat_map(|fix| &fix.changes);
-        let changes = changes.filter(|it| seen.insert((reach(it), &it.key)));
+        let changes = changes.filter(|it| !it.is_to_event() && seen.insert((reach(it), &it.key)));
         let name = |it: &Change| match it.owner.as_str() {
             "scenario" | "cluster" => format!("broker:{}", it.key),
             owner => format!("{owner}:{}", it.key),
@@ -95,7 +95,13 @@ impl Taught {
             same.map(|it| it.value.clone()).unwrap_or_default()
         };
         let is_fixed = |knob: &Knob| knob.value == value(knob, &after);
-        if !own.is_empty() && own.iter().all(is_fixed) {
+        let may_be_fixed = match broken.scenario.events == fixed.scenario.events {
+            true => !own.is_empty(),
+            false => {
+                carried(&scenario.events, &fixed.scenario, &broken.scenario) != scenario.events
+            }
+        };
+        if may_be_fixed && own.iter().all(is_fixed) {
             return fixed.over(&self.lesson, scenario);
         }
         // A slider can mend the run at another value than the author's, on the same side.
@@ -199,7 +205,19 @@ impl Reading {
 /// `settings` with the events of `run`, and with its length if that is no longer as `written`.
 pub(super) fn with_faults(settings: Scenario, run: &Scenario, written: &Scenario) -> Scenario {
     let duration = if run.duration == written.duration { settings.duration } else { run.duration };
-    Scenario { events: run.events.clone(), duration, ..settings }
+    Scenario { events: carried(&run.events, written, &settings), duration, ..settings }
+}
+
+/// `events`, with each operation that is done as in one variant now done as in the other.
+pub(super) fn carried(events: &[Event], from: &Scenario, to: &Scenario) -> Vec<Event> {
+    let carry = |event: &Event| {
+        let mut pairs = from.events.iter().zip(&to.events);
+        let is_alike = |it: &Event| (&it.action, &it.target) == (&event.action, &event.target);
+        let pair = pairs.clone().find(|(old, _)| *old == event);
+        let pair = pair.or_else(|| pairs.find(|(old, _)| is_alike(old)));
+        Event { action: pair.map_or(event, |(_, new)| new).action.clone(), ..event.clone() }
+    };
+    events.iter().map(carry).collect()
 }
 
 fn has_faults_of(run: &Scenario, written: &Telling) -> bool {

@@ -267,6 +267,27 @@ fn turning_to_the_fix_keeps_the_readers_faults() {
 }
 
 #[test]
+fn a_fix_can_change_how_an_operation_is_done() {
+    for file in [
+        include_str!("../../../../static/lessons/rolling-restart.toml"),
+        include_str!("../../../../static/lessons/reassignment.toml"),
+    ] {
+        let mut page = Page::open(&Work::from_text(file).unwrap());
+        assert!(page.reading().taught.controls().iter().all(|it| !it.starts_with("event")));
+        for is_own in [false, true] {
+            for variant in [Variant::Fixed, Variant::Broken] {
+                page.send(Command::Edit(Edit::Replace(page.reading().turned_to(variant).unwrap())));
+                let reading = page.reading();
+                assert_eq!((reading.telling.variant, reading.is_own), (variant, is_own));
+                assert_eq!(reading.bears_out_takeaway(), variant == Variant::Fixed);
+            }
+            page.seek(page.state.scenario().duration.0 / 1_000 - 100);
+            page.act(CRASH, broker(3));
+        }
+    }
+}
+
+#[test]
 fn the_lesson_can_be_saved_as_it_was_written() {
     let text = format!("# Mine.\n{RUN}{LESSON}");
     let mut page = Page::open(&Work::from_text(&text).unwrap());
