@@ -138,6 +138,8 @@ pub struct Cell {
     pub offset: Offset,
     pub epoch: LeaderEpoch,
     pub entry: Entry,
+    /// Its batch's, by which retention goes.
+    pub timestamp: Timestamp,
     /// A segment begins here. Retention deletes whole segments only.
     pub starts_segment: bool,
     /// Compaction has removed the record, and left a gap in the offsets.

@@ -80,6 +80,7 @@ impl World {
                     offset,
                     epoch: placed.epoch,
                     entry: placed.batch.entry(offset - placed.base),
+                    timestamp: placed.batch.timestamp,
                     starts_segment: log.starts_segment(offset),
                     compacted: placed.batch.is_gap(offset - placed.base),
                     internal: internal(&placed.batch.body),
