@@ -70,6 +70,8 @@ pub const TERMS: &[Term] = &[
     term("rebalance", &["rebalancing"],
         "In a rebalance, a group shares out its partitions again because a member came or went."),
     term("controller", &[], "The controller watches the brokers, and chooses each partition's leader."),
+    term("quorum", &["majority"],
+        "The controllers of a quorum vote for one of them to be active, which takes a majority. With none active, leaders go on serving, but none is replaced."),
     term("heartbeat", &[],
         "A heartbeat is a regular message that tells the controller or a coordinator that its sender is alive."),
     term("session", &[],
@@ -94,6 +96,14 @@ pub const TERMS: &[Term] = &[
         "A segment is one file of a log. Only the newest is written to, until it rolls and another begins."),
     term("retention", &[], "Retention deletes old records, a whole segment at a time."),
     term("log start", &[], "The log start is the offset of the oldest record that retention has left."),
+    term("compaction", &["compacted", "compacts"],
+        "Compaction removes a record once a later one has the same key. It leaves gaps in the offsets, and never touches the newest segment."),
+    term("tombstone", &[],
+        "A tombstone is a record with a key and no value, which deletes that key. Compaction removes it too, after delete.retention.ms."),
+    term("rolling restart", &[],
+        "A rolling restart stops and starts the brokers one at a time, and waits for each to be ready."),
+    term("reassignment", &["reassigned"],
+        "A reassignment moves a partition to other brokers. The old replicas go only once the new ones are in sync."),
     term("transaction", &["txn"],
         "A transaction is a set of writes that succeed or are aborted together. Only a read_committed consumer leaves out the aborted ones."),
     term("commit", &["committed", "committing"],
@@ -171,7 +181,7 @@ pub fn count(count: Count) -> &'static str {
         Count::Stranded => "Acknowledged records that are stored but cannot be read yet.",
         Count::Expired => "Records that retention has deleted.",
         Count::Compacted => {
-            "Records that compaction has removed, because a later one has the same key."
+            "Records that compaction has removed: those with a later one of the same key, and old tombstones."
         }
         Count::FailedButWritten => "Records that were reported as failed, yet are in the log.",
         Count::Duplicated => "Extra copies of records in the log.",

@@ -1,4 +1,4 @@
-//! Files that the user picks or drops.
+//! Files that the user picks, drops or saves.
 
 use gloo::file::futures::{read_as_bytes, read_as_text};
 use gloo::file::{File, FileList};
@@ -13,6 +13,11 @@ pub fn files_in(event: &Event) -> Vec<File> {
     let files = input.files().map(|list| FileList::from(list).to_vec()).unwrap_or_default();
     input.set_value("");
     files
+}
+
+/// For a link that saves `text` as a file.
+pub fn data_address(media_type: &str, text: &str) -> String {
+    format!("data:{media_type};charset=utf-8,{}", js_sys::encode_uri_component(text))
 }
 
 const UNREADABLE: &str = "It could not be read; give files, not folders.";

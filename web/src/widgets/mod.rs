@@ -11,7 +11,7 @@ mod prose;
 
 pub use definitions::Definitions;
 pub use dialog::Dialog;
-pub use files::{files_in, read_file, read_text};
+pub use files::{data_address, files_in, read_file, read_text};
 pub use frames::Frames;
 pub use icon::Icon;
 pub use inputs::{Segments, Select, Slider, TextField, value_of};

@@ -6,12 +6,13 @@ use highwater_scenario::{Error, Owner, Scenario};
 pub fn controls(scenario: &Scenario, owner: Owner) -> Vec<&'static str> {
     let fields = match owner {
         Owner::Cluster => {
-            "kafka brokers racks latency timing rack_latency writeback zookeeper \
-             eligible_leader_replicas duration seed"
+            "kafka brokers racks controllers combined controller_racks ephemeral latency timing \
+             rack_latency writeback zookeeper eligible_leader_replicas duration starts_at seed"
         }
         Owner::Topic(_) => "partitions replication_factor",
         Owner::Producer(_) => {
-            "rate count keys record_bytes resend transaction_records topic client start"
+            "rate count keys record_bytes timestamp_age resend transaction_records topic client \
+             start"
         }
         Owner::Consumer(_) => {
             "members processing commit commit_first_position threads on_error deduplicate output \

@@ -17,6 +17,9 @@ const MAX_ATTEMPTS: usize = 300;
 pub fn after_setting(edited: &mut Edited, owners: &[Owner], key: Key) {
     match (key, owners) {
         (Key::Field(Field::Brokers), _) => fit_to_brokers(edited),
+        (Key::Field(Field::Racks | Field::Controllers | Field::Combined), _) => {
+            fit_controllers(edited, key);
+        }
         (Key::Field(Field::Partitions | Field::ReplicationFactor), [Owner::Topic(index)]) => {
             drop_assignment(&mut edited.scenario.topics[*index], &mut edited.remarks);
         }
@@ -46,6 +49,11 @@ fn fit_to_brokers(Edited { scenario, remarks }: &mut Edited) {
     }
 
     let mut lowered = Vec::new();
+    let cluster = &mut scenario.cluster;
+    if cluster.combined && cluster.controllers > Some(brokers) {
+        cluster.controllers = Some(brokers);
+        remarks.push(format!("The cluster now has {}.", plural(brokers.into(), "controller")));
+    }
     for topic in &mut scenario.topics {
         if topic.assignment.iter().flatten().any(|broker| broker.0 > brokers) {
             drop_assignment(topic, remarks);
@@ -74,6 +82,23 @@ fn fit_to_brokers(Edited { scenario, remarks }: &mut Edited) {
             "Lowered {} to {brokers}, the number of brokers.",
             lowered.join(" and ")
         ));
+    }
+}
+
+fn fit_controllers(Edited { scenario, remarks }: &mut Edited, key: Key) {
+    let cluster = &mut scenario.cluster;
+    let is_combining = key == Key::Field(Field::Combined) && cluster.combined;
+    if is_combining && cluster.controllers > Some(cluster.brokers) {
+        cluster.controllers = Some(cluster.brokers);
+        let left = plural(cluster.brokers.into(), "controller");
+        remarks.push(format!("The cluster now has {left}."));
+    }
+    let count = usize::from(cluster.controllers.unwrap_or(1));
+    let still_fit = key != Key::Field(Field::Racks)
+        && !cluster.combined
+        && cluster.controller_racks.len() == count;
+    if !still_fit && !std::mem::take(&mut cluster.controller_racks).is_empty() {
+        remarks.push("The controllers no longer have racks of their own.".into());
     }
 }
 
@@ -125,6 +150,8 @@ enum Concession {
     DropPeer(usize, usize),
     DefaultMode(Field),
     Release(Release),
+    /// Gives the controllers processes of their own.
+    Separate,
     /// Gives a transactional consumer somewhere to write.
     AddOutput(usize),
     /// Ends transactions and worker threads, which ask the most of a consumer's other fields.
@@ -168,6 +195,12 @@ fn concessions(
     list.extend(
         [Field::Zookeeper, Field::Elr].into_iter().filter(is_free).map(Concession::DefaultMode),
     );
+    if ["cluster.combined", "cluster.controller"].iter().any(|it| error.path.starts_with(it)) {
+        list.push(match is_free(&Field::Combined) {
+            true => Concession::Separate,
+            false => Concession::Release(Release::DEFAULT),
+        });
+    }
     if let Some(index) = index_after(&error.path, "consumers[") {
         list.extend(is_free(&Field::Output).then_some(Concession::AddOutput(index)));
         let fields = [Field::Threads, Field::Commit].into_iter().filter(is_free);
@@ -235,6 +268,10 @@ impl Concession {
             Self::Release(release) => {
                 scenario.kafka = release;
                 format!("Switched to Kafka {release}")
+            }
+            Self::Separate => {
+                std::mem::take(&mut scenario.cluster.combined).then_some(())?;
+                "Took the controllers out of the brokers".into()
             }
             Self::AddOutput(index) => add_output(scenario, index)?,
             Self::Simplify(index, Field::Threads) => {

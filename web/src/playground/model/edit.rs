@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use highwater_scenario::scenario::{Consumer, Producer, Topic};
 use highwater_scenario::{
-    Action, Error, Event, Instant, LinkFault, Owner, Rate, Scenario, Setting, Span,
+    Action, Error, Event, Instant, Node, Owner, Rate, Scenario, Setting, Span,
 };
 
-use super::conflicts;
+use super::event_form::{self, EventPart};
 use super::fields::{self, Field};
 use super::knob::{self, Key};
 use super::labels::clock;
+use super::{conflicts, racks};
 
 /// A fault at the very end gets this long to play out: enough for a session or an ISR to lapse.
 pub const AFTERMATH: Span = Span::seconds(60);
@@ -30,6 +31,8 @@ pub enum Edit {
     ChangeEvent(usize, EventPart, String),
     RemoveEvent(usize),
     ClearEvents,
+    /// Puts a broker or a separate controller in this rack.
+    Rack(Node, String),
     AddTopic,
     AddProducer {
         topic: String,
@@ -66,14 +69,6 @@ pub enum Reach {
     WholeGroup,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EventPart {
-    At,
-    For,
-    /// A delay's `by`, the `to` of added partitions, or the `count` of records sent.
-    Amount,
-}
-
 pub struct Edited {
     pub scenario: Scenario,
     /// What else had to change, in sentences.
@@ -101,12 +96,16 @@ pub fn apply(origin: &Scenario, edit: &Edit) -> Result<Edited, Error> {
         }
         Edit::ChangeEvent(index, part, text) => {
             let event = &mut scenario.events[*index];
-            change_event(event, *part, text)?;
-            let at = event.at;
-            make_room(&mut edited, at);
+            event_form::change(origin, event, *part, text)?;
+            let end = expected_end(origin, event);
+            make_room(&mut edited, end);
         }
         Edit::RemoveEvent(index) => drop(scenario.events.remove(*index)),
         Edit::ClearEvents => scenario.events.clear(),
+        Edit::Rack(node, rack) => {
+            racks::place(scenario, *node, rack)?;
+            conflicts::repair(&mut edited, &[], None);
+        }
         Edit::AddTopic => add_topic(scenario),
         Edit::AddProducer { topic } => {
             let rate = scenario.producers.first().map_or(Rate::per_second(1), |first| first.rate);
@@ -170,15 +169,24 @@ fn set(
 fn make_room(Edited { scenario, remarks }: &mut Edited, at: Instant) {
     if at >= Instant::ZERO + scenario.duration {
         scenario.duration = at - Instant::ZERO + AFTERMATH;
-        remarks
-            .push(format!("The run now ends at {}, to show what follows.", clock(at + AFTERMATH)));
+        let end = clock(scenario.starts_at, at + AFTERMATH);
+        remarks.push(format!("The run now ends at {end}, to show what follows."));
     }
 }
 
+/// About when a roll that meets no trouble is over. Any other event is over at once.
+fn expected_end(scenario: &Scenario, event: &Event) -> Instant {
+    const RESTART: Span = Span::seconds(10);
+    let Action::Roll(roll) = event.action else { return event.at };
+    event.at + (roll.down + roll.gap + RESTART) * scenario.cluster.brokers.into()
+}
+
 fn add_event(edited: &mut Edited, event: Event) {
-    make_room(edited, event.at);
+    make_room(edited, expected_end(&edited.scenario, &event));
     let events = &mut edited.scenario.events;
-    let is_same_occasion = |last: &&mut Event| (last.at, &last.target) == (event.at, &event.target);
+    let is_same_occasion = |last: &&mut Event| {
+        (last.at, &last.target, last.lasts) == (event.at, &event.target, event.lasts)
+    };
     match (events.last_mut().filter(is_same_occasion).map(|last| &mut last.action), &event.action) {
         (Some(Action::Set(earlier)), Action::Set(later)) => {
             later.config.iter().for_each(|(name, value)| earlier.config.set(name, value));
@@ -193,36 +201,6 @@ fn add_event(edited: &mut Edited, event: Event) {
         }
         _ => events.push(event),
     }
-}
-
-fn change_event(event: &mut Event, part: EventPart, text: &str) -> Result<(), Error> {
-    let text = text.trim_ascii();
-    match (part, &mut event.action) {
-        (EventPart::At, _) => event.at = Instant::ZERO + typed_time(text)?,
-        (EventPart::For, _) if text.is_empty() => event.lasts = None,
-        (EventPart::For, _) => event.lasts = Some(typed_time(text)?),
-        (EventPart::Amount, Action::Link(LinkFault::Slow { by })) => *by = typed_time(text)?,
-        (EventPart::Amount, Action::AddPartitions { to }) => *to = fields::whole(text)?,
-        (EventPart::Amount, Action::Send { count, .. }) => *count = fields::whole(text)?,
-        (EventPart::Amount, _) => {}
-    }
-    Ok(())
-}
-
-/// With a unit, in seconds, or as the timeline's clock shows it: `1.5 min`, `25`, `00:25.0`.
-fn typed_time(text: &str) -> Result<Span, Error> {
-    let compact =
-        text.to_ascii_lowercase().replace(' ', "").replace("min", "m").replace("sec", "s");
-    let as_clock = || {
-        let mut units = ["s", "m", "h"].into_iter();
-        let mut parts =
-            compact.rsplit(':').map(|part| format!("{part}{}", units.next()?).parse().ok());
-        parts.try_fold(Span::ZERO, |sum, part: Option<Span>| Some(sum + part?))
-    };
-    compact.parse().ok().or_else(as_clock).ok_or_else(|| {
-        let remedy = "Write seconds (`25`), a clock time (`00:25.0`) or a unit (`500ms`).";
-        Error::new(format!("“{text}” is not a time"), remedy)
-    })
 }
 
 fn add_topic(scenario: &mut Scenario) {

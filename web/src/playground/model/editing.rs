@@ -161,7 +161,7 @@ impl State {
             Edit::AddTopic => ui.chosen.topic = scenario.topics.len() - 1,
             Edit::AddProducer { .. } => ui.chosen.producer = scenario.producers.len() - 1,
             Edit::AddConsumer { .. } => ui.chosen.consumer = scenario.consumers.len() - 1,
-            Edit::ChangeEvent(..) => return,
+            Edit::ChangeEvent(..) if matches!(ui.overlay, Some(Overlay::Event(..))) => return,
             _ => {}
         }
         ui.overlay.take_if(|overlay| matches!(overlay, Overlay::Menu(..) | Overlay::Event(..)));

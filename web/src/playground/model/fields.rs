@@ -9,6 +9,7 @@ use highwater_scenario::{
 };
 
 use super::knob::Shape;
+use super::racks;
 use super::scale::{Scale, Unit};
 
 macro_rules! fields {
@@ -26,6 +27,10 @@ fields! {
         Kafka "kafka" "Kafka release" "Picks the defaults and the rules.";
         Brokers "brokers" "brokers" "How many brokers the cluster has.";
         Racks "racks" "racks" "Brokers are dealt out over this many racks, and replicas across them.";
+        Controllers "controllers" "controllers" "How many controllers vote for the active one. Without a majority, no leader is elected. They are dealt out over the racks.";
+        Combined "combined" "controllers in brokers" "Controller N runs in the process of broker N, and goes down with it. KRaft only.";
+        ControllerRacks "controller_racks" "racks of controllers" "Each controller's rack, separated by commas. Unset: the brokers' racks in turn.";
+        Ephemeral "ephemeral" "ephemeral disks" "A broker that a rolling restart replaces comes back with an empty disk.";
         Latency "latency" "network delay" "One way, between any two nodes.";
         Timing "timing" "node timing" "Measured: nodes take as long over their work as on real Kafka. Instant: they take no time, which is easier to follow but hides some races.";
         RackLatency "rack_latency" "delay between racks" "Added, one way, between brokers in different racks.";
@@ -33,6 +38,7 @@ fields! {
         Zookeeper "zookeeper" "ZooKeeper" "Run with ZooKeeper, not KRaft. Up to Kafka 3.9.";
         Elr "eligible_leader_replicas" "eligible leader replicas" "Remember which replicas outside the ISR are still complete. From Kafka 4.0.";
         Duration "duration" "length of the run" "Simulated time.";
+        StartsAt "starts_at" "clock at the start" "Such as 14:02:00, or 2026-03-01 14:02:00. Times are then shown, and can be typed, as clock times.";
         Seed "seed" "seed" "Varies the network's jitter, the time that nodes take, and which member gets which partition.";
     }
     [Topic] {
@@ -44,6 +50,7 @@ fields! {
         Count "count" "records in all" "Unset: it sends until the end.";
         Keys "keys" "keys" "Distinct keys, used in turn. 0 sends records without a key.";
         RecordBytes "record_bytes" "record size" "It counts towards batches, buffers and retention.";
+        TimestampAge "timestamp_age" "age of timestamps" "How old its records' timestamps are when they are sent, as in a backfill. Retention goes by them.";
         Resend "resend" "application resends" "Send a record again after a failure, or after a restart that left it unanswered.";
         TransactionRecords "transaction_records" "records per transaction" "With transactional.id: commit after this many.";
         Topic "topic" "topic" "One that the scenario does not declare is left to auto-creation.";
@@ -87,6 +94,11 @@ impl Field {
         FIELDS[self as usize].4
     }
 
+    /// Whether a `set` event can change it.
+    pub fn is_dynamic(self) -> bool {
+        matches!(self, Self::Rate | Self::Processing)
+    }
+
     pub fn shape(self, scenario: &Scenario) -> Shape {
         let slider = |unit, min, max| {
             let range = Slider { min, max, logarithmic: max - min > 100 };
@@ -114,7 +126,11 @@ impl Field {
                 return slider(Unit::Span, 0, 120_000);
             }
             Self::Duration => return slider(Unit::Span, 10_000, 3_600_000),
-            Self::Topic | Self::Topics | Self::Output => return Shape::Text,
+            Self::TimestampAge => return slider(Unit::Span, 0, 30 * 86_400_000),
+            Self::Topic | Self::Topics | Self::Output | Self::ControllerRacks | Self::StartsAt => {
+                return Shape::Text;
+            }
+            Self::Controllers => [UNSET, "1", "2", "3", "4", "5"].iter().for_each(|it| offer(it)),
             Self::Kafka => Release::ALL.iter().rev().for_each(|it| offer(it)),
             Self::ProducerClient | Self::ConsumerClient => {
                 Client::ALL.iter().for_each(|it| offer(it))
@@ -127,6 +143,8 @@ impl Field {
             }
             Self::Zookeeper
             | Self::Elr
+            | Self::Combined
+            | Self::Ephemeral
             | Self::Resend
             | Self::CommitFirstPosition
             | Self::Deduplicate => {
@@ -145,6 +163,14 @@ impl Field {
             Self::Kafka => &scenario.kafka,
             Self::Brokers => &scenario.cluster.brokers,
             Self::Racks => &distinct(&scenario.cluster.racks).len(),
+            Self::Controllers => {
+                &scenario.cluster.controllers.map_or(UNSET.into(), |count| count.to_string())
+            }
+            Self::Combined => &scenario.cluster.combined,
+            Self::ControllerRacks => &scenario.cluster.controller_racks.join(", "),
+            Self::Ephemeral => &scenario.cluster.ephemeral,
+            Self::StartsAt => &scenario.starts_at.map(|it| it.to_string()).unwrap_or_default(),
+            Self::TimestampAge => &producer().timestamp_age,
             Self::Latency => &scenario.cluster.latency,
             Self::Timing => &scenario.cluster.timing,
             Self::RackLatency => &scenario.cluster.rack_latency,
@@ -193,6 +219,12 @@ impl Field {
             Self::Writeback => scenario.cluster.writeback != Cluster::default().writeback,
             Self::Zookeeper => scenario.cluster.zookeeper.is_some(),
             Self::Elr => scenario.cluster.eligible_leader_replicas.is_some(),
+            Self::Controllers => scenario.cluster.controllers.is_some(),
+            Self::Combined => scenario.cluster.combined,
+            Self::ControllerRacks => !scenario.cluster.controller_racks.is_empty(),
+            Self::Ephemeral => scenario.cluster.ephemeral,
+            Self::StartsAt => scenario.starts_at.is_some(),
+            Self::TimestampAge => producer().timestamp_age.0 > 0,
             Self::Resend => producer().resend,
             Self::TransactionRecords => producer().transaction_records.is_some(),
             Self::ProducerClient => producer().client != Client::default(),
@@ -215,7 +247,16 @@ impl Field {
         match (self, owner) {
             (Self::Kafka, _) => scenario.kafka = text.parse()?,
             (Self::Brokers, _) => cluster.brokers = whole(text)?,
-            (Self::Racks, _) => cluster.racks = racks(whole(text)?, cluster.brokers),
+            (Self::Racks, _) => cluster.racks = racks::spread(whole(text)?, cluster.brokers),
+            (Self::Controllers, _) if text == UNSET || text.is_empty() => {
+                cluster.controllers = None
+            }
+            (Self::Controllers, _) => cluster.controllers = Some(whole(text)?),
+            (Self::Combined, _) => cluster.combined = is_on,
+            (Self::ControllerRacks, _) => cluster.controller_racks = names(text),
+            (Self::Ephemeral, _) => cluster.ephemeral = is_on,
+            (Self::StartsAt, _) if text.is_empty() => scenario.starts_at = None,
+            (Self::StartsAt, _) => scenario.starts_at = Some(text.parse()?),
             (Self::Latency, _) => cluster.latency = text.parse()?,
             (Self::Timing, _) => cluster.timing = text.parse()?,
             (Self::RackLatency, _) => cluster.rack_latency = text.parse()?,
@@ -247,6 +288,7 @@ impl Field {
             Self::Count => producer.count = Some(whole(text)?),
             Self::Keys => producer.keys = whole(text)?,
             Self::RecordBytes => producer.record_bytes = whole(text)?,
+            Self::TimestampAge => producer.timestamp_age = text.parse()?,
             Self::Resend => producer.resend = text == "true",
             Self::TransactionRecords => producer.transaction_records = Some(whole(text)?),
             Self::Topic => producer.topic = text.into(),
@@ -266,9 +308,7 @@ impl Field {
             Self::OnError => consumer.on_error = text.parse()?,
             Self::Deduplicate => consumer.deduplicate = text == "true",
             Self::Output => consumer.output = (!text.is_empty()).then(|| text.into()),
-            Self::Topics => {
-                consumer.topics = text.split(',').map(|name| name.trim_ascii().into()).collect();
-            }
+            Self::Topics => consumer.topics = names(text),
             Self::ConsumerClient => consumer.client = text.parse()?,
             _ => consumer.start = text.parse()?,
         }
@@ -309,9 +349,8 @@ pub fn distinct(names: &[String]) -> Vec<&String> {
     names.iter().enumerate().filter(is_first).map(|(_, name)| name).collect()
 }
 
-fn racks(count: u16, brokers: u16) -> Vec<String> {
-    let name = |broker| char::from(b'a' + (broker % count.min(26)) as u8).to_string();
-    (0..brokers).filter(|_| count > 0).map(name).collect()
+fn names(text: &str) -> Vec<String> {
+    text.split_terminator(',').map(|name| name.trim_ascii().into()).collect()
 }
 
 pub fn group_name(scenario: &Scenario, consumer: usize) -> &str {

@@ -1,6 +1,6 @@
 //! The settings at a moment of the run, once the `set` events before it have had their say.
 
-use highwater_scenario::{Action, BrokerId, Instant, Plan, Scenario, Target};
+use highwater_scenario::{Action, BrokerId, Instant, Owner, Plan, Scenario, Target};
 
 use super::document::Setup;
 
@@ -22,6 +22,13 @@ pub fn as_of(setup: &Setup, now: Instant, brokers: Option<&Target>) -> Scenario 
             (&event.action, scenario.owner_of(event.target.as_ref()))
         {
             set.config.iter().for_each(|(name, value)| scenario.config_mut(owner).set(name, value));
+            match (owner, set.rate, set.processing) {
+                (Owner::Producer(index), Some(rate), _) => scenario.producers[index].rate = rate,
+                (Owner::Consumer(index), _, Some(time)) => {
+                    scenario.consumers[index].processing = time;
+                }
+                _ => {}
+            }
         }
     }
     scenario

@@ -1,7 +1,9 @@
 //! One control, whether for a Kafka setting or a field of the scenario, ready to be drawn.
 
-use highwater_scenario::catalogue::{Entry, Kind};
-use highwater_scenario::{Effective, Origin, Owner, Plan, Scenario, Setting};
+use highwater_scenario::catalogue::{Entry, Kind, Slider};
+use highwater_scenario::{
+    Changes, Effective, Error, Origin, Overrides, Owner, Plan, Scenario, Setting, TopicId,
+};
 
 use super::fields::{self, Field};
 use super::scale::{Scale, Unit};
@@ -63,8 +65,23 @@ impl Knob {
     pub fn show(&self, value: &str) -> String {
         match self.key {
             Key::Field(Field::Commit) => fields::commit_in_words(value).into(),
+            Key::Field(Field::Controllers) if value == fields::UNSET => "1, in no rack".into(),
             _ => self.shape.show(value),
         }
+    }
+
+    /// What a `set` event holds to give it this value.
+    pub fn changes(&self, value: String) -> Result<Changes, Error> {
+        let none = Changes::default();
+        Ok(match self.key {
+            Key::Field(Field::Rate) if value == "0" => {
+                let remedy = "Use Stop or Pause in the producer's menu.";
+                return Err(Error::new("a rate cannot fall to 0 during a run", remedy));
+            }
+            Key::Field(Field::Rate) => Changes { rate: Some(value.parse()?), ..none },
+            Key::Field(Field::Processing) => Changes { processing: Some(value.parse()?), ..none },
+            _ => Overrides(vec![(self.name.into(), value)]).into(),
+        })
     }
 
     /// Its help, and Kafka's default.
@@ -87,7 +104,7 @@ pub fn knobs(scenario: &Scenario, plan: &Plan, owner: Owner) -> Vec<Knob> {
         default: None,
         is_set: false,
         reason: None,
-        is_dynamic: false,
+        is_dynamic: field.is_dynamic(),
     };
     let settings = scenario.effective(owner).unwrap_or_default();
     let settings = settings.into_iter().map(|effective| setting(scenario, plan, owner, effective));
@@ -96,11 +113,12 @@ pub fn knobs(scenario: &Scenario, plan: &Plan, owner: Owner) -> Vec<Knob> {
 
 fn setting(scenario: &Scenario, plan: &Plan, owner: Owner, effective: Effective) -> Knob {
     let Effective { entry, text, origin, value } = effective;
-    let out_of_reach = match (entry.setting, owner, value) {
+    let warning = match (entry.setting, owner, value) {
         (Setting::MinInsyncReplicas, Owner::Topic(index), Some(min_isr)) => {
             let replicas = plan.topics[index].assignment.first().map_or(0, Vec::len);
             min_isr_remark(plan, min_isr.unsigned_abs(), replicas as u64)
         }
+        (Setting::CleanupPolicy, Owner::Topic(index), _) => keyless_remark(plan, index),
         _ => None,
     };
     let shape = shape(entry);
@@ -115,13 +133,20 @@ fn setting(scenario: &Scenario, plan: &Plan, owner: Owner, effective: Effective)
         default: Some(shape.show(&default.unwrap_or_default())),
         shape,
         is_set: origin == Origin::Explicit,
-        reason: out_of_reach.or(match origin {
+        reason: warning.or(match origin {
             Origin::Default | Origin::Explicit => None,
             Origin::Inherited(source) => Some(format!("From the brokers' {}.", source.name())),
             Origin::Adjusted(why) => Some(why.into()),
         }),
         is_dynamic: entry.dynamic,
     }
+}
+
+fn keyless_remark(plan: &Plan, topic: usize) -> Option<String> {
+    let topic = TopicId(topic as u16);
+    let mut keyless = plan.producers.iter().filter(|it| it.keys == 0 && it.count > 0);
+    let name = &keyless.find(|it| it.topic == topic && plan.config.topic(topic).compacts())?.name;
+    Some(format!("A compacted topic refuses a record with no key, so give {name} some keys."))
 }
 
 /// What Kafka makes of a `min.insync.replicas` that is above the number of replicas.
@@ -135,7 +160,11 @@ pub fn min_isr_remark(plan: &Plan, min_isr: u64, replicas: u64) -> Option<String
 fn shape(entry: &Entry) -> Shape {
     let unit = match entry.kind {
         Kind::Flag => return Shape::Switch,
-        Kind::Text | Kind::Ratio => return Shape::Text,
+        Kind::Text => return Shape::Text,
+        Kind::Ratio => {
+            let range = Slider { min: entry.min, max: entry.max, logarithmic: true };
+            return Shape::Slider(Scale { unit: Unit::Ratio, range, unlimited: None });
+        }
         Kind::Choice(_) => {
             return Shape::Choice(entry.choices().into_iter().map(Into::into).collect());
         }

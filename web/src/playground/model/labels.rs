@@ -1,9 +1,9 @@
 //! Short labels that only the page needs. Sentences about a run come from `highwater_explain`.
 
-use highwater_explain::{plural, time};
+use highwater_explain::{plural, span, time};
 use highwater_history::{Offset, RecordId, Source};
 use highwater_scenario::{
-    Action, BrokerId, Event, Instant, LinkFault, Outage, Partition, Plan, Span, Target,
+    Action, BrokerId, Clock, Event, Instant, LinkFault, Outage, Partition, Plan, Span, Target,
 };
 
 pub fn broker_list(brokers: &[BrokerId]) -> String {
@@ -47,8 +47,25 @@ pub fn age_label(age: Span) -> String {
     }
 }
 
-/// As a stopwatch shows it: `01:02.5`, `1:02:05`, or `3 d 04:05` in a run of days.
-pub fn clock(at: Instant) -> String {
+/// On the clock of a scenario that says when it starts: `14:05:30.2`, to so many decimals, or with
+/// its day once that is not the first.
+fn on_clock(start: Clock, at: Instant, decimals: usize) -> String {
+    let then = start.after(at);
+    let time = then.time_of_day().to_string();
+    let (seconds, fraction) = time.split_once('.').unwrap_or((&time, ""));
+    let (days, minutes) = (at.0 / Span::seconds(86_400).0, &seconds[..5]);
+    match then.to_string().split_once(' ').and_then(|(date, _)| date.split_once('-')) {
+        _ if days == 0 => format!("{seconds}.{fraction:0<decimals$.decimals$}"),
+        Some((_year, day)) => format!("{day} {minutes}"),
+        None => format!("+{days} d {minutes}"),
+    }
+}
+
+/// With no `start`, as a stopwatch shows it: `01:02.5`, `1:02:05`, or `3 d 04:05` in a run of days.
+pub fn clock(start: Option<Clock>, at: Instant) -> String {
+    if let Some(start) = start {
+        return on_clock(start, at, 1);
+    }
     let seconds = at.0 / 1_000_000;
     let (minutes, hours) = (seconds / 60, seconds / 3600);
     match hours {
@@ -59,9 +76,10 @@ pub fn clock(at: Instant) -> String {
 }
 
 /// To the millisecond, for a picture that is slowed down: `01:02.590`.
-pub fn fine_clock(at: Instant) -> String {
-    match at.0 / 1_000_000 {
-        ..3_600 => format!("{}{:02}", clock(at), at.0 / 1_000 % 100),
+pub fn fine_clock(start: Option<Clock>, at: Instant) -> String {
+    match (start, at.0 / 1_000_000) {
+        (Some(start), _) => on_clock(start, at, 3),
+        (None, ..3_600) => format!("{}{:02}", clock(None, at), at.0 / 1_000 % 100),
         _ => time(at),
     }
 }
@@ -97,18 +115,24 @@ pub fn event_label(event: &Event) -> String {
         Action::Link(LinkFault::Slow { .. }) => "slowed",
         Action::Heal => "healed",
         Action::FillDisk => "runs out of disk",
+        Action::Roll(_) if event.target.is_some() => "is rolled",
         Action::Roll(_) => return "Rolling restart".into(),
         Action::Reassign { .. } => "is reassigned",
         Action::Poison => "poisoned",
         Action::Elect { unclean: false } => "elects preferred leaders",
         Action::Elect { unclean: true } => "elects uncleanly",
+        Action::Send { key: Some(key), tombstone: true, .. } => {
+            return format!("{subject} deletes {key}");
+        }
         Action::Send { count, .. } => {
             return format!("{subject} sends {}", plural((*count).into(), "record"));
         }
         Action::AddPartitions { to } => return format!("{subject} grows to {to} partitions"),
         Action::Set(settings) => {
-            let pairs: Vec<String> =
-                settings.config.0.iter().map(|(name, value)| format!("{name}={value}")).collect();
+            let config = settings.config.iter().map(|(name, value)| format!("{name}={value}"));
+            let rate = settings.rate.map(|rate| format!("{subject}: rate {rate}"));
+            let time = settings.processing.map(|it| format!("{subject}: {} a record", span(it)));
+            let pairs: Vec<String> = rate.into_iter().chain(time).chain(config).collect();
             return match event.target {
                 Some(Target::Broker(_) | Target::Rack(_)) => {
                     format!("{subject}: {}", pairs.join(", "))
@@ -127,10 +151,19 @@ mod tests {
     #[test]
     fn the_clock_drops_detail_as_a_run_gets_long() {
         let shown =
-            [62_590_000, 3_725_000_000, 273_900_000_000].map(|micros| clock(Instant(micros)));
+            [62_590_000, 3_725_000_000, 273_900_000_000].map(|micros| clock(None, Instant(micros)));
         assert_eq!(shown, ["01:02.5", "1:02:05", "3 d 04:05"]);
-        assert_eq!(fine_clock(Instant(62_509_000)), "01:02.509");
-        assert_eq!(fine_clock(Instant(273_906_000_000)), "3 d 04:05:06");
+        assert_eq!(fine_clock(None, Instant(62_509_000)), "01:02.509");
+        assert_eq!(fine_clock(None, Instant(273_906_000_000)), "3 d 04:05:06");
+    }
+
+    #[test]
+    fn a_scenario_that_says_when_it_starts_has_clock_times() {
+        let [timed, dated] = ["23:59:58", "2026-12-24 23:59:58"].map(|it| it.parse().ok());
+        assert_eq!(clock(timed, Instant::ZERO), "23:59:58.0");
+        assert_eq!(fine_clock(dated, Instant(2_509_900)), "00:00:00.509");
+        let later = [timed, dated].map(|it| clock(it, Instant(86_460_000_000)));
+        assert_eq!(later, ["+1 d 00:00", "12-26 00:00"]);
     }
 
     #[test]

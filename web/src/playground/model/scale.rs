@@ -23,6 +23,8 @@ pub enum Unit {
     Span,
     /// Held in thousandths of a record a second.
     Rate,
+    /// From 0 to 1, held in thousandths.
+    Ratio,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +67,7 @@ impl Scale {
             Unit::Span => times(1),
             Unit::Bytes => (0..40).map(|power| 1 << power).collect(),
             Unit::Count => (0..28).map(decimal).collect(),
+            Unit::Ratio => [10, 50].into_iter().chain((100..1_000).step_by(100)).collect(),
             // From a record in ten seconds.
             Unit::Rate => (8..28).map(decimal).collect(),
         }
@@ -83,6 +86,8 @@ impl Scale {
         match self.unit {
             Unit::Span => Span::millis(value.unsigned_abs()).to_string(),
             Unit::Rate if value > 0 => format!("{}.{:03}", value / 1000, value % 1000),
+            Unit::Ratio if value % 1000 > 0 => format!("0.{value:03}").trim_end_matches('0').into(),
+            Unit::Ratio => (value / 1000).to_string(),
             _ => value.to_string(),
         }
     }
@@ -93,6 +98,10 @@ impl Scale {
             Unit::Span => i64::try_from(written.parse::<Span>().ok()?.0 / 1000).ok(),
             Unit::Rate if written != "0" => {
                 i64::try_from(written.parse::<Rate>().ok()?.due_before(Span::seconds(1000))).ok()
+            }
+            Unit::Ratio => {
+                let (whole, fraction) = written.split_once('.').unwrap_or((written, ""));
+                format!("{whole}{fraction:0<3.3}").parse().ok()
             }
             _ => written.parse().ok(),
         }
@@ -107,7 +116,7 @@ impl Scale {
             Unit::Span => (TIME_UNITS, Some(value)),
             Unit::Time(unit) => (TIME_UNITS, value.checked_mul(unit)),
             Unit::Bytes => (BYTE_UNITS, Some(value)),
-            Unit::Count | Unit::Rate => return written.into(),
+            Unit::Count | Unit::Rate | Unit::Ratio => return written.into(),
         };
         let Some(amount) = amount.filter(|amount| *amount >= 0) else { return written.into() };
         let fits = |(_, size): &&(&str, i64)| amount % size == 0 && (amount > 0 || *size == 1);
@@ -136,7 +145,7 @@ impl Scale {
                 let count: i64 = compact.strip_suffix(&name.to_ascii_lowercase())?.parse().ok()?;
                 Some(count.checked_mul(*size)?.to_string())
             }),
-            Unit::Count | Unit::Rate => None,
+            Unit::Count | Unit::Rate | Unit::Ratio => None,
         };
         read.unwrap_or_else(|| typed.trim_ascii().into())
     }

@@ -1,9 +1,9 @@
 //! Which controls the side bar holds.
 
-use highwater_scenario::{Owner, Scenario, Setting};
+use highwater_scenario::{Owner, Scenario, Setting, TopicId};
 
 use super::document::Setup;
-use super::fields::{group_name, members};
+use super::fields::{Field, group_name, members};
 use super::knob::{Key, Knob, knobs, owner_name};
 use super::ui::Chosen;
 
@@ -22,6 +22,7 @@ fn listed(owner: Owner) -> &'static [(&'static str, bool)] {
             ("min.insync.replicas", true),
             ("partitions", false),
             ("unclean.leader.election.enable", false),
+            ("cleanup.policy", false),
         ],
         Owner::Consumer(_) | Owner::Output(_) => &[
             ("commit", true),
@@ -34,10 +35,14 @@ fn listed(owner: Owner) -> &'static [(&'static str, bool)] {
         Owner::Cluster => &[
             ("brokers", true),
             ("racks", false),
+            ("controllers", false),
+            ("combined", false),
+            ("ephemeral", false),
             ("latency", false),
             ("timing", false),
             ("rack_latency", false),
             ("kafka", false),
+            ("starts_at", false),
         ],
     }
 }
@@ -49,6 +54,10 @@ const AUTO_CREATION: [&str; 4] = [
     "default.replication.factor",
     "min.insync.replicas",
 ];
+
+/// These decide when a compacted topic is cleaned.
+const CLEANER: [Setting; 3] =
+    [Setting::SegmentMs, Setting::MinCleanableDirtyRatio, Setting::DeleteRetentionMs];
 
 /// The producer, topic, consumer and cluster that the controls are about.
 pub fn owners(scenario: &Scenario, chosen: Chosen) -> Vec<Owner> {
@@ -72,12 +81,20 @@ impl SideBar {
     pub fn knobs(&mut self, setup: &Setup, owner: Owner, shows_more: bool) -> Vec<Knob> {
         let Setup { scenario, plan } = setup;
         let (listed, mut all) = (listed(owner), knobs(scenario, plan, owner));
+        let topic = match owner {
+            Owner::Topic(index) => Some(TopicId(index as u16)),
+            Owner::Producer(index) => Some(plan.producers[index].topic),
+            _ => None,
+        };
+        let is_compacted = topic.is_some_and(|topic| plan.config.topic(topic).compacts());
         for knob in &all {
             let is_unusual = match knob.key {
                 Key::Setting(Setting::GroupId | Setting::GroupInstanceId) => false,
                 // Nearly every scenario sets this, so that its group reads from the start.
                 Key::Setting(Setting::AutoOffsetReset) => knob.is_set && knob.value != "earliest",
                 Key::Setting(_) if knob.is_set => true,
+                Key::Setting(setting) if CLEANER.contains(&setting) => is_compacted,
+                Key::Field(Field::Keys) => is_compacted,
                 Key::Setting(_) => {
                     owner == Owner::Cluster
                         && scenario.topics.is_empty()

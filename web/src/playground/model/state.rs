@@ -201,7 +201,10 @@ impl State {
             Command::RunDraft => self.run_draft(),
             Command::OpenFile(text) => self.open_file(&text),
 
-            Command::Inspect(selection) => self.ui.inspect(selection),
+            Command::Inspect(selection) => {
+                self.ui.overlay.take_if(|it| matches!(it, Overlay::Menu(..)));
+                self.ui.inspect(selection);
+            }
             Command::Highlight(record) => self.ui.select(Some(Selection::Record(record, None))),
             Command::Back => self.ui.go_back(),
             Command::CloseInspector => self.ui.select(None),

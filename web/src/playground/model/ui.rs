@@ -38,6 +38,7 @@ pub enum Selection {
     /// A list, and the record whose story the user has come back from.
     List(List, Option<RecordId>),
     Events,
+    Outages,
 }
 
 /// One page of the records behind a count.
@@ -112,6 +113,7 @@ pub enum MenuOf {
     Link(Node, Node),
     Partition(Partition),
     Additions,
+    Operations,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -182,7 +184,7 @@ impl Ui {
         *consumer = (*consumer).min(scenario.consumers.len().saturating_sub(1));
         let exists = |node| plan.nodes().any(|other| other == node);
         self.overlay.take_if(|overlay| match *overlay {
-            Overlay::Menu(MenuOf::Node(node), _) => !exists(node),
+            Overlay::Menu(MenuOf::Node(node), _) => plan.processes().all(|other| other != node),
             Overlay::Menu(MenuOf::Link(a, b), _) => !exists(a) || !exists(b),
             Overlay::Menu(MenuOf::Partition(it), _) => it.topic.index() >= plan.topics.len(),
             Overlay::Event(index, _) => index >= scenario.events.len(),

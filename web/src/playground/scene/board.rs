@@ -11,9 +11,9 @@ use super::cards::{Card, card};
 use super::cells::{Cell, Look, Strip};
 use super::lane::Lane;
 use super::partitions::{self, Chips, Heading, Ruler};
+use super::quorum::{Quorum, quorum};
 use super::wires::{Wire, wires};
 use super::{Source, plain};
-use crate::playground::model::fields::distinct;
 use crate::playground::model::picture::Picture;
 
 /// With more than these, only those with a part in the partitions on show get a row.
@@ -26,6 +26,8 @@ const USUAL_LOG_WIDTH: i32 = 560;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Board {
+    /// In place of the controller's card, where there are several.
+    pub quorum: Option<Rc<Quorum>>,
     /// The controller and the producers.
     pub sources: Vec<Rc<Card>>,
     /// `None` until a topic exists.
@@ -67,12 +69,13 @@ pub fn board(source: &Source, earlier: Option<&Picture>) -> Board {
     let (mut sources, mut rows, mut tiles) = (Vec::new(), Vec::new(), Vec::new());
     let is_plain = source.ui.display.is_plain;
     let is_shown = |node: &Node| !is_plain || *node != Node::Controller;
-    for node in plan.nodes().filter(is_shown) {
+    for node in plan.processes().filter(is_shown) {
         let card = card(picture, node);
         let card = Rc::new(if is_plain { plain::card(source, card) } else { card });
         let (strips, is_crowded) = match node {
             Node::Producer(id) if id.index() >= MAX_PRODUCER_CARDS => (Vec::new(), true),
-            Node::Controller | Node::Voter(_) | Node::Producer(_) => {
+            Node::Voter(_) => continue,
+            Node::Controller | Node::Producer(_) => {
                 sources.push(card);
                 continue;
             }
@@ -91,6 +94,7 @@ pub fn board(source: &Source, earlier: Option<&Picture>) -> Board {
     let mut wires = wires(picture, earlier);
     wires.retain(|wire| is_shown(&wire.ends.0) && is_shown(&wire.ends.1));
     Board {
+        quorum: quorum(picture).filter(|_| !is_plain).map(Rc::new),
         sources,
         heading: open.map(|lane| Rc::new(partitions::heading(lane))),
         rulers: Rc::new(lanes.iter().map(partitions::ruler).collect()),
@@ -148,11 +152,4 @@ fn never_stored(lane: &Lane) -> Vec<RecordId> {
     let harms = judgement.harms.iter().filter(|it| it.count == Count::Lost && it.place.is_none());
     let records = harms.map(|harm| harm.record);
     records.filter(|record| topic_of(record) == Some(lane.view.partition.topic)).collect()
-}
-
-/// The racks that hold several brokers, and so have a menu of their own.
-pub fn shared_racks(picture: &Picture) -> Vec<String> {
-    let racks = &picture.plan.racks;
-    let is_shared = distinct(racks).len() < racks.len();
-    distinct(racks).into_iter().filter(|_| is_shared).cloned().collect()
 }

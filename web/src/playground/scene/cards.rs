@@ -6,6 +6,7 @@ use highwater_scenario::{
 };
 use highwater_sim::view::{Activity, Countdown, PartitionView, Status};
 
+use super::cells::Change;
 use super::geometry::{WHOLE, share};
 use crate::playground::model::labels::record_label;
 use crate::playground::model::picture::Picture;
@@ -31,6 +32,8 @@ pub struct Card {
     pub detail: String,
     pub timer: Option<Timer>,
     pub tag: Option<Tag>,
+    /// A rolling restart has come to it.
+    pub has_turn: bool,
 }
 
 /// A word or two beside the role.
@@ -95,7 +98,12 @@ pub fn card(picture: &Picture, node: Node) -> Card {
         role: String::new(),
         detail: String::new(),
         timer: None,
-        tag: None,
+        tag: plan.rack_of(node).map(|rack| Tag {
+            text: format!("rack {rack}"),
+            help: "A rack is a zone or region. Kafka spreads a partition's replicas over racks."
+                .into(),
+        }),
+        has_turn: false,
     };
     match node {
         Node::Controller | Node::Voter(_) => controller(picture, &mut card),
@@ -107,6 +115,10 @@ pub fn card(picture: &Picture, node: Node) -> Card {
         card.look = look;
         card.role = words.into();
         card.leads = false;
+    }
+    if matches!(node, Node::Broker(id) if picture.snapshot.brokers[id.index()].disk_full) {
+        card.look = if card.is_down() { Look::Down } else { Look::Troubled };
+        card.role = "disk full".into();
     }
     card
 }
@@ -160,10 +172,8 @@ fn broker(picture: &Picture, id: BrokerId, card: &mut Card) {
             lag = replica.lag;
         }
     }
-    card.tag = picture.plan.racks.get(id.index()).map(|rack| Tag {
-        text: format!("rack {rack}"),
-        help: "A rack is a zone or region. Kafka spreads a partition's replicas over racks.".into(),
-    });
+    card.has_turn = picture.snapshot.rolls.iter().any(|roll| roll.brokers.first() == Some(&id));
+    let change = picture.user_partitions().find_map(|it| Change::of(it, id));
     card.leads = !leading.is_empty();
     (card.look, card.role) = if deposed > 0 {
         (Look::Troubled, "deposed, still leading".into())
@@ -171,6 +181,8 @@ fn broker(picture: &Picture, id: BrokerId, card: &mut Card) {
         (Look::Troubled, "fenced".into())
     } else if card.leads {
         (Look::Leader, leads(picture, &leading, following + outside))
+    } else if change == Some(Change::Adding) {
+        (Look::Troubled, "new replica, copying".into())
     } else if outside > 0 {
         (Look::Troubled, "follower, out of sync".into())
     } else {

@@ -2,8 +2,9 @@
 
 use highwater_audit::Storage;
 use highwater_explain::{self as explain, Tone};
-use highwater_history::{Entry, RecordId};
-use highwater_sim::view::{Cell as Stored, Internal};
+use highwater_history::{Entry, RecordId, Source as Sender};
+use highwater_scenario::{BrokerId, Plan};
+use highwater_sim::view::{Cell as Stored, Internal, PartitionView};
 
 use super::Source;
 use crate::playground::model::labels::{commit_label, key_label, record_label};
@@ -23,6 +24,21 @@ pub struct Strip {
     pub caption: Vec<(Tone, String)>,
     /// Stars the row, where a card cannot say which of several partitions it leads.
     pub leads: bool,
+    pub change: Option<Change>,
+}
+
+/// What a reassignment is doing to a replica.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Adding,
+    Removing,
+}
+
+impl Change {
+    pub fn of(view: &PartitionView, broker: BrokerId) -> Option<Self> {
+        let adding = view.adding.contains(&broker).then_some(Self::Adding);
+        adding.or(view.removing.contains(&broker).then_some(Self::Removing))
+    }
 }
 
 /// One column of a strip.
@@ -86,6 +102,7 @@ pub struct Cell {
     /// It lies behind a record that was sent after it.
     pub is_reordered: bool,
     pub is_selected: bool,
+    pub is_tombstone: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +123,8 @@ pub enum Look {
     Marker,
     /// An offset below the log start.
     Deleted,
+    /// An offset whose record compaction has removed.
+    Compacted,
     // The rest are in a consumer's row.
     Unread,
     Fetched,
@@ -136,12 +155,17 @@ impl Cell {
             is_duplicate: false,
             is_reordered: false,
             is_selected: false,
+            is_tombstone: false,
         }
     }
 
     pub fn of_record(source: &Source, record: RecordId, look: Look) -> Self {
         let key = source.audit().key(record).filter(|_| source.ui.display.colours_keys);
+        let deletion = deletion(&source.picture.plan, record);
+        let gap = "Compaction has removed this record. Its offset stays unused.";
         Self {
+            is_tombstone: deletion.is_some(),
+            contents: if look == Look::Compacted { Some(gap.into()) } else { deletion },
             note: key.map(|key| key_label(&source.picture.plan, key)),
             record: Some(record),
             is_selected: source.ui.selected_record() == Some(record),
@@ -157,6 +181,7 @@ impl Cell {
                 let fate = source.picture.judgement.fate(record);
                 let look = match fate {
                     Some(fate) if fate.is_lost() => Look::Lost,
+                    _ if stored.compacted => Look::Compacted,
                     Some(fate) if fate.storage == Storage::Aborted => Look::Void,
                     _ if display.colours_keys => key_look(source.audit().key(record)),
                     _ => by_epoch,
@@ -200,6 +225,13 @@ impl Cell {
             ..Self::new(commit.unwrap_or(contents.label), look)
         }
     }
+}
+
+/// What the record deletes, in a sentence, if it is a tombstone.
+pub fn deletion(plan: &Plan, record: RecordId) -> Option<String> {
+    let Sender::Producer(id) = record.source else { return None };
+    let send = plan.producers[id.index()].send_of(record.index).filter(|send| send.tombstone)?;
+    Some(format!("It is a tombstone, which deletes the key {}.", plan.key_name(send.key?)))
 }
 
 pub fn key_look(key: Option<u32>) -> Look {

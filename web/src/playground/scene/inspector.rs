@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use highwater_audit::Count;
 use highwater_explain::{self as explain, Step, Story, Tone};
-use highwater_history::RecordId;
-use highwater_replay::Subject;
-use highwater_scenario::Instant;
+use highwater_history::{Fact, RecordId};
+use highwater_replay::{Note, Subject};
+use highwater_scenario::{Instant, Scenario};
 
 use super::Source;
+use super::cells::deletion;
 use crate::playground::model::inquiry::{Fix, Inquiries};
 use crate::playground::model::labels::record_label;
 use crate::playground::model::ui::List;
@@ -58,9 +59,11 @@ pub struct EventLog {
 pub fn story(source: &Source, inquiries: &Inquiries, record: RecordId) -> RecordStory {
     let (picture, notes) = (source.picture, inquiries.story());
     let so_far = &notes[..notes.partition_point(|note| note.at <= picture.now)];
+    let mut story = explain::story(&picture.plan, record, so_far, &picture.judgement);
+    story.why.splice(..0, deletion(&picture.plan, record));
     RecordStory {
         name: explain::record_name(&picture.plan, record),
-        story: explain::story(&picture.plan, record, so_far, &picture.judgement),
+        story,
         next: notes.get(so_far.len()).map(|note| note.at),
         remedy: inquiries.selected.as_ref().map(|remedy| match &remedy.fix {
             Some(fix) => Remedy::Found(fix.clone()),
@@ -87,16 +90,23 @@ pub fn records(source: &Source, List { count, page }: List) -> RecordList {
     }
 }
 
-pub fn events(source: &Source) -> EventLog {
+pub fn events(source: &Source, scenario: &Scenario) -> EventLog {
     let (picture, ui, notes) = (source.picture, source.ui, source.timeline.notes());
     let past = &notes[..notes.partition_point(|note| note.at <= picture.now)];
     let search = ui.event_search.trim_ascii().to_ascii_lowercase();
+    let remark = |note: &Note| match note.fact {
+        Fact::EventFired { event, undo: false, .. } => {
+            let event = scenario.events.get(event as usize).filter(|event| event.at == note.at)?;
+            Some(format!(" “{}”", event.note.as_ref()?))
+        }
+        _ => None,
+    };
     let mut lines = (past.iter().rev())
         .filter(|note| ui.event_filter.is_none_or(|subject| note.subject() == subject))
         .take(MAX_EVENTS_SEARCHED)
         .map(|note| Step {
             at: note.at,
-            text: explain::note(&picture.plan, note),
+            text: explain::note(&picture.plan, note) + &remark(note).unwrap_or_default(),
             tone: if note.subject() == Subject::Fault { Tone::Warning } else { Tone::Neutral },
         })
         .filter(|line| line.text.to_ascii_lowercase().contains(&search));

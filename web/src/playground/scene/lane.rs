@@ -10,7 +10,7 @@ use highwater_sim::view::{Cell as Stored, PartitionView, ReplicaView};
 
 use super::Source;
 use super::bands::ages::retention;
-use super::cells::{Cell, Label, LabelKind, Line, Look, Medium, Slot, Strip, record_in};
+use super::cells::{Cell, Change, Label, LabelKind, Line, Look, Medium, Slot, Strip, record_in};
 use super::columns::Columns;
 use super::reader::Reader;
 use crate::playground::model::labels::{age_label, key_label, record_label};
@@ -229,6 +229,7 @@ impl<'a> Lane<'a> {
         if self.is_open || strip.slots.iter().all(|slot| slot.cell.is_none()) {
             self.say_where_it_ends(&mut strip, replica);
         }
+        strip.change = Change::of(self.view, broker);
         strip
     }
 
@@ -243,10 +244,11 @@ impl<'a> Lane<'a> {
             cell.is_reordered = is_among(&self.reordered);
         }
         cell.is_above = !display.is_plain && stored.offset.0 >= watermark;
-        if display.shows_ages
-            && let Some(sent) = cell.record.and_then(|record| self.source.audit().sent_at(record))
-        {
-            let age = self.source.picture.now - sent;
+        if cell.look == Look::Compacted {
+            return cell;
+        }
+        if display.shows_ages && cell.record.is_some() {
+            let age = stored.timestamp.age_at(self.source.picture.now);
             cell.is_overdue = age > retention(self);
             cell.note.get_or_insert_with(|| age_label(age));
         }

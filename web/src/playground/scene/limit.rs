@@ -2,13 +2,15 @@
 
 use highwater_explain::{Tone, Verdict};
 use highwater_replay::OverBudget;
+use highwater_scenario::Plan;
 
 use crate::playground::model::labels::clock;
 use crate::playground::model::player::Player;
 
 /// For the last picture of such a run, where a good verdict would pass for an all-clear.
-pub fn verdict(over: OverBudget, until_then: &Verdict) -> Verdict {
-    let mut detail = format!("It stopped at {}, because {}", clock(over.reached), over.reason());
+pub fn verdict(plan: &Plan, over: OverBudget, until_then: &Verdict) -> Verdict {
+    let mut detail =
+        format!("It stopped at {}, because {}", clock(plan.starts_at, over.reached), over.reason());
     if until_then.tone == Tone::Bad {
         detail += &format!(" Until then: {}", until_then.headline);
     }
@@ -29,7 +31,11 @@ pub fn warning(player: &Player) -> Option<String> {
             Some(_) => {
                 format!("{name} can be played up to there. Your scenario is as you left it.")
             }
-            None => format!("{name} stops at {}, because {}", clock(over.reached), over.reason()),
+            None => format!(
+                "{name} stops at {}, because {}",
+                clock(side.setup.plan.starts_at, over.reached),
+                over.reason()
+            ),
         })
     })
 }

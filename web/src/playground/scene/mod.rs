@@ -14,10 +14,12 @@ mod lane;
 mod limit;
 pub mod menus;
 pub mod messages;
+pub mod outages;
 pub mod outcomes;
 pub mod partitions;
 pub mod pins;
 mod plain;
+pub mod quorum;
 mod reader;
 pub mod summary;
 pub mod wires;
@@ -27,7 +29,7 @@ use std::rc::Rc;
 use highwater_audit::Audit;
 use highwater_explain::Wait;
 use highwater_lesson::Focus;
-use highwater_replay::{Pin, Timeline};
+use highwater_replay::{Pin, Sample, Timeline};
 use highwater_scenario::{BrokerId, Instant, Partition, Span};
 
 use self::board::Board;
@@ -35,6 +37,7 @@ use self::charts::Chart;
 use self::hint::Hint;
 use self::inspector::{EventLog, RecordList, RecordStory};
 use self::messages::Message;
+use self::outages::{OutageList, Outages};
 use self::outcomes::Outcome;
 use self::summary::Summary;
 use super::model::document::Setup;
@@ -72,7 +75,11 @@ pub struct Scene {
     pub story: Option<Rc<RecordStory>>,
     pub records: Option<Rc<RecordList>>,
     pub events: Option<Rc<EventLog>>,
+    pub outage_list: Option<Rc<OutageList>>,
     pub charts: Option<Rc<Vec<Chart>>>,
+    /// What the charts are drawn from, once the whole run is known.
+    pub series: Option<Rc<[Sample]>>,
+    pub outages: Rc<Outages>,
     pub pins: Rc<Vec<Pin>>,
     pub has_ended: bool,
     pub can_grow: bool,
@@ -170,6 +177,8 @@ impl Scene {
             Some(Selection::List(list, _)) => (None, Some(inspector::records(&source, list))),
             _ => (None, None),
         };
+        let has_charts = extras.charts || ui.display.shows_charts;
+        let furthest = timeline.outcome().unwrap_or(&picture.judgement);
         let pins = timeline.pins().iter().filter(|pin| plain::has_pin(ui.display, pin));
         Self {
             setup: player.main.setup.clone(),
@@ -189,8 +198,12 @@ impl Scene {
             story: story.map(Rc::new),
             records: records.map(Rc::new),
             events: (extras.events || ui.selection == Some(Selection::Events))
-                .then(|| Rc::new(inspector::events(&source))),
-            charts: (extras.charts || ui.display.shows_charts)
+                .then(|| Rc::new(inspector::events(&source, &player.main.setup.scenario))),
+            outage_list: (ui.selection == Some(Selection::Outages))
+                .then(|| Rc::new(outages::list(&picture.plan, furthest))),
+            outages: Rc::new(Outages::of(furthest)),
+            series: (has_charts && player.main.is_surveyed()).then(|| timeline.series().into()),
+            charts: has_charts
                 .then(|| Rc::new(charts::charts(&source, other.map_or(&[], Timeline::series)))),
             pins: Rc::new(pins.copied().collect()),
             has_ended: player.has_ended(state),

@@ -153,12 +153,17 @@ pub fn heading(lane: &Lane) -> Heading {
     let asked = picture.config.topic(partition.topic).number(Setting::MinInsyncReplicas);
     let out_of_reach = min_isr_remark(&picture.plan, asked, view.replicas.len() as u64);
     let eligible = (!state.elr.is_empty()).then(|| format!("ELR: {}", broker_list(&state.elr)));
+    let moving = |verb, brokers: &[_]| {
+        (!brokers.is_empty()).then(|| format!("{verb} {}", broker_list(brokers)))
+    };
     // The line of ages has it too, and that one never wraps.
     let names_start = start > 0 && !lane.source.ui.display.shows_ages;
     let remarks = [
         (Tone::Bad, state.leader.is_none().then(|| "no leader".into())),
         (Tone::Warning, out_of_reach.map(|remark| format!("min.insync.replicas: {remark}"))),
         (Tone::Warning, eligible),
+        (Tone::Warning, moving("adding", &view.adding)),
+        (Tone::Warning, moving("removing", &view.removing)),
         (Tone::Neutral, lane.last_stable().map(|offset| format!("last stable offset {offset}"))),
         (Tone::Neutral, names_start.then(|| format!("log start {start}"))),
         (Tone::Neutral, Some(format!("leader epoch {}", state.leader_epoch.0))),

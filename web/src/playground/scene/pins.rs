@@ -142,7 +142,7 @@ pub fn turning_points(plan: &Plan, pins: &[Pin], track: &Track) -> Vec<TurningPo
     let point = |(place, &(x, pin)): (usize, &(i32, Pin))| {
         let (tone, sign, label) = look(&pin);
         let next = shown.get(place + 1).map_or(track.width + HEAD, |next| next.0);
-        let (what, when) = (explain::pin(plan, &pin), explain::time(pin.at));
+        let (what, when) = (explain::pin(plan, &pin), explain::moment(plan, pin.at));
         let title = match pin.kind {
             PinKind::Harm { records: 2.., .. } => format!("{what}, the first at {when}"),
             _ => format!("{what} at {when}"),

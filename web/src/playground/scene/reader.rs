@@ -119,11 +119,11 @@ impl Reader {
         let mut strip = lane.strip(|offset| {
             let in_hand = self.in_hand.iter().find(|it| it.0 == offset).map(|it| it.1);
             // A consumer keeps what it has read, whatever becomes of the log.
-            let record =
-                in_hand.or_else(|| match stored.iter().find(|it| it.offset.0 == offset) {
-                    Some(stored) => record_in(stored),
-                    None => lane.lost_at(offset).filter(|it| self.has_processed(lane, *it)),
-                })?;
+            let stored = stored.iter().find(|it| it.offset.0 == offset);
+            let record = in_hand.or_else(|| match stored {
+                Some(stored) => record_in(stored),
+                None => lane.lost_at(offset).filter(|it| self.has_processed(lane, *it)),
+            })?;
             let is_committed = Some(offset) < self.committed;
             let look = match (self.has_processed(lane, record), in_hand.is_some()) {
                 _ if self.skipped.contains(&offset) => Look::Skipped,
@@ -132,6 +132,7 @@ impl Reader {
                 (true, _) => Look::Uncommitted,
                 (false, true) if is_committed && has_commits => Look::Unfinished,
                 (false, true) => Look::Fetched,
+                (false, false) if stored.is_some_and(|it| it.compacted) => Look::Compacted,
                 (false, false) if offset < lane.high_watermark => Look::Unread,
                 (false, false) => return None,
             };

@@ -1,11 +1,12 @@
 //! The verdict on one run, and its counts.
 
-use highwater_audit::Count;
+use highwater_audit::{Count, Downtime};
 use highwater_explain::{self as explain, Tone, Verdict};
-use highwater_scenario::{Acks, ProducerId};
+use highwater_scenario::{Acks, ProducerId, Span};
 
-use super::limit;
+use super::{limit, outages};
 use crate::playground::model::picture::Picture;
+use crate::playground::model::ui::Selection;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Summary {
@@ -14,6 +15,47 @@ pub struct Summary {
     pub counts: Vec<(Count, u64)>,
     /// Shown on request.
     pub folded: Vec<(Count, u64)>,
+    /// Records have expired before their time, which makes that count a harm.
+    pub has_expired_early: bool,
+    /// Those that are above zero.
+    pub totals: Vec<Total>,
+}
+
+/// A figure beside the counts that is not a number of records.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Total {
+    pub name: &'static str,
+    pub value: String,
+    pub label: &'static str,
+    pub definition: &'static str,
+    /// What a click on it shows.
+    pub details: Selection,
+    /// It is left out where room is short.
+    pub is_minor: bool,
+}
+
+fn totals(Picture { plan, judgement, now, .. }: &Picture) -> Vec<Total> {
+    let report = &judgement.report;
+    let down = |name, label, definition, of_writes: bool| {
+        let outages = report.outages.iter().filter(|it| it.group.is_none() == of_writes);
+        let length = Some(Downtime::total(outages, *now)).filter(|it| *it > Span::ZERO)?;
+        let (value, is_minor) = (explain::span(length), !outages::is_operated(plan));
+        Some(Total { name, value, label, definition, details: Selection::Outages, is_minor })
+    };
+    let writes = "The time so far in which a partition could not take writes.";
+    let reads = "The time so far in which a group could not read one of its partitions.";
+    let stale: u64 = report.groups.iter().map(|group| group.stale_keys).sum();
+    let stale = (stale > 0).then(|| Total {
+        name: "stale_keys",
+        value: explain::number(stale),
+        label: if stale == 1 { "stale key" } else { "stale keys" },
+        definition: "Keys of a compacted topic whose last record a group missed, and so has wrong.",
+        details: Selection::count(Count::Skipped),
+        is_minor: false,
+    });
+    let outage = down("writes", "no writes", writes, true)
+        .or_else(|| down("consumption", "no reads", reads, false));
+    stale.into_iter().chain(outage).collect()
 }
 
 pub fn summary(picture: &Picture) -> Summary {
@@ -38,16 +80,23 @@ pub fn summary(picture: &Picture) -> Summary {
         verdict.detail += " With acks=0 a record counts as acknowledged once it is sent.";
     }
     if let Some(over) = picture.over_budget {
-        verdict = limit::verdict(over, &verdict);
+        verdict = limit::verdict(&picture.plan, over, &verdict);
     }
-    Summary { verdict, counts, folded }
+    let has_expired_early = picture.judgement.harms.iter().any(|it| it.count == Count::Expired);
+    Summary { verdict, counts, folded, has_expired_early, totals: totals(picture) }
 }
 
 impl Summary {
+    pub fn is_harm(&self, count: Count) -> bool {
+        count.is_harm() || count == Count::Expired && self.has_expired_early
+    }
+
     /// What the folded counts come to. Beside a harm of any kind, that would read as an all-clear.
     pub fn fold_label(&self) -> &'static str {
-        let harmless = [Count::Sent, Count::Acked, Count::Processed, Count::Expired];
-        match self.counts.iter().any(|(count, value)| *value > 0 && !harmless.contains(count)) {
+        let harmless =
+            [Count::Sent, Count::Acked, Count::Processed, Count::Expired, Count::Compacted];
+        let is_harmless = |count: &Count| harmless.contains(count) && !self.is_harm(*count);
+        match self.counts.iter().any(|(count, value)| *value > 0 && !is_harmless(count)) {
             true => "More counts",
             false => "No duplicates, failures or skips",
         }

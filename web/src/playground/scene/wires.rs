@@ -79,11 +79,13 @@ pub fn wires(picture: &Picture, earlier: Option<&Picture>) -> Vec<Wire> {
     }
 
     let brokers = usize::from(plan.brokers);
-    let is_small =
-        brokers * (brokers - 1) / 2 + brokers * (nodes.len() - brokers) <= MAX_IDLE_WIRES;
+    // The wires of a quorum lead to its address, and not to each voter.
+    let has_wires = |node: &&Node| !matches!(node, Node::Voter(_));
+    let others = nodes.iter().filter(has_wires).count() - brokers;
+    let is_small = brokers * (brokers - 1) / 2 + brokers * others <= MAX_IDLE_WIRES;
     let mut wires = Vec::new();
     for (index, &a) in nodes.iter().enumerate() {
-        for &b in &nodes[index + 1..] {
+        for &b in nodes[index + 1..].iter().filter(has_wires) {
             let state = states[place(a, b)];
             let talk = matches!(a, Node::Broker(_)) || matches!(b, Node::Broker(_));
             if !talk || !is_small && state == WireState::Idle {

@@ -6,6 +6,7 @@ mod first_minute;
 mod keeping;
 mod lessons;
 mod limits;
+mod operations;
 mod picture;
 mod seeds;
 mod views;

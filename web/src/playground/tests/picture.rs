@@ -251,7 +251,14 @@ fn the_counts_give_no_all_clear_beside_a_harm() {
     let label = |count, value| {
         let verdict = Page::opening().scene().main.summary.verdict.clone();
         let counts = vec![(Count::Sent, 9), (count, value)];
-        Summary { verdict, counts, folded: Vec::new() }.fold_label()
+        Summary {
+            verdict,
+            counts,
+            folded: Vec::new(),
+            has_expired_early: false,
+            totals: Vec::new(),
+        }
+        .fold_label()
     };
     assert_eq!(label(Count::Lost, 0), "No duplicates, failures or skips");
     for count in Count::HARMS.into_iter().chain([Count::Failed, Count::BeforeStart]) {

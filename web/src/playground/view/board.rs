@@ -9,6 +9,7 @@ use super::band::BandView;
 use super::buttons::use_send;
 use super::card::NodeCard;
 use super::heading::{ChipList, PartitionHeading, Rulers};
+use super::quorum::QuorumBox;
 use super::strip::StripView;
 use crate::playground::model::command::Command;
 use crate::playground::scene::board::{Board, Row, Title};
@@ -56,7 +57,12 @@ pub fn BoardView(Props { board, mode, invited }: &Props) -> Html {
     html! {
         <div {class}>
             if mode.cards {
-                <div class="sources">{ cards(&board.sources, false) }</div>
+                <div class="sources">
+                    if let Some(quorum) = &board.quorum {
+                        <QuorumBox quorum={quorum.clone()} has_buttons={mode.is_main} />
+                    }
+                    { cards(&board.sources, false) }
+                </div>
             }
             <div class="rows" data-panel={mode.logs.then_some("logs")}>
                 if mode.logs {

@@ -15,6 +15,8 @@ use crate::playground::scene::Lit;
 use crate::playground::scene::cards::{Card, Look, Timer};
 use crate::widgets::{Icon, Prose};
 
+const TURN: &str = "The rolling restart has come to this broker.";
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub card: Rc<Card>,
@@ -37,12 +39,7 @@ pub fn NodeCard(props: &Props) -> Html {
         Node::Producer(_) => "producer",
         Node::Consumer(_) => "consumer",
     };
-    let look = match card.look {
-        Look::Plain => None,
-        Look::Leader => Some("leader"),
-        Look::Troubled => Some("troubled"),
-        Look::Down => Some("down"),
-    };
+    let look = look_class(card.look);
     let lit = use_context::<Lit>().unwrap_or_default().class(Focus::Node(card.node));
     let is_client = matches!(card.node, Node::Producer(_) | Node::Consumer(_));
     let send = Command::act(
@@ -57,6 +54,11 @@ pub fn NodeCard(props: &Props) -> Html {
                 </b>
                 if card.leads {
                     <span class="star" aria-hidden="true">{ "★" }</span>
+                }
+                if card.has_turn {
+                    <span class="turn" role="img" aria-label={TURN} data-definition={TURN} data-mark="roll">
+                        { Icon::RESET.draw() }
+                    </span>
                 }
             </div>
             <p class="state">
@@ -89,14 +91,23 @@ pub fn NodeCard(props: &Props) -> Html {
     }
 }
 
+pub fn look_class(look: Look) -> Option<&'static str> {
+    match look {
+        Look::Plain => None,
+        Look::Leader => Some("leader"),
+        Look::Troubled => Some("troubled"),
+        Look::Down => Some("down"),
+    }
+}
+
 #[derive(PartialEq, Properties)]
-struct PowerProps {
-    card: Rc<Card>,
-    is_invited: bool,
+pub struct PowerProps {
+    pub card: Rc<Card>,
+    pub is_invited: bool,
 }
 
 #[component]
-fn PowerButton(PowerProps { card, is_invited }: &PowerProps) -> Html {
+pub fn PowerButton(PowerProps { card, is_invited }: &PowerProps) -> Html {
     let send = use_send();
     let (verb, icon, action) = match (card.status, card.node) {
         (Status::Paused, _) => ("Resume", Icon::PLAY, Action::Resume),

@@ -2,18 +2,27 @@
 
 use std::rc::Rc;
 
+use highwater_replay::Sample;
+use highwater_scenario::Plan;
 use yew::prelude::*;
 
 use crate::playground::scene::charts::Chart;
-use crate::widgets::Prose;
+use crate::widgets::{Prose, data_address};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub charts: Rc<Vec<Chart>>,
+    pub plan: Rc<Plan>,
+    /// To be offered as a file.
+    pub series: Option<Rc<[Sample]>>,
 }
 
 #[component]
-pub fn Charts(Props { charts }: &Props) -> Html {
+pub fn Charts(Props { charts, plan, series }: &Props) -> Html {
+    let file = use_memo((plan.clone(), series.clone()), |(plan, series)| {
+        let csv = highwater_explain::csv(plan, series.as_ref()?);
+        Some(AttrValue::from(data_address("text/csv", &csv)))
+    });
     html! {
         <div class="card charts" data-panel="charts">
             for Chart { title, latest, peak, past, ahead, baseline, playhead } in charts.iter() {
@@ -32,6 +41,11 @@ pub fn Charts(Props { charts }: &Props) -> Html {
                         <path class="now" d={format!("M{playhead} -40V1040")} />
                     </svg>
                 </figure>
+            }
+            if let Some(href) = &*file {
+                <a class="button small quiet" download="charts.csv" {href} aria-label="Download the charts as CSV">
+                    { "CSV" }
+                </a>
             }
         </div>
     }

@@ -38,7 +38,7 @@ pub fn Comparison(Props { document, outcomes, is_figure }: &Props) -> Html {
                 <table>
                     <thead>
                         <tr>
-                            <th scope="col">{ "At " }{ clock(document.main.plan.end()) }</th>
+                            <th scope="col">{ "At " }{ clock(document.main.plan.starts_at, document.main.plan.end()) }</th>
                             for it in outcomes.iter() {
                                 <th scope="col" data-definition={it.definition}>{ it.label }</th>
                             }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use highwater_explain::{Step, Tone};
 use highwater_replay::Subject;
+use highwater_scenario::Clock;
 use yew::prelude::*;
 
 use super::buttons::{CommandButton, use_send};
@@ -19,10 +20,11 @@ pub struct Props {
     pub log: Rc<EventLog>,
     pub filter: Option<Subject>,
     pub search: AttrValue,
+    pub start: Option<Clock>,
 }
 
 #[component]
-pub fn Events(Props { log, filter, search }: &Props) -> Html {
+pub fn Events(Props { log, filter, search, start }: &Props) -> Html {
     let send = use_send();
     let filters: Vec<Option<Subject>> = [None].into_iter().chain(Subject::ALL.map(Some)).collect();
     let names: Vec<String> =
@@ -44,7 +46,7 @@ pub fn Events(Props { log, filter, search }: &Props) -> Html {
                 }
             </div>
             <ol class="moments">
-                { for log.lines.iter().map(|line| moment(line, (line.tone == Tone::Warning).then_some("strong"))) }
+                { for log.lines.iter().map(|line| moment(*start, line, (line.tone == Tone::Warning).then_some("strong"))) }
             </ol>
             if log.has_earlier {
                 <p class="muted small">{ "For earlier events, move the playhead back." }</p>
@@ -60,11 +62,11 @@ pub fn Events(Props { log, filter, search }: &Props) -> Html {
 }
 
 /// A line of a story or of the event log. Its time takes the playhead there.
-pub fn moment(step: &Step, class: Option<&'static str>) -> Html {
+pub fn moment(start: Option<Clock>, step: &Step, class: Option<&'static str>) -> Html {
     html! {
         <li>
             <CommandButton class="time" command={Command::Seek(step.at)}>
-                { fine_clock(step.at) }
+                { fine_clock(start, step.at) }
             </CommandButton>
             <span {class}><Prose text={step.text.clone()} /></span>
         </li>

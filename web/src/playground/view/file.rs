@@ -10,7 +10,7 @@ use super::buttons::{CommandButton, use_send};
 use crate::playground::model::command::Command;
 use crate::playground::model::document::Document;
 use crate::playground::model::drafts::{DraftCommand, Drafts};
-use crate::widgets::{files_in, read_text, value_of};
+use crate::widgets::{data_address, files_in, read_text, value_of};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -86,7 +86,7 @@ pub fn FileEditor(Props { document, drafts, line }: &Props) -> Html {
 }
 
 fn address_of(file: &str) -> String {
-    format!("data:application/toml;charset=utf-8,{}", js_sys::encode_uri_component(file))
+    data_address("application/toml", file)
 }
 
 /// Helps to tell one set-aside text from another.

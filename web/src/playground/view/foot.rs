@@ -69,6 +69,8 @@ pub fn Foot(Props { chips, racks, display, mode, is_figure }: &Props) -> Html {
                     <MenuButton of={MenuOf::Rack(rack.clone())} label={format!("More for Rack {rack}")}
                         children={html! { { format!("Rack {rack}") } }} />
                 }
+                <MenuButton of={MenuOf::Operations} label="Operate: roll the cluster or lose a zone"
+                    children={html! { { "Operate" } }} />
                 <MenuButton of={MenuOf::Additions} label="Add a client, topic or broker"
                     children={html! { <>{ Icon::PLUS.draw() }{ "Add" }</> }} />
             }

@@ -7,16 +7,19 @@ use highwater_audit::Count;
 use highwater_explain::{Tone, count_label, plural};
 use highwater_history::RecordId;
 use highwater_replay::Subject;
+use highwater_scenario::Clock;
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::buttons::{CommandButton, tool, use_send};
 use super::events::{Events, moment};
+use super::outages::OutagePanel;
 use crate::playground::model::command::Command;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::ui::{List, Selection};
 use crate::playground::panels::{Panel, Panels};
 use crate::playground::scene::inspector::{EventLog, PAGE, RecordList, RecordStory, Remedy};
+use crate::playground::scene::outages::OutageList;
 use crate::widgets::{Icon, Prose, Select, focus, tone_class};
 
 #[derive(PartialEq, Properties)]
@@ -28,6 +31,8 @@ pub struct Props {
     pub story: Option<Rc<RecordStory>>,
     pub records: Option<Rc<RecordList>>,
     pub events: Option<Rc<EventLog>>,
+    pub outages: Option<Rc<OutageList>>,
+    pub start: Option<Clock>,
     pub filter: Option<Subject>,
     pub search: AttrValue,
     /// The playground's.
@@ -36,14 +41,14 @@ pub struct Props {
 
 #[component]
 pub fn Inspector(props: &Props) -> Html {
-    let Props { panels, story, records, events, .. } = props;
+    let Props { panels, story, records, events, outages, start, .. } = props;
     let selection = props.selection.filter(|_| panels.has(Panel::Inspector));
     let node = use_node_ref();
     use_following_focus(&props.root, &node, selection.is_some(), props.inspections);
 
     let events = events
         .clone()
-        .map(|log| html! { <Events {log} filter={props.filter} search={&props.search} /> });
+        .map(|log| html! { <Events {log} filter={props.filter} search={&props.search} start={*start} /> });
     let tab = |label: &'static str, to: Selection, pressed: bool| {
         html! { <CommandButton class="tab" command={Command::Inspect(to)} {pressed}>{ label }</CommandButton> }
     };
@@ -61,15 +66,18 @@ pub fn Inspector(props: &Props) -> Html {
                         } else if !panels.is_figure {
                             { tab("Records", Selection::count(Count::Sent), records.is_some()) }
                             { tab("Events", Selection::Events, is_events) }
+                            { tab("Outages", Selection::Outages, outages.is_some()) }
                         }
                         <span class="push" />
                         { tool(Icon::CLOSE, "Close", Some(Command::CloseInspector)) }
                     </div>
                     <div class="inspector-body">
                         if let Some(story) = story {
-                            <Story story={story.clone()} />
+                            <Story story={story.clone()} start={*start} />
                         } else if let (Some(records), Selection::List(_, returning)) = (records, selection) {
                             <Records records={records.clone()} {returning} />
+                        } else if let Some(list) = outages {
+                            <OutagePanel list={list.clone()} start={*start} />
                         } else if is_events {
                             { events.clone() }
                         }
@@ -114,10 +122,11 @@ fn use_following_focus(root: &NodeRef, inspector: &NodeRef, is_open: bool, inspe
 #[derive(PartialEq, Properties)]
 struct StoryProps {
     story: Rc<RecordStory>,
+    start: Option<Clock>,
 }
 
 #[component]
-fn Story(StoryProps { story }: &StoryProps) -> Html {
+fn Story(StoryProps { story, start }: &StoryProps) -> Html {
     let RecordStory { name, story, next, remedy } = &**story;
     html! {
         <div class="stack">
@@ -127,7 +136,7 @@ fn Story(StoryProps { story }: &StoryProps) -> Html {
             </h3>
             <ol class="moments">
                 for step in &story.steps {
-                    { moment(step, tone_class(step.tone).filter(|_| step.tone != Tone::Good)) }
+                    { moment(*start, step, tone_class(step.tone).filter(|_| step.tone != Tone::Good)) }
                 }
             </ol>
             for why in &story.why {

@@ -1,6 +1,6 @@
 //! Draws one control: radios, a list, a switch, a slider with a box to type in, or a text field.
 
-use highwater_scenario::{Action, Overrides, Target};
+use highwater_scenario::{Action, Target};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -33,15 +33,15 @@ pub struct Props {
 
 impl Props {
     fn set(&self, value: String) -> Command {
-        let Knob { owner, key, name, .. } = self.knob;
+        let Knob { owner, key, .. } = self.knob;
         match &self.effect {
             Effect::FromStart(reach) => {
                 Command::Edit(Edit::Set { owner, reach: *reach, key, value })
             }
-            Effect::FromNow(target) => Command::act(
-                Action::Set(Overrides(vec![(name.into(), value)]).into()),
-                target.clone(),
-            ),
+            Effect::FromNow(target) => match self.knob.changes(value) {
+                Ok(changes) => Command::act(Action::Set(changes), target.clone()),
+                Err(why) => Command::Refuse(why.to_string()),
+            },
         }
     }
 }

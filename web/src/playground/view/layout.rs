@@ -87,6 +87,7 @@ impl Layout<'_> {
                 <Inspector {panels} selection={scene.selection} inspections={scene.inspections}
                     story={scene.story.clone()} records={scene.records.clone()}
                     events={scene.events.clone()} filter={ui.event_filter}
+                    outages={scene.outage_list.clone()} start={document.main.plan.starts_at}
                     search={ui.event_search.clone()} root={self.root} />
                 if panels.is_figure {
                     { self.charts() }
@@ -143,7 +144,8 @@ impl Layout<'_> {
     fn charts(&self) -> Html {
         html! {
             if let Some(charts) = &self.scene.charts {
-                <Charts charts={charts.clone()} />
+                <Charts charts={charts.clone()} plan={self.scene.setup.plan.clone()}
+                    series={self.scene.series.clone().filter(|_| !self.panels.is_figure)} />
             }
         }
     }

@@ -33,6 +33,8 @@ pub fn Legend(&Props { display }: &Props) -> Html {
         (Cell { is_reordered: true, ..stored() }, "It lies behind a record that was sent later."),
         (of(Look::Lost), "It was acknowledged, and is lost."),
         (of(Look::Void), "It was aborted, or cut away before it was acknowledged."),
+        (Cell { is_tombstone: true, ..stored() }, "It is a tombstone, which deletes its key."),
+        (of(Look::Compacted), "Compaction has removed it, and left a gap in the offsets."),
         (Cell::new("C".into(), Look::Marker), "A transaction commits (C) or aborts (A) here."),
     ];
     let mut for_consumers = vec![
@@ -77,10 +79,22 @@ pub fn Legend(&Props { display }: &Props) -> Html {
     let cells = |entries: &[(Cell, &'static str)]| -> Vec<(Html, &'static str)> {
         entries.iter().map(|(it, words)| (cell(it, None), *words)).collect()
     };
+    let bar = |kind: &'static str| {
+        html! {
+            <svg viewBox="0 0 34 16" aria-hidden="true">
+                <rect class={classes!("outage", kind)} y="6" width="34" height="4" />
+            </svg>
+        }
+    };
+    let on_timeline = vec![
+        (bar("writes"), "Above the line: a partition cannot take writes."),
+        (bar("consumption"), "Below the line: a group cannot read a partition."),
+    ];
     let parts = [
         ("In a broker's log", cells(&in_logs)),
         ("In a consumer's row", cells(&for_consumers)),
         ("On a wire", on_wires),
+        ("On the timeline", on_timeline),
     ];
     html! {
         <div class="legend">
@@ -111,7 +125,7 @@ fn of_views(display: Display) -> impl Iterator<Item = (Cell, &'static str)> {
             Cell { medium: Some(Medium::PageCache), ..noted("cache") },
             "It is only in the page cache. A loss of power would take this copy.",
         ),
-        (shows_ages, noted("3.0 d"), "It was sent this long ago."),
+        (shows_ages, noted("3.0 d"), "Its timestamp is this old."),
         (
             shows_ages,
             Cell { is_overdue: true, ..noted("7.5 d") },

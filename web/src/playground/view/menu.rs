@@ -3,20 +3,25 @@
 use std::rc::Rc;
 
 use highwater_explain as explain;
-use highwater_scenario::{Action, Event, LinkFault, Span};
+use highwater_scenario::{BrokerId, Scenario, Span};
 use yew::prelude::*;
 
 use super::buttons::{CommandButton, use_send};
 use crate::playground::model::command::Command;
-use crate::playground::model::edit::{Edit, EventPart};
+use crate::playground::model::edit::Edit;
+use crate::playground::model::event_form::{Entry, entries};
 use crate::playground::model::labels::target_name;
 use crate::playground::model::ui::MenuOf;
 use crate::playground::scene::Scene;
 use crate::playground::scene::menus::{self, Choices, Item};
 use crate::widgets::{Prose, Select, TextField};
 
-/// In seconds.
-const DURATIONS: [u64; 6] = [1, 5, 15, 40, 120, 600];
+const DURATIONS: [Option<Span>; 7] =
+    [None, seconds(1), seconds(5), seconds(15), seconds(40), seconds(120), seconds(600)];
+
+const fn seconds(count: u64) -> Option<Span> {
+    Some(Span::seconds(count))
+}
 
 #[derive(PartialEq, Properties)]
 pub struct MenuProps {
@@ -27,45 +32,82 @@ pub struct MenuProps {
 
 #[component]
 pub fn Menu(MenuProps { of, scene, topic }: &MenuProps) -> Html {
-    let state = use_state(Choices::default);
-    let choices = *state;
-    let list = |label: &'static str,
-                names: Vec<String>,
-                chosen,
-                pick: Box<dyn Fn(usize) -> Choices>| {
+    let (send, state) = (use_send(), use_state(Choices::default));
+    let choose = |change: fn(&mut Choices, usize)| {
         let state = state.clone();
-        html! {
-            <div class="menu-row">
-                <span class="muted" aria-hidden="true">{ label }</span>
-                <Select {label} {names} {chosen} on_pick={move |place| state.set(pick(place))} />
-            </div>
-        }
+        Callback::from(move |place| {
+            let mut choices = (*state).clone();
+            change(&mut choices, place);
+            state.set(choices);
+        })
     };
     let draw = |it| match it {
         Item::Command { label, help, command } => item(&label, &help, command),
         Item::Lasts => {
-            let spans: Vec<_> =
-                [None].into_iter().chain(DURATIONS.map(|it| Some(Span::seconds(it)))).collect();
-            let names =
-                spans.iter().map(|it| it.map_or("until undone".into(), explain::span)).collect();
-            let chosen = spans.iter().position(|span| *span == choices.lasts).unwrap_or(0);
+            let names = DURATIONS.map(|it| it.map_or("until undone".into(), explain::span));
+            let chosen = DURATIONS.iter().position(|span| *span == state.lasts).unwrap_or(0);
             list(
                 "A fault lasts",
-                names,
+                names.into(),
                 chosen,
-                Box::new(move |place| Choices { lasts: spans[place], ..choices }),
+                choose(|it, place| it.lasts = DURATIONS[place]),
             )
         }
-        Item::Peers(names) => list(
-            "Links to",
-            names,
-            choices.peers,
-            Box::new(move |peers| Choices { peers, ..choices }),
-        ),
+        Item::Peers(names) => {
+            list("Links to", names, state.peers, choose(|it, place| it.peers = place))
+        }
+        Item::Rack { names, chosen, moves } => {
+            let send = send.clone();
+            let on_pick =
+                move |place: usize| moves[place].iter().for_each(|it| send.emit(it.clone()));
+            list("In rack", names, chosen, on_pick.into())
+        }
+        Item::Zone { rack, members, verbs } => html! {
+            <div class="menu-row zone">
+                <span class="term" data-definition={format!("This zone holds {members}.")}>
+                    { format!("Rack {rack}") }
+                </span>
+                for (verb, command) in verbs {
+                    <CommandButton label={format!("{verb} rack {rack}")} description={members.clone()} {command}>
+                        { verb }
+                    </CommandButton>
+                }
+            </div>
+        },
+        Item::Replicas { brokers, picked } => html! {
+            <div class="menu-row replicas" role="group" aria-label="Move it to brokers">
+                <span class="muted" aria-hidden="true">{ "Move it to brokers" }</span>
+                { for (1..=brokers).map(|id| replica(BrokerId(id), &picked, &state)) }
+            </div>
+        },
         Item::Rule => html! { <hr /> },
     };
-    let items = menus::items(of, &scene.setup.scenario, &scene.picture, *topic, choices);
+    let items = menus::items(of, &scene.setup.scenario, &scene.picture, *topic, &state);
     html! { <div class="items">{ for items.into_iter().map(draw) }</div> }
+}
+
+fn list(label: &'static str, names: Vec<String>, chosen: usize, on_pick: Callback<usize>) -> Html {
+    html! {
+        <div class="menu-row">
+            <span class="muted" aria-hidden="true">{ label }</span>
+            <Select {label} {names} {chosen} {on_pick} />
+        </div>
+    }
+}
+
+/// A broker that is ticked goes last, so the preferred leader stays while it is a replica.
+fn replica(id: BrokerId, picked: &[BrokerId], state: &UseStateHandle<Choices>) -> Html {
+    let (checked, state) = (picked.contains(&id), state.clone());
+    let others = picked.iter().copied().filter(|other| *other != id);
+    let toggled: Vec<BrokerId> = others.chain((!checked).then_some(id)).collect();
+    let onchange =
+        move |_| state.set(Choices { replicas: Some(toggled.clone()), ..(*state).clone() });
+    html! {
+        <label class="tick">
+            <input type="checkbox" aria-label={format!("Broker {}", id.0)} {checked} {onchange} />
+            { id.0 }
+        </label>
+    }
 }
 
 fn item(label: &str, help: &str, command: Command) -> Html {
@@ -81,33 +123,35 @@ fn item(label: &str, help: &str, command: Command) -> Html {
 pub struct EventProps {
     /// Its place in `Scenario::events`.
     pub index: usize,
-    pub event: Event,
+    pub scenario: Rc<Scenario>,
 }
 
 #[component]
-pub fn EventMenu(&EventProps { index, ref event }: &EventProps) -> Html {
-    let send = use_send();
-    let lasts = event.lasts.map(|span| span.to_string()).unwrap_or_default();
-    let fields = [
-        Some(("At", EventPart::At, event.at.to_string())),
-        event.action.can_last().then_some(("For", EventPart::For, lasts)),
-        match event.action {
-            Action::Link(LinkFault::Slow { by }) => Some(("By", EventPart::Amount, by.to_string())),
-            Action::AddPartitions { to } => Some(("To", EventPart::Amount, to.to_string())),
-            Action::Send { count, .. } => Some(("Records", EventPart::Amount, count.to_string())),
-            _ => None,
-        },
-    ];
+pub fn EventMenu(&EventProps { index, ref scenario }: &EventProps) -> Html {
+    let (send, event) = (use_send(), &scenario.events[index]);
+    let field = |Entry { part, label, value, placeholder, choices }| {
+        let on_change =
+            send.reform(move |text| Command::Edit(Edit::ChangeEvent(index, part, text)));
+        if let Some(chosen) = choices.iter().position(|choice| choice.0 == value) {
+            let names = choices.iter().map(|choice| choice.1.into()).collect();
+            return list(
+                label,
+                names,
+                chosen,
+                on_change.reform(|place: usize| choices[place].0.into()),
+            );
+        }
+        html! {
+            <label class="menu-row">
+                <span class="muted">{ label }</span>
+                <TextField {value} {placeholder} {on_change} />
+            </label>
+        }
+    };
     let peers: Vec<String> = event.peers.iter().map(target_name).collect();
     html! {
         <div class="items">
-            for (label, part, value) in fields.into_iter().flatten() {
-                <label class="menu-row">
-                    <span class="muted">{ label }</span>
-                    <TextField {value} placeholder={(part == EventPart::For).then_some("until undone")}
-                        on_change={send.reform(move |text| Command::Edit(Edit::ChangeEvent(index, part, text)))} />
-                </label>
-            }
+            { for entries(scenario, event).into_iter().map(field) }
             if !peers.is_empty() {
                 <p class="menu-row muted small">{ "Links to " }{ peers.join(", ") }</p>
             }

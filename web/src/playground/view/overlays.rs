@@ -41,8 +41,8 @@ pub fn Overlays(props: &Props) -> Html {
     let (setup, verdict) = (props.document.main.clone(), scene.main.summary.verdict.clone());
     let (title, body) = match overlay.clone() {
         Overlay::Event(index, _) => {
-            let event = setup.scenario.events[index].clone();
-            (event_label(&event), html! { <EventMenu {index} {event} /> })
+            let scenario = setup.scenario;
+            (event_label(&scenario.events[index]), html! { <EventMenu {index} {scenario} /> })
         }
         Overlay::Menu(of, _) => {
             let title = menus::title(&of, &scene.picture.plan);

@@ -14,6 +14,7 @@ use crate::playground::model::document::Setup;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::labels::event_label;
 use crate::playground::model::ui::Overlay;
+use crate::playground::scene::outages::Outages;
 use crate::playground::scene::pins::{GLYPH, Track, faults, turning_points};
 use crate::widgets::{Icon, Rect, tone_class, use_size};
 
@@ -26,6 +27,7 @@ pub struct Props {
     /// The turning points, and the plan of the run that they are from.
     pub pins: Rc<Vec<Pin>>,
     pub plan: Rc<Plan>,
+    pub outages: Rc<Outages>,
     /// When the last of them before the playhead was.
     pub passed: Option<Instant>,
     /// The two ends of the track.
@@ -34,13 +36,22 @@ pub struct Props {
 }
 
 #[component]
-pub fn Pins(Props { setup, pins, plan, passed, start, end }: &Props) -> Html {
+pub fn Pins(Props { setup, pins, plan, outages, passed, start, end }: &Props) -> Html {
     let (send, lane) = (use_send(), use_node_ref());
     let track = use_size(&lane).map(|(width, _)| Track { width, start: *start, end: *end });
     html! {
         <div ref={&lane} class="pins">
             if let Some(track) = track {
                 <svg>
+                    <g>
+                        for mark in outages.marks(plan, &track) {
+                            <rect class={classes!("outage", if mark.of_writes { "writes" } else { "consumption" })}
+                                data-mark="outage" role="img" aria-label={mark.title.clone()} data-definition={mark.title}
+                                x={mark.x.start.to_string()} width={mark.x.len().to_string()}
+                                y={if mark.of_writes { "20" } else { "32" }} height="4"
+                                onclick={send.reform(move |_| Command::Seek(mark.at))} />
+                        }
+                    </g>
                     for point in turning_points(plan, pins, &track) {
                         <g class={classes!("point", tone_class(point.tone), (Some(point.at) > *passed).then_some("ahead"))}
                             data-definition={point.title}
@@ -52,6 +63,7 @@ pub fn Pins(Props { setup, pins, plan, passed, start, end }: &Props) -> Html {
                     for place in faults(setup, &track) {
                         <Fault key={place.index} index={place.index} x={place.x} room={place.room}
                             event={setup.scenario.events[place.index].clone()} {track} lane={&lane}
+                            when={explain::moment(&setup.plan, setup.scenario.events[place.index].at)}
                             is_ahead={Some(setup.scenario.events[place.index].at) > *passed} />
                     }
                 </svg>
@@ -65,6 +77,8 @@ struct FaultProps {
     /// Its place in `Scenario::events`.
     index: usize,
     event: Event,
+    /// Its time, in words.
+    when: AttrValue,
     x: i32,
     room: i32,
     track: Track,
@@ -82,7 +96,7 @@ enum Press {
 
 #[component]
 fn Fault(
-    &FaultProps { index, ref event, x, room, track, ref lane, is_ahead }: &FaultProps,
+    &FaultProps { index, ref event, ref when, x, room, track, ref lane, is_ahead }: &FaultProps,
 ) -> Html {
     let (send, head, press) = (use_send(), use_node_ref(), use_mut_ref(|| Press::None));
     let is_readonly = use_readonly();
@@ -133,20 +147,27 @@ fn Fault(
         Action::Start | Action::Resume => ("pin good", Icon::PLAY),
         Action::Heal => ("pin good", Icon::CHECK),
         Action::Send { .. } => ("pin good", Icon::PLUS),
-        Action::Set(_)
-        | Action::AddPartitions { .. }
-        | Action::Roll(_)
-        | Action::Reassign { .. } => ("pin", Icon::SLIDERS),
+        Action::Roll(_) => ("pin", Icon::RESET),
+        Action::Set(_) | Action::AddPartitions { .. } | Action::Reassign { .. } => {
+            ("pin", Icon::SLIDERS)
+        }
         Action::Elect { .. } => ("pin", Icon::STAR),
     };
     let label = event_label(event);
-    let name = format!("{label} at {}", explain::time(at));
+    let (name, shown) = match &event.note {
+        Some(note) => {
+            (format!("{label} at {when}: {note}"), clipped(note, (room / GLYPH).max(0) as usize))
+        }
+        None => {
+            (format!("{label} at {when}"), Some(label).filter(|it| it.len() as i32 * GLYPH < room))
+        }
+    };
     let (start, stop) = (track.x(at), track.x(at + event.lasts.unwrap_or_default()));
     html! {
         <g class={classes!(class, is_ahead.then_some("ahead"))}>
             <path class="stem" d={format!("M{x} 18L{start} 28H{stop}")} />
-            if label.len() as i32 * GLYPH < room {
-                <text x={(x + 14).to_string()} y="14">{ label }</text>
+            if let Some(shown) = shown {
+                <text x={(x + 14).to_string()} y="14">{ shown }</text>
             }
             if is_readonly {
                 <g role="img" aria-label={name.clone()} transform={format!("translate({} 2)", x - 8)} class="fixed">
@@ -164,5 +185,13 @@ fn Fault(
                 </g>
             }
         </g>
+    }
+}
+
+/// As much of a note as fits in so many characters, unless that is too little to read.
+fn clipped(note: &str, room: usize) -> Option<String> {
+    match note.chars().count() <= room {
+        true => Some(note.into()),
+        false => (room > 4).then(|| note.chars().take(room - 1).chain(['…']).collect()),
     }
 }

@@ -9,10 +9,10 @@ use super::buttons::use_readonly;
 use super::foot::Foot;
 use super::summary::SummaryCard;
 use super::traffic::Traffic;
+use crate::playground::model::racks;
 use crate::playground::model::seeds::Seeds;
 use crate::playground::model::ui::{Display, Selection};
 use crate::playground::panels::{Panel, Panels};
-use crate::playground::scene::board::shared_racks;
 use crate::playground::scene::messages::Message;
 use crate::playground::scene::{RunScene, Scene};
 
@@ -42,7 +42,7 @@ pub fn RunView(props: &Props) -> Html {
         Some(Selection::List(list, _)) => Some(list.count),
         _ => None,
     };
-    let racks = use_memo(scene.setup.clone(), |_| shared_racks(&scene.picture));
+    let racks = use_memo(scene.setup.clone(), |setup| racks::shared(&setup.plan));
     let takes_clicks = !use_readonly() && is_main;
     let summary = html! {
         if panels.has(Panel::Verdict) || panels.has(Panel::Counts) {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_messages::{Ranges, SeedsReply};
-use highwater_scenario::Instant;
+use highwater_scenario::{Instant, Scenario};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -61,7 +61,7 @@ pub fn SeedRanges(Props { seeds, seed }: &Props) -> Html {
                             { format!(" {done} of {RUNS} runs are done.") }
                         </p>
                     },
-                    SeedsReply::Done(ranges) => sentences(ranges, *seed, Instant::ZERO + seeds.asked.duration),
+                    SeedsReply::Done(ranges) => sentences(ranges, *seed, &seeds.asked),
                     SeedsReply::Failed(why) => html! { <p class="bad"><Prose text={why.clone()} code=true /></p> },
                 } }
             </div>
@@ -80,14 +80,15 @@ pub fn SeedRanges(Props { seeds, seed }: &Props) -> Html {
     }
 }
 
-fn sentences(ranges: &Ranges, seed: u64, end: Instant) -> Html {
+fn sentences(ranges: &Ranges, seed: u64, asked: &Scenario) -> Html {
+    let end = clock(asked.starts_at, Instant::ZERO + asked.duration);
     let harms = ranges.harms.iter().filter(|(of, _)| *of == seed).flat_map(|(_, harms)| harms);
     html! {
         <>
             <p>
                 <strong class={ranges.is_harmed.then_some("bad")}>{ &ranges.headline }</strong>
                 // The counts above are at the playhead, and so may differ.
-                { format!(" {} Runs are counted at {}.", ranges.detail, clock(end)) }
+                { format!(" {} Runs are counted at {end}.", ranges.detail) }
             </p>
             for harm in harms {
                 <p>{ harm }</p>

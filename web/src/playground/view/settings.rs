@@ -49,7 +49,8 @@ pub fn AllSettings(AllProps { setup, owner, now, verdict }: &AllProps) -> Html {
 
     let names: Vec<String> = owners.iter().map(|owner| owner_name(&scenario, *owner)).collect();
     let chosen = owners.iter().position(|other| other == owner).unwrap_or(0);
-    let moments = vec!["From the start".into(), format!("From now ({})", explain::time(*now))];
+    let moments =
+        vec!["From the start".into(), format!("From now ({})", explain::moment(&setup.plan, *now))];
     let (searching, timing) = (search.setter(), from_now.setter());
     html! {
         <div class="settings stack">
@@ -98,7 +99,7 @@ pub fn BrokerSettings(BrokerProps { setup, target, now, verdict }: &BrokerProps)
     let elections = Key::Setting(Setting::UncleanLeaderElectionEnable);
     let mut own = knobs(&as_of(setup, *now, Some(target)), &setup.plan, Owner::Cluster);
     own.retain(|knob| knob.is_dynamic && knob.key != elections);
-    let since = format!("From {} on", explain::time(*now));
+    let since = format!("From {} on", explain::moment(&setup.plan, *now));
     html! {
         <div class="settings stack">
             <div class="row sticky">

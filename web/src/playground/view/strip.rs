@@ -5,7 +5,9 @@ use yew::prelude::*;
 use super::buttons::use_send;
 use crate::playground::model::command::Command;
 use crate::playground::model::ui::Selection;
-use crate::playground::scene::cells::{Cell, Label, LabelKind, Line, Look, Medium, Slot, Strip};
+use crate::playground::scene::cells::{
+    Cell, Change, Label, LabelKind, Line, Look, Medium, Slot, Strip,
+};
 use crate::widgets::{Prose, Term, tone_class};
 
 #[derive(PartialEq, Properties)]
@@ -22,8 +24,17 @@ pub fn StripView(Props { strip, is_main }: &Props) -> Html {
         None if slot.offset.is_none() => html! { <span class="gap">{ "…" }</span> },
         None => Html::default(),
     };
+    let change = strip.change.map(|change| match change {
+        Change::Adding => ("adding", "+", "This replica is being added."),
+        Change::Removing => ("removing", "−", "This replica goes once the new ones are in sync."),
+    });
     html! {
-        <div class={classes!("strip", if strip.is_open { "open" } else { "closed" })}>
+        <div class={classes!("strip", if strip.is_open { "open" } else { "closed" }, change.map(|it| it.0))}>
+            if let Some((mark, sign, meaning)) = change {
+                <span class="change" role="img" aria-label={meaning} data-definition={meaning} data-mark={mark}>
+                    { sign }
+                </span>
+            }
             if strip.leads {
                 <span class="star" data-definition="This broker leads the partition.">{ "★" }</span>
             }
@@ -90,6 +101,7 @@ pub fn cell(cell: &Cell, send: Option<&Callback<Command>>) -> Html {
         Look::Void => "void",
         Look::Marker => "marker",
         Look::Deleted => "deleted",
+        Look::Compacted => "compacted",
         Look::Unread => "unread",
         Look::Fetched => "fetched",
         Look::Done => "done",
@@ -108,6 +120,7 @@ pub fn cell(cell: &Cell, send: Option<&Callback<Command>>) -> Html {
         (cell.starts_segment, "segment"),
         (cell.is_duplicate, "duplicated"),
         (cell.is_reordered, "reordered"),
+        (cell.is_tombstone, "tombstone"),
         (cell.is_selected, "selected"),
         (cell.record.is_some() && send.is_some(), "clickable"),
     ];

@@ -18,7 +18,7 @@ use crate::playground::model::ui::Selection;
 use crate::playground::panels::{Panel, Panels};
 use crate::playground::scene::Lit;
 use crate::playground::scene::hint::Hint;
-use crate::playground::scene::summary::Summary;
+use crate::playground::scene::summary::{Summary, Total};
 use crate::widgets::{Prose, tone_class};
 
 #[derive(PartialEq, Properties)]
@@ -50,6 +50,7 @@ pub fn SummaryCard(props: &Props) -> Html {
         html! {
             for &(count, value) in counts {
                 <Tile key={count.field()} {count} {value} is_main={*is_main}
+                    is_harm={summary.is_harm(count)}
                     is_button={*is_main && panels.has(Panel::Inspector)}
                     is_listed={props.listed == Some(count)} />
             }
@@ -75,6 +76,7 @@ pub fn SummaryCard(props: &Props) -> Html {
             if panels.has(Panel::Counts) {
                 <div class="counts" data-panel="counts">
                     { tiles(&summary.counts) }
+                    { for summary.totals.iter().map(|it| total(it, *is_main && panels.has(Panel::Inspector))) }
                     <details class="fold">
                         <summary><span class="roomy">{ summary.fold_label() }</span></summary>
                         <div class="unfolded">{ tiles(&summary.folded) }{ offer.clone() }</div>
@@ -103,23 +105,44 @@ pub fn SummaryCard(props: &Props) -> Html {
     }
 }
 
+fn total(total: &Total, is_button: bool) -> Html {
+    let class = if total.is_minor { "count warn minor" } else { "count warn" };
+    let content = html! {
+        <>
+            <b data-total={total.name}>{ &total.value }</b>
+            { " " }
+            <span class="term" data-definition={total.definition}>{ total.label }</span>
+        </>
+    };
+    html! {
+        if is_button {
+            <CommandButton {class} description={total.definition} command={Command::Inspect(total.details)}>
+                { content }
+            </CommandButton>
+        } else {
+            <div {class}>{ content }</div>
+        }
+    }
+}
+
 #[derive(PartialEq, Properties)]
 struct TileProps {
     count: Count,
     value: u64,
+    is_harm: bool,
     is_main: bool,
     is_button: bool,
     is_listed: bool,
 }
 
 #[component]
-fn Tile(&TileProps { count, value, is_main, is_button, is_listed }: &TileProps) -> Html {
+fn Tile(&TileProps { count, value, is_harm, is_main, is_button, is_listed }: &TileProps) -> Html {
     let onclick = use_send().reform(move |_| match is_listed {
         true => Command::CloseInspector,
         false => Command::Inspect(Selection::count(count)),
     });
     let lit = use_context::<Lit>().unwrap_or_default().class(Focus::Count(count));
-    let class = classes!("count", (value > 0 && count.is_harm()).then_some("bad"), lit);
+    let class = classes!("count", (value > 0 && is_harm).then_some("bad"), lit);
     let (field, definition) = (count.field(), glossary::count(count));
     let content = html! {
         <>

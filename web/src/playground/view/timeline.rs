@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_scenario::{Instant, Span};
+use highwater_scenario::{Clock, Instant, Span};
 use yew::prelude::*;
 
 use super::buttons::{CommandButton, tool, use_readonly, use_send};
@@ -55,22 +55,25 @@ pub fn playhead(
 ) -> Html {
     let (now, end) = (motion.playhead, excerpt.end(setup.plan.end()));
     let start = excerpt.from.min(end);
+    let starts_at = setup.plan.starts_at;
     let is_slowed = transport.pace == Pace::Auto || motion.speed.during(Span(100)) < Span(100);
     let remark = match motion.catching_up.filter(|at| now - *at > setup.plan.duration / 100) {
         Some(at) => format!("replaying {}%", share(at.0, now.0) / 10),
         None if transport.pace == Pace::Auto && transport.playing => motion.speed.words(),
-        None => format!("of {}", clock(end)),
+        None if starts_at.is_some() => format!("to {}", clock(starts_at, end)),
+        None => format!("of {}", clock(None, end)),
     };
     let passed = scene.pins.partition_point(|pin| pin.at <= now);
     html! {
         <>
-            <Scrubber {start} {end} {now} surveyed={motion.surveyed} />
+            <Scrubber {start} {end} {now} {starts_at} surveyed={motion.surveyed} />
             if has_pins {
                 <Pins setup={setup.clone()} plan={scene.setup.plan.clone()} pins={scene.pins.clone()}
+                    outages={scene.outages.clone()}
                     passed={passed.checked_sub(1).map(|last| scene.pins[last].at)} {start} {end} />
             }
-            <div class="clock" aria-busy={motion.catching_up.is_some().to_string()}>
-                <span class="now">{ if is_slowed { fine_clock(now) } else { clock(now) } }</span>
+            <div class={classes!("clock", starts_at.map(|_| "of-day"))} aria-busy={motion.catching_up.is_some().to_string()}>
+                <span class="now">{ if is_slowed { fine_clock(starts_at, now) } else { clock(starts_at, now) } }</span>
                 <span class="muted">{ remark }</span>
             </div>
         </>
@@ -83,10 +86,11 @@ struct ScrubberProps {
     end: Instant,
     now: Instant,
     surveyed: Instant,
+    starts_at: Option<Clock>,
 }
 
 #[component]
-fn Scrubber(&ScrubberProps { start, end, now, surveyed }: &ScrubberProps) -> Html {
+fn Scrubber(&ScrubberProps { start, end, now, surveyed, starts_at }: &ScrubberProps) -> Html {
     let send = use_send();
     let on_move = use_callback((send, start, end), |at: i32, (send, start, end)| {
         send.emit(Command::Seek(*start + (*end - *start) * at as u64 / WHOLE as u64));
@@ -95,7 +99,7 @@ fn Scrubber(&ScrubberProps { start, end, now, surveyed }: &ScrubberProps) -> Htm
     html! {
         // In whole seconds, or a screen reader would never finish saying it.
         <Slider label="Playhead" range={0..=WHOLE} value={place(now)} ahead={place(surveyed)}
-            spoken={clock(Instant(now.0 / 1_000_000 * 1_000_000))} {on_move} />
+            spoken={clock(starts_at, Instant(now.0 / 1_000_000 * 1_000_000))} {on_move} />
     }
 }
 

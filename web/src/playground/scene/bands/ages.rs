@@ -1,12 +1,10 @@
 //! How old the start of the log is, against `retention.ms`.
 
 use highwater_explain::{self as explain, Tone};
-use highwater_scenario::Timestamp;
 use highwater_scenario::{Setting, Span};
 
 use super::{Band, Body};
 use crate::playground::model::labels::age_label;
-use crate::playground::scene::cells::record_in;
 use crate::playground::scene::geometry::share;
 use crate::playground::scene::lane::Lane;
 
@@ -17,13 +15,8 @@ pub fn retention(lane: &Lane) -> Span {
 pub fn band(open: &Lane) -> Band {
     let (source, replica) = (open.source, open.reference);
     let (start, limit) = (replica.log_start.0, retention(open));
-    let world = source.timeline.current().world();
-    let segment = world.oldest_segment(replica.broker, open.view.partition);
-    // The first cell may be a marker, whose time only its segment knows.
     let first = open.stored(replica.broker, start..start + 1);
-    let born = first.first().and_then(record_in).and_then(|record| source.audit().sent_at(record));
-    let born = born.map(Timestamp::from).or(segment.map(|(segment, _)| segment.first_timestamp));
-    let age = born.map(|born| born.age_at(source.picture.now));
+    let age = first.first().map(|cell| cell.timestamp.age_at(source.picture.now));
 
     let remark = match age {
         None => (Tone::Neutral, "the log is empty".into()),

@@ -1,10 +1,11 @@
-//! The line that each view adds under the logs. It is there from the start of a run to its end, so
+//! The line that a roll or a view adds under the logs. It is there from the start of a run to its end, so
 //! the picture keeps its height.
 
 pub mod ages;
 mod commits;
 mod disk;
 mod keys;
+mod roll;
 
 use highwater_explain::Tone;
 
@@ -36,6 +37,7 @@ pub enum Body {
 pub fn bands(open: &Lane) -> Vec<Band> {
     let display = open.source.ui.display;
     let bands = [
+        roll::band(open.source.picture),
         display.colours_keys.then(|| keys::band(open)),
         display.shows_disk.then(|| disk::band(open)),
         display.shows_commits.then(|| commits::band(open)),

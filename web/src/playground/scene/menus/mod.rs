@@ -1,9 +1,12 @@
 //! What can be done to a broker, client, rack, link or partition, from the thing itself.
 
+mod operations;
+
 use highwater_explain as explain;
 use highwater_scenario::plan::TopicKind;
 use highwater_scenario::{
-    Action, Event, Instant, LinkFault, Node, Outage, Owner, Partition, Plan, Scenario, Span, Target,
+    Action, BrokerId, Event, Instant, LinkFault, Node, Outage, Owner, Partition, Plan, Scenario,
+    Span, Target,
 };
 use highwater_sim::view::Status;
 
@@ -13,6 +16,7 @@ use crate::playground::model::fields::{Field, group_name, members};
 use crate::playground::model::knob::Key;
 use crate::playground::model::labels::target_name;
 use crate::playground::model::picture::Picture;
+use crate::playground::model::racks;
 use crate::playground::model::ui::{MenuOf, Overlay};
 
 /// Of each kind of thing that "Add" offers.
@@ -28,15 +32,34 @@ pub enum Item {
     Lasts,
     /// The list that picks whom a network fault parts the target from.
     Peers(Vec<String>),
+    /// The list that moves a node to another rack, with what each choice does.
+    Rack {
+        names: Vec<String>,
+        chosen: usize,
+        moves: Vec<Option<Command>>,
+    },
+    /// One line for a whole rack, with a button for each verb.
+    Zone {
+        rack: String,
+        members: String,
+        verbs: Vec<(&'static str, Command)>,
+    },
+    /// The boxes that pick a partition's new replicas, among so many brokers.
+    Replicas {
+        brokers: u16,
+        picked: Vec<BrokerId>,
+    },
     Rule,
 }
 
-/// What the menu's two lists are set to.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+/// What the menu's lists and boxes are set to.
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Choices {
     pub lasts: Option<Span>,
     /// A place in `Item::Peers`.
     pub peers: usize,
+    /// `None` until a box is ticked or cleared.
+    pub replicas: Option<Vec<BrokerId>>,
 }
 
 pub fn title(of: &MenuOf, plan: &Plan) -> String {
@@ -46,11 +69,20 @@ pub fn title(of: &MenuOf, plan: &Plan) -> String {
         MenuOf::Link(a, b) => format!("{} ↔ {}", name(plan, *a), name(plan, *b)),
         MenuOf::Partition(partition) => plan.partition_name(*partition),
         MenuOf::Additions => "Add".into(),
+        MenuOf::Operations => "Operate the cluster".into(),
     }
 }
 
 fn name(plan: &Plan, node: Node) -> String {
-    target_name(&plan.target_of(node))
+    target_name(&target(plan, node))
+}
+
+/// The wires of a quorum lead to whichever controller is active.
+fn target(plan: &Plan, node: Node) -> Target {
+    match node {
+        Node::Controller if plan.has_quorum() => Target::ActiveController,
+        _ => plan.target_of(node),
+    }
 }
 
 /// `topic` is the one that the side bar shows.
@@ -59,22 +91,30 @@ pub fn items(
     scenario: &Scenario,
     picture: &Picture,
     topic: usize,
-    choices: Choices,
+    choices: &Choices,
 ) -> Vec<Item> {
-    let mut menu = Builder { picture, choices, target: None, peers: Vec::new(), items: Vec::new() };
+    let mut menu =
+        Builder { scenario, picture, choices, target: None, peers: Vec::new(), items: Vec::new() };
     match of {
         MenuOf::Node(node) => menu.node(*node),
         MenuOf::Rack(name) => menu.rack(name),
         MenuOf::Link(a, b) => menu.link(*a, *b),
         MenuOf::Partition(partition) => menu.partition(*partition),
-        MenuOf::Additions => menu.additions(scenario, topic),
+        MenuOf::Additions => menu.additions(topic),
+        MenuOf::Operations => menu.operations(),
     }
     menu.items
 }
 
+fn set(owner: Owner, field: Field, value: usize) -> Command {
+    let (key, value) = (Key::Field(field), value.to_string());
+    Command::Edit(Edit::Set { owner, reach: Reach::Owner, key, value })
+}
+
 struct Builder<'a> {
+    scenario: &'a Scenario,
     picture: &'a Picture,
-    choices: Choices,
+    choices: &'a Choices,
     /// Of the events that the next items add.
     target: Option<Target>,
     peers: Vec<Target>,
@@ -87,22 +127,34 @@ impl Builder<'_> {
     }
 
     fn act(&mut self, label: &str, help: &str, action: Action) {
+        self.item(label, help, self.command(action));
+    }
+
+    fn command(&self, action: Action) -> Command {
         let peers = if matches!(action, Action::Link(_)) { self.peers.clone() } else { Vec::new() };
         let lasts = self.choices.lasts.filter(|_| action.can_last());
-        let event =
-            Event { peers, lasts, ..Event::new(Instant::ZERO, action, self.target.clone()) };
-        self.item(label, help, Command::Act(event));
+        Command::Act(Event {
+            peers,
+            lasts,
+            ..Event::new(Instant::ZERO, action, self.target.clone())
+        })
     }
 
     fn node(&mut self, node: Node) {
         self.target = Some(self.picture.plan.target_of(node));
         self.items.push(Item::Lasts);
         self.process(matches!(node, Node::Broker(_)), Some(self.picture.status(node)));
-        if matches!(node, Node::Consumer(_)) {
-            self.act("Poison", "its handler throws on the next record", Action::Poison);
+        match node {
+            Node::Broker(id) => self.disk(&[id]),
+            Node::Producer(id) => self.producer(id),
+            Node::Consumer(id) => self.consumer(id),
+            Node::Controller | Node::Voter(_) => {}
         }
         self.network(&[node]);
         self.items.push(Item::Rule);
+        if !matches!(node, Node::Producer(_) | Node::Consumer(_)) {
+            self.choice_of_rack(node);
+        }
         if let Node::Broker(id) = node {
             self.own_settings(Target::Broker(id));
         }
@@ -130,14 +182,21 @@ impl Builder<'_> {
     }
 
     fn rack(&mut self, name: &str) {
-        let inside: Vec<Node> = self.picture.plan.brokers_in(name).map(Node::Broker).collect();
+        let plan = &self.picture.plan;
+        let brokers: Vec<BrokerId> = plan.brokers_in(name).collect();
         let rack = Target::Rack(name.into());
         self.target = Some(rack.clone());
         self.items.push(Item::Lasts);
-        self.process(true, None);
-        self.network(&inside);
-        self.items.push(Item::Rule);
-        self.own_settings(rack);
+        self.process(!brokers.is_empty(), None);
+        if !brokers.is_empty() {
+            self.disk(&brokers);
+            self.roll("of its brokers, in turn");
+        }
+        self.network(&racks::members(plan, name));
+        if !brokers.is_empty() {
+            self.items.push(Item::Rule);
+            self.own_settings(rack);
+        }
     }
 
     fn link(&mut self, a: Node, b: Node) {
@@ -146,7 +205,7 @@ impl Builder<'_> {
         let (server, client) = if matches!(a, Node::Broker(_)) { (a, b) } else { (b, a) };
         self.items.push(Item::Lasts);
         self.target = Some(plan.target_of(server));
-        self.peers = vec![plan.target_of(client)];
+        self.peers = vec![target(plan, client)];
         self.link_faults(&name(plan, server));
         self.act("Heal", &format!("every link of {}", name(plan, server)), Action::Heal);
     }
@@ -178,17 +237,18 @@ impl Builder<'_> {
 
     fn network(&mut self, inside: &[Node]) {
         let plan = &self.picture.plan;
-        let outside: Vec<Node> = plan.nodes().filter(|node| !inside.contains(node)).collect();
+        let outside: Vec<Node> = plan.processes().filter(|node| !inside.contains(node)).collect();
         let those = |keep: fn(&Node) -> bool| -> Vec<Target> {
             outside.iter().filter(|node| keep(node)).map(|node| plan.target_of(*node)).collect()
         };
-        let is_server = matches!(inside, [Node::Broker(_), ..]);
+        let is_server = matches!(inside, [Node::Broker(_) | Node::Voter(_), ..]);
         let sets = [
             (
                 "brokers and controller",
-                those(|it| matches!(it, Node::Broker(_) | Node::Controller)),
+                those(|it| matches!(it, Node::Broker(_) | Node::Controller | Node::Voter(_))),
             ),
             ("other brokers", those(|it| matches!(it, Node::Broker(_)))),
+            ("controllers", those(|it| matches!(it, Node::Voter(_)))),
             ("clients", those(|it| matches!(it, Node::Producer(_) | Node::Consumer(_)))),
         ];
         let sets = sets.into_iter().filter(|set| is_server && !set.1.is_empty());
@@ -228,6 +288,7 @@ impl Builder<'_> {
                 picture.user_partitions().filter(|view| view.partition.topic == partition.topic);
             let to = now.count() as u16 + 1;
             self.act("Add a partition", "from now; keys move", Action::AddPartitions { to });
+            self.reassignment(partition);
         }
         self.items.push(Item::Rule);
         self.owner(match topic.kind {
@@ -236,11 +297,8 @@ impl Builder<'_> {
         });
     }
 
-    fn additions(&mut self, scenario: &Scenario, chosen_topic: usize) {
-        let set = |owner, field, value: usize| {
-            let (key, value) = (Key::Field(field), value.to_string());
-            Command::Edit(Edit::Set { owner, reach: Reach::Owner, key, value })
-        };
+    fn additions(&mut self, chosen_topic: usize) {
+        let scenario = self.scenario;
         let topics = self.picture.plan.topics.iter().filter(|topic| !topic.kind.is_internal());
         let topics = topics.skip(chosen_topic.saturating_sub(MAX_OFFERS - 1)).take(MAX_OFFERS);
         for topic in topics.map(|topic| &topic.name) {
