@@ -288,6 +288,18 @@ fn a_fix_can_change_how_an_operation_is_done() {
 }
 
 #[test]
+fn the_clusters_controls_make_the_fix_for_a_zone_and_for_the_quorum() {
+    for (file, control) in [
+        (include_str!("../../../../static/lessons/losing-a-zone.toml"), "racks"),
+        (include_str!("../../../../static/lessons/two-controllers.toml"), "controllers"),
+    ] {
+        let mut page = Page::open(&Work::from_text(file).unwrap());
+        page.set(Owner::Cluster, control, "3");
+        assert!(page.reading().bears_out_takeaway() && !page.reading().is_own, "{control}");
+    }
+}
+
+#[test]
 fn the_lesson_can_be_saved_as_it_was_written() {
     let text = format!("# Mine.\n{RUN}{LESSON}");
     let mut page = Page::open(&Work::from_text(&text).unwrap());
