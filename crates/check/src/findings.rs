@@ -105,6 +105,9 @@ fn rests_on(verdict: &Verdict, assumption: &Assumption) -> bool {
     let name = assumption.name.rsplit('/').next().unwrap_or_default();
     let bears_on: &[Guarantee] = match name {
         "topic" | "partitions" => &[],
+        // These suppose the best, so no failure is their doing.
+        "racks" | "controller-racks" | "combined" => &[],
+        "controllers" | "storage" if ["unknown", "persistent"].contains(&&*assumption.value) => &[],
         "consumer-client" | "consumers" | "commit" | "processing" => &[NoSkips, NoReprocessing],
         "producer-client" => &[NoLoss, NoDuplicates, InOrder],
         "profile" => &Guarantee::ALL,
