@@ -192,7 +192,7 @@ fn a_quorum_of_two_is_not_called_available() {
             compose("apache/kafka:4.3.0", 3, &format!("KAFKA_CONTROLLER_QUORUM_VOTERS: {voters}"));
         table(&check(&[("compose.yml", &text)], &[], &[Available]))
     };
-    assert_eq!(outcome("1@a:1,2@b:1"), ["- events not_judged"]);
+    assert_eq!(outcome("1@a:1,2@b:1"), ["- events broken"]);
     assert_eq!(outcome("1@a:1,2@b:1,3@c:1"), ["- events none_found"]);
 }
 
