@@ -100,6 +100,23 @@ impl Builder<'_> {
         Ok(Some(quorum))
     }
 
+    /// A quorum that the files have, and whose size cannot be read, may lie in any zone.
+    pub(super) fn doubt_unreadable_quorum(&self, sources: Sources, merged: &mut Merged) {
+        let keys = [
+            "controller.quorum.voters",
+            "controller.quorum.bootstrap.servers",
+            "zookeeper.connect",
+        ];
+        let lists = keys.into_iter().flat_map(|key| sources.all(key)).map(|it| &it.at);
+        let groups = sources.facts.layout.groups.values().filter(|it| it.votes).map(|it| &it.at);
+        if let Some(at) = lists.chain(groups).next()
+            && !self.interview.is_answered(choices::CONTROLLERS.0)
+        {
+            let message = "The number of controllers cannot be read here, and one zone may hold their majority. Assume controllers=3 and controller-racks=3 if they are in three.";
+            merged.add_caveat(Caveat::new(CaveatKind::Zones, at, message));
+        }
+    }
+
     fn is_combined(
         &mut self,
         sources: Sources,

@@ -58,6 +58,9 @@ impl Builder<'_> {
         let quorum = self.quorum(sources, &mut seats, service.is_some(), merged)?;
         let racks =
             self.racks(sources, &seats, (quorum.as_ref(), service), is_described, merged)?;
+        if quorum.is_none() && service.is_none() && !racks.brokers.is_empty() {
+            self.doubt_unreadable_quorum(sources, merged);
+        }
         let ephemeral = self.is_ephemeral(&sources.facts.layout)?;
         self.review_voters_disks(&sources.facts.layout, quorum.as_ref(), merged);
 

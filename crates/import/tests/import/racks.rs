@@ -132,6 +132,14 @@ fn controllers_in_unknown_zones_are_not_cleared() {
 }
 
 #[test]
+fn controllers_that_cannot_be_counted_are_not_cleared() {
+    assert_open(
+        &one(&three_zones().replace("replicas: 3", "replicas: ${N}")),
+        "cannot be read here",
+    );
+}
+
+#[test]
 fn pools_that_are_pinned_to_zones() {
     let pool = |name, roles, zone| {
         format!(
