@@ -46,6 +46,49 @@ fn read(path: &str) -> String {
     std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap()
 }
 
+const INCIDENT: &str = r#"
+starts_at = "14:00"
+duration = "30s"
+topics = [{ name = "orders", replication_factor = 3 }]
+producers = [{ name = "checkout", topic = "orders" }]
+consumers = [{ name = "c", topic = "orders", config = { "group.id" = '=1+1,"x"' } }]
+events = [{ at = "14:00:10", do = "crash", target = "broker:1", note = "Out of memory" }]
+"#;
+
+#[test]
+fn run_gives_outages_as_intervals_on_the_scenarios_clock() {
+    let text = highwater("run -", INCIDENT).stdout;
+    assert!(
+        text.contains("orders/0 took no writes for ") && text.contains("from 14:00:10 to 14:00:")
+    );
+    assert!(text.contains("Broker 1 crashed: “Out of memory”."), "{text}");
+    let report = highwater("run - --format json", INCIDENT).json();
+    let outage = &report["outages"][0];
+    assert_eq!(
+        [&outage["of"], &outage["partition"], &outage["cause"]],
+        ["writes", "orders/0", "no_leader"]
+    );
+    assert_eq!(outage["from_us"], 10_000_000);
+    let length = outage["until_us"].as_u64().unwrap() - 10_000_000;
+    assert_eq!(report["price"]["unavailable_us"], length);
+    assert_eq!(report["outages"][1]["of"], "consumption");
+}
+
+#[test]
+fn run_gives_the_series_as_csv_in_which_no_name_is_a_formula() {
+    let output = highwater("run - --format csv", INCIDENT);
+    assert_eq!((output.code, &*output.stderr), (0, ""));
+    let rows: Vec<_> = output.stdout.lines().collect();
+    assert_eq!(rows[0], r#"seconds,clock,smallest_isr,ack_latency_ms,"lag =1+1,""x""""#);
+    assert_eq!(rows.len(), 301);
+    assert!(
+        rows[50].starts_with("5.000,14:00:05,3,") && rows[300].starts_with("30.000,14:00:30,2,")
+    );
+    for flag in ["--seeds 2", "--json"] {
+        assert_eq!(highwater(&format!("run - --format csv {flag}"), INCIDENT).code, 2);
+    }
+}
+
 #[test]
 fn run_gives_the_report_as_json() {
     let output = highwater(&format!("run {HEALTHY} --json"), "");

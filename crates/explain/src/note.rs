@@ -123,7 +123,10 @@ fn pace(plan: &Plan, event: &Event) -> Option<String> {
 fn fault_line(plan: &Plan, &Note { at, ref fact }: &Note) -> Option<String> {
     let (node, what) = match *fact {
         Fact::EventFired { event, undo, .. } => {
-            return Some(event_label(plan, planned(plan, event, at)?, undo));
+            let event = planned(plan, event, at)?;
+            let note = event.note.as_ref().filter(|_| !undo);
+            let note = note.map(|note| format!(": “{}”", note.trim_end_matches('.')));
+            return Some(event_label(plan, event, undo) + &note.unwrap_or_default());
         }
         Fact::RollStep { broker: Some(id), .. } => {
             return Some(format!("The rolling restart turns to {}", broker(id)));

@@ -127,19 +127,20 @@ fn is_notable(plan: &Plan, at: Instant, fact: &Fact) -> bool {
     use Fact::*;
     match *fact {
         // The other actions speak through the facts that they cause.
-        EventFired { event, .. } => plan.events.iter().any(|planned| {
+        EventFired { event, undo, .. } => plan.events.iter().any(|planned| {
             use Action::*;
             planned.source == event
-                && matches!(
-                    planned.action,
-                    Set(_)
-                        | AddPartitions { .. }
-                        | Elect { .. }
-                        | Poison
-                        | Send
-                        | Roll { .. }
-                        | Reassign { .. }
-                )
+                && (planned.note.is_some() && !undo
+                    || matches!(
+                        planned.action,
+                        Set(_)
+                            | AddPartitions { .. }
+                            | Elect { .. }
+                            | Poison
+                            | Send
+                            | Roll { .. }
+                            | Reassign { .. }
+                    ))
         }),
         Started { .. } | PartitionChanged { .. } => at > Instant::ZERO,
         Positioned { why, .. } => !matches!(why, Move::PastUnreadable),

@@ -166,6 +166,8 @@ pub struct Event {
     /// Empty means everyone.
     pub peers: Vec<Target>,
     pub lasts: Option<Span>,
+    /// The author's words. The end of a `set` has none.
+    pub note: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

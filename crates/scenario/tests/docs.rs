@@ -88,6 +88,7 @@ fn number(value: i64) -> String {
 fn spelt(entry: &Entry, value: i64) -> String {
     match entry.kind {
         Kind::Choice(_) | Kind::Flag => class_name(&entry.format(value)),
+        Kind::Ratio => entry.format(value),
         _ => number(value),
     }
 }
@@ -99,6 +100,7 @@ fn class_name(value: &str) -> String {
 fn values(entry: &Entry) -> String {
     let mut text = match entry.kind {
         Kind::Flag => "boolean".to_owned(),
+        Kind::Ratio => "0 to 1".to_owned(),
         Kind::Text => "a name".to_owned(),
         Kind::Choice(_) => {
             entry.choices().into_iter().map(class_name).collect::<Vec<_>>().join(", ")

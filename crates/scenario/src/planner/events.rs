@@ -106,7 +106,8 @@ impl Step<'_> {
                 Planned::Set(Rc::new(timeline.config.clone()))
             }
         };
-        Ok(plan::Event { at, source: self.index as u32, action, targets, peers, lasts })
+        let note = event.note.clone().filter(|_| !undoes);
+        Ok(plan::Event { at, source: self.index as u32, action, targets, peers, lasts, note })
     }
 
     fn add_partitions(&self, topic: TopicId, to: u16) -> Result<Planned, Error> {

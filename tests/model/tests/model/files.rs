@@ -26,3 +26,17 @@ fn core_scenarios_hold() {
 fn full_scenarios_hold() {
     verify_folder("full");
 }
+
+#[test]
+fn the_examples_of_operations_in_the_manual_hold() {
+    let blocks: Vec<_> =
+        include_str!("../../../../docs/operations.md").split("```toml\n").skip(1).collect();
+    assert!(!blocks.is_empty());
+    for block in blocks {
+        let text = block.split("```").next().unwrap();
+        assert!(text.contains("expect = "), "{text}");
+        for seed in 1..=3 {
+            verify(text, seed);
+        }
+    }
+}
