@@ -80,7 +80,10 @@ impl PartitionBook {
         };
         let (replica, at) = (&self.replicas[slot], books.now);
         let end = replica.log.end();
-        self.damaged |= by_disk.is_some() && to < end;
+        // Kafka can go on trusting a replica that it has had deleted.
+        let is_trusted = why == Truncation::Reassigned && self.state.elr.contains(&broker);
+        let leaves_hole = by_disk.is_some() || is_trusted;
+        self.damaged |= leaves_hole && to < end;
         // An uncommitted write dies with its leader, on disk or not, when another can take over.
         let replaceable = self.state.isr.iter().any(|&member| member != broker);
         for (offset, cell) in replica.log.cells(to.max(replica.log.start)..end) {
@@ -110,7 +113,7 @@ impl PartitionBook {
         replica.log.truncate(to);
         replica.published = replica.published.min(to);
         replica.wiped_in_roll = by_disk == Some(Cause::WipedInRoll);
-        replica.hole_until = if by_disk.is_some() { end.max(replica.hole_until) } else { to };
+        replica.hole_until = if leaves_hole { end.max(replica.hole_until) } else { to };
     }
 
     /// For a record that no replica was seen to lose, as in a history rebuilt from final logs:

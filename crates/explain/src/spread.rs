@@ -32,7 +32,8 @@ pub fn spread_verdict(spread: &Spread) -> Verdict {
 pub fn spread_harms(spread: &Spread, here: u64) -> Vec<String> {
     let (ended, here) = (spread.ended.len() as u64, spread.ended.iter().find(|it| it.seed == here));
     let sentence = |(count, Range { least, most, above_zero })| {
-        let (initial, rest) = count_label(count).split_at(1);
+        let (initial, rest) =
+            if count == Count::Expired { "expired early" } else { count_label(count) }.split_at(1);
         let here = here.map_or(String::new(), |run| format!(" {} here;", number(run.harm(count))));
         let (runs, [low, high, some]) =
             (plural(ended, "run"), [least, most, above_zero].map(number));
@@ -61,7 +62,7 @@ pub fn seeds(seeds: &[u64]) -> String {
 
 /// Gravest first.
 fn occurring(spread: &Spread) -> impl Iterator<Item = (Count, Range)> {
-    let counts = Count::HARMS.into_iter().chain([Count::Failed]);
+    let counts = Count::HARMS.into_iter().chain([Count::Expired, Count::Failed]);
     counts.filter_map(|count| Some((count, spread.harm(count).filter(|range| range.most > 0)?)))
 }
 

@@ -39,6 +39,14 @@ fn a_harm_in_some_runs_gives_its_range_and_how_many() {
 }
 
 #[test]
+fn records_that_expire_early_are_a_harm() {
+    let backfill = include_str!("../../../tests/scenarios/full/old-timestamps.toml");
+    let spread = spread(backfill, 2, u64::MAX);
+    assert_eq!(spread_verdict(&spread).headline, "Records came to harm in 2 of 2 runs.");
+    assert_eq!(spread_harms(&spread, 1), ["Expired early 20 here; 20 in each of 2 runs."]);
+}
+
+#[test]
 fn finding_nothing_is_no_promise() {
     let spread = spread(HEALTHY, 3, u64::MAX);
     let verdict = spread_verdict(&spread);

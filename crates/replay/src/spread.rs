@@ -44,6 +44,7 @@ pub struct Ending {
     /// By `Count`, as the report has them.
     counts: [u64; Count::ALL.len()],
     stranded_for_long: u64,
+    expired_early: u64,
 }
 
 impl Ending {
@@ -55,6 +56,7 @@ impl Ending {
             broke_an_invariant: !report.violations.is_empty(),
             counts: Count::ALL.map(|count| report.count(count)),
             stranded_for_long: judgement.notable_harms(plan, Count::Stranded).count() as u64,
+            expired_early: judgement.notable_harms(plan, Count::Expired).count() as u64,
         }
     }
 
@@ -62,19 +64,30 @@ impl Ending {
         self.counts[count as usize]
     }
 
-    /// The count, less the records that the end of the run caught on their way to the followers.
+    /// The count, less the records that the end of the run caught on their way to the followers,
+    /// and those that expired in their own time.
     pub fn harm(&self, count: Count) -> u64 {
-        if count == Count::Stranded { self.stranded_for_long } else { self.count(count) }
+        match count {
+            Count::Stranded => self.stranded_for_long,
+            Count::Expired => self.expired_early,
+            _ => self.count(count),
+        }
     }
 
     pub fn is_harmed(&self) -> bool {
-        Count::HARMS.into_iter().any(|count| self.harm(count) > 0)
+        Count::HARMS.into_iter().chain([Count::Expired]).any(|count| self.harm(count) > 0)
     }
 
     /// A graver harm outweighs any amount of a lesser one, and the price settles a tie.
     fn badness(&self) -> impl Ord {
         let Price { failed_writes, unavailable, ack_max, .. } = self.price;
-        (Count::HARMS.map(|count| self.harm(count)), failed_writes, unavailable, ack_max)
+        (
+            Count::HARMS.map(|count| self.harm(count)),
+            self.expired_early,
+            failed_writes,
+            unavailable,
+            ack_max,
+        )
     }
 }
 

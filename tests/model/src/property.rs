@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use highwater_audit::{Count, Obstacle, WriteOutage};
+use highwater_audit::{Count, Obstacle, PartitionReport, WriteOutage};
+use highwater_history::Leadership;
 use highwater_replay::Run;
 use highwater_scenario::plan::{Action, Event, Target};
 use highwater_scenario::{Commit, GroupId, Instant, LinkFault, Node, Outage, Plan, Scenario, Span};
@@ -21,6 +22,9 @@ pub fn check(text: &str, temper: Temper) -> Result<u64, String> {
     let report = &judgement.report;
     if let Some(violation) = report.violations.first() {
         return Err(format!("broken: {} ({violation:?})", violation.invariant.rule()));
+    }
+    if report.partitions.iter().any(awaits_a_removed_replica) {
+        return Ok(run.events());
     }
     require(report.sent == report.acked + report.failed + report.unsettled, "counts add up")?;
     require(report.price.unavailable <= run.now() - Instant::ZERO, "outages fit in the run")?;
@@ -65,8 +69,12 @@ fn settle(run: &mut Run, temper: Temper) -> Result<(), String> {
     while until <= run.plan().end() {
         require(run.advance(until, &mut budget), "the run ends within its events")?;
         let mut groups = (0..run.plan().groups.len() as u16).map(GroupId);
+        let report = run.report();
+        if report.partitions.iter().any(awaits_a_removed_replica) {
+            return Ok(());
+        }
         if run.audit().cluster_caught_up()
-            && run.report().operations.iter().all(|operation| operation.until.is_some())
+            && report.operations.iter().all(|operation| operation.until.is_some())
             && (temper == Temper::Wild || groups.all(|group| run.audit().group_caught_up(group)))
         {
             return Ok(());
@@ -74,6 +82,13 @@ fn settle(run: &mut Run, temper: Temper) -> Result<(), String> {
         until = until + Span::millis(7_321);
     }
     require(false, "all catch up once mended")
+}
+
+/// Kafka leaves such a partition offline, and nothing but an unclean election mends it.
+fn awaits_a_removed_replica(partition: &PartitionReport) -> bool {
+    let is_replica = |broker| partition.log_end.iter().any(|(replica, _)| replica == broker);
+    let Leadership { leader, elr, .. } = &partition.state;
+    leader.is_none() && !elr.is_empty() && !elr.iter().any(is_replica)
 }
 
 /// A request on a slowed link can arrive after its producer has crashed and started again.

@@ -149,7 +149,11 @@ pub(super) fn leaderless(scene: &Scene) -> Option<Wait> {
         !broker.fenced && broker.status == Status::Running
     });
     let trusted = if view.state.isr.is_empty() { &view.state.elr } else { &view.state.isr };
+    let is_replica = |id: &BrokerId| view.replicas.iter().any(|replica| replica.broker == *id);
     let awaited = match trusted[..] {
+        [_, ..] if !trusted.iter().any(is_replica) => {
+            "its eligible leader replicas, which a reassignment has removed".to_owned()
+        }
         [] => "its last leader".to_owned(),
         [only] if view.replicas.len() == 1 => format!("{}, its only replica", broker(only)),
         [only] => format!("{}, which was in sync", broker(only)),
@@ -157,7 +161,9 @@ pub(super) fn leaderless(scene: &Scene) -> Option<Wait> {
     };
     let setting = "`unclean.leader.election.enable`";
     let why = match (is_unclean, scene.plan.rules.honours_unclean_setting) {
-        _ if trusted.len() == view.replicas.len() => format!(", and waits for {awaited}"),
+        _ if trusted.len() == view.replicas.len() && trusted.iter().all(is_replica) => {
+            format!(", and waits for {awaited}")
+        }
         // The last leader is elected whatever it has lost.
         (false, _) if trusted.is_empty() => format!(", and waits for {awaited}"),
         (false, _) => {

@@ -14,7 +14,7 @@ pub struct Ballot<'a> {
     pub min_isr: u64,
     /// The ISR that the change asks for.
     pub isr: BrokerSet,
-    /// Back from an unclean stop, and so perhaps short of records that they once had, or leaving.
+    /// Back from an unclean stop, and so perhaps short of records that they once had.
     pub distrusted: BrokerSet,
     pub unclean: bool,
     /// Move leadership to the first replica if it can take it.

@@ -74,12 +74,18 @@ impl Controller {
         self.take_over(ctx, ctx.done(Work::ControllerStart));
     }
 
+    /// Its checks of sessions count from now, so it fences a dead broker after just one session.
+    pub fn win_election(&mut self, ctx: &mut Ctx) {
+        self.take_over(ctx, ctx.now);
+        ctx.wake_at(ctx.now, Timer::Session);
+    }
+
     pub fn is_listening(&self, now: Instant) -> bool {
         self.ready_at <= now
     }
 
     /// A controller that takes over gives every broker a whole session.
-    pub fn take_over(&mut self, ctx: &mut Ctx, ready_at: Instant) {
+    fn take_over(&mut self, ctx: &mut Ctx, ready_at: Instant) {
         self.ready_at = ready_at;
         self.sessions = vec![Session::new(self.ready_at); self.image.brokers.len()];
         self.followers = vec![None; self.image.brokers.len()];

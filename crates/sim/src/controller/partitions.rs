@@ -174,8 +174,8 @@ impl Controller {
         let leavers = self.finish_move(ctx, partition, ballot.isr);
         if let Some(leavers) = leavers {
             ballot.replicas = self.image.assignment(plan, partition);
-            ballot.min_isr = self.image.min_isr(plan, partition, None);
-            (ballot.isr, ballot.distrusted) = (ballot.isr - leavers, ballot.distrusted | leavers);
+            // Kafka keeps the old minimum for this change, and can make leavers eligible to lead.
+            ballot.isr = ballot.isr - leavers;
         }
         let (mut new, mut election) = ballot.decide(self.image.partitions[partition]);
         if let Some(leavers) = leavers {

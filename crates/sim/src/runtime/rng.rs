@@ -1,6 +1,8 @@
 //! SplitMix64: integer only, so that every target draws the same numbers.
 
-use highwater_scenario::{Node, Span};
+use std::ops::Range;
+
+use highwater_scenario::{Node, Plan, Span, Timing};
 
 #[derive(Clone)]
 pub struct Rng(u64);
@@ -38,6 +40,14 @@ impl Rng {
     #[inline]
     pub fn within(&mut self, span: Span) -> Span {
         Span(((u128::from(self.next()) * u128::from(span.0)) >> 64) as u64)
+    }
+
+    /// A time that was measured to lie in `range`, or none if nodes take no time.
+    pub fn measured(&mut self, plan: &Plan, range: Range<Span>) -> Span {
+        match plan.timing {
+            Timing::Measured => range.start + self.within(Span(range.end.0 - range.start.0)),
+            Timing::Instant => Span::ZERO,
+        }
     }
 
     /// Between 0.8 and 1.2 times `span`, the spread that Kafka gives its own backoffs.

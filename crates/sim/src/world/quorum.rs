@@ -1,16 +1,18 @@
 //! Which of several controllers is the active one. Raft's messages are left out: a voter leads
 //! while it can exchange them with a majority, and its successor needs a timeout and an election.
 
+use std::ops::Range;
+
 use highwater_history::Fact;
-use highwater_scenario::{Instant, Node, Outage, Plan, Setting, Span};
+use highwater_scenario::{Instant, Node, Outage, Plan, Setting, Span, Timing};
 
 use super::script::Cue;
 use super::{Process, World};
 use crate::runtime::{Rng, Work};
 use crate::view::{QuorumView, Status};
 
-/// How long the active controller holds a voter's fetch, and so how old the last one may be.
-const FETCH_WAIT: Span = Span::millis(500);
+/// How long an election and taking office took on real Kafka.
+const ELECTION: Range<Span> = Span::millis(200)..Span::millis(500);
 
 #[derive(Clone)]
 pub struct Quorum {
@@ -154,16 +156,20 @@ impl World {
             && ready_at.is_some_and(|ready_at| ready_at <= self.now)
     }
 
-    /// When the voters will give up on a leader that falls silent now.
+    /// When the voters will give up on a leader that falls silent now, and have one candidate. On
+    /// real Kafka two stood at once, and so had to ask again, in 5 failovers of 11.
     fn silence_noticed(&mut self) -> Instant {
-        let timeout = self.config.cluster().span(Setting::ControllerQuorumFetchTimeoutMs);
-        self.now.max(self.now + timeout - self.quorum.rng.within(FETCH_WAIT))
+        let settings = self.config.cluster();
+        let is_split = self.plan.timing == Timing::Measured && self.quorum.rng.below(2) == 0;
+        let again = settings.span(Setting::ControllerQuorumElectionTimeoutMs) * is_split.into();
+        self.now + settings.span(Setting::ControllerQuorumFetchTimeoutMs) + again
     }
 
-    fn election_from(&self, start: Instant) -> State {
+    fn election_from(&mut self, start: Instant) -> State {
         let round_trips = self.plan.latency * 4 + Span::millis(1);
-        let work = Work::Metadata.draw(&self.plan, Node::Controller, start);
-        State::Electing { done: start + round_trips + work }
+        State::Electing {
+            done: start + round_trips + self.quorum.rng.measured(&self.plan, ELECTION),
+        }
     }
 
     /// The facts of the address are left out, since no process of that name exists.
@@ -181,7 +187,7 @@ impl World {
             // Brokers read of the election in the metadata log, and let their old connections go.
             ctx.wire.release_held();
             if let Process::Controller(controller) = process {
-                controller.take_over(ctx, ctx.now);
+                controller.win_election(ctx);
             }
         });
     }

@@ -2,15 +2,20 @@
 //! until it is ready, and go on to the next.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use highwater_history::Fact;
 use highwater_scenario::plan::Action;
-use highwater_scenario::{BrokerId, Instant, Node, Outage, RollWait};
+use highwater_scenario::{BrokerId, Instant, Node, Outage, RollWait, Span};
 
 use super::World;
 use super::script::Cue;
 use crate::protocol::Version;
+use crate::runtime::Rng;
 use crate::view::{RollStage, RollView, Status};
+
+/// How long a real broker's process lived on after it had stopped serving.
+const EXIT: Range<Span> = Span::millis(540)..Span::millis(910);
 
 #[derive(Clone)]
 pub struct Roll {
@@ -66,7 +71,9 @@ impl World {
                 if wipe {
                     self.bring_down(node, Outage::Wipe, facts);
                 }
-                self.rest(roll, self.now + down);
+                let exit = Rng::for_link(self.plan.seed, node, node, self.now.0)
+                    .measured(&self.plan, EXIT);
+                self.rest(roll, self.now + exit + down);
                 RollStage::Down
             }
             RollStage::Stopping if status != Status::Stopping => RollStage::Starting,

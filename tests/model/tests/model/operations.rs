@@ -114,6 +114,15 @@ fn a_lower_replication_factor_lowers_min_isr_with_it() {
 }
 
 #[test]
+fn removed_replicas_stay_eligible_and_so_keep_a_crashed_leader_out() {
+    let shrunk = safe().at("10s", "reassign topic:orders;assignment = [[2]]");
+    let crashed = shrunk.at("20s", "crash broker:2;for = '1s'");
+    crashed.expect("lost = 0;[expect.partitions.'orders/0'];leader = 'none';elr = [1, 3]");
+    crashed.kafka("3.9").expect("acked = 600");
+    shrunk.at("20s", "stop broker:2;for = '1s'").expect("acked = 600");
+}
+
+#[test]
 fn a_move_that_takes_the_leader_away_loses_its_last_writes_under_acks_1() {
     let moved = |acks| {
         let case = Case::new().with("brokers = 3", "brokers = 4").lasting("20s");
@@ -137,7 +146,8 @@ fn a_full_disk_halts_a_broker_until_it_is_freed() {
 #[test]
 fn disks_that_fill_together_fail_writes() {
     let both = safe().lasting("4m").at("10s", "fill_disk broker:1").at("10s", "fill_disk broker:2");
-    both.expect("failed = 500;causes.disk_full = 500;lost = 0");
+    // The last acknowledged record may be stranded too, above the new leader's high watermark.
+    both.expect("failed = 500;causes.disk_full = '500..501';lost = 0");
 }
 
 #[test]

@@ -47,11 +47,11 @@ fn with_no_majority_a_dead_follower_blocks_acks_all_and_not_acks_1() {
 #[test]
 fn a_new_controller_gives_a_dead_leader_a_fresh_session() {
     let crash = |cluster| quorum(cluster).at("10s", "crash broker:1");
-    crash("controllers = 3;combined = true").expect("price.unavailable_us = '10500000..14500000'");
+    crash("controllers = 3;combined = true").expect("price.unavailable_us = '11200000..12700000'");
     crash("controllers = 3").expect("price.unavailable_us = '7000000..10400000'");
     crash("controllers = 3;combined = true")
         .brokers("controller.quorum.fetch.timeout.ms = 20000")
-        .expect("price.unavailable_us = '28500000..32500000'");
+        .expect("price.unavailable_us = '29200000..30700000'");
 }
 
 #[test]
