@@ -19,6 +19,8 @@ pub struct Flow {
     pub topic: String,
     /// Unset if the topic cannot be created, which a caveat then says.
     pub scenario: Option<Scenario>,
+    /// The user's number for each of the scenario's partitions, if their replicas are known.
+    pub partitions: Vec<u32>,
     /// Set if other applications write all the records. Their own flows judge the writing.
     pub only_reads: bool,
     pub caveats: Vec<Caveat>,
@@ -198,6 +200,7 @@ impl Estate {
             library: libraries.into_iter().collect::<Vec<_>>().join(", "),
             topic: topic.name.clone(),
             scenario: topic.can_be_created(&self.cluster).then_some(scenario),
+            partitions: topic.kept(MOST_PLACED).iter().map(|it| it.index).collect(),
             only_reads,
             caveats,
             assumptions: lookup

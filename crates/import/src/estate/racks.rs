@@ -216,24 +216,15 @@ impl Builder<'_> {
             (None, Err(Some((at, message)))) => self.doubt_zones(merged, &at, &message),
             (None, Err(None)) => {}
         }
-        let Some(first) = racks.brokers.first() else { return Ok(racks) };
-        match quorum {
-            Some(quorum) if !quorum.combined => {
-                let mut of_brokers = racks.brokers.iter();
-                // The brokers' chosen racks need not have the names that the files use.
-                let voters = all().filter_map(|(seat, found)| {
-                    let own = seat.is_broker.then(|| of_brokers.next()).flatten().cloned();
-                    let found = found.as_ref().filter(|_| chosen.is_none());
-                    seat.votes.then(|| own.or(found.map(|it| stated(&it.name, &it.at))))
-                });
-                racks.controllers =
-                    self.controller_racks(quorum, voters.collect(), &racks, merged)?;
-            }
-            None if service.is_none() => {
-                let message = "No file gives the controllers, so one zone may hold their majority. Add their files, or assume controllers=3 and controller-racks=3.";
-                merged.add_caveat(Caveat::new(CaveatKind::Zones, &first.at, message));
-            }
-            _ => {}
+        if let Some(quorum) = quorum.filter(|it| !it.combined && !racks.brokers.is_empty()) {
+            let mut of_brokers = racks.brokers.iter();
+            // The brokers' chosen racks need not have the names that the files use.
+            let voters = all().filter_map(|(seat, found)| {
+                let own = seat.is_broker.then(|| of_brokers.next()).flatten().cloned();
+                let found = found.as_ref().filter(|_| chosen.is_none());
+                seat.votes.then(|| own.or(found.map(|it| stated(&it.name, &it.at))))
+            });
+            racks.controllers = self.controller_racks(quorum, voters.collect(), &racks, merged)?;
         }
         Ok(racks)
     }

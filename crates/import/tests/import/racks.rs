@@ -125,10 +125,8 @@ fn controllers_in_unknown_zones_are_not_cleared() {
     let told = estate(&[("k.yaml", &text)], &[("controller-racks", "3")]);
     assert_eq!(racks(&told), [THREE, THREE]);
     assert_doubts(&told, &[]);
-    assert_open(
-        &estate(&[("k.yaml", &text)], &[("controllers", "unknown")]),
-        "No file gives the controllers",
-    );
+    // A quorum that no file gives is an assumption, which the drill's verdict states.
+    assert_doubts(&estate(&[("k.yaml", &text)], &[("controllers", "unknown")]), &[]);
 }
 
 #[test]
