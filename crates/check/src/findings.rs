@@ -13,7 +13,8 @@ use crate::{Finding, FlowReport, Remedy, Report, System, rank};
 pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judged: Judged) {
     let Judged { verdict, place, questions } = judged;
     report.flows[index].verdicts.push(verdict.clone());
-    if verdict.holds() {
+    // Most clusters that are checked have no zones, and that is nothing to mend.
+    if verdict.holds() || verdict.lacks_zones() {
         return;
     }
     let settings = verdict.fix.iter().flat_map(|fix| &fix.settings);
@@ -51,9 +52,8 @@ pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judg
     extend(&mut finding.changes, new.changes);
     // What no change of settings cures comes after what one does.
     report.findings.sort_by_key(|it| {
-        let is_grave = it.verdict.guarantee <= Guarantee::NoSkips;
         (
-            !is_grave,
+            !it.is_grave(),
             std::cmp::Reverse(rank(&it.verdict.outcome)),
             it.verdict.fix.is_none(),
             it.verdict.guarantee,
@@ -72,6 +72,8 @@ fn extend<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
 fn is_one_with(known: &Finding, new: &Finding, is_same_application: bool) -> bool {
     let (a, b) = (&known.verdict, &new.verdict);
     match (&a.outcome, &b.outcome, &a.fix, &b.fix) {
+        // A drill's loss must not be told as something milder.
+        _ if b.loses_records() && !known.is_grave() => false,
         (Outcome::NotJudged, Outcome::NotJudged, ..) => {
             a.sentence == b.sentence
                 || !new.questions.is_empty() && known.questions == new.questions
@@ -89,7 +91,11 @@ fn is_one_with(known: &Finding, new: &Finding, is_same_application: bool) -> boo
         }
         (Outcome::Broken(_), Outcome::Broken(_), None, None) => {
             (a.guarantee, &a.advice, &a.sentence) == (b.guarantee, &b.advice, &b.sentence)
-                || is_same_application && (a.guarantee, &a.advice) == (b.guarantee, &b.advice)
+                || is_same_application
+                    && a.advice == b.advice
+                    && a.loses_records() == b.loses_records()
+                    && (a.guarantee == b.guarantee
+                        || a.guarantee.needs_zones() && b.guarantee.needs_zones())
         }
         _ => false,
     }
@@ -116,7 +122,11 @@ fn rests_on(verdict: &Verdict, assumption: &Assumption) -> bool {
     matches!(verdict.outcome, Outcome::Broken(_))
         && matches!(assumption.source, Source::Assumed(_))
         && assumption.tries.is_empty()
-        && bears_on.contains(&verdict.guarantee)
+        && bears_on.contains(if verdict.guarantee.is_drill() {
+            &Available
+        } else {
+            &verdict.guarantee
+        })
 }
 
 /// Makes all the findings' changes in the user's files, and checks those again.
@@ -143,7 +153,9 @@ pub fn remedy(system: &System, report: &mut Report, judge: &mut Judge) -> Option
     let may_hold = |guarantee: &Guarantee| {
         let mut verdicts = report.flows.iter().filter_map(|flow| flow.verdict(*guarantee));
         verdicts.any(|it| {
-            it.fix.is_some() || matches!(it.outcome, Outcome::NoneFound | Outcome::NotJudged)
+            it.fix.is_some()
+                || matches!(it.outcome, Outcome::NoneFound | Outcome::NotJudged)
+                    && !it.lacks_zones()
         })
     };
     let guarantees: Vec<Guarantee> = Guarantee::ALL.into_iter().filter(may_hold).collect();

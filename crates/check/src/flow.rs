@@ -36,7 +36,7 @@ impl Role {
         use Guarantee::*;
         match self {
             Self::Whole => true,
-            Self::OnlyReads => !matches!(guarantee, NoLoss | NoDuplicates),
+            Self::OnlyReads => !matches!(guarantee, NoLoss | NoDuplicates | NoFailedWrites),
             Self::OnlyWrites => !matches!(guarantee, NoSkips | NoReprocessing),
         }
     }
@@ -58,6 +58,14 @@ impl From<highwater_import::Flow> for Flow {
 }
 
 impl Flow {
+    /// The user's numbers for the partitions of its one topic, where they may not be the scenario's.
+    pub fn partitions(&self) -> &[u32] {
+        match &self.origin {
+            Origin::Files(flow) => &flow.partitions,
+            Origin::Scenario(_) => &[],
+        }
+    }
+
     /// The assumptions whose values must each be tried.
     pub fn questions(&self) -> impl Iterator<Item = &Assumption> {
         self.assumptions.iter().filter(|it| it.tries.len() > 1)

@@ -33,7 +33,7 @@ struct Judgement {
 
 impl Judged {
     fn without_search(guarantee: Guarantee, outcome: Outcome, sentence: String) -> Self {
-        let verdict = Verdict { guarantee, outcome, sentence, fix: None, advice: None };
+        let verdict = Verdict::new(guarantee, outcome, sentence);
         Self { verdict, place: None, questions: Vec::new() }
     }
 
@@ -131,23 +131,26 @@ impl<'a> Judge<'a> {
         };
         let (index, progress) = (self.flow, &mut self.progress);
         let mut partial = None;
-        let check = self.searches.search(scenario, guarantees, fixes, &mut |it| match (
-            it, so_far, index,
-        ) {
-            (search::Progress::Working { stage, runs }, ..) => {
-                progress(Progress::Working { flow: index, stage, runs })
-            }
-            (search::Progress::Found(guarantee, found), Some((system, report)), Some(index))
-                if flow.role.answers_for(guarantee) =>
-            {
-                let outcome = Outcome::Broken(Box::new(found.clone()));
-                let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
-                let partial = partial.get_or_insert_with(|| report.clone());
-                findings::add(partial, system, index, flow, judged);
-                progress(Progress::Partial(partial));
-            }
-            _ => {}
-        });
+        let check =
+            self.searches.search(scenario, flow.partitions(), guarantees, fixes, &mut |it| match (
+                it, so_far, index,
+            ) {
+                (search::Progress::Working { stage, runs }, ..) => {
+                    progress(Progress::Working { flow: index, stage, runs })
+                }
+                (
+                    search::Progress::Found(guarantee, found),
+                    Some((system, report)),
+                    Some(index),
+                ) if flow.role.answers_for(guarantee) => {
+                    let outcome = Outcome::Broken(Box::new(found.clone()));
+                    let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
+                    let partial = partial.get_or_insert_with(|| report.clone());
+                    findings::add(partial, system, index, flow, judged);
+                    progress(Progress::Partial(partial));
+                }
+                _ => {}
+            });
         let judge = |&guarantee: &Guarantee| {
             let found =
                 check.iter().flat_map(|it| &it.verdicts).find(|it| it.guarantee == guarantee);
@@ -205,7 +208,7 @@ impl<'a> Judge<'a> {
                 let Some(judged) = judgement.verdicts.iter_mut().find(is_its) else { continue };
                 let (own, others) = (rank(&judged.verdict.outcome), rank(&other.outcome));
                 if judged.verdict.holds() && other.holds() {
-                    if others > own {
+                    if (others, other.downtime()) > (own, judged.verdict.downtime()) {
                         judged.verdict = other;
                     }
                 } else if own != others {
@@ -241,19 +244,24 @@ fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
     use Guarantee::*;
     let is_broken = match verdict.outcome {
         Outcome::NotApplicable => return false,
+        Outcome::NotJudged if verdict.lacks_zones() => return false,
         Outcome::Broken(_) => true,
         Outcome::NoneFound | Outcome::NotJudged => false,
     };
     match (kind, verdict.guarantee) {
         (CaveatKind::Unknown, _) => true,
         // No library can do more against loss than the stand-in does.
-        (CaveatKind::Producer, guarantee) => !(is_broken && guarantee == NoLoss),
-        (CaveatKind::Consumer, guarantee) => !matches!(guarantee, NoLoss | NoDuplicates),
+        (CaveatKind::Producer, guarantee) => {
+            let loses = guarantee == NoLoss || verdict.loses_records();
+            !(is_broken && loses)
+        }
+        (CaveatKind::Consumer, NoLoss | NoDuplicates | NoFailedWrites) => false,
+        (CaveatKind::Consumer, guarantee) => !(is_broken && guarantee.is_drill()),
         (CaveatKind::CannotStart | CaveatKind::Unread | CaveatKind::Brokers, _)
         | (CaveatKind::Order, InOrder)
-        | (CaveatKind::Skips, NoSkips)
-        | (CaveatKind::Outage, Available) => !is_broken,
-        (CaveatKind::Zones, guarantee) => guarantee.name() == "survives_zone_outage" && !is_broken,
-        (CaveatKind::Order | CaveatKind::Skips | CaveatKind::Outage, _) => false,
+        | (CaveatKind::Skips, NoSkips) => !is_broken,
+        (CaveatKind::Outage, guarantee) => !is_broken && guarantee.depends_on_layout(),
+        (CaveatKind::Zones, guarantee) => !is_broken && guarantee.needs_zones(),
+        (CaveatKind::Order | CaveatKind::Skips, _) => false,
     }
 }

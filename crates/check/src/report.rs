@@ -2,7 +2,7 @@
 
 use highwater_import::{Assumption, Diff, Place};
 use highwater_scenario::Release;
-use highwater_search::{Guarantee, Outcome, Verdict};
+use highwater_search::{Drill, Guarantee, Outcome, Verdict};
 
 use crate::system::Change;
 
@@ -78,18 +78,25 @@ pub fn rank(outcome: &Outcome) -> u8 {
     }
 }
 
+impl Finding {
+    /// It is about records that are lost or skipped.
+    pub fn is_grave(&self) -> bool {
+        self.verdict.guarantee <= Guarantee::NoSkips || self.verdict.loses_records()
+    }
+}
+
 impl FlowReport {
     pub fn verdict(&self, guarantee: Guarantee) -> Option<&Verdict> {
         self.verdicts.iter().find(|verdict| verdict.guarantee == guarantee)
     }
 
-    /// The first of the worst verdicts on a guarantee.
+    /// The first of the worst verdicts on a guarantee, which of drills has the most downtime.
     pub fn worst(flows: &[Self], guarantee: Guarantee) -> Option<&Verdict> {
         flows
             .iter()
             .rev()
             .filter_map(|flow| flow.verdict(guarantee))
-            .max_by_key(|it| rank(&it.outcome))
+            .max_by_key(|it| (rank(&it.outcome), it.loses_records(), it.downtime()))
     }
 }
 
@@ -101,6 +108,14 @@ impl Report {
     /// For each guarantee, the worst over all flows.
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
         worst_of_each(&self.flows)
+    }
+
+    /// The drill's runs in the flow that had the most downtime. Unset unless every flow has a
+    /// measure, or the worst is broken: the most of some would pass for the most of all.
+    pub fn longest(&self, drill: Guarantee) -> Option<&Drill> {
+        FlowReport::worst(&self.flows, drill)?.drill.as_ref()?;
+        let drills = self.flows.iter().rev().filter_map(|it| it.verdict(drill)?.drill.as_deref());
+        drills.max_by_key(|it| (it.lasts_with_fault, it.downtime))
     }
 }
 

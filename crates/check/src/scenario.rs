@@ -72,7 +72,10 @@ fn with_writers(scenario: &Scenario) -> Scenario {
     {
         topics.remove(topic.as_str());
     }
-    let writer = |(topic, number)| Producer::new(&format!("{STAND_IN}{number}"), topic);
+    let writer = |(topic, number)| {
+        // A compacted topic takes only records with keys.
+        Producer { keys: 1, ..Producer::new(&format!("{STAND_IN}{number}"), topic) }
+    };
     whole.producers.extend(topics.into_iter().zip(1..).map(writer));
     whole
 }
@@ -175,6 +178,9 @@ pub fn changes(whole: &Scenario, alike: &[Vec<String>], setting: &FixSetting) ->
             change("cluster", "eligible_leader_replicas", Change::UNSET),
             change("scenario", key, value),
         ],
+        Owner::Cluster if key == "brokers" && whole.cluster.combined => {
+            vec![change("cluster", key, value), change("cluster", "controllers", value)]
+        }
         Owner::Cluster => vec![change("cluster", key, value)],
         Owner::Topic(_) => {
             let names = name.map(class).unwrap_or_default();

@@ -3,16 +3,23 @@
 use std::collections::BTreeMap;
 
 use highwater_scenario::{Owner, Scenario, Setting};
-use highwater_search::{Check, Guarantee, Options, Progress, scale_down};
+use highwater_search::{Check, Guarantee, Options, Progress, check_scaled, scale_down};
 
 /// The most flows that differ, fixed ones and those with supposed values included.
 pub const MAX_SEARCHES: usize = 150;
 
 pub struct Searches<'a> {
     options: &'a Options,
-    /// By shape, with whether fixes were sought.
-    done: BTreeMap<String, Vec<(Check, bool)>>,
+    /// By the shape of what the search runs.
+    done: BTreeMap<String, Vec<Done>>,
     pub runs: u64,
+}
+
+struct Done {
+    check: Check,
+    has_fixes: bool,
+    /// The shape of what the drills run.
+    layout: String,
 }
 
 impl<'a> Searches<'a> {
@@ -20,48 +27,47 @@ impl<'a> Searches<'a> {
         Self { options, done: BTreeMap::new(), runs: 0 }
     }
 
-    /// Has a verdict on each of `guarantees`, and maybe others. `None` past [`MAX_SEARCHES`].
-    /// Progress counts the runs of all searches.
+    /// Has a verdict on each of `guarantees`. `None` past [`MAX_SEARCHES`]. Progress counts the runs
+    /// of all searches.
     pub fn search(
         &mut self,
         scenario: &Scenario,
+        partitions: &[u32],
         guarantees: &[Guarantee],
         fixes: bool,
         progress: &mut dyn FnMut(Progress),
     ) -> Option<Check> {
-        let (scaled, _) = scale_down(scenario);
-        let shape = shape(scaled.clone());
+        let scaled = scale_down(scenario);
+        let (shape, layout) = (shape(scaled.plain.clone()), shape(scaled.placed.clone()));
         if self.done.len() == MAX_SEARCHES && !self.done.contains_key(&shape) {
             return None;
         }
         let done = self.done.entry(shape).or_default();
-        let serves = |(check, has_fixes): &&(Check, bool)| {
-            let has = |guarantee| check.verdicts.iter().any(|it| it.guarantee == guarantee);
-            (*has_fixes || !fixes) && guarantees.iter().copied().all(has)
+        let known = |done: &[Done], guarantee: Guarantee| {
+            let serves = |it: &&Done| {
+                (it.has_fixes || !fixes) && (it.layout == layout || !guarantee.depends_on_layout())
+            };
+            let mut verdicts = done.iter().filter(serves).flat_map(|it| &it.check.verdicts);
+            verdicts.find(|it| it.guarantee == guarantee).cloned()
         };
-        let mut check = match done.iter().find(serves) {
-            Some((check, _)) => check.clone(),
-            None => {
-                let options =
-                    Options { guarantees: guarantees.to_vec(), fixes, ..self.options.clone() };
-                let check = highwater_search::check(scenario, options, &mut |it| match it {
-                    Progress::Working { stage, runs } => {
-                        progress(Progress::Working { stage, runs: self.runs + runs })
-                    }
-                    found => progress(found),
-                });
-                self.runs += check.runs;
-                done.push((check.clone(), fixes));
-                check
-            }
-        };
-        // The counterexample keeps the names of the first such flow, but a fix is for this one.
-        for setting in
-            check.verdicts.iter_mut().flat_map(|it| &mut it.fix).flat_map(|it| &mut it.settings)
-        {
-            setting.name = scaled.name_of(setting.owner).cloned();
+        let missing: Vec<_> =
+            guarantees.iter().copied().filter(|&it| known(done, it).is_none()).collect();
+        if !missing.is_empty() || done.is_empty() {
+            let options = Options { guarantees: missing, fixes, ..self.options.clone() };
+            let check = check_scaled(&scaled, options, &mut |it| match it {
+                Progress::Working { stage, runs } => {
+                    progress(Progress::Working { stage, runs: self.runs + runs })
+                }
+                found => progress(found),
+            });
+            self.runs += check.runs;
+            done.push(Done { check, has_fixes: fixes, layout: layout.clone() });
         }
-        Some(check)
+        // A counterexample keeps the names of the first such flow, but the rest is for this one.
+        let mut verdicts: Vec<_> = guarantees.iter().filter_map(|&it| known(done, it)).collect();
+        verdicts.iter_mut().for_each(|it| scaled.name(it, partitions));
+        let Check { runs, ref notes, in_service, .. } = done[0].check;
+        Some(Check { runs, verdicts, notes: [&scaled.notes[..], notes].concat(), in_service })
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use highwater_explain::{list, plural};
 use highwater_import::Assumption;
-use highwater_search::{Guarantee, Outcome, Verdict};
+use highwater_search::{DrillHarm, Guarantee, Outcome, Verdict};
 
 use crate::flow::Role;
 use crate::scenario::Change;
@@ -36,6 +36,10 @@ pub fn heading(guarantee: Guarantee) -> &'static str {
         Guarantee::InOrder => "Order",
         Guarantee::NoReprocessing => "Reprocessing",
         Guarantee::Available => "Availability",
+        Guarantee::NoFailedWrites => "One broker down",
+        Guarantee::SurvivesZoneOutage => "Zone outage",
+        Guarantee::SurvivesRollingRestart => "Rolling restart",
+        Guarantee::SurvivesZoneOutageInRoll => "Zone outage in a roll",
     }
 }
 
@@ -48,7 +52,31 @@ fn harm(guarantee: Guarantee) -> &'static str {
         Guarantee::InOrder => "put records out of order",
         Guarantee::NoReprocessing => "process a record twice",
         Guarantee::Available => "stop working",
+        _ => "fail a drill",
     }
+}
+
+/// When a drill's harm is done.
+fn occasion(drill: Guarantee) -> &'static str {
+    match drill {
+        Guarantee::NoFailedWrites => "when one broker goes down",
+        Guarantee::SurvivesZoneOutage => "when a zone is lost",
+        Guarantee::SurvivesRollingRestart => "in a rolling restart",
+        _ => "when a zone is lost during a roll",
+    }
+}
+
+/// The same for a verdict that is broken, which knows how its drill failed.
+fn harm_in(verdict: &Verdict) -> String {
+    let what = match verdict.drill.as_ref().map(|it| it.harm) {
+        _ if !verdict.guarantee.is_drill() => return harm(verdict.guarantee).to_owned(),
+        Some(DrillHarm::Loss) => harm(Guarantee::NoLoss),
+        Some(DrillHarm::FailedWrites) => "fail writes",
+        Some(DrillHarm::Stop) => harm(Guarantee::Available),
+        Some(DrillHarm::Downtime) => "be down for too long",
+        Some(DrillHarm::None) | None => "come to harm",
+    };
+    format!("{what} {}", occasion(verdict.guarantee))
 }
 
 fn topics(guarantees: impl Iterator<Item = Guarantee>) -> String {
@@ -93,9 +121,9 @@ impl Report {
     /// The worst that was found, and then what else the reader must know.
     pub fn headline(&self) -> (String, String) {
         let having = |guarantee, is: fn(&Outcome) -> bool| {
-            self.flows
-                .iter()
-                .filter(move |flow| flow.verdict(guarantee).is_some_and(|it| is(&it.outcome)))
+            self.flows.iter().filter(move |flow| {
+                flow.verdict(guarantee).is_some_and(|it| is(&it.outcome) && !it.lacks_zones())
+            })
         };
         let is_broken: fn(&Outcome) -> bool = |it| matches!(it, Outcome::Broken(_));
         let is_unjudged: fn(&Outcome) -> bool = |it| *it == Outcome::NotJudged;
@@ -119,11 +147,17 @@ impl Report {
             .filter(|it| having(it.0, |it| *it == Outcome::NoneFound).next().is_some())
             .map(|it| it.1)
             .collect();
+        let loses = self.findings.iter().find(|it| it.verdict.loses_records());
+        let loses = loses.filter(|_| self.in_service && !broken.iter().any(|it| is_grave(&it)));
         let (lead, told) = match (broken.iter().find(is_grave), unjudged.iter().find(is_grave)) {
             _ if !self.in_service => {
                 ("This does not work even with no fault.".to_owned(), Some(Guarantee::Available))
             }
             (Some(&guarantee), _) => (can(guarantee), Some(guarantee)),
+            _ if loses.is_some() => (
+                loses.map(|it| it.title(self) + ".").unwrap_or_default(),
+                loses.map(|it| it.verdict.guarantee),
+            ),
             (None, Some(&guarantee)) => {
                 (format!("We could not tell whether this can {}.", harm(guarantee)), None)
             }
@@ -133,7 +167,13 @@ impl Report {
             }
         };
         let others = broken.iter().copied().filter(|it| Some(*it) != told);
-        let harms: Vec<String> = others.map(|it| harm(it).to_owned()).collect();
+        let (drills, others): (Vec<_>, Vec<_>) = others.partition(|it| it.is_drill());
+        let mut harms: Vec<String> = others.into_iter().map(|it| harm(it).to_owned()).collect();
+        harms.extend(match drills[..] {
+            [] => None,
+            [only] => FlowReport::worst(&self.flows, only).map(harm_in),
+            _ => Some(format!("fail {}", plural(drills.len() as u64, "drill"))),
+        });
         let also = if told.is_some() { "also " } else { "" };
         let rest = [
             (!harms.is_empty()).then(|| format!("The system can {also}{}.", list(&harms))),
@@ -151,7 +191,7 @@ impl Finding {
         let cells = self.cells.iter().filter(|it| !is_broken || it.1 == self.verdict.guarantee);
         let who = who(cells.map(|it| &report.flows[it.0]), &report.flows);
         match self.verdict.outcome {
-            Outcome::Broken(_) => format!("{} can {}", capital(&who), harm(self.verdict.guarantee)),
+            Outcome::Broken(_) => format!("{} can {}", capital(&who), harm_in(&self.verdict)),
             _ => format!("{} could not be judged for {}", capital(&who), topics(self.guarantees())),
         }
     }

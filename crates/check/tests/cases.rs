@@ -64,7 +64,7 @@ impl Case {
 #[test]
 fn every_case_has_its_right_outcome() {
     let Cases { cases } = toml::from_str(include_str!("cases/cases.toml")).unwrap();
-    assert!(cases.len() >= 33);
+    assert!(cases.len() >= 38);
     // CASE=name runs only the cases with such a file.
     let only = std::env::var("CASE").unwrap_or_default();
     let faults: Vec<String> =

@@ -12,8 +12,10 @@ const SAMPLES: &str = "../../tests/config-samples";
 /// Every guarantee must hold: with the remedy, or as it is if there is none.
 #[track_caller]
 fn remedy(name: &str, system: &System) -> Option<Remedy> {
-    // No setting keeps a consumer that crashes from reading a record again.
-    let guarantees = Guarantee::ALL.into_iter().filter(|it| *it != Guarantee::NoReprocessing);
+    // No setting keeps a consumer that crashes from reading a record again, or adds a zone.
+    let guarantees = Guarantee::ALL
+        .into_iter()
+        .filter(|it| *it != Guarantee::NoReprocessing && !it.needs_zones());
     let options =
         Options { faults: 1, threads: 2, guarantees: guarantees.collect(), ..Options::default() };
     let report = support::run(system, &options);

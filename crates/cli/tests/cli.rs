@@ -304,7 +304,7 @@ fn check_fails_on_a_required_guarantee_and_its_counterexample_replays() {
     let output = highwater(&format!("check {LOSSY} --faults 1 --json"), "");
     assert_eq!(output.code, 1);
     let verdicts = &output.json()["guarantees"];
-    assert_eq!(verdicts.as_object().unwrap().len(), 6);
+    assert_eq!(verdicts.as_object().unwrap().len(), 10);
     assert_eq!(
         (&verdicts["no_loss"]["holds"], &verdicts["no_loss"]["faults"]),
         (&json!(false), &json!(1))
@@ -316,6 +316,31 @@ fn check_fails_on_a_required_guarantee_and_its_counterexample_replays() {
     let tolerant = highwater(&format!("check {LOSSY} --faults 1 --no-fix --require available"), "");
     assert_eq!(tolerant.code, 0);
     assert!(tolerant.stdout.contains("no_loss: broken, not required"), "{}", tolerant.stdout);
+}
+
+#[test]
+fn a_drill_decides_the_exit_code_only_if_it_is_required_or_its_downtime_is_limited() {
+    let check =
+        |flags: &str| highwater(&format!("check {HEALTHY} --faults 0 --no-fix {flags}"), "");
+    let output = check("--json");
+    let drills = &output.json()["guarantees"];
+    assert_eq!(
+        (output.code, &drills["survives_zone_outage"]["outcome"]),
+        (0, &json!("not_judged"))
+    );
+    assert!(drills["survives_zone_outage"]["downtime_seconds"].is_null());
+    assert!(
+        (5.0..15.0).contains(&drills["no_failed_writes"]["downtime_seconds"].as_f64().unwrap())
+    );
+    for (flags, code) in [
+        ("--require survives_zone_outage", 3),
+        ("--max-outage 30s", 0),
+        ("--max-outage 2s", 1),
+        ("--max-outage 2s --require survives_rolling_restart", 0),
+        ("--max-outage 30", 2),
+    ] {
+        assert_eq!(check(flags).code, code, "{flags}");
+    }
 }
 
 #[test]

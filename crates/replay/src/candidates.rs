@@ -144,10 +144,14 @@ impl List<'_> {
 
         // An idempotent producer that gives up starts a new epoch, and its guard with it.
         let giving_up: &[Symptom] = match is_idempotent {
-            true => {
-                &[By(ApplicationResend), By(ResendOvertaken), By(ProducerRetry), By(RetryOvertaken)]
-            }
-            false => &[By(ApplicationResend), By(ResendOvertaken)],
+            true => &[
+                By(ApplicationResend),
+                By(ResendOvertaken),
+                By(ProducerRetry),
+                By(RetryOvertaken),
+                GivesUp,
+            ],
+            false => &[By(ApplicationResend), By(ResendOvertaken), GivesUp],
         };
         self.set(Retries, i32::MAX, giving_up, retries < 1_000);
         let impatient = settings.span(DeliveryTimeoutMs) < Span::seconds(600);
@@ -284,6 +288,18 @@ impl List<'_> {
             self.set(LogRetentionMs, whole_millis(WEEK), deleted, topic.span(RetentionMs) < WEEK);
             self.set(LogRetentionBytes, -1, deleted, topic.number(RetentionBytes) < u64::MAX);
         }
+
+        // Each leaves room for a heartbeat to be missed.
+        let (session, short) = match plan.rules.zookeeper {
+            true => (ZookeeperSessionTimeoutMs, Span::seconds(6)),
+            false => (BrokerSessionTimeoutMs, settings.span(BrokerHeartbeatIntervalMs) * 5 / 2),
+        };
+        self.set(
+            session,
+            whole_millis(short),
+            &[SlowFailover],
+            settings.span(session) > short + Span::seconds(1),
+        );
 
         self.edit(Edit::ThreeBrokers, &[Stall], brokers < 3);
         let has_them = plan.release.is_at_least(4, 0);

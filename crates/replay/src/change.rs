@@ -33,6 +33,10 @@ pub enum Symptom {
     By(Cause),
     /// Writes or commits that never get going, or never resume.
     Stall,
+    /// Writes that fail while a broker is away, though the cluster gets over it.
+    GivesUp,
+    /// More time without writes than is allowed.
+    SlowFailover,
 }
 
 /// One edit, made wherever it is wanting.
@@ -117,6 +121,7 @@ impl Change {
                 (Edit::ThreeBrokers, _) => {
                     let cluster = &mut scenario.cluster;
                     cluster.brokers = 3;
+                    cluster.controllers = cluster.combined.then_some(3).or(cluster.controllers);
                     cluster.racks = cluster.racks.iter().cycle().take(3).cloned().collect();
                 }
                 (Edit::ThreeReplicas, Owner::Topic(index)) => {

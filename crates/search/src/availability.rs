@@ -1,7 +1,9 @@
-//! Whether writes and commits go on with no fault, after a backlog, and while a broker stays down.
+//! Whether writes and commits go on with no fault, after a backlog, and while a broker or a
+//! voter stays down.
 
-use highwater_scenario::{Event, Instant, Target};
+use highwater_scenario::{Event, Instant, Node, Plan, Target};
 
+use crate::drill;
 use crate::moves::{CRASH, brokers_in_use};
 use crate::probes;
 use crate::rig::{Schedule, System};
@@ -33,10 +35,11 @@ pub(crate) fn outages(
     let plan = system.plan();
     let mut schedules = vec![Schedule::calm(Workload::OwnPace, 0)];
     schedules.extend(probes::backlogs(&plan, service));
-    for (reseed, id) in (0..).zip(brokers_in_use(&plan)).filter(|_| faults > 0) {
-        let crash = Event::new(service.since(Workload::Steady), CRASH, Some(Target::Broker(id)));
-        schedules.push(Schedule::calm(Workload::Steady, reseed).with(vec![crash]));
-    }
+    let crash = |(reseed, (workload, target))| {
+        let crash = Event::new(service.since(workload), CRASH, Some(target));
+        Schedule::calm(workload, reseed).with(vec![crash])
+    };
+    schedules.extend((0..).zip(victims(system, &plan)).filter(|_| faults > 0).map(crash));
     let since = |it: &Schedule| service.since(it.workload) + system.rig(it.workload).timers.margin;
     let served = runner.map(&schedules, &|it| system.rig(it.workload).serve(it, since(it)));
     let runs = schedules.len() as u64;
@@ -44,6 +47,19 @@ pub(crate) fn outages(
         Some(Outage { since: since(&schedule), stall: served?.stall?, schedule })
     };
     (schedules.into_iter().zip(served).filter_map(outage).collect(), runs)
+}
+
+/// Where there is a quorum, its voters are among them, and the runs have the real layout.
+fn victims(system: &System, plan: &Plan) -> Vec<(Workload, Target)> {
+    let real = system.rig(Workload::Placed(0)).plan();
+    let brokers = match real.has_quorum() {
+        true => drill::lone_brokers(system),
+        false => brokers_in_use(plan).into_iter().map(|id| (Workload::Steady, id)).collect(),
+    };
+    // Separate voters fail alike, but for the first, which is the active one.
+    let voter = real.voters.first().filter(|it| matches!(it, Node::Voter(_)));
+    let brokers = brokers.into_iter().map(|(workload, id)| (workload, Target::Broker(id)));
+    brokers.chain(voter.map(|&it| (Workload::Placed(0), real.target_of(it)))).collect()
 }
 
 /// The first outage that is repeatable, or else the most nearly so, and on how many other seeds.

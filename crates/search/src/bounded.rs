@@ -6,7 +6,7 @@ use std::rc::Rc;
 use highwater_audit::{Invariant, Judgement};
 use highwater_history::Fact;
 use highwater_replay::{OverBudget, Run};
-use highwater_scenario::{Error, Instant, Plan, Scenario};
+use highwater_scenario::{Error, Instant, Plan, Scenario, Span};
 
 /// A run that takes more events than this is abandoned.
 pub(crate) const RUN_EVENTS: u64 = 3_000_000;
@@ -19,6 +19,8 @@ pub(crate) enum Doubt {
     /// At a limit that every run has.
     Stopped(OverBudget),
     Unsound(Invariant),
+    /// A roll was still under way after this long.
+    Unfinished(Span),
 }
 
 /// A run within the search's limit of events.

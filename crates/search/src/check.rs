@@ -1,19 +1,19 @@
 //! A whole check: search, shrink, fix.
 
 use highwater_replay::change::Edit;
-use highwater_scenario::{Client, Instant, Plan, ProducerId, Scenario, Setting};
+use highwater_scenario::{Client, Instant, Plan, ProducerId, Scenario, Setting, Span};
 
 use crate::availability::{outages, surest};
 use crate::explore::Explorer;
 use crate::remedy::{Fixer, Remedy, parts};
 use crate::rig::{Schedule, System};
 use crate::runner::Runner;
-use crate::scale::scale_down;
+use crate::scale::{Scaled, scale_down};
 use crate::seeds::{Finding, Picker};
 use crate::service::Service;
 use crate::shrink::shrink;
 use crate::workload::Workload;
-use crate::{Counterexample, Fix, Guarantee, Progress, Stage, wording};
+use crate::{Counterexample, Drill, DrillHarm, Fix, Guarantee, Progress, Stage, drill, wording};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -27,6 +27,8 @@ pub struct Options {
     pub guarantees: Vec<Guarantee>,
     /// Whether to look for fixes.
     pub fixes: bool,
+    /// More downtime than this breaks a drill.
+    pub max_outage: Option<Span>,
 }
 
 impl Default for Options {
@@ -37,6 +39,7 @@ impl Default for Options {
             threads: 1,
             guarantees: Guarantee::ALL.to_vec(),
             fixes: true,
+            max_outage: None,
         }
     }
 }
@@ -63,9 +66,29 @@ pub struct Verdict {
     pub fix: Option<Fix>,
     /// Where no setting helps, or the fix goes only part of the way: what else would.
     pub advice: Option<String>,
+    /// Of a drill that was judged.
+    pub drill: Option<Box<Drill>>,
 }
 
 impl Verdict {
+    pub fn new(guarantee: Guarantee, outcome: Outcome, sentence: String) -> Self {
+        Self { guarantee, outcome, sentence, fix: None, advice: None, drill: None }
+    }
+
+    /// It is a zone's drill, and the cluster has no zones.
+    pub fn lacks_zones(&self) -> bool {
+        self.sentence == drill::wording::NO_ZONES
+    }
+
+    /// It is a drill in which acknowledged records were lost.
+    pub fn loses_records(&self) -> bool {
+        self.drill.as_ref().is_some_and(|it| it.harm == DrillHarm::Loss)
+    }
+
+    pub fn downtime(&self) -> Option<Span> {
+        self.drill.as_ref().map(|it| it.downtime)
+    }
+
     pub fn holds(&self) -> bool {
         matches!(self.outcome, Outcome::NoneFound | Outcome::NotApplicable)
     }
@@ -90,20 +113,34 @@ pub enum Outcome {
 
 /// Checks the scenario's settings and applications; its own events play no part. Blocks until done.
 pub fn check(scenario: &Scenario, options: Options, progress: &mut dyn FnMut(Progress)) -> Check {
-    let (scaled, mut notes) = scale_down(scenario);
-    let applies = |it: Guarantee| !(it.needs_consumer() && scaled.consumers.is_empty());
+    let scaled = scale_down(scenario);
+    let mut check = check_scaled(&scaled, options, progress);
+    check.verdicts.iter_mut().for_each(|it| scaled.name(it, &[]));
+    check.notes.splice(..0, scaled.notes);
+    check
+}
+
+/// What holds for every scenario that is scaled down to the same. It lacks the notes on scaling,
+/// and its verdicts have yet to be [named](Scaled::name).
+pub fn check_scaled(
+    scaled: &Scaled,
+    options: Options,
+    progress: &mut dyn FnMut(Progress),
+) -> Check {
+    let mut notes = Vec::new();
+    let applies = |it: Guarantee| !(it.needs_consumer() && scaled.plain.consumers.is_empty());
     let verdict = |&guarantee: &Guarantee| {
         let (outcome, sentence) = match applies(guarantee) {
             true => (Outcome::NotJudged, String::new()),
             false => (Outcome::NotApplicable, wording::NO_CONSUMER.to_owned()),
         };
-        Verdict { guarantee, outcome, sentence, fix: None, advice: None }
+        Verdict::new(guarantee, outcome, sentence)
     };
     let mut verdicts: Vec<_> = options.guarantees.iter().map(verdict).collect();
     let mut runner = Runner::new(options, progress);
     let open = verdicts.iter_mut().filter(|it| applies(it.guarantee));
 
-    let in_service = match System::new(&scaled) {
+    let in_service = match System::new(scaled) {
         Ok(system) => {
             notes.extend(system.rig(Workload::Steady).timers.notes.iter().cloned());
             notes.extend(system.has_slow_handler().then(wording::slow_handler));
@@ -111,9 +148,13 @@ pub fn check(scenario: &Scenario, options: Options, progress: &mut dyn FnMut(Pro
         }
         Err(error) => {
             open.for_each(|it| it.sentence = wording::refused(&error));
-            scaled.plan().is_ok()
+            scaled.plain.plan().is_ok()
         }
     };
+    if scaled.placed.cluster.racks.is_empty() {
+        let zonal = verdicts.iter_mut().filter(|it| it.guarantee.needs_zones());
+        zonal.for_each(|it| it.sentence = drill::wording::NO_ZONES.to_owned());
+    }
     Check { runs: runner.runs, verdicts, notes, in_service }
 }
 
@@ -167,6 +208,13 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
         )
     });
     for verdict in verdicts {
+        if verdict.guarantee.is_drill() {
+            match &out_of_service {
+                Some(reason) => verdict.sentence.clone_from(reason),
+                None => drill::judge(runner, system, service, &mut fixer, verdict),
+            }
+            continue;
+        }
         if let Some(breach) = breach_of(verdict.guarantee) {
             verdict.sentence = wording::broken(&breach.counterexample, breach.fewest_faults);
             let mut counterexample = breach.counterexample.clone();
@@ -220,7 +268,7 @@ fn search(
     sought: &[Guarantee],
 ) -> Vec<Breach> {
     let harms =
-        Guarantee::ALL.into_iter().filter(|it| sought.contains(it) && *it != Guarantee::Available);
+        Guarantee::ALL.into_iter().filter(|it| sought.contains(it) && !it.counts().is_empty());
     let mut open: Vec<_> = harms.map(|guarantee| (guarantee, Picker::default())).collect();
     let mut breaches = Vec::new();
     while !open.is_empty() {
@@ -299,8 +347,12 @@ fn repair(
         (Err(exhausted), None) => {
             let (changes, schedule) =
                 exhausted.partial.as_ref().map_or((&[][..], schedule), |it| (&it.0, &it.1));
+            let struck = schedule.events.first().and_then(|it| it.target.as_ref());
+            let no_majority = struck.filter(|_| goal == Guarantee::Available).and_then(|target| {
+                drill::wording::no_majority(&breach.counterexample.scenario.plan().ok()?, target)
+            });
             let rewrite = fixer.rewrite(runner, goal, changes, schedule);
-            (None, Some(wording::advice(&exhausted, rewrite.as_ref(), cure)))
+            (None, Some(wording::advice(&exhausted, rewrite.as_ref(), cure, no_majority)))
         }
     }
 }
@@ -318,5 +370,5 @@ fn price(
     {
         broken.duration = broken.duration.max(fixed.settled_at - Instant::ZERO);
     }
-    Fix::priced(runner, system, remedy, broken)
+    Fix::priced(runner, system, remedy, broken, breach.schedule.workload)
 }

@@ -2,10 +2,11 @@
 
 use highwater_audit::{Count, Report};
 use highwater_scenario::scenario::{Expectation, Expected};
-use highwater_scenario::{Plan, Scenario};
+use highwater_scenario::{Plan, Scenario, Span};
 
 use crate::availability::Outage;
 use crate::bounded::{BoundedRun, Doubt};
+use crate::drill::{self, Failure, Rehearsal};
 use crate::rig::{System, is_fault};
 use crate::seeds::Finding;
 use crate::service::Stall;
@@ -20,7 +21,8 @@ pub struct Counterexample {
     /// Each event in a sentence.
     pub steps: Vec<String>,
     /// On how many of [`OTHER_SEEDS`](crate::OTHER_SEEDS) other seeds it does its harm too.
-    pub seeds: u8,
+    /// A drill's is not tried on any.
+    pub seeds: Option<u8>,
 }
 
 impl Counterexample {
@@ -45,7 +47,13 @@ impl Counterexample {
             Some((group, _)) => vec!["groups", &group.name, count.field()],
             None => vec![count.field()],
         };
-        Ok(Self::new(guarantee, scenario, sentences.join(" "), (path, Expected::Above(0)), seeds))
+        Ok(Self::new(
+            guarantee,
+            scenario,
+            sentences.join(" "),
+            (path, Expected::Above(0)),
+            Some(seeds),
+        ))
     }
 
     pub(crate) fn of_outage(system: &System, outage: &Outage, seeds: u8) -> Result<Self, Doubt> {
@@ -54,7 +62,25 @@ impl Counterexample {
         let (plan, judgement) = BoundedRun::complete(&scenario)?;
         let sentence = wording::stalled(&plan, outage, &judgement);
         let evidence = evidence(&plan, &judgement.report, outage.stall);
-        Ok(Self::new(Guarantee::Available, scenario, sentence, evidence, seeds))
+        Ok(Self::new(Guarantee::Available, scenario, sentence, evidence, Some(seeds)))
+    }
+
+    pub(crate) fn of_drill(
+        goal: Guarantee,
+        scenario: Scenario,
+        run: &Rehearsal,
+    ) -> Result<Self, Doubt> {
+        let (plan, judgement) = BoundedRun::complete(&scenario)?;
+        let sentence = drill::wording::failure(&scenario, &plan, &judgement, run);
+        let down_for = |least: Span| (vec!["price", "unavailable_us"], Expected::Above(least.0));
+        let evidence = match run.failure {
+            Some(Failure::Lost) => (vec![Count::Lost.field()], Expected::Above(0)),
+            Some(Failure::Unwritable) => down_for(run.downtime / 2),
+            Some(Failure::Stalled(stall)) => evidence(&plan, &judgement.report, stall),
+            Some(Failure::TooLong(limit)) => down_for(limit),
+            Some(Failure::Failed) | None => (vec![Count::Failed.field()], Expected::Above(0)),
+        };
+        Ok(Self::new(goal, scenario, sentence, evidence, None))
     }
 
     fn new(
@@ -62,7 +88,7 @@ impl Counterexample {
         mut scenario: Scenario,
         sentence: String,
         (path, expected): (Vec<&str>, Expected),
-        seeds: u8,
+        seeds: Option<u8>,
     ) -> Self {
         scenario.title = format!("A counterexample to {}", guarantee.name());
         let path = path.into_iter().map(str::to_owned).collect();

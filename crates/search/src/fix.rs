@@ -56,9 +56,14 @@ impl Fix {
         system: &System,
         remedy: &Remedy,
         broken: &Scenario,
+        workload: Workload,
     ) -> Self {
         let mut scenario = broken.clone();
         remedy.changes.iter().for_each(|change| change.apply(&mut scenario));
+        if let Workload::Placed(_) = workload {
+            // With other replicas, another placement is the worst.
+            scenario.topics.clone_from(&remedy.system.rig(workload).topics);
+        }
         scenario.expect.clear();
         let systems = [system, &remedy.system];
         let mut report =

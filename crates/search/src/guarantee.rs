@@ -11,16 +11,25 @@ pub enum Guarantee {
     NoReprocessing,
     /// Writes and commits resume with any one broker down.
     Available,
+    /// While any one broker crashes or stops.
+    NoFailedWrites,
+    SurvivesZoneOutage,
+    SurvivesRollingRestart,
+    SurvivesZoneOutageInRoll,
 }
 
 impl Guarantee {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 10] = [
         Self::NoLoss,
         Self::NoSkips,
         Self::NoDuplicates,
         Self::InOrder,
         Self::NoReprocessing,
         Self::Available,
+        Self::NoFailedWrites,
+        Self::SurvivesZoneOutage,
+        Self::SurvivesRollingRestart,
+        Self::SurvivesZoneOutageInRoll,
     ];
 
     pub fn name(self) -> &'static str {
@@ -31,6 +40,10 @@ impl Guarantee {
             Self::InOrder => "in_order",
             Self::NoReprocessing => "no_reprocessing",
             Self::Available => "available",
+            Self::NoFailedWrites => "no_failed_writes",
+            Self::SurvivesZoneOutage => "survives_zone_outage",
+            Self::SurvivesRollingRestart => "survives_rolling_restart",
+            Self::SurvivesZoneOutageInRoll => "survives_zone_outage_in_roll",
         }
     }
 
@@ -38,7 +51,21 @@ impl Guarantee {
         Self::ALL.into_iter().find(|guarantee| guarantee.name() == name)
     }
 
-    /// The counts that must stay at zero. Availability is judged by what happens over time.
+    /// It is judged by a fixed set of runs, which also measure downtime, and not by a search.
+    pub fn is_drill(self) -> bool {
+        self > Self::Available
+    }
+
+    pub fn needs_zones(self) -> bool {
+        matches!(self, Self::SurvivesZoneOutage | Self::SurvivesZoneOutageInRoll)
+    }
+
+    /// Its verdict depends on the racks, the controllers, the storage and the replicas' places.
+    pub fn depends_on_layout(self) -> bool {
+        self >= Self::Available
+    }
+
+    /// The counts that must stay at zero. The others are judged by what happens over time.
     pub(crate) fn counts(self) -> &'static [Count] {
         match self {
             Self::NoLoss => &[Count::Lost],
@@ -46,7 +73,7 @@ impl Guarantee {
             Self::NoDuplicates => &[Count::Duplicated],
             Self::InOrder => &[Count::Reordered, Count::OutOfOrder],
             Self::NoReprocessing => &[Count::Reprocessed],
-            Self::Available => &[],
+            _ => &[],
         }
     }
 

@@ -1,8 +1,8 @@
 //! The faults that the search can play, each stretched past the timer that it is meant to trip.
 
 use highwater_scenario::{
-    Action, BrokerId, ConsumerId, Event, Instant, LinkFault, Node, Outage, Plan, ProducerId, Span,
-    Target,
+    Action, BrokerId, ConsumerId, Event, Instant, LinkFault, Node, Outage, Partition, Plan,
+    ProducerId, Span, Target,
 };
 
 use crate::timers::Timers;
@@ -36,16 +36,22 @@ pub(crate) fn is_destructive(fault: &Event) -> bool {
     matches!(fault.action, Action::Down(Outage::PowerOff | Outage::Wipe))
 }
 
-/// The brokers that hold a replica of anything in use, those of the clients' topics first.
-pub(crate) fn brokers_in_use(plan: &Plan) -> Vec<BrokerId> {
+/// Those of the clients' topics first, and then those of their coordinators.
+pub(crate) fn partitions_in_use(plan: &Plan) -> Vec<Partition> {
     let written = plan.producers.iter().map(|producer| producer.topic);
     let topics = written.chain(plan.consumers.iter().filter_map(|consumer| consumer.output));
+    let all =
+        |topic| (0..plan.topic(topic).partitions).map(move |index| Partition { topic, index });
     let homes = plan.groups.iter().map(|group| group.home);
     let homes = homes.chain(plan.transactional_ids.iter().map(|id| id.home));
-    let internal =
-        homes.filter_map(|it| plan.topic(it.topic).assignment.get(usize::from(it.index)));
+    let can_exist = |it: &Partition| !plan.topic(it.topic).assignment.is_empty();
+    topics.flat_map(all).chain(homes).filter(can_exist).collect()
+}
+
+/// The brokers that hold a replica of any of those.
+pub(crate) fn brokers_in_use(plan: &Plan) -> Vec<BrokerId> {
     let mut brokers = Vec::new();
-    for &broker in topics.flat_map(|it| &plan.topic(it).assignment).chain(internal).flatten() {
+    for &broker in partitions_in_use(plan).into_iter().flat_map(|it| plan.replicas(it)) {
         if !brokers.contains(&broker) {
             brokers.push(broker);
         }

@@ -10,6 +10,7 @@ use highwater_scenario::Setting;
 
 use crate::Guarantee;
 use crate::availability::outages;
+use crate::drill;
 use crate::explore::Explorer;
 use crate::rig::{Schedule, System};
 use crate::runner::Runner;
@@ -20,6 +21,8 @@ use crate::workload::Workload;
 const MAX_RUNS: u64 = 40_000;
 const MAX_EVENTS: u64 = 400_000_000;
 const MAX_SETS: u64 = 1_000;
+/// A drill's runs are long, and what can mend one is a change or two.
+const MAX_DRILL_SETS: u64 = 40;
 
 /// Changes under which the search found nothing.
 #[derive(Clone)]
@@ -82,14 +85,18 @@ impl<'a> Fixer<'a> {
         faults: u8,
     ) -> Result<Remedy, Exhausted> {
         let (most_runs, most_events) = (runner.runs + MAX_RUNS, runner.events + MAX_EVENTS);
-        let (mut known, mut exhausted) = (variations(broken), Exhausted::default());
+        let (mut known, most_sets) = match goal.is_drill() {
+            true => (vec![broken.clone()], MAX_DRILL_SETS),
+            false => (variations(broken), MAX_SETS),
+        };
+        let mut exhausted = Exhausted::default();
         let (mut untried, mut seen) = (vec![Vec::new()], Vec::new());
         while let Some(cheapest) =
             (0..untried.len()).min_by_key(|&index| self.further_cost(&untried[index]))
         {
             if runner.runs >= most_runs
                 || runner.events >= most_events
-                || exhausted.tried >= MAX_SETS
+                || exhausted.tried >= most_sets
             {
                 return Err(Exhausted { cut_short: true, ..exhausted });
             }
@@ -101,6 +108,7 @@ impl<'a> Fixer<'a> {
                     Some(Fared::Failed(vec![Symptom::Stall]))
                 }
                 Guarantee::Available => stays_available(runner, &system, faults),
+                _ if goal.is_drill() => passes_drill(runner, &system, goal, &known),
                 _ => self.keeps(runner, &system, &changes, goal, &mut known, faults),
             };
             let symptoms = match fared.unwrap_or(Fared::InDoubt) {
@@ -235,6 +243,29 @@ fn stays_available(runner: &mut Runner, system: &System, faults: u8) -> Option<F
         Fared::Held { runs }
     } else {
         Fared::Failed(vec![Symptom::Stall])
+    })
+}
+
+fn passes_drill(
+    runner: &mut Runner,
+    system: &System,
+    goal: Guarantee,
+    known: &[Schedule],
+) -> Option<Fared> {
+    for schedule in known {
+        let (_, run) = drill::rehearse(runner, system, goal, vec![schedule.clone()]).pop()?;
+        if run.failure.is_some() {
+            return Some(Fared::Failed(run.symptoms));
+        }
+    }
+    let service = Service::of(runner, system)?;
+    if service.stall.is_some() {
+        return Some(Fared::Failed(vec![Symptom::Stall]));
+    }
+    let runs = drill::run(runner, system, &service, goal);
+    Some(match drill::hardest(&runs) {
+        Some((schedule, run)) => Fared::Outdone(schedule.clone(), run.symptoms.clone()),
+        None => Fared::Held { runs: runs.len() as u64 },
     })
 }
 

@@ -4,6 +4,8 @@ use highwater_replay::{Change, Nudge};
 use highwater_scenario::scenario::{Cluster, Consumer, Producer, Topic};
 use highwater_scenario::{Action, Error, Event, GroupId, Instant, Plan, Release, Scenario, Span};
 
+use crate::layout;
+use crate::scale::Scaled;
 use crate::timers::{Timers, whole_seconds};
 use crate::workload::{SLOW_HANDLER, Workload};
 
@@ -16,7 +18,7 @@ pub(crate) struct Schedule {
     pub workload: Workload,
     /// What is added to the scenario's seed.
     pub reseed: u64,
-    /// Faults, and `send` events that build a backlog.
+    /// Faults, `send` events that build a backlog, and `set` events that make a burst.
     pub events: Vec<Event>,
 }
 
@@ -54,7 +56,7 @@ impl Schedule {
 }
 
 pub(crate) fn is_fault(event: &Event) -> bool {
-    !matches!(event.action, Action::Send { .. })
+    !matches!(event.action, Action::Send { .. } | Action::Set(_))
 }
 
 /// When the fault is undone.
@@ -62,20 +64,33 @@ pub(crate) fn end(fault: &Event) -> Instant {
     fault.at + fault.lasts.unwrap_or_default()
 }
 
-/// A rig for each of [`Workload::ALL`].
 #[derive(Clone)]
-pub(crate) struct System(Vec<Rig>);
+pub(crate) struct System {
+    /// One for each of [`Workload::ALL`].
+    plain: Vec<Rig>,
+    /// The real layout, with the worst partitions for every exposure.
+    layout: Rig,
+    /// One for each exposure.
+    placed: Vec<Rig>,
+}
 
 impl System {
-    pub fn new(scenario: &Scenario) -> Result<Self, Error> {
-        let plan = scenario.plan()?;
-        let steady = Workload::Steady.apply(&mut scenario.clone(), &plan);
-        let rig = |workload: Workload| {
+    pub fn new(scaled: &Scaled) -> Result<Self, Error> {
+        let plan = scaled.plain.plan()?;
+        let steady = Workload::Steady.apply(&mut scaled.plain.clone(), &plan);
+        let rig = |scenario: &Scenario, workload: Workload| {
             let mut loaded = scenario.clone();
             let interval = workload.apply(&mut loaded, &plan);
             Rig::new(loaded, interval, steady)
         };
-        Workload::ALL.into_iter().map(rig).collect::<Result<_, _>>().map(Self)
+        let plain = Workload::ALL.into_iter().map(|it| rig(&scaled.plain, it));
+        Self::of(plain.collect::<Result<_, _>>()?, rig(&scaled.placed, Workload::Steady)?)
+    }
+
+    fn of(plain: Vec<Rig>, layout: Rig) -> Result<Self, Error> {
+        let rig = |site: Scenario| Rig { topics: site.topics, ..layout.clone() };
+        let placed = layout::sites(&layout.idle_scenario())?.into_iter().map(rig).collect();
+        Ok(Self { plain, layout, placed })
     }
 
     /// The workloads stay as they were, and the timers follow the change. An error means that
@@ -86,21 +101,24 @@ impl System {
             changes.iter().for_each(|change| change.apply(&mut scenario));
             Rig::new(scenario, rig.interval, self.rig(Workload::Steady).interval)
         };
-        self.0.iter().map(changed).collect::<Result<_, _>>().map(Self)
+        Self::of(self.plain.iter().map(changed).collect::<Result<_, _>>()?, changed(&self.layout)?)
     }
 
     pub fn with_stuck_group(&self, stuck_group: Option<GroupId>) -> Self {
-        Self(self.0.iter().map(|rig| Rig { stuck_group, ..rig.clone() }).collect())
+        let plain = self.plain.iter().map(|rig| Rig { stuck_group, ..rig.clone() }).collect();
+        Self { plain, ..self.clone() }
     }
 
     pub fn rig(&self, workload: Workload) -> &Rig {
-        &self.0[workload as usize]
+        match Workload::ALL.iter().position(|&it| it == workload) {
+            Some(place) => &self.plain[place],
+            None => &self.placed[workload.site()],
+        }
     }
 
     /// With the handlers as the user has them.
     pub fn plan(&self) -> Plan {
-        let scenario = self.rig(Workload::OwnPace).idle_scenario();
-        scenario.plan().expect("a rig is made only of an idle scenario that can be planned")
+        self.rig(Workload::OwnPace).plan()
     }
 
     pub fn has_slow_handler(&self) -> bool {
@@ -115,7 +133,7 @@ pub(crate) struct Rig {
     kafka: Release,
     seed: u64,
     cluster: Cluster,
-    topics: Vec<Topic>,
+    pub topics: Vec<Topic>,
     producers: Vec<Producer>,
     consumers: Vec<Consumer>,
     /// Between two records of one producer.
@@ -146,6 +164,19 @@ impl Rig {
 
     fn idle_scenario(&self) -> Scenario {
         self.scenario(&Schedule::calm(Workload::Steady, 0), Instant::ZERO, Instant::ZERO + IDLE)
+    }
+
+    pub fn plan(&self) -> Plan {
+        let plan = self.idle_scenario().plan();
+        plan.expect("a rig is made only of an idle scenario that can be planned")
+    }
+
+    pub fn brokers(&self) -> u16 {
+        self.cluster.brokers
+    }
+
+    pub fn is_ephemeral(&self) -> bool {
+        self.cluster.ephemeral
     }
 
     /// The unit of waiting: a margin, or half the time between records that are further apart.

@@ -11,6 +11,7 @@ pub enum Stage {
     Searching {
         faults: u8,
     },
+    Drilling(Guarantee),
     Shrinking(Guarantee),
     Fixing(Guarantee),
 }

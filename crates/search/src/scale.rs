@@ -2,9 +2,14 @@
 
 use highwater_explain::plural;
 use highwater_scenario::scenario::{Consumer, Producer};
-use highwater_scenario::{ConsumerId, Owner, Plan, ProducerId, Scenario, Setting, TopicId};
+use highwater_scenario::{
+    BrokerId, ConsumerId, Owner, Plan, ProducerId, Scenario, Setting, TopicId,
+};
 
+use crate::drill::wording::{Placed, placed};
 use crate::probes::FullPoll;
+use crate::workload::KEYS;
+use crate::{Verdict, layout};
 
 pub const EVENTS_LEFT_OUT: &str =
     "The scenario's own events are left out; the search makes its own.";
@@ -12,34 +17,101 @@ pub const EVENTS_LEFT_OUT: &str =
 /// Two members are enough for a rebalance to move a partition between them.
 const MEMBERS: usize = 2;
 
-/// The scenario that [`check`](crate::check) searches, and notes on how it differs from `original`.
-/// Scenarios that come out equal get equal verdicts. One that cannot be planned is left as it is.
-pub fn scale_down(original: &Scenario) -> (Scenario, Vec<String>) {
-    let (mut scenario, mut notes) = (original.clone(), Vec::new());
-    let Ok(plan) = &original.plan() else { return (scenario, notes) };
-    if !scenario.events.is_empty() {
-        notes.push(EVENTS_LEFT_OUT.to_owned());
-    }
-    (scenario.events, scenario.expect) = (Vec::new(), Vec::new());
-    type Step = fn(&mut Scenario, &Plan) -> Option<String>;
-    for step in [fewer_clients as Step, add_producers, add_readers, fewer_partitions, fewer_brokers]
-    {
-        let mut smaller = scenario.clone();
-        if let Some(note) = step(&mut smaller, plan).filter(|_| smaller.plan().is_ok()) {
-            scenario = smaller;
-            notes.push(note);
-        }
-    }
-    (scenario, notes)
+/// What [`check`](crate::check) runs in place of a scenario. One that cannot be planned is left as
+/// it is.
+pub struct Scaled {
+    /// For the search. Scenarios that come out equal here get equal verdicts from it.
+    pub plain: Scenario,
+    /// With every zone and voter, and the worst-placed partitions. The guarantees that
+    /// [depend on the layout](crate::Guarantee::depends_on_layout) need this to be equal too.
+    pub placed: Scenario,
+    /// How they differ from the original.
+    pub notes: Vec<String>,
+    /// With every broker and partition.
+    whole: Scenario,
 }
 
-fn fewer_clients(scenario: &mut Scenario, _: &Plan) -> Option<String> {
+pub fn scale_down(original: &Scenario) -> Scaled {
+    let (mut whole, mut notes) = (original.clone(), Vec::new());
+    if original.plan().is_err() {
+        return Scaled { plain: whole.clone(), placed: whole.clone(), notes, whole };
+    }
+    if !whole.events.is_empty() {
+        notes.push(EVENTS_LEFT_OUT.to_owned());
+    }
+    (whole.events, whole.expect, whole.starts_at) = (Vec::new(), Vec::new(), None);
+    type Step = fn(&mut Scenario, &Plan) -> Option<String>;
+    let mut after = |mut scenario: Scenario, steps: &[Step]| {
+        for step in steps {
+            let (mut smaller, Ok(plan)) = (scenario.clone(), scenario.plan()) else { break };
+            let note = step(&mut smaller, &plan);
+            if smaller.plan().is_ok() {
+                scenario = smaller;
+                notes.extend(note);
+            }
+        }
+        scenario
+    };
+    let whole = after(whole, &[fewer_clients, add_producers, add_readers]);
+    let plain = after(whole.clone(), &[fewer_partitions, one_controller, fewer_brokers]);
+    let placed = after(whole.clone(), &[worst_placed]);
+    Scaled { plain, placed, notes, whole }
+}
+
+impl Scaled {
+    /// Gives a verdict, which may have been reached for an equal scenario, this one's names and
+    /// partition numbers. `numbers` has the user's, if those are not the scenario's.
+    pub fn name(&self, verdict: &mut Verdict, numbers: &[u32]) {
+        for setting in verdict.fix.iter_mut().flat_map(|it| &mut it.settings) {
+            setting.name = self.plain.name_of(setting.owner).cloned();
+        }
+        let is_broken = verdict.counterexample().is_some();
+        let Some(drill) = &mut verdict.drill else { return };
+        let (Ok(plan), Ok(run)) = (self.whole.plan(), drill.scenario.plan()) else { return };
+        let (site, id) = drill.subject;
+        let (exposures, topic) = (layout::exposures(&plan), plan.topic(id));
+        let (exposure, Some(replicas)) = (&exposures[site], run.topic(id).assignment.first())
+        else {
+            return;
+        };
+        let is_assigned =
+            self.whole.topics.get(id.index()).is_some_and(|it| !it.assignment.is_empty());
+        let zone = exposure.zone().filter(|_| verdict.guarantee.needs_zones());
+        if topic.kind.is_internal() || zone.is_none() && !(is_assigned && is_broken) {
+            return;
+        }
+        let held = exposure.count(&run, replicas);
+        let index = exposure.worst(&plan, &topic.assignment);
+        let index = index.filter(|&it| exposure.count(&plan, &topic.assignment[it]) == held);
+        let index = index.map(|it| numbers.get(it).map_or(it, |&own| own as usize));
+        let is_as_bad = |replicas: &&Vec<BrokerId>| {
+            exposures.iter().any(|it| it.count(&plan, replicas) >= held)
+        };
+        let as_bad = topic.assignment.iter().filter(is_as_bad).count();
+        drill.partition = index.map(|index| format!("{}/{index}", topic.name));
+        verdict.sentence += &placed(Placed {
+            topic: &topic.name,
+            index,
+            is_assigned,
+            zone: zone.map(|zone| (zone.as_str(), held, replicas.len())),
+            others: if is_assigned && is_broken && held > 1 { as_bad.saturating_sub(1) } else { 0 },
+        });
+    }
+}
+
+fn fewer_clients(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
+    let compacts = |name: &String| {
+        let mut topics = (0..).map(TopicId).zip(&plan.topics);
+        topics.any(|(id, it)| it.name == *name && plan.config.topic(id).compacts())
+    };
     let before = scenario.producers.len() + scenario.consumers.len();
     let mut producers: Vec<Producer> = Vec::new();
     for it in scenario.producers.drain(..) {
         let alike = |kept: &&mut Producer| {
             (&kept.topic, kept.client, kept.resend, kept.record_bytes, &kept.config)
                 == (&it.topic, it.client, it.resend, it.record_bytes, &it.config)
+                && kept.timestamp_age == it.timestamp_age
+                && ((kept.keys == 0) == (it.keys == 0) || !compacts(&it.topic))
         };
         match producers.iter_mut().find(alike) {
             Some(kept) if it.rate.time_of(1) < kept.rate.time_of(1) => kept.rate = it.rate,
@@ -73,7 +145,7 @@ fn add_producers(scenario: &mut Scenario, _: &Plan) -> Option<String> {
             || scenario.consumers.iter().any(|it| it.output.as_ref() == Some(&topic));
         if !written {
             let name = free_name(scenario, "writer")?;
-            scenario.producers.push(Producer::new(&name, &topic));
+            scenario.producers.push(Producer { keys: KEYS, ..Producer::new(&name, &topic) });
             added.push(topic);
         }
     }
@@ -83,10 +155,9 @@ fn add_producers(scenario: &mut Scenario, _: &Plan) -> Option<String> {
 }
 
 /// A key's order across partitions shows only to someone who reads them.
-fn add_readers(scenario: &mut Scenario, _: &Plan) -> Option<String> {
-    let plan = scenario.plan().ok()?;
+fn add_readers(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
     let mut added = Vec::new();
-    for topic in spread_topics(&plan).into_iter().map(|id| plan.topic(id)) {
+    for topic in spread_topics(plan).into_iter().map(|id| plan.topic(id)) {
         if topic.partitions > 1
             && scenario.consumers.iter().all(|it| !it.topics.contains(&topic.name))
         {
@@ -145,13 +216,15 @@ fn partitions_to_overrun(plan: &Plan) -> u16 {
     u16::try_from(ample).unwrap_or(u16::MAX)
 }
 
-/// Partitions fail alike, so one is enough, unless a key's records are dealt out among several, or
-/// it takes several to fill a poll.
+/// The search strikes each broker alone, so partitions fail alike. One is enough, unless a key's
+/// records are dealt out among several, or it takes several to fill a poll.
 fn fewer_partitions(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
     let kept = partitions_to_overrun(plan).max(if spread_topics(plan).is_empty() { 1 } else { 2 });
     for (topic, planned) in scenario.topics.iter_mut().zip(&plan.topics) {
         topic.partitions = Some(planned.partitions.min(kept));
-        topic.assignment.truncate(kept.into());
+        if let Some(replicas) = std::mem::take(&mut topic.assignment).first() {
+            topic.replication_factor = Some(replicas.len() as u16);
+        }
     }
     if plan.topics.iter().skip(scenario.topics.len()).any(|it| !it.kind.is_internal()) {
         let default = plan.config.cluster().number(Setting::NumPartitions).min(kept.into());
@@ -161,23 +234,43 @@ fn fewer_partitions(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
     cut.then(|| format!("Each topic is cut to {}.", plural(kept.into(), "partition")))
 }
 
+/// A simulated link carries both a broker's replicas and its votes, and a real broker can fall
+/// behind in one alone. With the controller apart, the search can strike either.
+fn one_controller(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
+    let cluster = &mut scenario.cluster;
+    (cluster.controllers, cluster.combined, cluster.ephemeral) = (None, false, false);
+    cluster.controller_racks.clear();
+    plan.has_quorum().then(|| {
+        "The search for harm to records has one controller, which it strikes apart from the brokers. \
+         Availability and the drills have the real quorum."
+            .to_owned()
+    })
+}
+
 fn fewer_brokers(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
-    let widest =
-        plan.topics.iter().filter_map(|topic| topic.assignment.first()).map(Vec::len).max();
-    let kept = (widest.unwrap_or(0) as u16).max(3);
+    let kept = layout::width(plan) as u16;
     if plan.brokers <= kept {
         return None;
     }
     scenario.cluster.brokers = kept;
     scenario.cluster.racks.truncate(kept.into());
-    for (topic, planned) in scenario.topics.iter_mut().zip(&plan.topics) {
-        if let Some(replicas) = std::mem::take(&mut topic.assignment).first() {
-            topic.replication_factor = Some(replicas.len() as u16);
-            topic.partitions.get_or_insert(planned.partitions);
-        }
-    }
     Some(format!(
         "The cluster is cut from {} brokers to {kept}, enough for every replica.",
         plan.brokers
     ))
+}
+
+fn worst_placed(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
+    layout::condense(scenario, plan);
+    let is_plain = layout::exposures(plan) == [layout::Exposure::Any];
+    let renumbered = match scenario.cluster.brokers < plan.brokers {
+        true => " Brokers that it does not need are left out, and the rest are numbered afresh.",
+        false => "",
+    };
+    (!is_plain).then(|| {
+        format!(
+            "A drill keeps every zone and controller. Each of its runs has the partition that is \
+             worst placed for its fault, as partition 0.{renumbered}"
+        )
+    })
 }

@@ -105,7 +105,7 @@ impl Rig {
     }
 }
 
-struct Watch<'a> {
+pub(crate) struct Watch<'a> {
     plan: &'a Plan,
     since: Instant,
     keys: u32,
@@ -132,12 +132,12 @@ struct Group {
 }
 
 impl<'a> Watch<'a> {
-    fn new(plan: &'a Plan, since: Instant, keys: u32) -> Self {
+    pub fn new(plan: &'a Plan, since: Instant, keys: u32) -> Self {
         let writers = vec![Writer::default(); plan.producers.len() + plan.consumers.len()];
         Self { plan, since, keys, writers, groups: vec![Group::default(); plan.groups.len()] }
     }
 
-    fn stall(&self) -> Option<Stall> {
+    pub fn stall(&self) -> Option<Stall> {
         let plan = self.plan;
         let (producers, outputs) = self.writers.split_at(plan.producers.len());
         if producers.iter().any(|it| (it.stored & it.acked).count_ones() < self.keys) {
@@ -173,7 +173,7 @@ impl<'a> Watch<'a> {
         self.writer(record.source).first_fresh.is_some_and(|first| first <= record.index)
     }
 
-    fn observe(&mut self, at: Instant, fact: &Fact) {
+    pub fn observe(&mut self, at: Instant, fact: &Fact) {
         // A producer uses its keys in turn.
         let key = |record: RecordId| 1 << (record.index % KEYS);
         match *fact {

@@ -19,6 +19,8 @@ pub(crate) struct Timers {
     pub poll_interval: Option<Span>,
     /// How long to keep a group away, where that could cost it records or offsets.
     pub absence: Option<Span>,
+    /// How long a drill keeps a broker or a zone away: past every timer that bears on writes.
+    pub away: Span,
     /// The longest time between automatic commits.
     pub auto_commit: Span,
     /// The most that a run waits, after its last fault, for everything to catch up.
@@ -89,6 +91,9 @@ impl Timers {
             cluster.span(GroupInitialRebalanceDelayMs).min(LONGEST) + auto_commit * 2;
         let settling =
             delivery.unwrap_or(LONGEST) + request + group_session * 2 + replica_lag + first_commit;
+        // Clients have the first half to get over it, and the second to show that they have.
+        let recovery = broker_session + replica_lag.max(request).max(group_session) + first_commit;
+        let away = whole_seconds(recovery) * 2;
         Ok(Self {
             margin,
             broker_session,
@@ -98,6 +103,7 @@ impl Timers {
             delivery,
             poll_interval,
             absence: forgets_soon(plan).then_some(LONGEST),
+            away: away.max(delivery.unwrap_or_default() + broker_session),
             auto_commit,
             settling,
             notes,

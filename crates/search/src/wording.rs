@@ -7,7 +7,8 @@ use highwater_explain::{list, number, plural, span, time};
 use highwater_replay::Change;
 use highwater_replay::change::Edit;
 use highwater_scenario::{
-    Action, Commit, Error, Event, Instant, LinkFault, Outage, Plan, Scenario, Setting, Span, Target,
+    Action, Changes, Commit, Error, Event, Instant, LinkFault, Outage, Plan, Scenario, Setting,
+    Span, Target,
 };
 
 use crate::bounded::{Doubt, RUN_EVENTS};
@@ -21,6 +22,7 @@ use crate::{Counterexample, Fix, Guarantee, Stage, availability};
 pub(crate) const RACING_RETRIES: &str = "No run reordered records. Without idempotence, though, a \
     real librdkafka producer's retry can, in a race that the simulation seldom has. Set \
     enable.idempotence=true.";
+const SHORT_SESSION: &str = "A broker that only pauses for that long then loses its leaderships.";
 pub(crate) const NO_CONSUMER: &str = "There is no consumer, so nothing could break it.";
 
 impl Guarantee {
@@ -33,6 +35,12 @@ impl Guarantee {
             Self::InOrder => "Records stay in order",
             Self::NoReprocessing => "No record is processed twice",
             Self::Available => "Writes and commits resume with a broker down",
+            Self::NoFailedWrites => "No write fails while one broker crashes or stops",
+            Self::SurvivesZoneOutage => "Writes go on, and none is lost, without any one zone",
+            Self::SurvivesRollingRestart => "A rolling restart loses and fails no write",
+            Self::SurvivesZoneOutageInRoll => {
+                "Writes go on, and none is lost, if a zone goes during a roll"
+            }
         }
     }
 }
@@ -41,6 +49,7 @@ impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Searching { faults } => write!(f, "Trying {}", plural(faults.into(), "fault")),
+            Self::Drilling(it) => write!(f, "Running the drill for {}", it.name()),
             Self::Shrinking(it) => write!(f, "Shrinking the failure of {}", it.name()),
             Self::Fixing(it) => write!(f, "Looking for a fix for {}", it.name()),
         }
@@ -77,6 +86,10 @@ pub(crate) fn in_doubt(doubts: &[Doubt]) -> Option<String> {
             number(RUN_EVENTS)
         ),
         Doubt::Stopped(over) => format!("was stopped: {over}"),
+        Doubt::Unfinished(after) => format!(
+            "had a roll that was still waiting for a broker after {}, so the rest were not restarted.",
+            span(*after)
+        ),
         Doubt::Unsound(invariant) => format!(
             "broke the invariant \"{}\". That is a fault in Highwater; please report it with these settings.",
             invariant.rule()
@@ -127,7 +140,7 @@ pub(crate) fn broken(counterexample: &Counterexample, fewest_faults: usize) -> S
         0 => format!("Broken by a backlog, with no fault. {sentence}"),
         count => format!("Broken by {}. {sentence}", faults(count)),
     };
-    if *seeds < REPEATABLE {
+    if let Some(seeds) = seeds.filter(|&seeds| seeds < REPEATABLE) {
         text += &format!(
             " It takes unlucky timing: the same happens on {seeds} of {OTHER_SEEDS} other seeds."
         );
@@ -143,7 +156,7 @@ pub(crate) fn workload(workload: Workload, scenario: &Scenario) -> Option<String
     let producer = scenario.producers.first()?;
     let records = producer.rate.due_before(Span::seconds(1_000));
     match workload {
-        Workload::Steady | Workload::OwnPace | Workload::Brisk => None,
+        Workload::Steady | Workload::OwnPace | Workload::Brisk | Workload::Placed(_) => None,
         Workload::Quiet => Some("Nothing more is written after the first few seconds, so even the newest segment can expire.".to_owned()),
         Workload::Heavy => {
             let kilobytes = records * u64::from(producer.record_bytes) / 1_000_000;
@@ -181,9 +194,11 @@ pub(crate) fn stalled(plan: &Plan, outage: &availability::Outage, judgement: &Ju
     sentences.join(" ")
 }
 
-fn name(target: &Target) -> String {
+pub(crate) fn name(target: &Target) -> String {
     match target {
         Target::Broker(id) => format!("Broker {}", id.0),
+        Target::Rack(name) => format!("zone {name}"),
+        Target::Voter(id) => format!("Controller {}", id.0),
         Target::Producer(name) | Target::Consumer(name) => name.clone(),
         _ => "the controller".to_owned(),
     }
@@ -198,6 +213,19 @@ pub(crate) fn event(fault: &Event) -> String {
             plural(count.into(), "record")
         );
     }
+    if let Action::Set(Changes { rate: Some(rate), .. }) = fault.action {
+        let records = plural(rate.records, "record");
+        return format!("At {}, {target} sends {records} in {}.", time(fault.at), span(rate.per));
+    }
+    if let Action::Roll(roll) = fault.action {
+        let (at, down) = (time(fault.at), span(roll.down));
+        return match fault.target {
+            Some(_) => format!("At {at}, a roll restarts {target}, which is down for {down}."),
+            None => format!(
+                "At {at}, a roll begins. Each broker is down for {down}, and is in sync again before the next one stops."
+            ),
+        };
+    }
     let peers = match fault.peers.is_empty() {
         true => "everyone".to_owned(),
         false => list(&fault.peers.iter().map(name).collect::<Vec<_>>()),
@@ -206,7 +234,10 @@ pub(crate) fn event(fault: &Event) -> String {
         Action::Down(Outage::Crash) => "crashes".to_owned(),
         Action::Down(Outage::Stop) => "shuts down".to_owned(),
         Action::Down(Outage::PowerOff) => "loses power".to_owned(),
-        Action::Down(Outage::Wipe) => "loses its disk".to_owned(),
+        Action::Down(Outage::Wipe) => match fault.target {
+            Some(Target::Rack(_)) => "loses power and its disks".to_owned(),
+            _ => "loses its disk".to_owned(),
+        },
         Action::Link(LinkFault::Cut) => format!("is cut off from {peers}"),
         Action::Link(LinkFault::DropReplies) => format!("has its replies to {peers} held"),
         Action::Link(LinkFault::Slow { by }) => format!("is {} further from {peers}", span(by)),
@@ -285,6 +316,8 @@ fn caveats(fix: &Fix) -> Vec<String> {
             Setting::FlushMessages,
             "A sync takes the time of one measured disk, and yours may be slower.",
         ),
+        (Setting::BrokerSessionTimeoutMs, SHORT_SESSION),
+        (Setting::ZookeeperSessionTimeoutMs, SHORT_SESSION),
         (
             Setting::EnableAutoOffsetStore,
             "The application must then store each offset after processing, or nothing is committed.",
@@ -312,6 +345,7 @@ pub(crate) fn advice(
     exhausted: &Exhausted,
     rewrite: Option<&Change>,
     cure: Option<&Remedy>,
+    layout: Option<String>,
 ) -> String {
     let tried = plural(exhausted.tried, "combination");
     let mut sentences = vec![match exhausted {
@@ -355,6 +389,7 @@ pub(crate) fn advice(
         Some(must) => sentences.push(format!(
             "The application must {must}; with that, {which} faults do no such harm."
         )),
+        None if layout.is_some() => sentences.extend(layout),
         None if exhausted.cut_short || exhausted.in_doubt > 0 => {}
         None => {
             sentences.push("The application must be able to live with this failure.".to_owned())
@@ -373,7 +408,7 @@ mod tests {
     fn only_a_fragile_counterexample_says_on_how_many_seeds() {
         let said = |seeds| {
             let (scenario, sentence) = (Scenario::default(), "Harm.".to_owned());
-            broken(&Counterexample { scenario, sentence, steps: Vec::new(), seeds }, 0)
+            broken(&Counterexample { scenario, sentence, steps: Vec::new(), seeds: Some(seeds) }, 0)
         };
         assert!(said(17).ends_with("on 17 of 20 other seeds."));
         assert_eq!(said(18), "Broken with no fault at all. Harm.");

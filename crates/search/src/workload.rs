@@ -16,6 +16,8 @@ pub(crate) enum Workload {
     Quiet,
     /// Megabytes a second, in large records, so that segments fill and roll.
     Heavy,
+    /// Steady, on the real layout, with the worst partitions for the exposure at this place.
+    Placed(usize),
 }
 
 /// Between two records: out of step with every round timer, so that sooner or later a timer fires
@@ -30,6 +32,10 @@ const HEAVY_BYTES_PER_SECOND: u64 = 2_000_000;
 
 impl Workload {
     pub const ALL: [Self; 5] = [Self::Steady, Self::Brisk, Self::OwnPace, Self::Quiet, Self::Heavy];
+
+    pub fn site(self) -> usize {
+        if let Self::Placed(site) = self { site } else { 0 }
+    }
 
     /// Gives the scenario's clients this workload, slowed as far as the network and the handlers
     /// need. Returns the time between two records of one producer.
@@ -57,7 +63,7 @@ impl Workload {
 
         let in_steps = |least: Span| INTERVAL * least.0.div_ceil(INTERVAL.0).max(1);
         let interval = match self {
-            Self::Steady | Self::Quiet => in_steps(busiest.max(trip) * 3),
+            Self::Steady | Self::Quiet | Self::Placed(_) => in_steps(busiest.max(trip) * 3),
             Self::OwnPace => in_steps((busiest * 3 / 2).max(trip * 3)),
             Self::Brisk => (INTERVAL / 10).max(trip),
             Self::Heavy => enlarge_records(scenario, plan).max(trip),
@@ -75,7 +81,10 @@ impl Workload {
             // A backlog must reach every partition that scaling down has kept for it.
             let partitions =
                 if self == Self::OwnPace { plan.topic(planned.topic).partitions } else { 1 };
-            producer.keys = KEYS * u32::from(partitions);
+            // A compacted topic refuses records with no key, and that must show.
+            if producer.keys > 0 || !plan.config.topic(planned.topic).compacts() {
+                producer.keys = KEYS * u32::from(partitions);
+            }
             // Nor must the wait for records make a transaction time out.
             let fitting =
                 plan.config.producer(id).span(Setting::TransactionTimeoutMs).0 / (interval * 2).0;

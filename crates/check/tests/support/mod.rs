@@ -2,7 +2,8 @@
 #![allow(dead_code)]
 
 use highwater_check::{Report, System, check};
-use highwater_import::{Choices, Input};
+use highwater_import::{Choices, Input, is_scenario};
+use highwater_scenario::Scenario;
 use highwater_search::Options;
 
 pub fn of_inputs(inputs: Vec<Input>, choices: &[(&str, &str)]) -> System {
@@ -14,7 +15,16 @@ pub fn of_inputs(inputs: Vec<Input>, choices: &[(&str, &str)]) -> System {
 /// The paths start at this crate.
 pub fn read(paths: impl IntoIterator<Item = String>, choices: &[(&str, &str)]) -> System {
     let input = |path: String| Input::new(&path, std::fs::read(&path).unwrap());
-    of_inputs(paths.into_iter().map(input).collect(), choices)
+    let inputs: Vec<Input> = paths.into_iter().map(input).collect();
+    match &inputs[..] {
+        [only] if is_scenario(&only.bytes) => scenario(std::str::from_utf8(&only.bytes).unwrap()),
+        _ => of_inputs(inputs, choices),
+    }
+}
+
+pub fn scenario(text: &str) -> System {
+    let scenario = Box::new(Scenario::parse(text).unwrap());
+    System::Scenario { file: "scenario.toml".into(), text: text.into(), scenario }
 }
 
 pub fn files(files: &[(&str, &str)], choices: &[(&str, &str)]) -> System {

@@ -2,8 +2,8 @@
 
 use highwater_check::{Finding, FlowReport, Remedy, Report};
 use highwater_import::{Assumption, Diff, Estate, Source, Warning};
-use highwater_scenario::Owner;
-use highwater_search::{Fix, FixSetting, Guarantee, Outcome, Verdict};
+use highwater_scenario::{Owner, Span};
+use highwater_search::{Drill, Fix, FixSetting, Guarantee, Outcome, Verdict};
 use serde_json::{Map, Value, json};
 
 pub fn report(report: &Report, estate: Option<&Estate>, required: &[Guarantee]) -> Value {
@@ -16,6 +16,9 @@ pub fn report(report: &Report, estate: Option<&Estate>, required: &[Guarantee]) 
             .rev()
             .filter_map(|flow| flow.verdict(verdict.guarantee)?.fix.as_ref());
         guarantees[verdict.guarantee.name()]["fix"] = by_scope(fixes.flat_map(|fix| &fix.settings));
+    }
+    for verdict in report.verdicts().filter(|it| it.guarantee.is_drill()) {
+        measures(&mut guarantees[verdict.guarantee.name()], report.longest(verdict.guarantee));
     }
     let assumptions = estate.map_or(&[][..], |it| &it.assumptions);
     let guessed = assumptions.iter().filter(|it| matches!(it.source, Source::Assumed(_)));
@@ -61,6 +64,11 @@ fn verdict(verdict: &Verdict, required: &[Guarantee]) -> Value {
     if verdict.outcome == Outcome::NotJudged {
         fields["reason"] = json!(verdict.sentence);
     }
+    if verdict.guarantee.is_drill() {
+        let drill = verdict.drill.as_deref();
+        measures(&mut fields, drill);
+        fields["partition"] = json!(drill.and_then(|it| it.partition.as_ref()));
+    }
     if let Some(counterexample) = verdict.counterexample() {
         let fix = verdict.fix.as_ref();
         fields["faults"] = json!(counterexample.faults());
@@ -72,6 +80,13 @@ fn verdict(verdict: &Verdict, required: &[Guarantee]) -> Value {
         fields["advice"] = json!(verdict.advice);
     }
     fields
+}
+
+fn measures(fields: &mut Value, drill: Option<&Drill>) {
+    let seconds = |time: Span| time.0 as f64 / 1e6;
+    fields["downtime_seconds"] = json!(drill.map(|it| seconds(it.downtime)));
+    fields["downtime_lasts_with_fault"] = json!(drill.map(|it| it.lasts_with_fault));
+    fields["slowest_write_seconds"] = json!(drill.map(|it| seconds(it.slowest_write)));
 }
 
 fn finding(finding: &Finding, report: &Report) -> Value {

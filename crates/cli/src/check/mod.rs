@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use highwater_check::{Progress, Report, System};
 use highwater_explain::plural;
+use highwater_scenario::Span;
 use highwater_scenario::text::decode;
 use highwater_search::{Guarantee, Options, Outcome};
 
@@ -31,6 +32,10 @@ pub struct Args {
     /// The guarantees that must hold for exit code 0, or `all` or `none`
     #[arg(long, value_name = "LIST", default_value = "no_loss,no_skips", value_parser = guarantees)]
     require: Required,
+    /// The most downtime that a drill may have, such as 30s. The drills are then required, unless
+    /// --require names some
+    #[arg(long, value_name = "TIME", value_parser = length)]
+    max_outage: Option<Span>,
     /// Stop at the verdicts, without looking for fixes
     #[arg(long)]
     no_fix: bool,
@@ -58,6 +63,23 @@ fn guarantees(list: &str) -> Result<Required, String> {
     .map(Required)
 }
 
+fn length(text: &str) -> Result<Span, String> {
+    text.parse().map_err(|error: highwater_scenario::Error| error.to_string())
+}
+
+impl Args {
+    /// A limit on downtime is for the drills that are named, or else for all that the cluster can have.
+    fn required(&self, report: &Report) -> Vec<Guarantee> {
+        let mut required = self.require.0.clone();
+        if self.max_outage.is_some() && !required.iter().any(|it| it.is_drill()) {
+            let drills =
+                report.verdicts().filter(|it| it.guarantee.is_drill() && !it.lacks_zones());
+            required.extend(drills.map(|it| it.guarantee));
+        }
+        required
+    }
+}
+
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let sources: Vec<_> = args.files.iter().map(|it| Source::read(it)).collect::<Result<_, _>>()?;
     let system = system(sources, &args.assumptions)?;
@@ -68,6 +90,7 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         destructive: args.destructive,
         threads: cores.map_or(1, NonZero::get),
         fixes: !args.no_fix,
+        max_outage: args.max_outage,
         ..Options::default()
     };
     let mut line = output::Progress::new();
@@ -79,11 +102,13 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     });
     drop(line);
 
-    let (status, ending) = ending(&report, &args.require.0);
+    let required = args.required(&report);
+    let (status, ending) = ending(&report, &required);
     match json {
-        true => output::print_json(&json::report(&report, system.estate(), &args.require.0))?,
+        true => output::print_json(&json::report(&report, system.estate(), &required))?,
         false => {
-            output::print(&format!("{}\n\n{ending}", text::report(&report, system.estate(), args)))?
+            let text = text::report(&report, system.estate(), &required, args.base.as_deref());
+            output::print(&format!("{text}\n\n{ending}"))?
         }
     }
     Ok(status)

@@ -4,21 +4,30 @@ use highwater_check::{Finding, Report, label};
 use highwater_explain::plural;
 use highwater_import::{Diff, Estate};
 use highwater_scenario::text::one_line;
-use highwater_scenario::{Instant, link};
+use highwater_scenario::{Instant, Scenario, link};
 use highwater_search::{Guarantee, Outcome};
 
-use super::Args;
 use crate::link::address;
 
-pub fn report(report: &Report, estate: Option<&Estate>, args: &Args) -> String {
+/// `base` is the playground's address, for links.
+pub fn report(
+    report: &Report,
+    estate: Option<&Estate>,
+    required: &[Guarantee],
+    base: Option<&str>,
+) -> String {
     let (lead, rest) = report.headline();
-    let mut parts = vec![one_line(format!("{lead} {rest}").trim_end()), table(report)];
-    parts.extend(report.findings.iter().map(|it| finding(it, report, args)));
-    let holding = report.verdicts().filter(|it| it.holds());
-    parts.extend(holding.map(|it| {
+    let (drills, searched): (Vec<_>, Vec<_>) =
+        Guarantee::ALL.into_iter().partition(|it| it.is_drill());
+    let mut parts = vec![one_line(format!("{lead} {rest}").trim_end())];
+    parts.extend([table(report, &searched), table(report, &drills)]);
+    parts.extend(report.findings.iter().map(|it| finding(it, report, required, base)));
+    let without_finding = report.verdicts().filter(|it| it.holds() || it.lacks_zones());
+    parts.extend(without_finding.map(|it| {
+        let worst_run = it.drill.as_ref().and_then(|it| play(&it.scenario, base));
         paragraph(
             &format!("{}: {}", it.guarantee.name(), label(&it.outcome)),
-            [it.sentence.clone()],
+            [it.sentence.clone()].into_iter().chain(worst_run),
         )
     }));
     if let Some(remedy) = &report.remedy {
@@ -52,22 +61,29 @@ fn paragraph(title: &str, lines: impl IntoIterator<Item = String>) -> String {
     one_line(title) + &lines.collect::<String>()
 }
 
-fn table(report: &Report) -> String {
-    let heads = ["application", "topic"].into_iter().chain(Guarantee::ALL.map(Guarantee::name));
+fn play(scenario: &Scenario, base: Option<&str>) -> Option<String> {
+    Some(format!("Play it: {}", address(base?, &link::encode(scenario, Instant::ZERO))))
+}
+
+fn table(report: &Report, guarantees: &[Guarantee]) -> String {
+    let heads = ["application", "topic"].into_iter().chain(guarantees.iter().map(|it| it.name()));
     let mut rows = vec![heads.map(String::from).collect::<Vec<_>>()];
     for flow in &report.flows {
         let application = flow
             .application
             .as_ref()
             .map_or("(none)".into(), |it| format!("{it} ({})", flow.library));
-        let cell = |it: Guarantee| match flow.verdict(it).map(|it| &it.outcome) {
-            None | Some(Outcome::NotApplicable) => "-".to_owned(),
-            Some(outcome) => label(outcome),
+        let cell = |&it: &Guarantee| match flow.verdict(it).map(|it| (&it.outcome, &it.drill)) {
+            None | Some((Outcome::NotApplicable, _)) => "-".to_owned(),
+            Some((outcome, Some(drill))) => {
+                format!("{}, {}", label(outcome), drill.downtime_in_words())
+            }
+            Some((outcome, None)) => label(outcome),
         };
         rows.push(
             [one_line(&application), flow.topic.clone()]
                 .into_iter()
-                .chain(Guarantee::ALL.map(cell))
+                .chain(guarantees.iter().map(cell))
                 .collect(),
         );
     }
@@ -81,7 +97,12 @@ fn table(report: &Report) -> String {
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn finding(finding: &Finding, report: &Report, args: &Args) -> String {
+fn finding(
+    finding: &Finding,
+    report: &Report,
+    required: &[Guarantee],
+    base: Option<&str>,
+) -> String {
     let verdict = &finding.verdict;
     let places: Vec<String> = finding.places.iter().take(3).map(ToString::to_string).collect();
     let at = if places.is_empty() || verdict.outcome == Outcome::NotJudged {
@@ -92,10 +113,7 @@ fn finding(finding: &Finding, report: &Report, args: &Args) -> String {
     let mut lines = vec![format!("{}{at}.", finding.title(report)), verdict.sentence.clone()];
     if let Some(counterexample) = verdict.counterexample() {
         lines.extend(counterexample.steps.iter().map(|step| format!("  {step}")));
-        let fragment = || link::encode(&counterexample.scenario, Instant::ZERO);
-        lines.extend(
-            args.base.iter().map(|base| format!("Play it: {}", address(base, &fragment()))),
-        );
+        lines.extend(play(&counterexample.scenario, base));
     }
     lines.extend(finding.remarks());
     if let Some(fix) = &verdict.fix {
@@ -106,7 +124,7 @@ fn finding(finding: &Finding, report: &Report, args: &Args) -> String {
         lines.push(format!("Price: {}", fix.price));
     }
     lines.extend(verdict.advice.clone());
-    let mark = match finding.guarantees().any(|it| args.require.0.contains(&it)) {
+    let mark = match finding.guarantees().any(|it| required.contains(&it)) {
         true => label(&verdict.outcome).to_uppercase(),
         false => format!("{}, not required", label(&verdict.outcome)),
     };

@@ -56,12 +56,17 @@ fn counterexamples_do_their_harm_on_seeds_that_the_search_never_saw() {
     {
         let check =
             run(&setup.scenario(), Options { faults: 1, fixes: false, ..Options::default() });
-        for found in check.verdicts.iter().filter_map(Verdict::counterexample) {
+        let searched = check.verdicts.iter().filter(|it| !it.guarantee.is_drill());
+        for found in searched.filter_map(Verdict::counterexample) {
             let harms = |&seed: &u64| {
                 shows_harm(&Scenario { seed, ..found.scenario.clone() }, &found.scenario)
             };
             let seeds = (1_000..1_020).filter(harms).count();
-            assert!(seeds >= 18 && found.seeds >= 18, "{seeds}: {}", found.scenario.to_toml());
+            assert!(
+                seeds >= 18 && found.seeds >= Some(18),
+                "{seeds}: {}",
+                found.scenario.to_toml()
+            );
             tried += 1;
         }
     }

@@ -1,6 +1,7 @@
 //! What the search finds, unaided, in well-known configurations.
 
 mod counterexamples;
+mod drills;
 mod fixes;
 mod outcomes;
 mod reach;
@@ -38,7 +39,7 @@ const CAREFUL: Setup = Setup {
 };
 
 impl Setup {
-    fn scenario(self) -> Scenario {
+    fn text(self) -> String {
         let Self { kafka, broker, topic, producer, topic_lines, producer_lines, .. } = self;
         let consumer = self.consumer.map_or(String::new(), |lines| {
             let reset = if lines.contains("offset.reset") {
@@ -51,13 +52,16 @@ impl Setup {
                  {reset}\n{lines}"
             )
         });
-        let text = format!(
+        format!(
             "version = 1\nkafka = '{kafka}'\n[cluster]\nbrokers = 3\nconfig = {{ {broker} }}\n\
              [[topics]]\nname = 'orders'\nreplication_factor = 3\nconfig = {{ {topic} }}\n{topic_lines}\n\
              [[producers]]\nname = 'checkout'\ntopic = 'orders'\nconfig = {{ {producer} }}\n\
              {producer_lines}\n{consumer}"
-        );
-        Scenario::parse(&text).unwrap()
+        )
+    }
+
+    fn scenario(self) -> Scenario {
+        Scenario::parse(&self.text()).unwrap()
     }
 
     fn verdict(self, guarantee: Guarantee, faults: u8, fixes: bool) -> Verdict {
