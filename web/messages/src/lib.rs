@@ -24,6 +24,8 @@ pub struct Request {
     pub choices: Vec<(String, String)>,
     /// The most faults to try. With none, the files are only imported.
     pub faults: Option<u8>,
+    /// The seconds of downtime that a drill may have.
+    pub max_outage: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -13,6 +13,11 @@ pub struct Report {
     /// The table's columns.
     pub guarantees: Vec<Guarantee>,
     pub rows: Vec<Row>,
+    /// The same for the drills.
+    pub drills: Vec<Guarantee>,
+    pub drill_rows: Vec<Row>,
+    /// What the user can answer to have the zones' drills judged.
+    pub zone_questions: Vec<Assumption>,
     /// What "none found" means.
     pub bounds: String,
     /// The worst first.
@@ -56,6 +61,16 @@ pub struct Guarantee {
     pub promise: String,
     /// Over all the rows. Unset while the search could still find worse.
     pub worst: Option<Verdict>,
+    /// Of a drill, once every row has its verdict.
+    pub worst_run: Option<Run>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    /// Such as "down 11 s".
+    pub downtime: String,
+    pub sentence: String,
+    pub link: String,
 }
 
 /// An application on one topic or, in a long table, on all those that have the same verdicts.
@@ -73,6 +88,8 @@ pub struct Row {
 pub struct Verdict {
     pub outcome: Outcome,
     pub grounds: Grounds,
+    /// Of a drill.
+    pub downtime: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -88,6 +105,8 @@ pub struct Finding {
     /// It stays the same as the report grows.
     pub id: String,
     pub outcome: Outcome,
+    /// It is about records that are lost or skipped.
+    pub is_grave: bool,
     /// The names of the guarantees that it is about.
     pub guarantees: Vec<String>,
     pub title: String,

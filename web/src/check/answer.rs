@@ -7,9 +7,10 @@ use highwater_messages::{Grounds, Outcome, Remedy, Report, Verdict};
 use yew::prelude::*;
 
 use super::assumptions::Assumptions;
+use super::drills::Drills;
 use super::finding::FindingCard;
 use super::provider::use_check;
-use super::spotlight::{ANSWER, Alert, INPUTS, WARNINGS};
+use super::spotlight::{ANSWER, Alert, DRILLS, INPUTS, WARNINGS};
 use super::state::{Action, Phase, State};
 use super::table::{Table, badge, tone};
 use super::{change, saved};
@@ -102,6 +103,9 @@ fn facts(state: &State, act: &Callback<Action>) -> Html {
             for fact in state.report.iter().flat_map(|it| &it.facts) {
                 <li>{ fact }</li>
             }
+            if state.report.is_some() {
+                <li><button class="link" onclick={act.reform(|_| Action::GoTo(DRILLS.into()))}>{ "Drills" }</button></li>
+            }
             if warnings > 0 {
                 <li>
                     <button class="link" onclick={act.reform(|_| Action::GoTo(WARNINGS.into()))}>
@@ -126,6 +130,10 @@ fn details(report: &Rc<Report>, state: &State, act: &Callback<Action>) -> Html {
         let is_open = state.folds.get(&finding.id).copied().unwrap_or(index == 0);
         html! { <FindingCard key={finding.id.as_str()} report={report.clone()} {index} {is_open} /> }
     });
+    // Only lost and skipped records come before the drills.
+    let mut cards = Vec::from_iter(cards);
+    let grave = report.findings.iter().take_while(|it| it.is_grave).count();
+    cards.insert(grave, html! { <Drills key="drills" report={report.clone()} /> });
     html! {
         <>
             <>{ for cards }</>

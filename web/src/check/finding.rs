@@ -116,14 +116,8 @@ fn remedy(Fix { summary, change, proof, .. }: &Fix, is_searching: bool) -> Html 
 }
 
 fn buttons(Finding { id, title, fix, .. }: &Finding, link: &str, act: &Callback<Action>) -> Html {
-    let button = |class, icon: Icon, label: &'static str, title: String, link: &str| {
-        let opener = format!("{id} {label}").replace(' ', "-");
-        let (showing, act) = (Showing { title, link: link.into(), opener }, act.clone());
-        html! {
-            <button id={showing.opener.clone()} {class} onclick={move |_| player::open(showing.clone(), &act)}>
-                { icon.draw() }{ label }
-            </button>
-        }
+    let button = |class, icon, label, title, link: &str| {
+        play_button(id, class, icon, label, title, link, act)
     };
     let (compared, shared) = (format!("With and without the fix: {title}"), link.to_owned());
     html! {
@@ -140,8 +134,27 @@ fn buttons(Finding { id, title, fix, .. }: &Finding, link: &str, act: &Callback<
     }
 }
 
+/// `owner` tells it from others of its label, so that Back can return to it.
+pub fn play_button(
+    owner: &str,
+    class: &'static str,
+    icon: Icon,
+    label: &'static str,
+    title: String,
+    link: &str,
+    act: &Callback<Action>,
+) -> Html {
+    let opener = format!("{owner} {label}").replace(' ', "-");
+    let (showing, act) = (Showing { title, link: link.into(), opener }, act.clone());
+    html! {
+        <button id={showing.opener.clone()} {class} onclick={move |_| player::open(showing.clone(), &act)}>
+            { icon.draw() }{ label }
+        </button>
+    }
+}
+
 /// The values that were tried are a click away, and the control takes any other.
-fn question(assumption: &Assumption, act: &Callback<Action>) -> Html {
+pub fn question(assumption: &Assumption, act: &Callback<Action>) -> Html {
     let name = assumption.name.clone();
     let answer = act.reform(move |value| Action::Answer(name.clone(), value));
     let asked = format!("{} is", assumption.label);

@@ -1,9 +1,13 @@
 //! Where settings come in: text boxes, chosen or dropped files, examples, and the Check button.
 
+use std::rc::Rc;
+
 use gloo::file::{File, FileList};
+use highwater_scenario::Scenario;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use super::drills::MaxOutage;
 use super::provider::use_check;
 use super::spotlight::{Alert, INPUTS};
 use super::state::{Action, paste_name};
@@ -19,8 +23,14 @@ const EXAMPLES: [(&str, &str); 3] = [
 const FORMS: &str = "Broker or client properties, Spring Boot, Compose, Strimzi, --describe output, \
     a client's log, librdkafka JSON, Terraform or code. Files can be dropped anywhere on this page.";
 
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// The playground's.
+    pub scenario: Option<Rc<Scenario>>,
+}
+
 #[component]
-pub fn Inputs() -> Html {
+pub fn Inputs(Props { scenario }: &Props) -> Html {
     let (state, act) = use_check();
     let (last_box, boxes) = (use_node_ref(), use_mut_ref(|| state.pastes.len()));
     use_effect_with((state.pastes.len(), last_box.clone()), move |(count, last_box)| {
@@ -29,10 +39,19 @@ pub fn Inputs() -> Html {
         }
     });
     let chosen = act.clone();
+    let played = use_memo(scenario.clone(), |it| it.as_ref().map(|it| it.to_toml()));
+    let played = (*played).clone().filter(|text| state.can_take_scenario(text));
     html! {
         <section class="card stack" aria-labelledby={INPUTS}>
             <h3 id={INPUTS} class="eyebrow" tabindex="-1">{ "Your settings" }</h3>
             <p class="muted small">{ FORMS }</p>
+            if let Some(text) = played {
+                <div class="row">
+                    <button class="button" onclick={act.reform(move |_| Action::Scenario(text.clone()))}>
+                        { Icon::BOLT.draw() }{ "Check the playground's scenario" }
+                    </button>
+                </div>
+            }
             for (index, text) in state.pastes.iter().enumerate() {
                 <label key={index} class="check-paste">
                     <span class="muted small">{ paste_name(index) }</span>
@@ -106,6 +125,10 @@ fn Start() -> Html {
                     chosen={usize::from(state.faults) - 1}
                     on_pick={act.reform(|place| Action::Faults(place as u8 + 1))} />
                 <span class="muted">{ "faults" }</span>
+                <div class="row">
+                    <span class="muted" aria-hidden="true">{ "Most downtime" }</span>
+                    <MaxOutage label="Most downtime" />
+                </div>
             </div>
             if let Some(refusal) = state.refusal.as_ref().filter(|it| it.choice.is_none()) {
                 <Alert text={refusal.message.clone()} />

@@ -7,6 +7,7 @@ mod account;
 mod answer;
 mod assumptions;
 mod change;
+mod drills;
 mod files;
 mod finding;
 mod inputs;
@@ -19,6 +20,9 @@ mod state;
 mod table;
 mod worker;
 
+use std::rc::Rc;
+
+use highwater_scenario::Scenario;
 use yew::prelude::*;
 
 use self::account::{Settings, Warnings};
@@ -37,13 +41,20 @@ const LEAD: &str = "Give your real Kafka settings, and get the shortest failure 
 const METHOD: [&str; 3] = [
     "Highwater reads your files, and shows here what it found in them and what it had to assume.",
     "The check then simulates each application on each topic under crashes, pauses, network cuts \
-     and the loss of power or of a disk, fewest faults first.",
+     and the loss of power or of a disk, fewest faults first. Drills roll your cluster and take \
+     each zone away, and measure how long writes stop.",
     "You can play each failure that it finds. It tries each fix on your own files, and checks \
      them again. Finding nothing is no proof.",
 ];
 
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    /// What the playground had when the user left it.
+    pub scenario: Option<Rc<Scenario>>,
+}
+
 #[component]
-pub fn CheckPage() -> Html {
+pub fn CheckPage(Props { scenario }: &Props) -> Html {
     let ((state, act), root) = (use_check(), use_node_ref());
     let has_answer = state.phase != Phase::Idle;
     use_spotlight(state.spotlight.clone(), has_answer);
@@ -60,7 +71,7 @@ pub fn CheckPage() -> Html {
             }
             <div class="check-given">
                 <div class="stack">
-                    <Inputs />
+                    <Inputs scenario={scenario.clone()} />
                     if let Some(account) = state.current_account() {
                         <Warnings {account} />
                     }

@@ -1,22 +1,15 @@
 //! A finished report as plain text, to attach to a ticket or a review.
 
-use highwater_messages::{Account, Change, Finding, Grounds, Report, Verdict};
+use highwater_messages::{Account, Change, Finding, Grounds, Guarantee, Report, Row, Verdict};
 
 use super::change;
 
 pub fn text(report: &Report, account: &Account) -> String {
     let headline = report.headline.iter().map(|it| format!("{} {}", it.lead, it.rest));
-    let rows = report.rows.iter().flat_map(|row| {
-        let verdicts = report.guarantees.iter().zip(&row.verdicts).filter_map(|(it, verdict)| {
-            Some(format!("{}: {}", it.heading, verdict.as_ref()?.outcome.label()))
-        });
-        let application = row.application.as_deref().unwrap_or("Default clients");
-        let verdicts = Vec::from_iter(verdicts).join("; ");
-        [format!("{application} on {}", row.topics.join(", ")), format!("  {verdicts}")]
-    });
     let mut parts = vec![
         part(&String::from_iter(headline), [report.facts.join(" · ")]),
-        part("Verdicts", rows),
+        part("Verdicts", table(&report.guarantees, &report.rows)),
+        part("Drills", table(&report.drills, &report.drill_rows)),
     ];
     parts.extend(report.findings.iter().map(finding));
     parts.extend(report.remedy.iter().map(|it| {
@@ -25,7 +18,7 @@ pub fn text(report: &Report, account: &Account) -> String {
             changed(&it.change).into_iter().chain([it.summary.clone()]),
         )
     }));
-    let tried = report.guarantees.iter().filter_map(|it| match &it.worst {
+    let tried = report.guarantees.iter().chain(&report.drills).filter_map(|it| match &it.worst {
         Some(Verdict { grounds: Grounds::Sentence(sentence), .. }) => {
             Some(format!("{}: {sentence}", it.heading))
         }
@@ -39,6 +32,20 @@ pub fn text(report: &Report, account: &Account) -> String {
         part("Warnings", warnings.map(|it| format!("{} {}: {}", it.place, it.key, it.message))),
     ]);
     parts.concat()
+}
+
+fn table(columns: &[Guarantee], rows: &[Row]) -> Vec<String> {
+    let lines = rows.iter().flat_map(|row| {
+        let verdicts = columns.iter().zip(&row.verdicts).filter_map(|(it, verdict)| {
+            let Verdict { outcome, downtime, .. } = verdict.as_ref()?;
+            let downtime = downtime.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
+            Some(format!("{}: {}{downtime}", it.heading, outcome.label()))
+        });
+        let application = row.application.as_deref().unwrap_or("Default clients");
+        let verdicts = Vec::from_iter(verdicts).join("; ");
+        [format!("{application} on {}", row.topics.join(", ")), format!("  {verdicts}")]
+    });
+    lines.collect()
 }
 
 /// Empty if there are no lines.

@@ -9,6 +9,7 @@ use yew::prelude::*;
 use crate::widgets::{Rect, focus};
 
 pub const ANSWER: &str = "check-answer";
+pub const DRILLS: &str = "check-drills";
 pub const INPUTS: &str = "check-inputs";
 pub const WARNINGS: &str = "check-warnings";
 

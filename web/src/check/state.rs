@@ -9,6 +9,8 @@ use yew::Reducible;
 use super::files;
 use super::spotlight::{ANSWER, INPUTS, Spotlight};
 
+const PLAYED: &str = "playground.toml";
+
 #[derive(Clone, PartialEq)]
 pub struct State {
     /// The text boxes. There is always one on the page.
@@ -19,6 +21,8 @@ pub struct State {
     /// Choices that were made for earlier files.
     pub set_aside: Vec<(String, String)>,
     pub faults: u8,
+    /// The seconds of downtime that a drill may have.
+    pub max_outage: Option<u32>,
     /// The last import that succeeded, which is out of date if there is a `refusal`.
     pub account: Option<Rc<Account>>,
     pub refusal: Option<Refusal>,
@@ -83,6 +87,8 @@ pub enum Action {
     AddFiles(Vec<File>),
     RemoveFile(usize),
     Example(&'static str),
+    /// The text of the playground's.
+    Scenario(String),
     Clear,
     Choose(String, String),
     /// A choice that is made on a finding's card, which the new search takes away.
@@ -90,6 +96,7 @@ pub enum Action {
     ResetChoices,
     RestoreChoices,
     Faults(u8),
+    MaxOutage(Option<u32>),
     Check,
     Cancel,
     Notice(String),
@@ -110,6 +117,7 @@ impl Default for State {
             choices: Vec::new(),
             set_aside: Vec::new(),
             faults: 2,
+            max_outage: None,
             account: None,
             refusal: None,
             notice: None,
@@ -143,6 +151,12 @@ impl State {
         !self.files.is_empty() || self.pastes.iter().any(|text| !text.trim().is_empty())
     }
 
+    /// A scenario is checked alone, so it may replace nothing but an earlier one of the playground's.
+    pub fn can_take_scenario(&self, text: &str) -> bool {
+        self.pastes.iter().all(|it| it.trim().is_empty())
+            && self.files.iter().all(|it| it.name == PLAYED && it.bytes != text.as_bytes())
+    }
+
     pub fn is_searching(&self) -> bool {
         matches!(self.phase, Phase::Searching(_))
     }
@@ -160,6 +174,7 @@ impl State {
             files: self.files.iter().map(|file| File::clone(file)).chain(pastes).collect(),
             choices: self.choices.clone(),
             faults: (self.job.task == Task::Search).then_some(self.faults),
+            max_outage: self.max_outage,
         }
     }
 
@@ -192,6 +207,11 @@ impl State {
                 self.files_changed(Task::Search);
                 self.spotlight.turn_to(ANSWER);
             }
+            Action::Scenario(text) => {
+                self.files = vec![Rc::new(File { name: PLAYED.into(), bytes: text.into() })];
+                self.files_changed(Task::Search);
+                self.spotlight.turn_to(ANSWER);
+            }
             Action::Clear => {
                 (self.pastes, self.files) = (vec![String::new()], Vec::new());
                 self.files_changed(Task::Rest);
@@ -219,10 +239,11 @@ impl State {
             }
             Action::Faults(faults) => {
                 self.faults = faults;
-                if again == Task::Search {
-                    self.begin(again);
-                    self.spotlight.turn_to(ANSWER);
-                }
+                self.bounds_changed();
+            }
+            Action::MaxOutage(seconds) => {
+                self.max_outage = seconds;
+                self.bounds_changed();
             }
             Action::Check => {
                 // A search that is under way is of these very settings.
@@ -252,6 +273,13 @@ impl State {
             // An earlier job's reply is about settings that no longer stand.
             Action::Reply(serial, _) if serial != self.job.serial => {}
             Action::Reply(_, reply) => self.receive(reply),
+        }
+    }
+
+    fn bounds_changed(&mut self) {
+        if self.phase != Phase::Idle {
+            self.begin(Task::Search);
+            self.spotlight.turn_to(ANSWER);
         }
     }
 
@@ -327,6 +355,24 @@ mod tests {
         state.obey(Action::Check);
         state.obey(Action::Reply(state.job.serial, Reply::Checked(Box::default())));
         assert_eq!((state.request().faults, &state.phase), (Some(2), &Phase::Done));
+    }
+
+    #[test]
+    fn a_limit_on_downtime_checks_again_with_it() {
+        let mut state = searching();
+        let serial = state.job.serial;
+        state.obey(Action::MaxOutage(Some(30)));
+        assert!(state.job.serial > serial && state.is_searching());
+        assert_eq!(state.request().max_outage, Some(30));
+    }
+
+    #[test]
+    fn the_playgrounds_scenario_replaces_only_its_own_earlier_form() {
+        assert!(!searching().can_take_scenario("seed = 1"));
+        let mut state = State::default();
+        state.obey(Action::Scenario("seed = 1".into()));
+        assert!(state.is_searching() && !state.can_take_scenario("seed = 1"));
+        assert!(state.can_take_scenario("seed = 2"));
     }
 
     #[test]

@@ -18,17 +18,23 @@ const NAMED_TOPICS: usize = 2;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub report: Rc<Report>,
+    #[prop_or_default]
+    pub of_drills: bool,
 }
 
 #[component]
-pub fn Table(Props { report }: &Props) -> Html {
+pub fn Table(&Props { ref report, of_drills }: &Props) -> Html {
+    let ((columns, all), label) = match of_drills {
+        true => ((&report.drills, &report.drill_rows), "Drills by application and topic"),
+        false => ((&report.guarantees, &report.rows), "Verdicts by application and topic"),
+    };
     let ((state, act), filter) = (use_check(), use_state(String::new));
-    let rows = use_memo((report.clone(), filter.trim().to_lowercase()), |(report, sought)| {
-        Vec::from_iter(report.rows.iter().filter_map(|row| matching(row, sought)))
+    let rows = use_memo((report.clone(), filter.trim().to_lowercase()), |(_, sought)| {
+        Vec::from_iter(all.iter().filter_map(|row| matching(row, sought)))
     });
     let (shown, more) = use_more(rows.len(), FIRST_ROWS, "row");
-    let is_long = report.rows.iter().map(|row| row.topics.len()).sum::<usize>() > FIRST_ROWS;
-    let mut verdicts = report.rows.iter().flat_map(|row| &row.verdicts).flatten();
+    let is_long = all.iter().map(|row| row.topics.len()).sum::<usize>() > FIRST_ROWS;
+    let mut verdicts = all.iter().flat_map(|row| &row.verdicts).flatten();
     let set_filter = filter.setter();
     html! {
         <>
@@ -37,12 +43,12 @@ pub fn Table(Props { report }: &Props) -> Html {
                     placeholder="Find an application or a topic" autocomplete="off" spellcheck="false"
                     value={(*filter).clone()} oninput={move |event: InputEvent| set_filter.set(value_of(&event))} />
             }
-            <table class="table check-table" aria-label="Verdicts by application and topic">
+            <table class="table check-table" aria-label={label}>
                 <thead>
                     <tr>
                         <th scope="col">{ "Application" }</th>
                         <th scope="col">{ "Topic" }</th>
-                        for guarantee in &report.guarantees {
+                        for guarantee in columns {
                             <th scope="col">
                                 <span class="term" data-definition={format!("The guarantee: {}.", guarantee.promise)}>
                                     { &guarantee.heading }
@@ -62,9 +68,12 @@ pub fn Table(Props { report }: &Props) -> Html {
                                 }
                             </th>
                             <th scope="row">{ topics(&row.topics) }</th>
-                            for (guarantee, verdict) in report.guarantees.iter().zip(&row.verdicts) {
+                            for (guarantee, verdict) in columns.iter().zip(&row.verdicts) {
                                 <td data-heading={guarantee.heading.clone()}>
                                     { badge(verdict.as_ref(), state.is_searching(), &act) }
+                                    if let Some(downtime) = verdict.as_ref().and_then(|it| it.downtime.as_ref()) {
+                                        <div class="muted small">{ downtime }</div>
+                                    }
                                 </td>
                             }
                         </tr>
@@ -75,7 +84,7 @@ pub fn Table(Props { report }: &Props) -> Html {
                 <p role="status">{ "No application or topic has that in its name." }</p>
             }
             { more }
-            if verdicts.any(|it| it.outcome == Outcome::NoneFound) {
+            if !of_drills && verdicts.any(|it| it.outcome == Outcome::NoneFound) {
                 <p class="muted small">{ &report.bounds }</p>
             }
         </>
@@ -125,7 +134,7 @@ pub fn words(outcome: Outcome) -> Html {
 
 /// A verdict that has a finding leads to it, and any other says what was tried when pointed at.
 pub fn badge(verdict: Option<&Verdict>, is_searching: bool, act: &Callback<Action>) -> Html {
-    let Some(Verdict { outcome, grounds }) = verdict else {
+    let Some(Verdict { outcome, grounds, .. }) = verdict else {
         let label = if is_searching { "searching" } else { "not finished" };
         return html! { <span class="badge check-outcome open muted">{ label }</span> };
     };

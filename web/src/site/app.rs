@@ -32,16 +32,23 @@ pub fn App(Props { host }: &Props) -> Html {
     let notice = use_state_eq(|| navigator.borrow_mut().notice.take());
     let handle = Handle::clone(&use_memo(visit.id, |_| Handle::default()));
 
+    // The scenario that was last on show, which the check offers to take.
+    let played = use_mut_ref(|| None);
+
     use_effect_with(handle.clone(), {
         let (navigator, visit, notice) = (navigator.clone(), visit.setter(), notice.setter());
+        let played = played.clone();
         move |handle| {
             // A phone may discard a hidden tab with no `pagehide`.
             let listeners = ["popstate", "pagehide", "visibilitychange"].map(|event| {
                 let (navigator, handle) = (navigator.clone(), handle.clone());
-                let (visit, notice) = (visit.clone(), notice.clone());
+                let (visit, notice, played) = (visit.clone(), notice.clone(), played.clone());
                 EventListener::new(&gloo::utils::window(), event, move |_| {
                     let mut navigator = navigator.borrow_mut();
-                    handle.work().inspect(|work| navigator.save(work));
+                    if let Some(work) = handle.work() {
+                        navigator.save(&work);
+                        played.replace(Some(work.scenario));
+                    }
                     if event == "popstate" {
                         navigator.arrive();
                         visit.set(navigator.visit.clone());
@@ -79,7 +86,7 @@ pub fn App(Props { host }: &Props) -> Html {
         Page::Lessons(id) => {
             html! { <Lessons {id} resume={work} handle={handle.clone()} {on_change} /> }
         }
-        Page::Check => html! { <CheckPage /> },
+        Page::Check => html! { <CheckPage scenario={played.borrow().clone()} /> },
         Page::CheckPlayer => html! { <CheckPlayer /> },
         Page::Help => html! { <div ref={&main}><Help /><Definitions root={&main} /></div> },
     };

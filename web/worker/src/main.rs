@@ -9,6 +9,7 @@ mod table;
 use highwater_check::{Progress, check};
 use highwater_explain::plural;
 use highwater_messages::{Job, Reply, Request, SeedsReply, SeedsRequest};
+use highwater_scenario::Span;
 use highwater_search::Options;
 use js_sys::Date;
 use serde::Serialize;
@@ -69,7 +70,8 @@ fn serve_check(request: &Request) {
     post(&Reply::Imported(account::of(&system)));
     let Some(faults) = request.faults else { return };
 
-    let options = Options { faults, ..Options::default() };
+    let max_outage = request.max_outage.map(|seconds| Span::seconds(seconds.into()));
+    let options = Options { faults, max_outage, ..Options::default() };
     let mut is_due = throttle();
     let mut tell = |progress: Progress| match progress {
         Progress::Partial(found) => {

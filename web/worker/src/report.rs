@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use highwater_check::{Finding, FlowReport, Report, System};
 use highwater_explain::plural;
-use highwater_import::Diff;
+use highwater_import::{Assumption, Diff, Source};
 use highwater_messages::{self as page, Outcome};
 use highwater_scenario::{Instant, Scenario, link};
 use highwater_search::{Fix, Guarantee, Options};
@@ -13,12 +13,17 @@ use crate::{account, table};
 
 /// It has no headline, which would speak of what has not been searched.
 pub fn partial(report: &Report, system: &System, options: &Options) -> page::Report {
-    let rows = table::rows(report, &options.guarantees);
+    let (drills, searched): (Vec<_>, Vec<_>) =
+        options.guarantees.iter().partition(|it| it.is_drill());
+    let (rows, drill_rows) = (table::rows(report, &searched), table::rows(report, &drills));
     page::Report {
         headline: None,
         facts: facts(report, system),
-        guarantees: table::columns(&rows, &options.guarantees),
+        guarantees: table::columns(&rows, &searched),
         rows,
+        drills: table::drills(report, &drill_rows, &drills),
+        drill_rows,
+        zone_questions: zone_questions(report, system),
         bounds: format!(
             "“None found” is no proof: each run had up to {}, with at most {} of the kind that destroys data.",
             plural(options.faults.into(), "fault"),
@@ -38,11 +43,29 @@ pub fn whole(report: &Report, system: &System, options: &Options) -> page::Repor
     let grave = [Guarantee::NoLoss, Guarantee::NoSkips].into_iter();
     let grave = grave.filter_map(|it| FlowReport::worst(&report.flows, it));
     let outcome = match report.in_service {
+        true if report.verdicts().any(|it| it.loses_records()) => Outcome::Broken,
         true => grave.map(|it| table::outcome(&it.outcome)).max().unwrap_or(Outcome::NotJudged),
         false => Outcome::Broken,
     };
     let headline = Some(page::Headline { lead, rest, outcome });
     page::Report { headline, ..partial(report, system, options) }
+}
+
+/// The zones of the brokers, or else of the controllers, with the usual answers a click away.
+fn zone_questions(report: &Report, system: &System) -> Vec<page::Assumption> {
+    let Some(verdict) = FlowReport::worst(&report.flows, Guarantee::SurvivesZoneOutage) else {
+        return Vec::new();
+    };
+    let (name, usual) = match verdict.lacks_zones() {
+        true => ("racks", ["a,b,c", "a,b"]),
+        false => ("controller-racks", ["3", "2"]),
+    };
+    let is_open = |it: &&Assumption| {
+        verdict.drill.is_none() && it.name == name && matches!(it.source, Source::Assumed(_))
+    };
+    let ask =
+        |it| page::Assumption { tries: usual.map(String::from).into(), ..account::assumption(it) };
+    system.estate().into_iter().flat_map(|it| &it.assumptions).filter(is_open).map(ask).collect()
 }
 
 fn facts(report: &Report, system: &System) -> Vec<String> {
@@ -66,6 +89,7 @@ fn finding(finding: &Finding, report: &Report) -> page::Finding {
     page::Finding {
         id: table::id(finding),
         outcome: table::outcome(&verdict.outcome),
+        is_grave: finding.is_grave(),
         guarantees: finding.guarantees().map(|it| it.name().into()).collect(),
         title: finding.title(report),
         places: finding.places.iter().map(ToString::to_string).collect(),

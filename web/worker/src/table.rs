@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use highwater_check::{Finding, Report, heading};
+use highwater_check::{Finding, FlowReport, Report, heading};
 use highwater_messages::{self as page, Grounds, Row};
+use highwater_scenario::{Instant, link};
 use highwater_search::{Guarantee, Outcome};
 
 /// With more flows than this, an application's topics that fare alike share a row.
@@ -37,7 +38,8 @@ pub fn rows(report: &Report, guarantees: &[Guarantee]) -> Vec<Row> {
                 Some(finding) => Grounds::Finding(id(finding)),
                 None => Grounds::Sentence(verdict.sentence.clone()),
             };
-            Some(page::Verdict { outcome: outcome(&verdict.outcome), grounds })
+            let downtime = verdict.drill.as_ref().map(|it| it.downtime_in_words());
+            Some(page::Verdict { outcome: outcome(&verdict.outcome), grounds, downtime })
         };
         Row {
             application: flow.application.clone(),
@@ -77,9 +79,31 @@ pub fn columns(rows: &[Row], guarantees: &[Guarantee]) -> Vec<page::Guarantee> {
             heading: heading(*guarantee).into(),
             promise: guarantee.promise().into(),
             worst: worst.filter(|it| is_complete || it.outcome == page::Outcome::Broken).cloned(),
+            worst_run: None,
         }
     };
     guarantees.iter().enumerate().map(column).collect()
+}
+
+/// A drill speaks by the flow that fares worst in it, and gives the most downtime of any.
+pub fn drills(report: &Report, rows: &[Row], drills: &[Guarantee]) -> Vec<page::Guarantee> {
+    let mut columns = columns(rows, drills);
+    for (column, &drill) in columns.iter_mut().zip(drills) {
+        let is_complete = report.flows.iter().all(|it| it.verdict(drill).is_some());
+        let worst = FlowReport::worst(&report.flows, drill).filter(|_| is_complete);
+        let Some((verdict, longest)) = worst.zip(report.longest(drill)) else { continue };
+        let shown = verdict.drill.as_deref().unwrap_or(longest);
+        if let Some(page::Verdict { grounds: Grounds::Sentence(sentence), .. }) = &mut column.worst
+        {
+            sentence.clone_from(&verdict.sentence);
+        }
+        column.worst_run = Some(page::Run {
+            downtime: longest.downtime_in_words(),
+            sentence: verdict.sentence.clone(),
+            link: link::encode(&shown.scenario, Instant::ZERO),
+        });
+    }
+    columns
 }
 
 #[cfg(test)]
@@ -89,7 +113,11 @@ mod tests {
     use super::*;
 
     fn row(topic: &str, outcome: Option<page::Outcome>) -> Row {
-        let verdict = |outcome| page::Verdict { outcome, grounds: Grounds::Sentence("".into()) };
+        let verdict = |outcome| page::Verdict {
+            outcome,
+            grounds: Grounds::Sentence("".into()),
+            downtime: None,
+        };
         let (topics, verdicts) = (vec![topic.into()], vec![outcome.map(verdict)]);
         Row { application: None, library: "java".into(), topics, verdicts }
     }
