@@ -72,11 +72,14 @@ fn with_writers(scenario: &Scenario) -> Scenario {
     {
         topics.remove(topic.as_str());
     }
-    let writer = |(topic, number)| {
-        // A compacted topic takes only records with keys.
-        Producer { keys: 1, ..Producer::new(&format!("{STAND_IN}{number}"), topic) }
-    };
+    let writer = |(topic, number)| Producer::new(&format!("{STAND_IN}{number}"), topic);
     whole.producers.extend(topics.into_iter().zip(1..).map(writer));
+    // A compacted topic takes only records with keys.
+    if let Ok(plan) = whole.plan() {
+        let added = whole.producers.iter_mut().zip(&plan.producers).skip(scenario.producers.len());
+        added
+            .for_each(|(it, planned)| it.keys = plan.config.topic(planned.topic).compacts().into());
+    }
     whole
 }
 

@@ -56,3 +56,10 @@ fn a_cluster_with_no_zones_has_nothing_to_mend() {
     assert!(report.flows[0].verdict(SurvivesZoneOutage).unwrap().lacks_zones());
     assert_eq!((report.findings.len(), report.headline().1), (0, String::new()));
 }
+
+#[test]
+fn an_assumed_producer_has_keys_for_a_compacted_topic() {
+    let text = "version = 1\n[[topics]]\nname = 'state'\nreplication_factor = 3\nconfig = { 'cleanup.policy' = 'compact' }";
+    let report = support::run(&support::scenario(text), &options(&[SurvivesRollingRestart]));
+    assert!(report.in_service && report.verdicts().all(|it| it.holds()));
+}

@@ -106,12 +106,13 @@ fn fewer_clients(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
     };
     let before = scenario.producers.len() + scenario.consumers.len();
     let mut producers: Vec<Producer> = Vec::new();
-    for it in scenario.producers.drain(..) {
+    for mut it in scenario.producers.drain(..) {
+        // A compacted topic refuses records with no key, and that must show.
+        it.keys = if it.keys == 0 && compacts(&it.topic) { 0 } else { KEYS };
         let alike = |kept: &&mut Producer| {
             (&kept.topic, kept.client, kept.resend, kept.record_bytes, &kept.config)
                 == (&it.topic, it.client, it.resend, it.record_bytes, &it.config)
-                && kept.timestamp_age == it.timestamp_age
-                && ((kept.keys == 0) == (it.keys == 0) || !compacts(&it.topic))
+                && (kept.timestamp_age, kept.keys) == (it.timestamp_age, it.keys)
         };
         match producers.iter_mut().find(alike) {
             Some(kept) if it.rate.time_of(1) < kept.rate.time_of(1) => kept.rate = it.rate,

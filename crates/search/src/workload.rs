@@ -81,10 +81,7 @@ impl Workload {
             // A backlog must reach every partition that scaling down has kept for it.
             let partitions =
                 if self == Self::OwnPace { plan.topic(planned.topic).partitions } else { 1 };
-            // A compacted topic refuses records with no key, and that must show.
-            if producer.keys > 0 || !plan.config.topic(planned.topic).compacts() {
-                producer.keys = KEYS * u32::from(partitions);
-            }
+            producer.keys *= u32::from(partitions);
             // Nor must the wait for records make a transaction time out.
             let fitting =
                 plan.config.producer(id).span(Setting::TransactionTimeoutMs).0 / (interval * 2).0;
