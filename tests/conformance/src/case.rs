@@ -95,6 +95,10 @@ impl Case {
         self.scenario.events.iter().any(|event| event.action == Action::Down(Outage::PowerOff))
     }
 
+    pub fn fills_a_disk(&self) -> bool {
+        self.scenario.events.iter().any(|event| event.action == Action::FillDisk)
+    }
+
     pub fn recording_file(&self) -> PathBuf {
         let parent = if kept_name(&self.file).is_some() { home("") } else { harness::scratch() };
         parent.join(format!("recordings/{}.json", self.name))

@@ -69,6 +69,11 @@ fn wrong_range(entry: &Entry, definition: &Definition, release: Release) -> Opti
         "SHORT" => i16::MAX.into(),
         "INT" => i32::MAX.into(),
         "LONG" => i64::MAX,
+        "DOUBLE" => {
+            let ours = format!("[{},...,{}]", entry.min_in(release) / 1000, entry.max / 1000);
+            let agrees = matches!(entry.kind, Kind::Ratio) && valid.as_ref() == Some(&ours);
+            return (!agrees).then(|| format!("the range is {valid:?}, not {ours}"));
+        }
         _ => return refused_choice(entry, valid.as_deref()?, release),
     };
     let bounds = valid.as_deref().unwrap_or_default().trim_matches(['[', ']']).split_once(",...");

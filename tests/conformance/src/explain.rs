@@ -64,7 +64,11 @@ fn roles(plan: &Plan, outcome: &Outcome) -> Vec<String> {
         let holders = succession(holders, |id| names::node(Node::Consumer(id)));
         format!("  {} read by {holders}", plan.partition_name(partition))
     });
-    leaders.chain(owners).collect()
+    let (unfinished, stale) = (outcome.operations().0, outcome.stale_keys().iter().sum::<u64>());
+    let counts = [("compacted", outcome.report.compacted), ("stale keys", stale)];
+    let counts = counts.into_iter().chain([("unfinished", unfinished as u64)]);
+    let counts = counts.filter(|it| it.1 > 0).map(|(name, count)| format!("  {name}: {count}"));
+    leaders.chain(owners).chain(counts).collect()
 }
 
 fn fate(plan: &Plan, outcome: &Outcome, record: RecordId) -> String {
@@ -124,6 +128,9 @@ fn routine(fact: &Fact) -> Option<(String, String)> {
         Fact::Processed { consumer: id, record, .. } => {
             (format!("{} processes", consumer(id)), names::record(record))
         }
+        Fact::Compacted { broker, offset, .. } => {
+            (format!("b{} compacts", broker.0), offset.0.to_string())
+        }
         Fact::Committed { consumer: id, offset, .. } => {
             (format!("{} commits", consumer(id)), offset.0.to_string())
         }
@@ -145,6 +152,18 @@ fn notable(plan: &Plan, fact: &Fact) -> Option<String> {
         Fact::Resumed { node } => format!("{} resumes", names::node(node)),
         Fact::LinksBroken { node, fault, .. } => format!("{}: {fault:?}", names::node(node)),
         Fact::LinksHealed { node, .. } => format!("{} is healed", names::node(node)),
+        Fact::RollStep { broker: Some(broker), .. } => format!("the roll turns to b{}", broker.0),
+        Fact::RollStep { broker: None, .. } => "the roll has finished".into(),
+        Fact::DiskFilled { broker } => format!("b{}'s disk is full", broker.0),
+        Fact::DiskFreed { broker } => format!("b{}'s disk is freed", broker.0),
+        Fact::ControllerChanged { active } => {
+            format!("the active controller is {}", active.map_or("none".into(), names::node))
+        }
+        Fact::ReplicasChanged { partition, ref state } => {
+            let [replicas, adding, removing] =
+                [&state.replicas, &state.adding, &state.removing].map(|set| brokers(set));
+            format!("{} on {replicas} +{adding} -{removing}", name(partition)?)
+        }
         Fact::Fenced { broker } => format!("b{} is fenced", broker.0),
         Fact::Unfenced { broker } => format!("b{} is unfenced", broker.0),
         Fact::PartitionChanged { partition, ref state, .. } => {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use highwater_history::{
     Abandonment, CommitKind, Departure, Election, Entry, ErrorCode, Exit, Fact, LeaderEpoch,
-    Leadership, Move, Offset, Pid, RecordId, Source, Truncation,
+    Leadership, Move, Offset, Pid, Placement, RecordId, Source, Truncation,
 };
 use highwater_scenario::{
     BrokerId, Commit, ConsumerId, GroupId, Instant, LinkFault, Node, Outage, Partition, Plan, Span,
@@ -24,6 +24,7 @@ pub fn history(plan: &Plan, timeline: &[String]) -> Result<History> {
         plan,
         now: Instant::ZERO,
         history: Vec::new(),
+        active: Some(plan.voters[0]),
         states: BTreeMap::new(),
         readers: BTreeMap::new(),
         generations: BTreeMap::new(),
@@ -38,6 +39,7 @@ struct Reader<'a> {
     plan: &'a Plan,
     now: Instant,
     history: History,
+    active: Option<Node>,
     states: BTreeMap<Partition, Leadership>,
     /// Who was last given each partition. The offsets topic does not say who made a commit.
     readers: BTreeMap<(GroupId, Partition), ConsumerId>,
@@ -56,8 +58,20 @@ impl Reader<'_> {
             "-" => Some(self.of_nobody(words)?),
             node => self.of_node(parse_node(self.plan, node)?, words)?,
         };
-        self.history.extend(fact.map(|fact| (self.now, fact)));
+        let gone = match fact {
+            Some(Fact::Down { node, .. }) if self.plan.has_quorum() => self.claim(node, false),
+            _ => None,
+        };
+        self.history.extend(fact.into_iter().chain(gone).map(|fact| (self.now, fact)));
         Ok(())
+    }
+
+    /// A voter takes itself for the active controller, or no longer does.
+    fn claim(&mut self, voter: Node, claims: bool) -> Option<Fact> {
+        (claims != (self.active == Some(voter))).then(|| {
+            self.active = claims.then_some(voter);
+            Fact::ControllerChanged { active: self.active }
+        })
     }
 
     fn nodes(&self, names: &[&str]) -> Result<Vec<Node>> {
@@ -71,6 +85,10 @@ impl Reader<'_> {
                 undo: verb == "undo",
                 nodes: self.nodes(nodes)?,
             },
+            ["roll", event] => Fact::RollStep { event: event.parse()?, broker: None },
+            ["roll", event, broker] => {
+                Fact::RollStep { event: event.parse()?, broker: Some(self.broker(broker)?) }
+            }
             ["commit", group, partition, to, ref transaction @ ..] => {
                 let partition = parse_partition(self.plan, partition)?;
                 let mut readers = self.readers.iter().filter(|((id, read), _)| {
@@ -96,6 +114,11 @@ impl Reader<'_> {
             ["resumed"] => Fact::Resumed { node },
             ["down", how] => Fact::Down { node, how: choose(how, &OUTAGES)? },
             ["exiting", "handler"] => Fact::Exiting { node, why: Exit::HandlerThrew },
+            ["exiting", "disk_full"] => Fact::Exiting { node, why: Exit::DiskFull },
+            ["controller", role] => {
+                let claims = choose(role, &[("active", true), ("standby", false)])?;
+                return Ok(self.claim(node, claims));
+            }
             ["exiting", name] => Fact::Exiting { node, why: Exit::Fatal(error(name)?) },
             ["error", name] => Fact::ErrorReceived { node, error: error(name)? },
             ["healed", ref peers @ ..] => Fact::LinksHealed { node, peers: self.nodes(peers)? },
@@ -115,10 +138,10 @@ impl Reader<'_> {
             ["sent" | "acked" | "failed" | "transaction", ..] => self.of_sender(node, words)?,
             _ => {
                 return match node {
-                    Node::Controller | Node::Voter(_) => self.of_controller(words),
+                    Node::Controller => self.of_controller(words),
                     Node::Broker(broker) => self.of_broker(broker, words),
                     Node::Consumer(consumer) => self.of_consumer(consumer, words),
-                    Node::Producer(_) => bail!("the verb is unknown"),
+                    Node::Producer(_) | Node::Voter(_) => bail!("the verb is unknown"),
                 };
             }
         }))
@@ -128,6 +151,14 @@ impl Reader<'_> {
         Ok(Some(match *words {
             ["fenced", id] => Fact::Fenced { broker: self.broker(id)? },
             ["unfenced", id] => Fact::Unfenced { broker: self.broker(id)? },
+            ["replicas", name, replicas, adding, removing] => Fact::ReplicasChanged {
+                partition: parse_partition(self.plan, name)?,
+                state: Box::new(Placement {
+                    replicas: self.brokers(replicas)?,
+                    adding: self.brokers(adding)?,
+                    removing: self.brokers(removing)?,
+                }),
+            },
             ["partition", name, leader, epoch, isr, elr] => {
                 // The internal topics are played with other partition numbers than the plan's.
                 let partition = match name.starts_with("__") {
@@ -159,7 +190,12 @@ impl Reader<'_> {
     }
 
     fn of_broker(&mut self, broker: BrokerId, words: &[&str]) -> Result<Option<Fact>> {
-        let [verb, partition, words @ ..] = words else { bail!("it is too short") };
+        let (verb, partition, words) = match words {
+            ["disk", "filled"] => return Ok(Some(Fact::DiskFilled { broker })),
+            ["disk", "freed"] => return Ok(Some(Fact::DiskFreed { broker })),
+            [verb, partition, words @ ..] => (verb, partition, words),
+            _ => bail!("it is too short"),
+        };
         let partition = parse_partition(self.plan, partition)?;
         Ok(Some(match (*verb, words) {
             ("leads", [epoch]) => {
@@ -174,8 +210,16 @@ impl Reader<'_> {
                     ("diverged", Truncation::Diverged { leader: leader.unwrap_or(broker) }),
                     ("power", Truncation::PowerLoss),
                     ("disk", Truncation::DiskLoss),
+                    ("moved", Truncation::Reassigned),
                 ];
                 Fact::Truncated { broker, partition, to: offset(to)?, why: choose(why, &reasons)? }
+            }
+            ("compacted", offsets) => {
+                for word in offsets {
+                    let fact = Fact::Compacted { broker, partition, offset: offset(word)? };
+                    self.history.push((self.now, fact));
+                }
+                return Ok(None);
             }
             ("append", [first, epoch, entries @ ..]) => {
                 let (first, epoch) = (offset(first)?, LeaderEpoch(epoch.parse()?));
@@ -301,7 +345,7 @@ const ABANDONMENTS: [(&str, Abandonment); 3] = [
 ];
 
 /// The exceptions in which the Java client wraps protocol errors.
-const EXCEPTIONS: [(&str, ErrorCode); 16] = [
+const EXCEPTIONS: [(&str, ErrorCode); 19] = [
     ("NetworkException", ErrorCode::NetworkException),
     ("NotLeaderOrFollowerException", ErrorCode::NotLeaderOrFollower),
     ("NotEnoughReplicasException", ErrorCode::NotEnoughReplicas),
@@ -315,8 +359,12 @@ const EXCEPTIONS: [(&str, ErrorCode); 16] = [
     ("RebalanceInProgressException", ErrorCode::RebalanceInProgress),
     ("FencedInstanceIdException", ErrorCode::FencedInstanceId),
     ("OffsetOutOfRangeException", ErrorCode::OffsetOutOfRange),
+    ("InvalidRecordException", ErrorCode::InvalidRecord),
+    ("InvalidTimestampException", ErrorCode::InvalidTimestamp),
     // The model has no code for a group that is gone. Its member is as unknown.
     ("GroupIdNotFoundException", ErrorCode::UnknownMemberId),
+    // Nor for the answer that a broker may still give as it halts. A client treats the two alike.
+    ("KAFKA_STORAGE_ERROR", ErrorCode::NotLeaderOrFollower),
     // What a transaction that must be aborted throws.
     ("KafkaException", ErrorCode::TransactionAborted),
     ("TransactionAbortableException", ErrorCode::TransactionAborted),

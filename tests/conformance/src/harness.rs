@@ -51,6 +51,23 @@ pub fn record(cases: &[Case], options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// The same command in a mount namespace of its own, so that the disks it mounts end with it.
+fn with_own_mounts(command: &Command) -> Result<Command> {
+    let unshare = || {
+        let mut unshare = Command::new("unshare");
+        unshare.args(["--map-root-user", "--mount"]);
+        unshare
+    };
+    ensure!(
+        unshare().arg("true").status().is_ok_and(|status| status.success()),
+        "the harness cannot play `fill_disk` here, since `unshare --map-root-user --mount` fails; \
+         allow user namespaces, or play the other scenarios"
+    );
+    let mut wrapped = unshare();
+    wrapped.arg(command.get_program()).args(command.get_args());
+    Ok(wrapped)
+}
+
 pub struct Harness {
     directory: PathBuf,
     class_path: String,
@@ -123,6 +140,9 @@ impl Harness {
             }
         }
         let mut java = self.java("Director");
+        if cases.iter().any(|case| case.fills_a_disk()) {
+            java = with_own_mounts(&java)?;
+        }
         java.arg(options.jobs.to_string()).args(pending.iter().map(|(directory, _)| directory));
         // However this process ends, the pipe closes, and the director takes everything down.
         let mut director = java.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;

@@ -15,6 +15,8 @@ const LATE_CONSUMER: &str = "The real consumer got its first records later than 
     on a machine that was busy with other work. So it had come less far when its fault struck.";
 const SLOW_RESTART: &str = "A real broker took longer to start than the measured range allows, on a \
     machine that was busy with other work.";
+const SLOW_ROLL: &str = "Real brokers took 7 to 9 s to start, on a machine that was busy with \
+    other work.";
 
 pub const DIFFERENCES: &[Difference] = &[
     Difference {
@@ -50,6 +52,13 @@ pub const DIFFERENCES: &[Difference] = &[
             In the others it was answered in time.",
     },
     Difference {
+        scenario: "disk-full-everywhere",
+        verdict: "1 of 1 out of range",
+        why: "With every broker down, a 4.x Java producer drops its metadata and bootstraps again \
+            (`metadata.recovery.strategy`), so `send()` blocks. The model's producer goes on \
+            taking records, which then time out.",
+    },
+    Difference {
         scenario: "exactly-once-pipeline",
         verdict: "3 of 3 out of range",
         why: "The real consumer began 0.4 s later and its first transaction took 0.25 s to commit, \
@@ -78,6 +87,23 @@ pub const DIFFERENCES: &[Difference] = &[
         scenario: "power-loss-flushed",
         verdict: "in range; differs in failover times",
         why: SLOW_RESTART,
+    },
+    Difference {
+        scenario: "roll-in-sync",
+        verdict: "in range; differs in failover times",
+        why: SLOW_ROLL,
+    },
+    Difference {
+        scenario: "roll-wipes-in-sync",
+        verdict: "in range; differs in failover times",
+        why: SLOW_ROLL,
+    },
+    Difference {
+        scenario: "roll-wipes-only-copy",
+        verdict: "1 of 1 out of range",
+        why: "In one real run the first wiped broker was unfenced before the controller had taken \
+            note of its new log directory. Its partition was never given a leader, so the roll \
+            stalled there. The model has no directory ids, and so lacks this race.",
     },
 ];
 

@@ -1,4 +1,4 @@
-//! The short names that scripts and timelines use: `ctl`, `b1`, `p0`, `c0` and `p0#12`.
+//! The short names that scripts and timelines use: `ctl`, `v1`, `b1`, `p0`, `c0` and `p0#12`.
 
 use anyhow::{Context, Result, bail, ensure};
 use highwater_history::{RecordId, Source};

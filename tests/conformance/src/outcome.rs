@@ -103,6 +103,21 @@ impl Outcome {
         }
     }
 
+    /// How many rolls and moves have not ended, and the last replicas of each moved partition.
+    pub fn operations(&self) -> (usize, BTreeMap<Partition, &[BrokerId]>) {
+        let unfinished = self.report.operations.iter().filter(|it| it.until.is_none());
+        let replicas = self.history.iter().filter_map(|(_, fact)| match fact {
+            Fact::ReplicasChanged { partition, state } => Some((*partition, &state.replicas[..])),
+            _ => None,
+        });
+        (unfinished.count(), replicas.collect())
+    }
+
+    /// By group.
+    pub fn stale_keys(&self) -> Vec<u64> {
+        self.report.groups.iter().map(|group| group.stale_keys).collect()
+    }
+
     /// How many records each kind of harm befell.
     pub fn harms(&self) -> BTreeMap<Kind, usize> {
         let mut harms = BTreeMap::new();

@@ -1,7 +1,8 @@
 //! Turns a scenario into the JSON that the harness plays (`Plan.java`), or says why it cannot.
 //!
 //! Only the settings that the scenario states are passed on, so a wrong default in the catalogue
-//! shows up as a difference.
+//! shows up as a difference. A field that few scenarios need is left out of the others, so that
+//! their recordings stay current.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +10,8 @@ use anyhow::{Result, bail, ensure};
 use highwater_scenario::plan::{self, TopicKind};
 use highwater_scenario::scenario::Overrides;
 use highwater_scenario::{
-    Action, BrokerId, Client, Commit, ConsumerId, Event, LinkFault, Node, OnError, Outage,
-    Partition, Plan, ProducerId, Scenario, Setting, Span, Target,
+    Action, BrokerId, Changes, Client, Commit, ConsumerId, Event, LinkFault, Node, OnError, Outage,
+    Partition, Plan, ProducerId, RollWait, Scenario, Setting, Span, Target,
 };
 use serde_json::{Value, json};
 
@@ -19,7 +20,7 @@ use crate::names;
 type Settings = BTreeMap<String, String>;
 
 pub fn script(scenario: &Scenario, plan: &Plan) -> Result<Value> {
-    if let Some(feature) = unplayable(scenario, plan) {
+    if let Some(feature) = unplayable(plan) {
         bail!("the harness cannot play {feature}; take that out of the scenario");
     }
     let mut config = settings(&scenario.cluster.config);
@@ -41,7 +42,7 @@ pub fn script(scenario: &Scenario, plan: &Plan) -> Result<Value> {
         .events
         .iter()
         .map(|planned| event(&scenario.events[planned.source as usize], planned, plan, &internal));
-    Ok(json!({
+    let mut script = json!({
         "duration_ms": millis(plan.duration.0),
         "latency_us": plan.latency.0,
         "writeback_ms": millis(plan.writeback.0),
@@ -52,18 +53,31 @@ pub fn script(scenario: &Scenario, plan: &Plan) -> Result<Value> {
         "producers": Vec::from_iter(producers.map(|id| producer(scenario, plan, id))),
         "consumers": Vec::from_iter(consumers.map(|id| consumer(scenario, plan, id))),
         "events": events.collect::<Result<Vec<_>>>()?,
-    }))
+    });
+    if plan.has_quorum() {
+        script["voters"] = plan.voters.iter().copied().map(names::node).collect();
+    }
+    Ok(script)
 }
 
-fn unplayable(scenario: &Scenario, plan: &Plan) -> Option<&'static str> {
+fn unplayable(plan: &Plan) -> Option<&'static str> {
     let any_consumer = |test: fn(&plan::Consumer) -> bool| plan.consumers.iter().any(test);
     let librdkafka = plan.producers.iter().any(|it| it.client == Client::Librdkafka)
         || any_consumer(|it| it.client == Client::Librdkafka);
     let homes = plan.groups.iter().map(|it| it.home);
     let mut homes = homes.chain(plan.transactional_ids.iter().map(|it| it.home));
-    let wipes_controller = scenario.events.iter().any(|event| {
-        event.action == Action::Down(Outage::Wipe) && event.target == Some(Target::Controller)
-    });
+    let may_vote = |target: &plan::Target| match *target {
+        plan::Target::Node(node) => plan.voters.contains(&node),
+        plan::Target::LeaderOf(_) => matches!(plan.voters[0], Node::Broker(_)),
+        plan::Target::ActiveController => true,
+    };
+    let wipes_controller = |event: &plan::Event| {
+        use plan::Action::{Down, Roll};
+        matches!(event.action, Down(Outage::Wipe) | Roll { wipe: true, .. })
+            && event.targets.iter().any(may_vote)
+    };
+    let rolls = plan.events.iter().filter(|it| matches!(it.action, plan::Action::Roll { .. }));
+    let sends_tombstones = plan.producers.iter().flat_map(|it| &it.sends).any(|it| it.tombstone);
     let features = [
         (plan.rules.zookeeper, "ZooKeeper mode"),
         (librdkafka, "librdkafka clients"),
@@ -73,8 +87,16 @@ fn unplayable(scenario: &Scenario, plan: &Plan) -> Option<&'static str> {
             homes.any(|home| plan.topic(home.topic).assignment.is_empty()),
             "an internal topic with more replicas than there are brokers",
         ),
-        (wipes_controller, "`wipe` on the controller"),
-        (plan.producers.iter().any(|it| !it.sends.is_empty()), "`send` events"),
+        (plan.events.iter().any(wipes_controller), "a wipe that may strike a controller"),
+        (
+            plan.producers.iter().any(|it| !it.sends.is_empty() && it.transactional_id.is_some()),
+            "`send` on a transactional producer",
+        ),
+        (
+            sends_tombstones && any_consumer(|it| it.output.is_some()),
+            "tombstones beside a consumer's `output`",
+        ),
+        (rolls.count() > 1, "more than one `roll`"),
         (any_consumer(|it| it.commit == Commit::External), "`commit = \"external\"`"),
         (any_consumer(|it| it.deduplicate), "`deduplicate`"),
         (any_consumer(|it| it.commit_first_position), "`commit_first_position`"),
@@ -94,13 +116,16 @@ fn settings(overrides: &Overrides) -> Settings {
     overrides.0.iter().cloned().collect()
 }
 
+fn ids(replicas: &[BrokerId]) -> Vec<u16> {
+    replicas.iter().map(|id| id.0).collect()
+}
+
 fn topic<'a>(
     name: &str,
     partitions: usize,
     assignment: impl Iterator<Item = &'a [BrokerId]>,
     config: Settings,
 ) -> Value {
-    let ids = |replicas: &[BrokerId]| replicas.iter().map(|id| id.0).collect::<Vec<_>>();
     let assignment = Vec::from_iter(assignment.map(ids));
     json!({"name": name, "partitions": partitions, "assignment": assignment, "config": config})
 }
@@ -170,19 +195,32 @@ fn java_hash(name: &str) -> u32 {
 
 fn producer(scenario: &Scenario, plan: &Plan, id: ProducerId) -> Value {
     let it = &plan.producers[id.index()];
-    json!({
+    let rate = it.schedule[0].rate;
+    let mut producer = json!({
         "node": names::node(Node::Producer(id)),
         "topic": plan.topic(it.topic).name,
         "start_ms": millis(it.start.0),
-        "rate_records": it.schedule[0].rate.records,
-        "rate_per_us": it.schedule[0].rate.per.0,
-        "count": it.count,
+        "rate_records": rate.records,
+        "rate_per_us": rate.per.0,
+        "count": it.records(),
         "keys": it.keys,
         "record_bytes": it.record_bytes,
         "transaction_records": it.transactional_id.map_or(1, |_| it.transaction_records),
         "resend": it.resend,
         "config": settings(&scenario.producers[id.index()].config),
-    })
+    });
+    if it.schedule.len() > 1 || !it.sends.is_empty() {
+        let record = |index| {
+            let key = it.key(index).map(|key| plan.key_name(key));
+            let at = millis(it.due(index).0);
+            json!({"at_ms": at, "key": key, "tombstone": it.is_tombstone(index)})
+        };
+        producer["records"] = (0..it.records()).map(record).collect();
+    }
+    if it.timestamp_age != Span::ZERO {
+        producer["timestamp_age_ms"] = millis(it.timestamp_age.0).into();
+    }
+    producer
 }
 
 fn consumer(scenario: &Scenario, plan: &Plan, id: ConsumerId) -> Value {
@@ -197,7 +235,7 @@ fn consumer(scenario: &Scenario, plan: &Plan, id: ConsumerId) -> Value {
         let name = plan.transactional_ids[usize::from(index)].name.clone();
         output_config.insert("transactional.id".into(), name);
     }
-    json!({
+    let mut consumer = json!({
         "node": names::node(Node::Consumer(id)),
         "topics": written.topics,
         "start_ms": millis(it.start.0),
@@ -208,13 +246,20 @@ fn consumer(scenario: &Scenario, plan: &Plan, id: ConsumerId) -> Value {
         "output": written.output,
         "output_config": output_config,
         "config": config,
-    })
+    });
+    if !it.processing_changes.is_empty() {
+        let changes = it.processing_changes.iter();
+        consumer["paces"] = changes
+            .map(|(from, takes)| json!({"from_ms": millis(from.0), "processing_us": takes.0}))
+            .collect();
+    }
+    consumer
 }
 
 fn event(it: &Event, planned: &plan::Event, plan: &Plan, internal: &[Internal]) -> Result<Value> {
     let target = |target: &plan::Target| match *target {
         plan::Target::Node(node) => names::node(node),
-        plan::Target::ActiveController => "active".to_owned(),
+        plan::Target::ActiveController => "active".into(),
         plan::Target::LeaderOf(partition) => {
             let slot = internal.iter().find_map(|topic| topic.used.get(&partition));
             let index = slot.map_or(partition.index, |&slot| slot as u16);
@@ -239,14 +284,22 @@ fn event(it: &Event, planned: &plan::Event, plan: &Plan, internal: &[Internal]) 
         Action::Link(LinkFault::Slow { by }) => event["by_us"] = by.0.into(),
         Action::AddPartitions { to } => event["to"] = (*to).into(),
         Action::Elect { unclean } => event["unclean"] = (*unclean).into(),
-        Action::Set(set) => {
+        Action::Reassign { assignment } => {
+            event["assignment"] = assignment.iter().map(|replicas| ids(replicas)).collect();
+        }
+        Action::Set(Changes { config, .. }) if !config.is_empty() => {
             ensure!(
                 it.lasts.is_none() && (topic.is_some() || it.target.is_none()),
-                "the harness plays `set` only on a topic or the whole cluster, and without `for`"
+                "the harness cannot play `set` with `config` on a client, on one broker or with \
+                 `for`; aim it at a topic or the whole cluster"
             );
-            event["config"] = json!(settings(&set.config));
+            event["config"] = json!(settings(config));
         }
         _ => {}
+    }
+    if let plan::Action::Roll { wait, gap, down, wipe } = planned.action {
+        let (in_sync, gap, down) = (wait == RollWait::InSync, millis(gap.0), millis(down.0));
+        event["roll"] = json!({"in_sync": in_sync, "gap_ms": gap, "down_ms": down, "wipe": wipe});
     }
     Ok(event)
 }

@@ -107,6 +107,23 @@ fn a_late_failover_or_rebalance_differs() {
 }
 
 #[test]
+fn a_move_that_ends_otherwise_differs() {
+    let unmoved = |history: &mut History| {
+        history.retain(|(_, fact)| !matches!(fact, Fact::ReplicasChanged { .. }));
+    };
+    assert!(differences("reassign-stuck", unmoved).contains(&Measure::Operations));
+}
+
+#[test]
+fn a_key_that_only_one_side_has_wrong_differs() {
+    let unread = |history: &mut History| {
+        history
+            .retain(|(_, fact)| !matches!(fact, Fact::Processed { .. } | Fact::Delivered { .. }));
+    };
+    assert!(differences("compaction-missed-tombstone", unread).contains(&Measure::StaleKeys));
+}
+
+#[test]
 fn a_recording_does_not_outlive_a_change_to_its_scenario() {
     let mut case = case("healthy");
     case.scenario.producers[0].config.0.push(("acks".into(), "1".into()));
@@ -117,13 +134,19 @@ fn a_recording_does_not_outlive_a_change_to_its_scenario() {
 #[test]
 fn what_the_harness_cannot_play_is_refused() {
     let healthy = std::fs::read_to_string(case("healthy").file).unwrap();
-    let send = "[[events]]\nat = '1s'\ndo = 'send'\ntarget = 'producer:checkout'";
+    let events = |events: &str| format!("events = [{events}]\n[cluster]");
+    let roll = "{ at = '1s', do = 'roll' }";
+    let wiping_roll = "{ at = '1s', do = 'roll', wipe = true }";
+    let combined = format!("{}\ncontrollers = 3\ncombined = true", events(wiping_roll));
+    let set = "{ at = '1s', do = 'set', target = 'producer:checkout', config = { acks = 1 } }";
     let edits = [
         ("kafka = \"4.3\"", "kafka = \"2.7\"", "ZooKeeper"),
         ("rate = 5", "rate = 5\nclient = \"librdkafka\"", "librdkafka"),
         ("commit = \"sync\"", "commit = \"external\"", "external"),
         ("topic = \"orders\"", "topic = \"other\"", "undeclared topics"),
-        ("[[topics]]", &format!("{send}\n[[topics]]"), "`send` events"),
+        ("[cluster]", &events(&[roll; 2].join(",")), "more than one `roll`"),
+        ("[cluster]", &combined, "a wipe that may strike a controller"),
+        ("[cluster]", &events(set), "`set` with `config`"),
     ];
     for (before, after, feature) in edits {
         let scenario = Scenario::parse(&healthy.replace(before, after)).unwrap();

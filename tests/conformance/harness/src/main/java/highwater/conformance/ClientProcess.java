@@ -84,7 +84,7 @@ public final class ClientProcess {
             new ProducerApp(this, plan.producers().get(index), Long.parseLong(order[2]))
                 .run(order[3].equals("1"), outbox);
         } else {
-            new ConsumerApp(this, plan.consumers().get(index), outbox).run();
+            new ConsumerApp(this, plan.consumers().get(index), Long.parseLong(order[2]), outbox).run();
         }
         Child.exit(0);
     }

@@ -15,40 +15,43 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.kafka.common.utils.Utils;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** The processes of one run, their disks and their warm spares. It starts, freezes and ends them. */
+/** The processes of one run, their logs and their warm spares. It starts, freezes and ends them. */
 final class Cluster implements AutoCloseable {
     private static final int CONTROLLER_ID = 1000;
+    private static final Pattern ELECTED = Pattern.compile("transition to Leader");
 
     private final Plan plan;
     private final Path planFile;
     private final Path directory;
     private final Network network;
+    private final Disks disks;
     private final Journal journal;
     private final List<Jvm> spawned = new ArrayList<>();
     private final Deque<Jvm> serverSpares = new ArrayDeque<>();
     private final Deque<Jvm> clientSpares = new ArrayDeque<>();
     private final Map<String, Jvm> running = new ConcurrentHashMap<>();
     private final Map<String, Integer> lives = new HashMap<>();
+    private final Map<String, String> ends = new ConcurrentHashMap<>();
     private final Set<String> paused = new HashSet<>();
     private final Set<String> stopping = new HashSet<>();
     private final Set<String> waiting = new HashSet<>();
     private final Map<String, Map<String, Replica>> replicas = new HashMap<>();
     private final List<String> poisoned = new CopyOnWriteArrayList<>();
     private final List<Exception> failures = new CopyOnWriteArrayList<>();
+    /** The voters that take themselves for the active controller, the latest last. */
+    private final List<String> claimants = new CopyOnWriteArrayList<>();
 
-    Cluster(Plan plan, Path planFile, Path directory, Network network, Journal journal) {
+    Cluster(Plan plan, Path planFile, Path directory, Network network, Disks disks, Journal journal) {
         this.plan = plan;
         this.planFile = planFile;
         this.directory = directory;
         this.network = network;
+        this.disks = disks;
         this.journal = journal;
         plan.servers().forEach(server -> replicas.put(server, new ConcurrentHashMap<>()));
-    }
-
-    Path data(String server) {
-        return directory.resolve(server);
     }
 
     /** Starts the servers, and returns once each is serving. */
@@ -59,10 +62,17 @@ final class Cluster implements AutoCloseable {
         for (Jvm spare : serverSpares) {
             spare.await("warm");
         }
+        for (String broker : plan.has("fill_disk") ? plan.brokerNodes() : List.<String>of()) {
+            disks.mount(broker);
+        }
+        // The first voter wins the first election, because no other can ask for votes.
+        network.refuse(plan.voters().subList(1, plan.voters().size()));
         List<Jvm> servers = new ArrayList<>();
         for (String server : plan.servers()) {
             servers.add(launch(server, 0));
         }
+        servers.get(0).awaitLog(ELECTED);
+        network.refuse(List.of());
         for (Jvm server : servers) {
             server.await("up");
         }
@@ -125,26 +135,36 @@ final class Cluster implements AutoCloseable {
         return jvm;
     }
 
+    private int nodeId(String server) {
+        return plan.brokerNodes().contains(server) ? Integer.parseInt(server.substring(1))
+            : CONTROLLER_ID + plan.voters().indexOf(server);
+    }
+
     private Path writeSettings(String server) throws IOException {
+        List<String> roles = new ArrayList<>();
+        List<String> listeners = new ArrayList<>();
         Properties settings = new Properties();
-        settings.putAll(Map.of("controller.listener.names", "CONTROLLER", "log.dirs", data(server).toString(),
-            "controller.quorum.voters", CONTROLLER_ID + "@" + Plan.CONTROLLER + ":" + Network.PORT,
-            "num.network.threads", "1", "num.io.threads", "3", "background.threads", "3",
-            "group.coordinator.threads", "1", "log.cleaner.dedupe.buffer.size", "2097152"));
-        String listener = "://" + network.listener(server).getHostString() + ":" + Network.PORT;
-        if (server.equals(Plan.CONTROLLER)) {
-            settings.putAll(Map.of("process.roles", "controller", "node.id", String.valueOf(CONTROLLER_ID),
-                "listeners", "CONTROLLER" + listener,
-                "advertised.listeners", "CONTROLLER://" + server + ":" + Network.PORT));
-        } else {
-            Plan.Broker broker = plan.brokers().get(plan.brokerNodes().indexOf(server));
-            settings.putAll(Map.of("process.roles", "broker", "node.id", String.valueOf(broker.id()),
-                "listeners", "PLAINTEXT" + listener,
-                "advertised.listeners", "PLAINTEXT://" + server + ":" + Network.PORT));
-            if (broker.rack() != null) {
-                settings.put("broker.rack", broker.rack());
+        if (plan.brokerNodes().contains(server)) {
+            roles.add("broker");
+            listeners.add("PLAINTEXT://%1$s:" + Network.PORT);
+            String rack = plan.brokers().get(plan.brokerNodes().indexOf(server)).rack();
+            if (rack != null) {
+                settings.put("broker.rack", rack);
             }
         }
+        if (plan.voters().contains(server)) {
+            roles.add("controller");
+            listeners.add("CONTROLLER://%1$s:" + Network.CONTROLLER_PORT);
+        }
+        settings.putAll(Map.of("process.roles", String.join(",", roles), "node.id", String.valueOf(nodeId(server)),
+            "listeners", String.join(",", listeners).formatted(network.host(server)),
+            "advertised.listeners", String.join(",", listeners).formatted(server),
+            "controller.listener.names", "CONTROLLER", "log.dirs", disks.data(server).toString(),
+            "controller.quorum.voters", plan.voters().stream()
+                .map(voter -> nodeId(voter) + "@" + voter + ":" + Network.CONTROLLER_PORT)
+                .collect(Collectors.joining(","))));
+        settings.putAll(Map.of("num.network.threads", "1", "num.io.threads", "3", "background.threads", "3",
+            "group.coordinator.threads", "1", "log.cleaner.dedupe.buffer.size", "2097152"));
         settings.putAll(plan.config());
         Path file = directory.resolve(server + ".properties");
         try (Writer out = Files.newBufferedWriter(file)) {
@@ -159,6 +179,14 @@ final class Cluster implements AutoCloseable {
             if (words[0].equals("poisoned")) {
                 poisoned.add(words[1]);
                 plan.consumers().forEach(consumer -> order(consumer.node(), "poison", words[1]));
+            } else if (words[0].equals("controller")) {
+                claimants.remove(node);
+                if (words[1].equals("active")) {
+                    claimants.add(node);
+                }
+                if (plan.hasQuorum()) {
+                    journal.noteAt(time, node, text);
+                }
             } else if (!words[0].equals("state")) {
                 journal.noteAt(time, node, text);
             } else if (plan.hasPartition(words[1])) {
@@ -172,22 +200,47 @@ final class Cluster implements AutoCloseable {
 
     /** A process that is not running any more was killed, and its killer has noted that. */
     private void onExit(String node, Jvm jvm, int code) {
-        if (running.remove(node, jvm)) {
-            if (code == Child.BROKEN || Plan.isServer(node) && code != 0) {
+        running.computeIfPresent(node, (name, current) -> {
+            if (current != jvm) {
+                return current;
+            } else if (code != 0 && disks.isFull(node) && jvm.hasLogged(Disks.NO_SPACE)) {
+                journal.note(node, "exiting", "disk_full");
+            } else if (code == Child.BROKEN || Plan.isServer(node) && code != 0) {
                 failures.add(new IOException(node + " died by itself; see " + jvm.log()));
             }
             noteDown(node, System.currentTimeMillis(), code == 0 ? "stop" : "crash");
-        }
+            return null;
+        });
+    }
+
+    boolean isRunning(String node) {
+        return running.containsKey(node);
+    }
+
+    /** How a node that has been down last went down. */
+    String lastEnd(String node) {
+        return ends.get(node);
+    }
+
+    /** Null if no voter is active. */
+    String activeController() {
+        return claimants.stream().reduce(null, (earlier, later) -> later);
+    }
+
+    boolean isPaused(String node) {
+        return paused.contains(node);
     }
 
     private void noteDown(String node, long time, String how) {
         journal.noteAt(time, node, "down", how);
+        ends.put(node, how);
+        claimants.remove(node);
         replicas.getOrDefault(node, Map.of()).values().forEach(Replica::onDown);
     }
 
     Replica replica(String broker, String partition) {
         return replicas.get(broker)
-            .computeIfAbsent(partition, name -> new Replica(broker, name, data(broker), journal));
+            .computeIfAbsent(partition, name -> new Replica(broker, name, disks.data(broker), journal));
     }
 
     void order(String node, Object... words) {
@@ -223,6 +276,8 @@ final class Cluster implements AutoCloseable {
             paused.remove(node);
             pollLogs();
             noteDown(node, System.currentTimeMillis(), how);
+        } else if (how.equals("wipe") && lives.containsKey(node)) {
+            noteDown(node, System.currentTimeMillis(), how);
         }
         for (Replica replica : replicas.getOrDefault(node, Map.of()).values()) {
             if (how.equals("power_off")) {
@@ -232,7 +287,7 @@ final class Cluster implements AutoCloseable {
             }
         }
         if (how.equals("wipe") && plan.brokerNodes().contains(node)) {
-            Utils.delete(data(node).toFile());
+            disks.wipe(node);
         }
     }
 
@@ -249,7 +304,7 @@ final class Cluster implements AutoCloseable {
         Jvm jvm = running.get(node);
         if (jvm != null && Plan.isServer(node) && !paused.contains(node)) {
             jvm.order("probe");
-            jvm.await("probed");
+            jvm.awaitUnlessEnded("probed");
         }
     }
 

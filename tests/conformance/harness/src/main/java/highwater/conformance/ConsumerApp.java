@@ -28,14 +28,16 @@ final class ConsumerApp implements ConsumerRebalanceListener {
 
     private final ClientProcess process;
     private final Plan.Consumer plan;
+    private final long zeroMs;
     private final KafkaConsumer<String, String> consumer;
     private final ExecutorService workers;
     private final Sender output;
     private int nextOutput;
 
-    ConsumerApp(ClientProcess process, Plan.Consumer plan, Outbox outbox) {
+    ConsumerApp(ClientProcess process, Plan.Consumer plan, long zeroMs, Outbox outbox) {
         this.process = process;
         this.plan = plan;
+        this.zeroMs = zeroMs;
         // Member ids begin with the client id. With one for all, as by default, their random ends order them.
         consumer = process.consumer("consumer", plan.config());
         workers = plan.threads() == 0 ? null : Executors.newFixedThreadPool(plan.threads());
@@ -107,9 +109,9 @@ final class ConsumerApp implements ConsumerRebalanceListener {
 
     /** False if the handler threw. */
     private boolean handle(ConsumerRecord<String, String> record) {
-        String identity = Payload.identity(record.value());
+        String identity = Payload.identity(record);
         boolean poison = process.isPoison(identity);
-        Child.orDie(() -> TimeUnit.MICROSECONDS.sleep(plan.processingUs()));
+        Child.orDie(() -> TimeUnit.MICROSECONDS.sleep(plan.processingUsAt(System.currentTimeMillis() - zeroMs)));
         if (poison) {
             abandon(List.of(record), "handler_threw");
             if (plan.onError().equals("crash")) {
@@ -171,11 +173,11 @@ final class ConsumerApp implements ConsumerRebalanceListener {
     }
 
     private static void report(String verb, ConsumerRecord<String, String> record) {
-        Child.report(verb, Child.name(partition(record)), record.offset(), Payload.identity(record.value()));
+        Child.report(verb, Child.name(partition(record)), record.offset(), Payload.identity(record));
     }
 
     private static void abandon(List<ConsumerRecord<String, String>> records, String why) {
-        records.forEach(record -> Child.report("abandoned", Payload.identity(record.value()), why));
+        records.forEach(record -> Child.report("abandoned", Payload.identity(record), why));
     }
 
     @Override

@@ -3,6 +3,7 @@ package highwater.conformance;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 
 /** A child JVM, which takes orders on standard input and reports on standard output. See {@link Child}. */
 final class Jvm {
@@ -81,13 +83,39 @@ final class Jvm {
     }
 
     void await(String answer) throws IOException, InterruptedException {
+        if (!awaitUnlessEnded(answer)) {
+            throw new IOException("a process ended before it said '" + answer + "'; see " + log);
+        }
+    }
+
+    /** False if the process ended first. */
+    boolean awaitUnlessEnded(String answer) throws IOException, InterruptedException {
         String heard;
         do {
             heard = answers.poll(PATIENCE_SECONDS, TimeUnit.SECONDS);
-            if (heard == null || heard.equals("exited")) {
+            if (heard == null) {
                 throw new IOException("a process never said '" + answer + "'; see " + log);
             }
-        } while (!heard.equals(answer));
+        } while (!heard.equals(answer) && !heard.equals("exited"));
+        return heard.equals(answer);
+    }
+
+    boolean hasLogged(Pattern words) {
+        try {
+            return words.matcher(Files.readString(log, StandardCharsets.ISO_8859_1)).find();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    void awaitLog(Pattern words) throws IOException, InterruptedException {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        while (!hasLogged(words)) {
+            if (!process.isAlive() || System.nanoTime() > deadline) {
+                throw new IOException("a process never logged '" + words + "'; see " + log);
+            }
+            Thread.sleep(Replica.POLL_MS);
+        }
     }
 
     void signal(String name) throws IOException, InterruptedException {

@@ -2,10 +2,14 @@ package highwater.conformance;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.metadata.BrokerRegistrationChangeRecord;
 import org.apache.kafka.common.metadata.PartitionChangeRecord;
@@ -16,18 +20,20 @@ import org.apache.kafka.common.protocol.ByteBufferAccessor;
 import org.apache.kafka.metadata.MetadataRecordSerde;
 import org.apache.kafka.metadata.PartitionRegistration;
 
-/** Follows the controller's own log, which holds every decision on leaders, ISRs and fencing with its time. */
+/** Follows the controllers' own log, which holds every decision on leaders, ISRs and fencing with its time. */
 final class MetadataLog {
-    private final Path directory;
+    private final List<Path> directories;
     private final Plan plan;
     private final Journal journal;
     private final Map<Uuid, String> topics = new HashMap<>();
     private final Map<String, PartitionRegistration> partitions = new HashMap<>();
+    private final Map<Integer, Long> unfencedMs = new HashMap<>();
     private long next;
+    private long polledMs;
     private boolean noting;
 
-    MetadataLog(Path data, Plan plan, Journal journal) {
-        this.directory = data.resolve("__cluster_metadata-0");
+    MetadataLog(Disks disks, Plan plan, Journal journal) {
+        directories = plan.voters().stream().map(voter -> disks.data(voter).resolve("__cluster_metadata-0")).toList();
         this.plan = plan;
         this.journal = journal;
     }
@@ -53,16 +59,44 @@ final class MetadataLog {
                 && state.isr.length == state.replicas.length);
     }
 
+    boolean isUnfencedSince(int broker, long wallMs) {
+        return unfencedMs.getOrDefault(broker, 0L) >= wallMs;
+    }
+
+    /** Whether the broker is in the ISR of every partition of which it has a replica. */
+    boolean isInSync(int broker) {
+        return partitions.entrySet().stream().filter(entry -> plan.hasPartition(entry.getKey()))
+            .map(Map.Entry::getValue).allMatch(state -> has(state.isr, broker) || !has(state.replicas, broker));
+    }
+
+    private static boolean has(int[] brokers, int broker) {
+        return Arrays.stream(brokers).anyMatch(id -> id == broker);
+    }
+
+    /** Takes the records that a majority of the voters hold, since any other may yet be cut off. */
     void poll() throws IOException {
-        for (Path segment : Segment.list(directory)) {
-            for (Segment.Entry entry : Segment.read(segment)) {
-                if (entry.offset() >= next && !entry.isControl()) {
+        long now = System.currentTimeMillis();
+        NavigableMap<Long, List<Segment.Entry>> copies = new TreeMap<>();
+        for (Path directory : directories) {
+            for (Path segment : Segment.list(directory)) {
+                Segment.read(segment).stream().filter(entry -> entry.offset() >= next && !entry.isControl())
+                    .forEach(entry -> copies.computeIfAbsent(entry.offset(), offset -> new ArrayList<>()).add(entry));
+            }
+        }
+        for (List<Segment.Entry> held : copies.values()) {
+            for (Segment.Entry entry : held) {
+                long holders = held.stream().filter(other -> other.leaderEpoch() == entry.leaderEpoch()).count();
+                if (holders > directories.size() / 2 && entry.offset() >= next) {
+                    // One that had to wait for a majority counts from when it got one.
+                    boolean waited = entry.timestamp() < polledMs - Replica.POLL_MS;
                     ByteBufferAccessor value = new ByteBufferAccessor(entry.value());
-                    apply(entry.timestamp(), MetadataRecordSerde.INSTANCE.read(value, value.remaining()).message());
+                    apply(waited ? polledMs : entry.timestamp(),
+                        MetadataRecordSerde.INSTANCE.read(value, value.remaining()).message());
                     next = entry.offset() + 1;
                 }
             }
         }
+        polledMs = now;
     }
 
     private void apply(long time, ApiMessage message) {
@@ -76,10 +110,15 @@ final class MetadataLog {
             String name = topics.get(change.topicId()) + "/" + change.partitionId();
             PartitionRegistration before = partitions.get(name);
             partitions.put(name, before.merge(change));
+            String placement = placement(partitions.get(name));
+            if (noting && !placement(before).equals(placement)) {
+                journal.noteAt(time, Plan.CONTROLLER, "replicas", name, placement);
+            }
             if (!describe(before).equals(describe(partitions.get(name)))) {
                 note(time, name);
             }
         } else if (message instanceof BrokerRegistrationChangeRecord change && change.fenced() != 0 && noting) {
+            unfencedMs.put(change.brokerId(), change.fenced() > 0 ? 0 : time);
             journal.noteAt(time, Plan.CONTROLLER, change.fenced() > 0 ? "fenced" : "unfenced", change.brokerId());
         }
     }
@@ -94,8 +133,17 @@ final class MetadataLog {
         return Journal.words(state.leader < 0 ? "-" : state.leader, state.leaderEpoch, set(state.isr), set(state.elr));
     }
 
+    private static String placement(PartitionRegistration state) {
+        return Journal.words(list(Arrays.stream(state.replicas)), set(state.addingReplicas),
+            set(state.removingReplicas));
+    }
+
     private static String set(int[] brokers) {
-        List<String> sorted = Arrays.stream(brokers).sorted().mapToObj(String::valueOf).toList();
-        return sorted.isEmpty() ? "-" : String.join(",", sorted);
+        return list(Arrays.stream(brokers).sorted());
+    }
+
+    private static String list(IntStream brokers) {
+        List<String> ids = brokers.mapToObj(String::valueOf).toList();
+        return ids.isEmpty() ? "-" : String.join(",", ids);
     }
 }

@@ -25,6 +25,7 @@ import java.util.stream.Collectors;
  */
 final class Network implements AutoCloseable {
     static final int PORT = 19092;
+    static final int CONTROLLER_PORT = 19093;
 
     /** What a fault does to the traffic that it covers. */
     enum Effect { CUT, DROP_REPLIES, SLOW, POWERED_OFF }
@@ -56,19 +57,28 @@ final class Network implements AutoCloseable {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final int subnet;
     private long latencyMicros;
+    private List<String> refused = List.of();
     private volatile boolean open = true;
 
-    Network(List<String> servers, List<String> clients, Journal journal) throws IOException {
-        this.servers = servers;
+    Network(Plan plan, Journal journal) throws IOException {
+        servers = plan.servers();
         nodes.addAll(servers);
-        nodes.addAll(clients);
+        nodes.addAll(plan.clients());
         subnet = Byte.toUnsignedInt(claim.socket().getInetAddress().getAddress()[1]);
         for (String from : nodes) {
-            for (String to : servers) {
-                routes.add(new Route(from, to, address(number(from), to), listener(to), selector, journal));
+            for (String to : plan.brokerNodes()) {
+                addRoute(from, to, PORT, journal);
+            }
+            for (String to : plan.voters()) {
+                addRoute(from, to, CONTROLLER_PORT, journal);
             }
         }
         new Thread(this::run, "network").start();
+    }
+
+    private void addRoute(String from, String to, int port, Journal journal) throws IOException {
+        routes.add(new Route(from, to, new InetSocketAddress(address(number(from), to), port),
+            new InetSocketAddress(host(to), port), selector, journal));
     }
 
     /** Finds addresses that no other cluster on this machine uses. */
@@ -88,18 +98,18 @@ final class Network implements AutoCloseable {
         return nodes.indexOf(node) + 1;
     }
 
-    private InetSocketAddress address(int source, String server) {
-        return new InetSocketAddress("127." + subnet + "." + source + "." + number(server), PORT);
+    private String address(int source, String server) {
+        return "127." + subnet + "." + source + "." + number(server);
     }
 
     /** Where the server itself listens, beyond any fault. */
-    InetSocketAddress listener(String server) {
+    String host(String server) {
         return address(0, server);
     }
 
     String hostsFile(String node) {
         return servers.stream()
-            .map(server -> address(number(node), server).getHostString() + " " + server + "\n")
+            .map(server -> address(number(node), server) + " " + server + "\n")
             .collect(Collectors.joining("", "127.0.0.1 localhost\n", ""));
     }
 
@@ -109,6 +119,11 @@ final class Network implements AutoCloseable {
 
     void setLatency(long micros) {
         change(() -> latencyMicros = micros);
+    }
+
+    /** These nodes can answer, but can open no connection of their own. */
+    void refuse(List<String> sources) {
+        change(() -> refused = sources);
     }
 
     void add(Fault fault) {
@@ -183,7 +198,7 @@ final class Network implements AutoCloseable {
         selector.selectedKeys().clear();
         for (SelectionKey key : ready) {
             if (key.attachment() instanceof Route route) {
-                route.accept(delayNanos(route)).ifPresent(connections::add);
+                route.accept(delayNanos(route), refused.contains(route.from())).ifPresent(connections::add);
             } else if (key.isValid()) {
                 ((Runnable) key.attachment()).run();
             }

@@ -3,17 +3,18 @@ package highwater.conformance;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.message.AlterPartitionReassignmentsRequestData;
 import org.apache.kafka.common.message.CreatePartitionsRequestData;
 import org.apache.kafka.common.message.CreateTopicsRequestData;
 import org.apache.kafka.common.message.DeleteTopicsRequestData;
@@ -21,6 +22,7 @@ import org.apache.kafka.common.message.IncrementalAlterConfigsRequestData;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.AbstractRequest;
 import org.apache.kafka.common.requests.AbstractResponse;
+import org.apache.kafka.common.requests.AlterPartitionReassignmentsRequest;
 import org.apache.kafka.common.requests.CreatePartitionsRequest;
 import org.apache.kafka.common.requests.CreateTopicsRequest;
 import org.apache.kafka.common.requests.DeleteTopicsRequest;
@@ -28,17 +30,17 @@ import org.apache.kafka.common.requests.ElectLeadersRequest;
 import org.apache.kafka.common.requests.IncrementalAlterConfigsRequest;
 import org.apache.kafka.common.requests.RequestHeader;
 
-/** Administers the cluster straight at the controller, so that no network fault stands in the way. */
+/** Administers the cluster straight at the active controller, so that no network fault stands in the way. */
 final class Operator {
     private static final int TIMEOUT_MS = 30_000;
     /** An election that has nothing to do does nothing. */
     private static final Set<Errors> HARMLESS = EnumSet.of(Errors.NONE, Errors.ELECTION_NOT_NEEDED,
         Errors.PREFERRED_LEADER_NOT_AVAILABLE, Errors.ELIGIBLE_LEADERS_NOT_AVAILABLE);
 
-    private final InetSocketAddress controller;
+    private final Supplier<String> host;
 
-    Operator(InetSocketAddress controller) {
-        this.controller = controller;
+    Operator(Supplier<String> host) {
+        this.host = host;
     }
 
     void create(Plan.Topic topic) throws IOException {
@@ -68,6 +70,16 @@ final class Operator {
         call(new CreatePartitionsRequest.Builder(request));
     }
 
+    void reassign(String topic, List<List<Integer>> assignment) throws IOException {
+        var moved = new AlterPartitionReassignmentsRequestData.ReassignableTopic().setName(topic);
+        for (int index = 0; index < assignment.size(); index++) {
+            moved.partitions().add(new AlterPartitionReassignmentsRequestData.ReassignablePartition()
+                .setPartitionIndex(index).setReplicas(assignment.get(index)));
+        }
+        call(new AlterPartitionReassignmentsRequest.Builder(
+            new AlterPartitionReassignmentsRequestData().setTopics(List.of(moved)).setTimeoutMs(TIMEOUT_MS)));
+    }
+
     void elect(String topic, int partitions, boolean unclean) throws IOException {
         call(new ElectLeadersRequest.Builder(unclean ? ElectionType.UNCLEAN : ElectionType.PREFERRED,
             IntStream.range(0, partitions).mapToObj(index -> new TopicPartition(topic, index)).toList(), TIMEOUT_MS));
@@ -89,7 +101,7 @@ final class Operator {
         AbstractRequest request = builder.build();
         RequestHeader header = new RequestHeader(request.apiKey(), request.version(), "operator", 0);
         ByteBuffer bytes = request.serializeWithHeader(header);
-        try (Socket socket = new Socket(controller.getAddress(), controller.getPort())) {
+        try (Socket socket = new Socket(host.get(), Network.CONTROLLER_PORT)) {
             socket.setSoTimeout(TIMEOUT_MS);
             socket.setTcpNoDelay(true);
             DataOutputStream out = new DataOutputStream(socket.getOutputStream());

@@ -2,6 +2,7 @@ package highwater.conformance;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,32 +35,37 @@ final class Play {
     private final Plan plan;
     private final Network network;
     private final Cluster cluster;
+    private final Disks disks;
     private final Journal journal;
     private final Operator operator;
     private final MetadataLog metadata;
     private final Queue<Step> agenda =
         new PriorityQueue<>(Comparator.comparingLong(Step::atMs).thenComparingInt(Step::order));
     private final Map<String, Integer> partitionCounts = new HashMap<>();
+    /** What the operator has yet to ask, for want of an active controller. */
+    private final Queue<Action> requests = new ArrayDeque<>();
     private final Action polling = this::keepPolling;
     private int scheduled;
     private long zeroMs;
 
-    private Play(Plan plan, Network network, Cluster cluster, Journal journal) {
+    private Play(Plan plan, Network network, Cluster cluster, Disks disks, Journal journal) {
         this.plan = plan;
         this.network = network;
         this.cluster = cluster;
+        this.disks = disks;
         this.journal = journal;
-        operator = new Operator(network.listener(Plan.CONTROLLER));
-        metadata = new MetadataLog(cluster.data(Plan.CONTROLLER), plan, journal);
+        operator = new Operator(() -> network.host(cluster.activeController()));
+        metadata = new MetadataLog(disks, plan, journal);
     }
 
     /** {@code awaitOthers} returns once every cluster that is to play beside this one has booted. */
     static Run run(Path planFile, Path directory, Runnable awaitOthers) throws IOException, InterruptedException {
         Plan plan = Plan.read(planFile);
         Journal journal = new Journal();
-        try (Network network = new Network(plan.servers(), plan.clients(), journal);
-            Cluster cluster = new Cluster(plan, planFile, directory, network, journal)) {
-            Play play = new Play(plan, network, cluster, journal);
+        try (Network network = new Network(plan, journal);
+            Disks disks = new Disks(directory, journal);
+            Cluster cluster = new Cluster(plan, planFile, directory, network, disks, journal)) {
+            Play play = new Play(plan, network, cluster, disks, journal);
             BOOTING.acquire();
             try {
                 play.prepare();
@@ -73,6 +79,7 @@ final class Play {
 
     private void prepare() throws IOException, InterruptedException {
         cluster.boot();
+        requireFirstVoter();
         for (Plan.Topic topic : plan.topics()) {
             operator.create(topic);
             partitionCounts.put(topic.name(), topic.partitions());
@@ -86,8 +93,15 @@ final class Play {
         network.setLatency(plan.latencyUs());
     }
 
+    private void requireFirstVoter() throws IOException {
+        if (!plan.voters().get(0).equals(cluster.activeController())) {
+            throw new IOException("the first controller is not the active one; the machine is too busy");
+        }
+    }
+
     private Run perform() throws IOException, InterruptedException {
         Thread.sleep(SETTLE_MS);
+        requireFirstVoter();
         metadata.beginNoting();
         if (!metadata.isPristine()) {
             throw new IOException("a leader or an ISR changed before time zero; the machine is too busy");
@@ -112,10 +126,25 @@ final class Play {
         return new Run(lateMs, finish());
     }
 
-    private void keepPolling() throws IOException {
+    private void keepPolling() throws IOException, InterruptedException {
         cluster.pollLogs();
+        metadata.poll();
+        administer();
         cluster.startWaiting(zeroMs);
         schedule(System.currentTimeMillis() - zeroMs + Replica.POLL_MS, polling);
+    }
+
+    private void keepRolling(Roll roll) throws IOException, InterruptedException {
+        if (roll.advance(zeroMs)) {
+            schedule(System.currentTimeMillis() - zeroMs + Roll.POLL_MS, () -> keepRolling(roll));
+        }
+    }
+
+    private void administer() throws IOException, InterruptedException {
+        String active = cluster.activeController();
+        while (active != null && !cluster.isPaused(active) && !requests.isEmpty()) {
+            requests.remove().run();
+        }
     }
 
     private List<String> finish() throws IOException, InterruptedException {
@@ -143,7 +172,8 @@ final class Play {
     private List<String> resolve(List<String> targets) throws IOException {
         List<String> nodes = new ArrayList<>();
         for (String target : targets) {
-            String node = target.contains("/") ? metadata.leader(target) : target;
+            String node = target.equals(Plan.ACTIVE_CONTROLLER) ? cluster.activeController()
+                : target.contains("/") ? metadata.leader(target) : target;
             if (node != null) {
                 nodes.add(node);
             }
@@ -162,16 +192,25 @@ final class Play {
         List<Action> undo = new ArrayList<>();
         switch (event.action()) {
             case "heal" -> heal(fault -> everything || nodes.contains(fault.target()));
-            case "set" -> operator.set(event.topic(), event.config());
-            case "elect" -> operator.elect(event.topic(), partitionCounts.get(event.topic()), event.unclean());
-            case "add_partitions" -> operator.addPartitions(plan.topic(event.topic()),
-                partitionCounts.put(event.topic(), event.to()), event.to());
+            case "set" -> {
+                // A client's changes of pace are in its own plan.
+                if (!event.config().isEmpty()) {
+                    requests.add(() -> operator.set(event.topic(), event.config()));
+                }
+            }
+            case "elect" ->
+                requests.add(() -> operator.elect(event.topic(), partitionCounts.get(event.topic()), event.unclean()));
+            case "add_partitions" -> requests.add(() -> operator.addPartitions(plan.topic(event.topic()),
+                partitionCounts.put(event.topic(), event.to()), event.to()));
+            case "reassign" -> requests.add(() -> operator.reassign(event.topic(), event.assignment()));
+            case "roll" -> keepRolling(new Roll(event, cluster, metadata, journal));
             default -> {
                 for (String node : nodes) {
-                    undo.add(act(event, node));
+                    undo.add(act(event, node, nodes));
                 }
             }
         }
+        administer();
         if (event.forMs() != null) {
             schedule(event.atMs() + event.forMs(), () -> journal.note("-", "undo", event.source(),
                 String.join(" ", nodes)));
@@ -179,11 +218,22 @@ final class Play {
         }
     }
 
-    /** Does the event to one node, and returns how to undo it. */
-    private Action act(Plan.Event event, String node) throws IOException, InterruptedException {
+    /** Does the event to one of its nodes, and returns how to undo it. */
+    private Action act(Plan.Event event, String node, List<String> nodes) throws IOException, InterruptedException {
         switch (event.action()) {
             case "cut", "drop_replies", "slow" -> {
-                return breakLinks(event, node);
+                return breakLinks(event, node, nodes);
+            }
+            case "fill_disk" -> {
+                disks.fill(node);
+                return () -> {
+                    disks.free(node);
+                    cluster.start(node, zeroMs);
+                };
+            }
+            case "send" -> {
+                // The records are in the producer's own plan.
+                return () -> { };
             }
             case "pause" -> {
                 cluster.freeze(node, true);
@@ -199,8 +249,10 @@ final class Play {
         return () -> cluster.start(node, zeroMs);
     }
 
-    private Action breakLinks(Plan.Event event, String node) throws IOException {
+    private Action breakLinks(Plan.Event event, String node, List<String> nodes) throws IOException {
         Set<String> peers = new TreeSet<>(event.peers().isEmpty() ? network.everyoneBut(node) : resolve(event.peers()));
+        // A rack that is cut off stays connected within itself.
+        peers.removeAll(nodes);
         var effect = Network.Effect.valueOf(event.action().toUpperCase(Locale.ROOT));
         Network.Fault fault = new Network.Fault(effect, node, peers, event.byUs());
         network.add(fault);

@@ -3,7 +3,6 @@ package highwater.conformance;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A scenario's producer: sends each record when it falls due. */
 final class ProducerApp {
@@ -34,13 +33,14 @@ final class ProducerApp {
     void run(boolean firstLife, Outbox outbox) throws InterruptedException {
         outbox.unanswered().forEach(this::resend);
         int next = outbox.next();
-        // What fell due while the process was down is never sent.
-        while (!firstLife && zeroMs + plan.dueMs(next) < bornMs) {
+        // What fell due while the process was down, or not yet started, is never sent.
+        long fromMs = firstLife ? plan.startMs() : bornMs - zeroMs;
+        while (next < plan.count() && plan.due(next).atMs() < fromMs) {
             next++;
         }
         while (!process.isStopping()) {
             boolean more = next < plan.count();
-            long wait = more ? zeroMs + plan.dueMs(next) - System.currentTimeMillis() : STOP_CHECK_MS;
+            long wait = more ? zeroMs + plan.due(next).atMs() - System.currentTimeMillis() : STOP_CHECK_MS;
             Integer failed = again.poll(Math.min(wait, STOP_CHECK_MS), TimeUnit.MILLISECONDS);
             if (failed != null) {
                 send(failed);
@@ -61,8 +61,6 @@ final class ProducerApp {
     }
 
     private void send(int index) {
-        String key = plan.keys() == 0 ? null : "key-" + index % plan.keys();
-        sender.send(index, new ProducerRecord<>(plan.topic(), key, Payload.of(plan.node(), index, plan.recordBytes())),
-            "");
+        sender.send(index, Payload.record(plan, index), "");
     }
 }

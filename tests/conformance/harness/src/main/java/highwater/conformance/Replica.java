@@ -2,7 +2,6 @@ package highwater.conformance;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -11,7 +10,11 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Watches one broker's copy of one partition, on disk and through the broker's reports, and notes each change. */
 final class Replica {
@@ -81,7 +84,10 @@ final class Replica {
     /** Reads the segments if they have changed. {@code whyCut} explains anything found missing. */
     synchronized void poll(long now, String whyCut) throws IOException {
         try {
-            List<Path> segments = Segment.list(directory);
+            List<Path> segments = Segment.listSettled(directory);
+            if (!Files.exists(directory)) {
+                onMovedAway(now);
+            }
             StringBuilder state = new StringBuilder();
             for (Path segment : segments) {
                 BasicFileAttributes file = Files.readAttributes(segment, BasicFileAttributes.class);
@@ -92,7 +98,7 @@ final class Replica {
                 for (Path segment : segments) {
                     entries.addAll(Segment.read(segment));
                 }
-                compare(now, Segment.baseOffset(segments.get(0)), entries, whyCut);
+                compare(now, segments, entries, whyCut);
                 files = state.toString();
             }
         } catch (NoSuchFileException deletedMeanwhile) {
@@ -100,21 +106,41 @@ final class Replica {
         }
     }
 
-    private void compare(long now, long base, List<Segment.Entry> entries, String whyCut) {
-        moveStart(now, base);
+    private void compare(long now, List<Path> segments, List<Segment.Entry> entries, String whyCut) {
+        moveStart(now, Segment.baseOffset(segments.get(0)));
         int same = 0;
         while (same < entries.size() && isKnown(entries.get(same))) {
             same++;
         }
-        cut(now, base + same, whyCut);
+        // The cleaner leaves the last segment alone, so only what is missing from before it was compacted.
+        long next = same < entries.size() ? entries.get(same).offset() : Long.MAX_VALUE;
+        long active = Math.min(next, Segment.baseOffset(segments.get(segments.size() - 1)));
+        cut(now, Math.max(active, same == 0 ? 0 : entries.get(same - 1).offset() + 1), whyCut);
+        Set<Long> gone = new TreeSet<>(log.keySet());
+        entries.forEach(entry -> gone.remove(entry.offset()));
+        log.keySet().removeAll(gone);
+        noteCompacted(now, gone.stream());
         while (same < entries.size()) {
             Segment.Entry first = entries.get(same);
+            noteCompacted(now, LongStream.range(logEnd, first.offset()).boxed());
+            logEnd = first.offset();
             List<String> contents = new ArrayList<>();
-            for (; same < entries.size() && entries.get(same).leaderEpoch() == first.leaderEpoch(); same++) {
+            for (; same < entries.size() && continues(first, entries.get(same)); same++) {
                 contents.add(content(entries.get(same)));
                 log.put(logEnd++, new Seen(first.leaderEpoch(), content(entries.get(same)), now));
             }
             note(now, "append", first.offset(), first.leaderEpoch(), String.join(" ", contents));
+        }
+    }
+
+    private boolean continues(Segment.Entry first, Segment.Entry entry) {
+        return entry.leaderEpoch() == first.leaderEpoch() && entry.offset() == logEnd;
+    }
+
+    private void noteCompacted(long now, Stream<Long> offsets) {
+        Object[] words = offsets.toArray();
+        if (words.length > 0) {
+            note(now, "compacted", words);
         }
     }
 
@@ -140,7 +166,7 @@ final class Replica {
         } else if (Plan.isInternal(partition)) {
             return "";
         }
-        return Payload.identity(StandardCharsets.UTF_8.decode(entry.value().duplicate()).toString()) + transaction;
+        return Payload.identity(entry) + transaction;
     }
 
     /** Emulates power loss on a dead broker: keeps what Kafka synced, and what was written before the given time. */
@@ -161,6 +187,14 @@ final class Replica {
             }
         }
         poll(now, "power");
+    }
+
+    private void onMovedAway(long now) {
+        if (leaderEpoch >= 0) {
+            note(now, "resigns");
+            leaderEpoch = -1;
+        }
+        cut(now, 0, "moved");
     }
 
     synchronized void onWiped() {

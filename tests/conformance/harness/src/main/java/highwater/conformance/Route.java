@@ -72,17 +72,24 @@ final class Route {
         }
     }
 
-    Optional<Connection> accept(long delayNanos) throws IOException {
+    /** A connection is reset if it is {@code refused}, as it is if the server is down. */
+    Optional<Connection> accept(long delayNanos, boolean refused) throws IOException {
         SocketChannel client = listener.accept();
         if (client == null) {
             return Optional.empty();
+        } else if (refused) {
+            return reset(client);
         }
         try {
             return Optional.of(new Connection(this, client, SocketChannel.open(exit), selector, delayNanos));
         } catch (IOException serverIsDown) {
-            client.setOption(StandardSocketOptions.SO_LINGER, 0).close();
-            return Optional.empty();
+            return reset(client);
         }
+    }
+
+    private static Optional<Connection> reset(SocketChannel client) throws IOException {
+        client.setOption(StandardSocketOptions.SO_LINGER, 0).close();
+        return Optional.empty();
     }
 
     void close() throws IOException {

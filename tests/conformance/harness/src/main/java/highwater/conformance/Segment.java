@@ -18,9 +18,12 @@ final class Segment {
     private static final int TRANSACTIONAL = 0x10;
     private static final int CONTROL = 0x20;
 
-    /** One record, with what its batch says of it. {@code position} is the batch's place in the file. */
+    /**
+     * One record, with what its batch says of it. {@code position} is the batch's place in the file, and
+     * {@code header} is the name of the record's first header, or null.
+     */
     record Entry(long offset, int leaderEpoch, long timestamp, long producerId, int attributes, int position,
-        ByteBuffer key, ByteBuffer value) {
+        ByteBuffer key, ByteBuffer value, ByteBuffer header) {
         boolean isControl() {
             return (attributes & CONTROL) != 0;
         }
@@ -38,8 +41,22 @@ final class Segment {
 
     /** A partition's segments, oldest first; none if the directory has gone. */
     static List<Path> list(Path partition) throws IOException {
+        return segments(files(partition));
+    }
+
+    /** The same, but none while the cleaner swaps segments, since some are then missing for a moment. */
+    static List<Path> listSettled(Path partition) throws IOException {
+        List<Path> files = files(partition);
+        return files.stream().anyMatch(file -> file.toString().endsWith(".swap")) ? List.of() : segments(files);
+    }
+
+    private static List<Path> segments(List<Path> files) {
+        return files.stream().filter(file -> file.toString().endsWith(".log")).sorted().toList();
+    }
+
+    private static List<Path> files(Path partition) throws IOException {
         try (Stream<Path> files = Files.list(partition)) {
-            return files.filter(file -> file.toString().endsWith(".log")).sorted().toList();
+            return files.toList();
         } catch (NoSuchFileException gone) {
             return List.of();
         }
@@ -81,7 +98,8 @@ final class Segment {
             long timeDelta = ByteUtils.readVarlong(record);
             int offsetDelta = ByteUtils.readVarint(record);
             entries.add(new Entry(baseOffset + offsetDelta, leaderEpoch, timestamp + timeDelta, producerId,
-                attributes, position, field(record), field(record)));
+                attributes, position, field(record), field(record),
+                ByteUtils.readVarint(record) > 0 ? field(record) : null));
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
 import kafka.server.BrokerServer;
+import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
@@ -20,9 +21,10 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 import scala.Option;
 
-/** Runs an unmodified Kafka broker or controller, and reports the offsets that are kept only in its memory. */
+/** Runs an unmodified Kafka broker or controller, and reports what is kept only in its memory. */
 public final class ServerProcess {
     private static final String CLUSTER_ID = "aGlnaHdhdGVyLWNsdXN0ZQ";
+    private static final int CLAIM_POLL_MS = 10;
 
     private final Map<String, String> reported = new HashMap<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
@@ -59,11 +61,12 @@ public final class ServerProcess {
             StorageTool.execute(format.toArray(String[]::new), System.err);
         }
         KafkaRaftServer server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
+        if (role(server, "controller") instanceof ControllerServer controller) {
+            Child.inBackground(() -> watch(controller));
+        }
         server.startup();
-        Field field = KafkaRaftServer.class.getDeclaredField("broker");
-        field.setAccessible(true);
-        if (field.get(server) instanceof Option<?> role && role.isDefined()) {
-            broker = (BrokerServer) role.get();
+        if (role(server, "broker") instanceof BrokerServer started) {
+            broker = started;
             Child.inBackground(this::keepProbing);
         }
         Child.answer("up");
@@ -72,6 +75,24 @@ public final class ServerProcess {
         server.shutdown();
         server.awaitShutdown();
         Child.exit(0);
+    }
+
+    /** Null if the server does not have the role. */
+    private static Object role(KafkaRaftServer server, String name) throws ReflectiveOperationException {
+        Field field = KafkaRaftServer.class.getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(server) instanceof Option<?> role && role.isDefined() ? role.get() : null;
+    }
+
+    private static void watch(ControllerServer server) throws InterruptedException {
+        boolean active = false;
+        while (true) {
+            if (active != (server.controller() != null && server.controller().isActive())) {
+                active = !active;
+                Child.report("controller", active ? "active" : "standby");
+            }
+            Thread.sleep(CLAIM_POLL_MS);
+        }
     }
 
     private void keepProbing() throws InterruptedException {
