@@ -211,7 +211,9 @@ impl PartitionBook {
 
         let Entry::Record { record, transaction } = cell.entry else { return };
         let by_leader = self.last_leader.is_none_or(|leader| leader == broker);
-        if original.is_some() && !by_leader {
+        // A follower's copy can arrive after the leader's disk has lost the original.
+        let led_then = |other: &Replica| other.broker != broker && other.led_in == Some(cell.epoch);
+        if !by_leader && (original.is_some() || self.replicas.iter().any(led_then)) {
             return;
         }
         let record = books.ledger.entry(record);

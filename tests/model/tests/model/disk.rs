@@ -9,6 +9,13 @@ fn outage(how: &str) -> Case {
 }
 
 #[test]
+fn a_follower_that_copies_a_dead_leaders_last_write_is_not_blamed_for_it() {
+    let case = Case::new().cluster("latency = '200ms'").producer("count = 150", "acks = 1");
+    let case = case.at("9s", "slow broker:2;peers = ['broker:1'];by = '1s'");
+    case.at("10s", "power_off broker:1").expect("lost = '> 0';causes.deposed_leader = 0");
+}
+
+#[test]
 fn a_kill_keeps_the_page_cache_and_a_power_loss_does_not() {
     outage("crash").expect("acked = 399;lost = 0;stranded = 0");
     outage("stop").expect("acked = 399;lost = 0;stranded = 0");
