@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use highwater_history::{Offset, RecordId, Source};
+use highwater_history::{Offset, RecordId};
 use highwater_scenario::{GroupId, Partition};
 
 use crate::Audit;
@@ -13,11 +13,6 @@ use crate::log::{Log, Standing};
 pub(crate) struct KeyHistory(Vec<(Offset, RecordId)>);
 
 impl Audit {
-    pub(crate) fn is_tombstone(&self, record: RecordId) -> bool {
-        matches!(record.source, Source::Producer(id)
-            if self.plan.producers[id.index()].is_tombstone(record.index))
-    }
-
     /// Every key of every partition that is compacted, or has been.
     pub(crate) fn key_histories(&self) -> Vec<(Partition, &Log, KeyHistory)> {
         let compacted = self
@@ -47,7 +42,8 @@ impl KeyHistory {
     /// replica was away while the others removed both.
     pub fn has_come_back(&self, audit: &Audit, log: &Log) -> bool {
         let held = self.0.iter().rfind(|(offset, _)| *offset >= log.start && !log.is_gap(*offset));
-        audit.is_tombstone(self.last().1) && held.is_some_and(|it| !audit.is_tombstone(it.1))
+        self.last().1.is_tombstone(&audit.plan)
+            && held.is_some_and(|it| !it.1.is_tombstone(&audit.plan))
     }
 
     /// Whether what the group has processed leaves the key as its last record does. A reader that
@@ -56,7 +52,7 @@ impl KeyHistory {
         let handled = &audit.groups[group.index()].handled;
         let mut records = self.0.iter().map(|&(_, record)| record);
         let seen = records.rfind(|&record| handled.get(record).is_some_and(|it| it.finished > 0));
-        let value = |record: Option<RecordId>| record.filter(|&it| !audit.is_tombstone(it));
+        let value = |record: Option<RecordId>| record.filter(|&it| !it.is_tombstone(&audit.plan));
         value(seen) == value(Some(self.last().1))
     }
 }

@@ -86,6 +86,7 @@ fn title(fate: Option<Fate>, gravest: Option<&Harm>, processed: bool) -> (&'stat
         (Outcome::Unsettled, _) => ("Not acknowledged", Tone::Neutral),
         _ if processed => ("Stored and processed", Tone::Good),
         (_, Storage::Expired) => ("Deleted by retention", Tone::Neutral),
+        (_, Storage::Compacted) => ("Removed by compaction", Tone::Neutral),
         (_, Storage::Readable) => ("Stored and readable", Tone::Good),
         (_, Storage::Unreadable) => ("Acknowledged, not yet replicated", Tone::Neutral),
         _ => ("Acknowledged, still on the wire", Tone::Neutral),
@@ -113,6 +114,9 @@ impl Teller<'_> {
                 let what = match (input, key) {
                     _ if self.sends > 1 => "it again".to_owned(),
                     (Some(input), _) => format!("it, made from {}", record_name(self.plan, input)),
+                    (_, Some(key)) if record.is_tombstone(self.plan) => {
+                        format!("a tombstone, to delete the key \"{}\"", self.plan.key_name(key))
+                    }
                     (_, Some(key)) => {
                         format!("the record, with the key \"{}\"", self.plan.key_name(key))
                     }
@@ -188,6 +192,9 @@ impl Teller<'_> {
                     }
                 };
                 (text.to_owned(), Tone::Good)
+            }
+            Fact::Compacted { broker: id, .. } => {
+                (format!("Compaction removes it from the log of {}.", broker(id)), Tone::Neutral)
             }
             Fact::Deduplicated { .. } => (line(), Tone::Good),
             Fact::LogStartMoved { .. } | Fact::Committed { .. } => (line(), Tone::Neutral),

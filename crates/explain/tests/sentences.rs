@@ -186,6 +186,17 @@ fn a_true_remedy_survives_the_moved_faults() {
 }
 
 #[test]
+fn a_missed_tombstone_is_mended_by_keeping_it_longer() {
+    let lesson = include_str!("../../../static/lessons/compaction.toml");
+    let scenario = Scenario::parse(lesson).unwrap();
+    let plan = Rc::new(scenario.plan().unwrap());
+    let record = Run::complete(plan.clone()).unwrap().judge().records(Count::Skipped, None)[0];
+    let mut adviser = Adviser::new(&scenario, record, Count::Skipped, plan.end());
+    while !adviser.advance(10_000) {}
+    assert!(adviser.advice().unwrap().change.label().starts_with("delete.retention.ms="));
+}
+
+#[test]
 fn an_unharmed_record_gets_no_advice() {
     let (scenario, plan) = load("core/cut-off-leader-acks-1");
     let record = Run::complete(plan.clone()).unwrap().judge().records(Count::Acked, None)[0];

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use highwater_scenario::{ConsumerId, ProducerId};
+use highwater_scenario::{ConsumerId, Plan, ProducerId};
 
 /// Who sends a record: a producer, or a consumer whose handler writes to an `output`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +17,14 @@ pub enum Source {
 pub struct RecordId {
     pub source: Source,
     pub index: u32,
+}
+
+impl RecordId {
+    /// It has no value, and so deletes its key from a compacted topic.
+    pub fn is_tombstone(self, plan: &Plan) -> bool {
+        matches!(self.source, Source::Producer(id)
+            if plan.producers[id.index()].is_tombstone(self.index))
+    }
 }
 
 /// Ranges of offsets are half-open: the high watermark is the first offset not committed.

@@ -237,6 +237,11 @@ impl List<'_> {
         let deleted = &[By(Retention), By(ResetToLatest)];
         self.set(RetentionMs, whole_millis(WEEK), deleted, settings.span(RetentionMs) < WEEK);
         self.set(RetentionBytes, -1, deleted, settings.number(RetentionBytes) < u64::MAX);
+        let is_dated = !settings.dates_on_append();
+        self.set(MessageTimestampType, "LogAppendTime", &[By(OldTimestamps)], is_dated);
+        let forgets = settings.compacts() && settings.span(DeleteRetentionMs) < WEEK;
+        let undeleted = &[By(TombstoneExpired), By(DeletedKeyReturned)];
+        self.set(DeleteRetentionMs, whole_millis(WEEK), undeleted, forgets);
         let writers = self.plan.producers.iter().filter(|it| it.topic == id);
         let room = writers.map(|it| u64::from(it.record_bytes)).max().unwrap_or(0) + OVERHEAD_BYTES;
         self.set(MaxMessageBytes, room, &[Stall], settings.number(MaxMessageBytes) < room);

@@ -71,7 +71,7 @@ impl Replica {
         let old = old.unwrap_or(Cleaned { gaps: vec![false; batch.len() as usize], horizon: None });
         let mut new = old.clone();
         for (offset, record) in placed.kept() {
-            let is_tombstone = ctx.outside.is_tombstone(ctx.plan, record);
+            let is_tombstone = record.is_tombstone(ctx.plan);
             // A record with no key, from before the topic was compacted, is dropped as invalid.
             let key = ctx.outside.key(ctx.plan, record);
             let is_superseded = key.is_none_or(|key| latest.get(&key) > Some(&offset));

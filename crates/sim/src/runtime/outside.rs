@@ -48,11 +48,6 @@ impl Outside {
         }
     }
 
-    pub fn is_tombstone(&self, plan: &Plan, record: RecordId) -> bool {
-        matches!(record.source, Source::Producer(id)
-            if plan.producers[id.index()].is_tombstone(record.index))
-    }
-
     /// The consumer's next output, which takes the key of its input.
     pub fn make_output(&mut self, plan: &Plan, consumer: ConsumerId, input: RecordId) -> RecordId {
         let key = self.key(plan, input);
