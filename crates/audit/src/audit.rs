@@ -185,7 +185,9 @@ impl Audit {
                 self.groups[group.index()].expire(partition);
             }
             Fact::MemberLeft { consumer, why } => self.group_of(consumer).left(consumer, why),
-            Fact::Rebalanced { group, .. } => self.groups[group.index()].rebalanced(now),
+            Fact::Rebalanced { group, ref members, .. } => {
+                self.groups[group.index()].rebalanced(members, now)
+            }
             _ => {}
         }
     }

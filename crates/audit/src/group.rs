@@ -54,12 +54,23 @@ pub(crate) struct Jump {
     pub mishap: Mishap,
 }
 
+/// One that still held a partition when its owner was given it. Mostly it has been evicted, but
+/// it may be the owner that was misled, by a coordinator that had been deposed.
+#[derive(Clone, Copy)]
+pub(crate) struct Displaced {
+    consumer: ConsumerId,
+    position: Option<Offset>,
+    /// The group's latest generation since then has it as a member.
+    is_member: bool,
+}
+
 /// Where the group stands in one partition.
 #[derive(Clone, Default)]
 pub(crate) struct Cursor {
     pub owner: Option<ConsumerId>,
     /// The owner's.
     pub position: Option<Offset>,
+    pub displaced: Option<Displaced>,
     pub committed: Option<Offset>,
     /// The highest commit so far, which outlasts the loss or expiry of offsets.
     pub furthest_commit: Option<Offset>,
@@ -171,6 +182,9 @@ impl GroupBook {
         let tenure = self.tenures.len() as u32;
         self.tenures.push(Tenure { consumer, rewound: None, ended: None });
         let cursor = self.cursor_mut(partition);
+        let (holder, position) = (cursor.owner.filter(|owner| *owner != consumer), cursor.position);
+        cursor.displaced =
+            holder.map(|consumer| Displaced { consumer, position, is_member: false });
         cursor.tenures.retain(|(owner, _)| *owner != consumer);
         cursor.tenures.push((consumer, tenure));
         (cursor.owner, cursor.position) = (Some(consumer), None);
@@ -262,7 +276,10 @@ impl GroupBook {
         );
     }
 
-    pub fn rebalanced(&mut self, now: Instant) {
+    pub fn rebalanced(&mut self, members: &[ConsumerId], now: Instant) {
+        for other in self.cursors.iter_mut().flatten().flat_map(|cursor| &mut cursor.displaced) {
+            other.is_member = members.contains(&other.consumer);
+        }
         self.joined_at.get_or_insert(now);
         self.rebalances += 1;
     }
@@ -286,6 +303,8 @@ impl GroupBook {
         let cursor = self.cursor_mut(partition);
         if cursor.owner == Some(consumer) {
             cursor.position = Some(to);
+        } else if let Some(other) = cursor.displaced.as_mut().filter(|it| it.consumer == consumer) {
+            other.position = Some(to);
         }
     }
 
@@ -335,7 +354,10 @@ fn release(cursor: &mut Cursor, consumer: ConsumerId, cause: Cause, tenures: &mu
     if let Some(&(_, tenure)) = cursor.tenures.iter().find(|(owner, _)| *owner == consumer) {
         tenures[tenure as usize].ended.get_or_insert(cause);
     }
+    cursor.displaced.take_if(|it| it.consumer == consumer);
     if cursor.owner == Some(consumer) {
-        (cursor.owner, cursor.position) = (None, None);
+        let heir = cursor.displaced.take().filter(|it| it.is_member);
+        (cursor.owner, cursor.position) =
+            (heir.map(|it| it.consumer), heir.and_then(|it| it.position));
     }
 }

@@ -9,9 +9,10 @@ use super::Downtime;
 use super::cluster::Cluster;
 use crate::Cause;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Seat {
-    holder: Option<ConsumerId>,
+    /// There are two while an evicted member has yet to hear of that.
+    holders: Vec<ConsumerId>,
     outage: Option<(Cause, Instant)>,
 }
 
@@ -32,14 +33,14 @@ impl Readers {
     pub fn observe(&mut self, plan: &Plan, fact: &Fact) {
         match *fact {
             Fact::Assigned { consumer, partition } => {
-                self.seat(plan, consumer, partition).holder = Some(consumer);
+                self.seat(plan, consumer, partition).holders.push(consumer);
             }
             Fact::Revoked { consumer, partition } => {
-                self.seat(plan, consumer, partition).holder.take_if(|it| *it == consumer);
+                self.seat(plan, consumer, partition).holders.retain(|it| *it != consumer);
             }
             Fact::Down { node: Node::Consumer(consumer), .. } => {
                 for seat in self.seats.values_mut() {
-                    seat.holder.take_if(|it| *it == consumer);
+                    seat.holders.retain(|it| *it != consumer);
                 }
             }
             _ => {}
@@ -57,7 +58,10 @@ impl Readers {
         let keys = if has_cluster_changed { self.seats.keys().copied().collect() } else { changed };
         for key @ (group, partition) in keys {
             let seat = self.seats.entry(key).or_default();
-            let cause = cluster.keeps_from_reading(group, seat.holder, partition);
+            let cause_for = |holder| cluster.keeps_from_reading(group, holder, partition);
+            let causes = seat.holders.iter().map(|&holder| cause_for(Some(holder)));
+            // `None` is the least, so one holder that can read is enough.
+            let cause = causes.min().unwrap_or_else(|| cause_for(None));
             if let Some(old) = seat.outage.take_if(|old| Some(old.0) != cause) {
                 self.ended.push(downtime(key, old, Some(at)));
             }

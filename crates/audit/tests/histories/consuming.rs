@@ -1,5 +1,5 @@
 use highwater_history::{Abandonment, Departure, Election, Entry, Fact, Move, Offset, Pid};
-use highwater_scenario::{BrokerId, GroupId, Node, OffsetReset, Outage};
+use highwater_scenario::{BrokerId, ConsumerId, GroupId, Node, OffsetReset, Outage, Span};
 
 use crate::script::{ORDERS, READER, Script, record};
 
@@ -11,6 +11,17 @@ fn halfway(consumer: &str) -> Script {
     let mut script = Script::with(consumer);
     script.write(0..4, ALL).join_at_start().consume(0..2);
     script
+}
+
+#[test]
+fn a_member_keeps_a_partition_that_a_deposed_coordinator_gave_another_for_a_while() {
+    let other = "[[consumers]]\nname = 'b'\ntopic = 'orders'\nconfig.group.id = 'billing'";
+    let (mut script, misled) = (halfway(other), ConsumerId(1));
+    script.fact(Fact::Assigned { consumer: misled, partition: ORDERS }).consume(2..4);
+    script.fact(Fact::Rebalanced { group: GroupId(0), generation: 2, members: vec![READER] });
+    script.fact(Fact::Revoked { consumer: misled, partition: ORDERS }).wait(Span::seconds(1));
+    assert!(script.audit.group_caught_up(GroupId(0)));
+    assert_eq!(script.explained_by(&[]).outages, []);
 }
 
 #[test]
