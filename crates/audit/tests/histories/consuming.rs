@@ -16,7 +16,9 @@ fn halfway(consumer: &str) -> Script {
 #[test]
 fn a_member_keeps_a_partition_that_a_deposed_coordinator_gave_another_for_a_while() {
     let other = "[[consumers]]\nname = 'b'\ntopic = 'orders'\nconfig.group.id = 'billing'";
-    let (mut script, misled) = (halfway(other), ConsumerId(1));
+    let (mut script, misled) = (Script::with(other), ConsumerId(1));
+    script.fact(Fact::Started { node: Node::Consumer(READER) });
+    script.write(0..4, ALL).join_at_start().consume(0..2);
     script.fact(Fact::Assigned { consumer: misled, partition: ORDERS }).consume(2..4);
     script.fact(Fact::Rebalanced { group: GroupId(0), generation: 2, members: vec![READER] });
     script.fact(Fact::Revoked { consumer: misled, partition: ORDERS }).wait(Span::seconds(1));
