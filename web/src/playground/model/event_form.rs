@@ -59,7 +59,7 @@ pub fn entries(scenario: &Scenario, event: &Event) -> Vec<Entry> {
             entries.extend(processing.map(|time| entry(Processing, "Time per record", &time)));
         }
         Action::Roll(Roll { wait, gap, down, wipe }) => entries.extend([
-            entry(Down, "Each is down for", down),
+            entry(Down, "Down for", down),
             entry(Wait, "Wait until it", wait),
             entry(Gap, "Then rest for", gap),
             entry(Wipe, "Wipe its disk", &or_empty(*wipe)),

@@ -196,7 +196,9 @@ fn broker(picture: &Picture, id: BrokerId, card: &mut Card) {
         settings.span(Setting::BrokerHeartbeatIntervalMs)
     };
     let fetch = picture.plan.longest_hop() * 2;
-    let session = view.session.filter(|_| !view.fenced);
+    // With no controller active nobody is fenced, and the next one starts every session afresh.
+    let is_watched = picture.snapshot.quorum.as_ref().is_none_or(|it| it.active.is_some());
+    let session = view.session.filter(|_| !view.fenced && is_watched);
     card.timer = match session.filter(|_| card.status != Status::Running) {
         // The controller may take seconds to act on it, or be down itself.
         Some(session) if session.until <= picture.now => {

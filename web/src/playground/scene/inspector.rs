@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use highwater_audit::Count;
 use highwater_explain::{self as explain, Step, Story, Tone};
-use highwater_history::{Fact, RecordId};
-use highwater_replay::{Note, Subject};
-use highwater_scenario::{Instant, Scenario};
+use highwater_history::RecordId;
+use highwater_replay::Subject;
+use highwater_scenario::Instant;
 
 use super::Source;
 use super::cells::deletion;
@@ -90,23 +90,16 @@ pub fn records(source: &Source, List { count, page }: List) -> RecordList {
     }
 }
 
-pub fn events(source: &Source, scenario: &Scenario) -> EventLog {
+pub fn events(source: &Source) -> EventLog {
     let (picture, ui, notes) = (source.picture, source.ui, source.timeline.notes());
     let past = &notes[..notes.partition_point(|note| note.at <= picture.now)];
     let search = ui.event_search.trim_ascii().to_ascii_lowercase();
-    let remark = |note: &Note| match note.fact {
-        Fact::EventFired { event, undo: false, .. } => {
-            let event = scenario.events.get(event as usize).filter(|event| event.at == note.at)?;
-            Some(format!(" “{}”", event.note.as_ref()?))
-        }
-        _ => None,
-    };
     let mut lines = (past.iter().rev())
         .filter(|note| ui.event_filter.is_none_or(|subject| note.subject() == subject))
         .take(MAX_EVENTS_SEARCHED)
         .map(|note| Step {
             at: note.at,
-            text: explain::note(&picture.plan, note) + &remark(note).unwrap_or_default(),
+            text: explain::note(&picture.plan, note),
             tone: if note.subject() == Subject::Fault { Tone::Warning } else { Tone::Neutral },
         })
         .filter(|line| line.text.to_ascii_lowercase().contains(&search));

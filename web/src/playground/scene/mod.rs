@@ -198,7 +198,7 @@ impl Scene {
             story: story.map(Rc::new),
             records: records.map(Rc::new),
             events: (extras.events || ui.selection == Some(Selection::Events))
-                .then(|| Rc::new(inspector::events(&source, &player.main.setup.scenario))),
+                .then(|| Rc::new(inspector::events(&source))),
             outage_list: (ui.selection == Some(Selection::Outages))
                 .then(|| Rc::new(outages::list(&picture.plan, furthest))),
             outages: Rc::new(Outages::of(furthest)),

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use highwater_audit::{Downtime, Judgement};
 use highwater_explain::{self as explain, Step, Tone, plural};
-use highwater_scenario::plan::Action;
-use highwater_scenario::{GroupId, Instant, Plan, Span};
+use highwater_scenario::{Action, GroupId, Instant, Plan, Scenario, Span, Target};
 
 use super::pins::Track;
 
@@ -43,13 +42,13 @@ pub struct OutageList {
     pub omitted: Option<String>,
 }
 
-/// Whether the scenario is about running a cluster, and so about how long things take.
-pub fn is_operated(plan: &Plan) -> bool {
-    let is_operation = |action: &Action| {
-        matches!(action, Action::Roll { .. } | Action::Reassign { .. } | Action::FillDisk)
-    };
-    plan.has_quorum()
-        || plan.events.iter().any(|it| is_operation(&it.action) || it.targets.len() > 1)
+/// Whether the scenario is about running a cluster, so that racks and outages are worth their room.
+pub fn is_operated(scenario: &Scenario) -> bool {
+    scenario.cluster.controllers.is_some()
+        || scenario.events.iter().any(|event| {
+            matches!(event.action, Action::Roll(_) | Action::Reassign { .. } | Action::FillDisk)
+                || matches!(event.target, Some(Target::Rack(_)))
+        })
 }
 
 impl Outages {

@@ -14,7 +14,7 @@ pub struct Quorum {
     pub title: &'static str,
     pub tone: Tone,
     pub state: String,
-    /// A combined one is named after its broker, whose own card has the buttons.
+    /// A combined one is named after its broker, whose own card has its rack and buttons.
     pub voters: Vec<Rc<Card>>,
 }
 
@@ -35,7 +35,8 @@ pub fn quorum(picture: &Picture) -> Option<Quorum> {
             Status::Running => (Look::Plain, "standby".into()),
             _ => (card.look, card.role.clone()),
         };
-        Rc::new(Card { look, role, leads: look == Look::Leader, timer: None, ..card })
+        let tag = card.tag.clone().filter(|_| matches!(node, Node::Voter(_)));
+        Rc::new(Card { look, role, tag, ..card })
     };
     let (tone, state) = match (view.active, view.has_majority) {
         (Some(_), _) => (Tone::Neutral, card(picture, Node::Controller).role),

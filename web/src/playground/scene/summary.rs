@@ -4,7 +4,7 @@ use highwater_audit::{Count, Downtime};
 use highwater_explain::{self as explain, Tone, Verdict};
 use highwater_scenario::{Acks, ProducerId, Span};
 
-use super::{limit, outages};
+use super::limit;
 use crate::playground::model::picture::Picture;
 use crate::playground::model::ui::Selection;
 
@@ -30,17 +30,15 @@ pub struct Total {
     pub definition: &'static str,
     /// What a click on it shows.
     pub details: Selection,
-    /// It is left out where room is short.
-    pub is_minor: bool,
 }
 
-fn totals(Picture { plan, judgement, now, .. }: &Picture) -> Vec<Total> {
+fn totals(Picture { judgement, now, .. }: &Picture) -> Vec<Total> {
     let report = &judgement.report;
     let down = |name, label, definition, of_writes: bool| {
         let outages = report.outages.iter().filter(|it| it.group.is_none() == of_writes);
         let length = Some(Downtime::total(outages, *now)).filter(|it| *it > Span::ZERO)?;
-        let (value, is_minor) = (explain::span(length), !outages::is_operated(plan));
-        Some(Total { name, value, label, definition, details: Selection::Outages, is_minor })
+        let value = explain::span(length);
+        Some(Total { name, value, label, definition, details: Selection::Outages })
     };
     let writes = "The time so far in which a partition could not take writes.";
     let reads = "The time so far in which a group could not read one of its partitions.";
@@ -51,7 +49,6 @@ fn totals(Picture { plan, judgement, now, .. }: &Picture) -> Vec<Total> {
         label: if stale == 1 { "stale key" } else { "stale keys" },
         definition: "Keys of a compacted topic whose last record a group missed, and so has wrong.",
         details: Selection::count(Count::Skipped),
-        is_minor: false,
     });
     let outage = down("writes", "no writes", writes, true)
         .or_else(|| down("consumption", "no reads", reads, false));

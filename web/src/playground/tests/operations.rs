@@ -159,6 +159,8 @@ fn a_quorum_says_when_it_has_no_majority_and_its_address_is_no_process() {
     page.pick(MenuOf::Node(Node::Voter(VoterId(3))), "Pause");
     let (state, roles) = page.voters();
     assert_eq!((&*state, roles.join(", ")), ("no majority", "crashed, standby, paused".into()));
+    page.seek(30_000);
+    assert_eq!(page.row(2).0.timer, None, "nobody can fence it");
 }
 
 #[test]

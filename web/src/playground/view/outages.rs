@@ -38,6 +38,11 @@ pub fn OutagePanel(Props { list, start }: &Props) -> Html {
                     </div>
                 }
             </dl>
+            if !list.outages.is_empty() {
+                <p class="muted small">
+                    { "A client can be held up for longer, until it gives up on a silent broker." }
+                </p>
+            }
             { lines("Operations", &list.operations) }
             { lines("Each outage", &list.outages) }
             if let Some(omitted) = &list.omitted {

@@ -14,6 +14,7 @@ use crate::playground::model::seeds::Seeds;
 use crate::playground::model::ui::{Display, Selection};
 use crate::playground::panels::{Panel, Panels};
 use crate::playground::scene::messages::Message;
+use crate::playground::scene::outages::is_operated;
 use crate::playground::scene::{RunScene, Scene};
 
 #[derive(PartialEq, Properties)]
@@ -73,7 +74,8 @@ pub fn RunView(props: &Props) -> Html {
     };
     let parts = if panels.is_figure { [picture, summary] } else { [summary, picture] };
     html! {
-        <section class={classes!("run", if is_main { "main" } else { "baseline" })}
+        <section class={classes!("run", if is_main { "main" } else { "baseline" },
+                is_operated(&scene.setup.scenario).then_some("operated"))}
             // A host's page may hold many figures, which are not its landmarks.
             role={panels.is_figure.then_some("group")}
             aria-label={tag.map_or("The run".into(), |tag| format!("Run {tag}"))}>

@@ -106,7 +106,8 @@ pub fn SummaryCard(props: &Props) -> Html {
 }
 
 fn total(total: &Total, is_button: bool) -> Html {
-    let class = if total.is_minor { "count warn minor" } else { "count warn" };
+    let class =
+        if total.details == Selection::Outages { "count warn downtime" } else { "count warn" };
     let content = html! {
         <>
             <b data-total={total.name}>{ &total.value }</b>
