@@ -222,7 +222,8 @@ impl PartitionBook {
             return;
         }
         let sent = record.sends > 0;
-        if original.is_none() {
+        // In a recording, a follower's copy may be seen before the leader's original.
+        if original.is_none() || record.stored.is_none() {
             record.partition = Some(self.partition);
             record.broker = Some(broker);
             record.stored = Some(Stored { offset, at: books.now });
