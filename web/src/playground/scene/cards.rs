@@ -196,9 +196,11 @@ fn broker(picture: &Picture, id: BrokerId, card: &mut Card) {
         settings.span(Setting::BrokerHeartbeatIntervalMs)
     };
     let fetch = picture.plan.longest_hop() * 2;
-    // With no controller active nobody is fenced, and the next one starts every session afresh.
-    let is_watched = picture.snapshot.quorum.as_ref().is_none_or(|it| it.active.is_some());
-    let session = view.session.filter(|_| !view.fenced && is_watched);
+    // With no controller active, nobody is fenced and no ISR changes.
+    if picture.snapshot.quorum.as_ref().is_some_and(|quorum| quorum.active.is_none()) {
+        return;
+    }
+    let session = view.session.filter(|_| !view.fenced);
     card.timer = match session.filter(|_| card.status != Status::Running) {
         // The controller may take seconds to act on it, or be down itself.
         Some(session) if session.until <= picture.now => {
