@@ -26,6 +26,8 @@ pub fn history(plan: &Plan, timeline: &[String]) -> Result<History> {
         history: Vec::new(),
         active: Some(plan.voters[0]),
         states: BTreeMap::new(),
+        ends: BTreeMap::new(),
+        written: BTreeMap::new(),
         readers: BTreeMap::new(),
         generations: BTreeMap::new(),
     };
@@ -41,6 +43,9 @@ struct Reader<'a> {
     history: History,
     active: Option<Node>,
     states: BTreeMap<Partition, Leadership>,
+    ends: BTreeMap<(BrokerId, Partition), Offset>,
+    /// What any replica last appended at each offset.
+    written: BTreeMap<(Partition, Offset), (LeaderEpoch, Entry)>,
     /// Who was last given each partition. The offsets topic does not say who made a commit.
     readers: BTreeMap<(GroupId, Partition), ConsumerId>,
     /// The place in `history` of each generation's `Rebalanced`.
@@ -212,26 +217,48 @@ impl Reader<'_> {
                     ("disk", Truncation::DiskLoss),
                     ("moved", Truncation::Reassigned),
                 ];
+                self.ends.insert((broker, partition), offset(to)?);
                 Fact::Truncated { broker, partition, to: offset(to)?, why: choose(why, &reasons)? }
             }
             ("compacted", offsets) => {
                 for word in offsets {
-                    let fact = Fact::Compacted { broker, partition, offset: offset(word)? };
-                    self.history.push((self.now, fact));
+                    self.compact(broker, partition, offset(word)?)?;
                 }
                 return Ok(None);
             }
             ("append", [first, epoch, entries @ ..]) => {
                 let (first, epoch) = (offset(first)?, LeaderEpoch(epoch.parse()?));
                 for (index, entry) in (0..).zip(entries) {
-                    let (offset, entry) = (first + index, self.entry(entry)?);
-                    let fact = Fact::Appended { broker, partition, offset, epoch, entry };
-                    self.history.push((self.now, fact));
+                    self.append(broker, partition, first + index, (epoch, self.entry(entry)?));
                 }
                 return Ok(None);
             }
             _ => bail!("the verb is unknown"),
         }))
+    }
+
+    fn append(
+        &mut self,
+        broker: BrokerId,
+        partition: Partition,
+        offset: Offset,
+        (epoch, entry): (LeaderEpoch, Entry),
+    ) {
+        self.ends.insert((broker, partition), offset + 1);
+        self.written.insert((partition, offset), (epoch, entry));
+        self.history.push((self.now, Fact::Appended { broker, partition, offset, epoch, entry }));
+    }
+
+    /// The audit's logs have no holes, so a gap that a replica copies is first appended as the
+    /// record that was there.
+    fn compact(&mut self, broker: BrokerId, partition: Partition, offset: Offset) -> Result<()> {
+        if self.ends.get(&(broker, partition)).is_none_or(|&end| end <= offset) {
+            let was =
+                self.written.get(&(partition, offset)).context("no replica had that offset")?;
+            self.append(broker, partition, offset, *was);
+        }
+        self.history.push((self.now, Fact::Compacted { broker, partition, offset }));
+        Ok(())
     }
 
     fn entry(&self, word: &str) -> Result<Entry> {

@@ -15,7 +15,7 @@ const LATE_CONSUMER: &str = "The real consumer got its first records later than 
     on a machine that was busy with other work. So it had come less far when its fault struck.";
 const SLOW_RESTART: &str = "A real broker took longer to start than the measured range allows, on a \
     machine that was busy with other work.";
-const SLOW_ROLL: &str = "Real brokers took 7 to 9 s to start, on a machine that was busy with \
+const SLOW_ROLL: &str = "Real brokers took 7 to 10 s to start, on a machine that was busy with \
     other work.";
 
 pub const DIFFERENCES: &[Difference] = &[
@@ -59,6 +59,12 @@ pub const DIFFERENCES: &[Difference] = &[
             taking records, which then time out.",
     },
     Difference {
+        scenario: "disk-full-everywhere-kafka-3",
+        verdict: "1 of 1 out of range",
+        why: "Real brokers took 6 s to start, on a machine that was busy with other work. So \
+            writes went on failing for 5 s longer.",
+    },
+    Difference {
         scenario: "exactly-once-pipeline",
         verdict: "3 of 3 out of range",
         why: "The real consumer began 0.4 s later and its first transaction took 0.25 s to commit, \
@@ -89,7 +95,34 @@ pub const DIFFERENCES: &[Difference] = &[
         why: SLOW_RESTART,
     },
     Difference {
+        scenario: "quorum-lost-follower-blocks",
+        verdict: "in range; differs in kinds of harm, records",
+        why: "The real leader stored two requests of connections that the producer had given \
+            up on after one from the next connection. Those records had failed on both sides.",
+    },
+    Difference {
+        scenario: "reassign-shrinks-then-crash-kafka-3",
+        verdict: "in range; differs in failover times",
+        why: SLOW_RESTART,
+    },
+    Difference {
         scenario: "roll-in-sync",
+        verdict: "in range; differs in failover times",
+        why: SLOW_ROLL,
+    },
+    Difference {
+        scenario: "roll-session-outlives-stop",
+        verdict: "in range; differs in failover times",
+        why: "Kafka 4.3 refuses a broker that stopped cleanly until its old session has run out, \
+            so the partition had no leader for 20.7 s. The model takes the broker back at once.",
+    },
+    Difference {
+        scenario: "roll-session-outlives-stop-kafka-3",
+        verdict: "in range; differs in failover times",
+        why: SLOW_RESTART,
+    },
+    Difference {
+        scenario: "roll-started",
         verdict: "in range; differs in failover times",
         why: SLOW_ROLL,
     },
