@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use highwater_scenario::scenario::{Consumer, Producer, Topic};
+use highwater_scenario::scenario::{Cluster, Consumer, Producer, Topic};
 pub use highwater_scenario::teaching::Change;
 use highwater_scenario::{Owner, Scenario, Setting};
 use highwater_search::{EVENTS_LEFT_OUT, FixSetting};
@@ -181,8 +181,16 @@ pub fn changes(whole: &Scenario, alike: &[Vec<String>], setting: &FixSetting) ->
             change("cluster", "eligible_leader_replicas", Change::UNSET),
             change("scenario", key, value),
         ],
-        Owner::Cluster if key == "brokers" && whole.cluster.combined => {
-            vec![change("cluster", key, value), change("cluster", "controllers", value)]
+        Owner::Cluster if key == "brokers" => {
+            let Cluster { racks, combined, .. } = &whole.cluster;
+            let racks = racks.iter().cycle().take(value.parse().unwrap_or(0)).cloned();
+            let racks = Vec::from_iter(racks).join(",");
+            let changes = [
+                Some(change("cluster", key, value)),
+                combined.then(|| change("cluster", "controllers", value)),
+                (!racks.is_empty()).then(|| change("cluster", "racks", &racks)),
+            ];
+            changes.into_iter().flatten().collect()
         }
         Owner::Cluster => vec![change("cluster", key, value)],
         Owner::Topic(_) => {

@@ -63,3 +63,12 @@ fn an_assumed_producer_has_keys_for_a_compacted_topic() {
     let report = support::run(&support::scenario(text), &options(&[SurvivesRollingRestart]));
     assert!(report.in_service && report.verdicts().all(|it| it.holds()));
 }
+
+#[test]
+fn more_brokers_bring_their_racks_and_their_votes() {
+    let text =
+        "version = 1\n[cluster]\nbrokers = 1\nracks = ['a']\ncontrollers = 1\ncombined = true";
+    let report = support::run(&support::scenario(text), &options(&[NoFailedWrites]));
+    assert!(report.findings[0].diffs[0].text.contains("+controllers = 3"));
+    assert_eq!(report.findings[0].after, Some(Outcome::NoneFound));
+}

@@ -194,10 +194,14 @@ pub(crate) fn stalled(plan: &Plan, outage: &availability::Outage, judgement: &Ju
     sentences.join(" ")
 }
 
+pub(crate) fn zone(name: &str) -> String {
+    if name.starts_with("zone") { name.to_owned() } else { format!("zone {name}") }
+}
+
 pub(crate) fn name(target: &Target) -> String {
     match target {
         Target::Broker(id) => format!("Broker {}", id.0),
-        Target::Rack(name) => format!("zone {name}"),
+        Target::Rack(name) => zone(name),
         Target::Voter(id) => format!("Controller {}", id.0),
         Target::Producer(name) | Target::Consumer(name) => name.clone(),
         _ => "the controller".to_owned(),

@@ -188,10 +188,11 @@ pub(crate) fn placed(Placed { topic, index, is_assigned, zone, others }: Placed)
         Some(index) => format!("partition {index} of {topic}"),
         None => format!("a partition of {topic}"),
     };
+    let zone = zone.map(|(zone, held, all)| (wording::zone(zone), held, all));
     let share = zone.map(|(zone, held, all)| match (held, all) {
-        (0, _) => format!("none of its replicas in zone {zone}"),
-        (_, 1) => format!("its only replica in zone {zone}"),
-        _ => format!("{held} of its {all} replicas in zone {zone}"),
+        (0, _) => format!("none of its replicas in {zone}"),
+        (_, 1) => format!("its only replica in {zone}"),
+        _ => format!("{held} of its {all} replicas in {zone}"),
     });
     let mut text = match (share, is_assigned) {
         (Some(share), true) => format!(" The worst run had {partition}, which has {share}."),
@@ -278,7 +279,8 @@ fn too_few_outside(plan: &Plan, zone: &str) -> Option<String> {
         };
         (outside < least.min(all)).then(|| {
             format!(
-                "Without zone {zone}, a partition of {} has {} left, and min.insync.replicas is {least}. {remedy}",
+                "Without {}, a partition of {} has {} left, and min.insync.replicas is {least}. {remedy}",
+                wording::zone(zone),
                 topic.name,
                 plural(outside as u64, "replica")
             )
