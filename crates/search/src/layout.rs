@@ -6,6 +6,8 @@ use std::cmp::Reverse;
 use highwater_scenario::scenario::Topic;
 use highwater_scenario::{BrokerId, Error, Node, Plan, Scenario};
 
+use crate::workload::spread_topics;
+
 /// What a partition can be badly placed for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Exposure {
@@ -83,7 +85,7 @@ pub(crate) fn condense(scenario: &mut Scenario, plan: &Plan) {
     }
     let brokers = brokers_needed(scenario, plan);
     let is_cut = brokers.len() < plan.brokers.into();
-    for topic in &mut scenario.topics {
+    for (topic, planned) in scenario.topics.iter_mut().zip(&plan.topics) {
         for replicas in topic.assignment.iter_mut().filter(|_| is_cut) {
             // Brokers of one zone fail alike, unless they vote.
             let mut free: Vec<_> = (1..).map(BrokerId).zip(&brokers).collect();
@@ -95,7 +97,10 @@ pub(crate) fn condense(scenario: &mut Scenario, plan: &Plan) {
         }
         topic.assignment.sort_unstable();
         topic.assignment.dedup();
-        topic.partitions = Some(topic.assignment.len().max(1) as u16);
+        topic.partitions = Some(match topic.assignment.len() {
+            0 => planned.partitions.min(2),
+            kept => kept as u16,
+        });
     }
     let cluster = &mut scenario.cluster;
     cluster.brokers = brokers.len() as u16;
@@ -134,11 +139,17 @@ pub(crate) fn width(plan: &Plan) -> usize {
     plan.topics.iter().filter_map(|it| it.assignment.first()).map(Vec::len).fold(3, usize::max)
 }
 
-/// For each exposure, the scenario with only the worst partition of each topic. Where it does not
+/// Whether the topic has several partitions, and records are sure to reach the first of two.
+fn has_several(plan: &Plan, name: &str) -> bool {
+    let is_spread = spread_topics(plan).into_iter().any(|id| plan.topic(id).name == name);
+    !is_spread && plan.topics.iter().any(|topic| topic.name == name && topic.partitions > 1)
+}
+
+/// For each exposure, the scenario with the worst partition of each topic as its first. Where it does not
 /// say where replicas are, any broker may lead, and the rest are where Kafka would put them.
 pub(crate) fn sites(scenario: &Scenario) -> Result<Vec<Scenario>, Error> {
-    let mut every = scenario.clone();
-    for topic in scenario.plan()?.topics.iter().skip(scenario.topics.len()) {
+    let (mut every, given) = (scenario.clone(), scenario.plan()?);
+    for topic in given.topics.iter().skip(scenario.topics.len()) {
         if !topic.kind.is_internal() && !topic.assignment.is_empty() {
             every.topics.push(Topic::new(&topic.name));
         }
@@ -151,8 +162,18 @@ pub(crate) fn sites(scenario: &Scenario) -> Result<Vec<Scenario>, Error> {
         let mut site = every.clone();
         for (topic, planned) in site.topics.iter_mut().zip(&plan.topics) {
             let worst = exposure.worst(&plan, &planned.assignment).unwrap_or(0);
-            (topic.partitions, topic.assignment) =
-                (Some(1), vec![planned.assignment[worst].clone()]);
+            topic.assignment = vec![planned.assignment[worst].clone()];
+            // With one partition a client would have no live connection over which to learn of the
+            // new leader, and could stall where the real one does not.
+            let is_led_elsewhere = |replicas: &&Vec<BrokerId>| {
+                exposure.zone().is_some()
+                    && exposure.covers(&plan, planned.assignment[worst][0])
+                    && !exposure.covers(&plan, replicas[0])
+            };
+            if has_several(&given, &topic.name) {
+                topic.assignment.extend(planned.assignment.iter().find(is_led_elsewhere).cloned());
+            }
+            topic.partitions = Some(topic.assignment.len() as u16);
         }
         site
     };

@@ -8,7 +8,7 @@ use highwater_scenario::{
 
 use crate::drill::wording::{Placed, placed};
 use crate::probes::FullPoll;
-use crate::workload::KEYS;
+use crate::workload::{KEYS, spread_topics};
 use crate::{Verdict, layout};
 
 pub const EVENTS_LEFT_OUT: &str =
@@ -181,23 +181,6 @@ fn free_name(scenario: &Scenario, stem: &str) -> Option<String> {
             && scenario.consumers.iter().all(|it| it.name != *name && !in_group(it))
     };
     (1..).map(|number| format!("{stem}-{number}")).find(is_free)
-}
-
-/// Those written to with a partitioner that ignores keys.
-pub(crate) fn spread_topics(plan: &Plan) -> Vec<TopicId> {
-    let producers = (0..)
-        .map(ProducerId)
-        .zip(&plan.producers)
-        .map(|(id, it)| (plan.config.producer(id), it.topic));
-    let outputs = (0..)
-        .map(ConsumerId)
-        .zip(&plan.consumers)
-        .filter_map(|(id, it)| Some((plan.config.output(id), it.output?)));
-    producers
-        .chain(outputs)
-        .filter(|(settings, _)| settings.partitioner().ignores_keys())
-        .map(|it| it.1)
-        .collect()
 }
 
 /// How many partitions it takes to fill a poll that overruns, where one partition's fetch is too

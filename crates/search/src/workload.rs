@@ -1,7 +1,7 @@
 //! The traffic that the search puts through a system. The scenario's own plays no part, except
 //! for its records' size, its handlers' time, and a rate above the heavy one.
 
-use highwater_scenario::{ConsumerId, Instant, Plan, ProducerId, Rate, Scenario, Setting, Span};
+use highwater_scenario::{ConsumerId, Instant, Plan, ProducerId, Rate, Scenario, Setting, Span, TopicId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Workload {
@@ -122,4 +122,21 @@ fn enlarge_records(scenario: &mut Scenario, plan: &Plan) -> Span {
         interval = interval.min(each);
     }
     interval.max(INTERVAL / 20)
+}
+
+/// Those written to with a partitioner that ignores keys.
+pub(crate) fn spread_topics(plan: &Plan) -> Vec<TopicId> {
+    let producers = (0..)
+        .map(ProducerId)
+        .zip(&plan.producers)
+        .map(|(id, it)| (plan.config.producer(id), it.topic));
+    let outputs = (0..)
+        .map(ConsumerId)
+        .zip(&plan.consumers)
+        .filter_map(|(id, it)| Some((plan.config.output(id), it.output?)));
+    producers
+        .chain(outputs)
+        .filter(|(settings, _)| settings.partitioner().ignores_keys())
+        .map(|it| it.1)
+        .collect()
 }

@@ -29,7 +29,7 @@ pub struct Args {
     /// The most of them that destroy data
     #[arg(long, value_name = "N", default_value_t = 1)]
     destructive: u8,
-    /// The guarantees that must hold for exit code 0, or `all` or `none`
+    /// The guarantees that must hold for exit code 0, or `none`, or `all` for all but the drills
     #[arg(long, value_name = "LIST", default_value = "no_loss,no_skips", value_parser = guarantees)]
     require: Required,
     /// The most downtime that a drill may have, such as 30s. The drills are then required, unless
@@ -56,7 +56,7 @@ fn guarantees(list: &str) -> Result<Required, String> {
         Guarantee::from_name(name).ok_or(format!("unknown guarantee `{name}`. Use any of {known}."))
     };
     match list {
-        "all" => Ok(Guarantee::ALL.to_vec()),
+        "all" => Ok(Guarantee::ALL.into_iter().filter(|it| !it.is_drill()).collect()),
         "none" => Ok(Vec::new()),
         _ => list.split(',').map(str::trim).map(guarantee).collect(),
     }

@@ -200,3 +200,16 @@ fn a_scenarios_own_operations_are_left_out() {
     let [plain, busy] = [plain, busy].map(|it| scale_down(&it));
     assert_eq!((plain.plain, plain.placed), (busy.plain, busy.placed));
 }
+
+#[test]
+fn a_client_keeps_a_connection_outside_the_lost_zone_if_the_real_one_has_one() {
+    let drilled = |partitions: u16| {
+        let mut scenario = on(THREE_ZONES, CAREFUL);
+        scenario.topics[0].partitions = Some(partitions);
+        let verdict = verdict(&scenario, SurvivesZoneOutage, 1, false);
+        let report = report(&verdict.drill.unwrap().scenario);
+        let own = report.partitions.iter().filter(|it| it.partition.topic.0 == 0);
+        own.filter(|it| it.high_watermark.0 > 0).count()
+    };
+    assert_eq!([drilled(1), drilled(12)], [1, 2]);
+}
