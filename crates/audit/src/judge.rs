@@ -74,6 +74,8 @@ pub struct Judgement {
     pub outages: Vec<WriteOutage>,
     /// By group, then by partition.
     pub backlogs: Vec<Backlog>,
+    /// A controller is at work.
+    pub has_controller: bool,
     /// The producers and consumers that are not running.
     pub absences: Vec<(Node, Absence)>,
     /// How many writes have waited far too long for an answer, and when the oldest was sent.
@@ -196,6 +198,7 @@ impl Audit {
             harms: judge.harms,
             outages,
             backlogs,
+            has_controller: self.availability.has_controller(),
             absences: self.absences.0.clone(),
             overdue_writes: self.overdue_writes(),
             fates: judge.fates,

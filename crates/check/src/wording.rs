@@ -171,7 +171,9 @@ impl Report {
         let mut harms: Vec<String> = others.into_iter().map(|it| harm(it).to_owned()).collect();
         harms.extend(match drills[..] {
             [] => None,
-            [only] => FlowReport::worst(&self.flows, only).map(harm_in),
+            [only] if !harms.iter().any(|it| it == harm(Guarantee::Available)) => {
+                FlowReport::worst(&self.flows, only).map(harm_in)
+            }
             _ => Some(format!("fail {}", plural(drills.len() as u64, "drill"))),
         });
         let also = if told.is_some() { "also " } else { "" };

@@ -59,9 +59,9 @@ events = [{ at = "14:00:10", do = "crash", target = "broker:1", note = "Out of m
 fn run_gives_outages_as_intervals_on_the_scenarios_clock() {
     let text = highwater("run -", INCIDENT).stdout;
     assert!(
-        text.contains("orders/0 took no writes for ") && text.contains("from 14:00:10 to 14:00:")
+        text.contains("orders/0 took no writes for ") && text.contains("from 14:00:10.0 to 14:00:")
     );
-    assert!(text.contains("Broker 1 crashed: “Out of memory”."), "{text}");
+    assert!(text.contains("Note: “Out of memory”."), "{text}");
     let report = highwater("run - --format json", INCIDENT).json();
     let outage = &report["outages"][0];
     assert_eq!(

@@ -4,7 +4,7 @@ use highwater_history::{
     Abandonment, CommitKind, Departure, Election, Exit, Fact, Leadership, Move, Placement,
     Truncation,
 };
-use highwater_replay::{Note, Pin, PinKind};
+use highwater_replay::{Note, Pin, PinKind, is_its_own_news};
 use highwater_scenario::plan::{Action, Event, Target};
 use highwater_scenario::{
     BrokerId, GroupId, Instant, LinkFault, Node, OffsetReset, Outage, Partition, Plan,
@@ -63,6 +63,7 @@ fn event_label(plan: &Plan, event: &Event, undo: bool) -> String {
         (&Action::Reassign { topic, .. }, _) => {
             return format!("Topic {} reassigned", plan.topic(topic).name);
         }
+        (Action::Note, _) => return "Note".to_owned(),
         (Action::FillDisk, false) => "out of disk space",
         (Action::FillDisk, true) => "given disk space",
         (&Action::AddPartitions { topic, to }, _) => {
@@ -102,19 +103,27 @@ fn event_label(plan: &Plan, event: &Event, undo: bool) -> String {
     format!("{} {what}", if targets.is_empty() { "Everything" } else { &targets })
 }
 
-/// For a `set` that changes how fast a client works.
+/// For a `set` that changes how fast a client works, or that changes none of its settings.
 fn pace(plan: &Plan, event: &Event) -> Option<String> {
+    let earlier = plan.events.iter().take_while(|it| !std::ptr::eq(*it, event));
+    let config = |event: &Event| match &event.action {
+        Action::Set(config) => Some(config.clone()),
+        _ => None,
+    };
+    let is_all = config(event) == earlier.filter_map(config).last().or(Some(plan.config.clone()));
     match event.targets[..] {
         [Target::Node(Node::Producer(id))] => {
             let producer = &plan.producers[id.index()];
-            let rate = producer.schedule[1..].iter().rfind(|pace| pace.from == event.at)?.rate;
+            let changes = producer.schedule[1..].iter().any(|pace| pace.from == event.at);
+            let rate = (changes || is_all).then(|| producer.rate_at(event.at))?;
             let unit = if rate.to_string().contains('/') { "" } else { " a second" };
             Some(format!("The rate of {} is now {rate}{unit}", producer.name))
         }
         [Target::Node(Node::Consumer(id))] => {
             let consumer = &plan.consumers[id.index()];
-            let (_, time) = consumer.processing_changes.iter().find(|it| it.0 == event.at)?;
-            Some(format!("{} now takes {} a record", consumer.name, span(*time)))
+            let changes = consumer.processing_changes.iter().any(|it| it.0 == event.at);
+            let time = (changes || is_all).then(|| consumer.processing_at(event.at))?;
+            Some(format!("{} now takes {} a record", consumer.name, span(time)))
         }
         _ => None,
     }
@@ -126,7 +135,13 @@ fn fault_line(plan: &Plan, &Note { at, ref fact }: &Note) -> Option<String> {
             let event = planned(plan, event, at)?;
             let note = event.note.as_ref().filter(|_| !undo);
             let note = note.map(|note| format!(": “{}”", note.trim_end_matches('.')));
-            return Some(event_label(plan, event, undo) + &note.unwrap_or_default());
+            // The facts that follow tell what the other actions did, which may be nothing.
+            let label = if is_its_own_news(&event.action) {
+                event_label(plan, event, undo)
+            } else {
+                "Note".to_owned()
+            };
+            return Some(label + &note.unwrap_or_default());
         }
         Fact::RollStep { broker: Some(id), .. } => {
             return Some(format!("The rolling restart turns to {}", broker(id)));

@@ -98,7 +98,10 @@ pub fn moment(plan: &Plan, at: Instant) -> String {
     let clock = start.after(at);
     let is_long = at.0 >= Span::seconds(86_400).0;
     let mut text = if is_long { clock } else { clock.time_of_day() }.to_string();
-    text.truncate(text.find('.').map_or(text.len(), |point| point + 2));
+    match text.find('.') {
+        Some(point) => text.truncate(point + 2),
+        None => text.push_str(".0"),
+    }
     text
 }
 

@@ -197,6 +197,26 @@ fn a_missed_tombstone_is_mended_by_keeping_it_longer() {
 }
 
 #[test]
+fn the_verdict_tells_of_an_unfinished_roll_and_of_a_lost_quorum() {
+    let said = |events: &str| {
+        let text = format!(
+            "cluster.controllers = 2\nproducers = [{{ name = 'p', topic = 't' }}]\n\
+            topics = [{{ name = 't', replication_factor = 3 }}]\nevents = [{events}]"
+        );
+        let plan = Rc::new(Scenario::parse(&text).unwrap().plan().unwrap());
+        let verdict = verdict(&plan, &Run::complete(plan.clone()).unwrap().judge());
+        format!("{} {}", verdict.headline, verdict.detail)
+    };
+    let unfinished = "The rolling restart has not finished.";
+    assert!(said("{ at = '50s', do = 'roll', down = '1m' }").ends_with(unfinished));
+    assert!(!said("{ at = '10s', do = 'roll' }").contains(unfinished));
+    let stuck = "{ at = '1s', do = 'stop', target = 'broker:1' }, { at = '5s', do = 'roll' }";
+    assert_eq!(said(stuck).matches(unfinished).count(), 1);
+    let lost = said("{ at = '10s', do = 'crash', target = 'controller:2' }");
+    assert!(lost.starts_with("No controller is active."), "{lost}");
+}
+
+#[test]
 fn an_unharmed_record_gets_no_advice() {
     let (scenario, plan) = load("core/cut-off-leader-acks-1");
     let record = Run::complete(plan.clone()).unwrap().judge().records(Count::Acked, None)[0];

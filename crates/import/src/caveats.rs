@@ -91,6 +91,22 @@ pub fn outage(in_sync: &Stated<u32>, least: u32) -> Option<Caveat> {
     Some(Caveat::new(CaveatKind::Outage, &in_sync.at, message))
 }
 
+/// A partition that takes writes, but was seen with some of its `replicas` out of sync.
+pub fn under_replication(in_sync: &Stated<u32>, least: u32, replicas: u32) -> Option<Caveat> {
+    let (kind, risk) = match in_sync.value {
+        count if count < least || count >= replicas => return None,
+        count if count == least => {
+            (CaveatKind::Outage, "stopping one more broker stops its writes")
+        }
+        _ => (CaveatKind::Zones, "a zone may hold too many of them"),
+    };
+    let message = format!(
+        "This partition has {} of its {replicas} replicas in sync now, so {risk}, and a simulation starts from a healthy cluster. Let the replicas catch up, and describe the topic again.",
+        in_sync.value
+    );
+    Some(Caveat::new(kind, &in_sync.at, message))
+}
+
 /// A value that Kafka takes and the model does not, such as a partitioner of one's own.
 pub fn own_plug_in(known: &catalogue::Entry, scope: Scope, at: &Place) -> Caveat {
     let (kind, decides) = match scope {

@@ -21,7 +21,7 @@ pub use advice::{Advice, Adviser};
 pub use candidates::candidates;
 pub use change::Change;
 pub use limits::{Excess, Holding, Limits, MAX_EVENTS, MAX_MEGABYTES, OverBudget};
-pub use note::{Note, Notebook, Subject};
+pub use note::{Note, Notebook, Subject, is_its_own_news};
 pub use nudge::Nudge;
 pub use pin::{Pin, PinKind};
 pub use run::Run;

@@ -126,21 +126,8 @@ impl Notebook {
 fn is_notable(plan: &Plan, at: Instant, fact: &Fact) -> bool {
     use Fact::*;
     match *fact {
-        // The other actions speak through the facts that they cause.
-        EventFired { event, undo, .. } => plan.events.iter().any(|planned| {
-            use Action::*;
-            planned.source == event
-                && (planned.note.is_some() && !undo
-                    || matches!(
-                        planned.action,
-                        Set(_)
-                            | AddPartitions { .. }
-                            | Elect { .. }
-                            | Poison
-                            | Send
-                            | Roll { .. }
-                            | Reassign { .. }
-                    ))
+        EventFired { event, undo, .. } => plan.events.iter().any(|it| {
+            it.source == event && (is_its_own_news(&it.action) || it.note.is_some() && !undo)
         }),
         Started { .. } | PartitionChanged { .. } => at > Instant::ZERO,
         Positioned { why, .. } => !matches!(why, Move::PastUnreadable),
@@ -170,4 +157,19 @@ fn is_notable(plan: &Plan, at: Instant, fact: &Fact) -> bool {
         | Rebalanced { .. } => true,
         _ => false,
     }
+}
+
+/// The other actions speak through the facts that they cause.
+pub fn is_its_own_news(action: &Action) -> bool {
+    use Action::*;
+    matches!(
+        action,
+        Set(_)
+            | AddPartitions { .. }
+            | Elect { .. }
+            | Poison
+            | Send
+            | Roll { .. }
+            | Reassign { .. }
+    )
 }

@@ -48,6 +48,8 @@ pub enum Action {
         assignment: Vec<Vec<BrokerId>>,
     },
     FillDisk,
+    /// Does nothing, and so only puts the event's `note` on the timeline.
+    Note,
 }
 
 /// What a `set` changes.
@@ -154,11 +156,12 @@ impl Action {
             Self::Roll(_) => "roll",
             Self::Reassign { .. } => "reassign",
             Self::FillDisk => "fill_disk",
+            Self::Note => "note",
         }
     }
 
     /// One of each `do`, with default or empty arguments.
-    pub fn all() -> [Self; 19] {
+    pub fn all() -> [Self; 20] {
         [
             Self::Down(Outage::Crash),
             Self::Down(Outage::PowerOff),
@@ -179,6 +182,7 @@ impl Action {
             Self::Roll(Roll::default()),
             Self::Reassign { assignment: Vec::new() },
             Self::FillDisk,
+            Self::Note,
         ]
     }
 

@@ -34,8 +34,11 @@ impl Scenario {
                 note_config(&set.config, scope, platform, &format!("{path}.config"), &mut notes);
             }
             if event.at > Instant::ZERO + self.duration {
-                let text =
-                    format!("The {} at {} comes after the end.", event.action.name(), event.at);
+                let text = format!(
+                    "The {} at {} comes after the end. Raise `duration`.",
+                    event.action.name(),
+                    self.write_time(event.at)
+                );
                 notes.push(Note { path, text });
             }
         }
@@ -45,6 +48,10 @@ impl Scenario {
                 let text = "transaction_records has no effect without a transactional.id.".into();
                 notes.push(Note { path: format!("producers[{index}].transaction_records"), text });
             }
+        }
+        if self.cluster.combined && self.cluster.controllers.is_none() {
+            let text = "With no `controllers`, only broker 1 is a controller. Write controllers = 3 for a quorum.";
+            notes.push(Note { path: "cluster.combined".to_owned(), text: text.to_owned() });
         }
         self.note_near_topics(&mut notes);
         notes

@@ -203,6 +203,7 @@ pub enum Action {
         assignment: Rc<[Vec<BrokerId>]>,
     },
     FillDisk,
+    Note,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

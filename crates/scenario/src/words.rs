@@ -137,7 +137,8 @@ impl FromStr for Rate {
             Some(Rate { records: count.digits / common, per })
         });
         rate.filter(|rate| rate.records > 0 && rate.per > Span::ZERO).ok_or_else(|| {
-            let remedy = "Write records a second, such as 10 or 0.5, or a fraction like \"1/5m\".";
+            let remedy = "Write records a second, such as 10 or 0.5, or a fraction like \"1/5m\". \
+                To halt a producer, `stop` it.";
             Error::new(format!("{} is not a rate above zero", quote(text)), remedy)
         })
     }

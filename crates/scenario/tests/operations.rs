@@ -38,6 +38,7 @@ events = [
   { at = "4s", do = "set", target = "producer:checkout", rate = "1/3s", config = { "linger.ms" = 9 } },
   { at = "5s", do = "set", target = "consumer:billing", processing = "20ms" },
   { at = "6s", do = "send", target = "producer:checkout", key = "k", tombstone = true },
+  { at = "6s", note = "The pager fires" },
   { at = "7s", do = "cut", target = "active_controller", peers = ["controller:2", "rack:d"] },
 ]"#,
     );
@@ -88,6 +89,8 @@ fn bad_quorums() {
     let racks = cluster("controllers = 3, controller_racks = ['a']");
     refused(&racks, "cluster.controller_racks", "for 3 controllers");
     refused("kafka = '3.0'\ncluster = { combined = true }", "cluster.combined", "ZooKeeper");
+    let twin = cluster("racks = ['a', 'b', 'c'], controller_racks = ['A']");
+    refused(&twin, "cluster.controller_racks[0]", "letter case");
     refused_event("do = 'crash', target = 'controller:2'", "target", "no controller 2");
 }
 

@@ -2,9 +2,7 @@
 
 use highwater_explain::plural;
 use highwater_scenario::scenario::{Consumer, Producer};
-use highwater_scenario::{
-    BrokerId, ConsumerId, Owner, Plan, ProducerId, Scenario, Setting, TopicId,
-};
+use highwater_scenario::{BrokerId, ConsumerId, Owner, Plan, Scenario, Setting, TopicId};
 
 use crate::drill::wording::{Placed, placed};
 use crate::probes::FullPoll;

@@ -1,7 +1,9 @@
 //! The traffic that the search puts through a system. The scenario's own plays no part, except
 //! for its records' size, its handlers' time, and a rate above the heavy one.
 
-use highwater_scenario::{ConsumerId, Instant, Plan, ProducerId, Rate, Scenario, Setting, Span, TopicId};
+use highwater_scenario::{
+    ConsumerId, Instant, Plan, ProducerId, Rate, Scenario, Setting, Span, TopicId,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Workload {

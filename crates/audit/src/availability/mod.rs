@@ -106,6 +106,10 @@ impl Availability {
         self.0.cluster.links.carries(client, server)
     }
 
+    pub fn has_controller(&self) -> bool {
+        self.0.cluster.is_awake(Node::Controller)
+    }
+
     /// The operation or the want of a quorum that keeps the partition's replicas away, if any does.
     pub fn root_cause(&self, partition: Partition) -> Option<Cause> {
         let cluster = &self.0.cluster;

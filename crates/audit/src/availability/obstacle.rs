@@ -137,6 +137,28 @@ impl Cluster {
         let replicas = self.known_to(leader).replicas(&self.plan, partition).len();
         let is_short = in_sync < required_isr(&self.plan, replicas, minimum);
         unless(is_short, Obstacle::TooFewInSync { in_sync, minimum, replicas: replicas as u64 })?;
+        self.fetch(partition, leader, state)
+    }
+
+    /// What the high watermark needs in order to rise.
+    pub(super) fn commit(
+        &self,
+        partition: Partition,
+        leader: BrokerId,
+        state: &Leadership,
+    ) -> Result<(), Obstacle> {
+        match self.plan.rules.strict_min_isr {
+            true => self.replicate(partition, leader, state),
+            false => self.fetch(partition, leader, state),
+        }
+    }
+
+    fn fetch(
+        &self,
+        partition: Partition,
+        leader: BrokerId,
+        state: &Leadership,
+    ) -> Result<(), Obstacle> {
         for &follower in state.isr.iter().filter(|&&member| member != leader) {
             let blame = |trouble| Obstacle::Follower(follower, trouble);
             self.trouble(follower).map(blame).map_or(Ok(()), Err)?;

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use highwater_history::{Chunks, Fact};
-use highwater_scenario::{ConsumerId, GroupId, Instant, Node, Partition, Plan};
+use highwater_scenario::{
+    Acks, ConsumerId, GroupId, Instant, Node, Partition, Plan, ProducerId, TopicId,
+};
 
 use super::Downtime;
 use super::cluster::Cluster;
@@ -84,7 +86,16 @@ fn downtime(
 }
 
 impl Cluster {
-    /// The leader that takes writes also serves reads, whatever the size of its ISR.
+    /// Whether records can be acknowledged that have yet to pass the high watermark.
+    fn has_hasty_writer(&self, topic: TopicId) -> bool {
+        let config = &self.metadata.config;
+        let producers = (0..).map(ProducerId).zip(&self.plan.producers);
+        let producers = producers.filter(|it| it.1.topic == topic).map(|it| config.producer(it.0));
+        let outputs = (0..).map(ConsumerId).zip(&self.plan.consumers);
+        let outputs = outputs.filter(|it| it.1.output == Some(topic)).map(|it| config.output(it.0));
+        producers.chain(outputs).any(|settings| settings.acks() != Acks::All)
+    }
+
     fn keeps_from_reading(
         &self,
         group: GroupId,
@@ -92,8 +103,12 @@ impl Cluster {
         partition: Partition,
     ) -> Option<Cause> {
         let reader = holder.map(Node::Consumer);
-        let leader = match self.acting_leader(reader, partition) {
-            Ok((leader, _)) => Node::Broker(leader),
+        let serving = self.acting_leader(reader, partition).and_then(|(leader, state)| {
+            let stall = self.commit(partition, leader, state).err();
+            stall.filter(|_| self.has_hasty_writer(partition.topic)).map_or(Ok(leader), Err)
+        });
+        let leader = match serving {
+            Ok(leader) => Node::Broker(leader),
             Err(obstacle) => return Some(self.cause_of(partition, obstacle)),
         };
         let home = self.plan.groups[group.index()].home;

@@ -103,7 +103,10 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     drop(line);
 
     let required = args.required(&report);
-    let (status, ending) = ending(&report, &required);
+    let (status, mut ending) = ending(&report, &required);
+    if args.max_outage.is_some() && report.verdicts().any(|it| it.lacks_zones()) {
+        ending += " The loss of a zone was not tried, because nothing gives the brokers' racks.";
+    }
     match json {
         true => output::print_json(&json::report(&report, system.estate(), &required))?,
         false => {

@@ -2,7 +2,8 @@
 
 use highwater_audit::{Count, Judgement, PartitionReport, Report};
 use highwater_explain as explain;
-use highwater_replay::Notebook;
+use highwater_history::Fact;
+use highwater_replay::{Note, Notebook};
 use highwater_scenario::text::one_line;
 use highwater_scenario::{BrokerId, Plan, Scenario};
 
@@ -127,9 +128,16 @@ fn first_few<T>(items: &[T], line: impl Fn(&T) -> String) -> Vec<String> {
     lines
 }
 
+fn is_annotated(plan: &Plan, note: &Note) -> bool {
+    let has_note = |event| plan.events.iter().any(|it| it.source == event && it.note.is_some());
+    matches!(note.fact, Fact::EventFired { event, undo: false, .. } if has_note(event))
+}
+
 fn events(plan: &Plan, notebook: &Notebook, shown: usize) -> Vec<String> {
     let width = if plan.starts_at.is_some() { "00:00:00.0".len() } else { 8 };
-    let notes = notebook.notes.iter().take(shown);
+    // The author's notes are never left out.
+    let is_kept = |&(place, note): &(usize, &Note)| place < shown || is_annotated(plan, note);
+    let notes = notebook.notes.iter().enumerate().filter(is_kept).map(|(_, note)| note);
     let mut lines: Vec<_> = notes
         .map(|note| {
             format!("{:>width$}  {}", explain::moment(plan, note.at), explain::note(plan, note))

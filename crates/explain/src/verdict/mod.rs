@@ -30,8 +30,15 @@ pub struct Verdict {
 
 /// Leads with records that are gone, then with what has stopped and still stands, then with other
 /// harms, and then with delays. The next in that order gets a sentence too. An outage is never
-/// left out, whether it lasts or has ended.
+/// left out, whether it lasts or has ended, and nor is an operation that has yet to end.
 pub fn verdict(plan: &Plan, judgement: &Judgement) -> Verdict {
+    let verdict = rank(plan, judgement);
+    let is_told = |it: &String| verdict.headline == *it || verdict.detail.contains(it);
+    let unfinished = outage::unfinished(plan, judgement).filter(|it| !is_told(it));
+    verdict.and(&unfinished.unwrap_or_default())
+}
+
+fn rank(plan: &Plan, judgement: &Judgement) -> Verdict {
     let (price, outages) = (judgement.report.price, judgement.open_outages());
     let outage = outages
         .first()
@@ -52,7 +59,8 @@ pub fn verdict(plan: &Plan, judgement: &Judgement) -> Verdict {
     let mut findings = stopped
         .chain(clients::exited(plan, judgement))
         .chain(harms)
-        .chain(outage::stuck(plan, judgement));
+        .chain(outage::stuck(plan, judgement))
+        .chain(outage::no_controller(plan, judgement));
     if let Some(outage) = outage {
         return outage.and(&outage::others(plan, &outages[1..])).and(&headline(findings.next()));
     }

@@ -1,6 +1,6 @@
 //! Which partition cannot take writes, and why.
 
-use highwater_audit::{Cause, Judgement, Obstacle, Trouble, WriteOutage};
+use highwater_audit::{Cause, Judgement, Obstacle, Operation, Trouble, WriteOutage};
 use highwater_scenario::Plan;
 use highwater_scenario::plan::TopicKind;
 
@@ -96,10 +96,25 @@ fn obstacle(plan: &Plan, outage: &WriteOutage) -> String {
     }
 }
 
+pub(super) fn unfinished(plan: &Plan, judgement: &Judgement) -> Option<String> {
+    let open = judgement.report.operations.iter().filter(|operation| operation.until.is_none());
+    open.min_by_key(|operation| !operation.is_stuck).map(|it| has_not_finished(plan, it))
+}
+
+fn has_not_finished(plan: &Plan, operation: &Operation) -> String {
+    format!("{} has not finished.", downtime::name(plan, operation))
+}
+
+pub(super) fn no_controller(plan: &Plan, judgement: &Judgement) -> Option<Verdict> {
+    let detail = "Leaders go on serving, but none can be replaced, and no ISR can change.";
+    (plan.has_quorum() && !judgement.has_controller)
+        .then(|| Verdict::warning("No controller is active.".to_owned(), detail.to_owned()))
+}
+
 /// A roll or a reassignment that has stopped short of its end.
 pub(super) fn stuck(plan: &Plan, judgement: &Judgement) -> Option<Verdict> {
     let operation = judgement.report.operations.iter().find(|operation| operation.is_stuck)?;
-    let headline = format!("{} has not finished.", downtime::name(plan, operation));
+    let headline = has_not_finished(plan, operation);
     let (length, awaited) = (span(judgement.at - operation.since), downtime::awaited(operation));
     Some(Verdict::warning(headline, format!("It began {length} ago, and waits for {awaited}.")))
 }

@@ -151,6 +151,10 @@ impl Builder<'_> {
             self.merger.warnings.add(&caveat.at, "", &caveat.message);
             topic.merged.add_caveat(caveat);
         }
+        for in_sync in own.iter().filter_map(|it| it.in_sync.as_ref()) {
+            let caveat = caveats::under_replication(in_sync, least, topic.replicas.value);
+            caveat.into_iter().for_each(|caveat| topic.merged.add_caveat(caveat));
+        }
         Ok(topic)
     }
 

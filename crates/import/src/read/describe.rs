@@ -198,8 +198,10 @@ impl Reader<'_> {
     fn internal_outage(&mut self, topic: &Described) {
         let least = topic.entries.iter().find(|it| it.key == "min.insync.replicas");
         let least = least.and_then(|it| it.value.parse().ok()).unwrap_or(1);
-        let least = least.min(topic.replicas.as_ref().map_or(1, |it| it.value));
-        if let Some(it) = topic.in_sync.as_ref().and_then(|it| caveats::outage(it, least)) {
+        let replicas = topic.replicas.as_ref().map_or(1, |it| it.value);
+        let (least, Some(in_sync)) = (least.min(replicas), &topic.in_sync) else { return };
+        let outage = caveats::outage(in_sync, least);
+        if let Some(it) = outage.or_else(|| caveats::under_replication(in_sync, least, replicas)) {
             self.facts.doubt_cluster(it.kind, &it.at, "", &it.message);
         }
     }

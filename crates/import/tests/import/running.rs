@@ -24,7 +24,11 @@ fn an_outage_that_describe_shows_is_not_cleared() {
         assert_doubts(&described(name, state), &[(Outage, 2, phrase)]);
         assert_warned(&described(name, state), 2, phrase);
     }
-    assert_doubts(&described("a", "Leader: 1 Replicas: 1,2,3 Isr: 1,2"), &[]);
+    assert_doubts(
+        &described("a", "Leader: 1 Replicas: 1,2,3 Isr: 1,2"),
+        &[(Outage, 2, "one more broker")],
+    );
+    assert_doubts(&described("a", "Leader: 1 Replicas: 1,2,3 Isr: 1,2,3"), &[]);
 }
 
 #[test]

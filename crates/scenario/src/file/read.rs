@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::fields::{self, Fields, count, flag, large, list, parsed, small, string};
+use super::fields::{self, Fields, count, flag, large, list, parsed, small, string, table};
 use super::tree::{Item, Value};
 use super::{VERSION, teaching};
 use crate::error::{Place, refuse};
@@ -150,13 +150,23 @@ fn consumer(item: &Item, start: Option<Clock>) -> Result<Consumer, Error> {
 /// The action that a `do` names, with default or empty arguments.
 pub(super) fn action(item: &Item) -> Result<Action, Error> {
     let all = Action::all();
+    refuse(
+        fields::text(item)? == "restart",
+        "",
+        "there is no action `restart`",
+        "Write `stop` or `crash` with `for`, which starts the node again, or `roll`.",
+    )?;
     let index = words::choose("action", fields::text(item)?, &all.each_ref().map(Action::name))?;
     Ok(all[index].clone())
 }
 
 pub(super) fn event(item: &Item, start: Option<Clock>) -> Result<Event, Error> {
     let fields = Fields::new(item, EVENT)?;
-    let mut action = fields.required("do", action)?;
+    let is_only_a_note = table(item)?.iter().all(|(key, _)| key == "at" || key == "note");
+    let mut action = match is_only_a_note && fields.item("note").is_some() {
+        true => Action::Note,
+        false => fields.required("do", action)?,
+    };
     for (key, owner) in [
         ("by", "slow"),
         ("config", "set"),

@@ -93,6 +93,7 @@ impl Step<'_> {
             }
             Action::Reassign { assignment } => self.reassign(named, assignment)?,
             Action::FillDisk => Planned::FillDisk,
+            Action::Note => Planned::Note,
             Action::Set(set) => {
                 lasts = None;
                 let subjects = subjects(topic, &targets);

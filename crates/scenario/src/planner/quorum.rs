@@ -1,7 +1,7 @@
 //! The controllers: which processes vote, and in which racks they are.
 
 use super::check_name;
-use crate::error::{Place, refuse};
+use crate::error::{Place, quote, refuse};
 use crate::scenario::Cluster;
 use crate::{BrokerId, Error, Node, VoterId, limits};
 
@@ -50,6 +50,12 @@ pub(super) fn racks(cluster: &Cluster, of_brokers: &[String]) -> Result<Vec<Stri
     )?;
     for (index, rack) in given.iter().enumerate() {
         check_name(rack).at(path, index)?;
+        // It would be a zone of its own, which no outage of the brokers' zone would touch.
+        let twin = of_brokers.iter().find(|it| it.eq_ignore_ascii_case(rack));
+        if let Some(twin) = twin.filter(|_| !of_brokers.contains(rack)) {
+            let cause = format!("{} differs from a broker's rack only in letter case", quote(rack));
+            return Err(Error::new(cause, format!("Write {}.", quote(twin)))).at(path, index);
+        }
     }
     Ok(given.clone())
 }

@@ -13,7 +13,11 @@ pub(super) fn check(event: &Event) -> Result<(), Error> {
     check_arguments(action, target.as_ref())?;
     limits::PEERS.check_len(peers.len()).under("peers")?;
     let cause = format!("`{name}` cannot be undone");
-    refuse(lasts.is_some() && !action.can_last(), "for", &cause, "Remove `for`.")?;
+    let remedy = match action {
+        Action::Roll(_) => "Write `down` for how long each broker stays down.",
+        _ => "Remove `for`.",
+    };
+    refuse(lasts.is_some() && !action.can_last(), "for", &cause, remedy)?;
     let cause = format!("`{name}` has no other side");
     refuse(
         !peers.is_empty() && !matches!(action, Action::Link(_)),
@@ -56,6 +60,7 @@ pub(super) fn check(event: &Event) -> Result<(), Error> {
             ),
             "Name a broker, a rack, a leader or a coordinator.",
         ),
+        (Action::Note, target) => (target.is_none(), "Remove `target`."),
         (Action::Start | Action::Resume | Action::Heal, None) => (true, ""),
         (_, None | Some(Topic(_))) => (false, NAME_A_NODE),
         _ => (true, ""),

@@ -1,5 +1,7 @@
 //! The sentences of a drill.
 
+use std::collections::BTreeMap;
+
 use highwater_audit::{Count, Judgement};
 use highwater_explain::{number, plural, span};
 use highwater_scenario::{Action, Event, Node, Outage, Plan, Scenario, Setting, Span, Target};
@@ -76,7 +78,7 @@ pub(crate) fn none_found(
             "Each zone {loses}, or is cut off, for {away}, while a roll has another broker down for {restart}. The roll then waits."
         ),
     };
-    let within = limit.map(|it| format!(" That is within the limit of {}.", seconds(it)));
+    let within = limit.map(|it| format!(" The downtime is within the limit of {}.", seconds(it)));
     format!(
         "None found in {}. {tried} {}{}{}",
         plural(runs as u64, "run"),
@@ -166,8 +168,13 @@ pub(crate) fn failure(
         ),
         Some(Failure::Failed) | None => (failing, Count::Failed),
     };
-    let why =
-        highwater_explain::verdict_on(plan, judgement, count).map(|it| format!(" {}", it.detail));
+    // No broker is named, since a drill's brokers may be numbered unlike the user's.
+    let mut causes = BTreeMap::new();
+    for harm in judgement.harms.iter().filter(|harm| harm.count == count) {
+        *causes.entry(harm.cause).or_insert(0) += 1;
+    }
+    let commonest = causes.into_iter().max_by_key(|it| it.1);
+    let why = commonest.map(|it| format!(" {}", highwater_explain::cause(it.0)));
     format!("{occasion}, {what}.{}", why.unwrap_or_default())
 }
 

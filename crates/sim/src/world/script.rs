@@ -147,6 +147,7 @@ impl World {
             Action::Reassign { topic, ref assignment } => {
                 self.admin.push(Admin::Reassign { topic, assignment: assignment.clone() })
             }
+            Action::Note => {}
             Action::FillDisk => nodes.retain(|&node| self.fill_disk(node, facts)),
         }
         nodes

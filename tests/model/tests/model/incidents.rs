@@ -66,6 +66,17 @@ fn outages_name_their_partition_their_cause_and_whom_they_keep_out() {
 }
 
 #[test]
+fn a_high_watermark_that_holds_acknowledged_records_back_is_an_outage_of_reading() {
+    let short = |acks| {
+        let case = Case::new().topic("min.insync.replicas = 2").producer("", acks).consumer("", "");
+        case.at("10s", "stop broker:2;for = '40s'").at("10s", "stop broker:3;for = '40s'")
+    };
+    short("acks = 1")
+        .expect("groups.g.unavailable_us = '40000000..43000000';price.unavailable_us = 0");
+    short("acks = 'all'").expect("groups.g.unavailable_us = 0");
+}
+
+#[test]
 fn a_group_is_down_while_no_running_member_holds_the_partition() {
     let case = Case::new().producer("", "").consumer("", "");
     case.expect("groups.g.unavailable_us = 0");

@@ -117,6 +117,7 @@ pub fn event_label(event: &Event) -> String {
         Action::FillDisk => "runs out of disk",
         Action::Roll(_) if event.target.is_some() => "is rolled",
         Action::Roll(_) => return "Rolling restart".into(),
+        Action::Note => return "Note".into(),
         Action::Reassign { .. } => "is reassigned",
         Action::Poison => "poisoned",
         Action::Elect { unclean: false } => "elects preferred leaders",

@@ -151,7 +151,7 @@ fn Fault(
         Action::Set(_) | Action::AddPartitions { .. } | Action::Reassign { .. } => {
             ("pin", Icon::SLIDERS)
         }
-        Action::Elect { .. } => ("pin", Icon::STAR),
+        Action::Elect { .. } | Action::Note => ("pin", Icon::STAR),
     };
     let label = event_label(event);
     let (name, shown) = match &event.note {
