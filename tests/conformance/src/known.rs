@@ -15,7 +15,7 @@ const LATE_CONSUMER: &str = "The real consumer got its first records later than 
     on a machine that was busy with other work. So it had come less far when its fault struck.";
 const SLOW_RESTART: &str = "A real broker took longer to start than the measured range allows, on a \
     machine that was busy with other work.";
-const SLOW_ROLL: &str = "Real brokers took 7 to 10 s to start, on a machine that was busy with \
+const SLOW_ROLL: &str = "Real brokers took 5 to 10 s to start, on a machine that was busy with \
     other work.";
 
 pub const DIFFERENCES: &[Difference] = &[
@@ -115,11 +115,6 @@ pub const DIFFERENCES: &[Difference] = &[
         verdict: "in range; differs in failover times",
         why: "Kafka 4.3 refuses a broker that stopped cleanly until its old session has run out, \
             so the partition had no leader for 20.7 s. The model takes the broker back at once.",
-    },
-    Difference {
-        scenario: "roll-session-outlives-stop-kafka-3",
-        verdict: "in range; differs in failover times",
-        why: SLOW_RESTART,
     },
     Difference {
         scenario: "roll-started",
