@@ -29,6 +29,9 @@ pub struct Rules {
     pub honours_unclean_setting: bool,
     /// From 4.0 the controller looks for lapsed sessions on a period, not at each deadline.
     pub periodic_session_check: bool,
+    /// A broker that stops cleanly is fenced at once, yet cannot register again until its session
+    /// has run out. Seen on 4.3 and not on 3.9, and taken to have come with 4.0's session checks.
+    pub session_outlives_stop: bool,
     /// A broker gives up on a heartbeat after one interval, not after half a session.
     pub heartbeat_times_out_in_interval: bool,
     /// Under ZooKeeper, and under KRaft before 3.6, the controller starts a new leader epoch
@@ -158,6 +161,7 @@ impl Rules {
             eligible_leader_replicas,
             honours_unclean_setting: zookeeper || from(3, 9),
             periodic_session_check: from(4, 0),
+            session_outlives_stop: from(4, 0),
             heartbeat_times_out_in_interval: from(4, 0),
             shrink_bumps_leader_epoch: zookeeper || !from(3, 6),
             leader_hints: from(3, 7),

@@ -111,12 +111,6 @@ pub const DIFFERENCES: &[Difference] = &[
         why: SLOW_ROLL,
     },
     Difference {
-        scenario: "roll-session-outlives-stop",
-        verdict: "in range; differs in failover times",
-        why: "Kafka 4.3 refuses a broker that stopped cleanly until its old session has run out, \
-            so the partition had no leader for 20.7 s. The model takes the broker back at once.",
-    },
-    Difference {
         scenario: "roll-started",
         verdict: "in range; differs in failover times",
         why: SLOW_ROLL,

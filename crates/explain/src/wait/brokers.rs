@@ -151,9 +151,7 @@ pub(super) fn leaderless(scene: &Scene) -> Option<Wait> {
     let trusted = if view.state.isr.is_empty() { &view.state.elr } else { &view.state.isr };
     let is_replica = |id: &BrokerId| view.replicas.iter().any(|replica| replica.broker == *id);
     let awaited = match trusted[..] {
-        [_, ..] if !trusted.iter().any(is_replica) => {
-            "its eligible leader replicas, which a reassignment has removed".to_owned()
-        }
+        [_, ..] if !trusted.iter().any(is_replica) => "replicas that were moved away".to_owned(),
         [] => "its last leader".to_owned(),
         [only] if view.replicas.len() == 1 => format!("{}, its only replica", broker(only)),
         [only] => format!("{}, which was in sync", broker(only)),

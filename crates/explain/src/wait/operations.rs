@@ -34,11 +34,18 @@ pub(super) fn quorum(scene: &Scene, quorum: &QuorumView) -> Option<Wait> {
 pub(super) fn roll(scene: &Scene) -> Option<Wait> {
     let roll = scene.snapshot.rolls.first()?;
     let name = broker(roll.brokers[0]);
+    let session = scene.broker_session();
+    let stopped = scene.last(&|fact| *fact == Fact::Fenced { broker: roll.brokers[0] });
+    let lingers = scene.plan.rules.session_outlives_stop
+        && stopped.is_some_and(|at| scene.now < at + session.length);
     let what = match roll.stage {
         RollStage::Gap => format!("rests before it turns to {name}"),
         RollStage::Absent => format!("has reached {name}, and waits until that is running"),
         RollStage::Stopping => format!("waits for {name} to hand over its leaderships and exit"),
         RollStage::Down => format!("has stopped {name}, and will start it again"),
+        RollStage::Starting if lingers => {
+            format!("waits for {name}, which cannot rejoin until {session} after it stopped")
+        }
         RollStage::Starting => format!("waits for {name} to start"),
         RollStage::CatchingUp => format!("waits until {name} is back in every ISR"),
     };

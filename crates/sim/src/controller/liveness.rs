@@ -22,13 +22,21 @@ pub struct Session {
     seen: Option<Version>,
     /// In a controlled shutdown: the metadata that moved its leaderships.
     handed_over: Option<Version>,
+    /// The broker has stopped cleanly, and no successor may register before this time.
+    lingers_until: Instant,
     /// Under ZooKeeper: the session is over, and the elections will be done at this time.
     failing_over: Option<Instant>,
 }
 
 impl Session {
     pub fn new(now: Instant) -> Self {
-        Self { last_heard: now, seen: None, handed_over: None, failing_over: None }
+        Self {
+            last_heard: now,
+            seen: None,
+            handed_over: None,
+            lingers_until: Instant::ZERO,
+            failing_over: None,
+        }
     }
 }
 
@@ -58,7 +66,8 @@ impl Controller {
             return Some(old.epoch);
         }
         // So a quick restart does not avoid a failover. A lower incarnation is a dead process's.
-        if !old.fenced || incarnation < old.incarnation {
+        let lingers = ctx.now < self.sessions[broker.index()].lingers_until;
+        if !old.fenced || lingers || incarnation < old.incarnation {
             return None;
         }
         if ctx.plan.rules.eligible_leader_replicas && clean_epoch != Some(old.epoch) {
@@ -122,6 +131,9 @@ impl Controller {
             return Standing::Unfenced;
         }
         self.fence(ctx, broker);
+        if ctx.plan.rules.session_outlives_stop {
+            self.sessions[broker.index()].lingers_until = ctx.now + self.session_timeout(ctx.plan);
+        }
         Standing::MayExit
     }
 

@@ -176,7 +176,8 @@ fn make_room(Edited { scenario, remarks }: &mut Edited, at: Instant) {
 
 /// About when a roll that meets no trouble is over. Any other event is over at once.
 fn expected_end(scenario: &Scenario, event: &Event) -> Instant {
-    const RESTART: Span = Span::seconds(10);
+    /// A broker waits out its old session, of 9 s by default, before it can rejoin.
+    const RESTART: Span = Span::seconds(15);
     let Action::Roll(roll) = event.action else { return event.at };
     event.at + (roll.down + roll.gap + RESTART) * scenario.cluster.brokers.into()
 }
