@@ -438,6 +438,20 @@ fn nothing_is_foretold_before_the_survey() {
 }
 
 #[test]
+fn a_tombstone_in_the_only_segment_waits_for_another() {
+    let delete =
+        "at = '5s', do = 'send', target = 'producer:checkout', key = 'k', tombstone = true";
+    let wait = |segment_ms: u32| {
+        let topic =
+            format!("config = {{ cleanup.policy = 'compact', segment.ms = {segment_ms} }}\n");
+        let mut story = story(&[(TOPIC, &topic), (PRODUCER, "keys = 3\n")], &[delete]);
+        story.wait_at(Instant::ZERO + Span::seconds(30)).map(|wait| wait.sentence)
+    };
+    assert!(wait(600_000).unwrap().contains("until `segment.ms` (10 min) starts another"));
+    assert_eq!(wait(2_000), None);
+}
+
+#[test]
 fn every_wait_of_every_shipped_scenario_is_short_and_ends_when_it_says() {
     let mut said = 0;
     for folder in ["tests/scenarios/core", "tests/scenarios/full", "static/lessons"] {

@@ -51,7 +51,7 @@ fn a_step_shows_the_replicas_and_the_controller_of_its_moment() {
         { when = 'controller', say = '{who}', show = ['active_controller', 'who'] }",
     );
     let voter = |id| Focus::Node(Node::Voter(VoterId(id)));
-    assert_eq!(texts(&lines)[..3], ["1", "0", "14:00:20"]);
+    assert_eq!(texts(&lines)[..3], ["1", "0", "14:00:20.0"]);
     assert_eq!(lines[0].focus, [1, 2, 3].map(voter));
     assert_eq!(lines[1].focus, [Focus::Node(Node::Broker(BrokerId(2)))]);
     assert_eq!(lines[2].focus, [voter(1)]);

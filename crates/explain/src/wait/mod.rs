@@ -37,7 +37,7 @@ const RECENT: Span = Span::seconds(10);
 type Finder = fn(&Scene) -> Option<Wait>;
 
 /// Causes come before their effects, and what lasts for minutes comes last.
-const FINDERS: [Finder; 17] = [
+const FINDERS: [Finder; 18] = [
     brokers::controller,
     operations::full_disk,
     brokers::unnoticed,
@@ -53,6 +53,7 @@ const FINDERS: [Finder; 17] = [
     faults::passed,
     faults::idle_link,
     changes::added_partitions,
+    operations::uncleaned,
     retention::undeleted,
     brokers::preferred_leader,
 ];

@@ -1,6 +1,7 @@
 //! What the quorum, a roll, a reassignment or a full disk is waiting for.
 
 use highwater_history::Fact;
+use highwater_scenario::plan::Producer;
 use highwater_scenario::{Node, Setting};
 use highwater_sim::view::{QuorumView, RollStage, Status};
 
@@ -68,6 +69,24 @@ pub(super) fn reassignment(scene: &Scene) -> Option<Wait> {
         matches!(*fact, Fact::ReplicasChanged { partition, .. } if partition == view.partition)
     });
     Some(Wait { sentence, until })
+}
+
+/// For a tombstone that has been sent, and that the cleaner cannot reach.
+pub(super) fn uncleaned(scene: &Scene) -> Option<Wait> {
+    let has_deleted = |producer: &&Producer| {
+        producer.sends.iter().any(|send| send.tombstone && send.at <= scene.now)
+    };
+    let topics = scene.plan.producers.iter().filter(has_deleted).map(|producer| producer.topic);
+    let compacted = topics.filter(|&topic| scene.config.topic(topic).compacts());
+    let view = compacted.flat_map(|topic| scene.partitions_of(topic)).find(|view| {
+        view.replicas.iter().any(|it| it.leads && it.log_end > it.log_start && !it.has_rolled)
+    })?;
+    let sentence = format!(
+        "Compaction leaves the newest segment alone. {} has just one, until {} starts another.",
+        scene.plan.partition_name(view.partition),
+        Timer::of(scene.config.topic(view.partition.topic), Setting::SegmentMs),
+    );
+    Some(Wait { sentence, until: None })
 }
 
 pub(super) fn full_disk(scene: &Scene) -> Option<Wait> {

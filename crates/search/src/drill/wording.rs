@@ -69,7 +69,9 @@ pub(crate) fn none_found(
         false => ("loses power", ""),
     };
     let tried = match goal {
-        Guarantee::NoFailedWrites => format!("One broker crashes or stops, for {away}."),
+        Guarantee::NoFailedWrites => format!(
+            "One broker crashes or stops, for {away}. Whether that can lose a record is for no_loss to say."
+        ),
         Guarantee::SurvivesZoneOutage => format!("Each zone {loses}, or is cut off, for {away}."),
         Guarantee::SurvivesRollingRestart => format!(
             "Each broker is down for {restart}{disk}, and is in sync again before the next one stops."

@@ -33,7 +33,8 @@ fn a_roll_restarts_each_broker_in_turn_and_costs_only_the_handovers() {
 fn from_4_0_a_broker_that_stopped_cleanly_waits_out_its_session() {
     let lone = safe().with("replication_factor = 3", "replication_factor = 1");
     let lone = lone.at("10s", "stop broker:1;for = '1s'");
-    lone.expect("price.unavailable_us = '9000000..13500000'");
+    // Up to two heartbeats to stop, the session, and up to one more to register again.
+    lone.expect("price.unavailable_us = '9000000..15500000'");
     lone.kafka("3.9").expect("price.unavailable_us = '< 4500000'");
 }
 

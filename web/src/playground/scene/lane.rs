@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use highwater_audit::Count;
-use highwater_history::{Offset, RecordId};
-use highwater_scenario::BrokerId;
+use highwater_audit::{Count, Truncated};
+use highwater_history::{Offset, RecordId, Source as Sender};
+use highwater_scenario::{BrokerId, ProducerId};
 use highwater_sim::view::{Cell as Stored, PartitionView, ReplicaView};
 
 use super::Source;
@@ -110,6 +110,16 @@ impl<'a> Lane<'a> {
         keys.map(|key| key_label(plan, key).chars().count()).chain(others).max().unwrap_or(0)
     }
 
+    fn latest_tombstone(&self) -> Option<u64> {
+        let picture = self.source.picture;
+        let tombstones = (0..).map(ProducerId).zip(&picture.plan.producers).flat_map(|(id, it)| {
+            let sends = it.sends.iter().filter(|send| send.tombstone);
+            sends.map(move |it| RecordId { source: Sender::Producer(id), index: it.records.start })
+        });
+        let places = tombstones.filter_map(|record| picture.judgement.fate(record)?.place);
+        places.filter(|place| place.0 == self.view.partition).map(|place| place.1.0).max()
+    }
+
     /// What must not scroll out of view, most important first.
     fn wanted(&self) -> Vec<Range<u64>> {
         let one = |offset: u64| offset..offset + 1;
@@ -121,6 +131,7 @@ impl<'a> Lane<'a> {
         wanted.push(one(self.high_watermark));
         wanted.extend(display.shows_ages.then_some(start..start + 2));
         wanted.extend(self.readers.iter().flat_map(|it| it.wanted(display.has_commits())));
+        wanted.extend(self.latest_tombstone().map(one));
         wanted.extend(self.latest_duplicates());
         // The record before them is one that overtook them.
         let reordered = last_run(self.reordered.iter().map(|it| it.0));
@@ -304,7 +315,12 @@ impl<'a> Lane<'a> {
         let is_lost = |record| judgement.fate(record).is_some_and(|fate| fate.is_lost());
         let lost = if self.keeper_of_lost().is_some() { &[][..] } else { &self.lost };
         let cut = self.source.audit().truncated(self.view.partition);
-        let cut: Vec<_> = cut.filter(|cut| !is_lost(cut.record)).collect();
+        // A copy that was on its way to a follower outlives the leader's.
+        let is_back = |cut: &Truncated| {
+            let place = Some((self.view.partition, cut.offset));
+            judgement.fate(cut.record).is_some_and(|it| it.copies > 0 && it.place == place)
+        };
+        let cut: Vec<_> = cut.filter(|cut| !is_lost(cut.record) && !is_back(cut)).collect();
         let strip = self.strip(|offset| {
             let (record, look) = match self.lost_at(offset).filter(|_| !lost.is_empty()) {
                 Some(record) => (record, Look::Lost),

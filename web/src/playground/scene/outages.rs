@@ -110,6 +110,11 @@ pub fn list(plan: &Plan, judgement: &Judgement) -> OutageList {
         groups.map(|(id, group)| (format!("Reads by {}", group.name), total(Some(id)))).collect();
     groups.sort_by_key(|group| Reverse(group.1));
     let totals = [("Writes".into(), total(None))].into_iter().chain(groups).take(1 + MAX_GROUPS);
+    // What the application felt, which can be far more than the partition's own outage.
+    let unanswered = judgement.overdue_writes.map_or(Span::ZERO, |(_, since)| known - since);
+    let slowest = report.price.ack_max.max(unanswered);
+    let totals =
+        totals.chain((!report.outages.is_empty()).then(|| ("Slowest write".into(), slowest)));
 
     let mut outages: Vec<&Downtime> = report.outages.iter().collect();
     outages.sort_by_key(|it| Reverse(it.length(known)));

@@ -233,6 +233,22 @@ fn a_disk_is_filled_and_freeing_it_ends_that_event() {
 }
 
 #[test]
+fn a_lost_zone_shows_the_clients_wait_and_strikes_out_no_record_that_survived() {
+    let mut page = Page::calm();
+    page.pick(MenuOf::Operations, "Power off rack a");
+    page.seek(28_000);
+    page.send(Command::Inspect(Selection::Outages));
+    let scene = page.scene();
+    let rows = scene.main.board.rows.iter().flat_map(|row| &row.strips);
+    let cells = rows.flat_map(|strip| &strip.slots).filter_map(|slot| slot.cell.as_ref());
+    let void: Vec<_> = cells.filter(|it| it.look == Look::Void).map(|it| it.record).collect();
+    assert!(page.cells(2).iter().all(|cell| !void.contains(&cell.record)));
+    let (name, slowest) = scene.outage_list.unwrap().totals.last().unwrap().clone();
+    assert_eq!(name, "Slowest write");
+    assert!(slowest.unwrap().trim_end_matches(" s").parse::<u32>().unwrap() >= 30);
+}
+
+#[test]
 fn compaction_leaves_gaps_and_a_tombstone_is_marked() {
     let mut page = Page::calm();
     page.set(TOPIC, "cleanup.policy", "compact");
@@ -243,6 +259,8 @@ fn compaction_leaves_gaps_and_a_tombstone_is_marked() {
     assert!(page.scene().story.unwrap().story.why[0].contains("deletes the key key-0"));
     page.seek(39_000);
     assert!(page.cells(1).iter().any(|cell| cell.look == Look::Compacted));
+    page.send(Command::Inspect(Selection::Outages));
+    assert!(page.cells(1).iter().any(|cell| cell.is_tombstone), "it stays in view");
     let summary = page.scene().main.summary;
     assert!(summary.counts.iter().any(|it| it.0 == Count::Compacted && it.1 > 0));
     assert_eq!(summary.fold_label(), "No duplicates, failures or skips");
