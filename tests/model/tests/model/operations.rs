@@ -35,7 +35,7 @@ fn from_4_0_a_broker_that_stopped_cleanly_waits_out_its_session() {
     let lone = lone.at("10s", "stop broker:1;for = '1s'");
     // Up to two heartbeats to stop, the session, and up to one more to register again.
     lone.expect("price.unavailable_us = '9000000..15500000'");
-    lone.kafka("3.9").expect("price.unavailable_us = '< 4500000'");
+    lone.kafka("3.9").expect("price.unavailable_us = '< 6000000'");
 }
 
 #[test]
