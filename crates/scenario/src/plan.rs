@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use crate::{
     BrokerId, Client, Clock, Commit, Config, ConsumerId, GroupId, Instant, LinkFault, Node,
-    OnError, Outage, Partition, ProducerId, Rate, Release, RollWait, Rules, Span, Timing, TopicId,
-    VoterId,
+    OnError, Outage, Partition, ProducerId, Rate, Release, RollWait, Rules, Settings, Span, Timing,
+    TopicId, VoterId,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -238,6 +238,15 @@ impl Plan {
     /// The one-way delay between brokers in different racks, with no fault or jitter.
     pub fn longest_hop(&self) -> Span {
         self.latency + self.rack_latency
+    }
+
+    /// What writes to each topic: the settings in `config` of every producer and consumer's output.
+    pub fn writers<'a>(&self, config: &'a Config) -> impl Iterator<Item = (&'a Settings, TopicId)> {
+        let producers = (0..).map(ProducerId).zip(&self.producers);
+        let outputs = (0..).map(ConsumerId).zip(&self.consumers);
+        producers
+            .map(|(id, it)| (&**config.producer(id), it.topic))
+            .chain(outputs.filter_map(|(id, it)| Some((&**config.output(id), it.output?))))
     }
 
     pub fn broker_ids(&self) -> impl Iterator<Item = BrokerId> + use<> {

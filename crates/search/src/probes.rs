@@ -9,8 +9,7 @@ use crate::moves::{CRASH, RESTART, STOP};
 use crate::rig::Schedule;
 use crate::service::Service;
 use crate::timers::{LONGEST, Timers};
-use crate::workload::Workload;
-use crate::workload::spread_topics;
+use crate::workload::{Workload, spread_topics};
 
 pub(crate) fn all(plan: &Plan, timers: &Timers, service: &Service) -> Vec<Schedule> {
     let mut probes = backlogs(plan, service);

@@ -128,16 +128,7 @@ fn enlarge_records(scenario: &mut Scenario, plan: &Plan) -> Span {
 
 /// Those written to with a partitioner that ignores keys.
 pub(crate) fn spread_topics(plan: &Plan) -> Vec<TopicId> {
-    let producers = (0..)
-        .map(ProducerId)
-        .zip(&plan.producers)
-        .map(|(id, it)| (plan.config.producer(id), it.topic));
-    let outputs = (0..)
-        .map(ConsumerId)
-        .zip(&plan.consumers)
-        .filter_map(|(id, it)| Some((plan.config.output(id), it.output?)));
-    producers
-        .chain(outputs)
+    plan.writers(&plan.config)
         .filter(|(settings, _)| settings.partitioner().ignores_keys())
         .map(|it| it.1)
         .collect()

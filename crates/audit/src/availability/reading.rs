@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use highwater_history::{Chunks, Fact};
-use highwater_scenario::{
-    Acks, ConsumerId, GroupId, Instant, Node, Partition, Plan, ProducerId, TopicId,
-};
+use highwater_scenario::{Acks, ConsumerId, GroupId, Instant, Node, Partition, Plan, TopicId};
 
 use super::Downtime;
 use super::cluster::Cluster;
@@ -88,12 +86,8 @@ fn downtime(
 impl Cluster {
     /// Whether records can be acknowledged that have yet to pass the high watermark.
     fn has_hasty_writer(&self, topic: TopicId) -> bool {
-        let config = &self.metadata.config;
-        let producers = (0..).map(ProducerId).zip(&self.plan.producers);
-        let producers = producers.filter(|it| it.1.topic == topic).map(|it| config.producer(it.0));
-        let outputs = (0..).map(ConsumerId).zip(&self.plan.consumers);
-        let outputs = outputs.filter(|it| it.1.output == Some(topic)).map(|it| config.output(it.0));
-        producers.chain(outputs).any(|settings| settings.acks() != Acks::All)
+        let mut writers = self.plan.writers(&self.metadata.config);
+        writers.any(|(settings, to)| to == topic && settings.acks() != Acks::All)
     }
 
     fn keeps_from_reading(

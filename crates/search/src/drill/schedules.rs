@@ -1,8 +1,8 @@
 //! The runs that make up each drill.
 
 use highwater_scenario::{
-    Acks, Action, BrokerId, Changes, ConsumerId, Event, Instant, LinkFault, Node, Outage, Plan,
-    ProducerId, Rate, Roll, Setting, Span, Target, TopicId,
+    Acks, Action, BrokerId, Changes, Event, Instant, LinkFault, Node, Outage, Plan, ProducerId,
+    Rate, Roll, Setting, Span, Target, TopicId,
 };
 
 use crate::layout::{self, Exposure};
@@ -134,13 +134,7 @@ fn written(plan: &Plan) -> impl Iterator<Item = &Vec<BrokerId>> {
 
 /// Those that a client writes without waiting for the followers.
 fn hasty_topics(plan: &Plan) -> impl Iterator<Item = TopicId> {
-    let producers = (0..).map(ProducerId).zip(&plan.producers);
-    let outputs = (0..).map(ConsumerId).zip(&plan.consumers);
-    producers
-        .map(|(id, it)| (plan.config.producer(id), it.topic))
-        .chain(outputs.filter_map(|(id, it)| Some((plan.config.output(id), it.output?))))
-        .filter(|(settings, _)| settings.acks() != Acks::All)
-        .map(|it| it.1)
+    plan.writers(&plan.config).filter(|(settings, _)| settings.acks() != Acks::All).map(|it| it.1)
 }
 
 /// Each producer hurries for a moment, as far as its buffer has room.
