@@ -262,6 +262,8 @@ fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
         | (CaveatKind::Skips, NoSkips) => !is_broken,
         (CaveatKind::Outage, guarantee) => !is_broken && guarantee.depends_on_layout(),
         (CaveatKind::Zones, guarantee) => !is_broken && guarantee.needs_zones(),
-        (CaveatKind::Order | CaveatKind::Skips, _) => false,
+        (CaveatKind::Resends, NoDuplicates | InOrder) => !is_broken,
+        (CaveatKind::Resends, guarantee) => guarantee == NoFailedWrites,
+        (CaveatKind::Order | CaveatKind::Skips | CaveatKind::Errors, _) => false,
     }
 }

@@ -86,6 +86,10 @@ pub enum CaveatKind {
     Order,
     /// Something that is not modelled can make a consumer miss records.
     Skips,
+    /// What the application does when its handler fails is not known.
+    Errors,
+    /// A tool around the producer sends records again, or gives them up, by rules of its own.
+    Resends,
     /// Something that is not modelled can stop the system when a broker is down.
     Outage,
     /// The real nodes or replicas may lie worse over the zones than the simulated ones do.
