@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use highwater_history::{Chunks, ErrorCode, Exit, Fact, Offset, RecordId, Source};
+use highwater_scenario::library::{Heartbeats, Sequences};
 use highwater_scenario::plan::Action;
 use highwater_scenario::{
-    BrokerId, Config, ConsumerId, GroupId, Instant, LinkFault, Node, Outage, Partition, Plan,
-    Setting, Span, TopicId,
+    BrokerId, ClientRules, Config, ConsumerId, GroupId, Instant, LinkFault, Node, Outage,
+    Partition, Plan, Setting, Span, TopicId,
 };
 
 use crate::availability::Availability;
@@ -123,7 +124,9 @@ impl Audit {
                 }
             }
             Fact::Acked { record, partition, offset } => {
+                let winds_back = self.rules_of(record.source).sequences == Sequences::WindBack;
                 let record = self.settle(record, Outcome::Acked);
+                record.acked_as_repeat = winds_back && offset.is_some() && record.stored.is_none();
                 record.acked_blind = offset.is_none();
                 record.partition.get_or_insert(partition);
             }
@@ -145,6 +148,13 @@ impl Audit {
         self.absences.observe(fact);
         self.operations.observe(now, fact);
         self.availability.observe(now, fact, &self.config, &self.processes);
+    }
+
+    fn rules_of(&self, source: Source) -> &ClientRules {
+        match source {
+            Source::Producer(id) => &self.plan.producers[id.index()].rules,
+            Source::Consumer(id) => &self.plan.consumers[id.index()].rules,
+        }
     }
 
     fn observe_consuming(&mut self, fact: &Fact) {
@@ -184,7 +194,14 @@ impl Audit {
             Fact::OffsetExpired { group, partition } => {
                 self.groups[group.index()].expire(partition);
             }
-            Fact::MemberLeft { consumer, why } => self.group_of(consumer).left(consumer, why),
+            Fact::MemberLeft { consumer, why } => {
+                let heartbeats = self.plan.consumers[consumer.index()].rules.heartbeats;
+                self.group_of(consumer).left(
+                    consumer,
+                    why,
+                    heartbeats == Heartbeats::BetweenRecords,
+                );
+            }
             Fact::Rebalanced { group, ref members, .. } => {
                 self.groups[group.index()].rebalanced(members, now)
             }

@@ -24,6 +24,7 @@ macro_rules! causes {
 causes! {
     // Lost.
     NeverStored = "never_stored",
+    SequenceReused = "sequence_reused",
     LeaderDied = "leader_died",
     DeposedLeader = "deposed_leader",
     LeaderHandover = "leader_handover",
@@ -56,6 +57,7 @@ causes! {
     BatchAboveBuffer = "batch_above_buffer",
     MissingTopic = "missing_topic",
     TransactionFailed = "transaction_failed",
+    SequenceGap = "sequence_gap",
     TimedOut = "timed_out",
     RetriesExhausted = "retries_exhausted",
     // Unsettled.
@@ -96,6 +98,7 @@ causes! {
     StaticTakeover = "static_takeover",
     PollTimeout = "poll_timeout",
     SessionTimeout = "session_timeout",
+    SilentHandler = "handler_outlasted_session",
     FailedCommit = "failed_commit",
     NeverCommits = "never_commits",
     RetriedBatch = "retried_batch",

@@ -27,6 +27,9 @@ impl Audit {
             (InvalidRecord, _) => Cause::InvalidRecord,
             (InvalidTimestamp, _) => Cause::TimestampRefused,
             (BufferExhausted, _) => Cause::BufferFull,
+            (OutOfOrderSequenceNumber, _) if record.is_some_and(|it| !it.transactional) => {
+                Cause::SequenceGap
+            }
             (IllegalArgument, _) => Cause::BatchAboveBuffer,
             (
                 TransactionAborted

@@ -23,6 +23,8 @@ pub(crate) struct Handling {
     /// Times that the handler finished it.
     pub finished: u32,
     pub last: Option<Finish>,
+    /// It has been dead-lettered.
+    pub is_set_aside: bool,
     /// Why it was last let go unfinished; once finished, why it was last finished again.
     pub mishap: Option<Mishap>,
 }
@@ -77,7 +79,7 @@ pub(crate) struct Cursor {
     pub stored_outside: bool,
     /// Why the committed offset is behind one that Kafka had accepted.
     pub forgotten: Option<Cause>,
-    /// An owner has outlasted `max.poll.interval.ms` since the last commit.
+    /// An owner has outlasted its time for a poll since the last commit.
     pub overran: bool,
     /// When it was assigned, or a record of it was last finished other than in a loop.
     pub progress_at: Instant,
@@ -241,8 +243,11 @@ impl GroupBook {
         self.members[consumer.index()].closing = true;
     }
 
-    pub fn left(&mut self, consumer: ConsumerId, why: Departure) {
+    /// `beats_between_records`: the member sends no heartbeat while its handler runs.
+    pub fn left(&mut self, consumer: ConsumerId, why: Departure, beats_between_records: bool) {
+        let is_busy = !self.members[consumer.index()].in_hand.is_empty();
         let cause = match why {
+            Departure::SessionTimeout if beats_between_records && is_busy => Cause::SilentHandler,
             Departure::Closed => self.blame_commit_or(consumer, Cause::ClosedBeforeCommit),
             Departure::SessionTimeout => Cause::SessionTimeout,
             Departure::PollTimeout | Departure::RebalanceTimeout | Departure::Lapsed => {
@@ -255,7 +260,8 @@ impl GroupBook {
             if let Some(&(_, tenure)) = cursor.tenures.iter().find(|(owner, _)| *owner == consumer)
             {
                 let ended = *self.tenures[tenure as usize].ended.get_or_insert(cause);
-                cursor.overran |= cause == Cause::PollTimeout && ended == cause;
+                cursor.overran |=
+                    matches!(cause, Cause::PollTimeout | Cause::SilentHandler) && ended == cause;
             }
         }
     }

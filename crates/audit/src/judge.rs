@@ -168,6 +168,7 @@ pub(crate) struct Judge<'a> {
     pub keys: Vec<(Partition, &'a Log, KeyHistory)>,
     /// By group.
     pub stale_keys: Vec<u64>,
+    pub dead_lettered: Vec<u64>,
 }
 
 impl Audit {
@@ -179,6 +180,7 @@ impl Audit {
             harms: Vec::new(),
             keys: self.key_histories(),
             stale_keys: Vec::new(),
+            dead_lettered: Vec::new(),
         };
         self.user_books().for_each(|book| judge.read_partition(book));
         judge.find_returned_keys();
@@ -415,6 +417,8 @@ impl Audit {
             plain(Cause::DeletedKeyReturned)
         } else if record.acked_blind && record.stored.is_none() {
             plain(Cause::NeverStored)
+        } else if record.acked_as_repeat {
+            plain(Cause::SequenceReused)
         } else {
             let book = record.partition.and_then(|partition| self.book(partition));
             let succession = book.and_then(|book| book.succession_around(record.sent_at));

@@ -85,6 +85,8 @@ pub(crate) struct Record {
     pub outcome: Outcome,
     /// Acknowledged on writing to the socket, as `acks=0` does.
     pub acked_blind: bool,
+    /// No broker had stored it when it was acknowledged, and its producer uses numbers twice.
+    pub acked_as_repeat: bool,
     /// What its last attempt ended in, if the producer went on trying.
     pub retried_after: Option<ErrorCode>,
     /// Why the application was last told of failure.

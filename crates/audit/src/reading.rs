@@ -1,9 +1,8 @@
 //! Why consumers repeat, drop and reorder records, worked out as each thing happens.
 
 use highwater_history::{Abandonment, Move, Offset, RecordId, Source};
-use highwater_scenario::{
-    Client, Commit, ConsumerId, GroupId, OnError, Outage, Partition, Setting,
-};
+use highwater_scenario::library::AutoCommit;
+use highwater_scenario::{Commit, ConsumerId, GroupId, OnError, Outage, Partition};
 
 use crate::group::{Finish, GroupBook, Jump, Member, Mishap, Newest};
 use crate::log::Standing;
@@ -99,7 +98,9 @@ impl Audit {
         let mishap = self.mishap(consumer, cause);
         let (now, partition) = (self.now, self.ledger.get(record).and_then(|it| it.partition));
         let group = self.group_of(consumer);
-        if let Some(partition) = partition.filter(|_| why == Abandonment::AlreadyDone) {
+        let is_over = matches!(why, Abandonment::AlreadyDone | Abandonment::DeadLettered);
+        group.handled.entry(record).is_set_aside |= why == Abandonment::DeadLettered;
+        if let Some(partition) = partition.filter(|_| is_over) {
             group.went_over(consumer, partition, now);
         }
         group.members[consumer.index()].throwing |= why == Abandonment::HandlerThrew;
@@ -205,13 +206,14 @@ impl Audit {
     /// How this consumer's way of committing can pass a record that it never finishes.
     pub(crate) fn committed_early(&self, consumer: ConsumerId) -> Cause {
         let spec = &self.plan.consumers[consumer.index()];
-        let stores_on_receipt = spec.client == Client::Librdkafka
-            && self.config.consumer(consumer).flag(Setting::EnableAutoOffsetStore);
-        if spec.commit == Commit::Before {
+        let settings = self.config.consumer(consumer);
+        let reads_and_commits =
+            spec.rules.auto_commit_with(settings) == Some(AutoCommit::BeforeHandler);
+        if spec.commit == Commit::Before || reads_and_commits {
             Cause::CommitBeforeProcessing
         } else if spec.threads > 0 {
             Cause::CommitAheadOfThreads
-        } else if stores_on_receipt {
+        } else if spec.rules.commits_records_in_hand(settings) {
             Cause::OffsetStoredEarly
         } else if self.groups[spec.group.index()].members[consumer.index()].closing
             || spec.on_error == OnError::Close

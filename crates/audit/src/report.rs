@@ -49,6 +49,8 @@ pub struct GroupReport {
     pub out_of_order: u64,
     /// Keys of compacted topics whose last record it has skipped, and which it so has wrong.
     pub stale_keys: u64,
+    /// Records that it set aside after its handler threw, and never processed.
+    pub dead_lettered: u64,
     /// The time in which it could not read at least one of its partitions.
     pub unavailable: Span,
     pub lag: u64,
@@ -204,6 +206,7 @@ impl Judge<'_> {
             phantom: self.harmed(Count::Phantom, Some(id)),
             out_of_order: self.harmed(Count::OutOfOrder, Some(id)),
             stale_keys: self.stale_keys[id.index()],
+            dead_lettered: self.dead_lettered[id.index()],
             unavailable: Downtime::total(
                 outages.iter().filter(|it| it.group == Some(id)),
                 audit.now,

@@ -29,7 +29,7 @@ impl Judge<'_> {
                 *decisive.entry(key.last().1) = true;
             }
         }
-        let mut stale_keys = 0;
+        let (mut stale_keys, mut dead_lettered) = (0, 0);
 
         let mut before_start = Vec::new();
         for (record_id, record) in audit.ledger.iter() {
@@ -54,6 +54,10 @@ impl Judge<'_> {
                     let consumer = group.tenures[last.tenure as usize].consumer;
                     add(Count::Phantom, 1, Mishap { cause, consumer, at });
                 }
+                continue;
+            }
+            if handling.is_some_and(|handling| handling.is_set_aside) {
+                dead_lettered += 1;
                 continue;
             }
             let least = if sees_aborted { Storage::Aborted } else { Storage::Expired };
@@ -82,6 +86,7 @@ impl Judge<'_> {
             push(&mut self.harms, harm(record, id, place, Count::OutOfOrder, 1, mishap));
         }
         self.stale_keys.push(stale_keys);
+        self.dead_lettered.push(dead_lettered);
         before_start
     }
 }

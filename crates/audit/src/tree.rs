@@ -110,6 +110,7 @@ impl GroupReport {
         let committed = committed.map(|&(it, offset)| number(&plan.partition_name(it), offset.0));
         fields.extend([
             number("stale_keys", self.stale_keys),
+            number("dead_lettered", self.dead_lettered),
             number("unavailable_us", self.unavailable.0),
             number("lag", self.lag),
             field("behind", by_cause(&self.behind)),

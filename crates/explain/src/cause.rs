@@ -39,6 +39,9 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
         NeverStored => plain(
             "With acks=0 the producer reports success on sending, and no broker took the write.",
         ),
+        SequenceReused => plain(
+            "The producer gave this record the sequence number of a write that it took for failed. The broker had that write, and dropped this one as a repeat.",
+        ),
         LeaderDied => leader("@ died, and no replica that had its last writes took over."),
         DeposedLeader => leader(
             "@ kept taking writes while it was out of touch, and the new leader never got them.",
@@ -114,6 +117,9 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
         }
         MissingTopic => plain("The topic does not exist, and was not created."),
         TransactionFailed => plain("The transaction was aborted, or its producer was fenced."),
+        SequenceGap => plain(
+            "The broker found a gap in the producer's sequence numbers, and the producer did not recover from it.",
+        ),
         TimedOut => plain(
             "No acknowledgement came within delivery.timeout.ms, or no metadata within max.block.ms.",
         ),
@@ -143,7 +149,7 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
             consumer("@ committed records that its worker threads had yet to finish.")
         }
         OffsetStoredEarly => consumer(
-            "@ died mid-record, and librdkafka had stored and committed the offset on receipt.",
+            "@ died mid-record, and its client had already committed that record in the background.",
         ),
         SwallowedException => consumer("@ caught its handler's exception and read on."),
         ClosedMidBatch => consumer("@ closed in the middle of a batch, which committed all of it."),
@@ -167,6 +173,9 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
         SessionTimeout => {
             plain("A consumer missed its heartbeats, so the group gave its work out again.")
         }
+        SilentHandler => plain(
+            "This library sends no heartbeat while its handler runs. One record outlasted the session, so the group gave the work out again.",
+        ),
         FailedCommit => plain("A commit failed, so the group went back to an older offset."),
         NeverCommits => consumer("@ never commits, so each assignment starts over."),
         RetriedBatch => consumer("@ went back to the start of a batch after its handler threw."),

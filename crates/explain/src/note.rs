@@ -381,6 +381,9 @@ pub(crate) fn abandoned(record: &str, why: Abandonment) -> String {
         Abandonment::BatchDropped => format!("drops {record} with the rest of a failed batch"),
         Abandonment::CommitFailed => format!("drops {record}, because the commit before it failed"),
         Abandonment::AlreadyDone => format!("has finished {record} before, and passes over it"),
+        Abandonment::DeadLettered => {
+            format!("throws on {record}, and sends it to the dead-letter topic")
+        }
     }
 }
 

@@ -331,6 +331,8 @@ pub enum Abandonment {
     CommitFailed,
     /// A handler that deduplicates had finished it before.
     AlreadyDone,
+    /// The handler threw on it, and the application has set it aside for later.
+    DeadLettered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

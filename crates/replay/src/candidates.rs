@@ -187,8 +187,8 @@ impl List<'_> {
     fn consumer(&mut self, id: ConsumerId) {
         let plan = self.plan;
         let (spec, settings) = (&plan.consumers[id.index()], plan.config.consumer(id));
-        let stores_early =
-            spec.client == Client::Librdkafka && settings.flag(EnableAutoOffsetStore);
+        let stores_early = spec.rules.commits_records_in_hand(settings)
+            && EnableAutoOffsetStore.own_entry(spec.client).is_some();
         let early = &[By(OffsetStoredEarly), By(ClosedMidBatch), By(CommitAheadOfThreads)];
         self.set(EnableAutoOffsetStore, false, early, stores_early);
 

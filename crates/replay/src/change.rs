@@ -139,7 +139,7 @@ impl Change {
                 }
                 (Edit::NoThreads, Owner::Consumer(index)) => scenario.consumers[index].threads = 0,
                 (Edit::CrashOnError, Owner::Consumer(index)) => {
-                    scenario.consumers[index].on_error = OnError::Crash;
+                    scenario.consumers[index].on_error = Some(OnError::Crash);
                 }
                 (Edit::Deduplicate, Owner::Consumer(index)) => {
                     scenario.consumers[index].deduplicate = true;

@@ -60,12 +60,12 @@ impl Settings {
 
     pub fn partitioner(&self) -> Partitioner {
         match self.values[Setting::Partitioner as usize] {
-            // librdkafka has no such flag, and what is unset is neither 0 nor 1.
             0 if self.number(Setting::PartitionerIgnoreKeys) == 1 => Partitioner::Sticky,
             0 => Partitioner::Murmur2,
             1 => Partitioner::Crc32,
             2 => Partitioner::RoundRobin,
             3 => Partitioner::Random,
+            5 => Partitioner::Fnv1a,
             _ => Partitioner::Sticky,
         }
     }
@@ -117,14 +117,15 @@ pub enum Assignor {
     CooperativeSticky,
 }
 
-/// How a key picks its partition. With the hashes, records without a key stick to one for a while.
+/// How a key picks its partition. With the hashes, the library's rules place records without a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Partitioner {
     Murmur2,
     /// librdkafka's `consistent_random`.
     Crc32,
+    /// Sarama's default, and kafka-go's `Hash`.
+    Fnv1a,
     RoundRobin,
-    /// librdkafka's `random`.
     Random,
     /// Java's `partitioner.ignore.keys`: every record is placed as if it had no key.
     Sticky,
@@ -133,7 +134,7 @@ pub enum Partitioner {
 impl Partitioner {
     /// One key's records can then land in different partitions.
     pub fn ignores_keys(self) -> bool {
-        !matches!(self, Self::Murmur2 | Self::Crc32)
+        !matches!(self, Self::Murmur2 | Self::Crc32 | Self::Fnv1a)
     }
 }
 

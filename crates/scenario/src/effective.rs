@@ -4,7 +4,7 @@ use crate::catalogue::{self, Entry, Kind, Platform, Scope};
 use crate::error::Place;
 use crate::plan::TopicKind;
 use crate::resolve::{self, Given, Resolved};
-use crate::{Client, Commit, Error, Origin, Overrides, Scenario, Setting, Target};
+use crate::{Client, Error, Origin, Overrides, Scenario, Setting, Target};
 
 /// Whose `config`. The numbers are places in the scenario's lists, and must exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,20 +114,26 @@ impl Scenario {
     }
 
     pub fn platform(&self, owner: Owner) -> Platform {
-        let client = match owner {
-            Owner::Cluster | Owner::Topic(_) => Client::Java,
-            Owner::Producer(index) => self.producers[index].client,
-            Owner::Consumer(index) | Owner::Output(index) => self.consumers[index].client,
+        let (client, version) = match owner {
+            Owner::Cluster | Owner::Topic(_) => (Client::Java, None),
+            Owner::Producer(index) => {
+                (self.producers[index].client, self.producers[index].client_version)
+            }
+            Owner::Consumer(index) | Owner::Output(index) => {
+                (self.consumers[index].client, self.consumers[index].client_version)
+            }
         };
-        Platform { release: self.kafka, zookeeper: self.cluster.uses_zookeeper(self.kafka), client }
+        let release = version.unwrap_or(client.default_version(self.kafka));
+        Platform { release, zookeeper: self.cluster.uses_zookeeper(self.kafka), client }
     }
 
     /// Writes a setting under its usual name, in place of any alias. `None` unsets it.
+    /// The value is in the library's own spelling; see [`Entry::translate`].
     /// Nothing is checked until [`Scenario::plan`].
     pub fn set(&mut self, owner: Owner, setting: Setting, value: Option<&str>) {
         let entry = setting.entry(self.platform(owner).client);
         let config = self.config_mut(owner);
-        entry.aliases.iter().for_each(|alias| config.remove(alias));
+        config.0.retain(|(name, _)| name == entry.name || !entry.is_called(name));
         match value {
             Some(value) => config.set(entry.name, value),
             None => config.remove(entry.name),
@@ -162,12 +168,13 @@ impl Scenario {
 
     /// The value of a setting that is a name, such as `group.id`.
     pub fn name_in(&self, owner: Owner, setting: Setting) -> Option<&str> {
-        let written = self.config(owner).get(setting.name()).map(str::trim_ascii);
+        let entry = setting.entry(self.platform(owner).client);
+        let written = self.config(owner).iter().filter(|(name, _)| entry.is_called(name)).last();
+        let written = written.map(|(_, value)| value.trim_ascii());
         match (owner, setting) {
             (Owner::Output(index), Setting::TransactionalId) => {
                 let consumer = &self.consumers[index];
-                let transacts = consumer.commit == Some(Commit::Transaction);
-                written.or(transacts.then_some(&consumer.name))
+                written.or(consumer.transacts().then_some(&consumer.name))
             }
             _ => written,
         }
@@ -194,12 +201,19 @@ impl Scenario {
         match owner {
             Owner::Cluster => resolve::server::broker(platform, self.cluster.brokers, given),
             Owner::Topic(_) => Ok(resolve::server::topic(cluster, TopicKind::Declared, given)),
-            Owner::Producer(_) | Owner::Output(_) => {
-                resolve::client::producer(platform, cluster, given)
+            Owner::Producer(_) => resolve::client::producer(platform, cluster, &[], given),
+            Owner::Output(index) => {
+                let it = &self.consumers[index];
+                let defaults =
+                    it.framework.map_or(&[][..], |own| own.output_defaults(it.transacts()));
+                resolve::client::producer(platform, cluster, defaults, given)
             }
             Owner::Consumer(index) => {
-                let commits_itself = self.consumers[index].commit.is_some();
-                resolve::client::consumer(platform, cluster, commits_itself, given)
+                let it = &self.consumers[index];
+                let defaults =
+                    it.framework.map_or(&[][..], |own| own.consumer_defaults(it.transacts()));
+                let commits_itself = it.commit.is_some() || it.framework.is_some();
+                resolve::client::consumer(platform, cluster, commits_itself, defaults, given)
             }
         }
     }

@@ -1,7 +1,7 @@
 //! What a scenario asks for in vain.
 
 use crate::catalogue::{self, Lookup, Platform, Scope};
-use crate::{Action, Instant, Overrides, Owner, Scenario, Setting};
+use crate::{Action, Commit, Instant, Overrides, Owner, Scenario, Setting};
 
 /// Something that the scenario says and that has no effect, or probably not the one meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,6 +48,25 @@ impl Scenario {
                 let text = "transaction_records has no effect without a transactional.id.".into();
                 notes.push(Note { path: format!("producers[{index}].transaction_records"), text });
             }
+        }
+        for (index, consumer) in self.consumers.iter().enumerate() {
+            let driver = consumer.driver();
+            let mut note = |field: &str, is_idle: bool, text: &str| {
+                let path = format!("consumers[{index}].{field}");
+                notes.extend(is_idle.then(|| Note { path, text: text.to_owned() }));
+            };
+            let commit = consumer.commit.unwrap_or(driver.commit);
+            note(
+                "commit_interval",
+                consumer.commit_interval.is_some()
+                    && !matches!(commit, Commit::Periodic | Commit::Transaction),
+                "commit_interval has no effect unless `commit` is periodic or transaction.",
+            );
+            note(
+                "backoff",
+                consumer.backoff.is_some() && consumer.attempts.unwrap_or(driver.attempts) == 1,
+                "backoff has no effect unless `attempts` is above 1.",
+            );
         }
         if self.cluster.combined && self.cluster.controllers.is_none() {
             let text = "With no `controllers`, only broker 1 is a controller. Write controllers = 3 for a quorum.";

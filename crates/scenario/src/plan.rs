@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::{
-    BrokerId, Client, Clock, Commit, Config, ConsumerId, GroupId, Instant, LinkFault, Node,
-    OnError, Outage, Partition, ProducerId, Rate, Release, RollWait, Rules, Settings, Span, Timing,
-    TopicId, VoterId,
+    BrokerId, Client, ClientRules, Clock, Commit, Config, ConsumerId, Framework, GroupId, Instant,
+    LinkFault, Node, OnError, Outage, Partition, ProducerId, Rate, Release, RollWait, Rules,
+    Settings, Span, Timing, TopicId, VoterId,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,7 +75,9 @@ impl TopicKind {
 pub struct Producer {
     pub name: String,
     pub topic: TopicId,
+    /// For its names. What it does is in `rules`.
     pub client: Client,
+    pub rules: ClientRules,
     pub start: Instant,
     /// Its rate from its start, and then from each change. Never empty.
     pub schedule: Vec<Pace>,
@@ -123,17 +125,31 @@ pub struct Consumer {
     pub group: GroupId,
     /// `group.instance.id`.
     pub instance_id: Option<String>,
+    /// For its names. What it does is in `rules`.
     pub client: Client,
+    pub rules: ClientRules,
     pub start: Instant,
     /// Until the first of `processing_changes`.
     pub processing: Span,
     /// By time.
     pub processing_changes: Vec<(Instant, Span)>,
-    /// `Commit::None` when the file names none; `enable.auto.commit` is a separate matter.
+    /// For its name. What it does is in the fields below.
+    pub framework: Option<Framework>,
+    /// `Commit::None` when nothing names one; `enable.auto.commit` is a separate matter.
     pub commit: Commit,
+    /// Read with `Commit::Periodic` and `Commit::Transaction`.
+    pub commit_interval: Span,
     pub commit_first_position: bool,
-    /// Never with `Commit::Each`, `External` or `Transaction`, `OnError::Retry`, or an `output`.
+    /// Never with `Commit::Each`, `External` or `Transaction`, or `OnError::Retry`.
     pub threads: u16,
+    /// The threads' queue holds this many times `max.poll.records`. With 0 it has no limit.
+    pub read_ahead: u16,
+    /// At least 1.
+    pub attempts: u32,
+    /// The first wait between attempts, which doubles up to `backoff_max`.
+    pub backoff: Span,
+    pub backoff_max: Span,
+    pub polls_between_attempts: bool,
     pub on_error: OnError,
     pub deduplicate: bool,
     pub output: Option<TopicId>,
@@ -341,7 +357,8 @@ impl Plan {
     /// How long the consumer may take over one poll's records before it loses its place in the
     /// group, or its transaction.
     pub fn time_for_a_poll(&self, consumer: ConsumerId) -> Span {
-        let interval = self.config.consumer(consumer).span(crate::Setting::MaxPollIntervalMs);
+        let limit = self.consumers[consumer.index()].rules.poll_limit();
+        let interval = limit.map_or(Span::FOREVER, |it| self.config.consumer(consumer).span(it));
         let timeout = self.config.output(consumer).span(crate::Setting::TransactionTimeoutMs);
         let transacts = self.consumers[consumer.index()].transactional_id.is_some();
         if transacts { interval.min(timeout) } else { interval }

@@ -7,6 +7,7 @@ use crate::Error;
 use crate::error::{quote, refuse};
 use crate::scenario::Cluster;
 
+/// A release of Kafka, or a version of a client library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Release {
     pub major: u8,
@@ -39,10 +40,6 @@ pub struct Rules {
     pub shrink_bumps_leader_epoch: bool,
     /// From 3.7 a not-leader reply names the new leader (KIP-951).
     pub leader_hints: bool,
-    /// From 3.7 Java retries back off exponentially (KIP-580), and not at all for a new leader.
-    pub exponential_retry_backoff: bool,
-    /// From 3.3 keyless records change partition by bytes sent, not by batch (KIP-794).
-    pub uniform_sticky_partitioner: bool,
     /// From 3.6 a leader asks the coordinator before a transaction's first write (KIP-890).
     pub verifies_transactions: bool,
     /// From 4.0 every transaction has its own producer epoch (KIP-890).
@@ -75,6 +72,16 @@ impl Release {
         Self { major, minor, patch: None }
     }
 
+    /// Reads `3.9` or `3.9.1`, whatever it is a release of.
+    pub(crate) fn from_numbers(text: &str) -> Option<Self> {
+        let parts: Vec<_> = text.trim_ascii().split('.').map(|part| part.parse().ok()).collect();
+        match parts[..] {
+            [Some(major), Some(minor)] => Some(Self::new(major, minor)),
+            [Some(major), Some(minor), patch @ Some(_)] => Some(Self { major, minor, patch }),
+            _ => None,
+        }
+    }
+
     /// Whether this is `major.minor` or later.
     pub fn is_at_least(self, major: u8, minor: u8) -> bool {
         (self.major, self.minor) >= (major, minor)
@@ -85,7 +92,7 @@ impl Release {
         matches!(self, Self { major: 3, minor: 0 | 1, patch: Some(0) })
     }
 
-    fn check(self) -> Result<Self, Error> {
+    pub(crate) fn check(self) -> Result<Self, Error> {
         if Self::ALL.contains(&Self::new(self.major, self.minor)) {
             return Ok(self);
         }
@@ -115,12 +122,7 @@ impl fmt::Display for Release {
 impl FromStr for Release {
     type Err = Error;
     fn from_str(text: &str) -> Result<Self, Error> {
-        let parts: Vec<_> = text.trim_ascii().split('.').map(|part| part.parse().ok()).collect();
-        match parts[..] {
-            [Some(major), Some(minor)] => Self::new(major, minor).check(),
-            [Some(major), Some(minor), patch @ Some(_)] => Self { major, minor, patch }.check(),
-            _ => Err(Self::unknown(text)),
-        }
+        Self::from_numbers(text).ok_or_else(|| Self::unknown(text))?.check()
     }
 }
 
@@ -165,8 +167,6 @@ impl Rules {
             heartbeat_times_out_in_interval: from(4, 0),
             shrink_bumps_leader_epoch: zookeeper || !from(3, 6),
             leader_hints: from(3, 7),
-            exponential_retry_backoff: from(3, 7),
-            uniform_sticky_partitioner: from(3, 3),
             verifies_transactions: from(3, 6),
             epoch_per_transaction: from(4, 0),
             coordinator_appends_first: from(4, 0),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::teaching::{Challenge, Lesson};
-use crate::{BrokerId, Clock, Event, Instant, Rate, Release, Span};
+use crate::{BrokerId, Clock, Event, Framework, Instant, Rate, Release, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scenario {
@@ -79,6 +79,12 @@ pub enum Client {
     #[default]
     Java,
     Librdkafka,
+    KafkaJs,
+    Sarama,
+    FranzGo,
+    KafkaGo,
+    KafkaPython,
+    Aiokafka,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,6 +93,8 @@ pub struct Producer {
     /// A topic that the scenario does not declare is left to auto-creation.
     pub topic: String,
     pub client: Client,
+    /// Unset: the newest, or for Java the cluster's release.
+    pub client_version: Option<Release>,
     pub start: Instant,
     pub rate: Rate,
     /// Unset: until the end.
@@ -110,16 +118,26 @@ pub struct Consumer {
     /// The file's `topic`, or `topics` for several.
     pub topics: Vec<String>,
     pub client: Client,
+    /// Unset: the newest, or for Java the cluster's release.
+    pub client_version: Option<Release>,
+    /// What runs the poll loop. It supplies whatever is unset below; see [`Consumer::driver`].
+    pub framework: Option<Framework>,
     pub start: Instant,
     /// Per record.
     pub processing: Span,
     /// Unset: the application leaves commits to `enable.auto.commit`.
     pub commit: Option<Commit>,
+    /// The time between periodic commits, or the least that a transaction stays open.
+    pub commit_interval: Option<Span>,
     /// Commit a position as soon as `auto.offset.reset=latest` picks it, as Spring Kafka does.
     pub commit_first_position: bool,
     /// Worker threads that the polling thread hands records to without waiting; 0 for none.
     pub threads: u16,
-    pub on_error: OnError,
+    /// How often the handler is tried on one record before `on_error` applies.
+    pub attempts: Option<u32>,
+    /// The wait between attempts.
+    pub backoff: Option<Span>,
+    pub on_error: Option<OnError>,
     /// The handler remembers the records it has finished and passes over them.
     pub deduplicate: bool,
     /// The handler writes one record to this topic for each that it finishes.
@@ -140,6 +158,8 @@ pub enum Commit {
     None,
     External,
     Transaction,
+    /// What the handler has finished: on a timer, and before giving up partitions.
+    Periodic,
 }
 
 /// What the application does when its handler throws.
@@ -156,6 +176,8 @@ pub enum OnError {
     SkipBatch,
     /// It seeks back to the first record of the poll, and polls again.
     Retry,
+    /// It sets the record aside for later, and goes on with the next.
+    DeadLetter,
 }
 
 /// One line of `[expect]`: a path into the report, and what must be found there.
@@ -248,6 +270,7 @@ impl Producer {
             name: name.to_owned(),
             topic: topic.to_owned(),
             client: Client::Java,
+            client_version: None,
             start: Instant::ZERO,
             rate: Rate::per_second(10),
             count: None,
@@ -268,12 +291,17 @@ impl Consumer {
             name: name.to_owned(),
             topics: vec![topic.to_owned()],
             client: Client::Java,
+            client_version: None,
             start: Instant::ZERO,
             processing: Span::millis(1),
+            framework: None,
             commit: None,
+            commit_interval: None,
             commit_first_position: false,
             threads: 0,
-            on_error: OnError::Crash,
+            attempts: None,
+            backoff: None,
+            on_error: None,
             deduplicate: false,
             output: None,
             output_config: Overrides::default(),

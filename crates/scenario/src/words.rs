@@ -8,8 +8,8 @@ use crate::number::{self, Decimal};
 use crate::scenario::Expected;
 use crate::teaching::View;
 use crate::{
-    BrokerId, Client, Commit, Error, Instant, OnError, Outage, Rate, RollWait, Span, Target,
-    Timing, VoterId,
+    BrokerId, Client, Commit, Error, Framework, Instant, OnError, Outage, Rate, RollWait, Span,
+    Target, Timing, VoterId,
 };
 
 /// Finds `text` among `names`, in any letter case.
@@ -46,13 +46,21 @@ macro_rules! words {
 }
 
 words! {
-    Client "client" { Java "java", Librdkafka "librdkafka" }
+    Client "client" {
+        Java "java", Librdkafka "librdkafka", KafkaJs "kafkajs", Sarama "sarama",
+        FranzGo "franz-go", KafkaGo "kafka-go", KafkaPython "kafka-python", Aiokafka "aiokafka"
+    }
+    Framework "framework" {
+        SpringKafka "spring-kafka", SpringCloudStream "spring-cloud-stream", Quarkus "quarkus",
+        Connect "connect", Streams "streams"
+    }
     Commit "way to commit" {
         Sync "sync", Async "async", Each "each", Before "before", None "none",
-        External "external", Transaction "transaction"
+        External "external", Transaction "transaction", Periodic "periodic"
     }
     OnError "way to handle an error" {
-        Crash "crash", Close "close", Skip "skip", SkipBatch "skip_batch", Retry "retry"
+        Crash "crash", Close "close", Skip "skip", SkipBatch "skip_batch", Retry "retry",
+        DeadLetter "dead_letter"
     }
     RollWait "thing to wait for" { Started "started", InSync "in_sync" }
     Timing "timing" { Measured "measured", Instant "instant" }

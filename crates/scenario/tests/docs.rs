@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use highwater_scenario::catalogue::{self, Entry, Kind, Scope};
-use highwater_scenario::{Client, Scenario, limits};
+use highwater_scenario::{Client, Release, Scenario, Setting, limits};
 
 const SCENARIOS: &str = include_str!("../../../docs/scenarios.md");
 
@@ -41,9 +41,11 @@ These are the Kafka settings that the model obeys. Any other real setting is acc
 not modelled. [Scenarios](scenarios.md#kafka-settings) says how settings combine.
 
 Defaults are those of the newest release unless the table says otherwise. *Live* settings can be
-changed by a `set` event. A client table has the Java client's values, and librdkafka's where they differ.
+changed by a `set` event. The tables of producers and consumers are the Java client's. Each other
+[library](libraries.md) has its own further down, with the Java setting that does the same job. Times
+are in milliseconds in all of them.
 
-The page is generated from `crates/scenario/src/catalogue/` by
+The page is generated from `catalogue` and `library` in `crates/scenario/src` by
 `UPDATE=1 cargo test -p highwater-scenario --test docs`.
 ";
 
@@ -52,29 +54,41 @@ fn settings_page() -> String {
     for (scope, title) in
         Scope::ALL.into_iter().zip(["Brokers", "Topics", "Producers", "Consumers"])
     {
-        let has_clients = matches!(scope, Scope::Producer | Scope::Consumer);
-        let (column, rule) = if has_clients { (" librdkafka |", "---|") } else { ("", "") };
-        page +=
-            &format!("\n## {title}\n\n| Setting | Meaning | Values | Default |{column} Live |\n");
-        page += &format!("|---|---|---|---|{rule}---|\n");
-        let others: Vec<_> = catalogue::entries(scope, Client::Librdkafka).collect();
+        page += &format!("\n## {title}\n\n| Setting | Meaning | Values | Default | Live |\n");
+        page += "|---|---|---|---|---|\n";
         for entry in catalogue::entries(scope, Client::Java) {
-            let other = others.iter().find(|other| other.setting == entry.setting);
-            let other = other.map_or("absent".to_owned(), |other| difference(entry, other));
-            page += &row(entry, &default(entry, scope), has_clients.then_some(&other));
+            let (Entry { name, help, .. }, values) = (entry, values(entry));
+            let live = if entry.dynamic { "yes" } else { "no" };
+            page +=
+                &format!("| `{name}` | {help} | {values} | {} | {live} |\n", default(entry, scope));
         }
-        for entry in others.iter().filter(|entry| entry.only == Some(Client::Librdkafka)) {
-            page += &row(entry, "absent", Some(&default(entry, scope)));
+    }
+    for &client in &Client::ALL[1..] {
+        page +=
+            &format!("\n## {}\n\n| Setting | For | Meaning | Values | Default |\n", client.title());
+        page += "|---|---|---|---|---|\n";
+        for entry in Setting::all().filter_map(|setting| setting.own_entry(client)) {
+            if matches!(entry.scopes[0], Scope::Producer | Scope::Consumer) {
+                page += &library_row(entry);
+            }
         }
     }
     page
 }
 
-fn row(entry: &Entry, default: &str, librdkafka: Option<&String>) -> String {
-    let librdkafka = librdkafka.map_or(String::new(), |cell| format!(" {cell} |"));
-    let live = if entry.dynamic { "yes" } else { "no" };
-    let Entry { name, help, .. } = entry;
-    format!("| `{name}` | {help} | {} | {default} |{librdkafka} {live} |\n", values(entry))
+fn library_row(entry: &Entry) -> String {
+    let names = [entry.name].into_iter().chain(entry.aliases.iter().copied());
+    let names = names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    let whose = if let [scope] = entry.scopes { scope.name() } else { "both" };
+    let meaning = match entry.setting.own_entry(Client::Java) {
+        Some(java) if java.help == entry.help => format!("As Java's `{}`.", java.name),
+        _ => entry.help.to_owned(),
+    };
+    format!(
+        "| {names} | {whose} | {meaning} | {} | {} |\n",
+        values(entry),
+        default(entry, entry.scopes[0])
+    )
 }
 
 fn number(value: i64) -> String {
@@ -124,24 +138,11 @@ fn default(entry: &Entry, scope: Scope) -> String {
     if scope == Scope::Topic {
         text += &format!("; from the brokers' `{}`", entry.inherits[0].name());
     }
-    if entry.since > highwater_scenario::Release::OLDEST {
+    if ![Release::OLDEST, Release::new(0, 0)].contains(&entry.since) {
         text += &format!("; since {}", entry.since);
     }
     if let Some(zookeeper) = entry.zookeeper {
         text += if zookeeper { "; ZooKeeper only" } else { "; KRaft only" };
     }
     text
-}
-
-fn difference(java: &Entry, librdkafka: &Entry) -> String {
-    let names = [librdkafka.name].into_iter().chain(librdkafka.aliases.iter().copied());
-    let mut parts: Vec<_> =
-        names.filter(|name| *name != java.name).map(|name| format!("`{name}`")).collect();
-    if values(java) != values(librdkafka) {
-        parts.push(values(librdkafka));
-    }
-    if java.default != librdkafka.default || java.earlier_default.is_some() {
-        parts.push(format!("default {}", default(librdkafka, Scope::Producer)));
-    }
-    if parts.is_empty() { "same".to_owned() } else { parts.join("; ") }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use highwater_history::{ErrorCode, LeaderEpoch};
 use highwater_scenario::{
-    BrokerId, Client, Instant, Node, Partition, Plan, Setting, Settings, Span, TopicId,
+    BrokerId, ClientRules, Instant, Node, Partition, Plan, Setting, Settings, Span, TopicId,
 };
 
 use crate::protocol::{Api, BrokerSet, Hint, Image, PartitionMap, Request, Response};
@@ -14,13 +14,13 @@ use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
 #[derive(Clone)]
 pub struct Cluster {
     pub settings: Rc<Settings>,
+    pub rules: ClientRules,
     /// By broker.
     pub channels: Vec<Channel>,
     /// By topic; 0 while unknown.
     pub partition_counts: Vec<u16>,
     topics: Vec<TopicId>,
     lane: Lane,
-    client: Client,
     leaders: PartitionMap<(Option<BrokerId>, LeaderEpoch)>,
     /// By the partition that they lead.
     coordinators: Vec<(Partition, BrokerId)>,
@@ -39,10 +39,10 @@ impl Cluster {
         settings: Rc<Settings>,
         topics: Vec<TopicId>,
         lane: Lane,
-        client: Client,
+        rules: ClientRules,
     ) -> Self {
         let dialing =
-            Dialing::of_client(&settings, (lane, client) == (Lane::Producer, Client::Java));
+            Dialing::of_client(&settings, lane == Lane::Producer && rules.times_out_when_woken);
         Self {
             channels: plan
                 .broker_ids()
@@ -52,7 +52,7 @@ impl Cluster {
             settings,
             topics,
             lane,
-            client,
+            rules,
             leaders: PartitionMap::default(),
             coordinators: Vec::new(),
             live: None,
@@ -90,7 +90,13 @@ impl Cluster {
     }
 
     pub fn refresh(&mut self) {
-        self.expires = Instant::ZERO;
+        if !self.refreshes_on_timer_only() {
+            self.expires = Instant::ZERO;
+        }
+    }
+
+    fn refreshes_on_timer_only(&self) -> bool {
+        self.rules.refreshes_on_timer_only && self.lane == Lane::Producer
     }
 
     /// Takes in an error about a partition.
@@ -104,6 +110,7 @@ impl Cluster {
         }
         if let (Some((leader, epoch)), Some(known)) = (hint, self.leaders.get_mut(partition))
             && epoch > known.1
+            && self.rules.follows_leader_hints
         {
             *known = (Some(leader), epoch);
         }
@@ -112,7 +119,7 @@ impl Cluster {
     /// The wait before trying again, after `failures` earlier ones.
     pub fn backoff(&self, ctx: &mut Ctx, failures: u32) -> Instant {
         let base = self.settings.span(Setting::RetryBackoffMs);
-        if self.client == Client::Java && !ctx.plan.rules.exponential_retry_backoff {
+        if !self.rules.exponential_backoff {
             return ctx.after(base);
         }
         ctx.now + ctx.rng.backoff(base, self.settings.span(Setting::RetryBackoffMaxMs), failures)
@@ -237,7 +244,11 @@ impl Cluster {
 
     fn update(&mut self, ctx: &mut Ctx, from: BrokerId, image: &Image) {
         let was_asked_for = self.expires == Instant::ZERO;
-        self.expires = ctx.after(self.settings.span(Setting::MetadataMaxAgeMs));
+        let mut age = self.settings.span(Setting::MetadataMaxAgeMs);
+        if self.refreshes_on_timer_only() {
+            age = ctx.rng.within(age);
+        }
+        self.expires = ctx.after(age);
         for (known, &count) in self.partition_counts.iter_mut().zip(&image.partition_counts) {
             *known = count.max(*known);
         }

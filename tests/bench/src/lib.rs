@@ -42,7 +42,8 @@ pub fn tenfold() -> Vec<(&'static str, [Scenario; 2])> {
 /// A handler meets a bad record early in a run of `times` six minutes.
 pub fn bad_record(on_error: OnError, times: u64) -> Scenario {
     let mut scenario = parse(include_str!("../workloads/retry.toml"));
-    (scenario.consumers[0].on_error, scenario.duration) = (on_error, scenario.duration * times);
+    (scenario.consumers[0].on_error, scenario.duration) =
+        (Some(on_error), scenario.duration * times);
     scenario
 }
 

@@ -8,6 +8,8 @@ pub enum Temper {
     Wild,
     /// The settings that an engineer would sign off, and faults that destroy no data.
     Careful,
+    /// As `Wild`, with any client library and any framework.
+    Mixed,
 }
 
 const RELEASES: [&str; 9] = ["2.7", "3.0.0", "3.2", "3.5", "3.8", "3.9", "4.0", "4.3", "4.3"];
@@ -24,6 +26,9 @@ struct Draft {
 }
 
 pub fn generate(seed: u64, temper: Temper) -> String {
+    if temper == Temper::Mixed {
+        return crate::libraries::mix(&generate(seed, Temper::Wild), seed);
+    }
     let (mut dice, wild) = (Dice::new(seed), temper == Temper::Wild);
     let kafka = dice.pick(&RELEASES);
     let (brokers, partitions) = (dice.between(if wild { 1 } else { 3 }, 5), dice.between(1, 4));

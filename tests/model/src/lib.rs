@@ -2,6 +2,7 @@
 
 pub mod dice;
 mod generate;
+mod libraries;
 mod property;
 
 pub use generate::{Temper, generate};

@@ -75,7 +75,7 @@ fn settle(run: &mut Run, temper: Temper) -> Result<(), String> {
         }
         if run.audit().cluster_caught_up()
             && report.operations.iter().all(|operation| operation.until.is_some())
-            && (temper == Temper::Wild || groups.all(|group| run.audit().group_caught_up(group)))
+            && (temper != Temper::Careful || groups.all(|group| run.audit().group_caught_up(group)))
         {
             return Ok(());
         }

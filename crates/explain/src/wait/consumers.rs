@@ -13,7 +13,11 @@ impl Scene<'_> {
         let settings = self.config.consumer(id);
         match settings.uses_consumer_protocol() {
             true => Timer::of(self.config.cluster(), Setting::GroupConsumerSessionTimeoutMs),
-            false => Timer::of(settings, Setting::SessionTimeoutMs),
+            false => Timer::of_client(
+                settings,
+                Setting::SessionTimeoutMs,
+                self.plan.consumers[id.index()].client,
+            ),
         }
     }
 }

@@ -14,6 +14,7 @@ mod retention;
 
 use highwater_history::{Fact, Leadership};
 use highwater_replay::{Note, Notebook, Timeline};
+use highwater_scenario::catalogue::Scope;
 use highwater_scenario::plan::{Action, Target};
 use highwater_scenario::{
     Client, Config, Instant, Node, Partition, Plan, ProducerId, Setting, Settings, Span, TopicId,
@@ -187,12 +188,13 @@ impl Timer {
         Self { name: setting.entry(client).name, length: settings.span(setting) }
     }
 
-    /// How long a client waits for a reply.
+    /// How long a producer waits for a reply.
     fn for_reply(settings: &Settings, client: Client) -> Self {
-        match client {
-            Client::Java => Self::of(settings, Setting::RequestTimeoutMs),
-            Client::Librdkafka => Self::of(settings, Setting::SocketTimeoutMs),
-        }
+        let is_own = Setting::SocketTimeoutMs
+            .own_entry(client)
+            .is_some_and(|it| it.scopes.contains(&Scope::Producer));
+        let setting = if is_own { Setting::SocketTimeoutMs } else { Setting::RequestTimeoutMs };
+        Self { name: setting.entry(client).name, length: settings.span(Setting::SocketTimeoutMs) }
     }
 }
 

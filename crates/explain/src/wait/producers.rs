@@ -47,9 +47,25 @@ impl Scene<'_> {
                     .any(|note| note.fact == expiry(id)))
     }
 
-    fn delivery_timer(&self, id: ProducerId) -> Timer {
-        let client = self.plan.producers[id.index()].client;
-        Timer::of_client(self.config.producer(id), Setting::DeliveryTimeoutMs, client)
+    /// How long a producer keeps trying a record. Libraries with no limit on the time count retries.
+    fn patience(&self, id: ProducerId) -> String {
+        let (client, settings) = (self.plan.producers[id.index()].client, self.config.producer(id));
+        let length = settings.span(Setting::DeliveryTimeoutMs);
+        let limit = Setting::DeliveryTimeoutMs.own_entry(client);
+        match limit {
+            _ if length == Span::FOREVER && settings.number(Setting::Retries) < i32::MAX as u64 => {
+                format!("until {} is used up", self.retries(id))
+            }
+            _ if length == Span::FOREVER => "for as long as it takes".to_owned(),
+            Some(entry) => format!("for up to {}", Timer { name: entry.name, length }),
+            None => format!("for up to {}", Timer::for_reply(settings, client)),
+        }
+    }
+
+    fn retries(&self, id: ProducerId) -> String {
+        let entry = Setting::Retries.entry(self.plan.producers[id.index()].client);
+        let count = self.config.producer(id).number(Setting::Retries);
+        format!("`{}` ({})", entry.name, count + u64::from(entry.counts_first_attempt))
     }
 
     fn next_expiry(&self, id: ProducerId) -> Option<Instant> {
@@ -73,14 +89,14 @@ pub(super) fn below_min_isr(scene: &Scene) -> Option<Wait> {
             if planned.topic != view.partition.topic || settings.acks() != Acks::All {
                 return None;
             }
-            let (name, timer) = (&planned.name, scene.delivery_timer(id));
+            let (name, limit) = (&planned.name, settings.span(Setting::DeliveryTimeoutMs));
             let retries = settings.number(Setting::Retries);
-            if settings.span(Setting::RetryBackoffMaxMs) * retries < timer.length {
+            if settings.span(Setting::RetryBackoffMaxMs) * retries < limit && retries < i32::MAX as u64 {
                 let effect =
-                    format!("a write to it by {name} fails once `retries` ({retries}) is used up");
+                    format!("a write to it by {name} fails once {} is used up", scene.retries(id));
                 return scene.has_records(id).then_some((effect, None));
             }
-            let effect = format!("{name} retries a write to it for up to {timer}");
+            let effect = format!("{name} retries a write to it {}", scene.patience(id));
             scene.is_backed_up(id).then(|| (effect, scene.next_expiry(id)))
         });
         let (effect, gives_up) = match refused {
@@ -129,7 +145,7 @@ fn held_request(scene: &Scene, id: ProducerId) -> Option<Wait> {
         Some(obstacle) => (obstacle, scene.describe(obstacle)),
         None => {
             let obstacle = deposed_leader(scene, id, server)?;
-            timer = Timer::of(settings, Setting::RequestTimeoutMs);
+            timer = Timer::of_client(settings, Setting::RequestTimeoutMs, planned.client);
             let deposed = node_name(scene.plan, server);
             (obstacle, format!("{} still writes to {deposed}, a replaced leader", planned.name))
         }
@@ -174,15 +190,15 @@ fn unsent_records(scene: &Scene, id: ProducerId) -> Option<Wait> {
         let obstacle = scene.obstacle(Node::Producer(id), Node::Broker(leader))?;
         (!obstacle.is_slow()).then_some((view.partition, leader, obstacle))
     })?;
+    let client = scene.plan.producers[id.index()].client;
     let effect = if view.blocked && view.delivery_timeout.is_none() {
-        format!("waits in `send()` for up to {}", Timer::of(settings, Setting::MaxBlockMs))
+        let timer = Timer::of_client(settings, Setting::MaxBlockMs, client);
+        format!("waits in `send()` for up to {timer}")
     } else if scene.is_backed_up(id) {
-        format!(
-            "keeps trying each record for up to {} before it reports a failure",
-            scene.delivery_timer(id)
-        )
+        format!("keeps trying each record {} before it reports a failure", scene.patience(id))
     } else if settings.acks() == Acks::Zero && !obstacle.is_down() && scene.has_records(id) {
-        "expects no reply with `acks` (0), so it cannot tell".to_owned()
+        let acks = Setting::Acks.entry(client);
+        format!("expects no reply with `{}` ({}), so it cannot tell", acks.name, acks.format(0))
     } else {
         return None;
     };

@@ -1,7 +1,7 @@
 //! What the catalogue knows of one setting, and the words that its tables are written in.
 
-use super::{Platform, Scope, Setting};
-use crate::{Client, Release};
+use super::{Platform, Scope, Setting, table};
+use crate::Release;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -9,11 +9,14 @@ pub struct Entry {
     pub name: &'static str,
     /// Other names that mean the same.
     pub aliases: &'static [&'static str],
+    /// Its Java name means the same too.
+    pub takes_java_name: bool,
     pub scopes: &'static [Scope],
-    /// The only client that has it.
-    pub only: Option<Client>,
-    /// Whose spelling of values it reads. Servers read Java's.
-    pub dialect: Client,
+    /// The table has it only for other libraries to name.
+    pub absent_from_java: bool,
+    pub dialect: Dialect,
+    /// It counts attempts, where Java counts retries.
+    pub counts_first_attempt: bool,
     pub kind: Kind,
     /// The range of a number in the newest release; see [`Entry::min_in`].
     pub min: i64,
@@ -35,6 +38,15 @@ pub struct Entry {
     pub unlimited: Option<i64>,
     pub slider: Option<Slider>,
     pub help: &'static str,
+}
+
+/// Whose spellings of values an entry reads, beside those that it lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    /// The servers' too.
+    Java,
+    Librdkafka,
+    Plain,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +76,9 @@ pub struct Slider {
 
 impl Entry {
     pub fn is_called(&self, name: &str) -> bool {
-        self.name == name || self.aliases.contains(&name)
+        self.name == name
+            || self.aliases.contains(&name)
+            || (self.takes_java_name && self.setting.name() == name)
     }
 
     pub fn default_in(&self, release: Release) -> Option<i64> {
@@ -93,13 +107,13 @@ fn before(change: Option<(Release, i64)>, release: Release) -> Option<i64> {
     change.filter(|(changed, _)| release < *changed).map(|(_, value)| value)
 }
 
-pub(super) const INT: i64 = i32::MAX as i64;
-pub(super) const LONG: i64 = i64::MAX;
-pub(super) const SECOND: i64 = 1_000;
-pub(super) const MINUTE: i64 = 60 * SECOND;
-pub(super) const HOUR: i64 = 60 * MINUTE;
-pub(super) const DAY: i64 = 24 * HOUR;
-pub(super) const MIB: i64 = 1 << 20;
+pub(crate) const INT: i64 = i32::MAX as i64;
+pub(crate) const LONG: i64 = i64::MAX;
+pub(crate) const SECOND: i64 = 1_000;
+pub(crate) const MINUTE: i64 = 60 * SECOND;
+pub(crate) const HOUR: i64 = 60 * MINUTE;
+pub(crate) const DAY: i64 = 24 * HOUR;
+pub(crate) const MIB: i64 = 1 << 20;
 
 const fn of_kind(kind: Kind, default: i64) -> Entry {
     Entry {
@@ -107,8 +121,10 @@ const fn of_kind(kind: Kind, default: i64) -> Entry {
         name: "",
         aliases: &[],
         scopes: &[],
-        only: None,
-        dialect: Client::Java,
+        takes_java_name: false,
+        absent_from_java: false,
+        dialect: Dialect::Java,
+        counts_first_attempt: false,
         kind,
         min: 0,
         max: INT,
@@ -125,93 +141,135 @@ const fn of_kind(kind: Kind, default: i64) -> Entry {
     }
 }
 
-pub(super) const fn flag(default: bool) -> Entry {
+pub(crate) const fn flag(default: bool) -> Entry {
     of_kind(Kind::Flag, default as i64)
 }
 
-pub(super) const fn count(default: i64) -> Entry {
+pub(crate) const fn count(default: i64) -> Entry {
     of_kind(Kind::Count, default).slide(1, 10)
 }
 
-pub(super) const fn bytes(default: i64) -> Entry {
+pub(crate) const fn bytes(default: i64) -> Entry {
     of_kind(Kind::Bytes, default).slide(1, 16 * MIB)
 }
 
-pub(super) const fn ratio(thousandths: i64) -> Entry {
+pub(crate) const fn ratio(thousandths: i64) -> Entry {
     of_kind(Kind::Ratio, thousandths).range(0, 1_000)
 }
 
-pub(super) const fn millis(default: i64) -> Entry {
+pub(crate) const fn millis(default: i64) -> Entry {
     time(1, default).slide(10, 10 * MINUTE)
 }
 
-pub(super) const fn time(unit_millis: i64, default: i64) -> Entry {
+pub(crate) const fn time(unit_millis: i64, default: i64) -> Entry {
     of_kind(Kind::Time { unit_millis: unit_millis as u32 }, default)
 }
 
-pub(super) const fn choice(default: i64, choices: &'static [(&'static str, i64)]) -> Entry {
+pub(crate) const fn choice(default: i64, choices: &'static [(&'static str, i64)]) -> Entry {
     of_kind(Kind::Choice(choices), default)
 }
 
-pub(super) const fn text() -> Entry {
+pub(crate) const fn text() -> Entry {
     of_kind(Kind::Text, 0).unset()
 }
 
+/// The start of a library's own entry. A library is released apart from Kafka, so none of the
+/// table's history applies to it.
+pub(crate) const fn like(setting: Setting) -> Entry {
+    Entry {
+        absent_from_java: false,
+        dialect: Dialect::Plain,
+        earlier_default: None,
+        since: Release::new(0, 0),
+        ..table::ENTRIES[setting as usize]
+    }
+}
+
 impl Entry {
-    pub(super) const fn range(self, min: i64, max: i64) -> Self {
+    /// A name that takes the place of Java's, which would mean something else.
+    pub(crate) const fn named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// A name beside Java's.
+    pub(crate) const fn called(self, name: &'static str) -> Self {
+        Self { name, takes_java_name: true, ..self }
+    }
+
+    pub(crate) const fn also(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub(crate) const fn of(self, scopes: &'static [Scope]) -> Self {
+        Self { scopes, ..self }
+    }
+
+    pub(crate) const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
+    }
+
+    pub(crate) const fn starts_at(self, default: i64) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    pub(crate) const fn among(self, choices: &'static [(&'static str, i64)]) -> Self {
+        Self { kind: Kind::Choice(choices), ..self }
+    }
+
+    pub(crate) const fn range(self, min: i64, max: i64) -> Self {
         Self { min, max, ..self }
     }
 
-    pub(super) const fn positive(self) -> Self {
+    pub(crate) const fn positive(self) -> Self {
         Self { min: 1, ..self }
     }
 
-    pub(super) const fn long(self) -> Self {
+    pub(crate) const fn long(self) -> Self {
         Self { max: LONG, ..self }
     }
 
-    pub(super) const fn unset(self) -> Self {
+    pub(crate) const fn unset(self) -> Self {
         Self { default: None, ..self }
     }
 
-    pub(super) const fn was(self, default: i64, until: (u8, u8)) -> Self {
+    pub(crate) const fn was(self, default: i64, until: (u8, u8)) -> Self {
         Self { earlier_default: Some((Release::new(until.0, until.1), default)), ..self }
     }
 
-    pub(super) const fn min_was(self, min: i64, until: (u8, u8)) -> Self {
+    pub(crate) const fn min_was(self, min: i64, until: (u8, u8)) -> Self {
         Self { earlier_min: Some((Release::new(until.0, until.1), min)), ..self }
     }
 
-    pub(super) const fn since(self, major: u8, minor: u8) -> Self {
+    pub(crate) const fn since(self, major: u8, minor: u8) -> Self {
         Self { since: Release::new(major, minor), ..self }
     }
 
-    pub(super) const fn kraft_only(self) -> Self {
+    pub(crate) const fn kraft_only(self) -> Self {
         Self { zookeeper: Some(false), ..self }
     }
 
-    pub(super) const fn zookeeper_only(self) -> Self {
+    pub(crate) const fn zookeeper_only(self) -> Self {
         Self { zookeeper: Some(true), ..self }
     }
 
-    pub(super) const fn only(self, client: Client) -> Self {
-        Self { only: Some(client), dialect: client, ..self }
+    pub(crate) const fn absent_from_java(self) -> Self {
+        Self { absent_from_java: true, ..self }
     }
 
-    pub(super) const fn dynamic(self) -> Self {
+    pub(crate) const fn dynamic(self) -> Self {
         Self { dynamic: true, ..self }
     }
 
-    pub(super) const fn inherits(self, inherits: &'static [Setting]) -> Self {
+    pub(crate) const fn inherits(self, inherits: &'static [Setting]) -> Self {
         Self { inherits, ..self }
     }
 
-    pub(super) const fn unlimited_at(self, value: i64) -> Self {
+    pub(crate) const fn unlimited_at(self, value: i64) -> Self {
         let min = if value < self.min { value } else { self.min };
         Self { unlimited: Some(value), min, ..self }
     }
 
-    pub(super) const fn slide(self, min: i64, max: i64) -> Self {
+    pub(crate) const fn slide(self, min: i64, max: i64) -> Self {
         Self { slider: Some(Slider { min, max, logarithmic: max - min > 100 }), ..self }
     }
 }

@@ -3,7 +3,7 @@
 use super::Scope;
 use crate::Client;
 
-const SECURITY: &str = "ssl.* sasl.* security.* config.providers* metric.reporters metrics.* \
+pub(crate) const SECURITY: &str = "ssl.* sasl.* security.* config.providers* metric.reporters metrics.* \
     auto.include.jmx.reporter connections.max.idle.ms";
 
 const BROKER: &str = "add.partitions.to.txn.* cordoned.log.dirs follower.fetch.* internal.* \
@@ -42,34 +42,8 @@ const TOPIC: &str = "compression.* confluent.* file.delete.delay.ms \
     preallocate remote.* segment.index.bytes \
     segment.jitter.ms internal.segment.bytes max.decompressed.message.bytes";
 
-const CLIENT: &str = "bootstrap.servers client.dns.lookup client.id client.rack \
+pub(crate) const CLIENT: &str = "bootstrap.servers client.dns.lookup client.id client.rack \
     enable.metrics.push metadata.recovery.*";
-
-const JAVA: &str = "interceptor.classes receive.buffer.bytes send.buffer.bytes schema.registry.* \
-    basic.auth.*";
-
-const JAVA_PRODUCER: &str = "compression.* key.serializer value.serializer metadata.max.idle.ms \
-    partitioner.adaptive.partitioning.enable partitioner.availability.timeout.ms \
-    transaction.two.phase.commit.enable";
-
-const JAVA_CONSUMER: &str = "check.crcs exclude.internal.topics fetch.max.bytes internal.* \
-    key.deserializer value.deserializer share.*";
-
-const LIBRDKAFKA: &str = "allow.auto.create.topics api.version.* batch.num.messages broker.* \
-    builtin.features check.crcs compression.* coordinator.query.interval.ms debug \
-    delivery.report.only.error enable.gapless.guarantee enable.partition.eof enable.random.seed \
-    enable.sasl.* enable.ssl.* fetch.error.backoff.ms fetch.max.bytes fetch.queue.backoff.ms \
-    group.protocol.type internal.* log.* log_level max.in.flight \
-    max.in.flight.requests.per.connection message.copy.max.bytes message.max.bytes \
-    metadata.broker.list metadata.max.age.ms offset.store.* plugin.library.paths \
-    queue.buffering.backpressure.threshold queued.* receive.message.max.bytes request.timeout.ms \
-    socket.keepalive.enable socket.max.fails socket.nagle.disable socket.receive.buffer.bytes \
-    socket.send.buffer.bytes statistics.interval.ms sticky.partitioning.linger.ms \
-    topic.blacklist topic.metadata.propagation.max.ms topic.metadata.refresh.fast.* \
-    topic.metadata.refresh.sparse topic.compression.* topic.offset.store.* topic.request.timeout.ms";
-
-/// Only share consumers obey it.
-const LIBRDKAFKA_CONSUMER: &str = "max.poll.records";
 
 /// librdkafka accepts these for its legacy consumer, and they leave a group's auto-commit as it is.
 /// They are not among the [`names`], so that none is ever suggested.
@@ -81,17 +55,14 @@ const LIBRDKAFKA_LEGACY: [&str; 4] = [
 ];
 
 fn patterns(scope: Scope, client: Client) -> impl Iterator<Item = &'static str> {
-    let lists: &[&str] = match (scope, client) {
-        (Scope::Broker, _) => &[SECURITY, BROKER],
-        (Scope::Topic, _) => &[TOPIC],
-        (Scope::Producer, Client::Java) => &[SECURITY, CLIENT, JAVA, JAVA_PRODUCER],
-        (Scope::Consumer, Client::Java) => &[SECURITY, CLIENT, JAVA, JAVA_CONSUMER],
-        (Scope::Consumer, Client::Librdkafka) => {
-            &[SECURITY, CLIENT, LIBRDKAFKA, LIBRDKAFKA_CONSUMER]
-        }
-        (_, Client::Librdkafka) => &[SECURITY, CLIENT, LIBRDKAFKA],
+    let ignored = &client.library().ignored;
+    let (shared, own): (&[&str], _) = match scope {
+        Scope::Broker => (&[SECURITY, BROKER], "compression.type"),
+        Scope::Topic => (&[TOPIC], "compression.type"),
+        Scope::Producer => (ignored.both, ignored.producer),
+        Scope::Consumer => (ignored.both, ignored.consumer),
     };
-    lists.iter().flat_map(|list| list.split(' '))
+    shared.iter().copied().chain([own]).flat_map(|list| list.split(' '))
 }
 
 pub(super) fn contains(name: &str, scope: Scope, client: Client) -> bool {
@@ -106,6 +77,5 @@ pub(super) fn contains(name: &str, scope: Scope, client: Client) -> bool {
 
 /// The names that are listed in full.
 pub(super) fn names(scope: Scope, client: Client) -> impl Iterator<Item = &'static str> {
-    let common: &[&str] = if scope == Scope::Consumer { &[] } else { &["compression.type"] };
-    patterns(scope, client).filter(|name| !name.ends_with('*')).chain(common.iter().copied())
+    patterns(scope, client).filter(|name| !name.ends_with('*'))
 }

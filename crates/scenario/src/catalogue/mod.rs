@@ -1,13 +1,12 @@
 //! The one catalogue of Kafka settings. Validation, sliders, import, fixes and the reference
 //! page all read it.
 
-mod entry;
-mod ignored;
-mod librdkafka;
+pub(crate) mod entry;
+pub(crate) mod ignored;
 mod table;
 mod value;
 
-pub use entry::{Entry, Kind, Slider};
+pub use entry::{Dialect, Entry, Kind, Slider};
 pub use table::Setting;
 
 use crate::error::quote;
@@ -51,26 +50,34 @@ impl Setting {
 
     /// Its Java name.
     pub fn name(self) -> &'static str {
-        self.entry(Client::Java).name
+        table::ENTRIES[self as usize].name
     }
 
-    /// Its name, range and default for one client. Servers' settings are the same for both.
+    /// Its name, range and default for one client. Where the client lacks it, this is Java's.
     pub fn entry(self, client: Client) -> &'static Entry {
-        let differences = match client {
-            Client::Java => &[],
-            Client::Librdkafka => librdkafka::DIFFERENCES,
-        };
-        let different = differences.iter().find(|entry| entry.setting == self);
-        different.unwrap_or(&table::ENTRIES[self as usize])
+        self.own_entry(client).unwrap_or(&table::ENTRIES[self as usize])
+    }
+
+    /// `None` if the client has no such setting. Servers' settings are the same for all clients.
+    pub fn own_entry(self, client: Client) -> Option<&'static Entry> {
+        let java = &table::ENTRIES[self as usize];
+        let is_servers = matches!(java.scopes[0], Scope::Broker | Scope::Topic);
+        match client.library().settings {
+            Some(own) if !is_servers => own.iter().find(|entry| entry.setting == self),
+            _ => Some(java).filter(|java| !java.absent_from_java),
+        }
     }
 }
 
 /// Every modelled setting of a scope, in any release. `client` matters for the clients' scopes.
 pub fn entries(scope: Scope, client: Client) -> impl Iterator<Item = &'static Entry> {
-    let in_scope = table::ENTRIES.iter().filter(move |entry| entry.scopes.contains(&scope));
-    in_scope.map(move |entry| entry.setting.entry(client)).filter(move |entry| {
-        entry.scopes.contains(&scope) && entry.only.is_none_or(|only| only == client)
-    })
+    let own = table(scope).filter_map(move |entry| entry.setting.own_entry(client));
+    own.filter(move |entry| entry.scopes.contains(&scope))
+}
+
+/// Every setting that the simulation reads for a scope, whichever clients let it be set.
+pub(crate) fn table(scope: Scope) -> impl Iterator<Item = &'static Entry> {
+    table::ENTRIES.iter().filter(move |entry| entry.scopes.contains(&scope))
 }
 
 /// Finds a setting by its name or an alias.
@@ -101,17 +108,29 @@ pub(crate) fn kept<'a>(name: &str, value: &'a str) -> &'a str {
 /// Explains a name that [`look_up`] does not know: another scope's, another client's, or a typo.
 pub fn unknown(name: &str, scope: Scope, client: Client) -> Error {
     let known = |scope, client| look_up(name, scope, client) != Lookup::Unknown;
-    let cause = format!("{} is not a {} setting", quote(name), scope.name());
+    let cause = match (scope, client) {
+        (Scope::Broker | Scope::Topic, _) | (_, Client::Java) => {
+            format!("{} is not a {} setting", quote(name), scope.name())
+        }
+        _ => format!("{} is not a {} setting of {}", quote(name), scope.name(), client.title()),
+    };
+    let elsewhere = Client::ALL.iter().find(|other| known(scope, **other));
+    let same = elsewhere.and_then(|other| find(name, scope, *other));
+    let own = same.and_then(|same| entries(scope, client).find(|it| it.setting == same.setting));
     let remedy = if let Some(twin) = twin(name, scope) {
         format!("Here it is called `{}`.", twin.name())
-    } else if let Some(other) = Client::ALL.iter().find(|other| known(scope, **other)) {
-        format!("Only the {other} client has it. Remove it, or write client = \"{other}\".")
+    } else if let Some(own) = own {
+        format!("The nearest setting of {} is `{}`.", client.title(), own.name)
+    } else if let Some(other) = elsewhere {
+        format!("The {other} client has it. Remove it, or write client = \"{other}\".")
     } else if let Some(near) = suggest(name, scope, client) {
         format!("Did you mean `{near}`?")
     } else if let Some(other) = Scope::ALL.iter().find(|other| known(**other, client)) {
         format!("Move it to the {}'s `config`.", other.name())
-    } else {
+    } else if client == Client::Java {
         "Check its spelling in Kafka's documentation, or remove it.".to_owned()
+    } else {
+        format!("Check its spelling in the documentation of {}, or remove it.", client.title())
     };
     Error::new(cause, remedy)
 }
@@ -138,6 +157,7 @@ pub fn twin(name: &str, scope: Scope) -> Option<Setting> {
 /// What decides a setting's default, and whether it exists at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Platform {
+    /// Kafka's release for a server, and the library's version for a client.
     pub release: Release,
     pub zookeeper: bool,
     pub client: Client,

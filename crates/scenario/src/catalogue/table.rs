@@ -5,7 +5,6 @@ use super::entry::{
     time,
 };
 use super::{Entry, Scope};
-use crate::Client::{Java, Librdkafka};
 
 macro_rules! settings {
     ($($scopes:tt { $($(#[$doc:meta])* $setting:ident $name:literal = $entry:expr, $help:literal;)* })*) => {
@@ -288,18 +287,17 @@ settings! {
             "How long a batch waits for more records.";
         BatchSize "batch.size" = bytes(16_384).slide(1, MIB),
             "The size at which a batch is sent without waiting.";
-        /// librdkafka: `queue.buffering.max.kbytes`, in bytes.
-        BufferMemory "buffer.memory" = bytes(32 * MIB).long().only(Java).slide(16_384, 128 * MIB),
+        BatchRecords "batch.records" = count(INT).positive().absent_from_java().slide(1, 10_000),
+            "The number of records at which a batch is sent without waiting.";
+        BufferMemory "buffer.memory" = bytes(32 * MIB).long().slide(16_384, 128 * MIB),
             "Memory for records that are not yet acknowledged.";
         QueueBufferingMaxKbytes "queue.buffering.max.kbytes" =
-            count(MIB).positive().only(Librdkafka).slide(1, MIB),
+            count(MIB).positive().absent_from_java().slide(1, MIB),
             "KiB of memory for records that are not yet acknowledged.";
-        /// No limit for Java.
         QueueBufferingMaxMessages "queue.buffering.max.messages" =
-            count(100_000).unlimited_at(0).only(Librdkafka).slide(1, 1_000_000),
+            count(100_000).unlimited_at(0).absent_from_java().slide(1, 1_000_000),
             "How many records may be unacknowledged before a send fails.";
-        /// Not read for librdkafka, which never blocks in `produce`.
-        MaxBlockMs "max.block.ms" = millis(MINUTE).long().only(Java).slide(0, 10 * MINUTE),
+        MaxBlockMs "max.block.ms" = millis(MINUTE).long().slide(0, 10 * MINUTE),
             "How long a send waits for metadata or memory.";
         MaxRequestSize "max.request.size" = bytes(MIB),
             "The largest request, and so the largest record.";
@@ -310,7 +308,7 @@ settings! {
             ("org.apache.kafka.clients.producer.UniformStickyPartitioner", 4),
         ]),
             "How a record's partition is chosen. By default a key is hashed with murmur2.";
-        PartitionerIgnoreKeys "partitioner.ignore.keys" = flag(false).since(3, 3).only(Java),
+        PartitionerIgnoreKeys "partitioner.ignore.keys" = flag(false).since(3, 3),
             "Place records as if they had no key, so that a key's records spread over the partitions.";
         TransactionalId "transactional.id" = text(),
             "Write in transactions under this name, fencing any earlier producer that used it.";
@@ -335,11 +333,11 @@ settings! {
         ]),
             "How a classic group shares out partitions. The first of a list is used.";
         EnableAutoCommit "enable.auto.commit" = flag(true),
-            "Commit positions on a timer: inside `poll()` in Java, in the background in librdkafka.";
+            "Commit positions on a timer, from inside `poll()`.";
         AutoCommitIntervalMs "auto.commit.interval.ms" = millis(5_000).slide(100, MINUTE),
             "The time between automatic commits.";
-        /// Read for librdkafka only. When false the application stores each offset after processing.
-        EnableAutoOffsetStore "enable.auto.offset.store" = flag(true).only(Librdkafka),
+        /// When false, an offset is stored after its record is processed.
+        EnableAutoOffsetStore "enable.auto.offset.store" = flag(true).absent_from_java(),
             "Mark a record for commit as it is handed over, before it is processed.";
         AutoOffsetReset "auto.offset.reset" = choice(-1, &[("earliest", -2), ("latest", -1), ("none", -3)]),
             "Where to start with no committed offset, or one out of range. 4.0 adds `by_duration:PT1H`.";
@@ -351,8 +349,7 @@ settings! {
             "How often a member tells the coordinator that it is alive.";
         MaxPollIntervalMs "max.poll.interval.ms" = millis(5 * MINUTE).positive().slide(SECOND, HOUR),
             "The longest gap between polls before the member leaves the group.";
-        /// 1 for librdkafka.
-        MaxPollRecords "max.poll.records" = count(500).positive().only(Java).slide(1, 5_000),
+        MaxPollRecords "max.poll.records" = count(500).positive().slide(1, 5_000),
             "The most records that one poll returns.";
         FetchMinBytes "fetch.min.bytes" = bytes(1),
             "How much the broker gathers before it answers a fetch.";
@@ -360,26 +357,24 @@ settings! {
             "How long the broker holds a fetch that has too little.";
         MaxPartitionFetchBytes "max.partition.fetch.bytes" = bytes(MIB),
             "The most that is fetched from one partition at a time.";
-        /// 60 s for librdkafka, which has no such setting.
-        DefaultApiTimeoutMs "default.api.timeout.ms" = millis(MINUTE).only(Java),
+        DefaultApiTimeoutMs "default.api.timeout.ms" = millis(MINUTE),
             "How long a synchronous commit keeps trying.";
         AllowAutoCreateTopics "allow.auto.create.topics" = flag(true),
             "Let subscribing to a missing topic create it.";
     }
 
     [Producer, Consumer] {
-        /// librdkafka's consumer: `socket.timeout.ms`.
         RequestTimeoutMs "request.timeout.ms" = millis(30_000).slide(100, 2 * MINUTE),
             "How long the client waits for a reply, and the leader for the ISR under `acks=all`.";
         /// For Java this holds `request.timeout.ms`.
         SocketTimeoutMs "socket.timeout.ms" =
-            millis(MINUTE).range(10, 5 * MINUTE).only(Librdkafka).slide(100, 5 * MINUTE),
+            millis(MINUTE).range(10, 5 * MINUTE).absent_from_java().slide(100, 5 * MINUTE),
             "How long the client waits for a reply.";
         SocketConnectionSetupTimeoutMs "socket.connection.setup.timeout.ms" =
             millis(10_000).long().slide(SECOND, 2 * MINUTE),
             "How long the client waits for a connection to open.";
         SocketConnectionSetupTimeoutMaxMs "socket.connection.setup.timeout.max.ms" =
-            millis(30_000).long().was(127_000, (2, 8)).only(Java),
+            millis(30_000).long().was(127_000, (2, 8)),
             "How far that wait grows after repeated failures.";
         ReconnectBackoffMs "reconnect.backoff.ms" = millis(50).long().slide(10, 10_000),
             "The wait before connecting to a broker again.";

@@ -1,6 +1,6 @@
 //! A setting's value as text and as a number.
 
-use super::{Entry, Kind, Setting};
+use super::{Dialect, Entry, Kind, Setting};
 use crate::error::{quote, refuse};
 use crate::number::{self, Decimal};
 use crate::{Error, Release};
@@ -49,6 +49,26 @@ impl Entry {
         }
     }
 
+    /// Spells here what `text` means in `other`, the same setting's entry in another library.
+    /// `None` if this one has no such value.
+    pub fn translate(&self, text: &str, other: &Entry) -> Option<String> {
+        if self.kind == Kind::Text {
+            return Some(text.to_owned());
+        }
+        let value = other.parse(text, Release::DEFAULT).ok()??;
+        let value = match self.kind {
+            Kind::Choice(choices) => choices.iter().find(|choice| choice.1 == value)?.1,
+            Kind::Flag => value,
+            _ if Some(value) == other.unlimited => self.unlimited.unwrap_or(self.max),
+            _ => {
+                let shift =
+                    i64::from(self.counts_first_attempt) - i64::from(other.counts_first_attempt);
+                Some(value.saturating_add(shift)).filter(|it| (self.min..=self.max).contains(it))?
+            }
+        };
+        Some(self.format(value))
+    }
+
     /// The usual spelling of each value of a choice.
     pub fn choices(&self) -> Vec<&'static str> {
         let Kind::Choice(choices) = self.kind else { return Vec::new() };
@@ -57,7 +77,7 @@ impl Entry {
     }
 
     fn is_librdkafkas(&self) -> bool {
-        self.dialect == crate::Client::Librdkafka
+        self.dialect == Dialect::Librdkafka
     }
 
     fn parse_number(&self, text: &str, release: Release) -> Result<Option<i64>, Error> {
@@ -95,7 +115,7 @@ impl Entry {
         };
         match self.setting {
             Setting::AutoOffsetReset
-                if lower.starts_with(BY_DURATION) && !self.is_librdkafkas() =>
+                if lower.starts_with(BY_DURATION) && self.dialect == Dialect::Java =>
             {
                 let remedy = "Use earliest or latest, or name a later release.";
                 refuse(!release.is_at_least(4, 0), "", "`by_duration` arrived in 4.0", remedy)?;
@@ -106,9 +126,9 @@ impl Entry {
             }
             Setting::Partitioner => {
                 let others = ["consistent", "murmur2", "fnv1a", "fnv1a_random"];
-                let real = match self.is_librdkafkas() {
-                    true => others.contains(&lower.as_str()),
-                    false => lower.contains('.'),
+                let real = match self.dialect {
+                    Dialect::Librdkafka => others.contains(&lower.as_str()),
+                    Dialect::Java | Dialect::Plain => lower.contains('.'),
                 };
                 find(&lower).map(Some).or_else(|error| if real { Ok(None) } else { Err(error) })
             }

@@ -18,10 +18,11 @@ pub(super) const SCENARIO: &str = "version title kafka seed duration starts_at c
 pub(super) const CLUSTER: &str = "brokers racks controllers combined controller_racks ephemeral \
     latency rack_latency writeback timing zookeeper eligible_leader_replicas config";
 pub(super) const TOPIC: &str = "name partitions replication_factor assignment config";
-pub(super) const PRODUCER: &str = "name topic client start rate count keys record_bytes \
-    timestamp_age transaction_records resend config";
-pub(super) const CONSUMER: &str = "name topic topics client start processing commit \
-    commit_first_position threads on_error deduplicate output output_config config";
+pub(super) const PRODUCER: &str = "name topic client client_version start rate count keys \
+    record_bytes timestamp_age transaction_records resend config";
+pub(super) const CONSUMER: &str = "name topic topics client client_version framework start \
+    processing commit commit_interval commit_first_position threads attempts backoff on_error \
+    deduplicate output output_config config";
 const EVENT: &str = "at do target peers for note by config rate processing to unclean count key \
     tombstone wait gap down wipe assignment";
 
@@ -112,6 +113,8 @@ fn producer(item: &Item, start: Option<Clock>) -> Result<Producer, Error> {
     let mut it =
         Producer::new(&fields.required("name", string)?, &fields.required("topic", string)?);
     fields.fill("client", &mut it.client, parsed)?;
+    it.client_version =
+        fields.optional("client_version", |item| it.client.version(fields::text(item)?))?;
     fields.fill("start", &mut it.start, |item| time(item, start))?;
     fields.fill("rate", &mut it.rate, parsed)?;
     it.count = fields.optional("count", count)?;
@@ -134,12 +137,18 @@ fn consumer(item: &Item, start: Option<Clock>) -> Result<Consumer, Error> {
         vec![fields.required("topic", string)?]
     };
     fields.fill("client", &mut it.client, parsed)?;
+    it.client_version =
+        fields.optional("client_version", |item| it.client.version(fields::text(item)?))?;
     fields.fill("start", &mut it.start, |item| time(item, start))?;
     fields.fill("processing", &mut it.processing, parsed)?;
+    it.framework = fields.optional("framework", parsed)?;
     it.commit = fields.optional("commit", parsed)?;
+    it.commit_interval = fields.optional("commit_interval", parsed)?;
     fields.fill("commit_first_position", &mut it.commit_first_position, flag)?;
     fields.fill("threads", &mut it.threads, small)?;
-    fields.fill("on_error", &mut it.on_error, parsed)?;
+    it.attempts = fields.optional("attempts", count)?;
+    it.backoff = fields.optional("backoff", parsed)?;
+    it.on_error = fields.optional("on_error", parsed)?;
     fields.fill("deduplicate", &mut it.deduplicate, flag)?;
     it.output = fields.optional("output", string)?;
     fields.fill("output_config", &mut it.output_config, config)?;

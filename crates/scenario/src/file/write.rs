@@ -141,6 +141,7 @@ impl Writer {
         self.text("name", &it.name);
         self.text("topic", &it.topic);
         self.changed("client", it.client, default.client);
+        it.client_version.iter().for_each(|version| self.text("client_version", version));
         self.changed("start", it.start, default.start);
         self.rate(it.rate);
         self.optional("count", it.count);
@@ -161,16 +162,21 @@ impl Writer {
             topics => self.texts("topics", topics),
         }
         self.changed("client", it.client, default.client);
+        it.client_version.iter().for_each(|version| self.text("client_version", version));
+        self.optional("framework", it.framework);
         self.changed("start", it.start, default.start);
         self.changed("processing", it.processing, default.processing);
         self.optional("commit", it.commit);
+        self.optional("commit_interval", it.commit_interval);
         self.changed(
             "commit_first_position",
             it.commit_first_position,
             default.commit_first_position,
         );
         self.changed("threads", it.threads, default.threads);
-        self.changed("on_error", it.on_error, default.on_error);
+        self.optional("attempts", it.attempts);
+        self.optional("backoff", it.backoff);
+        self.optional("on_error", it.on_error);
         self.changed("deduplicate", it.deduplicate, default.deduplicate);
         if let Some(output) = &it.output {
             self.text("output", output);

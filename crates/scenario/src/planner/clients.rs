@@ -6,8 +6,8 @@ use crate::plan::{self, Group, TopicKind, TransactionalId};
 use crate::records::pace_at;
 use crate::scenario::{Consumer, Producer};
 use crate::{
-    Commit, ConsumerId, Error, GroupId, OnError, Owner, Partition, Plan, Scenario, Setting, Span,
-    TopicId, limits,
+    Client, ClientRules, Commit, ConsumerId, Error, GroupId, OnError, Owner, Partition, Plan,
+    Scenario, Setting, Span, TopicId, limits,
 };
 
 pub(super) fn add(scenario: &Scenario, plan: &mut Plan) -> Result<(), Error> {
@@ -59,6 +59,7 @@ fn plan_producer(
         name: producer.name.clone(),
         topic: topics::find(&plan.topics, &producer.topic)?,
         client,
+        rules: rules(scenario, Owner::Producer(index))?,
         start,
         schedule,
         count: count as u32,
@@ -78,22 +79,34 @@ fn plan_consumer(
     plan: &mut Plan,
 ) -> Result<plan::Consumer, Error> {
     let consumer = &scenario.consumers[index];
-    let Consumer {
-        client,
-        start,
-        processing,
-        commit_first_position,
-        threads,
-        on_error,
-        deduplicate,
-        ..
-    } = *consumer;
+    let Consumer { client, framework, start, processing, deduplicate, .. } = *consumer;
     check_name(&consumer.name).under("name")?;
     check_unique(&consumer.name, plan.consumers.iter().map(|other| other.name.as_str()))?;
     check_time(Span(start.0), "start")?;
     check_time(processing, "processing")?;
     let transactional_id = scenario.name_in(Owner::Output(index), Setting::TransactionalId);
+    let platform = scenario.platform(Owner::Output(index));
     check_application(consumer, transactional_id.is_some())?;
+    check_driver(consumer)?;
+    refuse(
+        consumer.transacts()
+            && !Setting::TransactionalId.own_entry(client).is_some_and(|it| it.exists_on(platform)),
+        "commit",
+        &format!("{} {} has no transactions", client.title(), platform.release),
+        "Choose another `commit`, or another `client`.",
+    )?;
+
+    let driver = consumer.driver();
+    let on_error = consumer.on_error.unwrap_or(driver.on_error);
+    let backoff = consumer.backoff.unwrap_or(driver.backoff);
+    // A framework leaves commits to the client if that has been told to make them.
+    let auto_commits =
+        plan.config.consumer(ConsumerId(index as u16)).flag(Setting::EnableAutoCommit);
+    let commit = consumer.commit.unwrap_or(if auto_commits { Commit::None } else { driver.commit });
+    // Any other commit, and a retry, waits for the handler.
+    let reads_ahead = driver.read_ahead > 0
+        && matches!(commit, Commit::None | Commit::Periodic)
+        && on_error != OnError::Retry;
 
     let mut subscribed = Vec::new();
     for name in &consumer.topics {
@@ -113,12 +126,21 @@ fn plan_consumer(
         group: join(group, ConsumerId(index as u16), plan).under("config")?,
         instance_id: name_of(Setting::GroupInstanceId).map(str::to_owned),
         client,
+        rules: rules(scenario, Owner::Consumer(index))?,
+        framework,
         start,
         processing,
         processing_changes: paces::processing(scenario, consumer),
-        commit: consumer.commit.unwrap_or(Commit::None),
-        commit_first_position,
-        threads,
+        commit,
+        commit_interval: consumer.commit_interval.unwrap_or(driver.commit_interval),
+        commit_first_position: consumer.commit_first_position
+            || (driver.commit_first_position && commit != Commit::None),
+        threads: consumer.threads.max(reads_ahead.into()),
+        read_ahead: driver.read_ahead,
+        attempts: consumer.attempts.unwrap_or(driver.attempts),
+        backoff,
+        backoff_max: backoff.max(driver.backoff_max),
+        polls_between_attempts: driver.polls_between_attempts,
         on_error,
         deduplicate,
         output: consumer
@@ -130,9 +152,30 @@ fn plan_consumer(
     })
 }
 
+fn rules(scenario: &Scenario, owner: Owner) -> Result<ClientRules, Error> {
+    let platform = scenario.platform(owner);
+    let version = platform.client.check_version(platform.release).under("client_version")?;
+    Ok(platform.client.rules(version))
+}
+
+fn check_driver(consumer: &Consumer) -> Result<(), Error> {
+    if let Some(framework) = consumer.framework {
+        refuse(
+            consumer.client != Client::Java,
+            "framework",
+            &format!("{} runs on the Java client", framework.title()),
+            "Remove `framework`, or `client`.",
+        )?;
+    }
+    let cause = "the handler would never run";
+    refuse(consumer.attempts == Some(0), "attempts", cause, "Write 1 or more.")?;
+    check_time(consumer.backoff.unwrap_or_default(), "backoff")?;
+    check_time(consumer.commit_interval.unwrap_or_default(), "commit_interval")
+}
+
 /// Refuses applications that make no sense, or that the model does not have.
 fn check_application(consumer: &Consumer, has_transactional_id: bool) -> Result<(), Error> {
-    let transacts = consumer.commit == Some(Commit::Transaction);
+    let transacts = consumer.transacts();
     let writes = consumer.output.is_some();
     refuse(consumer.topics.is_empty(), "topics", "the consumer reads nothing", "Name a `topic`.")?;
     let remedy = "Name the `output` topic.";
@@ -152,7 +195,7 @@ fn check_application(consumer: &Consumer, has_transactional_id: bool) -> Result<
     limits::THREADS.check(consumer.threads.into()).under("threads")?;
     let waits_for_handler = writes
         || matches!(consumer.commit, Some(Commit::Each | Commit::External))
-        || consumer.on_error == OnError::Retry;
+        || consumer.on_error == Some(OnError::Retry);
     refuse(
         consumer.threads > 0 && waits_for_handler,
         "threads",

@@ -6,7 +6,7 @@ pub(crate) mod server;
 
 use crate::catalogue::{self, Entry, Lookup, Platform, Scope};
 use crate::error::Place;
-use crate::{Client, Error, Overrides, Setting, Settings, limits};
+use crate::{Client, Error, Overrides, Release, Setting, Settings, limits};
 
 /// Why a setting has its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,15 @@ pub(crate) fn read(config: &Overrides, scope: Scope, platform: Platform) -> Resu
                 let value = entry.parse(text, platform.release).under(name)?;
                 given.extend(value.map(|value| (entry.setting, value)));
             }
+            // Only Kafka's own programs pass over a name that they do not know.
+            Lookup::Modelled(entry)
+                if platform.client != Client::Java && !entry.exists_on(platform) =>
+            {
+                let (title, version) = (platform.client.title(), platform.release);
+                let cause =
+                    format!("{title} {version} refuses it, since it arrived in {}", entry.since);
+                return Err(Error::new(cause, "Remove it, or use a later version.").under(name));
+            }
             Lookup::Unknown => {
                 return Err(catalogue::unknown(name, scope, platform.client).under(name));
             }
@@ -57,8 +66,11 @@ impl Resolved {
             values: [None; Setting::COUNT],
             origins: [Origin::Default; Setting::COUNT],
         };
-        for entry in catalogue::entries(scope, platform.client) {
-            resolved.values[entry.setting as usize] = entry.default_in(platform.release);
+        for setting in catalogue::table(scope).map(|entry| entry.setting) {
+            let entry = setting.entry(platform.client);
+            let is_own = setting.own_entry(platform.client).is_some();
+            resolved.values[setting as usize] =
+                if is_own { entry.default_in(platform.release) } else { entry.default };
         }
         for (setting, value) in given {
             resolved.put(*setting, *value, Origin::Explicit);
@@ -79,12 +91,21 @@ impl Resolved {
         self.value(setting).unwrap_or(0)
     }
 
-    fn is_explicit(&self, setting: Setting) -> bool {
+    pub fn is_explicit(&self, setting: Setting) -> bool {
         self.origin(setting) == Origin::Explicit
     }
 
-    fn is_java(&self) -> bool {
-        self.platform.client == Client::Java
+    pub fn version(&self) -> Release {
+        self.platform.release
+    }
+
+    /// Whether this version lets it be set.
+    pub fn has(&self, setting: Setting) -> bool {
+        setting.own_entry(self.platform.client).is_some_and(|it| it.exists_on(self.platform))
+    }
+
+    pub fn name(&self, setting: Setting) -> &'static str {
+        self.entry(setting).name
     }
 
     fn entry(&self, setting: Setting) -> &'static Entry {
@@ -97,23 +118,38 @@ impl Resolved {
     }
 
     /// Changes a value that was left to its default.
-    fn adjust(&mut self, setting: Setting, value: i64, why: &'static str) {
+    pub fn adjust(&mut self, setting: Setting, value: i64, why: &'static str) {
         if !self.is_explicit(setting) && self.value(setting) != Some(value) {
             self.put(setting, value, Origin::Adjusted(why));
         }
     }
 
     /// Fills a setting that this client or release lacks from the one that does its job.
-    fn mirror(&mut self, setting: Setting, source: Setting) {
+    pub fn mirror(&mut self, setting: Setting, source: Setting) {
         self.put(setting, self.get(source), Origin::Default);
     }
 
+    /// Changes a value whatever was written.
+    pub fn overrule(&mut self, setting: Setting, value: i64, why: &'static str) {
+        self.put(setting, value, Origin::Adjusted(why));
+    }
+
+    /// Says how a client behaves where it has no setting.
+    pub fn fix(&mut self, values: &[(Setting, i64)]) {
+        values.iter().for_each(|&(setting, value)| self.put(setting, value, Origin::Default));
+    }
+
+    /// Says that a client has no such limit.
+    pub fn lift(&mut self, setting: Setting) {
+        self.values[setting as usize] = None;
+    }
+
     /// Fails unless `low` is at most `high`.
-    fn require_at_most(&self, low: Setting, high: Setting) -> Result<(), Error> {
+    pub fn require_at_most(&self, low: Setting, high: Setting) -> Result<(), Error> {
         self.require_order(low, self.get(low) <= self.get(high), "at most", high)
     }
 
-    fn require_below(&self, low: Setting, high: Setting) -> Result<(), Error> {
+    pub fn require_below(&self, low: Setting, high: Setting) -> Result<(), Error> {
         self.require_order(low, self.get(low) < self.get(high), "below", high)
     }
 
@@ -142,7 +178,7 @@ impl Resolved {
             let Some(value) = self.value(setting) else { continue };
             let entry = self.entry(setting);
             if Some(value) != entry.unlimited {
-                *slot = value.saturating_mul(entry.scale());
+                *slot = value.saturating_mul(entry.scale()) - i64::from(entry.counts_first_attempt);
             }
         }
         Settings { values }

@@ -4,7 +4,7 @@
 use highwater_history::{Abandonment, CommitKind, Exit, Fact};
 use highwater_scenario::{Commit, Instant, OnError, Setting, Span, plan};
 
-use super::fetcher::Delivery;
+use super::client::Delivery;
 use super::{Process, Step};
 use crate::producer::Outgoing;
 use crate::protocol::Position;
@@ -17,6 +17,17 @@ const OUTPUT_BYTES: u32 = 100;
 const RETRIES_AT_ONCE_FOR: Span = Span::seconds(60);
 const REST: Span = Span::millis(250);
 
+/// However short its back-off, an attempt waits this long, as for a round trip.
+const LEAST_BACKOFF: Span = Span::millis(1);
+
+/// A record that a worker thread is busy with.
+#[derive(Clone)]
+pub struct Job {
+    pub delivery: Delivery,
+    until: Instant,
+    failures: u32,
+}
+
 impl Process {
     pub(super) fn handle_batch(
         &mut self,
@@ -28,7 +39,10 @@ impl Process {
             self.backlog.append(&mut self.batch);
         }
         if self.batch.is_empty() {
-            return Some(self.finish_batch(planned));
+            return Some(match planned.commit {
+                Commit::Sync | Commit::Async => Step::Flush(None),
+                _ => self.commit_if_due(ctx, planned).unwrap_or(Step::Poll),
+            });
         }
         let Some(until) = until else {
             return Some(Step::Handle(Some(ctx.now + planned.processing_at(ctx.now))));
@@ -39,6 +53,11 @@ impl Process {
         if !ctx.reached(until, Timer::Application) {
             return None;
         }
+        if let Some(until) = self.next_attempt(ctx, planned, self.batch[0], self.failures) {
+            self.failures += 1;
+            return Some(Step::Handle(Some(until)));
+        }
+        self.failures = 0;
         let delivery = self.batch.pop_front()?;
         Some(match self.finish(ctx, planned, delivery) {
             true if planned.commit == Commit::Each => {
@@ -55,13 +74,20 @@ impl Process {
         while self.working.len() < planned.threads.into()
             && let Some(delivery) = self.backlog.pop_front()
         {
-            self.working.push((ctx.now + ctx.rng.jitter(planned.processing_at(ctx.now)), delivery));
+            let until = ctx.now + ctx.rng.jitter(planned.processing_at(ctx.now));
+            self.working.push(Job { delivery, until, failures: 0 });
         }
-        let done =
-            self.working.iter().position(|(until, _)| ctx.reached(*until, Timer::Application));
+        // A commit covers no output that has not been flushed.
+        let is_committing = matches!(self.step, Step::Flush(_) | Step::Commit);
+        if self.output.as_ref().is_some_and(|output| is_committing || !output.can_send()) {
+            return false;
+        }
+        let done = self.working.iter().position(|job| ctx.reached(job.until, Timer::Application));
         let Some(place) = done else { return false };
-        let (_, delivery) = self.working.remove(place);
-        if !self.finish(ctx, planned, delivery)
+        let Job { delivery, failures, .. } = self.working.remove(place);
+        if let Some(until) = self.next_attempt(ctx, planned, delivery, failures) {
+            self.working.push(Job { delivery, until, failures: failures + 1 });
+        } else if !self.finish(ctx, planned, delivery)
             && matches!(planned.on_error, OnError::Crash | OnError::Close)
         {
             self.step = self.catch(ctx, planned);
@@ -69,18 +95,47 @@ impl Process {
         true
     }
 
-    /// Returns false if the handler throws.
+    /// If the handler throws and has attempts left, when the next will be over.
+    #[inline]
+    fn next_attempt(
+        &mut self,
+        ctx: &mut Ctx,
+        planned: &plan::Consumer,
+        delivery: Delivery,
+        failures: u32,
+    ) -> Option<Instant> {
+        if failures + 1 >= planned.attempts
+            || !ctx.outside.handler_throws(ctx.plan, self.id, delivery.record)
+        {
+            return None;
+        }
+        if planned.polls_between_attempts {
+            self.client.stay_in_group(ctx);
+        }
+        let backoff = (planned.backoff * (1 << failures.min(32))).min(planned.backoff_max);
+        Some(ctx.now + backoff.max(LEAST_BACKOFF) + planned.processing_at(ctx.now))
+    }
+
+    /// Returns false if the handler throws, and the record is not set aside.
     fn finish(&mut self, ctx: &mut Ctx, planned: &plan::Consumer, delivery: Delivery) -> bool {
         let Delivery { partition, offset, record, .. } = delivery;
         let consumer = self.id;
-        if ctx.outside.handler_throws(ctx.plan, consumer, record) {
+        let throws = ctx.outside.handler_throws(ctx.plan, consumer, record);
+        if throws && planned.on_error != OnError::DeadLetter {
             self.abandon(ctx, delivery, Abandonment::HandlerThrew);
             return false;
         }
         if planned.commit == Commit::External && !self.store_offset(ctx, planned, delivery) {
             return true;
         }
-        self.client.fetcher.store(partition, delivery.next());
+        self.client.mark(partition, delivery.next());
+        if planned.commit == Commit::Periodic {
+            self.commit_due.get_or_insert(ctx.now + planned.commit_interval);
+        }
+        if throws {
+            self.abandon(ctx, delivery, Abandonment::DeadLettered);
+            return true;
+        }
         if planned.deduplicate && !ctx.outside.finish_once(ctx.plan, planned.group, record) {
             self.abandon(ctx, delivery, Abandonment::AlreadyDone);
             return true;
@@ -107,7 +162,7 @@ impl Process {
     ) -> bool {
         let (partition, offset) = (delivery.partition, delivery.next().offset);
         let stored = ctx.outside.stored_offset(planned.group, partition);
-        if let Some(offset) = stored.filter(|_| stored != self.client.fetcher.stored(partition)) {
+        if let Some(offset) = stored.filter(|_| stored != self.client.marked(partition)) {
             self.abandon(ctx, delivery, Abandonment::AlreadyDone);
             while let Some(next) =
                 self.batch.front().copied().filter(|next| next.partition == partition)
@@ -115,8 +170,8 @@ impl Process {
                 self.batch.pop_front();
                 self.abandon(ctx, next, Abandonment::BatchDropped);
             }
-            self.client.fetcher.seek(ctx, partition, Position { offset, epoch: None });
-            self.client.fetcher.store(partition, Position { offset, epoch: None });
+            self.client.seek(ctx, partition, Position { offset, epoch: None });
+            self.client.mark(partition, Position { offset, epoch: None });
             return false;
         }
         ctx.outside.store_offset(planned.group, partition, offset);
@@ -134,7 +189,7 @@ impl Process {
             self.pace_retries(ctx.now);
         }
         match (planned.on_error, &mut self.output) {
-            (OnError::Skip, _) => Step::Handle(None),
+            (OnError::Skip | OnError::DeadLetter, _) => Step::Handle(None),
             (OnError::Crash | OnError::Close, _) => {
                 self.fail(ctx, Exit::HandlerThrew, planned.on_error == OnError::Close);
                 Step::Close
@@ -144,7 +199,7 @@ impl Process {
                 Step::EndTransaction
             }
             (OnError::Retry, _) => {
-                self.rewind(ctx);
+                self.rewind(ctx, planned);
                 Step::Poll
             }
             (OnError::SkipBatch, _) => {
@@ -162,18 +217,18 @@ impl Process {
         }
         self.rests_until = now;
         if now - self.retrying_since >= RETRIES_AT_ONCE_FOR {
-            let patience = self.client.cluster.settings.span(Setting::MaxPollIntervalMs);
+            let patience = self.client.settings().span(Setting::MaxPollIntervalMs);
             self.rests_until = now + REST.min(patience / 2);
         }
     }
 
     /// Seeks back to where the last poll began, or to what the application's own store says is next.
-    pub(super) fn rewind(&mut self, ctx: &mut Ctx) {
-        let is_external = ctx.plan.consumers[self.id.index()].commit == Commit::External;
+    pub(super) fn rewind(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) {
+        let is_external = planned.commit == Commit::External;
         for &(partition, start) in &self.batch_start {
-            let stored = self.client.fetcher.stored(partition).filter(|_| is_external);
+            let stored = self.client.marked(partition).filter(|_| is_external);
             let offset = stored.unwrap_or_default().max(start.offset);
-            self.client.fetcher.seek(ctx, partition, Position { offset, ..start });
+            self.client.seek(ctx, partition, Position { offset, ..start });
         }
         self.abandon_batch(ctx, Abandonment::BatchDropped);
     }
@@ -183,13 +238,14 @@ impl Process {
     }
 
     pub(super) fn abandon_batch(&mut self, ctx: &mut Ctx, why: Abandonment) {
+        self.failures = 0;
         while let Some(delivery) = self.batch.pop_front() {
             self.abandon(ctx, delivery, why);
         }
     }
 
     pub(super) fn abandon_all(&mut self, ctx: &mut Ctx, why: Abandonment) {
-        self.batch.extend(self.working.drain(..).map(|(_, delivery)| delivery));
+        self.batch.extend(self.working.drain(..).map(|job| job.delivery));
         self.batch.append(&mut self.backlog);
         self.abandon_batch(ctx, why);
     }

@@ -1,25 +1,23 @@
 //! The consuming application: a loop that polls, handles each record, and commits as its
-//! `commit` mode says.
+//! `commit` mode says. A framework is this loop with other defaults. It reaches Kafka only through
+//! the public methods of `ConsumerClient`.
 
 mod client;
-mod commits;
-mod fetcher;
 mod handler;
-mod membership;
 
 use std::collections::VecDeque;
 
 use highwater_history::{Abandonment, CommitKind, ErrorCode, Exit, Fact, Source};
 use highwater_scenario::{
-    Commit, Config, ConsumerId, Instant, Node, Outage, Partition, TopicId, plan,
+    Commit, Config, ConsumerId, Instant, Node, Outage, Partition, Setting, TopicId, plan,
 };
 
 use crate::producer::ProducerClient;
 use crate::protocol::Position;
 use crate::runtime::{Ctx, Input, Lane, Timer, Work};
 use crate::view::{Activity, ConsumerView, Countdown, Status};
-use client::ConsumerClient;
-use fetcher::Delivery;
+use client::{ConsumerClient, Delivery, Listener};
+use handler::Job;
 
 /// An instant handler can send any number of commits in no time. Past this it goes on in another
 /// event, since limits are enforced only between events.
@@ -39,11 +37,15 @@ struct Process {
     step: Step,
     /// What the last poll returned and the polling thread has yet to handle.
     batch: VecDeque<Delivery>,
-    /// Where that poll began in each partition.
+    /// How often the handler has thrown on the first of those.
+    failures: u32,
+    /// Where that poll, or the open transaction, began in each partition.
     batch_start: Vec<(Partition, Position)>,
-    /// Records for worker threads, and those that workers are busy with until some time.
+    /// Records for worker threads, and those that workers are busy with.
     backlog: VecDeque<Delivery>,
-    working: Vec<(Instant, Delivery)>,
+    working: Vec<Job>,
+    /// When a periodic commit or the open transaction is due, if there is anything to commit.
+    commit_due: Option<Instant>,
     /// With `on_error = "retry"`: when the latest unbroken spell of attempts began.
     retrying_since: Instant,
     /// When the latest attempt threw, or the rest after that ends.
@@ -77,18 +79,25 @@ impl Consumer {
             ProducerClient::new(
                 ctx.plan,
                 source,
-                planned.client,
+                planned.rules,
                 topic,
                 planned.transactional_id,
                 settings,
             )
         });
+        let listener = Listener {
+            commits_first_position: planned.commit_first_position,
+            commits_marked: planned.commit == Commit::Periodic,
+            seeks_to_stored: planned.commit == Commit::External,
+        };
         self.process = Some(Box::new(Process {
             id,
-            client: ConsumerClient::new(ctx, id, config.consumer(id).clone()),
+            client: ConsumerClient::new(ctx, id, config.consumer(id).clone(), listener),
             output,
             step: Step::Poll,
             batch: VecDeque::new(),
+            failures: 0,
+            commit_due: None,
             batch_start: Vec::new(),
             backlog: VecDeque::new(),
             working: Vec::new(),
@@ -131,13 +140,13 @@ impl Consumer {
     }
 
     pub fn known_partitions(&self, topic: TopicId) -> u16 {
-        self.process.as_ref().map_or(0, |it| it.client.cluster.partition_counts[topic.index()])
+        self.process.as_ref().map_or(0, |it| it.client.known_partitions(topic))
     }
 
     pub fn queued_bytes(&self) -> u64 {
         self.process.as_ref().map_or(0, |process| {
             let output = process.output.as_ref().map_or(0, ProducerClient::queued_bytes);
-            output + process.client.commits.queued_bytes()
+            output + process.client.queued_bytes()
         })
     }
 
@@ -147,7 +156,7 @@ impl Consumer {
         ConsumerView {
             status,
             activity: process.map_or(Activity::Off, Process::activity),
-            positions: client.map(|client| client.fetcher.view()).unwrap_or_default(),
+            positions: client.map(ConsumerClient::view).unwrap_or_default(),
             in_hand: process.map_or(0, |p| p.batch.len() + p.backlog.len() + p.working.len())
                 as u32,
             auto_commit: client.and_then(ConsumerClient::auto_commit_timer),
@@ -175,7 +184,7 @@ impl Process {
             self.client.drive(ctx);
             if ctx.exit.is_some() || !(self.run_workers(ctx, planned) || self.advance(ctx, planned))
             {
-                return self.client.cluster.drive(ctx);
+                return self.client.refresh_metadata(ctx);
             }
         }
     }
@@ -190,7 +199,7 @@ impl Process {
                 .client
                 .take_commit_outcome()
                 .map(|outcome| self.after_commit(ctx, planned, outcome.is_ok())),
-            Step::EndTransaction => self.await_transaction(ctx),
+            Step::EndTransaction => self.await_transaction(ctx, planned),
             Step::Close => {
                 if self.is_flushed() && self.client.close(ctx) {
                     ctx.exit = self.ending;
@@ -207,6 +216,9 @@ impl Process {
     }
 
     fn poll(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) -> Option<Step> {
+        if let Some(step) = self.commit_if_due(ctx, planned) {
+            return Some(step);
+        }
         if self.ending.is_some() {
             // A clean stop lets the workers finish first.
             self.client.leave_poll(ctx);
@@ -218,7 +230,10 @@ impl Process {
         if planned.transactional_id.is_some() && !self.output.as_ref()?.can_send() {
             return None;
         }
-        if let Err(error) = self.client.poll(ctx, &mut self.batch) {
+        let room =
+            u64::from(planned.read_ahead) * self.client.settings().number(Setting::MaxPollRecords);
+        let is_paused = room > 0 && self.backlog.len() as u64 >= room;
+        if let Err(error) = self.client.poll(ctx, &mut self.batch, is_paused) {
             // The rest came from a broker, and were counted on arrival.
             if matches!(error, ErrorCode::NoOffsetForPartition | ErrorCode::LogTruncation) {
                 ctx.note_error(error);
@@ -227,31 +242,56 @@ impl Process {
             return Some(Step::Close);
         }
         self.batch.front()?;
-        self.batch_start.clear();
-        for delivery in &self.batch {
-            if self.batch_start.last().is_none_or(|last| last.0 != delivery.partition) {
-                self.batch_start
-                    .push((delivery.partition, Position { offset: delivery.offset, epoch: None }));
-            }
-        }
-        Some(if planned.commit == Commit::Before {
+        self.note_batch_start(ctx, planned);
+        Some(if self.commits_first(planned) {
             self.commit(ctx, planned, None)
         } else {
             Step::Handle(None)
         })
     }
 
-    /// What follows the last record of a poll.
-    fn finish_batch(&mut self, planned: &plan::Consumer) -> Step {
-        match (planned.commit, &mut self.output) {
-            (Commit::Sync | Commit::Async, _) => Step::Flush(None),
-            (Commit::Transaction, Some(output)) => {
-                let offsets =
-                    self.client.stamp(CommitKind::Transaction, self.client.fetcher.positions());
-                output.commit_transaction(Some((planned.group, offsets)));
-                Step::EndTransaction
+    fn note_batch_start(&mut self, ctx: &Ctx, planned: &plan::Consumer) {
+        let transacts = planned.commit == Commit::Transaction;
+        if !transacts || self.commit_due.is_none() {
+            self.batch_start.clear();
+        }
+        if transacts {
+            self.commit_due.get_or_insert(ctx.now + planned.commit_interval);
+        }
+        let (earlier, mut last) = (self.batch_start.len(), None);
+        for &Delivery { partition, offset, .. } in &self.batch {
+            if last.replace(partition) != Some(partition)
+                && self.batch_start[..earlier].iter().all(|start| start.0 != partition)
+            {
+                self.batch_start.push((partition, Position { offset, epoch: None }));
             }
-            _ => Step::Poll,
+        }
+    }
+
+    fn commits_first(&self, planned: &plan::Consumer) -> bool {
+        planned.commit == Commit::Before || self.client.commits_before_handler()
+    }
+
+    /// Between polls: a transaction or a periodic commit whose time has come, or that must be made
+    /// before partitions are given up.
+    #[inline]
+    fn commit_if_due(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) -> Option<Step> {
+        let is_due = ctx.reached(self.commit_due?, Timer::Application);
+        let is_last_chance = self.ending.is_some() || self.client.is_rebalancing();
+        match &mut self.output {
+            Some(output) if planned.commit == Commit::Transaction => {
+                (is_due || is_last_chance || !output.can_send()).then(|| {
+                    let offsets =
+                        self.client.stamp(CommitKind::Transaction, self.client.positions());
+                    output.commit_transaction(Some((planned.group, offsets)));
+                    Step::EndTransaction
+                })
+            }
+            _ => {
+                // The rebalance listener commits too, but it cannot flush.
+                let is_wanted = is_due || (is_last_chance && !self.is_flushed());
+                (is_wanted && self.client.may_commit()).then_some(Step::Flush(None))
+            }
         }
     }
 
@@ -261,8 +301,15 @@ impl Process {
         planned: &plan::Consumer,
         only: Option<(Partition, Position)>,
     ) -> Step {
-        let offsets = only.map_or_else(|| self.client.fetcher.positions(), |only| vec![only]);
-        if planned.commit == Commit::Async {
+        let offsets = match only {
+            Some(only) => vec![only],
+            None if planned.commit == Commit::Periodic && self.batch.is_empty() => {
+                self.commit_due = None;
+                self.client.all_marked()
+            }
+            None => self.client.positions(),
+        };
+        if planned.commit == Commit::Async && self.batch.is_empty() {
             self.client.commit_async(CommitKind::Manual, offsets);
             return Step::Poll;
         }
@@ -272,17 +319,21 @@ impl Process {
 
     /// The application catches a failed commit and goes on.
     fn after_commit(&mut self, ctx: &mut Ctx, planned: &plan::Consumer, committed: bool) -> Step {
-        if planned.commit == Commit::Before && !committed {
+        if self.commits_first(planned) && !committed {
             self.abandon_batch(ctx, Abandonment::CommitFailed);
+        }
+        if planned.commit == Commit::Periodic && !committed {
+            self.commit_due.get_or_insert(ctx.after(planned.commit_interval));
         }
         if self.batch.is_empty() { Step::Poll } else { Step::Handle(None) }
     }
 
     /// An abort does not move the consumer, so the application goes back itself.
-    fn await_transaction(&mut self, ctx: &mut Ctx) -> Option<Step> {
+    fn await_transaction(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) -> Option<Step> {
         if !self.output.as_mut()?.take_transaction_outcome()? {
-            self.rewind(ctx);
+            self.rewind(ctx, planned);
         }
+        self.commit_due = None;
         Some(Step::Poll)
     }
 
@@ -299,7 +350,7 @@ impl Process {
     }
 
     fn activity(&self) -> Activity {
-        match (self.step, self.batch.front().or(self.working.first().map(|work| &work.1))) {
+        match (self.step, self.batch.front().or(self.working.first().map(|job| &job.delivery))) {
             (Step::Close, _) => Activity::Closing,
             (Step::Flush(_) | Step::Commit | Step::EndTransaction, _) => Activity::Committing,
             (_, Some(delivery)) => Activity::Processing(delivery.record),

@@ -2,11 +2,6 @@
 //! `send` event tells it to.
 
 mod client;
-mod partitioner;
-mod queue;
-mod resend;
-mod sender;
-mod transaction;
 
 use std::collections::VecDeque;
 
@@ -49,7 +44,7 @@ impl Producer {
         let client = ProducerClient::new(
             ctx.plan,
             source,
-            planned.client,
+            planned.rules,
             planned.topic,
             planned.transactional_id,
             settings,

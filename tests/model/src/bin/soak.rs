@@ -17,7 +17,7 @@ fn main() -> ExitCode {
     };
     let (mut failed, mut events) = (0, 0);
     for seed in first..first.saturating_add(count) {
-        let temper = if seed % 2 == 0 { Temper::Wild } else { Temper::Careful };
+        let temper = [Temper::Wild, Temper::Careful, Temper::Mixed][(seed % 3) as usize];
         let text = generate(seed, temper);
         match std::panic::catch_unwind(|| check(&text, temper)).unwrap_or(Err("panicked".into())) {
             Ok(taken) => events += taken,

@@ -20,3 +20,8 @@ fn invariants_hold_under_any_settings_and_faults() {
 fn careful_settings_harm_nothing_and_catch_up() {
     check_seeds(Temper::Careful);
 }
+
+#[test]
+fn invariants_hold_in_any_library_and_framework() {
+    check_seeds(Temper::Mixed);
+}

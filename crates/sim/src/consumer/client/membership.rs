@@ -1,10 +1,11 @@
-//! A consumer's place in its group. A background thread keeps it alive and hears of rebalances,
-//! but partitions change hands only inside `poll()`.
+//! A consumer's place in its group. In most libraries a background thread keeps it alive and hears
+//! of rebalances, but partitions change hands only inside `poll()`.
 
 use highwater_history::{Departure, ErrorCode, Fact};
-use highwater_scenario::{Assignor, Client, ConsumerId, Instant, Partition, Setting};
+use highwater_scenario::library::Heartbeats;
+use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Setting};
 
-use super::client::ConsumerClient;
+use super::ConsumerClient;
 use crate::assignor;
 use crate::protocol::{Api, Claim, GroupReply, GroupRequest, MemberId, Membership, Subscriber};
 use crate::runtime::{Channel, Ctx, Timer};
@@ -122,6 +123,25 @@ impl ConsumerClient {
         true
     }
 
+    /// Whether the next poll may take partitions away.
+    pub fn is_rebalancing(&self) -> bool {
+        let Member { state, incoming, assigned_from, .. } = &self.member;
+        *state != State::Stable
+            || incoming.is_some()
+            || assigned_from.as_ref().is_some_and(|counts| *counts != self.cluster.partition_counts)
+    }
+
+    /// Where heartbeats go between records, a poll waits for the answer to one that is due.
+    #[inline]
+    pub(super) fn has_beaten(&mut self, ctx: &mut Ctx) -> bool {
+        if self.cluster.rules.heartbeats != Heartbeats::BetweenRecords || !self.member.is_stable() {
+            return true;
+        }
+        self.keep_alive(ctx);
+        ctx.now < self.member.next_call
+            && !self.coordinators.iter().any(|channel| channel.awaits(Api::Heartbeat))
+    }
+
     fn rejoin_if_subscribed_topics_grew(&mut self, ctx: &Ctx) {
         let (before, now) =
             (self.member.assigned_from.take().unwrap_or_default(), &self.cluster.partition_counts);
@@ -164,7 +184,7 @@ impl ConsumerClient {
         };
         let revokes = !self.fetcher.partitions().iter().all(keeps);
         // Java's cooperative protocol has no such commit, so what it polled since its join can repeat.
-        if (by_heartbeat || self.client == Client::Librdkafka)
+        if (by_heartbeat || self.cluster.rules.commits_on_revoke || self.listener.commits_marked)
             && (revokes || self.commits.is_awaiting())
             && !self.commit_before_letting_go(ctx, self.rebalance_deadline(ctx))
         {
@@ -201,11 +221,12 @@ impl ConsumerClient {
         })
     }
 
-    /// The heartbeat thread. It runs while the handler does, and leaves the group if that takes
+    /// The heartbeat thread, if there is one. It runs while the handler does, and leaves the group if that takes
     /// longer than `max.poll.interval.ms`.
     #[inline]
     pub(super) fn keep_alive(&mut self, ctx: &mut Ctx) {
-        if !self.member.is_stable() {
+        let has_thread = self.cluster.rules.heartbeats != Heartbeats::BetweenRecords;
+        if !self.member.is_stable() || !(has_thread || self.left_poll.is_none()) {
             return;
         }
         if self.poll_timer().is_some_and(|timer| ctx.reached(timer.until, Timer::PollTimeout)) {
@@ -219,13 +240,12 @@ impl ConsumerClient {
         let by_heartbeat = settings.uses_consumer_protocol();
         let lapses = *self.member.last_heard.get_or_insert(ctx.now)
             + settings.span(Setting::SessionTimeoutMs);
-        if !by_heartbeat && ctx.reached(lapses, Timer::Session) {
+        if has_thread && !by_heartbeat && ctx.reached(lapses, Timer::Session) {
             self.lose_coordinator(ctx);
             return self.keep_alive(ctx);
         }
         let interval = settings.span(Setting::HeartbeatIntervalMs);
-        // The classic Java client does not wait for the last one to be answered.
-        let overlaps = self.client == Client::Java && !by_heartbeat;
+        let overlaps = self.cluster.rules.heartbeats == Heartbeats::Overlapping && !by_heartbeat;
         let has_room = |channel: &mut Channel| {
             !channel.awaits(Api::Heartbeat) || (overlaps && channel.in_flight() < MAX_IN_FLIGHT)
         };

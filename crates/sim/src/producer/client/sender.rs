@@ -1,15 +1,15 @@
-//! The producer's sender thread: when batches go, and what each answer or silence does to them.
+//! The producer's sender thread: when batches go, and which batch each answer is for.
 
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, Fact, Offset, Source};
-use highwater_scenario::{Acks, BrokerId, Client, Partition, Setting, Span, Timestamp};
+use highwater_scenario::library::Sequences;
+use highwater_scenario::{Acks, BrokerId, Setting, Span, Timestamp};
 
-use super::client::ProducerClient;
+use super::ProducerClient;
 use super::queue::Pending;
-use crate::protocol::{
-    Api, BATCH_OVERHEAD, Batch, Body, BrokerSet, Produce, Request, Response, Stamp,
-};
+use crate::cluster::Cluster;
+use crate::protocol::{Api, Batch, Body, BrokerSet, Produce, Request, Response, Stamp};
 use crate::runtime::{ConnId, Ctx, Heard, Reply, TICK, Timer};
 
 impl ProducerClient {
@@ -23,6 +23,7 @@ impl ProducerClient {
         self.notice_timeouts(ctx);
         self.expire_batches(ctx);
         self.place_records(ctx);
+        self.miss_absent_leaders(ctx);
         if self.transaction.is_some() {
             self.drive_transaction(ctx);
         } else if self.identity.is_none()
@@ -47,11 +48,12 @@ impl ProducerClient {
     /// Java looks at `request.timeout.ms` only when its sender wakes, and sleeps up to that long.
     /// Behind a full connection records join one open batch and wake nobody, so it can be late.
     fn notice_timeouts(&mut self, ctx: &mut Ctx) {
+        if !self.cluster.rules.times_out_when_woken {
+            return;
+        }
         // One tick more, so that the first waking sees even a call that `Channel::call` made late.
         let timeout = self.cluster.timeout() + TICK;
-        if self.client == Client::Java
-            && (std::mem::take(&mut self.woken) || ctx.now >= self.last_woken + timeout)
-        {
+        if std::mem::take(&mut self.woken) || ctx.now >= self.last_woken + timeout {
             self.last_woken = ctx.now;
             for broker in ctx.plan.broker_ids() {
                 if let Some((conn, reply)) = self.cluster.channels[broker.index()].time_out(ctx) {
@@ -59,36 +61,7 @@ impl ProducerClient {
                 }
             }
         }
-        if self.client == Client::Java {
-            ctx.wake_at(self.last_woken + timeout, Timer::Session);
-        }
-    }
-
-    /// `delivery.timeout.ms` ends a batch wherever it is, even on the wire.
-    fn expire_batches(&mut self, ctx: &mut Ctx) {
-        let timeout = self.cluster.settings.span(Setting::DeliveryTimeoutMs);
-        for place in 0..self.active.len() {
-            let index = usize::from(self.active[place]);
-            loop {
-                let queue = &mut self.queues[index];
-                let overdue = [&mut queue.in_flight, &mut queue.waiting].into_iter().find(|list| {
-                    list.front()
-                        .is_some_and(|batch| ctx.reached(batch.created + timeout, Timer::Delivery))
-                });
-                let Some(batch) = overdue.and_then(|list| list.pop_front()) else { break };
-                if batch.backoff.is_some() {
-                    queue.unresolved = queue.unresolved.max(batch.next_sequence());
-                }
-                let partition = queue.partition;
-                ctx.note_error(ErrorCode::Timeout);
-                self.settle(ctx, partition, batch, Err(ErrorCode::Timeout));
-                self.woken = true;
-            }
-            if self.queues[index].take_gap() {
-                self.bump_epoch(index);
-            }
-        }
-        self.active.retain(|&index| !self.queues[usize::from(index)].is_empty());
+        ctx.wake_at(self.last_woken + timeout, Timer::Session);
     }
 
     /// One request to each broker that has a batch ready. Returns whether any went.
@@ -118,13 +91,15 @@ impl ProducerClient {
         let batch = queue.waiting.front()?;
         let (leader, epoch) = self.cluster.leader(queue.partition)?;
         // With one request in flight the partition waits for it, even if the leader has moved.
-        if self.cluster.settings.number(Setting::MaxInFlightRequestsPerConnection) == 1
-            && !queue.in_flight.is_empty()
+        let Cluster { rules, settings, .. } = &self.cluster;
+        if !queue.in_flight.is_empty()
+            && (rules.one_batch_per_partition
+                || settings.number(Setting::MaxInFlightRequestsPerConnection) == 1)
         {
             return None;
         }
         let rested = batch.backoff.is_none_or(|until| {
-            (ctx.plan.rules.exponential_retry_backoff && epoch > batch.leader_epoch)
+            (rules.hurries_to_new_leader && epoch > batch.leader_epoch)
                 || ctx.reached(until, Timer::Backoff)
         });
         rested.then_some(leader)
@@ -181,15 +156,19 @@ impl ProducerClient {
         index: usize,
         broker: BrokerId,
     ) -> Option<(Pending, Rc<Batch>)> {
+        let sequences = self.sequences();
         let queue = &mut self.queues[index];
         let partition = queue.partition;
         if self.transaction.as_ref().is_some_and(|transaction| !transaction.may_write(partition)) {
             return None;
         }
-        if self.cluster.settings.flag(Setting::EnableIdempotence)
-            && !queue.number_next(self.identity?)
-        {
-            return None;
+        if self.cluster.settings.flag(Setting::EnableIdempotence) {
+            let identity = self.identity?;
+            let is_draining =
+                sequences == Sequences::NewEpochForAll && !queue.renumber_when_drained(identity);
+            if is_draining || !queue.number_next(identity) {
+                return None;
+            }
         }
         let mut batch = queue.waiting.pop_front()?;
         batch.attempts = batch.attempts.saturating_add(1);
@@ -240,6 +219,7 @@ impl ProducerClient {
                 while !self.sent[broker.index()].is_empty() {
                     self.complete_next(ctx, broker, Err(error));
                 }
+                self.miss_leader(ctx, broker);
                 self.lose_coordinator(ctx, broker, &calls);
             }
             Heard::Nothing => {}
@@ -263,76 +243,7 @@ impl ProducerClient {
                 queue.acknowledged = queue.acknowledged.max(batch.next_sequence().unwrap_or(0));
                 self.settle(ctx, partition, batch, Ok(Some(base)));
             }
-            Err(error) => self.retry_or_fail(ctx, partition, batch, error),
-        }
-    }
-
-    fn retry_or_fail(
-        &mut self,
-        ctx: &mut Ctx,
-        partition: Partition,
-        mut batch: Pending,
-        error: ErrorCode,
-    ) {
-        use ErrorCode::*;
-        ctx.note_error(error);
-        let index = usize::from(partition.index);
-        if error == MessageTooLarge && batch.records.len() > 1 && self.client == Client::Java {
-            return self.split(index, batch);
-        }
-        let has_retries =
-            u64::from(batch.attempts) <= self.cluster.settings.number(Setting::Retries);
-        let queue = &self.queues[index];
-        // Out of order right after the last acknowledged batch: the broker has lost records. The
-        // producer starts a new epoch, and the application never hears of it.
-        let is_gap = error == OutOfOrderSequenceNumber
-            && match queue.unresolved {
-                Some(unresolved) => batch.sequence == Some(unresolved),
-                None => !batch.renumbered && batch.sequence == Some(queue.acknowledged),
-            };
-        let is_retriable = match error {
-            OutOfOrderSequenceNumber => !(is_gap && self.transaction.is_some()),
-            NotLeaderOrFollower | UnknownTopicOrPartition | NetworkException | RequestTimedOut => {
-                true
-            }
-            NotEnoughReplicas | NotEnoughReplicasAfterAppend => true,
-            _ => false,
-        };
-        let leaves_gap = if has_retries && is_retriable {
-            batch.records.iter().for_each(|&record| ctx.note(Fact::Retrying { record, error }));
-            batch.backoff = Some(self.cluster.backoff(ctx, batch.attempts - 1));
-            batch.renumbered = false;
-            self.queues[index].requeue(batch, self.client == Client::Librdkafka);
-            is_gap
-        } else {
-            let was_numbered = batch.sequence.is_some();
-            self.settle(ctx, partition, batch, Err(error));
-            was_numbered && (has_retries || error == OutOfOrderSequenceNumber)
-        };
-        if leaves_gap {
-            self.bump_epoch(index);
-        }
-    }
-
-    /// Halves a batch that the broker finds too large. That uses up no retry.
-    fn split(&mut self, index: usize, mut first: Pending) {
-        let records = first.records.split_off(first.records.len() / 2);
-        let per_record =
-            (first.bytes - BATCH_OVERHEAD) / (first.records.len() + records.len()) as u64;
-        let size = |count: usize| BATCH_OVERHEAD + per_record * count as u64;
-        (first.bytes, first.attempts) = (size(first.records.len()), 0);
-        self.batches_made += 1;
-        let (id, bytes, sequence) = (self.batches_made, size(records.len()), first.next_sequence());
-        let second = Pending { id, records, bytes, sequence, reserved: 0, ..first.clone() };
-        self.queues[index].requeue(second, false);
-        self.queues[index].requeue(first, false);
-    }
-
-    /// A transactional producer aborts instead, and gets its new epoch from the coordinator.
-    fn bump_epoch(&mut self, index: usize) {
-        if let (Some(identity), None) = (&mut self.identity, &self.transaction) {
-            identity.epoch += 1;
-            self.queues[index].renumber(*identity);
+            Err(error) => self.retry_or_fail(ctx, usize::from(index), batch, error),
         }
     }
 }

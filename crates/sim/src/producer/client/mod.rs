@@ -1,20 +1,28 @@
 //! A producer as its application sees it: `send()`, the buffer behind it, and the callbacks.
 
+mod failures;
+mod partitioner;
+mod queue;
+mod resend;
+mod sender;
+mod transaction;
+
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Offset, RecordId, Source};
-use highwater_scenario::{Client, Instant, Partition, Plan, Setting, Settings, Span, TopicId};
+use highwater_scenario::library::{Buffer, RetryOrder, Unreachable};
+use highwater_scenario::{ClientRules, Instant, Partition, Plan, Setting, Settings, Span, TopicId};
 
-use super::partitioner::Chooser;
-use super::queue::{Pending, Queue};
-use super::resend::ResendPace;
-use super::transaction::Transaction;
 use crate::cluster::Cluster;
 use crate::protocol::{BATCH_OVERHEAD, Identity};
 use crate::runtime::tally::MESSAGE_BYTES;
 use crate::runtime::{Ctx, Lane, TICK, Timer};
 use crate::view::{Countdown, ProducerView, Status};
+use partitioner::Chooser;
+use queue::{Pending, Queue};
+use resend::ResendPace;
+use transaction::Transaction;
 
 /// Lengths, deltas and attributes around each record in a batch.
 const RECORD_OVERHEAD: u64 = 9;
@@ -38,26 +46,27 @@ struct Unplaced {
 
 #[derive(Clone)]
 pub struct ProducerClient {
-    pub(super) client: Client,
-    pub(super) topic: TopicId,
-    pub(super) cluster: Cluster,
+    topic: TopicId,
+    cluster: Cluster,
     chooser: Chooser,
     unplaced: VecDeque<Unplaced>,
     /// By partition.
-    pub(super) queues: Vec<Queue>,
+    queues: Vec<Queue>,
     /// The partitions that may have batches, so that idle ones cost nothing.
-    pub(super) active: Vec<u16>,
+    active: Vec<u16>,
     /// By broker: the batches of its produce requests in flight, in order, as partition and dispatch.
-    pub(super) sent: Vec<VecDeque<(u16, u64)>>,
-    pub(super) batches_made: u64,
-    pub(super) dispatches: u64,
+    sent: Vec<VecDeque<(u16, u64)>>,
+    batches_made: u64,
+    dispatches: u64,
     reserved_bytes: u64,
     buffered_records: u64,
-    pub(super) identity: Option<Identity>,
-    pub(super) transaction: Option<Box<Transaction>>,
+    identity: Option<Identity>,
+    transaction: Option<Box<Transaction>>,
     /// Whether something has woken the sender thread, and when it last was.
-    pub(super) woken: bool,
-    pub(super) last_woken: Instant,
+    woken: bool,
+    last_woken: Instant,
+    /// Why it takes no more records, outside transactions.
+    broken: Option<ErrorCode>,
     failed: VecDeque<(RecordId, Instant)>,
     resend_pace: ResendPace,
 }
@@ -66,15 +75,14 @@ impl ProducerClient {
     pub fn new(
         plan: &Plan,
         source: Source,
-        client: Client,
+        rules: ClientRules,
         topic: TopicId,
         transactional_id: Option<u16>,
         settings: Rc<Settings>,
     ) -> Self {
         Self {
-            client,
             topic,
-            cluster: Cluster::new(plan, settings, vec![topic], Lane::Producer, client),
+            cluster: Cluster::new(plan, settings, vec![topic], Lane::Producer, rules),
             chooser: Chooser::default(),
             unplaced: VecDeque::new(),
             queues: Vec::new(),
@@ -88,6 +96,7 @@ impl ProducerClient {
             transaction: transactional_id.map(|id| Box::new(Transaction::new(id, source))),
             woken: true,
             last_woken: Instant::ZERO,
+            broken: None,
             failed: VecDeque::new(),
             resend_pace: ResendPace::new(),
         }
@@ -105,8 +114,16 @@ impl ProducerClient {
     }
 
     #[inline]
-    pub(super) fn is_blocked(&self) -> bool {
-        self.client == Client::Java && !self.unplaced.is_empty()
+    fn is_blocked(&self) -> bool {
+        match self.cluster.rules.buffer {
+            Buffer::Pooled => !self.unplaced.is_empty(),
+            Buffer::Refuses => false,
+            Buffer::Blocks => self.has_most_records(),
+        }
+    }
+
+    fn has_most_records(&self) -> bool {
+        self.buffered_records >= self.cluster.settings.number(Setting::QueueBufferingMaxMessages)
     }
 
     /// Every record has had its callback.
@@ -115,7 +132,7 @@ impl ProducerClient {
             && self.transaction.as_ref().is_none_or(|transaction| transaction.is_idle())
     }
 
-    pub(super) fn is_flushed(&self) -> bool {
+    fn is_flushed(&self) -> bool {
         self.buffered_records == 0
     }
 
@@ -124,14 +141,13 @@ impl ProducerClient {
         let key_bytes = key.map_or(0, |key| ctx.plan.key_bytes(key));
         let bytes = u64::from(bytes) + u64::from(key_bytes) + RECORD_OVERHEAD;
         let settings = &self.cluster.settings;
-        let memory = settings.number(Setting::BufferMemory);
-        let is_full = self.client == Client::Librdkafka
-            && (self.reserved_bytes + bytes > memory
-                || self.buffered_records >= settings.number(Setting::QueueBufferingMaxMessages));
+        let (buffer, memory) = (self.cluster.rules.buffer, settings.number(Setting::BufferMemory));
+        let is_full = buffer == Buffer::Refuses
+            && (self.reserved_bytes + bytes > memory || self.has_most_records());
         if bytes + BATCH_OVERHEAD > settings.number(Setting::MaxRequestSize).min(memory) {
             return self.refuse(ctx, record, ErrorCode::RecordTooLarge);
         }
-        if self.client == Client::Java && settings.number(Setting::BatchSize) > memory {
+        if buffer == Buffer::Pooled && settings.number(Setting::BatchSize) > memory {
             return self.refuse(ctx, record, ErrorCode::IllegalArgument);
         }
         if is_full {
@@ -144,7 +160,7 @@ impl ProducerClient {
 
     /// Waits for metadata and for memory share one limit.
     #[inline]
-    pub(super) fn place_records(&mut self, ctx: &mut Ctx) {
+    fn place_records(&mut self, ctx: &mut Ctx) {
         while let Some(mut next) = self.unplaced.pop_front() {
             let Err(error) = self.place(ctx, &mut next) else { continue };
             if !ctx.reached(next.since + self.patience(), Timer::Blocked) {
@@ -156,9 +172,10 @@ impl ProducerClient {
     }
 
     fn patience(&self) -> Span {
-        self.cluster.settings.span(match self.client {
-            Client::Java => Setting::MaxBlockMs,
-            Client::Librdkafka => Setting::DeliveryTimeoutMs,
+        self.cluster.settings.span(match self.cluster.rules {
+            ClientRules { buffer: Buffer::Pooled, .. } => Setting::MaxBlockMs,
+            ClientRules { unreachable: Unreachable::Waits, .. } => Setting::DeliveryTimeoutMs,
+            _ => Setting::SocketTimeoutMs,
         })
     }
 
@@ -170,8 +187,7 @@ impl ProducerClient {
         if self.queues.is_empty() {
             return Err(ErrorCode::Timeout);
         }
-        let choose =
-            || self.chooser.choose(ctx, &self.cluster, self.client, &self.queues, next.key, bytes);
+        let choose = || self.chooser.choose(ctx, &self.cluster, &self.queues, next.key, bytes);
         let index = *next.partition.get_or_insert_with(choose);
         if !self.queues[usize::from(index)].has_room(bytes) {
             self.open_batch(ctx, index, next)?;
@@ -180,22 +196,29 @@ impl ProducerClient {
         let batch = waiting.back_mut().expect("a batch has room");
         batch.records.push(next.record);
         (batch.bytes, batch.newest) = (batch.bytes + bytes, next.since);
-        if self.client == Client::Librdkafka {
+        let Cluster { rules, settings, .. } = &self.cluster;
+        if rules.buffer != Buffer::Pooled {
             batch.reserved += bytes;
             self.reserved_bytes += bytes;
         }
+        if batch.records.len() as u64 >= settings.number(Setting::BatchRecords) {
+            batch.capacity = 0;
+        }
         self.woken |= waiting.len() > 1;
+        if rules.retry_order == RetryOrder::Independent {
+            self.queues[usize::from(index)].pass_resting();
+        }
         Ok(())
     }
 
-    /// Java reserves a whole `batch.size` for each batch, however little goes into it.
+    /// A pool reserves a whole `batch.size` for each batch, however little goes into it.
     fn open_batch(&mut self, ctx: &Ctx, index: u16, first: &Unplaced) -> Result<(), ErrorCode> {
         let settings = &self.cluster.settings;
         let (batch_size, memory) =
             (settings.number(Setting::BatchSize), settings.number(Setting::BufferMemory));
-        let (capacity, reserved, created) = match self.client {
-            Client::Java => (batch_size, batch_size.max(first.bytes + BATCH_OVERHEAD), ctx.now),
-            Client::Librdkafka => {
+        let (capacity, reserved, created) = match self.cluster.rules.buffer {
+            Buffer::Pooled => (batch_size, batch_size.max(first.bytes + BATCH_OVERHEAD), ctx.now),
+            Buffer::Refuses | Buffer::Blocks => {
                 (batch_size.min(settings.number(Setting::MaxRequestSize)), 0, first.since)
             }
         };
@@ -218,6 +241,7 @@ impl ProducerClient {
             created,
             newest: created,
             attempts: 0,
+            free_attempts: 0,
             leader_epoch: LeaderEpoch(0),
             backoff: None,
             sequence: None,
@@ -232,7 +256,7 @@ impl ProducerClient {
     }
 
     /// Frees a batch and runs its callbacks.
-    pub(super) fn settle(
+    fn settle(
         &mut self,
         ctx: &mut Ctx,
         partition: Partition,
@@ -269,7 +293,7 @@ impl ProducerClient {
     }
 
     #[inline]
-    pub(super) fn report_success(
+    fn report_success(
         &mut self,
         ctx: &mut Ctx,
         record: RecordId,
@@ -280,7 +304,7 @@ impl ProducerClient {
         self.resend_pace.acknowledged();
     }
 
-    pub(super) fn report_failure(&mut self, ctx: &mut Ctx, record: RecordId, error: ErrorCode) {
+    fn report_failure(&mut self, ctx: &mut Ctx, record: RecordId, error: ErrorCode) {
         ctx.note(Fact::Failed { record, error });
         // No application sends a record a second time that is too large or invalid.
         use ErrorCode::*;

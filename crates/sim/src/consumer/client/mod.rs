@@ -1,49 +1,66 @@
 //! A consumer as its application sees it: what `poll()` and `close()` do, in which order, and
 //! what goes on between polls.
 
+mod commits;
+mod fetcher;
+mod membership;
+
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use highwater_history::{CommitKind, ErrorCode};
+use highwater_history::{CommitKind, ErrorCode, Offset};
+use highwater_scenario::library::{AutoCommit, EpochCheck};
 use highwater_scenario::{
-    BrokerId, Client, ConsumerId, GroupId, Instant, Node, Partition, Setting, Settings, Span,
+    BrokerId, ConsumerId, GroupId, Instant, Node, Partition, Setting, Settings, Span, TopicId,
 };
 
-use super::commits::Commits;
-use super::fetcher::{Delivery, Fetcher};
-use super::membership::Member;
 use crate::cluster::Cluster;
-use crate::protocol::{Api, GroupReply, GroupRequest, Request, Response};
+use crate::protocol::{Api, GroupReply, GroupRequest, Position, Request, Response};
 use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
 use crate::view::{Activity, Countdown};
+use commits::Commits;
+pub use fetcher::Delivery;
+use fetcher::Fetcher;
+use membership::Member;
 
-pub(super) const CLOSE_TIMEOUT: Span = Span::seconds(30);
+const CLOSE_TIMEOUT: Span = Span::seconds(30);
+
+/// What the application's rebalance listener does.
+#[derive(Clone, Copy)]
+pub struct Listener {
+    /// It commits a position that `latest` has just picked.
+    pub commits_first_position: bool,
+    /// It commits what has been marked before partitions are given up.
+    pub commits_marked: bool,
+    /// It seeks to the offsets in the application's own database.
+    pub seeks_to_stored: bool,
+}
 
 #[derive(Clone)]
 pub struct ConsumerClient {
-    pub(super) client: Client,
-    pub(super) group: GroupId,
-    pub(super) home: Partition,
-    pub cluster: Cluster,
+    listener: Listener,
+    group: GroupId,
+    home: Partition,
+    cluster: Cluster,
     /// By broker. The coordinator has its own connection, so no parked fetch delays a heartbeat.
     coordinators: Vec<Channel>,
-    pub fetcher: Fetcher,
-    pub(super) member: Member,
-    pub(super) commits: Commits,
+    fetcher: Fetcher,
+    member: Member,
+    commits: Commits,
     /// When `poll()` last returned; unset while the application is inside it.
-    pub(super) left_poll: Option<Instant>,
+    left_poll: Option<Instant>,
     close_by: Option<Instant>,
     /// For the next `poll()` to throw.
-    pub(super) fatal: Option<ErrorCode>,
+    fatal: Option<ErrorCode>,
 }
 
 impl ConsumerClient {
-    pub fn new(ctx: &mut Ctx, id: ConsumerId, settings: Rc<Settings>) -> Self {
+    pub fn new(ctx: &mut Ctx, id: ConsumerId, settings: Rc<Settings>, listener: Listener) -> Self {
         let (plan, dialing) = (ctx.plan, Dialing::of_client(&settings, false));
         let planned = &plan.consumers[id.index()];
         let channel = |broker| Channel::new(Node::Broker(broker), Lane::GroupCoordinator, dialing);
         Self {
-            client: planned.client,
+            listener,
             group: planned.group,
             home: plan.groups[planned.group.index()].home,
             commits: Commits::new(ctx, &settings),
@@ -52,10 +69,10 @@ impl ConsumerClient {
                 settings,
                 planned.topics.clone(),
                 Lane::Consumer,
-                planned.client,
+                planned.rules,
             ),
             coordinators: plan.broker_ids().map(channel).collect(),
-            fetcher: Fetcher::new(id),
+            fetcher: Fetcher::new(id, listener.seeks_to_stored.then_some(planned.group)),
             member: Member::new(ctx, id),
             left_poll: None,
             close_by: None,
@@ -74,29 +91,29 @@ impl ConsumerClient {
         self.cluster.reconfigure(settings);
     }
 
-    /// Leaves `records` empty while `poll()` has nothing to return yet.
+    /// Leaves `records` empty while `poll()` has nothing to return yet, or if it `is_paused`.
     pub fn poll(
         &mut self,
         ctx: &mut Ctx,
         records: &mut VecDeque<Delivery>,
+        is_paused: bool,
     ) -> Result<(), ErrorCode> {
         self.left_poll = None;
-        if self.client == Client::Java {
+        if self.cluster.rules.epoch_check == EpochCheck::AtOnce {
             self.fetcher.follow_leaders(&self.cluster);
         }
-        if self.follow_group(ctx) {
-            // Before this poll's records are taken, so it covers only earlier ones.
-            if self.client == Client::Java {
-                self.auto_commit(ctx);
-            }
-            // The classic Java client attends to positions only once it has its group in order.
-            let is_settled = self.client != Client::Java
+        if self.cluster.rules.stores_at_next_poll {
+            self.fetcher.note_polled();
+        }
+        // The commit comes before this poll's records are taken, so it covers only earlier ones.
+        if self.has_beaten(ctx) && self.follow_group(ctx) && self.commit_in_poll(ctx) {
+            let is_settled = !self.cluster.rules.positions_wait_for_group
                 || self.cluster.settings.uses_consumer_protocol()
                 || (self.member.is_stable() && self.coordinator(ctx).is_some());
             if is_settled {
                 self.find_positions(ctx);
             }
-            if self.fatal.is_none() {
+            if self.fatal.is_none() && !is_paused {
                 self.fetcher.take(ctx, &self.cluster.settings, records);
             }
             self.fetcher.fetch(ctx, &mut self.cluster, is_settled);
@@ -113,11 +130,56 @@ impl ConsumerClient {
         self.left_poll.get_or_insert(ctx.now);
     }
 
+    /// As a poll with every partition paused, which restarts `max.poll.interval.ms`.
+    pub fn stay_in_group(&mut self, ctx: &Ctx) {
+        self.left_poll = self.left_poll.and(Some(ctx.now));
+    }
+
+    /// Notes that the handler has finished a record, as `store_offsets` and `MarkMessage` do.
+    #[inline]
+    pub fn mark(&mut self, partition: Partition, position: Position) {
+        self.fetcher.store(partition, position);
+    }
+
+    pub fn marked(&self, partition: Partition) -> Option<Offset> {
+        self.fetcher.stored(partition)
+    }
+
+    pub fn all_marked(&self) -> Vec<(Partition, Position)> {
+        self.fetcher.all_stored()
+    }
+
+    /// They are past everything that `poll()` has returned, handled or not.
+    pub fn positions(&self) -> Vec<(Partition, Position)> {
+        self.fetcher.positions()
+    }
+
+    pub fn seek(&mut self, ctx: &mut Ctx, partition: Partition, position: Position) {
+        self.fetcher.seek(ctx, partition, position);
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.cluster.settings
+    }
+
+    /// The last thing in a step, once the application has to wait.
+    #[inline]
+    pub fn refresh_metadata(&mut self, ctx: &mut Ctx) {
+        self.cluster.drive(ctx);
+    }
+
     /// The background thread, and calls that are waiting for a connection.
     #[inline]
     pub fn drive(&mut self, ctx: &mut Ctx) {
-        if self.client == Client::Librdkafka {
-            self.auto_commit(ctx);
+        if self.auto_commits() == Some(AutoCommit::Background) {
+            self.commit_on_timer(ctx);
+        }
+        let is_busy = self.left_poll.is_some() && self.close_by.is_none();
+        if self.cluster.rules.rebalances_in_background
+            && is_busy
+            && !self.commits.is_for_application
+        {
+            self.follow_group(ctx);
         }
         self.send_commits(ctx);
         self.keep_alive(ctx);
@@ -155,13 +217,13 @@ impl ConsumerClient {
 
     /// The connection to the coordinator, if it is ready. If not, this works towards it.
     #[inline]
-    pub(super) fn coordinator(&mut self, ctx: &mut Ctx) -> Option<&mut Channel> {
+    fn coordinator(&mut self, ctx: &mut Ctx) -> Option<&mut Channel> {
         let channel = &mut self.coordinators[self.cluster.coordinator(ctx, self.home)?.index()];
         channel.ready(ctx).then_some(channel)
     }
 
     /// Returns false if the coordinator is not ready.
-    pub(super) fn ask(&mut self, ctx: &mut Ctx, request: GroupRequest) -> bool {
+    fn ask(&mut self, ctx: &mut Ctx, request: GroupRequest) -> bool {
         let (group, mut timeout) = (self.group, self.cluster.timeout());
         if matches!(request, GroupRequest::Join(_)) {
             // The coordinator may hold a join for as long as the slowest member takes.
@@ -190,7 +252,7 @@ impl ConsumerClient {
                 self.fatal = Some(error);
             }
             let first = self.fetcher.take_first_positions();
-            if ctx.plan.consumers[self.member.consumer().index()].commit_first_position {
+            if self.listener.commits_first_position {
                 self.commit_async(CommitKind::Manual, first);
             }
             return;
@@ -218,7 +280,7 @@ impl ConsumerClient {
     }
 
     /// The consumer keeps its partitions, and keeps reading them, while it looks for another.
-    pub(super) fn lose_coordinator(&mut self, ctx: &mut Ctx) {
+    fn lose_coordinator(&mut self, ctx: &mut Ctx) {
         if let Some(broker) = self.cluster.known_coordinator(self.home) {
             self.cluster.forget_coordinator(ctx, broker);
             self.give_up_unsent(ctx);
@@ -244,11 +306,25 @@ impl ConsumerClient {
     }
 
     pub fn poll_timer(&self) -> Option<Countdown> {
-        let since = self.left_poll.filter(|_| self.member.is_stable())?;
+        let since = self
+            .left_poll
+            .filter(|_| self.cluster.rules.has_poll_interval && self.member.is_stable())?;
         Some(Countdown {
             since,
             until: since + self.cluster.settings.span(Setting::MaxPollIntervalMs),
         })
+    }
+
+    pub fn known_partitions(&self, topic: TopicId) -> u16 {
+        self.cluster.partition_counts[topic.index()]
+    }
+
+    pub fn queued_bytes(&self) -> u64 {
+        self.commits.queued_bytes()
+    }
+
+    pub fn view(&self) -> Vec<(Partition, Option<Offset>)> {
+        self.fetcher.view()
     }
 
     pub fn activity(&self) -> Activity {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use highwater_history::{ErrorCode, Offset, RecordId, Source};
 use highwater_scenario::{BrokerId, GroupId, Instant, Partition, Setting, Span};
 
-use super::client::ProducerClient;
+use super::ProducerClient;
 use crate::protocol::{Api, Commit, GroupRequest, Identity, Request, Response, TransactionRequest};
 use crate::runtime::{Ctx, Timer, Work};
 
@@ -127,9 +127,9 @@ impl ProducerClient {
 
     #[inline]
     pub fn fatal(&self) -> Option<ErrorCode> {
-        match self.transaction.as_ref()?.step {
-            Step::Fatal(error) => Some(error),
-            _ => None,
+        match self.transaction.as_ref().map(|transaction| &transaction.step) {
+            Some(Step::Fatal(error)) => Some(*error),
+            _ => self.broken,
         }
     }
 

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Move, Offset, RecordId};
+use highwater_scenario::library::{EpochCheck, OutOfRange};
 use highwater_scenario::{
-    BrokerId, Commit, ConsumerId, Instant, OffsetReset, Partition, Setting, Settings, Span,
+    BrokerId, ConsumerId, GroupId, Instant, OffsetReset, Partition, Setting, Settings, Span,
     Timestamp,
 };
 
@@ -47,6 +48,10 @@ struct Owned {
     place: Place,
     /// After the last record that the handler finished.
     stored: Option<Position>,
+    /// `poll()` has moved its position.
+    has_read: bool,
+    /// Its position when the latest poll began.
+    polled: Option<Position>,
     /// The broker that has a request for it.
     asked: Option<BrokerId>,
     /// Of the leader that it last asked.
@@ -60,6 +65,10 @@ struct Owned {
 #[derive(Clone)]
 pub struct Fetcher {
     consumer: ConsumerId,
+    /// The group whose offsets are in the application's database, if they are.
+    external: Option<GroupId>,
+    /// The last poll left records of its partition in the buffer.
+    is_mid_fetch: bool,
     /// Sorted.
     owned: Vec<Owned>,
     /// Fetched and not handed out, in order of arrival.
@@ -78,6 +87,7 @@ impl Owned {
 
     fn move_to(&mut self, ctx: &mut Ctx, consumer: ConsumerId, position: Position, why: Move) {
         self.place = Place::At(position);
+        self.has_read |= why == Move::PastUnreadable;
         ctx.note(Fact::Positioned {
             consumer,
             partition: self.partition,
@@ -88,8 +98,15 @@ impl Owned {
 }
 
 impl Fetcher {
-    pub fn new(consumer: ConsumerId) -> Self {
-        Self { consumer, owned: Vec::new(), buffered: VecDeque::new(), first_positions: Vec::new() }
+    pub fn new(consumer: ConsumerId, external: Option<GroupId>) -> Self {
+        Self {
+            consumer,
+            external,
+            is_mid_fetch: false,
+            owned: Vec::new(),
+            buffered: VecDeque::new(),
+            first_positions: Vec::new(),
+        }
     }
 
     #[inline]
@@ -108,11 +125,28 @@ impl Fetcher {
             .collect()
     }
 
-    /// They are past everything that `poll()` has returned, handled or not. One that awaits a new
-    /// leader's word is left out, and so is not committed.
+    /// One that awaits a new leader's word is left out, and so is not committed.
     pub fn positions(&self) -> Vec<(Partition, Position)> {
         let valid = self.owned.iter().filter(|owned| owned.unconfirmed.is_none());
         valid.filter_map(|owned| Some((owned.partition, owned.position()?))).collect()
+    }
+
+    pub fn read_positions(&self) -> Vec<(Partition, Position)> {
+        let read = self.owned.iter().filter(|owned| owned.has_read);
+        read.filter_map(|owned| Some((owned.partition, owned.position()?))).collect()
+    }
+
+    pub fn note_polled(&mut self) {
+        let read = self.owned.iter_mut().filter(|owned| owned.has_read);
+        read.for_each(|owned| owned.polled = owned.position());
+    }
+
+    pub fn polled(&self) -> Vec<(Partition, Position)> {
+        self.owned.iter().filter_map(|owned| Some((owned.partition, owned.polled?))).collect()
+    }
+
+    pub fn is_between_fetches(&self) -> bool {
+        !self.is_mid_fetch
     }
 
     pub fn take_first_positions(&mut self) -> Vec<(Partition, Position)> {
@@ -143,7 +177,6 @@ impl Fetcher {
             self.buffered.retain(|buffered| buffered.0 != partition);
             ctx.note(Fact::Revoked { consumer, partition });
         }
-        let planned = &ctx.plan.consumers[consumer.index()];
         for &partition in partitions {
             let Err(place) = self.owned.binary_search_by_key(&partition, |owned| owned.partition)
             else {
@@ -154,16 +187,16 @@ impl Fetcher {
                 partition,
                 place: Place::Unknown,
                 stored: None,
+                has_read: false,
+                polled: None,
                 asked: None,
                 leader_epoch: None,
                 unconfirmed: None,
                 is_buffered: false,
                 resume: ctx.now,
             };
-            if let Some(offset) = ctx
-                .outside
-                .stored_offset(planned.group, partition)
-                .filter(|_| planned.commit == Commit::External)
+            if let Some(offset) =
+                self.external.and_then(|group| ctx.outside.stored_offset(group, partition))
             {
                 let position = *owned.stored.insert(Position { offset, epoch: None });
                 owned.move_to(ctx, consumer, position, Move::Committed);
@@ -175,7 +208,7 @@ impl Fetcher {
     pub fn seek(&mut self, ctx: &mut Ctx, partition: Partition, position: Position) {
         if let Some(place) = self.find(partition) {
             self.buffered.retain(|buffered| buffered.0 != partition);
-            self.owned[place].is_buffered = false;
+            (self.owned[place].is_buffered, self.is_mid_fetch) = (false, false);
             self.owned[place].move_to(ctx, self.consumer, position, Move::Seek);
         }
     }
@@ -297,11 +330,14 @@ impl Fetcher {
         wants: &impl Fn(&Owned, LeaderEpoch) -> bool,
         request: &dyn Fn(Vec<FetchPart>) -> Request,
     ) {
+        let checks_epochs = cluster.rules.epoch_check != EpochCheck::Never;
         let due = |ctx: &mut Ctx, cluster: &mut Cluster, owned: &Owned| {
             let (leader, epoch) =
                 owned.asked.is_none().then(|| cluster.leader(owned.partition))??;
             // A committed offset can show that the metadata names a deposed leader.
-            if owned.position().is_some_and(|position| position.epoch > Some(epoch)) {
+            if checks_epochs
+                && owned.position().is_some_and(|position| position.epoch > Some(epoch))
+            {
                 cluster.refresh();
                 return None;
             }
@@ -327,7 +363,7 @@ impl Fetcher {
                     partition: owned.partition,
                     leader_epoch,
                     offset,
-                    last_epoch: epoch,
+                    last_epoch: epoch.filter(|_| checks_epochs),
                     known: Default::default(),
                 });
                 (owned.asked, owned.leader_epoch) = (Some(broker), Some(leader_epoch));
@@ -407,9 +443,18 @@ impl Fetcher {
                     Move::Truncated,
                 );
             }
-            Found::OutOfRange { .. } => {
+            Found::OutOfRange { log_start, log_end } => {
                 ctx.note_error(ErrorCode::OffsetOutOfRange);
-                owned.place = Place::Resetting { out_of_range: true };
+                let mut go = |offset, end| {
+                    let position = Position { offset, epoch: None };
+                    owned.move_to(ctx, self.consumer, position, Move::OutOfRange(end));
+                };
+                match cluster.rules.out_of_range {
+                    OutOfRange::Reset => owned.place = Place::Resetting { out_of_range: true },
+                    _ if asked.offset < log_start => go(log_start, OffsetReset::Earliest),
+                    OutOfRange::Nearest => go(log_end, OffsetReset::Latest),
+                    OutOfRange::StartOrWait => owned.resume = cluster.backoff(ctx, u32::MAX),
+                }
             }
             Found::Refused(error, hint) => {
                 ctx.note_error(error);
@@ -452,6 +497,7 @@ impl Fetcher {
     #[inline]
     pub fn take(&mut self, ctx: &mut Ctx, settings: &Settings, records: &mut VecDeque<Delivery>) {
         let (consumer, limit) = (self.consumer, settings.number(Setting::MaxPollRecords));
+        self.is_mid_fetch = false;
         while let Some((partition, mut batches)) = self.buffered.pop_front() {
             let Some(owned) = self.find(partition).map(|place| &mut self.owned[place]) else {
                 continue;
@@ -471,11 +517,13 @@ impl Fetcher {
                     .map_or(placed.base, |position| position.offset.max(placed.base));
                 for (offset, record) in placed.kept_from(from) {
                     if records.len() as u64 >= limit {
+                        self.is_mid_fetch =
+                            records.back().is_some_and(|last| last.partition == partition);
                         return self.buffered.push_front((partition, batches));
                     }
                     let delivery = Delivery { partition, offset, epoch: placed.epoch, record };
                     ctx.note(Fact::Delivered { consumer, partition, offset, record });
-                    owned.place = Place::At(delivery.next());
+                    (owned.place, owned.has_read) = (Place::At(delivery.next()), true);
                     records.push_back(delivery);
                 }
                 if !placed.aborted && placed.batch.is_gap(placed.batch.len() - 1) {

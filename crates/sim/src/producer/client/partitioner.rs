@@ -1,14 +1,12 @@
 //! Which partition a record goes to. A key picks among all partitions, with a leader or not, so
 //! keys never fail over and adding partitions moves them.
 
-use highwater_scenario::{Client, Instant, Partition, Partitioner, Setting, Span, TopicId};
+use highwater_scenario::library::Keyless;
+use highwater_scenario::{Instant, Partition, Partitioner, Setting, TopicId};
 
 use super::queue::Queue;
 use crate::cluster::Cluster;
 use crate::runtime::Ctx;
-
-/// The default of librdkafka's `sticky.partitioning.linger.ms`.
-const LIBRDKAFKA_STICKINESS: Span = Span::millis(10);
 
 /// Where records without a key are going for now.
 #[derive(Clone, Default)]
@@ -24,13 +22,19 @@ impl Chooser {
         &mut self,
         ctx: &mut Ctx,
         cluster: &Cluster,
-        client: Client,
         queues: &[Queue],
         key: Option<u32>,
         bytes: u64,
     ) -> u16 {
         let count = queues.len() as u32;
-        let hash = match (cluster.settings.partitioner(), key) {
+        let partitioner = match (cluster.settings.partitioner(), cluster.rules.keyless) {
+            (hash, Keyless::RoundRobin) if key.is_none() && !hash.ignores_keys() => {
+                Partitioner::RoundRobin
+            }
+            (hash, Keyless::Random) if key.is_none() && !hash.ignores_keys() => Partitioner::Random,
+            (partitioner, _) => partitioner,
+        };
+        let hash = match (partitioner, key) {
             _ if count == 1 => 0,
             (Partitioner::Murmur2, Some(key)) => {
                 murmur2(ctx.plan.key_name(key).as_bytes()) & 0x7fff_ffff
@@ -39,44 +43,43 @@ impl Chooser {
             (Partitioner::Crc32, Some(key)) if ctx.plan.key_bytes(key) > 0 => {
                 crc32(ctx.plan.key_name(key).as_bytes())
             }
+            (Partitioner::Fnv1a, Some(key)) => {
+                (fnv1a(ctx.plan.key_name(key).as_bytes()) as i32).unsigned_abs()
+            }
             (Partitioner::RoundRobin, _) => {
                 let choices = available(cluster, queues[0].partition.topic, count);
                 let next = choices.iter().find(|&&index| Some(index) > self.current);
                 return *self.current.insert(*next.unwrap_or(&choices[0]));
             }
-            // librdkafka draws once more if the partition has no leader, and then takes what comes.
+            // It draws once more if the partition has no leader, and then takes what comes.
             (Partitioner::Random, _) => {
                 let first = ctx.rng.below(count);
                 let is_led = cluster.known_leader(queues[first as usize].partition).is_some();
                 if is_led { first } else { ctx.rng.below(count) }
             }
-            _ => return self.stick(ctx, cluster, client, queues, bytes),
+            _ => return self.stick(ctx, cluster, queues, bytes),
         };
         (hash % count) as u16
     }
 
-    fn stick(
-        &mut self,
-        ctx: &mut Ctx,
-        cluster: &Cluster,
-        client: Client,
-        queues: &[Queue],
-        bytes: u64,
-    ) -> u16 {
-        let by_bytes = ctx.plan.rules.uniform_sticky_partitioner;
+    fn stick(&mut self, ctx: &mut Ctx, cluster: &Cluster, queues: &[Queue], bytes: u64) -> u16 {
+        let keyless = cluster.rules.keyless;
         let batch_size = cluster.settings.number(Setting::BatchSize);
         let stays = self.current.filter(|&index| {
             let has_room = queues[usize::from(index)].has_room(bytes);
-            match client {
-                Client::Librdkafka => ctx.now - self.since < LIBRDKAFKA_STICKINESS,
+            match keyless {
+                Keyless::StickyByTime => {
+                    ctx.now - self.since < cluster.settings.span(Setting::LingerMs) * 2
+                }
                 // Up to twice as much, to finish a batch.
-                Client::Java if by_bytes => self.bytes < batch_size * if has_room { 2 } else { 1 },
-                Client::Java => has_room,
+                Keyless::StickyByBytes => self.bytes < batch_size * if has_room { 2 } else { 1 },
+                Keyless::StickyByBatch => has_room,
+                Keyless::RoundRobin | Keyless::Random => false,
             }
         });
         let index = stays.unwrap_or_else(|| {
             let mut choices = available(cluster, queues[0].partition.topic, queues.len() as u32);
-            if client == Client::Java && !by_bytes && choices.len() > 1 {
+            if keyless == Keyless::StickyByBatch && choices.len() > 1 {
                 choices.retain(|&index| Some(index) != self.current);
             }
             (self.since, self.bytes) = (ctx.now, 0);
@@ -120,6 +123,10 @@ fn crc32(key: &[u8]) -> u32 {
     !key.iter().fold(u32::MAX, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), step))
 }
 
+fn fnv1a(key: &[u8]) -> u32 {
+    key.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -139,6 +146,11 @@ mod tests {
         for (key, hash) in vectors {
             assert_eq!(murmur2(key.as_bytes()) as i32, hash, "{key}");
         }
+    }
+
+    #[test]
+    fn fnv1a_matches_its_published_vector() {
+        assert_eq!(fnv1a(b"foobar"), 0xbf9c_f968);
     }
 
     #[test]

@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use highwater_history::{CommitKind, ErrorCode};
-use highwater_scenario::{Client, Instant, Partition, Setting, Settings};
+use highwater_scenario::library::AutoCommit;
+use highwater_scenario::{Instant, Partition, Setting, Settings};
 
-use super::client::ConsumerClient;
+use super::ConsumerClient;
 use crate::protocol::{Commit, GroupRequest, Membership, Position};
 use crate::runtime::tally::POSITION_BYTES;
 use crate::runtime::{Ctx, Timer, Work};
@@ -36,6 +37,8 @@ struct InFlight {
 pub struct Commits {
     awaited: Option<Awaited>,
     outcome: Option<Result<(), ErrorCode>>,
+    /// The application waits for it, and not the client itself.
+    pub is_for_application: bool,
     /// An asynchronous commit that waits for the coordinator to be found. A later one joins it.
     unsent: Option<(CommitKind, Offsets)>,
     in_flight: VecDeque<InFlight>,
@@ -43,7 +46,7 @@ pub struct Commits {
     partitions_in_flight: u64,
     has_sent: bool,
     timer: Countdown,
-    /// librdkafka does not commit the same offsets twice.
+    /// Outside a poll, no library commits the same offsets twice.
     last_automatic: Offsets,
 }
 
@@ -53,6 +56,7 @@ impl Commits {
         Self {
             awaited: None,
             outcome: None,
+            is_for_application: false,
             unsent: None,
             in_flight,
             partitions_in_flight: 0,
@@ -97,9 +101,9 @@ impl ConsumerClient {
         }
     }
 
-    /// Java gives an asynchronous commit one look-up of the coordinator; librdkafka keeps it.
+    /// Java gives an asynchronous commit one look-up of the coordinator.
     pub(super) fn give_up_unsent(&mut self, ctx: &mut Ctx) {
-        let given_up = self.commits.unsent.take_if(|_| self.client == Client::Java);
+        let given_up = self.commits.unsent.take_if(|_| !self.cluster.rules.keeps_unsent_commit);
         let Some((kind, _)) = given_up else { return };
         ctx.note_error(ErrorCode::RetriableCommitFailed);
         if kind == CommitKind::Auto {
@@ -109,7 +113,10 @@ impl ConsumerClient {
 
     pub fn commit_sync(&mut self, ctx: &Ctx, offsets: Offsets) {
         let deadline = ctx.after(self.cluster.settings.span(Setting::DefaultApiTimeoutMs));
+        // It takes the place of any that a rebalance in the background has begun.
+        self.end_wait(Ok(()));
         self.await_commit(ctx, CommitKind::Manual, offsets, deadline);
+        self.commits.is_for_application = true;
     }
 
     fn await_commit(&mut self, ctx: &Ctx, kind: CommitKind, offsets: Offsets, deadline: Instant) {
@@ -123,17 +130,64 @@ impl ConsumerClient {
     }
 
     pub fn take_commit_outcome(&mut self) -> Option<Result<(), ErrorCode>> {
+        self.commits.is_for_application &= self.commits.outcome.is_none();
         self.commits.outcome.take()
     }
 
-    pub fn auto_commit_timer(&self) -> Option<Countdown> {
-        self.cluster.settings.flag(Setting::EnableAutoCommit).then_some(self.commits.timer)
+    /// False while a rebalance would refuse a commit, or is making its own.
+    pub fn may_commit(&self) -> bool {
+        self.member.is_stable() && !self.commits.is_awaiting()
     }
 
-    /// Java calls this only inside `poll()`; librdkafka has a thread for it, and so can commit a
-    /// record that the handler is still working on.
     #[inline]
-    pub(super) fn auto_commit(&mut self, ctx: &mut Ctx) {
+    pub(super) fn auto_commits(&self) -> Option<AutoCommit> {
+        self.cluster.rules.auto_commit_with(&self.cluster.settings)
+    }
+
+    /// The call that returns a record commits it first.
+    #[inline]
+    pub fn commits_before_handler(&self) -> bool {
+        self.auto_commits() == Some(AutoCommit::BeforeHandler)
+    }
+
+    pub fn auto_commit_timer(&self) -> Option<Countdown> {
+        let has_timer =
+            matches!(self.auto_commits(), Some(AutoCommit::InPoll | AutoCommit::Background));
+        has_timer.then_some(self.commits.timer)
+    }
+
+    /// Returns false while the poll waits for a commit.
+    #[inline]
+    pub(super) fn commit_in_poll(&mut self, ctx: &mut Ctx) -> bool {
+        match self.auto_commits() {
+            Some(AutoCommit::InPoll) => self.commit_on_timer(ctx),
+            Some(AutoCommit::AfterFetch) => {
+                self.commit_after_fetch(ctx);
+                self.take_commit_outcome();
+                return self.commits.awaited.is_none();
+            }
+            _ => {}
+        }
+        true
+    }
+
+    fn commit_after_fetch(&mut self, ctx: &mut Ctx) {
+        let is_due = self.fetcher.is_between_fetches() || ctx.now >= self.commits.timer.until;
+        if !is_due || !self.may_commit() {
+            return;
+        }
+        let offsets = self.automatic_offsets();
+        if offsets != self.commits.last_automatic {
+            self.commits.restart_timer(ctx, &self.cluster.settings);
+            self.commits.last_automatic.clone_from(&offsets);
+            let deadline = ctx.after(self.cluster.timeout());
+            self.await_commit(ctx, CommitKind::Auto, offsets, deadline);
+        }
+    }
+
+    /// From a background thread, this can commit a record that the handler is still working on.
+    #[inline]
+    pub(super) fn commit_on_timer(&mut self, ctx: &mut Ctx) {
         // The KIP-848 client waits until its last commit is answered.
         if !self.commits.in_flight.is_empty() && self.cluster.settings.uses_consumer_protocol() {
             return;
@@ -145,7 +199,8 @@ impl ConsumerClient {
             self.commits.restart_timer(ctx, &self.cluster.settings);
             let offsets = self.automatic_offsets();
             if self.member.is_stable()
-                && (self.client == Client::Java || offsets != self.commits.last_automatic)
+                && (self.auto_commits() == Some(AutoCommit::InPoll)
+                    || offsets != self.commits.last_automatic)
             {
                 self.commits.last_automatic.clone_from(&offsets);
                 self.commit_async(CommitKind::Auto, offsets);
@@ -154,21 +209,25 @@ impl ConsumerClient {
     }
 
     fn automatic_offsets(&self) -> Offsets {
-        if self.client == Client::Java || self.cluster.settings.flag(Setting::EnableAutoOffsetStore)
-        {
-            self.fetcher.positions()
-        } else {
-            self.fetcher.all_stored()
+        let rules = &self.cluster.rules;
+        match self.cluster.settings.flag(Setting::EnableAutoOffsetStore) {
+            true if rules.commits_unread_positions => self.fetcher.positions(),
+            true => self.fetcher.read_positions(),
+            false if rules.stores_at_next_poll => self.fetcher.polled(),
+            false => self.fetcher.all_stored(),
         }
     }
 
-    /// With auto-commit, a rebalance or a close first commits and waits. True once that is over.
+    /// With auto-commit or a listener, a rebalance or a close first commits and waits. True once that is over.
     pub(super) fn commit_before_letting_go(&mut self, ctx: &mut Ctx, deadline: Instant) -> bool {
         if self.commits.awaited.is_none() && self.commits.outcome.is_none() {
-            let commits =
-                self.cluster.settings.flag(Setting::EnableAutoCommit) && self.member.is_stable();
-            let offsets = if commits { self.automatic_offsets() } else { Vec::new() };
-            self.await_commit(ctx, CommitKind::Auto, offsets, deadline);
+            let (kind, offsets) = match self.auto_commits() {
+                _ if !self.member.is_stable() => (CommitKind::Auto, Vec::new()),
+                None if self.listener.commits_marked => (CommitKind::Manual, self.all_marked()),
+                None | Some(AutoCommit::BeforeHandler) => (CommitKind::Auto, Vec::new()),
+                Some(_) => (CommitKind::Auto, self.automatic_offsets()),
+            };
+            self.await_commit(ctx, kind, offsets, deadline);
             self.send_commits(ctx);
         }
         self.take_commit_outcome().is_some()
@@ -249,7 +308,7 @@ impl ConsumerClient {
                 _ if sent.kind == CommitKind::Auto => self.commits.timer.until = retry_at,
                 _ => {}
             }
-            if !sent.awaited && self.client == Client::Java {
+            if !sent.awaited && !self.cluster.rules.keeps_unsent_commit {
                 ctx.note_error(RetriableCommitFailed);
             }
             return;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use highwater_history::{LeaderEpoch, RecordId};
+use highwater_scenario::library::RetryOrder;
 use highwater_scenario::{Instant, Partition};
 
 use crate::protocol::Identity;
@@ -22,6 +23,8 @@ pub struct Pending {
     pub created: Instant,
     pub newest: Instant,
     pub attempts: u32,
+    /// Those that used up no retry.
+    pub free_attempts: u32,
     /// At its last attempt.
     pub leader_epoch: LeaderEpoch,
     /// Once an attempt has failed: when it may go again.
@@ -34,6 +37,10 @@ pub struct Pending {
 impl Pending {
     pub fn next_sequence(&self) -> Option<u32> {
         Some(self.sequence? + self.records.len() as u32)
+    }
+
+    fn due(&self) -> Instant {
+        self.backoff.unwrap_or(self.created)
     }
 }
 
@@ -102,6 +109,22 @@ impl Queue {
         true
     }
 
+    /// Takes up a new epoch once nothing is in flight, so that a retry goes under a new number.
+    /// Returns whether it has.
+    pub fn renumber_when_drained(&mut self, identity: Identity) -> bool {
+        if self.identity != Some(identity) && self.in_flight.is_empty() {
+            self.renumber(identity);
+        }
+        self.identity == Some(identity)
+    }
+
+    /// Gives a failed batch's numbers to whichever batch goes next.
+    pub fn wind_back(&mut self, batch: &mut Pending) {
+        if batch.sequence.take().is_some() {
+            self.next_sequence = self.next_sequence.saturating_sub(batch.records.len() as u32);
+        }
+    }
+
     /// Starts again from 0 under a new epoch, unsettled batches first.
     pub fn renumber(&mut self, identity: Identity) {
         let batches = self.in_flight.iter_mut().chain(&mut self.waiting);
@@ -127,13 +150,22 @@ impl Queue {
         self.acknowledged != self.next_sequence
     }
 
-    /// Without sequences Java puts each retry at the very front, so several that fail together go
-    /// out again in reverse. librdkafka keeps them in order.
-    pub fn requeue(&mut self, batch: Pending, keep_order: bool) {
-        let is_older = |other: &Pending| match (other.sequence, batch.sequence) {
-            (Some(other), Some(own)) => other < own,
-            _ => keep_order && other.id < batch.id,
+    pub fn requeue(&mut self, batch: Pending, order: RetryOrder) {
+        let goes_first = |other: &Pending| match (other.sequence, batch.sequence, order) {
+            (Some(other), Some(own), _) => other < own,
+            (.., RetryOrder::Front) | (None, Some(_), RetryOrder::Independent) => false,
+            (.., RetryOrder::Kept) => other.id < batch.id,
+            (.., RetryOrder::Independent) => other.due() <= batch.due(),
         };
-        self.waiting.insert(self.waiting.partition_point(is_older), batch);
+        self.waiting.insert(self.waiting.partition_point(goes_first), batch);
+    }
+
+    /// Moves the newest batch ahead of those that are waiting to retry, unless they are numbered.
+    pub fn pass_resting(&mut self) {
+        if self.waiting[0].sequence.is_none()
+            && let Some(batch) = self.waiting.pop_back()
+        {
+            self.requeue(batch, RetryOrder::Independent);
+        }
     }
 }
