@@ -348,6 +348,13 @@ impl Plan {
         }
     }
 
+    /// A number for the consumer's `group.instance.id`. Numbers compare as the names do.
+    pub fn instance_of(&self, consumer: ConsumerId) -> Option<u16> {
+        let own = self.consumers[consumer.index()].instance_id.as_ref()?;
+        let names = self.consumers.iter().filter_map(|it| it.instance_id.as_ref());
+        Some(names.filter(|name| *name < own).count() as u16)
+    }
+
     /// Whether the consumer ever commits, by hand or automatically.
     pub fn commits(&self, consumer: ConsumerId, config: &Config) -> bool {
         self.consumers[consumer.index()].commit != Commit::None

@@ -1,32 +1,30 @@
 //! Dividing partitions among a group's members. A classic group's leader runs this; under
 //! KIP-848 the coordinator does.
 
-use highwater_scenario::{Assignor, Partition, Plan, TopicId};
+use highwater_scenario::{Assignor, Partition, TopicId};
 
 use crate::protocol::{PartitionMap, Subscriber};
-use crate::runtime::Rng;
+use crate::runtime::Common;
 
 /// `members` come with what they own, and go with what they should own.
 pub fn assign(
-    plan: &Plan,
+    common: Common,
     assignor: Assignor,
     partition_counts: &[u16],
     members: &[Subscriber],
 ) -> Vec<Subscriber> {
-    let consumer = |member: &Subscriber| &plan.consumers[member.id.consumer.index()];
     let mut sorted: Vec<Subscriber> = Vec::new();
     // Static members first; the others sort by their random ids.
-    let rank = |member: &Subscriber| {
-        let instance = consumer(member).instance_id.as_ref();
-        (instance.is_none(), instance, Rng::for_id(plan.seed, member.id.serial).below(u32::MAX))
+    let rank = |Subscriber { id, .. }: &Subscriber| {
+        (id.instance.is_none(), id.instance, common.sort_key(id.serial))
     };
     for member in members {
         let place = sorted.partition_point(|other| rank(other) <= rank(member));
         sorted.insert(place, member.clone());
     }
-    let topics: Vec<_> = sorted.iter().map(|member| &consumer(member).topics[..]).collect();
     let owned: Vec<_> =
         sorted.iter_mut().map(|member| std::mem::take(&mut member.partitions)).collect();
+    let topics: Vec<_> = sorted.iter().map(|member| &member.topics[..]).collect();
     let mut deal =
         Deal { partition_counts, topics: &topics, hands: vec![Vec::new(); sorted.len()] };
     match assignor {
@@ -34,7 +32,8 @@ pub fn assign(
         Assignor::RoundRobin => deal.in_turn(),
         Assignor::Sticky | Assignor::CooperativeSticky => deal.with_fewest_moves(&owned),
     }
-    for (member, hand) in sorted.iter_mut().zip(deal.hands) {
+    let hands = deal.hands;
+    for (member, hand) in sorted.iter_mut().zip(hands) {
         member.partitions = hand;
     }
     sorted
@@ -47,7 +46,7 @@ pub fn withhold_moves(before: &[Subscriber], after: &mut [Subscriber]) {
     for (place, member) in before.iter().enumerate() {
         member.partitions.iter().for_each(|&partition| owners.insert(partition, place));
     }
-    for Subscriber { id, partitions } in after {
+    for Subscriber { id, partitions, .. } in after {
         partitions.retain(|&partition| {
             owners.get(partition).is_none_or(|&owner| before[owner].id == *id)
         });

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use highwater_history::{ErrorCode, LeaderEpoch};
 use highwater_scenario::{
-    BrokerId, ClientRules, Instant, Node, Partition, Plan, Setting, Settings, Span, TopicId,
+    BrokerId, ClientRules, Instant, Node, Partition, Setting, Settings, Span, TopicId,
 };
 
 use crate::protocol::{Api, BrokerSet, Hint, Image, PartitionMap, Request, Response};
-use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
+use crate::runtime::{Channel, Common, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
 
 #[derive(Clone)]
 pub struct Cluster {
@@ -19,7 +19,7 @@ pub struct Cluster {
     pub channels: Vec<Channel>,
     /// By topic; 0 while unknown.
     pub partition_counts: Vec<u16>,
-    topics: Vec<TopicId>,
+    pub topics: Rc<[TopicId]>,
     lane: Lane,
     leaders: PartitionMap<(Option<BrokerId>, LeaderEpoch)>,
     /// By the partition that they lead.
@@ -35,20 +35,20 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn new(
-        plan: &Plan,
+        common: Common,
         settings: Rc<Settings>,
-        topics: Vec<TopicId>,
+        topics: Rc<[TopicId]>,
         lane: Lane,
         rules: ClientRules,
     ) -> Self {
         let dialing =
             Dialing::of_client(&settings, lane == Lane::Producer && rules.times_out_when_woken);
         Self {
-            channels: plan
+            channels: common
                 .broker_ids()
                 .map(|id| Channel::new(Node::Broker(id), lane, dialing))
                 .collect(),
-            partition_counts: vec![0; plan.topics.len()],
+            partition_counts: vec![0; common.topic_count()],
             settings,
             topics,
             lane,
@@ -155,7 +155,7 @@ impl Cluster {
     /// For a request that any broker can answer. An open connection wins, even a stalled one, and
     /// one that is being opened is waited for.
     pub fn least_loaded(&mut self, ctx: &mut Ctx) -> Option<BrokerId> {
-        let count = u32::from(ctx.plan.brokers);
+        let count = u32::from(ctx.common.broker_count());
         let first = ctx.rng.below(count);
         let brokers = (0..count).map(|step| BrokerId(((first + step) % count + 1) as u16));
         let channel = |id: &BrokerId| &self.channels[id.index()];
@@ -253,7 +253,7 @@ impl Cluster {
             *known = count.max(*known);
         }
         let mut learned = false;
-        for topic in self.topics.clone() {
+        for &topic in &*self.topics.clone() {
             if self.partition_counts[topic.index()] == 0 {
                 ctx.note_error(ErrorCode::UnknownTopicOrPartition);
                 self.refresh();

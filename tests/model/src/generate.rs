@@ -181,7 +181,9 @@ impl Draft {
         self.vary(10, "retry.backoff.ms", &[u32::from(!is_java), 2000]);
         if self.dice.chance(50) {
             self.vary(100, "request.timeout.ms", &[1500, 5000]);
-            self.vary(50, "delivery.timeout.ms", &[6000, 20000]);
+            // After a timeout librdkafka starts a new epoch, and a retry can then be stored twice.
+            let chance = if is_java || self.wild { 50 } else { 0 };
+            self.vary(chance, "delivery.timeout.ms", &[6000, 20000]);
         }
         if is_java {
             self.dare(10, "buffer.memory", &[100, 20000]);

@@ -48,7 +48,7 @@ impl Replica {
         let mut latest = BTreeMap::new();
         for placed in log.read(log.first_dirty()).take_while(below_end) {
             for (offset, record) in placed.kept().filter(|_| !log.producers.is_aborted(placed)) {
-                latest.extend(ctx.outside.key(ctx.plan, record).map(|key| (key, offset)));
+                latest.extend(ctx.outside.key(ctx.common, record).map(|key| (key, offset)));
             }
         }
         let rewrite = |placed: &Placed| {
@@ -71,9 +71,9 @@ impl Replica {
         let old = old.unwrap_or(Cleaned { gaps: vec![false; batch.len() as usize], horizon: None });
         let mut new = old.clone();
         for (offset, record) in placed.kept() {
-            let is_tombstone = record.is_tombstone(ctx.plan);
+            let is_tombstone = ctx.common.is_tombstone(record);
             // A record with no key, from before the topic was compacted, is dropped as invalid.
-            let key = ctx.outside.key(ctx.plan, record);
+            let key = ctx.outside.key(ctx.common, record);
             let is_superseded = key.is_none_or(|key| latest.get(&key) > Some(&offset));
             let has_expired = is_tombstone && old.horizon.is_some_and(|at| at <= ctx.now);
             if is_aborted || is_superseded || has_expired {

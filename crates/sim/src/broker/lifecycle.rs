@@ -3,12 +3,12 @@
 
 use std::rc::Rc;
 
-use highwater_scenario::{Instant, Node, Outage, Plan, Rules, Setting, Settings, Span};
+use highwater_scenario::{Instant, Node, Outage, Rules, Setting, Settings, Span};
 
 use super::Replicas;
 use crate::protocol::{BrokerEpoch, Image, Request, Response, Standing, Version};
 use crate::runtime::{
-    Channel, ConnId, Ctx, Dialing, Heard, Lane, POLL_TIMEOUT, Reply, Timer, Work,
+    Channel, Common, ConnId, Ctx, Dialing, Heard, Lane, POLL_TIMEOUT, Reply, Timer, Work,
 };
 
 const CONTROLLED_SHUTDOWN_LIMIT: Span = Span::seconds(300);
@@ -46,13 +46,13 @@ enum Stage {
 }
 
 impl Lifecycle {
-    pub fn new(plan: &Plan, settings: &Settings, clean_epoch: Option<BrokerEpoch>) -> Self {
+    pub fn new(common: Common, settings: &Settings, clean_epoch: Option<BrokerEpoch>) -> Self {
         let channel = |lane, timeout| {
-            let request_timeout = patient(plan, timeout);
+            let request_timeout = patient(common, timeout);
             Channel::new(Node::Controller, lane, Dialing { request_timeout, ..Dialing::SERVER })
         };
         Self {
-            heartbeats: channel(Lane::BrokerHeartbeat, pace(plan, settings).1),
+            heartbeats: channel(Lane::BrokerHeartbeat, pace(common, settings).1),
             metadata_log: channel(Lane::MetadataLog, POLL_TIMEOUT),
             fetched: None,
             incarnation: 0,
@@ -69,7 +69,7 @@ impl Lifecycle {
         self.epoch = Some(BrokerEpoch::default());
         self.seen = Some(image.version);
         self.stage = Stage::Running;
-        self.next_heartbeat = ctx.now + ctx.head_start(pace(ctx.plan, settings).0);
+        self.next_heartbeat = ctx.now + ctx.head_start(pace(ctx.common, settings).0);
         // Its session is already running, so it cannot wait until then to connect.
         self.heartbeats.ready(ctx);
     }
@@ -121,7 +121,7 @@ impl Lifecycle {
         if !ctx.reached(self.next_heartbeat, Timer::Heartbeat) || self.heartbeats.in_flight() > 0 {
             return;
         }
-        let timeout = patient(ctx.plan, pace(ctx.plan, replicas.settings()).1);
+        let timeout = patient(ctx.common, pace(ctx.common, replicas.settings()).1);
         if self.heartbeats.ready(ctx) {
             let stopping = matches!(self.stage, Stage::Stopping { .. });
             let request = match self.epoch {
@@ -139,8 +139,8 @@ impl Lifecycle {
 
     /// After a heartbeat that timed out or could not be sent, or a registration that was refused.
     fn try_later(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
-        let (interval, timeout) = pace(ctx.plan, replicas.settings());
-        let wait = match ctx.plan.rules {
+        let (interval, timeout) = pace(ctx.common, replicas.settings());
+        let wait = match ctx.common.rules() {
             Rules { zookeeper: true, .. } => ctx.rng.backoff(EAGER, ZOOKEEPER_RETRY, self.failures),
             Rules { heartbeat_times_out_in_interval: true, .. } => interval,
             _ => ctx.rng.backoff(EAGER, timeout, self.failures),
@@ -170,7 +170,7 @@ impl Lifecycle {
     ) {
         let channel =
             if lane == Lane::MetadataLog { &mut self.metadata_log } else { &mut self.heartbeats };
-        let interval = pace(ctx.plan, replicas.settings()).0;
+        let interval = pace(ctx.common, replicas.settings()).0;
         match channel.hear(ctx, conn, reply) {
             Heard::Response(_, Response::Image(image)) => {
                 self.fetched = Some((ctx.done(Work::Metadata), image));
@@ -205,19 +205,19 @@ impl Lifecycle {
 }
 
 /// The heartbeat's interval and its timeout. A ZooKeeper client pings thrice a session.
-fn pace(plan: &Plan, settings: &Settings) -> (Span, Span) {
-    if plan.rules.zookeeper {
+fn pace(common: Common, settings: &Settings) -> (Span, Span) {
+    if common.rules().zookeeper {
         let session = settings.span(Setting::ZookeeperSessionTimeoutMs);
         return (session / 3, session / 2);
     }
     let interval = settings.span(Setting::BrokerHeartbeatIntervalMs);
-    match plan.rules.heartbeat_times_out_in_interval {
+    match common.rules().heartbeat_times_out_in_interval {
         true => (interval, interval),
         false => (interval, settings.span(Setting::BrokerSessionTimeoutMs) / 2),
     }
 }
 
 /// Never shorter than a round trip on a slow network, where Kafka would need tuning too.
-fn patient(plan: &Plan, timeout: Span) -> Span {
-    timeout.max(plan.latency * 3)
+fn patient(common: Common, timeout: Span) -> Span {
+    timeout.max(common.latency() * 3)
 }

@@ -15,11 +15,11 @@ mod storage;
 use std::rc::Rc;
 
 use highwater_history::Pid;
-use highwater_scenario::{BrokerId, Instant, Node, Outage, Plan, Setting, Span};
+use highwater_scenario::{BrokerId, Instant, Node, Outage, Setting, Span};
 
 use crate::coordinator::{GroupCoordinator, TransactionCoordinator};
 use crate::protocol::{BrokerEpoch, Identity, Image, Request, Response};
-use crate::runtime::{ConnId, Ctx, Input, Lane, Timer};
+use crate::runtime::{Common, ConnId, Ctx, Input, Lane, Timer};
 use fetch::ParkedFetches;
 use fetcher::Fetcher;
 use lifecycle::Lifecycle;
@@ -42,18 +42,18 @@ pub struct Broker {
 }
 
 impl Broker {
-    pub fn new(plan: &Plan, id: BrokerId, image: Rc<Image>) -> Self {
-        Self::around(plan, Replicas::new(id, image), None)
+    pub fn new(common: Common, id: BrokerId, image: Rc<Image>) -> Self {
+        Self::around(common, Replicas::new(id, image), None)
     }
 
     /// A broker with nothing in memory but what its disk holds.
-    fn around(plan: &Plan, replicas: Replicas, clean_epoch: Option<BrokerEpoch>) -> Self {
+    fn around(common: Common, replicas: Replicas, clean_epoch: Option<BrokerEpoch>) -> Self {
         Self {
-            groups: GroupCoordinator::new(plan),
-            transactions: TransactionCoordinator::new(plan),
-            lifecycle: Lifecycle::new(plan, replicas.settings(), clean_epoch),
+            groups: GroupCoordinator::new(common),
+            transactions: TransactionCoordinator::new(common),
+            lifecycle: Lifecycle::new(common, replicas.settings(), clean_epoch),
             controller: ControllerRequests::new(),
-            fetchers: plan.broker_ids().map(Fetcher::new).collect(),
+            fetchers: common.broker_ids().map(Fetcher::new).collect(),
             fetches: ParkedFetches::default(),
             writes: ParkedWrites::default(),
             replicas,
@@ -83,7 +83,7 @@ impl Broker {
         let clean_epoch = self.lifecycle.marker_after(how);
         let mut replicas = self.replicas.clone();
         replicas.go_down(ctx, how);
-        *self = Self::around(ctx.plan, replicas, clean_epoch);
+        *self = Self::around(ctx.common, replicas, clean_epoch);
     }
 
     /// It opens its port once it has caught up with the metadata log.

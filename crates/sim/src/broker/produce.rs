@@ -65,7 +65,7 @@ impl ParkedWrites {
 /// The batch as the leader stores it, or why the topic's settings refuse all of it.
 #[inline]
 pub fn validate(ctx: &Ctx, batch: Rc<Batch>, topic: &Settings) -> Result<Rc<Batch>, ErrorCode> {
-    let has_no_key = |&record| ctx.outside.key(ctx.plan, record).is_none();
+    let has_no_key = |&record| ctx.outside.key(ctx.common, record).is_none();
     if batch.records().is_empty() {
         Ok(batch)
     } else if batch.bytes > topic.number(Setting::MaxMessageBytes) {

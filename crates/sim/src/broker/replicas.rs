@@ -104,7 +104,7 @@ impl Replica {
                 ctx.note(Fact::Compacted { broker, partition, offset });
             }
         }
-        ctx.tally.store(ctx.plan, partition, STORED_BYTES);
+        ctx.tally.store(ctx.common, partition, STORED_BYTES);
         self.log.append(placed, ctx.now, &self.settings);
     }
 
@@ -196,9 +196,9 @@ impl Replicas {
     }
 
     pub fn apply(&mut self, ctx: &mut Ctx, image: Rc<Image>) {
-        let (plan, broker) = (ctx.plan, self.id);
+        let (common, broker) = (ctx.common, self.id);
         // ZooKeeper's leaders make no test of liveness.
-        self.eligible = image.brokers_where(if plan.rules.zookeeper {
+        self.eligible = image.brokers_where(if common.rules().zookeeper {
             |_| true
         } else {
             Registration::is_active
@@ -212,7 +212,7 @@ impl Replicas {
                 continue;
             }
             let settings = image.config.replica(partition.topic, broker).clone();
-            let min_isr = image.min_isr(plan, partition, Some(broker));
+            let min_isr = image.min_isr(common.rules(), partition, Some(broker));
             if let Some(replica) = self.hosted.get_mut(partition) {
                 (replica.settings, replica.min_isr) = (settings, min_isr);
             } else {
@@ -271,7 +271,7 @@ impl Replicas {
             .image
             .partitions
             .get(partition)
-            .filter(|_| moved && ctx.plan.rules.leader_hints)?;
+            .filter(|_| moved && ctx.common.rules().leader_hints)?;
         Some((state.leader?, state.leader_epoch))
     }
 
@@ -299,7 +299,7 @@ impl Replicas {
             }
             return Ok((base, base + batch.len()));
         }
-        ctx.tally.store(ctx.plan, partition, batch.footprint());
+        ctx.tally.store(ctx.common, partition, batch.footprint());
         let placed = Placed { base: replica.log.end(), epoch: leader.epoch, aborted: false, batch };
         let offsets = (placed.base, placed.end());
         self.hosted[partition].append(ctx, placed);
@@ -327,7 +327,8 @@ impl Replicas {
             && offset >= replica.high_watermark.max(leader.epoch_start)
             && self.eligible.contains(id)
             && leader.knows(id)
-            && (ctx.plan.rules.zookeeper || self.image.brokers[id.index()].epoch == broker_epoch);
+            && (ctx.common.rules().zookeeper
+                || self.image.brokers[id.index()].epoch == broker_epoch);
         if joins {
             let isr = leader.isr | BrokerSet::only(id);
             self.news.propose(partition, leader, isr, Some(follower));
@@ -365,7 +366,7 @@ impl Replicas {
         let max_lag = self.settings().span(Setting::ReplicaLagTimeMaxMs);
         let replica = &mut self.hosted[partition];
         let Role::Leader(leader) = &replica.role else { return };
-        if ctx.plan.rules.strict_min_isr && leader.isr.len() < replica.min_isr {
+        if ctx.common.rules().strict_min_isr && leader.isr.len() < replica.min_isr {
             return;
         }
         let replicated = leader.replicated(replica.log.end(), self.eligible, ctx.now, max_lag);

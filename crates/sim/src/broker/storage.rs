@@ -67,7 +67,7 @@ impl Replicas {
                 // The page cache belongs to the kernel, which goes on writing it back.
                 Outage::Crash => {}
                 Outage::PowerOff => {
-                    let on_disk = replica.log.on_disk(ctx.now, ctx.plan.writeback);
+                    let on_disk = replica.log.on_disk(ctx.now, ctx.common.writeback());
                     replica.truncate(ctx, on_disk, Truncation::PowerLoss);
                     replica.log.sync(ctx.now);
                 }

@@ -105,7 +105,7 @@ impl Process {
         failures: u32,
     ) -> Option<Instant> {
         if failures + 1 >= planned.attempts
-            || !ctx.outside.handler_throws(ctx.plan, self.id, delivery.record)
+            || !ctx.outside.handler_throws(ctx.common, self.id, delivery.record)
         {
             return None;
         }
@@ -120,7 +120,7 @@ impl Process {
     fn finish(&mut self, ctx: &mut Ctx, planned: &plan::Consumer, delivery: Delivery) -> bool {
         let Delivery { partition, offset, record, .. } = delivery;
         let consumer = self.id;
-        let throws = ctx.outside.handler_throws(ctx.plan, consumer, record);
+        let throws = ctx.outside.handler_throws(ctx.common, consumer, record);
         if throws && planned.on_error != OnError::DeadLetter {
             self.abandon(ctx, delivery, Abandonment::HandlerThrew);
             return false;
@@ -136,17 +136,23 @@ impl Process {
             self.abandon(ctx, delivery, Abandonment::DeadLettered);
             return true;
         }
-        if planned.deduplicate && !ctx.outside.finish_once(ctx.plan, planned.group, record) {
+        if planned.deduplicate && !ctx.outside.finish_once(ctx.common, planned.group, record) {
             self.abandon(ctx, delivery, Abandonment::AlreadyDone);
             return true;
         }
         ctx.note(Fact::Processed { consumer, partition, offset, record });
         if let Some(output) = &mut self.output {
-            let made = ctx.outside.make_output(ctx.plan, consumer, record);
-            let key = ctx.outside.key(ctx.plan, made);
+            let made = ctx.outside.make_output(ctx.common, consumer, record);
+            let key = ctx.outside.key(ctx.common, made);
             output.send(
                 ctx,
-                Outgoing { record: made, key, bytes: OUTPUT_BYTES, input: Some(record) },
+                Outgoing {
+                    record: made,
+                    key,
+                    bytes: OUTPUT_BYTES,
+                    input: Some(record),
+                    timestamp_age: Span::ZERO,
+                },
             );
         }
         true

@@ -6,6 +6,7 @@ mod client;
 mod handler;
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use highwater_history::{Abandonment, CommitKind, ErrorCode, Exit, Fact, Source};
 use highwater_scenario::{
@@ -16,7 +17,7 @@ use crate::producer::ProducerClient;
 use crate::protocol::Position;
 use crate::runtime::{Ctx, Input, Lane, Timer, Work};
 use crate::view::{Activity, ConsumerView, Countdown, Status};
-use client::{ConsumerClient, Delivery, Listener};
+use client::{ConsumerClient, Delivery, Listener, Subscription};
 use handler::Job;
 
 /// An instant handler can send any number of commits in no time. Past this it goes on in another
@@ -26,6 +27,9 @@ const STEPS_AT_ONCE: u64 = 1 << 20;
 #[derive(Clone)]
 pub struct Consumer {
     id: ConsumerId,
+    planned: Rc<plan::Consumer>,
+    /// Its `group.instance.id`.
+    instance: Option<u16>,
     process: Option<Box<Process>>,
 }
 
@@ -68,16 +72,16 @@ enum Step {
 }
 
 impl Consumer {
-    pub fn new(id: ConsumerId) -> Self {
-        Self { id, process: None }
+    pub fn new(id: ConsumerId, planned: &plan::Consumer, instance: Option<u16>) -> Self {
+        Self { id, planned: Rc::new(planned.clone()), instance, process: None }
     }
 
     pub fn start(&mut self, ctx: &mut Ctx, config: &Config) {
-        let (id, planned) = (self.id, &ctx.plan.consumers[self.id.index()]);
+        let (id, planned) = (self.id, &self.planned);
         let output = planned.output.map(|topic| {
             let (source, settings) = (Source::Consumer(id), config.output(id).clone());
             ProducerClient::new(
-                ctx.plan,
+                ctx.common,
                 source,
                 planned.rules,
                 topic,
@@ -85,6 +89,12 @@ impl Consumer {
                 settings,
             )
         });
+        let subscription = Subscription {
+            consumer: id,
+            group: planned.group,
+            instance: self.instance,
+            topics: planned.topics[..].into(),
+        };
         let listener = Listener {
             commits_first_position: planned.commit_first_position,
             commits_marked: planned.commit == Commit::Periodic,
@@ -92,7 +102,13 @@ impl Consumer {
         };
         self.process = Some(Box::new(Process {
             id,
-            client: ConsumerClient::new(ctx, id, config.consumer(id).clone(), listener),
+            client: ConsumerClient::new(
+                ctx,
+                subscription,
+                planned.rules,
+                config.consumer(id).clone(),
+                listener,
+            ),
             output,
             step: Step::Poll,
             batch: VecDeque::new(),
@@ -136,7 +152,7 @@ impl Consumer {
             (Input::Stop, _) => process.ending = process.ending.or(Some(Outage::Stop)),
             _ => {}
         }
-        process.run(ctx, &ctx.plan.consumers[self.id.index()]);
+        process.run(ctx, &self.planned);
     }
 
     pub fn known_partitions(&self, topic: TopicId) -> u16 {

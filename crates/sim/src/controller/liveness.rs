@@ -2,11 +2,11 @@
 //! controlled shutdown.
 
 use highwater_history::Fact;
-use highwater_scenario::{BrokerId, Instant, Plan, Setting, Span};
+use highwater_scenario::{BrokerId, Instant, Setting, Span};
 
 use super::Controller;
 use crate::protocol::{BrokerEpoch, Registration, Standing, Version};
-use crate::runtime::{Ctx, Timer};
+use crate::runtime::{Common, Ctx, Timer};
 use crate::view::Countdown;
 
 /// What one election costs the ZooKeeper controller: the often quoted 5 s for 1,000 partitions.
@@ -41,14 +41,14 @@ impl Session {
 }
 
 impl Controller {
-    pub fn session(&self, plan: &Plan, broker: BrokerId) -> Option<Countdown> {
+    pub fn session(&self, common: Common, broker: BrokerId) -> Option<Countdown> {
         let since = self.sessions.get(broker.index())?.last_heard;
-        let until = since + self.session_timeout(plan);
+        let until = since + self.session_timeout(common);
         (!self.image.brokers[broker.index()].fenced).then_some(Countdown { since, until })
     }
 
-    fn session_timeout(&self, plan: &Plan) -> Span {
-        self.image.config.cluster().span(match plan.rules.zookeeper {
+    fn session_timeout(&self, common: Common) -> Span {
+        self.image.config.cluster().span(match common.rules().zookeeper {
             true => Setting::ZookeeperSessionTimeoutMs,
             false => Setting::BrokerSessionTimeoutMs,
         })
@@ -70,7 +70,7 @@ impl Controller {
         if !old.fenced || lingers || incarnation < old.incarnation {
             return None;
         }
-        if ctx.plan.rules.eligible_leader_replicas && clean_epoch != Some(old.epoch) {
+        if ctx.common.rules().eligible_leader_replicas && clean_epoch != Some(old.epoch) {
             self.remove_from_isrs(ctx, broker, true);
         }
         let image = self.edit();
@@ -127,12 +127,13 @@ impl Controller {
         let handed_over = self.sessions[broker.index()].handed_over;
         let mut active = self.image.brokers_where(Registration::is_active).iter();
         let all_heard = active.all(|other| self.sessions[other.index()].seen >= handed_over);
-        if !all_heard && !ctx.plan.rules.zookeeper {
+        if !all_heard && !ctx.common.rules().zookeeper {
             return Standing::Unfenced;
         }
         self.fence(ctx, broker);
-        if ctx.plan.rules.session_outlives_stop {
-            self.sessions[broker.index()].lingers_until = ctx.now + self.session_timeout(ctx.plan);
+        if ctx.common.rules().session_outlives_stop {
+            self.sessions[broker.index()].lingers_until =
+                ctx.now + self.session_timeout(ctx.common);
         }
         Standing::MayExit
     }
@@ -140,18 +141,18 @@ impl Controller {
     /// The first look comes at a random moment. In step with the heartbeats it would always just
     /// miss a lapse, and make every failover the slowest possible.
     pub(super) fn begin_watching_sessions(&self, ctx: &mut Ctx) {
-        let first = self.check_period(ctx.plan) / 64 * ctx.rng.below(64).into();
+        let first = self.check_period(ctx.common) / 64 * ctx.rng.below(64).into();
         ctx.wake_after(first, Timer::Session);
     }
 
-    fn check_period(&self, plan: &Plan) -> Span {
-        self.session_timeout(plan) / 8
+    fn check_period(&self, common: Common) -> Span {
+        self.session_timeout(common) / 8
     }
 
     fn watch_sessions(&self, ctx: &mut Ctx) {
-        if ctx.plan.rules.periodic_session_check {
-            ctx.wake_after(self.check_period(ctx.plan), Timer::Session);
-        } else if let Some((_, until)) = self.next_to_lapse(ctx.plan) {
+        if ctx.common.rules().periodic_session_check {
+            ctx.wake_after(self.check_period(ctx.common), Timer::Session);
+        } else if let Some((_, until)) = self.next_to_lapse(ctx.common) {
             ctx.wake_at(until, Timer::Session);
         }
     }
@@ -159,9 +160,10 @@ impl Controller {
     /// One at a time, so leadership may pass through a broker that is dead too. A periodic
     /// check pauses after each, in which a heartbeat may save the next.
     pub(super) fn expire_sessions(&mut self, ctx: &mut Ctx) {
-        while let Some((broker, _)) = self.next_to_lapse(ctx.plan).filter(|next| next.1 <= ctx.now)
+        while let Some((broker, _)) =
+            self.next_to_lapse(ctx.common).filter(|next| next.1 <= ctx.now)
         {
-            if ctx.plan.rules.zookeeper {
+            if ctx.common.rules().zookeeper {
                 let busy_until = self.sessions.iter().filter_map(|other| other.failing_over).max();
                 let done =
                     busy_until.unwrap_or(ctx.now) + ZOOKEEPER_ELECTION * self.leaderships(broker);
@@ -169,7 +171,7 @@ impl Controller {
                 ctx.wake_at(done, Timer::Failover);
             } else {
                 self.fence(ctx, broker);
-                if ctx.plan.rules.periodic_session_check {
+                if ctx.common.rules().periodic_session_check {
                     return ctx.wake_after(BETWEEN_FENCINGS, Timer::Session);
                 }
             }
@@ -178,7 +180,7 @@ impl Controller {
     }
 
     pub(super) fn finish_failovers(&mut self, ctx: &mut Ctx) {
-        for broker in ctx.plan.broker_ids() {
+        for broker in ctx.common.broker_ids() {
             let failing_over = &mut self.sessions[broker.index()].failing_over;
             if failing_over.take_if(|done| ctx.reached(*done, Timer::Failover)).is_some() {
                 self.fence(ctx, broker);
@@ -186,10 +188,10 @@ impl Controller {
         }
     }
 
-    fn next_to_lapse(&self, plan: &Plan) -> Option<(BrokerId, Instant)> {
+    fn next_to_lapse(&self, common: Common) -> Option<(BrokerId, Instant)> {
         let watched =
-            plan.broker_ids().filter(|id| self.sessions[id.index()].failing_over.is_none());
-        let deadlines = watched.filter_map(|id| Some((id, self.session(plan, id)?.until)));
+            common.broker_ids().filter(|id| self.sessions[id.index()].failing_over.is_none());
+        let deadlines = watched.filter_map(|id| Some((id, self.session(common, id)?.until)));
         deadlines.min_by_key(|(_, until)| *until)
     }
 

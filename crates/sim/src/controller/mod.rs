@@ -9,7 +9,8 @@ mod reassignment;
 use std::rc::Rc;
 
 use highwater_scenario::{
-    BrokerId, Config, Instant, Node, Outage, Partition, Plan, Setting, TopicId, plan::TopicKind,
+    BrokerId, Config, Instant, Node, Outage, Partition, Plan, Setting, TopicId,
+    plan::{Topic, TopicKind},
 };
 
 use crate::protocol::{Image, PartitionMap, Registration, Request, Response, Version};
@@ -29,6 +30,8 @@ pub enum Admin {
 pub struct Controller {
     /// The metadata log is replicated, so it survives whatever happens to this node.
     image: Rc<Image>,
+    /// By topic: the placement that it gives, or is asked for, when it creates partitions.
+    topics: Rc<[Topic]>,
     /// When its process has started and won the quorum's election.
     ready_at: Instant,
     /// By broker.
@@ -45,11 +48,12 @@ impl Controller {
             config: plan.config.clone(),
             brokers: vec![Registration::default(); brokers],
             partitions: PartitionMap::default(),
-            reassigned: PartitionMap::default(),
+            assignments: Rc::default(),
             partition_counts: vec![0; plan.topics.len()],
         };
         Self {
             image: Rc::new(image),
+            topics: plan.topics[..].into(),
             ready_at: Instant::ZERO,
             sessions: Vec::new(),
             followers: Vec::new(),
@@ -62,7 +66,7 @@ impl Controller {
 
     /// Time zero: every topic exists but those left to auto-creation.
     pub fn found_cluster(&mut self, ctx: &mut Ctx) {
-        for (topic, planned) in (0..).map(TopicId).zip(&ctx.plan.topics) {
+        for (topic, planned) in (0..).map(TopicId).zip(&*self.topics.clone()) {
             if planned.kind != TopicKind::AutoCreated {
                 self.grow_topic(ctx, topic, planned.partitions);
             }
@@ -146,7 +150,7 @@ impl Controller {
             }
             Request::CreateTopics(topics) => {
                 for topic in topics {
-                    self.grow_topic(ctx, topic, ctx.plan.topic(topic).partitions);
+                    self.grow_topic(ctx, topic, self.topics[topic.index()].partitions);
                 }
                 Response::Done
             }
@@ -163,7 +167,7 @@ impl Controller {
                 self.balance_leaders(ctx);
                 self.wake_after(ctx, Setting::LeaderImbalanceCheckIntervalSeconds, timer);
             }
-            Timer::UncleanElection if !ctx.plan.rules.zookeeper => {
+            Timer::UncleanElection if !ctx.common.rules().zookeeper => {
                 self.elect_leaderless(ctx);
                 self.wake_after(ctx, Setting::UncleanLeaderElectionIntervalMs, timer);
             }

@@ -13,14 +13,14 @@ use crate::runtime::Ctx;
 impl Controller {
     /// Creates the topic's partitions up to `to`, each with its active replicas in sync.
     pub(super) fn grow_topic(&mut self, ctx: &mut Ctx, topic: TopicId, to: u16) {
-        let plan = ctx.plan;
+        let (common, topics) = (ctx.common, self.topics.clone());
         let active = self.image.brokers_where(Registration::is_active);
         let from = self.image.partition_counts[topic.index()];
-        let Some(assignment) = plan.topic(topic).assignment.get(from.into()..to.into()) else {
+        let Some(assignment) = topics[topic.index()].assignment.get(from.into()..to.into()) else {
             return;
         };
         // KRaft places replicas on fenced brokers too; ZooKeeper knows only the live ones.
-        let needed = assignment.first().filter(|_| plan.rules.zookeeper).map_or(1, Vec::len);
+        let needed = assignment.first().filter(|_| common.rules().zookeeper).map_or(1, Vec::len);
         if assignment.is_empty() || active.len() < needed as u64 {
             return;
         }
@@ -28,14 +28,20 @@ impl Controller {
         for (index, planned) in (from..).zip(assignment) {
             let partition = Partition { topic, index };
             // The rest of an internal topic never holds a record, so it is left out.
-            let in_use = !plan.topic(topic).kind.is_internal()
-                || plan.groups.iter().any(|group| group.home == partition)
-                || plan.transactional_ids.iter().any(|id| id.home == partition);
+            let in_use = !common.is_internal(topic)
+                || common
+                    .group_homes()
+                    .chain(common.transaction_homes())
+                    .any(|home| home == partition);
             if in_use {
                 let replicas = place(planned, active);
                 let mut state =
                     PartitionState { replicas, isr: replicas & active, ..Default::default() };
-                let assignment = state.first_assignment(plan, partition);
+                // The planned ones first, then any stand-ins.
+                let stand_ins = replicas - planned.iter().copied().collect();
+                let kept = planned.iter().copied().filter(|&broker| replicas.contains(broker));
+                let assignment: Rc<[_]> = kept.chain(stand_ins.iter()).collect();
+                Rc::make_mut(&mut self.edit().assignments).insert(partition, assignment.clone());
                 state.leader = assignment.iter().copied().find(|&broker| active.contains(broker));
                 if state.leader.is_none() {
                     // Its brokers are all down, so it waits for the first.
@@ -80,18 +86,18 @@ impl Controller {
 
     /// `auto.leader.rebalance.enable`: leadership goes back to each first replica.
     pub(super) fn balance_leaders(&mut self, ctx: &mut Ctx) {
-        let (plan, settings) = (ctx.plan, self.image.config.cluster().clone());
+        let (common, settings) = (ctx.common, self.image.config.cluster().clone());
         if !settings.flag(Setting::AutoLeaderRebalanceEnable) {
             return;
         }
         // KRaft has no threshold.
-        let tolerated = match plan.rules.zookeeper {
+        let tolerated = match common.rules().zookeeper {
             true => settings.number(Setting::LeaderImbalancePerBrokerPercentage),
             false => 0,
         };
-        for broker in plan.broker_ids() {
+        for broker in common.broker_ids() {
             let mut own = self.all_partitions();
-            own.retain(|&partition| self.image.assignment(plan, partition)[0] == broker);
+            own.retain(|&partition| self.image.assignment(partition)[0] == broker);
             let total = own.len() as u64;
             own.retain(|&partition| self.image.leader(partition) != Some(broker));
             if own.len() as u64 * 100 > total.saturating_mul(tolerated) {
@@ -124,7 +130,7 @@ impl Controller {
         let inactive = proposal.isr - self.image.brokers_where(Registration::is_active);
         let restarted =
             proposal.adding.is_some_and(|(id, epoch)| brokers[id.index()].epoch != epoch);
-        if !ctx.plan.rules.zookeeper && (restarted || !inactive.is_empty()) {
+        if !ctx.common.rules().zookeeper && (restarted || !inactive.is_empty()) {
             return Verdict::Ineligible;
         }
         self.vote(ctx, proposal.partition, &|ballot| ballot.isr = proposal.isr);
@@ -145,7 +151,7 @@ impl Controller {
             }
         }
         // KRaft waits for its timer to act on a newly allowed unclean election.
-        if ctx.plan.rules.zookeeper {
+        if ctx.common.rules().zookeeper {
             self.elect_leaderless(ctx);
         }
     }
@@ -157,23 +163,23 @@ impl Controller {
         partition: Partition,
         amend: &dyn Fn(&mut Ballot),
     ) {
-        let (plan, old) = (ctx.plan, self.image.partitions[partition]);
+        let (common, old) = (ctx.common, self.image.partitions[partition]);
         let settings = self.image.config.topic(partition.topic);
         let mut ballot = Ballot {
-            rules: &plan.rules,
-            replicas: self.image.assignment(plan, partition),
+            rules: common.rules(),
+            replicas: self.image.assignment(partition),
             active: self.image.brokers_where(Registration::is_active),
-            min_isr: self.image.min_isr(plan, partition, None),
+            min_isr: self.image.min_isr(common.rules(), partition, None),
             isr: old.isr,
             distrusted: BrokerSet::EMPTY,
-            unclean: plan.rules.honours_unclean_setting
+            unclean: common.rules().honours_unclean_setting
                 && settings.flag(Setting::UncleanLeaderElectionEnable),
             preferred: false,
         };
         amend(&mut ballot);
         let leavers = self.finish_move(ctx, partition, ballot.isr);
         if let Some(leavers) = leavers {
-            ballot.replicas = self.image.assignment(plan, partition);
+            ballot.replicas = self.image.assignment(partition);
             // Kafka keeps the old minimum for this change, and can make leavers eligible to lead.
             ballot.isr = ballot.isr - leavers;
         }

@@ -16,7 +16,7 @@ impl Controller {
         for (index, target) in (0..).zip(targets) {
             let partition = Partition { topic, index };
             let Some(&old) = self.image.partitions.get(partition) else { continue };
-            if self.image.assignment(ctx.plan, partition) == *target && old.removing.is_empty() {
+            if self.image.assignment(partition) == *target && old.removing.is_empty() {
                 continue;
             }
             let wanted: BrokerSet = target.iter().copied().collect();
@@ -29,7 +29,7 @@ impl Controller {
             };
             let order = target.iter().copied().chain(state.removing.iter()).collect();
             self.place(ctx, partition, state, order);
-            if ctx.plan.rules.zookeeper {
+            if ctx.common.rules().zookeeper {
                 state.leader_epoch.0 += 1;
                 self.write(ctx, partition, state, None);
             }
@@ -46,11 +46,11 @@ impl Controller {
         isr: BrokerSet,
     ) -> Option<BrokerSet> {
         let old = self.image.partitions[partition];
-        if !can_finish(&ctx.plan.rules, &old, isr) {
+        if !can_finish(ctx.common.rules(), &old, isr) {
             return None;
         }
         let (replicas, none) = (old.replicas - old.removing, BrokerSet::EMPTY);
-        let mut order = self.image.assignment(ctx.plan, partition);
+        let mut order = self.image.assignment(partition);
         order.retain(|&broker| replicas.contains(broker));
         let state = PartitionState { replicas, adding: none, removing: none, ..old };
         self.place(ctx, partition, state, order);
@@ -66,7 +66,7 @@ impl Controller {
     ) {
         let image = self.edit();
         image.partitions.insert(partition, state);
-        image.reassigned.insert(partition, Rc::from(&replicas[..]));
+        Rc::make_mut(&mut image.assignments).insert(partition, Rc::from(&replicas[..]));
         let (adding, removing) = (state.adding.iter().collect(), state.removing.iter().collect());
         let state = Box::new(Placement { replicas, adding, removing });
         ctx.note(Fact::ReplicasChanged { partition, state });

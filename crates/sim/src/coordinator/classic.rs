@@ -4,7 +4,7 @@ use highwater_history::{Departure, ErrorCode, Fact};
 use highwater_scenario::{Setting, Span};
 
 use super::members::{Members, Outbox};
-use crate::protocol::{Claim, GroupReply, Image, Membership, Phase, Subscriber};
+use crate::protocol::{Claim, GroupReply, Image, Member, Membership, Phase, Subscriber};
 use crate::runtime::{ConnId, Ctx, Timer};
 
 /// `Ok(None)`: the call is parked.
@@ -20,13 +20,13 @@ impl Members {
         claim: Claim,
     ) -> Served {
         let id = claim.member.id;
-        let place = match (self.find(ctx, id), self.instance_of(ctx, id)) {
+        let place = match (self.find(id), self.instance_of(id)) {
             (Ok(place), _) => place,
             (Err(error), _) if claim.member.generation != 0 => return Err(error),
             (Err(_), Some(place)) => {
                 let member = &mut self.roster.members[place];
                 let replaced = std::mem::replace(&mut member.id, id);
-                member.last_heard = ctx.now;
+                (member.topics, member.last_heard) = (claim.topics.clone(), ctx.now);
                 self.unpark(out, replaced, ErrorCode::FencedInstanceId);
                 if self.roster.phase == Phase::Stable {
                     // A static member gets its partitions back with no rebalance.
@@ -118,10 +118,7 @@ impl Members {
         let roster = &mut self.roster;
         for (id, conn) in self.parked.drain(..) {
             let leads = id == roster.members[0].id;
-            let claims = roster
-                .members
-                .iter()
-                .map(|m| Subscriber { id: m.id, partitions: m.wanted.clone() });
+            let claims = roster.members.iter().map(Member::subscriber);
             let members = leads.then(|| claims.collect());
             out.replies.push((
                 conn,
@@ -135,8 +132,8 @@ impl Members {
     fn drop_absent(&mut self, ctx: &mut Ctx) {
         self.roster.members.retain(|member| {
             let consumer = member.id.consumer;
-            let stays = self.parked.iter().any(|(id, _)| *id == member.id)
-                || ctx.plan.consumers[consumer.index()].instance_id.is_some();
+            let stays =
+                self.parked.iter().any(|(id, _)| *id == member.id) || member.id.instance.is_some();
             if !stays {
                 ctx.note(Fact::MemberLeft { consumer, why: Departure::RebalanceTimeout });
             }
@@ -183,7 +180,7 @@ impl Members {
 
     /// Renews the member's session. This is also how it learns of a rebalance.
     fn hear_from(&mut self, ctx: &Ctx, member: Membership) -> Result<usize, ErrorCode> {
-        let place = self.find(ctx, member.id)?;
+        let place = self.find(member.id)?;
         if member.generation != self.roster.generation {
             return Err(ErrorCode::IllegalGeneration);
         }

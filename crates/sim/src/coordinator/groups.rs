@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, Fact, Offset};
-use highwater_scenario::{GroupId, Partition, Plan, Setting};
+use highwater_scenario::{GroupId, Partition, Setting};
 
 use super::members::{Members, Outbox};
 use super::offsets::Offsets;
@@ -13,7 +13,7 @@ use crate::broker::Replicas;
 use crate::protocol::{
     Batch, Body, Commit, GroupRecord, GroupReply, GroupRequest, Response, Roster, Stamp,
 };
-use crate::runtime::{ConnId, Ctx};
+use crate::runtime::{Common, ConnId, Ctx};
 
 #[derive(Clone)]
 enum Answer {
@@ -40,8 +40,8 @@ pub struct GroupCoordinator {
 }
 
 impl GroupCoordinator {
-    pub fn new(plan: &Plan) -> Self {
-        Self { groups: vec![None; plan.groups.len()] }
+    pub fn new(common: Common) -> Self {
+        Self { groups: vec![None; common.group_homes().len()] }
     }
 
     pub fn roster(&self, group: GroupId) -> Option<&Roster> {
@@ -49,11 +49,12 @@ impl GroupCoordinator {
     }
 
     pub fn follow_leadership(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
-        for ((id, planned), slot) in (0..).map(GroupId).zip(&ctx.plan.groups).zip(&mut self.groups)
+        for ((id, home), slot) in
+            (0..).map(GroupId).zip(ctx.common.group_homes()).zip(&mut self.groups)
         {
-            if replicas.led(planned.home).is_ok() {
-                if slot.is_none() && has_loaded(ctx, replicas, planned.home) {
-                    *slot = Some(Group::load(ctx, replicas, id, planned.home));
+            if replicas.led(home).is_ok() {
+                if slot.is_none() && has_loaded(ctx, replicas, home) {
+                    *slot = Some(Group::load(ctx, replicas, id, home));
                 }
             } else if let Some(group) = slot.take() {
                 let waiting = group.waiting.iter().map(|(wait, _)| wait.conn);
@@ -73,7 +74,7 @@ impl GroupCoordinator {
         request: GroupRequest,
     ) {
         let Some(group) = &mut self.groups[group.index()] else {
-            let error = refusal(replicas, ctx.plan.groups[group.index()].home);
+            let error = refusal(replicas, ctx.common.group_home(group));
             return ctx.respond(conn, Response::Group(Err(error)));
         };
         match request {
@@ -118,10 +119,8 @@ impl GroupCoordinator {
             let classic_and_empty = roster.members.is_empty() && roster.server_assignor.is_none();
             let expired = group.offsets.iter().filter(|&(partition, _, committed_at)| {
                 let since = if classic_and_empty { roster.empty_since } else { committed_at };
-                let mut consumers =
-                    roster.members.iter().map(|m| &ctx.plan.consumers[m.id.consumer.index()]);
                 ctx.now - since >= retention
-                    && !consumers.any(|c| c.topics.contains(&partition.topic))
+                    && !roster.members.iter().any(|member| member.topics.contains(&partition.topic))
             });
             let expired: Vec<_> = expired.map(|(partition, ..)| partition).collect();
             if !expired.is_empty() {
@@ -178,7 +177,8 @@ impl Group {
         stamp: Option<Stamp>,
     ) -> Result<(), ErrorCode> {
         let batch = Batch::control(Body::Group(self.id, record), stamp, ctx.now);
-        match replicas.append(ctx, self.home, batch, !ctx.plan.rules.coordinator_appends_first) {
+        match replicas.append(ctx, self.home, batch, !ctx.common.rules().coordinator_appends_first)
+        {
             Ok(_) => Ok(()),
             Err(ErrorCode::NotEnoughReplicas) => Err(ErrorCode::CoordinatorNotAvailable),
             Err(error) => Err(error),

@@ -95,24 +95,24 @@ impl Members {
     }
 
     /// The member's place in the roster.
-    pub fn find(&self, ctx: &Ctx, id: MemberId) -> Result<usize, ErrorCode> {
+    pub fn find(&self, id: MemberId) -> Result<usize, ErrorCode> {
         let place = self.roster.members.iter().position(|member| member.id == id);
-        place.ok_or_else(|| match self.instance_of(ctx, id) {
+        place.ok_or_else(|| match self.instance_of(id) {
             Some(_) => ErrorCode::FencedInstanceId,
             None => ErrorCode::UnknownMemberId,
         })
     }
 
     /// The place of whoever holds the `group.instance.id` that `id` uses.
-    pub fn instance_of(&self, ctx: &Ctx, id: MemberId) -> Option<usize> {
-        let instance = |id: MemberId| ctx.plan.consumers[id.consumer.index()].instance_id.as_ref();
-        let wanted = instance(id)?;
-        self.roster.members.iter().position(|member| instance(member.id) == Some(wanted))
+    pub fn instance_of(&self, id: MemberId) -> Option<usize> {
+        let wanted = id.instance?;
+        self.roster.members.iter().position(|member| member.id.instance == Some(wanted))
     }
 
     pub fn admit(&mut self, ctx: &Ctx, claim: &Claim, session_timeout: Span) -> usize {
         self.roster.members.push(Member {
             id: claim.member.id,
+            topics: claim.topics.clone(),
             session_timeout,
             rebalance_timeout: claim.rebalance_timeout,
             last_heard: ctx.now,
@@ -128,7 +128,7 @@ impl Members {
 
     /// Whether the group takes a commit from this sender. It is no test of who owns a partition.
     pub fn vouch_for(&mut self, ctx: &Ctx, commit: &Commit) -> Result<(), ErrorCode> {
-        let place = self.find(ctx, commit.member.id)?;
+        let place = self.find(commit.member.id)?;
         let Roster { generation, phase, members, server_assignor, .. } = &mut self.roster;
         let member = &mut members[place];
         if server_assignor.is_some() {
@@ -160,8 +160,8 @@ impl Members {
         id: MemberId,
         poll_timeout: bool,
     ) -> Result<GroupReply, ErrorCode> {
-        let place = self.find(ctx, id)?;
-        if self.instance_of(ctx, id).is_some() {
+        let place = self.find(id)?;
+        if self.instance_of(id).is_some() {
             // Only under KIP-848 does a static member say that it goes. Its partitions wait for it.
             self.roster.members[place].away = true;
             out.changed = true;

@@ -21,7 +21,7 @@ use crate::runtime::{ConnId, Ctx, Timer, Work};
 /// coordinators did that before time zero.
 fn has_loaded(ctx: &mut Ctx, replicas: &Replicas, home: Partition) -> bool {
     replicas.led(home).is_ok_and(|(_, leader)| {
-        let loaded = leader.since + Work::CoordinatorLoad.draw(ctx.plan, ctx.me, leader.since);
+        let loaded = ctx.done_from(leader.since, Work::CoordinatorLoad);
         leader.since == Instant::ZERO || ctx.reached(loaded, Timer::CoordinatorLoad)
     })
 }

@@ -6,7 +6,7 @@ use highwater_scenario::{Instant, Partition, Setting};
 
 use super::members::{Members, Outbox};
 use crate::assignor;
-use crate::protocol::{Claim, GroupReply, Image, Subscriber};
+use crate::protocol::{Claim, GroupReply, Image, Member};
 use crate::runtime::Ctx;
 
 impl Members {
@@ -21,7 +21,7 @@ impl Members {
         let Claim { member: sender, owned, .. } = claim;
         self.roster.server_assignor = Some(claim.assignor);
         let mut joined = false;
-        let place = match (self.find(ctx, sender.id), self.instance_of(ctx, sender.id)) {
+        let place = match (self.find(sender.id), self.instance_of(sender.id)) {
             (Ok(place), _) => place,
             (Err(error), _) if sender.generation != 0 => return Err(error),
             (Err(_), Some(place)) if self.roster.members[place].away => place,
@@ -40,7 +40,8 @@ impl Members {
         }
         out.changed |= member.id != sender.id || member.away;
         (member.id, member.away, member.last_heard) = (sender.id, false, ctx.now);
-        if joined || self.has_new_partitions(ctx, image, place) {
+        member.topics = claim.topics.clone();
+        if joined || self.has_new_partitions(image, place) {
             self.retarget(ctx, image, out);
         }
         out.changed |= self.step_towards_target(ctx, place, owned);
@@ -53,9 +54,9 @@ impl Members {
         })
     }
 
-    fn has_new_partitions(&self, ctx: &Ctx, image: &Image, place: usize) -> bool {
+    fn has_new_partitions(&self, image: &Image, place: usize) -> bool {
         let members = &self.roster.members;
-        ctx.plan.consumers[members[place].id.consumer.index()].topics.iter().any(|&topic| {
+        members[place].topics.iter().any(|&topic| {
             let targeted =
                 members.iter().flat_map(|member| &member.wanted).filter(|p| p.topic == topic);
             targeted.count() < image.partition_counts[topic.index()].into()
@@ -65,9 +66,8 @@ impl Members {
     pub(super) fn retarget(&mut self, ctx: &mut Ctx, image: &Image, out: &mut Outbox) {
         let Some(assignor) = self.roster.server_assignor else { return };
         let members = &mut self.roster.members;
-        let before: Vec<_> =
-            members.iter().map(|m| Subscriber { id: m.id, partitions: m.wanted.clone() }).collect();
-        for share in assignor::assign(ctx.plan, assignor, &image.partition_counts, &before) {
+        let before: Vec<_> = members.iter().map(Member::subscriber).collect();
+        for share in assignor::assign(ctx.common, assignor, &image.partition_counts, &before) {
             if let Some(member) = members.iter_mut().find(|member| member.id == share.id) {
                 member.wanted = share.partitions;
             }

@@ -2,7 +2,7 @@
 //! marker in every partition of the transaction.
 
 use highwater_history::{ErrorCode, Fact, Offset, Pid, Source};
-use highwater_scenario::{Acks, BrokerId, Instant, Node, Partition, Plan, Span};
+use highwater_scenario::{Acks, BrokerId, Instant, Node, Partition, Span};
 
 use super::{Wait, has_loaded, refusal};
 use crate::broker::Replicas;
@@ -10,7 +10,7 @@ use crate::protocol::{
     Batch, Body, Identity, Produce, Request, Response, Stage, Stamp, TransactionRequest,
     TransactionState,
 };
-use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
+use crate::runtime::{Channel, Common, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
 use crate::view::Countdown;
 
 /// The default of a broker's `request.timeout.ms`.
@@ -46,13 +46,13 @@ pub struct TransactionCoordinator {
 }
 
 impl TransactionCoordinator {
-    pub fn new(plan: &Plan) -> Self {
-        let markers =
-            plan.broker_ids().filter(|_| !plan.transactional_ids.is_empty()).map(|broker| {
-                let channel = Channel::new(Node::Broker(broker), Lane::Markers, Dialing::SERVER);
-                MarkerChannel { channel, carrying: None, resume: Instant::ZERO }
-            });
-        Self { transactions: vec![None; plan.transactional_ids.len()], markers: markers.collect() }
+    pub fn new(common: Common) -> Self {
+        let count = common.transaction_homes().len();
+        let markers = common.broker_ids().filter(|_| count > 0).map(|broker| {
+            let channel = Channel::new(Node::Broker(broker), Lane::Markers, Dialing::SERVER);
+            MarkerChannel { channel, carrying: None, resume: Instant::ZERO }
+        });
+        Self { transactions: vec![None; count], markers: markers.collect() }
     }
 
     /// Who began the transaction that the id has open, and how long it may run.
@@ -64,12 +64,12 @@ impl TransactionCoordinator {
 
     /// A new coordinator finishes what the old one had decided.
     pub fn follow_leadership(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
-        for ((id, planned), slot) in
-            (0..).zip(&ctx.plan.transactional_ids).zip(&mut self.transactions)
+        for ((id, home), slot) in
+            (0..).zip(ctx.common.transaction_homes()).zip(&mut self.transactions)
         {
-            if replicas.led(planned.home).is_ok() {
-                if slot.is_none() && has_loaded(ctx, replicas, planned.home) {
-                    *slot = Some(Transaction::load(replicas, id, planned.home));
+            if replicas.led(home).is_ok() {
+                if slot.is_none() && has_loaded(ctx, replicas, home) {
+                    *slot = Some(Transaction::load(replicas, id, home));
                 }
             } else if let Some(mut transaction) = slot.take() {
                 transaction.answer(ctx, replicas);
@@ -86,7 +86,7 @@ impl TransactionCoordinator {
         request: TransactionRequest,
     ) {
         let Some(transaction) = &mut self.transactions[usize::from(id)] else {
-            let error = refusal(replicas, ctx.plan.transactional_ids[usize::from(id)].home);
+            let error = refusal(replicas, ctx.common.transaction_home(id));
             return ctx.respond(conn, Response::Producer(Err(error)));
         };
         let before = transaction.written;
@@ -110,7 +110,7 @@ impl TransactionCoordinator {
                 let mut aborted =
                     bumped(state.clone(), Stage::Prepared { commit: false, timed_out: true });
                 aborted.previous_epoch =
-                    aborted.previous_epoch.filter(|_| ctx.plan.rules.epoch_per_transaction);
+                    aborted.previous_epoch.filter(|_| ctx.common.rules().epoch_per_transaction);
                 // If the log refuses, the next check tries again.
                 let _ = transaction.write(ctx, replicas, aborted);
             }
@@ -210,7 +210,7 @@ impl Transaction {
             }
             (TransactionRequest::End { commit, .. }, Stage::Ongoing { .. }) => {
                 let (rules, stage) =
-                    (&ctx.plan.rules, Stage::Prepared { commit, timed_out: false });
+                    (ctx.common.rules(), Stage::Prepared { commit, timed_out: false });
                 // From 3.6 a leader asks the coordinator before a transaction's first write, so
                 // none that comes late outlives an abort. A new epoch refuses the same writes.
                 let bumps = rules.epoch_per_transaction || (rules.verifies_transactions && !commit);
@@ -325,7 +325,7 @@ impl Transaction {
         let stamp = Stamp { producer: state.producer, sequence: None, transactional: true };
         let marker =
             Batch::control(Body::Marker { commit, coordinator_epoch }, Some(stamp), ctx.now);
-        for (broker, markers) in ctx.plan.broker_ids().zip(channels) {
+        for (broker, markers) in ctx.common.broker_ids().zip(channels) {
             let led = unmarked
                 .iter()
                 .filter(|&&partition| replicas.image.leader(partition) == Some(broker));

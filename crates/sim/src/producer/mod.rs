@@ -4,6 +4,7 @@
 mod client;
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use highwater_history::{Exit, Fact, RecordId, Source};
 use highwater_scenario::{Config, Node, Outage, ProducerId, plan};
@@ -15,6 +16,7 @@ pub use client::{Outgoing, ProducerClient};
 #[derive(Clone)]
 pub struct Producer {
     id: ProducerId,
+    planned: Rc<plan::Producer>,
     /// The index of the next record.
     next: u32,
     /// How many of its `send` events have fired.
@@ -32,17 +34,24 @@ struct Process {
 }
 
 impl Producer {
-    pub fn new(id: ProducerId) -> Self {
-        Self { id, next: 0, fired: 0, again: VecDeque::new(), process: None }
+    pub fn new(id: ProducerId, planned: &plan::Producer) -> Self {
+        Self {
+            id,
+            planned: Rc::new(planned.clone()),
+            next: 0,
+            fired: 0,
+            again: VecDeque::new(),
+            process: None,
+        }
     }
 
     /// Records that fell due while it was down are never sent.
     pub fn start(&mut self, ctx: &mut Ctx, config: &Config) {
-        let planned = &ctx.plan.producers[self.id.index()];
+        let planned = &*self.planned.clone();
         self.next = self.next.max(planned.scheduled_before(ctx.now) + self.by_hand(planned));
         let (source, settings) = (Source::Producer(self.id), config.producer(self.id).clone());
         let client = ProducerClient::new(
-            ctx.plan,
+            ctx.common,
             source,
             planned.rules,
             planned.topic,
@@ -54,10 +63,8 @@ impl Producer {
     }
 
     /// Whatever was in the buffer goes with the process, and no callback says so.
-    pub fn go_down(&mut self, ctx: &Ctx) {
-        if let Some(process) =
-            self.process.take().filter(|_| ctx.plan.producers[self.id.index()].resend)
-        {
+    pub fn go_down(&mut self) {
+        if let Some(process) = self.process.take().filter(|_| self.planned.resend) {
             self.again.extend(process.client.unsettled());
             self.again.make_contiguous().sort();
         }
@@ -72,7 +79,7 @@ impl Producer {
 
     /// Its next `send` event fires. A process that is frozen sends the records when it thaws.
     pub fn send_by_hand(&mut self, ctx: &mut Ctx, is_frozen: bool) {
-        let planned = &ctx.plan.producers[self.id.index()];
+        let planned = &*self.planned.clone();
         let end = planned.sends[self.fired].records.end;
         self.fired += 1;
         if self.process.is_some() {
@@ -98,7 +105,7 @@ impl Producer {
             Input::Stop => process.stopping = true,
             Input::Reply { .. } | Input::Request { .. } => {}
         }
-        let planned = &ctx.plan.producers[self.id.index()];
+        let planned = &*self.planned.clone();
         // Later records wait for that event, even at its own instant, to keep their order.
         let end = planned.sends.get(self.fired).map_or(u32::MAX, |send| send.records.start);
         self.feed(ctx, planned, end);
@@ -139,7 +146,10 @@ impl Producer {
             };
             let key = planned.key(record.index);
             let bytes = if planned.is_tombstone(record.index) { 0 } else { planned.record_bytes };
-            client.send(ctx, Outgoing { record, key, bytes, input: None });
+            client.send(
+                ctx,
+                Outgoing { record, key, bytes, input: None, timestamp_age: planned.timestamp_age },
+            );
             *in_transaction += u32::from(planned.transactional_id.is_some());
             fed = true;
         }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_history::{CommitKind, LeaderEpoch, Offset};
-use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Span};
+use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Span, TopicId};
 
 use super::Identity;
 
@@ -13,6 +13,8 @@ use super::Identity;
 pub struct MemberId {
     pub consumer: ConsumerId,
     pub serial: u32,
+    /// Its `group.instance.id`, which every request carries beside the id.
+    pub instance: Option<u16>,
 }
 
 /// Who a request says it is from. Under KIP-848 the generation is the member's epoch.
@@ -39,6 +41,7 @@ pub struct Claim {
     pub session_timeout: Span,
     pub rebalance_timeout: Span,
     pub assignor: Assignor,
+    pub topics: Rc<[TopicId]>,
     pub owned: Vec<Partition>,
 }
 
@@ -54,6 +57,7 @@ pub struct Commit {
 #[derive(Clone)]
 pub struct Subscriber {
     pub id: MemberId,
+    pub topics: Rc<[TopicId]>,
     pub partitions: Vec<Partition>,
 }
 
@@ -131,6 +135,7 @@ pub enum Phase {
 #[derive(Clone)]
 pub struct Member {
     pub id: MemberId,
+    pub topics: Rc<[TopicId]>,
     pub session_timeout: Span,
     pub rebalance_timeout: Span,
     pub last_heard: Instant,
@@ -143,4 +148,10 @@ pub struct Member {
     pub revoke_by: Instant,
     /// A static member that has said it will be back.
     pub away: bool,
+}
+
+impl Member {
+    pub fn subscriber(&self) -> Subscriber {
+        Subscriber { id: self.id, topics: self.topics.clone(), partitions: self.wanted.clone() }
+    }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_history::{LeaderEpoch, Leadership};
-use highwater_scenario::{BrokerId, Config, Partition, Plan, Setting, TopicId};
+use highwater_scenario::{BrokerId, Config, Partition, Rules, Setting, TopicId};
 
 use super::{BrokerSet, PartitionMap};
 
@@ -21,8 +21,8 @@ pub struct Image {
     /// By broker.
     pub brokers: Vec<Registration>,
     pub partitions: PartitionMap<PartitionState>,
-    /// The replicas, in order of preference, of the partitions that have been reassigned.
-    pub reassigned: PartitionMap<Rc<[BrokerId]>>,
+    /// The replicas in order of preference. They seldom change, so most images share them.
+    pub assignments: Rc<PartitionMap<Rc<[BrokerId]>>>,
     /// By topic; 0 while it does not exist.
     pub partition_counts: Vec<u16>,
 }
@@ -61,13 +61,6 @@ pub struct PartitionState {
 }
 
 impl PartitionState {
-    /// The replicas in their first order of preference: the planned ones, then any stand-ins.
-    pub fn first_assignment(&self, plan: &Plan, partition: Partition) -> Vec<BrokerId> {
-        let planned = plan.replicas(partition).iter().copied();
-        let stand_ins = self.replicas - planned.clone().collect();
-        planned.filter(|&broker| self.replicas.contains(broker)).chain(stand_ins.iter()).collect()
-    }
-
     pub fn leadership(&self) -> Leadership {
         Leadership {
             leader: self.leader,
@@ -89,11 +82,8 @@ impl Image {
     }
 
     /// The replicas in order of preference.
-    pub fn assignment(&self, plan: &Plan, partition: Partition) -> Vec<BrokerId> {
-        match self.reassigned.get(partition) {
-            Some(replicas) => replicas.to_vec(),
-            None => self.partitions[partition].first_assignment(plan, partition),
-        }
+    pub fn assignment(&self, partition: Partition) -> Vec<BrokerId> {
+        self.assignments[partition].to_vec()
     }
 
     pub fn partitions_of(&self, topic: TopicId) -> impl Iterator<Item = Partition> + use<> {
@@ -101,13 +91,13 @@ impl Image {
     }
 
     /// `min.insync.replicas` as it takes effect, on one broker or for the controller.
-    pub fn min_isr(&self, plan: &Plan, partition: Partition, on: Option<BrokerId>) -> u64 {
+    pub fn min_isr(&self, rules: &Rules, partition: Partition, on: Option<BrokerId>) -> u64 {
         let settings = match on {
             Some(broker) => self.config.replica(partition.topic, broker),
             None => self.config.topic(partition.topic),
         };
         let configured = settings.number(Setting::MinInsyncReplicas);
-        if plan.rules.strict_min_isr {
+        if rules.strict_min_isr {
             configured.min(self.partitions[partition].replicas.len())
         } else {
             configured

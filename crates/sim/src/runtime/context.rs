@@ -1,9 +1,9 @@
 //! All that a node is given, and all that it can do.
 
 use highwater_history::{ErrorCode, Fact};
-use highwater_scenario::{Instant, Node, Outage, Plan, Span, Timing};
+use highwater_scenario::{Instant, Node, Outage, Span, Timing};
 
-use super::{ConnId, Lane, Outside, Rng, TICK, Tally, Timer, Wire, Work};
+use super::{Common, ConnId, Lane, Outside, Rng, TICK, Tally, Timer, Wire, Work};
 use crate::protocol::{Request, Response};
 
 pub enum Input {
@@ -34,7 +34,7 @@ pub struct Ctx<'a> {
     pub now: Instant,
     pub me: Node,
     pub host: u16,
-    pub plan: &'a Plan,
+    pub common: Common<'a>,
     pub wire: Wire<'a>,
     pub rng: &'a mut Rng,
     pub outside: &'a mut Outside,
@@ -71,19 +71,22 @@ impl Ctx<'_> {
 
     /// When work that begins now will be done.
     pub fn done(&self, work: Work) -> Instant {
-        self.now + work.draw(self.plan, self.me, self.now)
+        self.done_from(self.now, work)
+    }
+
+    pub fn done_from(&self, start: Instant, work: Work) -> Instant {
+        start + work.draw(self.common.plan, self.me, start)
     }
 
     /// Does the work on the spot: whatever the node sends in this step leaves that much later.
     #[inline]
     pub fn spend(&mut self, work: Work) {
-        self.wire.departure =
-            self.wire.departure + work.draw(self.plan, self.me, self.wire.departure);
+        self.wire.departure = self.done_from(self.wire.departure, work);
     }
 
     /// How far into a period a server is at time zero, having been started at some earlier time.
     pub fn head_start(&mut self, period: Span) -> Span {
-        match self.plan.timing {
+        match self.common.plan.timing {
             Timing::Measured => self.rng.within(period),
             Timing::Instant => Span::ZERO,
         }
@@ -92,7 +95,7 @@ impl Ctx<'_> {
     /// Decides a race between threads. With no time taken there is none.
     #[inline]
     pub fn toss(&mut self) -> bool {
-        self.plan.timing == Timing::Measured && self.rng.below(2) == 0
+        self.common.plan.timing == Timing::Measured && self.rng.below(2) == 0
     }
 
     /// Whether `at` has come. If not, `timer` wakes the node then.

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod channel;
+mod common;
 mod context;
 mod links;
 mod network;
@@ -12,6 +13,7 @@ mod work;
 
 pub use agenda::{Agenda, Due, Timer};
 pub use channel::{Channel, Dialing, Heard};
+pub use common::Common;
 pub use context::{Ctx, Input, Reply};
 pub use links::FaultId;
 pub use network::{Arrival, ConnId, Lane, Network, POLL_TIMEOUT, Packet, Payload, Wire};

@@ -4,7 +4,7 @@
 use highwater_history::{Chunks, Offset, RecordId, Source};
 use highwater_scenario::{ConsumerId, GroupId, Partition, Plan};
 
-use super::FaultId;
+use super::{Common, FaultId};
 use crate::protocol::PartitionMap;
 
 #[derive(Clone)]
@@ -41,16 +41,21 @@ impl Outside {
 
     /// Records travel as ids, so this stands for reading one.
     #[inline]
-    pub fn key(&self, plan: &Plan, record: RecordId) -> Option<u32> {
+    pub fn key(&self, common: Common, record: RecordId) -> Option<u32> {
         match record.source {
-            Source::Producer(id) => plan.producers[id.index()].key(record.index),
+            Source::Producer(id) => common.plan.producers[id.index()].key(record.index),
             Source::Consumer(id) => *self.output_keys[id.index()].get(record.index as usize)?,
         }
     }
 
     /// The consumer's next output, which takes the key of its input.
-    pub fn make_output(&mut self, plan: &Plan, consumer: ConsumerId, input: RecordId) -> RecordId {
-        let key = self.key(plan, input);
+    pub fn make_output(
+        &mut self,
+        common: Common,
+        consumer: ConsumerId,
+        input: RecordId,
+    ) -> RecordId {
+        let key = self.key(common, input);
         let keys = &mut self.output_keys[consumer.index()];
         keys.push(key);
         RecordId { source: Source::Consumer(consumer), index: keys.len() as u32 - 1 }
@@ -72,8 +77,13 @@ impl Outside {
 
     /// Members of a group run the same handler, so a bad record is bad for all of them.
     #[inline]
-    pub fn handler_throws(&mut self, plan: &Plan, consumer: ConsumerId, record: RecordId) -> bool {
-        let group = |id: ConsumerId| plan.consumers[id.index()].group;
+    pub fn handler_throws(
+        &mut self,
+        common: Common,
+        consumer: ConsumerId,
+        record: RecordId,
+    ) -> bool {
+        let group = |id: ConsumerId| common.plan.consumers[id.index()].group;
         let mut throws = false;
         for poison in &mut self.poisons {
             if poison.consumer == consumer {
@@ -93,10 +103,10 @@ impl Outside {
     }
 
     /// Remembers the record as finished, and returns whether it is new.
-    pub fn finish_once(&mut self, plan: &Plan, group: GroupId, record: RecordId) -> bool {
+    pub fn finish_once(&mut self, common: Common, group: GroupId, record: RecordId) -> bool {
         let source = match record.source {
             Source::Producer(id) => id.index(),
-            Source::Consumer(id) => plan.producers.len() + id.index(),
+            Source::Consumer(id) => common.plan.producers.len() + id.index(),
         };
         let finished = &mut self.databases[group.index()].finished;
         finished.resize(finished.len().max(source + 1), Chunks::default());

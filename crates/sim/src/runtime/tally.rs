@@ -1,7 +1,9 @@
 //! What a run costs beyond its events and facts, counted so that whoever runs it can set limits.
 //! Sizes are fixed numbers, near those of a 64-bit build, so that every target counts alike.
 
-use highwater_scenario::{Partition, Plan};
+use highwater_scenario::Partition;
+
+use super::Common;
 
 /// An entry of one replica's log, which points to a batch.
 pub const STORED_BYTES: u64 = 48;
@@ -26,8 +28,8 @@ pub struct Tally {
 
 impl Tally {
     #[inline]
-    pub fn store(&mut self, plan: &Plan, partition: Partition, bytes: u64) {
-        match plan.topic(partition.topic).kind.is_internal() {
+    pub fn store(&mut self, common: Common, partition: Partition, bytes: u64) {
+        match common.is_internal(partition.topic) {
             true => self.internal_bytes += bytes,
             false => self.record_bytes += bytes,
         }

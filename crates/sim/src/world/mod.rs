@@ -19,8 +19,8 @@ use crate::consumer::Consumer;
 use crate::controller::{Admin, Controller};
 use crate::producer::Producer;
 use crate::runtime::{
-    Agenda, Arrival, Ctx, Due, Input, Load, Network, Outside, Packet, Payload, Rng, Tally, Wire,
-    Work,
+    Agenda, Arrival, Common, Ctx, Due, Input, Load, Network, Outside, Packet, Payload, Rng, Tally,
+    Wire, Work,
 };
 use crate::view::Status;
 pub use footprint::Footprint;
@@ -81,13 +81,22 @@ impl World {
             let (process, status) = match node {
                 Node::Controller => (Process::Controller(controller.clone()), Status::Running),
                 Node::Broker(id) => (
-                    Process::Broker(Box::new(Broker::new(&plan, id, controller.image().clone()))),
+                    Process::Broker(Box::new(Broker::new(
+                        Common::new(&plan),
+                        id,
+                        controller.image().clone(),
+                    ))),
                     Status::Running,
                 ),
-                Node::Producer(id) => {
-                    (Process::Producer(Box::new(Producer::new(id))), Status::NotStarted)
+                Node::Producer(id) => (
+                    Process::Producer(Box::new(Producer::new(id, &plan.producers[id.index()]))),
+                    Status::NotStarted,
+                ),
+                Node::Consumer(id) => {
+                    let consumer =
+                        Consumer::new(id, &plan.consumers[id.index()], plan.instance_of(id));
+                    (Process::Consumer(consumer), Status::NotStarted)
                 }
-                Node::Consumer(id) => (Process::Consumer(Consumer::new(id)), Status::NotStarted),
                 Node::Voter(_) => (Process::Voter, Status::Running),
             };
             let rng = Rng::for_node(plan.seed, node);
@@ -244,12 +253,12 @@ impl World {
         facts: &mut Vec<Fact>,
         act: impl FnOnce(&mut Process, &mut Ctx),
     ) {
-        let (now, plan) = (self.now, &*self.plan);
+        let (now, common) = (self.now, Common::new(&self.plan));
         let Host { node, rng, process, .. } = &mut self.hosts[host];
         let wire = Wire {
             network: &mut self.network,
             agenda: &mut self.agenda,
-            plan,
+            common,
             now,
             departure: now,
         };
@@ -257,7 +266,7 @@ impl World {
             now,
             me: *node,
             host: host as u16,
-            plan,
+            common,
             wire,
             rng,
             outside: &mut self.outside,
@@ -276,7 +285,7 @@ impl World {
         self.with(host, facts, |process, ctx| {
             // What the process held is let go of first; what the disk loses follows from the outage.
             match process {
-                Process::Producer(producer) => producer.go_down(ctx),
+                Process::Producer(producer) => producer.go_down(),
                 Process::Consumer(consumer) => consumer.go_down(ctx),
                 Process::Controller(_) | Process::Broker(_) | Process::Voter => {}
             }

@@ -14,6 +14,7 @@ use crate::controller::Controller;
 use crate::protocol::{
     Api, Body, Found, GroupRecord, Phase, Placed, Request, Response, Roster, Stage,
 };
+use crate::runtime::Common;
 use crate::runtime::{Packet, Payload};
 use crate::view::{
     BrokerView, Cargo, Cell, Countdown, Flight, GroupView, Internal, LinkView, OldestSegment,
@@ -48,8 +49,10 @@ impl World {
             let status = host.shown_status();
             match (&host.process, host.node) {
                 (Process::Broker(broker), Node::Broker(id)) => {
-                    let (fenced, session) =
-                        (image.brokers[id.index()].fenced, self.controller().session(plan, id));
+                    let (fenced, session) = (
+                        image.brokers[id.index()].fenced,
+                        self.controller().session(Common::new(plan), id),
+                    );
                     let listening = broker.is_listening();
                     let disk_full = broker.replicas.disk != Disk::Sound;
                     let view = BrokerView { status, fenced, listening, disk_full, session };
@@ -189,8 +192,8 @@ impl World {
         Some(PartitionView {
             partition,
             state: state.leadership(),
-            min_isr: image.min_isr(plan, partition, None).min(u16::MAX.into()) as u16,
-            replicas: image.assignment(plan, partition).iter().map(replica_view).collect(),
+            min_isr: image.min_isr(&plan.rules, partition, None).min(u16::MAX.into()) as u16,
+            replicas: image.assignment(partition).iter().map(replica_view).collect(),
             adding: state.adding.iter().collect(),
             removing: state.removing.iter().collect(),
         })

@@ -3,7 +3,7 @@
 
 use highwater_history::{Departure, ErrorCode, Fact};
 use highwater_scenario::library::Heartbeats;
-use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Setting};
+use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Setting, TopicId};
 
 use super::ConsumerClient;
 use crate::assignor;
@@ -38,24 +38,32 @@ pub struct Member {
     previous: Vec<Partition>,
     /// For a group's leader: the partition counts that it assigned from.
     assigned_from: Option<Vec<u16>>,
+    /// And the topics that it was told the members read.
+    group_topics: Vec<TopicId>,
     next_call: Instant,
     /// When the coordinator last answered a heartbeat; unset while there is none.
     last_heard: Option<Instant>,
 }
 
 impl Member {
-    pub fn new(ctx: &mut Ctx, consumer: ConsumerId) -> Self {
+    pub fn new(ctx: &mut Ctx, consumer: ConsumerId, instance: Option<u16>) -> Self {
         Self {
-            id: MemberId { consumer, serial: ctx.outside.unique_id() },
-            has_id: ctx.plan.consumers[consumer.index()].instance_id.is_some(),
+            id: MemberId { consumer, serial: ctx.outside.unique_id(), instance },
+            has_id: instance.is_some(),
             generation: 0,
             state: State::Outside,
             incoming: None,
             previous: Vec::new(),
             assigned_from: None,
+            group_topics: Vec::new(),
             next_call: ctx.now,
             last_heard: None,
         }
+    }
+
+    /// The same consumer, with a new id and no place in the group.
+    fn anew(&self, ctx: &mut Ctx) -> Self {
+        Self::new(ctx, self.id.consumer, self.id.instance)
     }
 
     pub fn consumer(&self) -> ConsumerId {
@@ -105,7 +113,7 @@ impl ConsumerClient {
                 .as_ref()
                 .is_some_and(|counts| *counts != self.cluster.partition_counts)
         {
-            self.rejoin_if_subscribed_topics_grew(ctx);
+            self.rejoin_if_subscribed_topics_grew();
         }
         if matches!(self.member.state, State::Outside | State::Summoned)
             && (self.commits.is_awaiting() || self.coordinator(ctx).is_some())
@@ -142,14 +150,11 @@ impl ConsumerClient {
             && !self.coordinators.iter().any(|channel| channel.awaits(Api::Heartbeat))
     }
 
-    fn rejoin_if_subscribed_topics_grew(&mut self, ctx: &Ctx) {
+    fn rejoin_if_subscribed_topics_grew(&mut self) {
         let (before, now) =
             (self.member.assigned_from.take().unwrap_or_default(), &self.cluster.partition_counts);
-        let peers = ctx.plan.consumers.iter().filter(|consumer| consumer.group == self.group);
-        if peers
-            .flat_map(|peer| &peer.topics)
-            .any(|topic| before[topic.index()] != now[topic.index()])
-        {
+        let mut topics = self.member.group_topics.iter().chain(&*self.cluster.topics);
+        if topics.any(|topic| before[topic.index()] != now[topic.index()]) {
             self.member.state = State::Summoned;
         }
         self.member.assigned_from = Some(now.clone());
@@ -211,6 +216,7 @@ impl ConsumerClient {
             session_timeout: settings.span(Setting::SessionTimeoutMs),
             rebalance_timeout: settings.span(Setting::MaxPollIntervalMs),
             assignor: settings.assignor(),
+            topics: self.cluster.topics.clone(),
             owned: self
                 .member
                 .previous
@@ -264,7 +270,7 @@ impl ConsumerClient {
 
     /// A classic static member goes without a word, so its partitions wait for its session to end.
     pub(super) fn leave_group(&mut self, ctx: &mut Ctx, poll_timeout: bool) {
-        let is_static = ctx.plan.consumers[self.member.consumer().index()].instance_id.is_some();
+        let is_static = self.member.id.instance.is_some();
         if is_static && poll_timeout {
             ctx.note(Fact::MemberLeft { consumer: self.member.consumer(), why: Departure::Lapsed });
         }
@@ -273,7 +279,7 @@ impl ConsumerClient {
         {
             self.ask(ctx, GroupRequest::Leave { id: self.member.id, poll_timeout });
         }
-        self.member = Member::new(ctx, self.member.consumer());
+        self.member = self.member.anew(ctx);
         if !poll_timeout {
             self.member.state = State::Closed;
             self.fetcher.assign(ctx, &[]);
@@ -300,6 +306,8 @@ impl ConsumerClient {
             Ok(GroupReply::Joined { generation, leads, members }) => {
                 member.generation = generation;
                 member.assigned_from = leads.then(|| self.cluster.partition_counts.clone());
+                member.group_topics =
+                    members.iter().flatten().flat_map(|it| it.topics.iter().copied()).collect();
                 let assignment = members.map(|members| self.assign(ctx, &members));
                 self.ask(ctx, GroupRequest::Sync(self.member.membership(), assignment));
             }
@@ -335,10 +343,9 @@ impl ConsumerClient {
         match error {
             RebalanceInProgress => self.member.summon(),
 
-            UnknownMemberId => self.member = Member::new(ctx, self.member.consumer()),
+            UnknownMemberId => self.member = self.member.anew(ctx),
             IllegalGeneration | FencedMemberEpoch => {
-                self.member =
-                    Member { id: self.member.id, ..Member::new(ctx, self.member.consumer()) };
+                self.member = Member { id: self.member.id, ..self.member.anew(ctx) };
             }
             FencedInstanceId | UnreleasedInstanceId => {
                 self.member.state = State::Closed;
@@ -350,7 +357,7 @@ impl ConsumerClient {
 
     fn assign(&self, ctx: &Ctx, members: &[Subscriber]) -> Vec<Subscriber> {
         let mut shares = assignor::assign(
-            ctx.plan,
+            ctx.common,
             self.cluster.settings.assignor(),
             &self.cluster.partition_counts,
             members,

@@ -11,7 +11,8 @@ use std::rc::Rc;
 use highwater_history::{CommitKind, ErrorCode, Offset};
 use highwater_scenario::library::{AutoCommit, EpochCheck};
 use highwater_scenario::{
-    BrokerId, ConsumerId, GroupId, Instant, Node, Partition, Setting, Settings, Span, TopicId,
+    BrokerId, ClientRules, ConsumerId, GroupId, Instant, Node, Partition, Setting, Settings, Span,
+    TopicId,
 };
 
 use crate::cluster::Cluster;
@@ -24,6 +25,14 @@ use fetcher::Fetcher;
 use membership::Member;
 
 const CLOSE_TIMEOUT: Span = Span::seconds(30);
+
+/// Who a consumer is, and what it reads.
+pub struct Subscription {
+    pub consumer: ConsumerId,
+    pub group: GroupId,
+    pub instance: Option<u16>,
+    pub topics: Rc<[TopicId]>,
+}
 
 /// What the application's rebalance listener does.
 #[derive(Clone, Copy)]
@@ -55,25 +64,25 @@ pub struct ConsumerClient {
 }
 
 impl ConsumerClient {
-    pub fn new(ctx: &mut Ctx, id: ConsumerId, settings: Rc<Settings>, listener: Listener) -> Self {
-        let (plan, dialing) = (ctx.plan, Dialing::of_client(&settings, false));
-        let planned = &plan.consumers[id.index()];
+    pub fn new(
+        ctx: &mut Ctx,
+        subscription: Subscription,
+        rules: ClientRules,
+        settings: Rc<Settings>,
+        listener: Listener,
+    ) -> Self {
+        let Subscription { consumer, group, instance, topics } = subscription;
+        let dialing = Dialing::of_client(&settings, false);
         let channel = |broker| Channel::new(Node::Broker(broker), Lane::GroupCoordinator, dialing);
         Self {
             listener,
-            group: planned.group,
-            home: plan.groups[planned.group.index()].home,
+            group,
+            home: ctx.common.group_home(group),
             commits: Commits::new(ctx, &settings),
-            cluster: Cluster::new(
-                plan,
-                settings,
-                planned.topics.clone(),
-                Lane::Consumer,
-                planned.rules,
-            ),
-            coordinators: plan.broker_ids().map(channel).collect(),
-            fetcher: Fetcher::new(id, listener.seeks_to_stored.then_some(planned.group)),
-            member: Member::new(ctx, id),
+            cluster: Cluster::new(ctx.common, settings, topics, Lane::Consumer, rules),
+            coordinators: ctx.common.broker_ids().map(channel).collect(),
+            fetcher: Fetcher::new(consumer, listener.seeks_to_stored.then_some(group)),
+            member: Member::new(ctx, consumer, instance),
             left_poll: None,
             close_by: None,
             fatal: None,

@@ -12,12 +12,12 @@ use std::rc::Rc;
 
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Offset, RecordId, Source};
 use highwater_scenario::library::{Buffer, RetryOrder, Unreachable};
-use highwater_scenario::{ClientRules, Instant, Partition, Plan, Setting, Settings, Span, TopicId};
+use highwater_scenario::{ClientRules, Instant, Partition, Setting, Settings, Span, TopicId};
 
 use crate::cluster::Cluster;
 use crate::protocol::{BATCH_OVERHEAD, Identity};
 use crate::runtime::tally::MESSAGE_BYTES;
-use crate::runtime::{Ctx, Lane, TICK, Timer};
+use crate::runtime::{Common, Ctx, Lane, TICK, Timer};
 use crate::view::{Countdown, ProducerView, Status};
 use partitioner::Chooser;
 use queue::{Pending, Queue};
@@ -32,6 +32,8 @@ pub struct Outgoing {
     pub key: Option<u32>,
     pub bytes: u32,
     pub input: Option<RecordId>,
+    /// How old its timestamp is.
+    pub timestamp_age: Span,
 }
 
 /// A record that is in no batch yet, for want of metadata or memory.
@@ -41,6 +43,7 @@ struct Unplaced {
     key: Option<u32>,
     bytes: u64,
     since: Instant,
+    timestamp_age: Span,
     partition: Option<u16>,
 }
 
@@ -73,7 +76,7 @@ pub struct ProducerClient {
 
 impl ProducerClient {
     pub fn new(
-        plan: &Plan,
+        common: Common,
         source: Source,
         rules: ClientRules,
         topic: TopicId,
@@ -82,12 +85,12 @@ impl ProducerClient {
     ) -> Self {
         Self {
             topic,
-            cluster: Cluster::new(plan, settings, vec![topic], Lane::Producer, rules),
+            cluster: Cluster::new(common, settings, Rc::new([topic]), Lane::Producer, rules),
             chooser: Chooser::default(),
             unplaced: VecDeque::new(),
             queues: Vec::new(),
             active: Vec::new(),
-            sent: vec![VecDeque::new(); plan.brokers.into()],
+            sent: vec![VecDeque::new(); common.broker_count().into()],
             batches_made: 0,
             dispatches: 0,
             reserved_bytes: 0,
@@ -136,9 +139,13 @@ impl ProducerClient {
         self.buffered_records == 0
     }
 
-    pub fn send(&mut self, ctx: &mut Ctx, Outgoing { record, key, bytes, input }: Outgoing) {
+    pub fn send(
+        &mut self,
+        ctx: &mut Ctx,
+        Outgoing { record, key, bytes, input, timestamp_age }: Outgoing,
+    ) {
         ctx.note(Fact::Sent { record, topic: self.topic, key, input });
-        let key_bytes = key.map_or(0, |key| ctx.plan.key_bytes(key));
+        let key_bytes = key.map_or(0, |key| ctx.common.key_bytes(key));
         let bytes = u64::from(bytes) + u64::from(key_bytes) + RECORD_OVERHEAD;
         let settings = &self.cluster.settings;
         let (buffer, memory) = (self.cluster.rules.buffer, settings.number(Setting::BufferMemory));
@@ -154,7 +161,14 @@ impl ProducerClient {
             return self.refuse(ctx, record, ErrorCode::BufferExhausted);
         }
         self.buffered_records += 1;
-        self.unplaced.push_back(Unplaced { record, key, bytes, since: ctx.now, partition: None });
+        self.unplaced.push_back(Unplaced {
+            record,
+            key,
+            bytes,
+            since: ctx.now,
+            timestamp_age,
+            partition: None,
+        });
         self.place_records(ctx);
     }
 
@@ -240,6 +254,7 @@ impl ProducerClient {
             reserved,
             created,
             newest: created,
+            timestamp_age: first.timestamp_age,
             attempts: 0,
             free_attempts: 0,
             leader_epoch: LeaderEpoch(0),

@@ -37,14 +37,14 @@ impl Chooser {
         let hash = match (partitioner, key) {
             _ if count == 1 => 0,
             (Partitioner::Murmur2, Some(key)) => {
-                murmur2(ctx.plan.key_name(key).as_bytes()) & 0x7fff_ffff
+                murmur2(ctx.common.key_name(key).as_bytes()) & 0x7fff_ffff
             }
             // librdkafka's `consistent_random` takes an empty key for none.
-            (Partitioner::Crc32, Some(key)) if ctx.plan.key_bytes(key) > 0 => {
-                crc32(ctx.plan.key_name(key).as_bytes())
+            (Partitioner::Crc32, Some(key)) if ctx.common.key_bytes(key) > 0 => {
+                crc32(ctx.common.key_name(key).as_bytes())
             }
             (Partitioner::Fnv1a, Some(key)) => {
-                (fnv1a(ctx.plan.key_name(key).as_bytes()) as i32).unsigned_abs()
+                (fnv1a(ctx.common.key_name(key).as_bytes()) as i32).unsigned_abs()
             }
             (Partitioner::RoundRobin, _) => {
                 let choices = available(cluster, queues[0].partition.topic, count);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use highwater_history::{LeaderEpoch, RecordId};
 use highwater_scenario::library::RetryOrder;
-use highwater_scenario::{Instant, Partition};
+use highwater_scenario::{Instant, Partition, Span};
 
 use crate::protocol::Identity;
 
@@ -22,6 +22,7 @@ pub struct Pending {
     pub reserved: u64,
     pub created: Instant,
     pub newest: Instant,
+    pub timestamp_age: Span,
     pub attempts: u32,
     /// Those that used up no retry.
     pub free_attempts: u32,

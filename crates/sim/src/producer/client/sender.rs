@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use highwater_history::{ErrorCode, Fact, Offset, Source};
+use highwater_history::{ErrorCode, Fact, Offset};
 use highwater_scenario::library::Sequences;
-use highwater_scenario::{Acks, BrokerId, Setting, Span, Timestamp};
+use highwater_scenario::{Acks, BrokerId, Setting, Timestamp};
 
 use super::ProducerClient;
 use super::queue::Pending;
@@ -55,7 +55,7 @@ impl ProducerClient {
         let timeout = self.cluster.timeout() + TICK;
         if std::mem::take(&mut self.woken) || ctx.now >= self.last_woken + timeout {
             self.last_woken = ctx.now;
-            for broker in ctx.plan.broker_ids() {
+            for broker in ctx.common.broker_ids() {
                 if let Some((conn, reply)) = self.cluster.channels[broker.index()].time_out(ctx) {
                     self.hear(ctx, broker, conn, reply);
                 }
@@ -185,12 +185,8 @@ impl ProducerClient {
             transactional,
         });
         let body = Body::Records(batch.records.clone());
-        let age = match batch.records[0].source {
-            Source::Producer(id) => ctx.plan.producers[id.index()].timestamp_age,
-            Source::Consumer(_) => Span::ZERO,
-        };
         let (bytes, made) = (batch.bytes, batch.newest);
-        let timestamp = Timestamp::aged(age, made);
+        let timestamp = Timestamp::aged(batch.timestamp_age, made);
         let on_wire = Rc::new(Batch { body, bytes, made, timestamp, stamp, cleaned: None });
         Some((batch, on_wire))
     }

@@ -144,7 +144,7 @@ impl ProducerClient {
         };
         let written = self.active.iter().map(|&index| self.queues[usize::from(index)].partition);
         let group_home =
-            transaction.offsets.as_ref().map(|(group, _)| ctx.plan.groups[group.index()].home);
+            transaction.offsets.as_ref().map(|(group, _)| ctx.common.group_home(*group));
         let missing: Vec<_> =
             written.chain(group_home).filter(|p| !transaction.enrolled.contains(p)).collect();
         let asked = match transaction.step {
@@ -160,7 +160,7 @@ impl ProducerClient {
             }
             _ => return,
         };
-        let own_home = ctx.plan.transactional_ids[usize::from(transaction.id)].home;
+        let own_home = ctx.common.transaction_home(transaction.id);
         let home = group_home.filter(|_| matches!(asked, Asked::Offsets)).unwrap_or(own_home);
         if ctx.reached(transaction.resume, Timer::Backoff)
             && let Some(broker) = self.cluster.coordinator(ctx, home)

@@ -8,12 +8,12 @@ mod setup;
 
 use std::collections::VecDeque;
 
-use highwater_scenario::{Instant, Node, Plan, Span};
+use highwater_scenario::{Instant, Node, Span};
 
 pub use polls::POLL_TIMEOUT;
 
 use super::links::Links;
-use super::{Agenda, Due, Input, Reply};
+use super::{Agenda, Common, Due, Input, Reply};
 use crate::protocol::{Request, Response};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,7 +135,7 @@ pub struct Network {
 pub struct Wire<'a> {
     pub network: &'a mut Network,
     pub agenda: &'a mut Agenda,
-    pub plan: &'a Plan,
+    pub common: Common<'a>,
     pub now: Instant,
     /// When what is sent now leaves, after the work that its sender has done in this step.
     pub departure: Instant,
@@ -254,7 +254,7 @@ impl Wire<'_> {
             return;
         }
         let hops = if matches!(payload, Payload::Accept) { 3 } else { 1 };
-        let delay = links.delay(self.plan, from, to, self.now) * hops;
+        let delay = links.delay(self.common.plan, from, to, self.now) * hops;
         end.last_arrival = end.last_arrival.max(sent + delay);
         let packet = Packet { conn, towards: side.other(), from, to, sent, payload };
         self.agenda.schedule(end.last_arrival, Due::Packet(packet));

@@ -49,7 +49,7 @@ impl Wire<'_> {
         }
         // The real poll began a moment ago. Its thread sleeps for one timeout at a time, so it
         // notices at the first or at the second waking.
-        let mut rng = Rng::for_link(self.plan.seed, broker, controller, self.now.0);
+        let mut rng = Rng::for_link(self.common.plan.seed, broker, controller, self.now.0);
         let wakings = if is_frozen { 1 } else { 1 + rng.below(2) };
         let left = Span((POLL_TIMEOUT * wakings.into()).0 - rng.within(POLL_WAIT).0);
         self.network.get(conn).into_iter().for_each(|connection| connection.deadlines.clear());

@@ -49,7 +49,7 @@ impl Wire<'_> {
         if self.network.powered_off.contains(&to) || self.network.links.holds(to, from, true) {
             return;
         }
-        let back = self.network.links.delay(self.plan, to, from, self.now);
+        let back = self.network.links.delay(self.common.plan, to, from, self.now);
         let Some(connection) = self.network.get(conn) else { return };
         if connection.deadlines.pop_front().is_some() {
             let timeout = back + connection.greeting_timeout;
