@@ -115,6 +115,13 @@ impl Judgement {
         self.handled[group.index()].get(record).map_or(0, |handling| handling.finished)
     }
 
+    /// Whether the group set the record aside, and never processed it.
+    pub fn is_dead_lettered(&self, group: GroupId, record: RecordId) -> bool {
+        self.handled[group.index()]
+            .get(record)
+            .is_some_and(|it| it.is_set_aside && it.finished == 0)
+    }
+
     /// How many different records there are among these.
     pub fn distinct(&self, records: impl Iterator<Item = RecordId>) -> usize {
         let mut seen = PerRecord::<bool>::like(&self.fates);

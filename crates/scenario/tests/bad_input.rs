@@ -59,7 +59,7 @@ fn unknown_names_get_a_suggestion() {
     added("acks = 1", 13, "go in `config`");
     added("[producers.config]\nacks = 1\nlinger.sm = 1", 15, "Did you mean `linger.ms`?");
     added("config.'min.insync.replicas' = 2", 13, "Move it to the");
-    added("config.'socket.timeout.ms' = 100", 13, "Only the librdkafka client");
+    added("config.'socket.timeout.ms' = 100", 13, "The librdkafka client");
     added("config.acks = 2", 13, "0, 1, all");
     added("[cluster.config]\n'retention.ms' = 1", 14, "`log.retention.ms`");
     added("[cluster.config]\n'log.flush.interval.message' = 1", 14, "interval.messages`?");

@@ -31,6 +31,7 @@ pub(super) static LIBRARY: Library = Library {
         sequences: Sequences::NewEpochForAll,
         leader_change_is_free: true,
         expires_in_flight: true,
+        restarts_commit_timer: false,
         has_poll_interval: true,
         epoch_check: EpochCheck::OnNextFetch,
         ..ClientRules::USUAL

@@ -41,6 +41,8 @@ pub struct ClientRules {
     /// A record that is not stored for commit as it is handed over is stored by the next poll, and
     /// not by the application.
     pub stores_at_next_poll: bool,
+    /// The auto-commit timer starts again with each assignment.
+    pub restarts_commit_timer: bool,
     /// Auto-commit covers a partition of which it has handed over nothing yet.
     pub commits_unread_positions: bool,
     /// A commit that finds no coordinator waits for one. Java's fails, and says so.
@@ -189,6 +191,7 @@ impl ClientRules {
         refreshes_on_timer_only: false,
         auto_commit: AutoCommit::Background,
         stores_at_next_poll: false,
+        restarts_commit_timer: true,
         commits_unread_positions: false,
         keeps_unsent_commit: true,
         commits_on_revoke: true,

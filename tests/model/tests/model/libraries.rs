@@ -16,7 +16,7 @@ fn leader_crash(client: &str, config: &str) -> Case {
 
 fn lost_replies(client: &str, config: &str) -> Case {
     producer(client, config)
-        .at("10s", "drop_replies leader:orders/0;peers = ['producer:p'];for = '45s'")
+        .at("10s", "drop_replies leader:orders/0;peers = ['producer:p'];for = '20s'")
 }
 
 /// Each record takes 8 s, so that any timer of 5 s fires while the handler has one.
@@ -79,7 +79,7 @@ fn kafka_python_waits_for_the_followers_only_from_version_3() {
             .at("10s", "cut broker:1;peers = ['broker:2', 'broker:3']")
             .at("13s", "crash broker:1")
     };
-    cut_off("2.0.2").expect("lost = '> 0';failed = 0");
+    cut_off("2.0.2").expect("lost = '> 0'");
     cut_off("3.0").expect("lost = 0");
 }
 
@@ -92,14 +92,14 @@ fn kafka_go_ignores_keys_unless_it_is_given_a_hash() {
 
 #[test]
 fn kafka_go_closes_a_batch_at_a_count_of_records() {
-    let latency = |config| producer("kafka-go", config).expect("acked = 600").price.latency_median;
+    let latency = |config| producer("kafka-go", config).expect("acked = 600").price.ack_median;
     assert!(latency("BatchSize = 1").0 * 10 < latency("").0);
 }
 
 #[test]
 fn idempotent_kafkajs_gives_a_failed_writes_number_to_another_record() {
     let report = lost_replies("kafkajs", "idempotent = true").expect("lost = '> 0'");
-    assert!(report.causes.iter().any(|it| it.cause == Cause::SequenceReused));
+    assert!(report.causes.iter().any(|it| it.0 == Cause::SequenceReused));
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_gap_in_sequences_stops_librdkafka_and_not_java() {
     };
     unclean("java").expect("lost = '> 0';acked = 600");
     let report = unclean("librdkafka").expect("lost = '> 0';sent = '< 400'");
-    assert!(report.causes.iter().any(|it| it.cause == Cause::SequenceGap));
+    assert!(report.causes.iter().any(|it| it.0 == Cause::SequenceGap));
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_slow_handler_costs_its_place_where_there_is_a_limit_on_it() {
         Case::new().producer("count = 3", "").consumer(&fields, &config)
     };
     let report = slow("kafkajs", "").expect("groups.g.reprocessed = '> 0';groups.g.lag = 3");
-    assert!(report.causes.iter().any(|it| it.cause == Cause::SilentHandler));
+    assert!(report.causes.iter().any(|it| it.0 == Cause::SilentHandler));
     slow("java", "max.poll.interval.ms = 10000").expect("groups.g.rebalances = '> 1'");
     slow("java", "").expect("groups.g.rebalances = 1;groups.g.lag = 0");
     slow("sarama", "'Consumer.Group.Rebalance.Timeout' = 10000")

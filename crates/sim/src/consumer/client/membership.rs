@@ -197,7 +197,9 @@ impl ConsumerClient {
         }
         let Some(assigned) = self.member.incoming.take() else { return true };
         self.fetcher.assign(ctx, &assigned);
-        self.commits.restart_timer(ctx, &self.cluster.settings);
+        if self.cluster.rules.restarts_commit_timer {
+            self.commits.restart_timer(ctx, &self.cluster.settings);
+        }
         self.member.previous = assigned;
         // Either way the group must hear that the partitions are free.
         if by_heartbeat {
