@@ -13,8 +13,7 @@ use crate::{Finding, FlowReport, Remedy, Report, System, rank};
 pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judged: Judged) {
     let Judged { verdict, place, questions } = judged;
     report.flows[index].verdicts.push(verdict.clone());
-    // Most clusters that are checked have no zones, and that is nothing to mend.
-    if verdict.holds() || verdict.lacks_zones() {
+    if verdict.holds() || verdict.lacks_premise() {
         return;
     }
     let settings = verdict.fix.iter().flat_map(|fix| &fix.settings);
@@ -114,7 +113,10 @@ fn rests_on(verdict: &Verdict, assumption: &Assumption) -> bool {
         // These suppose the best, so no failure is their doing.
         "racks" | "controller-racks" | "combined" => &[],
         "controllers" | "storage" if ["unknown", "persistent"].contains(&&*assumption.value) => &[],
-        "consumer-client" | "consumers" | "commit" | "processing" => &[NoSkips, NoReprocessing],
+        "consumer-client" | "consumers" | "commit" | "processing" => {
+            &[NoSkips, NoReprocessing, NoSkipsOnError, ExactlyOnce]
+        }
+        "on-error" => &[NoSkipsOnError],
         "producer-client" => &[NoLoss, NoDuplicates, InOrder],
         "profile" => &Guarantee::ALL,
         _ => &[NoLoss, Available],
@@ -155,7 +157,7 @@ pub fn remedy(system: &System, report: &mut Report, judge: &mut Judge) -> Option
         verdicts.any(|it| {
             it.fix.is_some()
                 || matches!(it.outcome, Outcome::NoneFound | Outcome::NotJudged)
-                    && !it.lacks_zones()
+                    && !it.lacks_premise()
         })
     };
     let guarantees: Vec<Guarantee> = Guarantee::ALL.into_iter().filter(may_hold).collect();

@@ -11,6 +11,10 @@ pub struct Flow {
     /// Unset if there is nothing to run, which a caveat then says.
     pub scenario: Option<Scenario>,
     pub role: Role,
+    /// It is no pipeline, and the system has one elsewhere that answers for exactly once.
+    pub is_beside_pipeline: bool,
+    /// The names in the scenario of the application's own producers.
+    pub producers: Vec<String>,
     pub caveats: Vec<Caveat>,
     pub assumptions: Vec<Assumption>,
     pub origin: Origin,
@@ -31,17 +35,6 @@ pub enum Origin {
     Scenario(Vec<Vec<String>>),
 }
 
-impl Role {
-    pub fn answers_for(self, guarantee: Guarantee) -> bool {
-        use Guarantee::*;
-        match self {
-            Self::Whole => true,
-            Self::OnlyReads => !matches!(guarantee, NoLoss | NoDuplicates | NoFailedWrites),
-            Self::OnlyWrites => !matches!(guarantee, NoSkips | NoReprocessing),
-        }
-    }
-}
-
 impl From<highwater_import::Flow> for Flow {
     fn from(mut flow: highwater_import::Flow) -> Self {
         Self {
@@ -50,6 +43,8 @@ impl From<highwater_import::Flow> for Flow {
             topic: flow.topic.clone(),
             scenario: flow.scenario.take(),
             role: if flow.only_reads { Role::OnlyReads } else { Role::Whole },
+            is_beside_pipeline: false,
+            producers: flow.own_producers().cloned().collect(),
             caveats: std::mem::take(&mut flow.caveats),
             assumptions: std::mem::take(&mut flow.assumptions),
             origin: Origin::Files(Box::new(flow)),
@@ -58,6 +53,29 @@ impl From<highwater_import::Flow> for Flow {
 }
 
 impl Flow {
+    pub fn answers_for(&self, guarantee: Guarantee) -> bool {
+        use Guarantee::*;
+        match self.role {
+            _ if guarantee == ExactlyOnce => !self.is_beside_pipeline,
+            Role::Whole => true,
+            Role::OnlyReads => !matches!(guarantee, NoLoss | NoDuplicates | NoFailedWrites),
+            Role::OnlyWrites => !matches!(guarantee, NoSkips | NoReprocessing | NoSkipsOnError),
+        }
+    }
+
+    /// Its application writes an output for each record. `None` if files leave that open, as they
+    /// do for any consumer whose code they do not show.
+    pub fn is_pipeline(&self) -> Option<bool> {
+        let consumers = &self.scenario.as_ref()?.consumers;
+        match self.origin {
+            Origin::Scenario(_) => Some(self.role == Role::Whole),
+            Origin::Files(_) if consumers.iter().any(|it| it.output.is_some()) => Some(true),
+            Origin::Files(_) => {
+                (consumers.is_empty() || self.application.is_none()).then_some(false)
+            }
+        }
+    }
+
     /// The user's numbers for the partitions of its one topic, where they may not be the scenario's.
     pub fn partitions(&self) -> &[u32] {
         match &self.origin {

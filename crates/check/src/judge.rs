@@ -6,7 +6,7 @@ use highwater_search::{self as search, Guarantee, Options, Outcome, Verdict};
 use crate::flow::{Flow, Role};
 use crate::searches::Searches;
 use crate::variants::{Variant, Variants};
-use crate::{FlowReport, Progress, Report, System, findings, rank, wording};
+use crate::{FlowReport, Progress, Report, System, findings, queues, rank, wording};
 
 pub struct Judge<'a> {
     options: &'a Options,
@@ -74,6 +74,7 @@ impl<'a> Judge<'a> {
             let early = flow.caveats.is_empty() && flow.questions().next().is_none();
             let plain = self.plain(flow, guarantees, fixes, early.then_some((system, &report)));
             let judgement = self.each_way(flow, plain, &mut variants);
+            report.flows[index].queues = queues::of(flow, &mut variants, &mut self.searches);
             report.in_service &= judgement.in_service;
             for note in judgement.notes {
                 if !report.notes.contains(&note) {
@@ -142,7 +143,7 @@ impl<'a> Judge<'a> {
                     search::Progress::Found(guarantee, found),
                     Some((system, report)),
                     Some(index),
-                ) if flow.role.answers_for(guarantee) => {
+                ) if flow.answers_for(guarantee) => {
                     let outcome = Outcome::Broken(Box::new(found.clone()));
                     let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
                     let partial = partial.get_or_insert_with(|| report.clone());
@@ -155,10 +156,10 @@ impl<'a> Judge<'a> {
             let found =
                 check.iter().flat_map(|it| &it.verdicts).find(|it| it.guarantee == guarantee);
             match found {
-                _ if !flow.role.answers_for(guarantee) => Judged::without_search(
+                _ if !flow.answers_for(guarantee) => Judged::without_search(
                     guarantee,
                     Outcome::NotApplicable,
-                    wording::anothers(flow.role).into(),
+                    wording::anothers(flow.role, guarantee).into(),
                 ),
                 None => {
                     Judged::without_search(guarantee, Outcome::NotJudged, wording::too_many_flows())
@@ -236,6 +237,7 @@ fn unjudged(flow: &Flow) -> FlowReport {
         library: library.clone(),
         topic: topic.clone(),
         verdicts: Vec::new(),
+        queues: Vec::new(),
     }
 }
 
@@ -244,7 +246,10 @@ fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
     use Guarantee::*;
     let is_broken = match verdict.outcome {
         Outcome::NotApplicable => return false,
-        Outcome::NotJudged if verdict.lacks_zones() => return false,
+        // This caveat says better than the verdict does what is missing.
+        Outcome::NotJudged if verdict.lacks_premise() => {
+            return (kind, verdict.guarantee) == (CaveatKind::Errors, NoSkipsOnError);
+        }
         Outcome::Broken(_) => true,
         Outcome::NoneFound | Outcome::NotJudged => false,
     };
@@ -259,11 +264,12 @@ fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
         (CaveatKind::Consumer, guarantee) => !(is_broken && guarantee.is_drill()),
         (CaveatKind::CannotStart | CaveatKind::Unread | CaveatKind::Brokers, _)
         | (CaveatKind::Order, InOrder)
-        | (CaveatKind::Skips, NoSkips) => !is_broken,
+        | (CaveatKind::Skips, NoSkips | NoSkipsOnError | ExactlyOnce) => !is_broken,
         (CaveatKind::Outage, guarantee) => !is_broken && guarantee.depends_on_layout(),
         (CaveatKind::Zones, guarantee) => !is_broken && guarantee.needs_zones(),
-        (CaveatKind::Resends, NoDuplicates | InOrder) => !is_broken,
+        (CaveatKind::Resends, NoDuplicates | InOrder | ExactlyOnce) => !is_broken,
         (CaveatKind::Resends, guarantee) => guarantee == NoFailedWrites,
-        (CaveatKind::Order | CaveatKind::Skips | CaveatKind::Errors, _) => false,
+        (CaveatKind::Errors, guarantee) => guarantee == NoSkipsOnError,
+        (CaveatKind::Order | CaveatKind::Skips, _) => false,
     }
 }

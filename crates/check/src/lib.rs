@@ -7,6 +7,7 @@
 mod findings;
 mod flow;
 mod judge;
+mod queues;
 mod report;
 mod scenario;
 mod searches;
@@ -16,6 +17,7 @@ mod wording;
 
 use highwater_search::{Options, Stage};
 
+pub use queues::{ProducerQueue, QUEUES};
 pub use report::{Finding, FlowReport, Remedy, Report, rank};
 pub use system::System;
 pub use wording::{heading, label, name};

@@ -4,6 +4,7 @@ use highwater_import::{Assumption, Diff, Place};
 use highwater_scenario::Release;
 use highwater_search::{Drill, Guarantee, Outcome, Verdict};
 
+use crate::ProducerQueue;
 use crate::system::Change;
 
 #[derive(Clone, Debug)]
@@ -31,6 +32,8 @@ pub struct FlowReport {
     pub topic: String,
     /// One for each guarantee that was asked for. In a partial report, those that are known.
     pub verdicts: Vec<Verdict>,
+    /// One for each of the application's own producers here. The second check has none.
+    pub queues: Vec<ProducerQueue>,
 }
 
 /// A guarantee that is broken or not judged, for one reason, in one or more flows.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use highwater_scenario::scenario::{Cluster, Consumer, Producer, Topic};
 pub use highwater_scenario::teaching::Change;
-use highwater_scenario::{Owner, Scenario, Setting};
+use highwater_scenario::{Owner, Scenario, Setting, catalogue};
 use highwater_search::{EVENTS_LEFT_OUT, FixSetting};
 
 use crate::flow::{Flow, Origin, Role};
@@ -24,12 +24,15 @@ pub fn flows(whole: &Scenario) -> Vec<Flow> {
             it.producers == alone.producers && it.consumers.iter().all(|it| it.output.is_none())
         };
         let shared = scenarios.into_iter().find(is_its).cloned();
+        let application = Some(producer.name.clone()).filter(|name| !name.starts_with(STAND_IN));
         flows.push(Flow {
-            application: Some(producer.name.clone()).filter(|name| !name.starts_with(STAND_IN)),
             library: producer.client.name().into(),
             topic: topic.clone(),
             scenario: Some(shared.unwrap_or(alone)),
             role: Role::OnlyWrites,
+            is_beside_pipeline: false,
+            producers: Vec::from_iter(application.clone()),
+            application,
             caveats: Vec::new(),
             assumptions: Vec::new(),
             origin: Origin::Scenario(Vec::new()),
@@ -52,7 +55,9 @@ pub fn notes(scenario: &Scenario) -> Vec<String> {
 const STAND_IN: &str = "assumed-writer-";
 
 fn group(consumer: &Consumer) -> &str {
-    consumer.config.get(Setting::GroupId.name()).unwrap_or(&consumer.name)
+    let entry = Setting::GroupId.entry(consumer.client);
+    let given = consumer.config.iter().filter(|it| entry.is_called(it.0)).last();
+    given.map_or(&consumer.name, |it| it.1)
 }
 
 /// Gives a default producer to each topic that nothing writes to.
@@ -129,6 +134,8 @@ fn of_group(whole: &Scenario, name: &str) -> Vec<Flow> {
         } else {
             Role::OnlyReads
         },
+        is_beside_pipeline: false,
+        producers: Vec::new(),
         caveats: Vec::new(),
         assumptions: Vec::new(),
         origin: Origin::Scenario(alike.clone()),
@@ -211,32 +218,47 @@ pub fn changes(whole: &Scenario, alike: &[Vec<String>], setting: &FixSetting) ->
             topics.flat_map(change_topic).collect()
         }
         Owner::Producer(_) => {
-            let Some(named) = whole.producers.iter().find(|it| Some(&it.name) == name) else {
+            let Some(named) = whole.producers.iter().position(|it| Some(&it.name) == name) else {
                 return Vec::new();
             };
-            let topics = class(&named.topic);
-            let is_alike = |it: &&Producer| {
-                topics.contains(&it.topic)
-                    && (it.client, &it.config) == (named.client, &named.config)
+            let traits =
+                |index| (whole.platform(Owner::Producer(index)), &whole.producers[index].config);
+            let topics = class(&whole.producers[named].topic);
+            let is_alike = |&index: &usize| {
+                topics.contains(&whole.producers[index].topic) && traits(index) == traits(named)
             };
-            whole
-                .producers
-                .iter()
-                .filter(is_alike)
-                .map(|it| change(&format!("producer:{}", it.name), key, value))
-                .collect()
+            let owners = (0..whole.producers.len()).filter(is_alike).map(Owner::Producer);
+            owners.flat_map(|owner| of_client(whole, owner, key, value)).collect()
         }
         Owner::Consumer(_) | Owner::Output(_) => {
-            let Some(named) = whole.consumers.iter().find(|it| Some(&it.name) == name) else {
+            let Some(named) = whole.consumers.iter().position(|it| Some(&it.name) == name) else {
                 return Vec::new();
             };
-            let is_alike = |it: &&Consumer| (group(it), it.client) == (group(named), named.client);
-            whole
-                .consumers
-                .iter()
-                .filter(is_alike)
-                .map(|it| change(&format!("consumer:{}", it.name), key, value))
-                .collect()
+            let owner = match setting.owner {
+                Owner::Output(_) => Owner::Output,
+                _ => Owner::Consumer,
+            };
+            let traits = |index| (whole.platform(owner(index)), group(&whole.consumers[index]));
+            let alike = (0..whole.consumers.len()).filter(|&index| traits(index) == traits(named));
+            alike.flat_map(|index| of_client(whole, owner(index), key, value)).collect()
         }
     }
+}
+
+/// Sets the key, and takes out the setting's other names, under which an old value would stay.
+fn of_client(whole: &Scenario, owner: Owner, key: &str, value: &str) -> Vec<Change> {
+    let (kind, table) = match owner {
+        Owner::Producer(_) => ("producer", ""),
+        Owner::Output(_) => ("consumer", "output_config."),
+        _ => ("consumer", ""),
+    };
+    let change = |key: &str, value: &str| Change {
+        owner: format!("{kind}:{}", whole.name_of(owner).map_or("", String::as_str)),
+        key: format!("{table}{key}"),
+        value: value.into(),
+    };
+    let entry = catalogue::find(key, owner.scope(), whole.platform(owner).client);
+    let names = whole.config(owner).iter().map(|it| it.0);
+    let others = names.filter(|name| *name != key && entry.is_some_and(|it| it.is_called(name)));
+    others.map(|name| change(name, Change::UNSET)).chain([change(key, value)]).collect()
 }

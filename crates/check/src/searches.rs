@@ -3,7 +3,11 @@
 use std::collections::BTreeMap;
 
 use highwater_scenario::{Owner, Scenario, Setting};
-use highwater_search::{Check, Guarantee, Options, Progress, check_scaled, scale_down};
+use highwater_search::{
+    Check, Guarantee, Options, Progress, Queue, check_scaled, queue, scale_down,
+};
+
+use crate::wording;
 
 /// The most flows that differ, fixed ones and those with supposed values included.
 pub const MAX_SEARCHES: usize = 150;
@@ -12,6 +16,7 @@ pub struct Searches<'a> {
     options: &'a Options,
     /// By the shape of what the search runs.
     done: BTreeMap<String, Vec<Done>>,
+    queues: BTreeMap<String, Result<Queue, String>>,
     pub runs: u64,
 }
 
@@ -24,7 +29,7 @@ struct Done {
 
 impl<'a> Searches<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, done: BTreeMap::new(), runs: 0 }
+        Self { options, done: BTreeMap::new(), queues: BTreeMap::new(), runs: 0 }
     }
 
     /// Has a verdict on each of `guarantees`. `None` past [`MAX_SEARCHES`]. Progress counts the runs
@@ -38,7 +43,8 @@ impl<'a> Searches<'a> {
         progress: &mut dyn FnMut(Progress),
     ) -> Option<Check> {
         let scaled = scale_down(scenario);
-        let (shape, layout) = (shape(scaled.plain.clone()), shape(scaled.placed.clone()));
+        let layout = shape(scaled.placed.clone());
+        let shape = format!("{}{}", scaled.own_consumers().len(), shape(scaled.plain.clone()));
         if self.done.len() == MAX_SEARCHES && !self.done.contains_key(&shape) {
             return None;
         }
@@ -69,6 +75,18 @@ impl<'a> Searches<'a> {
         let Check { runs, ref notes, in_service, .. } = done[0].check;
         Some(Check { runs, verdicts, notes: [&scaled.notes[..], notes].concat(), in_service })
     }
+
+    /// What the producer of that name can drop.
+    pub fn queue(&mut self, scenario: &Scenario, name: &str) -> Result<Queue, String> {
+        let mut alone = Scenario { consumers: Vec::new(), ..scenario.clone() };
+        alone.producers.retain(|it| it.name == name);
+        let scaled = scale_down(&alone);
+        let shape = shape(scaled.plain.clone());
+        if self.queues.len() == MAX_SEARCHES && !self.queues.contains_key(&shape) {
+            return Err(wording::too_many_flows());
+        }
+        self.queues.entry(shape).or_insert_with(|| queue(&scaled, &mut self.runs)).clone()
+    }
 }
 
 /// The scenario's text, with each name replaced by the order in which it first appears.
@@ -87,13 +105,14 @@ fn shape(mut scenario: Scenario) -> String {
         rename("client", &mut consumer.name);
         consumer.topics.iter_mut().chain(&mut consumer.output).for_each(|it| rename("topic", it));
     }
-    let ids =
-        [Setting::GroupId, Setting::GroupInstanceId, Setting::TransactionalId].map(Setting::name);
+    let ids = [Setting::GroupId, Setting::GroupInstanceId, Setting::TransactionalId];
     for owner in scenario.owners().into_iter().filter(|it| *it != Owner::Cluster) {
+        let client = scenario.platform(owner).client;
         let config = &mut scenario.config_mut(owner).0;
         config.sort_by(|a, b| a.0.cmp(&b.0));
         for (key, value) in config {
-            ids.iter().filter(|id| *id == key).for_each(|id| rename(id, value));
+            let named = ids.iter().filter(|id| id.entry(client).is_called(key));
+            named.for_each(|id| rename(id.name(), value));
         }
     }
     scenario.to_toml()

@@ -74,7 +74,7 @@ impl System {
     }
 
     pub(crate) fn flows(&self) -> Vec<Flow> {
-        match self {
+        let mut flows: Vec<Flow> = match self {
             Self::Files { estate, .. } => estate.flows().into_iter().map(Flow::from).collect(),
             Self::Scenario { scenario, file, .. } => {
                 let mut flows = scenario::flows(scenario);
@@ -84,7 +84,12 @@ impl System {
                 }
                 flows
             }
+        };
+        // With no pipeline at all, a gate on exactly once must not pass for want of anything to try.
+        if flows.iter().any(|it| it.is_pipeline() == Some(true)) {
+            flows.iter_mut().for_each(|it| it.is_beside_pipeline = it.is_pipeline() == Some(false));
         }
+        flows
     }
 
     /// What a setting of the flow's fix means for the whole system.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use highwater_import::{Choices, import};
+use highwater_import::Choices;
 
 use crate::flow::Flow;
 use crate::system::System;
@@ -75,8 +75,8 @@ impl<'a> Variants<'a> {
         let System::Files { inputs, .. } = self.system else { return None };
         (self.imported.len() < MAX_IMPORTS || self.imported.contains_key(choices)).then_some(())?;
         let flows = self.imported.entry(choices.clone()).or_insert_with(|| {
-            let flows = import(inputs, choices).map(|estate| estate.flows()).unwrap_or_default();
-            flows.into_iter().map(|flow| Rc::new(flow.into())).collect()
+            let system = System::of_files(inputs.clone(), choices.clone());
+            system.iter().flat_map(System::flows).map(Rc::new).collect()
         });
         let is_new = |it: &Flow| {
             !self.known.iter().any(|known| (&known.0, &known.1) == (&it.application, &it.topic))

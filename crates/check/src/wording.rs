@@ -35,6 +35,8 @@ pub fn heading(guarantee: Guarantee) -> &'static str {
         Guarantee::NoDuplicates => "Duplicates",
         Guarantee::InOrder => "Order",
         Guarantee::NoReprocessing => "Reprocessing",
+        Guarantee::NoSkipsOnError => "Skips on error",
+        Guarantee::ExactlyOnce => "Exactly once",
         Guarantee::Available => "Availability",
         Guarantee::NoFailedWrites => "One broker down",
         Guarantee::SurvivesZoneOutage => "Zone outage",
@@ -51,6 +53,8 @@ fn harm(guarantee: Guarantee) -> &'static str {
         Guarantee::NoDuplicates => "store a record twice",
         Guarantee::InOrder => "put records out of order",
         Guarantee::NoReprocessing => "process a record twice",
+        Guarantee::NoSkipsOnError => "skip a record when its handler throws",
+        Guarantee::ExactlyOnce => "repeat or miss an output",
         Guarantee::Available => "stop working",
         _ => "fail a drill",
     }
@@ -122,7 +126,7 @@ impl Report {
     pub fn headline(&self) -> (String, String) {
         let having = |guarantee, is: fn(&Outcome) -> bool| {
             self.flows.iter().filter(move |flow| {
-                flow.verdict(guarantee).is_some_and(|it| is(&it.outcome) && !it.lacks_zones())
+                flow.verdict(guarantee).is_some_and(|it| is(&it.outcome) && !it.lacks_premise())
             })
         };
         let is_broken: fn(&Outcome) -> bool = |it| matches!(it, Outcome::Broken(_));
@@ -145,6 +149,7 @@ impl Report {
         let clear = [(Guarantee::NoLoss, "loses"), (Guarantee::NoSkips, "skips")].into_iter();
         let clear: Vec<_> = clear
             .filter(|it| having(it.0, |it| *it == Outcome::NoneFound).next().is_some())
+            .filter(|it| it.0 == Guarantee::NoLoss || !broken.contains(&Guarantee::NoSkipsOnError))
             .map(|it| it.1)
             .collect();
         let loses = self.findings.iter().find(|it| it.verdict.loses_records());
@@ -160,6 +165,9 @@ impl Report {
             ),
             (None, Some(&guarantee)) => {
                 (format!("We could not tell whether this can {}.", harm(guarantee)), None)
+            }
+            (None, None) if clear.is_empty() && broken.contains(&Guarantee::NoSkipsOnError) => {
+                (can(Guarantee::NoSkipsOnError), Some(Guarantee::NoSkipsOnError))
             }
             (None, None) if clear.is_empty() => ("Nothing was checked for loss.".to_owned(), None),
             (None, None) => {
@@ -264,8 +272,11 @@ impl Remedy {
     }
 }
 
-pub(crate) fn anothers(role: Role) -> &'static str {
+pub(crate) fn anothers(role: Role, guarantee: Guarantee) -> &'static str {
     match role {
+        _ if guarantee == Guarantee::ExactlyOnce => {
+            "This is no pipeline. The applications that write an output for each input are judged for this."
+        }
         Role::OnlyReads => {
             "This application only reads here. The applications that write are judged for this."
         }

@@ -267,3 +267,46 @@ fn a_check_says_what_it_leaves_out_of_a_scenario_and_what_it_adds() {
     let notes = support::run(&scenario(&text), &options(&[Available])).notes.concat();
     assert!(notes.contains("events are left out") && notes.contains("no writer"), "{notes}");
 }
+
+const PIPELINE: &str = "[cluster]\nconfig = { 'default.replication.factor' = 3, 'min.insync.replicas' = 2 }\n\
+    [[producers]]\nname = 'till'\ntopic = 'orders'\n\
+    [[consumers]]\nname = 'mail'\ntopic = 'invoices'\nconfig = { 'auto.offset.reset' = 'earliest' }\n\
+    [[consumers]]\nname = 'billing'\ntopic = 'orders'\nconfig = { 'auto.offset.reset' = 'earliest' }\n";
+
+#[test]
+fn exactly_once_is_not_applicable_only_beside_a_pipeline() {
+    let outcomes = |more: &str| {
+        let report =
+            support::run(&scenario(&format!("{PIPELINE}{more}")), &options(&[ExactlyOnce]));
+        (table(&report), report.findings.len())
+    };
+    let (rows, findings) = outcomes("");
+    assert!(findings == 0 && rows.iter().all(|it| it.ends_with("not_judged")), "{rows:?}");
+    let expected =
+        ["till orders not_applicable", "billing orders broken", "mail invoices not_applicable"];
+    assert_eq!(outcomes("output = 'invoices'"), (expected.map(String::from).to_vec(), 1));
+}
+
+#[test]
+fn a_fix_reaches_a_pipelines_output_and_replaces_a_setting_under_its_java_name() {
+    let text = format!(
+        "{PIPELINE}client = 'sarama'\noutput = 'invoices'\noutput_config = {{ acks = 1 }}\n"
+    );
+    let report = support::run(&scenario(&text), &Options { fixes: true, ..options(&[NoLoss]) });
+    let finding = &report.findings[0];
+    let added = finding.diffs[0].text.lines().find(|it| it.starts_with("+output_config")).unwrap();
+    assert!(added.contains("WaitForAll") && !added.contains("acks"), "{added}");
+    assert_eq!(finding.after.as_ref().map(name), Some("none_found"));
+}
+
+#[test]
+fn a_queue_is_the_worst_for_any_value_tried_and_only_of_the_applications_own_producer() {
+    let writer = ("till/producer.properties", "delivery.timeout.ms=60000\nacks=${ACKS}");
+    let reader = ("audit/consumer.properties", "group.id=audit");
+    let report = check(&[BROKER, writer, reader], &[], &[]);
+    let sizes: Vec<_> = report.flows.iter().map(|it| it.queues.len()).collect();
+    assert_eq!(sizes, [1, 0]);
+    let healthy = |report: &Report| report.flows[0].queues[0].queue.as_ref().unwrap().healthy;
+    let with = |acks| healthy(&check(&[BROKER, writer], &[("producer.acks", acks)], &[]));
+    assert!(with("0") < with("all") && with("all") == healthy(&report));
+}

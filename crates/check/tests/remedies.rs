@@ -24,7 +24,11 @@ fn remedy(name: &str, system: &System) -> Option<Remedy> {
     for verdict in flows.iter().flat_map(|flow| &flow.verdicts) {
         // Nor does one bring back a replica that is out of sync today.
         let is_degraded = verdict.sentence.contains("replicas in sync now");
-        assert!(verdict.holds() || is_degraded, "{name}: {}", verdict.sentence);
+        assert!(
+            verdict.holds() || is_degraded || verdict.lacks_premise(),
+            "{name}: {}",
+            verdict.sentence
+        );
     }
     for finding in &report.findings {
         let checked = flows[finding.flows[0]].verdict(finding.verdict.guarantee);

@@ -26,8 +26,20 @@ pub struct Flow {
     pub caveats: Vec<Caveat>,
     /// Those about its cluster, its topic and its clients.
     pub assumptions: Vec<Assumption>,
+    /// The application's place in the estate.
+    owner: Option<usize>,
     /// By their names in the scenario.
     pub(crate) clients: BTreeMap<String, ClientId>,
+}
+
+impl Flow {
+    /// The names in the scenario of its application's producers.
+    pub fn own_producers(&self) -> impl Iterator<Item = &String> {
+        let is_own = move |id: &ClientId| {
+            id.is_producer && id.application.is_some() && id.application == self.owner
+        };
+        self.clients.iter().filter(move |it| is_own(it.1)).map(|it| it.0)
+    }
 }
 
 /// A client's place in the estate.
@@ -207,6 +219,7 @@ impl Estate {
                 .assumptions(&subjects)
                 .map(|index| self.assumptions[index].clone())
                 .collect(),
+            owner: application,
             clients,
         }
     }

@@ -104,7 +104,7 @@ impl Adviser {
         let causes: Vec<_> = harms.map(|harm| harm.cause).collect();
         let mut symptoms: Vec<_> = causes.iter().copied().map(Symptom::By).collect();
         symptoms.extend(self.is_harmed(&judgement).then_some(Symptom::Any(self.count)));
-        let changes = candidates(run.plan()).into_iter().rev();
+        let changes = candidates(&self.scenario, run.plan()).into_iter().rev();
         self.untried = changes.filter(|change| change.bears_on(&symptoms)).collect();
         self.before = Some((judgement, causes));
     }

@@ -20,7 +20,7 @@ pub enum Edit {
     DefaultPartitioner,
     Commit(Commit),
     NoThreads,
-    CrashOnError,
+    OnError(OnError),
     Deduplicate,
 }
 
@@ -45,7 +45,7 @@ pub struct Change {
     pub edit: Edit,
     /// At least one, and all of one kind.
     pub owners: Vec<Owner>,
-    /// Changes without which Kafka would refuse this one. They are applied with it.
+    /// Changes without which Kafka would refuse this one, or it would do nothing. They are applied with it.
     pub needs: Vec<Change>,
     pub(crate) against: &'static [Symptom],
 }
@@ -88,7 +88,7 @@ impl Change {
             Edit::NoResend => ("resend", "false"),
             Edit::DefaultPartitioner => (Setting::Partitioner.name(), "null"),
             Edit::NoThreads => ("threads", "0"),
-            Edit::CrashOnError => ("on_error", "crash"),
+            Edit::OnError(policy) => ("on_error", policy.name()),
             Edit::Deduplicate => ("deduplicate", "true"),
         }
     }
@@ -132,14 +132,13 @@ impl Change {
                 }
                 (Edit::Commit(commit), Owner::Consumer(index)) => {
                     scenario.consumers[index].commit = Some(*commit);
-                    scenario.set(owner, Setting::EnableAutoCommit, None);
                 }
                 (Edit::NoResend, Owner::Producer(index)) => {
                     scenario.producers[index].resend = false
                 }
                 (Edit::NoThreads, Owner::Consumer(index)) => scenario.consumers[index].threads = 0,
-                (Edit::CrashOnError, Owner::Consumer(index)) => {
-                    scenario.consumers[index].on_error = Some(OnError::Crash);
+                (Edit::OnError(policy), Owner::Consumer(index)) => {
+                    scenario.consumers[index].on_error = Some(*policy);
                 }
                 (Edit::Deduplicate, Owner::Consumer(index)) => {
                     scenario.consumers[index].deduplicate = true;
@@ -153,12 +152,16 @@ impl Change {
 const UPGRADE: &str = "4.3";
 
 fn upgrade(scenario: &mut Scenario) {
+    let before = scenario.clone();
+    scenario.kafka = UPGRADE.parse().unwrap_or(scenario.kafka);
     for owner in (0..scenario.producers.len()).map(Owner::Producer) {
-        for setting in [Setting::Acks, Setting::EnableIdempotence] {
-            let kept = scenario.effective_value(owner, setting).map(|it| it.text);
-            scenario.set(owner, setting, kept.as_deref());
+        // Only a client that is released with Kafka gets new defaults with it.
+        if scenario.platform(owner).release != before.platform(owner).release {
+            for setting in [Setting::Acks, Setting::EnableIdempotence] {
+                let kept = before.effective_value(owner, setting).map(|it| it.text);
+                scenario.set(owner, setting, kept.as_deref());
+            }
         }
     }
-    scenario.kafka = UPGRADE.parse().unwrap_or(scenario.kafka);
     (scenario.cluster.zookeeper, scenario.cluster.eligible_leader_replicas) = (None, None);
 }

@@ -1,19 +1,23 @@
 //! A whole check: search, shrink, fix.
 
-use highwater_replay::change::Edit;
-use highwater_scenario::{Client, Instant, Plan, ProducerId, Scenario, Setting, Span};
+use highwater_scenario::library::RetryOrder;
+use highwater_scenario::{Plan, Scenario, Setting, Span};
 
 use crate::availability::{outages, surest};
 use crate::explore::Explorer;
-use crate::remedy::{Fixer, Remedy, parts};
-use crate::rig::{Schedule, System};
+use crate::remedy::Fixer;
+use crate::repair::{Breach, price, repair};
+use crate::rig::System;
 use crate::runner::Runner;
 use crate::scale::{Scaled, scale_down};
 use crate::seeds::{Finding, Picker};
 use crate::service::Service;
 use crate::shrink::shrink;
 use crate::workload::Workload;
-use crate::{Counterexample, Drill, DrillHarm, Fix, Guarantee, Progress, Stage, drill, wording};
+use crate::{
+    Counterexample, Drill, DrillHarm, Fix, Guarantee, Progress, Stage, drill, errors, pipeline,
+    wording,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -80,6 +84,12 @@ impl Verdict {
         self.sentence == drill::wording::NO_ZONES
     }
 
+    /// It is not judged for want of something that most inputs leave out: zones, what follows a
+    /// handler's error, or a pipeline. That is nothing to mend, and makes no finding.
+    pub fn lacks_premise(&self) -> bool {
+        self.lacks_zones() || [errors::NO_POLICY, pipeline::NO_PIPELINE].contains(&&*self.sentence)
+    }
+
     /// It is a drill in which acknowledged records were lost.
     pub fn loses_records(&self) -> bool {
         self.drill.as_ref().is_some_and(|it| it.harm == DrillHarm::Loss)
@@ -128,17 +138,25 @@ pub fn check_scaled(
     progress: &mut dyn FnMut(Progress),
 ) -> Check {
     let mut notes = Vec::new();
-    let applies = |it: Guarantee| !(it.needs_consumer() && scaled.plain.consumers.is_empty());
+    let consumers = scaled.own_consumers();
     let verdict = |&guarantee: &Guarantee| {
-        let (outcome, sentence) = match applies(guarantee) {
-            true => (Outcome::NotJudged, String::new()),
-            false => (Outcome::NotApplicable, wording::NO_CONSUMER.to_owned()),
+        let (outcome, sentence) = match guarantee {
+            _ if guarantee.needs_consumer() && consumers.is_empty() => {
+                (Outcome::NotApplicable, wording::NO_CONSUMER)
+            }
+            Guarantee::NoSkipsOnError if !consumers.iter().any(errors::has_policy) => {
+                (Outcome::NotJudged, errors::NO_POLICY)
+            }
+            Guarantee::ExactlyOnce if consumers.iter().all(|it| it.output.is_none()) => {
+                (Outcome::NotJudged, pipeline::NO_PIPELINE)
+            }
+            _ => (Outcome::NotJudged, ""),
         };
-        Verdict::new(guarantee, outcome, sentence)
+        Verdict::new(guarantee, outcome, sentence.to_owned())
     };
     let mut verdicts: Vec<_> = options.guarantees.iter().map(verdict).collect();
     let mut runner = Runner::new(options, progress);
-    let open = verdicts.iter_mut().filter(|it| applies(it.guarantee));
+    let open = verdicts.iter_mut().filter(|it| it.sentence.is_empty());
 
     let in_service = match System::new(scaled) {
         Ok(system) => {
@@ -151,20 +169,19 @@ pub fn check_scaled(
             scaled.plain.plan().is_ok()
         }
     };
+    // One consumer's policy does not speak for another's.
+    if !consumers.iter().all(errors::has_policy) {
+        let cleared = verdicts.iter_mut().filter(|it| it.outcome == Outcome::NoneFound);
+        for verdict in cleared.filter(|it| it.guarantee == Guarantee::NoSkipsOnError) {
+            (verdict.outcome, verdict.sentence) =
+                (Outcome::NotJudged, errors::NO_POLICY.to_owned());
+        }
+    }
     if scaled.placed.cluster.racks.is_empty() {
         let zonal = verdicts.iter_mut().filter(|it| it.guarantee.needs_zones());
         zonal.for_each(|it| it.sentence = drill::wording::NO_ZONES.to_owned());
     }
     Check { runs: runner.runs, verdicts, notes, in_service }
-}
-
-/// A counterexample, with the schedule that it was made from.
-struct Breach {
-    guarantee: Guarantee,
-    schedule: Schedule,
-    counterexample: Counterexample,
-    /// With which the guarantee broke on any seed.
-    fewest_faults: usize,
 }
 
 /// Fills in the verdicts, which start as not judged. False for a system that does not work.
@@ -192,10 +209,19 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
             Some(Breach { guarantee, fewest_faults: schedule.faults(), schedule, counterexample })
         }));
     }
+    // Runs of changed settings say nothing of the user's own, so the doubts are taken first. Nor
+    // do those with a handler that throws bear on any other guarantee.
+    let doubt = wording::in_doubt(&runner.doubts);
+    let (doubts, mut error_runs) = (runner.doubts.len(), 0);
+    if sought.contains(&Guarantee::NoSkipsOnError) && service.stall.is_none() {
+        runner.stage = Stage::Throwing;
+        let picker;
+        (picker, error_runs) = errors::search(runner, system, service);
+        breaches.extend(conclude(runner, system, Guarantee::NoSkipsOnError, picker));
+    }
+    let error_doubt = wording::in_doubt(&runner.doubts[doubts..]);
     let breach_of = |guarantee| breaches.iter().find(|it| it.guarantee == guarantee);
 
-    // Runs of changed settings say nothing of the user's own, so the doubts are taken first.
-    let doubt = wording::in_doubt(&runner.doubts);
     let mut fixer = Fixer::new(system);
     let cure = service
         .stall
@@ -228,35 +254,44 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
             verdict.outcome = Outcome::Broken(Box::new(counterexample));
             continue;
         }
-        let (runs, faults, cut_short_at) = match verdict.guarantee {
-            Guarantee::Available => (outage_runs, most.min(1), None),
-            _ => (explorer.runs, most, explorer.cut_short_at),
-        };
-        let reason =
-            out_of_service.clone().or(doubt.clone()).or(cut_short_at.map(wording::cut_short));
-        let may_reorder =
-            verdict.guarantee == Guarantee::InOrder && has_racing_retries(&system.plan());
-        let reason = reason.or(may_reorder.then(|| wording::RACING_RETRIES.to_owned()));
-        (verdict.outcome, verdict.sentence) = match reason {
-            Some(reason) => (Outcome::NotJudged, reason),
-            None => (
-                Outcome::NoneFound,
-                wording::none_found(verdict.guarantee, runs, faults, runner.options.destructive),
+        let (guarantee, destructive) = (verdict.guarantee, runner.options.destructive);
+        let (reason, found) = match guarantee {
+            Guarantee::Available => (
+                doubt.clone(),
+                wording::none_found(guarantee, outage_runs, most.min(1), destructive),
+            ),
+            Guarantee::NoSkipsOnError => (
+                error_doubt.clone(),
+                errors::none_found(error_runs, &system.scenario(), &system.plan()),
+            ),
+            _ => (
+                doubt.clone().or(explorer.cut_short_at.map(wording::cut_short)),
+                wording::none_found(guarantee, explorer.runs, most, destructive),
             ),
         };
+        let race = (guarantee == Guarantee::InOrder).then(|| racing_retries(&system.plan()));
+        (verdict.outcome, verdict.sentence) =
+            match out_of_service.clone().or(reason).or(race.flatten()) {
+                Some(reason) => (Outcome::NotJudged, reason),
+                None => (Outcome::NoneFound, found),
+            };
     }
     service.stall.is_none()
 }
 
-/// librdkafka sends retries in order, so they overtake each other only in a race that the real one
-/// can have and the simulated one all but never does.
-fn has_racing_retries(plan: &Plan) -> bool {
-    (0..).map(ProducerId).zip(&plan.producers).any(|(id, producer)| {
-        let settings = plan.config.producer(id);
-        producer.client == Client::Librdkafka
+/// Retries that keep their place overtake each other only in a race that a real client can have
+/// and the simulated one all but never does.
+fn racing_retries(plan: &Plan) -> Option<String> {
+    let producers = plan.producers.iter().map(|it| (it.client, it.rules));
+    let outputs = plan.consumers.iter().filter(|it| it.output.is_some());
+    let libraries = producers.chain(outputs.map(|it| (it.client, it.rules)));
+    libraries.zip(plan.writers(&plan.config)).find_map(|((client, rules), (settings, _))| {
+        let races = rules.retry_order == RetryOrder::Kept
+            && !rules.one_batch_per_partition
             && !settings.flag(Setting::EnableIdempotence)
             && settings.number(Setting::Retries) > 0
-            && settings.number(Setting::MaxInFlightRequestsPerConnection) > 1
+            && settings.number(Setting::MaxInFlightRequestsPerConnection) > 1;
+        races.then(|| wording::racing_retries(client))
     })
 }
 
@@ -267,8 +302,7 @@ fn search(
     explorer: &mut Explorer,
     sought: &[Guarantee],
 ) -> Vec<Breach> {
-    let harms =
-        Guarantee::ALL.into_iter().filter(|it| sought.contains(it) && !it.counts().is_empty());
+    let harms = Guarantee::ALL.into_iter().filter(|it| sought.contains(it) && it.is_explored());
     let mut open: Vec<_> = harms.map(|guarantee| (guarantee, Picker::default())).collect();
     let mut breaches = Vec::new();
     while !open.is_empty() {
@@ -277,8 +311,8 @@ fn search(
         let batch = explorer.step(runner);
         for (schedule, trial) in batch.iter().flatten() {
             for (guarantee, picker) in &mut open {
-                if let Some(count) = trial.breach(*guarantee) {
-                    picker.offer(runner, system, schedule, count);
+                if let Some(sign) = trial.breach(*guarantee) {
+                    picker.offer(runner, system, schedule, sign);
                 }
             }
         }
@@ -290,7 +324,6 @@ fn search(
         };
         let chosen: Vec<_> = open.extract_if(.., |(_, picker)| is_chosen(picker)).collect();
         for (guarantee, picker) in chosen {
-            runner.stage = Stage::Shrinking(guarantee);
             breaches.extend(conclude(runner, system, guarantee, picker));
         }
         if is_over {
@@ -311,8 +344,10 @@ fn conclude(
     guarantee: Guarantee,
     picker: Picker,
 ) -> Option<Breach> {
-    let finding = shrink(runner, system, picker.best?);
-    let counterexample = runner.count(Counterexample::of_harm(system, guarantee, &finding))?;
+    let best = picker.best?;
+    runner.stage = Stage::Shrinking(guarantee);
+    let finding = shrink(runner, system, best);
+    let counterexample = runner.count(Counterexample::of_harm(system, &finding))?;
     (runner.progress)(Progress::Found(guarantee, &counterexample));
     Some(Breach {
         guarantee,
@@ -320,55 +355,4 @@ fn conclude(
         counterexample,
         fewest_faults: picker.fewest_faults?,
     })
-}
-
-/// A remedy, advice, or both. `cure` gets a system working that does not work with no fault.
-fn repair(
-    runner: &mut Runner,
-    fixer: &mut Fixer,
-    breach: &Breach,
-    cure: Option<&Remedy>,
-) -> (Option<Remedy>, Option<String>) {
-    let Breach { guarantee: goal, ref schedule, .. } = *breach;
-    let most = if goal == Guarantee::Available {
-        runner.options.faults.min(1)
-    } else {
-        runner.options.faults
-    };
-    let adds_brokers = |it: &Remedy| parts(&it.changes).any(|it| it.edit == Edit::ThreeBrokers);
-    // A cluster that is too small should first be made to work as it is.
-    let as_it_is = cure.filter(|it| goal == Guarantee::Available && !adds_brokers(it));
-    match (fixer.remedy(runner, goal, schedule, most), as_it_is) {
-        (Ok(whole), Some(cure)) if adds_brokers(&whole) => {
-            (Some(cure.clone()), Some(wording::only_a_cure(Some(&whole))))
-        }
-        (Ok(whole), _) => (Some(whole), None),
-        (Err(_), Some(cure)) => (Some(cure.clone()), Some(wording::only_a_cure(None))),
-        (Err(exhausted), None) => {
-            let (changes, schedule) =
-                exhausted.partial.as_ref().map_or((&[][..], schedule), |it| (&it.0, &it.1));
-            let struck = schedule.events.first().and_then(|it| it.target.as_ref());
-            let no_majority = struck.filter(|_| goal == Guarantee::Available).and_then(|target| {
-                drill::wording::no_majority(&breach.counterexample.scenario.plan().ok()?, target)
-            });
-            let rewrite = fixer.rewrite(runner, goal, changes, schedule);
-            (None, Some(wording::advice(&exhausted, rewrite.as_ref(), cure, no_majority)))
-        }
-    }
-}
-
-fn price(
-    runner: &mut Runner,
-    system: &System,
-    remedy: &Remedy,
-    breach: &Breach,
-    broken: &mut Scenario,
-) -> Fix {
-    // The two are compared on one clock, so both get the time that the slower one needs.
-    if breach.guarantee != Guarantee::Available
-        && let Some(fixed) = runner.trial(&remedy.system, &breach.schedule)
-    {
-        broken.duration = broken.duration.max(fixed.settled_at - Instant::ZERO);
-    }
-    Fix::priced(runner, system, remedy, broken, breach.schedule.workload)
 }

@@ -10,7 +10,8 @@ use crate::drill::{self, Failure, Rehearsal};
 use crate::rig::{System, is_fault};
 use crate::seeds::Finding;
 use crate::service::Stall;
-use crate::{Guarantee, wording};
+use crate::trial::Sign;
+use crate::{Guarantee, errors, pipeline, wording};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counterexample {
@@ -30,18 +31,19 @@ impl Counterexample {
         self.scenario.events.iter().filter(|event| is_fault(event)).count()
     }
 
-    pub(crate) fn of_harm(
-        system: &System,
-        guarantee: Guarantee,
-        finding: &Finding,
-    ) -> Result<Self, Doubt> {
-        let Finding { ref schedule, count, seeds, settled_at } = *finding;
+    pub(crate) fn of_harm(system: &System, finding: &Finding) -> Result<Self, Doubt> {
+        let Finding { ref schedule, sign: Sign { guarantee, count }, seeds, settled_at } = *finding;
         let scenario = system.rig(schedule.workload).trial_scenario(schedule, Some(settled_at));
         let (plan, judgement) = BoundedRun::complete(&scenario)?;
         let verdict = highwater_explain::verdict_on(&plan, &judgement, count);
         let said = verdict.into_iter().flat_map(|it| [it.headline, it.detail]);
-        let sentences: Vec<_> =
+        let mut sentences: Vec<_> =
             said.chain(wording::workload(schedule.workload, &scenario)).collect();
+        match guarantee {
+            Guarantee::ExactlyOnce => sentences.insert(0, pipeline::consequence(count).to_owned()),
+            Guarantee::NoSkipsOnError => sentences.push(errors::policies(&scenario, &plan)),
+            _ => {}
+        }
         let mut groups = plan.groups.iter().zip(&judgement.report.groups);
         let path = match groups.find(|(_, group)| group.count(count) > 0) {
             Some((group, _)) => vec!["groups", &group.name, count.field()],

@@ -45,8 +45,11 @@ pub struct FixSetting {
     /// As the owner's own client library spells it.
     pub key: &'static str,
     pub value: String,
-    /// False for `brokers`, `kafka` and `eligible_leader_replicas`, which no configuration file sets.
+    /// False for `brokers`, `kafka` and `eligible_leader_replicas`, which no configuration file
+    /// sets, and for a change in the application.
     pub is_setting: bool,
+    /// It is a consumer's `commit` or `on_error`, as a scenario spells them.
+    pub is_in_application: bool,
 }
 
 impl Fix {
@@ -107,6 +110,7 @@ fn settings(change: &Change, scenario: &Scenario) -> Vec<FixSetting> {
         key: change.key(),
         value: change.value().to_owned(),
         is_setting: change.is_setting(),
+        is_in_application: change.is_in_application(),
     };
     change.owners.iter().map(setting).collect()
 }

@@ -9,6 +9,10 @@ pub enum Guarantee {
     NoDuplicates,
     InOrder,
     NoReprocessing,
+    /// While a handler throws, and afterwards.
+    NoSkipsOnError,
+    /// Each input of a pipeline has one output.
+    ExactlyOnce,
     /// Writes and commits resume with any one broker down.
     Available,
     /// While any one broker crashes or stops.
@@ -19,12 +23,14 @@ pub enum Guarantee {
 }
 
 impl Guarantee {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 12] = [
         Self::NoLoss,
         Self::NoSkips,
         Self::NoDuplicates,
         Self::InOrder,
         Self::NoReprocessing,
+        Self::NoSkipsOnError,
+        Self::ExactlyOnce,
         Self::Available,
         Self::NoFailedWrites,
         Self::SurvivesZoneOutage,
@@ -39,6 +45,8 @@ impl Guarantee {
             Self::NoDuplicates => "no_duplicates",
             Self::InOrder => "in_order",
             Self::NoReprocessing => "no_reprocessing",
+            Self::NoSkipsOnError => "no_skips_on_error",
+            Self::ExactlyOnce => "exactly_once",
             Self::Available => "available",
             Self::NoFailedWrites => "no_failed_writes",
             Self::SurvivesZoneOutage => "survives_zone_outage",
@@ -56,6 +64,12 @@ impl Guarantee {
         self > Self::Available
     }
 
+    /// It can be judged only where something says what the application does: how it handles an
+    /// error, or what it writes for each record.
+    pub fn needs_application(self) -> bool {
+        matches!(self, Self::NoSkipsOnError | Self::ExactlyOnce)
+    }
+
     pub fn needs_zones(self) -> bool {
         matches!(self, Self::SurvivesZoneOutage | Self::SurvivesZoneOutageInRoll)
     }
@@ -65,20 +79,33 @@ impl Guarantee {
         self >= Self::Available
     }
 
-    /// The counts that must stay at zero. The others are judged by what happens over time.
+    /// The search of schedules of faults judges it.
+    pub(crate) fn is_explored(self) -> bool {
+        self < Self::Available && self != Self::NoSkipsOnError
+    }
+
+    /// The counts that can show it broken. The others are judged by what happens over time.
     pub(crate) fn counts(self) -> &'static [Count] {
         match self {
             Self::NoLoss => &[Count::Lost],
-            Self::NoSkips => &[Count::Skipped],
+            Self::NoSkips | Self::NoSkipsOnError => &[Count::Skipped],
             Self::NoDuplicates => &[Count::Duplicated],
             Self::InOrder => &[Count::Reordered, Count::OutOfOrder],
             Self::NoReprocessing => &[Count::Reprocessed],
+            Self::ExactlyOnce => &[
+                Count::Duplicated,
+                Count::Skipped,
+                Count::Lost,
+                Count::Phantom,
+                Count::Failed,
+                Count::Unsettled,
+            ],
             _ => &[],
         }
     }
 
     /// Only consumers can break it.
     pub(crate) fn needs_consumer(self) -> bool {
-        matches!(self, Self::NoSkips | Self::NoReprocessing)
+        matches!(self, Self::NoSkips | Self::NoReprocessing | Self::NoSkipsOnError)
     }
 }

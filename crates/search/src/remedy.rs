@@ -6,16 +6,17 @@
 
 use highwater_replay::change::{Edit, Symptom};
 use highwater_replay::{Change, Nudge, candidates};
-use highwater_scenario::Setting;
+use highwater_scenario::{OnError, Setting};
 
 use crate::Guarantee;
 use crate::availability::outages;
-use crate::drill;
 use crate::explore::Explorer;
 use crate::rig::{Schedule, System};
 use crate::runner::Runner;
 use crate::service::Service;
+use crate::trial::Trial;
 use crate::workload::Workload;
+use crate::{drill, errors};
 
 /// The most runs and events spent on one guarantee's fix, and the most sets tried.
 const MAX_RUNS: u64 = 40_000;
@@ -108,6 +109,7 @@ impl<'a> Fixer<'a> {
                     Some(Fared::Failed(vec![Symptom::Stall]))
                 }
                 Guarantee::Available => stays_available(runner, &system, faults),
+                Guarantee::NoSkipsOnError => survives_errors(runner, &system, &known),
                 _ if goal.is_drill() => passes_drill(runner, &system, goal, &known),
                 _ => self.keeps(runner, &system, &changes, goal, &mut known, faults),
             };
@@ -127,9 +129,9 @@ impl<'a> Fixer<'a> {
                 }
             };
             exhausted.tried += u64::from(!changes.is_empty());
-            for change in candidates(&system.plan()) {
+            for change in candidates(&system.scenario(), &system.plan()) {
                 let is_new = change.parts().all(|part| !parts(&changes).any(|it| clash(it, part)));
-                if is_new && change.bears_on(&symptoms) && !change.is_in_application() {
+                if is_new && change.bears_on(&symptoms) && can_mend(&change, goal) {
                     let grown = [&changes[..], &[change]].concat();
                     if !seen.iter().any(|it: &Vec<_>| are_alike(it, &grown)) {
                         seen.push(grown.clone());
@@ -161,7 +163,7 @@ impl<'a> Fixer<'a> {
     ) -> Option<Change> {
         let system = self.system.changed(changes).ok()?;
         let symptoms = runner.trial(&system, broken)?.symptoms(goal);
-        let rewrites = candidates(&system.plan()).into_iter();
+        let rewrites = candidates(&system.scenario(), &system.plan()).into_iter();
         rewrites.filter(|it| it.is_in_application() && it.bears_on(&symptoms)).find(|change| {
             system.changed(std::slice::from_ref(change)).is_ok_and(|system| {
                 let trials = runner.trials(&system, &variations(broken));
@@ -206,11 +208,11 @@ impl<'a> Fixer<'a> {
         loop {
             while let Some(batch) = explorer.step(runner) {
                 for (schedule, trial) in batch {
-                    if trial.breach(goal).is_some() {
+                    if !trial.symptoms(goal).is_empty() {
                         return Some(Fared::Outdone(schedule, trial.symptoms(goal)));
                     }
-                    for other in Guarantee::ALL.into_iter().filter(|&it| trial.breach(it).is_some())
-                    {
+                    let explored = Guarantee::ALL.into_iter().filter(|it| it.is_explored());
+                    for other in explored.filter(|&it| !trial.symptoms(it).is_empty()) {
                         if broken.iter().all(|it| it.0 != other) {
                             broken.push((other, schedule.clone(), trial.symptoms(other)));
                         }
@@ -234,6 +236,38 @@ impl<'a> Fixer<'a> {
             explorer.deepen(runner);
         }
     }
+}
+
+/// A fix may change when the application commits and what it does with an error, where that is
+/// what the guarantee is about. Any other change of code is only advice.
+fn can_mend(change: &Change, goal: Guarantee) -> bool {
+    match change.edit {
+        Edit::Commit(_) => goal == Guarantee::NoSkips || goal.needs_application(),
+        Edit::OnError(_) => goal == Guarantee::NoSkipsOnError,
+        _ => !change.is_in_application(),
+    }
+}
+
+fn survives_errors(runner: &mut Runner, system: &System, known: &[Schedule]) -> Option<Fared> {
+    let symptoms = |trial: Option<Trial>| Some(trial?.symptoms(Guarantee::NoSkipsOnError));
+    for schedule in known {
+        let symptoms = symptoms(runner.trial(system, schedule))?;
+        if !symptoms.is_empty() {
+            return Some(Fared::Failed(symptoms));
+        }
+    }
+    let service = Service::of(runner, system)?;
+    if service.stall.is_some() {
+        return Some(Fared::Failed(vec![Symptom::Stall]));
+    }
+    let schedules = errors::schedules(runner, system, &service);
+    for (schedule, trial) in schedules.iter().zip(runner.trials(system, &schedules)) {
+        let symptoms = symptoms(trial)?;
+        if !symptoms.is_empty() {
+            return Some(Fared::Outdone(schedule.clone(), symptoms));
+        }
+    }
+    Some(Fared::Held { runs: schedules.len() as u64 })
 }
 
 fn stays_available(runner: &mut Runner, system: &System, faults: u8) -> Option<Fared> {
@@ -297,11 +331,13 @@ fn are_alike(a: &[Change], b: &[Change]) -> bool {
     within(a, b) && within(b, a)
 }
 
-/// Fewest changes first; but new machines or a new release count as several, and a change with a
-/// heavy price of its own as a little more than one.
+/// Fewest changes first; but new machines or a new release count as several, and a change of code,
+/// or with a heavy price of its own, as a little more than one.
 fn cost(changes: &[Change]) -> u32 {
     let cost = |change: &Change| match &change.edit {
         Edit::ThreeBrokers | Edit::Upgrade => 30,
+        Edit::OnError(OnError::Crash) => 17,
+        Edit::Commit(_) | Edit::OnError(_) => 15,
         Edit::Set(entry, _) if entry.setting == Setting::FlushMessages => 13,
         Edit::Set(entry, value) if entry.setting == Setting::MinInsyncReplicas && value == "3" => {
             13

@@ -18,7 +18,8 @@ pub(crate) struct Schedule {
     pub workload: Workload,
     /// What is added to the scenario's seed.
     pub reseed: u64,
-    /// Faults, `send` events that build a backlog, and `set` events that make a burst.
+    /// Faults, `send` events that build a backlog, `set` events that make a burst, and a `start`
+    /// for what has exited.
     pub events: Vec<Event>,
 }
 
@@ -56,7 +57,7 @@ impl Schedule {
 }
 
 pub(crate) fn is_fault(event: &Event) -> bool {
-    !matches!(event.action, Action::Send { .. } | Action::Set(_))
+    !matches!(event.action, Action::Send { .. } | Action::Set(_) | Action::Start)
 }
 
 /// When the fault is undone.
@@ -121,6 +122,10 @@ impl System {
         self.rig(Workload::OwnPace).plan()
     }
 
+    pub fn scenario(&self) -> Scenario {
+        self.rig(Workload::OwnPace).idle_scenario()
+    }
+
     pub fn has_slow_handler(&self) -> bool {
         self.rig(Workload::OwnPace).consumers.iter().any(|it| it.processing > SLOW_HANDLER)
     }
@@ -135,7 +140,7 @@ pub(crate) struct Rig {
     cluster: Cluster,
     pub topics: Vec<Topic>,
     producers: Vec<Producer>,
-    consumers: Vec<Consumer>,
+    pub consumers: Vec<Consumer>,
     /// Between two records of one producer.
     pub interval: Span,
     pub timers: Timers,

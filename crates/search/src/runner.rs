@@ -11,6 +11,8 @@ pub enum Stage {
     Searching {
         faults: u8,
     },
+    /// Trying handlers that throw.
+    Throwing,
     Drilling(Guarantee),
     Shrinking(Guarantee),
     Fixing(Guarantee),

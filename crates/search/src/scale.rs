@@ -25,6 +25,8 @@ pub struct Scaled {
     pub placed: Scenario,
     /// How they differ from the original.
     pub notes: Vec<String>,
+    /// The user's consumers come first. Any after them only watch the order of keys.
+    own_consumers: usize,
     /// With every broker and partition.
     whole: Scenario,
 }
@@ -32,7 +34,8 @@ pub struct Scaled {
 pub fn scale_down(original: &Scenario) -> Scaled {
     let (mut whole, mut notes) = (original.clone(), Vec::new());
     if original.plan().is_err() {
-        return Scaled { plain: whole.clone(), placed: whole.clone(), notes, whole };
+        let own_consumers = whole.consumers.len();
+        return Scaled { plain: whole.clone(), placed: whole.clone(), notes, own_consumers, whole };
     }
     if !whole.events.is_empty() {
         notes.push(EVENTS_LEFT_OUT.to_owned());
@@ -50,13 +53,19 @@ pub fn scale_down(original: &Scenario) -> Scaled {
         }
         scenario
     };
-    let whole = after(whole, &[fewer_clients, add_producers, add_readers]);
+    let whole = after(whole, &[fewer_clients, add_producers]);
+    let own_consumers = whole.consumers.len();
+    let whole = after(whole, &[add_readers]);
     let plain = after(whole.clone(), &[fewer_partitions, one_controller, fewer_brokers]);
     let placed = after(whole.clone(), &[worst_placed]);
-    Scaled { plain, placed, notes, whole }
+    Scaled { plain, placed, notes, own_consumers, whole }
 }
 
 impl Scaled {
+    pub fn own_consumers(&self) -> &[Consumer] {
+        &self.plain.consumers[..self.own_consumers]
+    }
+
     /// Gives a verdict, which may have been reached for an equal scenario, this one's names and
     /// partition numbers. `numbers` has the user's, if those are not the scenario's.
     pub fn name(&self, verdict: &mut Verdict, numbers: &[u32]) {
@@ -108,9 +117,9 @@ fn fewer_clients(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
         // A compacted topic refuses records with no key, and that must show.
         it.keys = if it.keys == 0 && compacts(&it.topic) { 0 } else { KEYS };
         let alike = |kept: &&mut Producer| {
-            (&kept.topic, kept.client, kept.resend, kept.record_bytes, &kept.config)
-                == (&it.topic, it.client, it.resend, it.record_bytes, &it.config)
-                && (kept.timestamp_age, kept.keys) == (it.timestamp_age, it.keys)
+            let Producer { start, rate, count, transaction_records, .. } = it;
+            let name = it.name.clone();
+            Producer { name, start, rate, count, transaction_records, ..(**kept).clone() } == it
         };
         match producers.iter_mut().find(alike) {
             Some(kept) if it.rate.time_of(1) < kept.rate.time_of(1) => kept.rate = it.rate,
@@ -174,9 +183,10 @@ fn add_readers(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
 
 fn free_name(scenario: &Scenario, stem: &str) -> Option<String> {
     let is_free = |name: &String| {
-        let in_group = |it: &Consumer| it.config.get(Setting::GroupId.name()) == Some(name);
+        let group = |index| scenario.name_in(Owner::Consumer(index), Setting::GroupId);
+        let mut consumers = scenario.consumers.iter().enumerate();
         scenario.producers.iter().all(|it| it.name != *name)
-            && scenario.consumers.iter().all(|it| it.name != *name && !in_group(it))
+            && consumers.all(|(index, it)| it.name != *name && group(index) != Some(name))
     };
     (1..).map(|number| format!("{stem}-{number}")).find(is_free)
 }

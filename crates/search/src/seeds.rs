@@ -1,11 +1,11 @@
 //! How far a counterexample depends on chance, and the choice of one that does not.
 
-use highwater_audit::Count;
 use highwater_replay::Nudge;
 use highwater_scenario::{Event, Instant, Span};
 
 use crate::rig::{Schedule, System};
 use crate::runner::Runner;
+use crate::trial::Sign;
 use crate::workload::Workload;
 
 /// The other seeds that a counterexample is tried on.
@@ -22,7 +22,7 @@ const MOST_VARIED: usize = 3;
 #[derive(Clone)]
 pub(crate) struct Finding {
     pub schedule: Schedule,
-    pub count: Count,
+    pub sign: Sign,
     /// On how many of the other seeds it does that harm too.
     pub seeds: u8,
     /// By when it has settled on all of those, and on its own.
@@ -45,14 +45,14 @@ pub(crate) fn measure(
     runner: &mut Runner,
     system: &System,
     schedule: Schedule,
-    count: Count,
+    sign: Sign,
     least: u8,
 ) -> Option<Finding> {
-    let settled_at = runner.trial(system, &schedule).filter(|it| it.shows(count))?.settled_at;
-    let mut finding = Finding { schedule, count, seeds: OTHER_SEEDS, settled_at };
+    let settled_at = runner.trial(system, &schedule).filter(|it| it.shows(sign))?.settled_at;
+    let mut finding = Finding { schedule, sign, seeds: OTHER_SEEDS, settled_at };
     for batch in others(&finding.schedule).chunks(4) {
         for trial in runner.trials(system, batch) {
-            match trial.filter(|it| it.shows(count)) {
+            match trial.filter(|it| it.shows(sign)) {
                 Some(trial) => finding.settled_at = finding.settled_at.max(trial.settled_at),
                 None => finding.seeds -= 1,
             }
@@ -75,13 +75,7 @@ pub(crate) struct Picker {
 }
 
 impl Picker {
-    pub fn offer(
-        &mut self,
-        runner: &mut Runner,
-        system: &System,
-        schedule: &Schedule,
-        count: Count,
-    ) {
+    pub fn offer(&mut self, runner: &mut Runner, system: &System, schedule: &Schedule, sign: Sign) {
         self.fewest_faults.get_or_insert(schedule.faults());
         self.measured += 1;
         let variants = if self.measured <= MOST_VARIED { variants(schedule) } else { Vec::new() };
@@ -91,7 +85,7 @@ impl Picker {
             }
             // Only a repeatable one is worth the runs that it takes to beat the first.
             let least = self.best.as_ref().map_or(0, |best| (best.seeds + 1).max(REPEATABLE));
-            self.best = measure(runner, system, schedule, count, least).or(self.best.take());
+            self.best = measure(runner, system, schedule, sign, least).or(self.best.take());
         }
     }
 

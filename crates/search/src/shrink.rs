@@ -14,7 +14,7 @@ const SEEDS_A_STEP: usize = 3;
 pub(crate) fn shrink(runner: &mut Runner, system: &System, found: Finding) -> Finding {
     let sampled = if found.is_repeatable() { SEEDS_A_STEP } else { 0 };
     let mut does_harm = |schedules: &[Schedule]| {
-        runner.trials(system, schedules).iter().flatten().filter(|it| it.shows(found.count)).count()
+        runner.trials(system, schedules).iter().flatten().filter(|it| it.shows(found.sign)).count()
             == schedules.len()
     };
     // Every step makes the schedule strictly simpler, so this ends.
@@ -28,7 +28,7 @@ pub(crate) fn shrink(runner: &mut Runner, system: &System, found: Finding) -> Fi
     // The last steps lead to the very edge of the harm, where chance decides.
     let least = if found.is_repeatable() { found.seeds } else { 0 };
     let mut back = path.into_iter().rev();
-    back.find_map(|it| seeds::measure(runner, system, it, found.count, least)).unwrap_or(found)
+    back.find_map(|it| seeds::measure(runner, system, it, found.sign, least)).unwrap_or(found)
 }
 
 /// The schedules one step simpler, the biggest steps first.

@@ -8,13 +8,23 @@ use highwater_scenario::{BrokerId, GroupId, Instant, Partition, Scenario};
 
 use crate::Guarantee;
 use crate::bounded::{BoundedRun, Doubt};
+use crate::pipeline::Outputs;
 use crate::rig::{self, Rig, Schedule};
 use crate::workload::Workload;
+
+/// The count by which a guarantee is seen to be broken.
+#[derive(Clone, Copy)]
+pub(crate) struct Sign {
+    pub guarantee: Guarantee,
+    pub count: Count,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Trial {
     /// Each kind once.
-    pub harms: Vec<(Count, Cause)>,
+    harms: Vec<(Count, Cause)>,
+    /// Those of them that break [`Guarantee::ExactlyOnce`].
+    unpaired: Vec<(Count, Cause)>,
     pub events: u64,
     pub settled_at: Instant,
     /// The last change of leadership or membership before any fault was undone.
@@ -25,25 +35,40 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    pub fn shows(&self, count: Count) -> bool {
-        self.harms.iter().any(|harm| harm.0 == count)
+    fn against(&self, guarantee: Guarantee) -> impl Iterator<Item = (Count, Cause)> {
+        let harms = if guarantee == Guarantee::ExactlyOnce { &self.unpaired } else { &self.harms };
+        harms.iter().copied().filter(move |harm| guarantee.counts().contains(&harm.0))
     }
 
-    /// The first of the guarantee's counts that is above zero.
-    pub fn breach(&self, guarantee: Guarantee) -> Option<Count> {
-        guarantee.counts().iter().copied().find(|&count| self.shows(count))
+    pub fn shows(&self, sign: Sign) -> bool {
+        self.against(sign.guarantee).any(|harm| harm.0 == sign.count)
     }
 
-    /// What a fix must bear on. Empty if the guarantee is kept.
+    /// The first of the guarantee's counts that shows it broken.
+    pub fn breach(&self, guarantee: Guarantee) -> Option<Sign> {
+        guarantee.counts().iter().map(|&count| Sign { guarantee, count }).find(|&it| self.shows(it))
+    }
+
+    /// What a fix must bear on. Empty if the run leaves it nothing to do.
     pub fn symptoms(&self, guarantee: Guarantee) -> Vec<Symptom> {
-        let harms = self.harms.iter().filter(|harm| guarantee.counts().contains(&harm.0));
-        let mut symptoms: Vec<_> =
-            harms.flat_map(|&(count, cause)| [Symptom::Any(count), Symptom::By(cause)]).collect();
-        // A log that loses records upsets order and offsets too, under causes of their own.
-        if !symptoms.is_empty() && self.shows(Count::Lost) {
-            symptoms.push(Symptom::Any(Count::Lost));
+        let mut harms: Vec<_> = self.against(guarantee).collect();
+        if matches!(guarantee, Guarantee::NoDuplicates | Guarantee::InOrder) {
+            // Idempotence that drops a record as a repeat is no cure for repeats.
+            harms.extend(self.harms.iter().filter(|it| it.1 == Cause::SequenceReused));
         }
-        symptoms
+        if harms.is_empty() {
+            return Vec::new();
+        }
+        if guarantee == Guarantee::ExactlyOnce {
+            // A transaction bears on a missing output as on a repeated one, and an input that is
+            // stored twice is answered twice.
+            harms.push((Count::Duplicated, Cause::ReprocessedInput));
+            harms.extend(self.against(Guarantee::NoDuplicates));
+        }
+        let symptoms = harms.into_iter().flat_map(|it| [Symptom::Any(it.0), Symptom::By(it.1)]);
+        // A log that loses records upsets order and offsets too, under causes of their own.
+        let loss = self.breach(Guarantee::NoLoss).map(|it| Symptom::Any(it.count));
+        symptoms.chain(loss).collect()
     }
 
     fn observe(&mut self, at: Instant, fact: &Fact, first_undo: Instant) {
@@ -96,8 +121,12 @@ impl Rig {
         let mut run = BoundedRun::new(&self.trial_scenario(schedule, None))?;
         let first_undo = schedule.events.iter().map(rig::end).min().unwrap_or_default();
         let (mut until, mut confirming) = (self.aftermath(schedule), false);
+        let mut outputs = Outputs::default();
         loop {
-            run.watch(until, &mut |at, fact| trial.observe(at, fact, first_undo))?;
+            run.watch(until, &mut |at, fact| {
+                trial.observe(at, fact, first_undo);
+                outputs.observe(fact);
+            })?;
             let mut wait = self.beat();
             if run.is_over() || has_settled(&run.run, self.stuck_group) {
                 let judgement = run.judge()?;
@@ -107,6 +136,7 @@ impl Rig {
                             trial.harms.push(harm);
                         }
                     }
+                    trial.unpaired = outputs.unpaired(&run.plan, &judgement);
                     return Ok(Trial { events: run.run.events(), settled_at: run.now(), ..trial });
                 }
                 // A consumer may have yet to learn that the log was cut, and go back.

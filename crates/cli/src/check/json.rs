@@ -1,6 +1,6 @@
 //! A check's report as JSON, as `docs/check.md` describes it.
 
-use highwater_check::{Finding, FlowReport, Remedy, Report};
+use highwater_check::{Finding, FlowReport, ProducerQueue, Remedy, Report};
 use highwater_import::{Assumption, Diff, Estate, Source, Warning};
 use highwater_scenario::{Owner, Span};
 use highwater_search::{Drill, Fix, FixSetting, Guarantee, Outcome, Verdict};
@@ -51,7 +51,24 @@ fn flow(flow: &FlowReport, required: &[Guarantee]) -> Value {
         "library": flow.library,
         "topic": flow.topic,
         "guarantees": by_name(flow.verdicts.iter(), required),
+        "producers": flow.queues.iter().map(producer).collect::<Value>(),
     })
+}
+
+fn producer(producer: &ProducerQueue) -> Value {
+    let queue = producer.queue.as_ref().ok();
+    json!({
+        "name": producer.name,
+        "queued_seconds": queue.map(|it| seconds(it.healthy)),
+        "queued_seconds_in_outage": queue.map(|it| seconds(it.in_outage)),
+        "queue_grows_with_outage": queue.map(|it| it.grows),
+        "records_per_second": queue.map(|it| it.rate.records as f64 / seconds(it.rate.per)),
+        "summary": producer.summary(),
+    })
+}
+
+fn seconds(time: Span) -> f64 {
+    time.0 as f64 / 1e6
 }
 
 fn verdict(verdict: &Verdict, required: &[Guarantee]) -> Value {
@@ -83,7 +100,6 @@ fn verdict(verdict: &Verdict, required: &[Guarantee]) -> Value {
 }
 
 fn measures(fields: &mut Value, drill: Option<&Drill>) {
-    let seconds = |time: Span| time.0 as f64 / 1e6;
     fields["downtime_seconds"] = json!(drill.map(|it| seconds(it.downtime)));
     fields["downtime_lasts_with_fault"] = json!(drill.map(|it| it.lasts_with_fault));
     fields["slowest_write_seconds"] = json!(drill.map(|it| seconds(it.slowest_write)));
@@ -126,6 +142,7 @@ fn by_scope<'a>(settings: impl IntoIterator<Item = &'a FixSetting>) -> Value {
     let mut scopes = json!({});
     for setting in settings {
         let scope = match (setting.owner, &setting.name) {
+            _ if setting.is_in_application => &mut scopes["application"],
             _ if !setting.is_setting => &mut scopes["cluster"],
             (Owner::Topic(_), Some(name)) => &mut scopes["topics"][name],
             (owner, _) => &mut scopes[owner.scope().name()],

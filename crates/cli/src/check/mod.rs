@@ -29,7 +29,8 @@ pub struct Args {
     /// The most of them that destroy data
     #[arg(long, value_name = "N", default_value_t = 1)]
     destructive: u8,
-    /// The guarantees that must hold for exit code 0, or `none`, or `all` for all but the drills
+    /// The guarantees that must hold for exit code 0, or `none`, or `all`, which leaves out the
+    /// drills, no_skips_on_error and exactly_once
     #[arg(long, value_name = "LIST", default_value = "no_loss,no_skips", value_parser = guarantees)]
     require: Required,
     /// The most downtime that a drill may have, such as 30s. The drills are then required, unless
@@ -56,7 +57,11 @@ fn guarantees(list: &str) -> Result<Required, String> {
         Guarantee::from_name(name).ok_or(format!("unknown guarantee `{name}`. Use any of {known}."))
     };
     match list {
-        "all" => Ok(Guarantee::ALL.into_iter().filter(|it| !it.is_drill()).collect()),
+        // A gate that says `all` must not start to fail because a guarantee was added.
+        "all" => Ok(Guarantee::ALL
+            .into_iter()
+            .filter(|it| !it.is_drill() && !it.needs_application())
+            .collect()),
         "none" => Ok(Vec::new()),
         _ => list.split(',').map(str::trim).map(guarantee).collect(),
     }

@@ -1,6 +1,6 @@
 //! A check's report for people: the answer, a table, one paragraph for each finding, and the rest.
 
-use highwater_check::{Finding, Report, label};
+use highwater_check::{Finding, QUEUES, Report, label};
 use highwater_explain::plural;
 use highwater_import::{Diff, Estate};
 use highwater_scenario::text::one_line;
@@ -22,7 +22,7 @@ pub fn report(
     let mut parts = vec![one_line(format!("{lead} {rest}").trim_end())];
     parts.extend([table(report, &searched), table(report, &drills)]);
     parts.extend(report.findings.iter().map(|it| finding(it, report, required, base)));
-    let without_finding = report.verdicts().filter(|it| it.holds() || it.lacks_zones());
+    let without_finding = report.verdicts().filter(|it| it.holds() || it.lacks_premise());
     parts.extend(without_finding.map(|it| {
         let worst_run = it.drill.as_ref().and_then(|it| play(&it.scenario, base));
         paragraph(
@@ -30,6 +30,8 @@ pub fn report(
             [it.sentence.clone()].into_iter().chain(worst_run),
         )
     }));
+    let queues = report.queue_lines();
+    parts.extend((!queues.is_empty()).then(|| paragraph(QUEUES, queues)));
     if let Some(remedy) = &report.remedy {
         let is_told = report
             .findings

@@ -9,7 +9,7 @@ fn check_fails_on_a_required_guarantee_and_its_counterexample_replays() {
     let output = highwater(&format!("check {LOSSY} --faults 1 --json"), "");
     assert_eq!(output.code, 1);
     let verdicts = &output.json()["guarantees"];
-    assert_eq!(verdicts.as_object().unwrap().len(), 10);
+    assert_eq!(verdicts.as_object().unwrap().len(), 12);
     assert_eq!(
         (&verdicts["no_loss"]["holds"], &verdicts["no_loss"]["faults"]),
         (&json!(false), &json!(1))
@@ -46,6 +46,25 @@ fn a_drill_decides_the_exit_code_only_if_it_is_required_or_its_downtime_is_limit
     ] {
         assert_eq!(check(flags).code, code, "{flags}");
     }
+}
+
+#[test]
+fn skips_on_error_and_exactly_once_decide_the_exit_code_only_if_they_are_named() {
+    let spring = "[[topics]]\nname = 'orders'\nreplication_factor = 3\n\
+        [[producers]]\nname = 'till'\ntopic = 'orders'\n\
+        [[consumers]]\nname = 'billing'\ntopic = 'orders'\nframework = 'spring-kafka'\n";
+    let check = |flags: &str| highwater(&format!("check - --faults 0 {flags}"), spring);
+    for (list, code) in [("all", 0), ("no_skips_on_error", 1), ("exactly_once", 3)] {
+        assert_eq!(check(&format!("--no-fix --require {list}")).code, code, "{list}");
+    }
+    let report = check("--json").json();
+    let verdict = &report["guarantees"]["no_skips_on_error"];
+    assert_eq!(verdict["fix"], json!({ "application": { "on_error": "dead_letter" } }));
+    assert_eq!(report["findings"][0]["after"], "none_found");
+    let till = &report["flows"][0]["producers"][0];
+    assert!((0.005..0.2).contains(&till["queued_seconds"].as_f64().unwrap()), "{till}");
+    assert!((119.0..122.0).contains(&till["queued_seconds_in_outage"].as_f64().unwrap()), "{till}");
+    assert!(check("--no-fix").stdout.contains("can drop\n  till on orders: Up to "));
 }
 
 #[test]

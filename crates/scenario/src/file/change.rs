@@ -46,11 +46,15 @@ fn apply(root: &mut Item, Change { owner, key, value }: &Change) -> Result<(), E
         }
         list => named(child(root, &format!("{list}s"))?, list, name)?,
     };
+    let (config, key) = match key.strip_prefix("output_config.") {
+        Some(key) => ("output_config", key),
+        None => ("config", key.as_str()),
+    };
     if !FIELDS[kind].split(' ').any(|field| field == key) {
-        table = child(table, "config")?;
+        table = child(table, config)?;
     }
     let text = |text: &str| Item { line: 1, value: Value::Text(text.to_owned()) };
-    child(table, key)?.value = match key.as_str() {
+    child(table, key)?.value = match key {
         _ if value == Change::UNSET => Value::Null,
         "racks" | "controller_racks" | "topics" => {
             Value::List(value.split(',').map(text).collect())

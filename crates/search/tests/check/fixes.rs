@@ -61,7 +61,7 @@ fn librdkafkas_auto_commit_skips_with_one_and_javas_does_not() {
 fn where_no_setting_helps_the_application_is_told_what_to_do() {
     for (lines, guarantee, advice) in [
         ("commit = 'sync'", NoReprocessing, "make its handler idempotent"),
-        ("commit = 'before'", NoSkips, "commit by itself, after processing"),
+        ("commit = 'sync'\nthreads = 4", NoSkips, "process records on the polling thread"),
     ] {
         let verdict = Setup { consumer: Some(lines), ..CAREFUL }.verdict(guarantee, 1, true);
         assert_eq!((faults(&verdict), &verdict.fix), (Some(1), &None));

@@ -1,9 +1,12 @@
 //! What the search finds, unaided, in well-known configurations.
 
+mod applications;
 mod counterexamples;
 mod drills;
 mod fixes;
+mod libraries;
 mod outcomes;
+mod queues;
 mod reach;
 
 use std::rc::Rc;

@@ -103,7 +103,7 @@ fn what_kafka_refuses_is_not_judged() {
     let mut scenario = Setup { consumer: Some(""), ..CAREFUL }.scenario();
     scenario.cluster.brokers = 2;
     let check = run(&scenario, Options::default());
-    assert_eq!(outcomes(&check), [&Outcome::NotJudged; 10]);
+    assert_eq!(outcomes(&check), [&Outcome::NotJudged; 12]);
     assert!(!check.in_service && check.verdicts[0].sentence.contains("replication factor of 3"));
 }
 

@@ -1,28 +1,25 @@
 //! The sentences of a check, for the page and the command line alike. None of them says "safe".
 
+mod fixes;
+
 use std::fmt;
 
 use highwater_audit::{Count, Judgement};
 use highwater_explain::{list, number, plural, span, time};
-use highwater_replay::Change;
-use highwater_replay::change::Edit;
 use highwater_scenario::{
-    Action, Changes, Commit, Error, Event, Instant, LinkFault, Outage, Plan, Scenario, Setting,
+    Action, Changes, Client, Error, Event, Instant, LinkFault, Outage, Plan, Scenario, Setting,
     Span, Target,
 };
 
+pub(crate) use self::fixes::{advice, changes, no_idempotence, only_a_cure, price};
 use crate::bounded::{Doubt, RUN_EVENTS};
-use crate::remedy::{Exhausted, Remedy, parts};
+use crate::remedy::Remedy;
 use crate::seeds::{OTHER_SEEDS, REPEATABLE};
 use crate::service::Stall;
 use crate::timers::LONGEST;
 use crate::workload::{SLOW_HANDLER, Workload};
-use crate::{Counterexample, Fix, Guarantee, Stage, availability};
+use crate::{Counterexample, Guarantee, Stage, availability};
 
-pub(crate) const RACING_RETRIES: &str = "No run reordered records. Without idempotence, though, a \
-    real librdkafka producer's retry can, in a race that the simulation seldom has. Set \
-    enable.idempotence=true.";
-const SHORT_SESSION: &str = "A broker that only pauses for that long then loses its leaderships.";
 pub(crate) const NO_CONSUMER: &str = "There is no consumer, so nothing could break it.";
 
 impl Guarantee {
@@ -34,6 +31,8 @@ impl Guarantee {
             Self::NoDuplicates => "No record is stored twice",
             Self::InOrder => "Records stay in order",
             Self::NoReprocessing => "No record is processed twice",
+            Self::NoSkipsOnError => "No record is passed over when its handler throws",
+            Self::ExactlyOnce => "Each input has exactly one output",
             Self::Available => "Writes and commits resume with a broker down",
             Self::NoFailedWrites => "No write fails while one broker crashes or stops",
             Self::SurvivesZoneOutage => "Writes go on, and none is lost, without any one zone",
@@ -49,6 +48,7 @@ impl fmt::Display for Stage {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Searching { faults } => write!(f, "Trying {}", plural(faults.into(), "fault")),
+            Self::Throwing => f.write_str("Trying handlers that throw"),
             Self::Drilling(it) => write!(f, "Running the drill for {}", it.name()),
             Self::Shrinking(it) => write!(f, "Shrinking the failure of {}", it.name()),
             Self::Fixing(it) => write!(f, "Looking for a fix for {}", it.name()),
@@ -70,6 +70,15 @@ pub(crate) fn none_found(guarantee: Guarantee, runs: u64, faults: u8, destructiv
         most => format!("At most {} in a run destroyed data", plural(most.into(), "fault")),
     };
     format!("{found} {destroying}, and none was stretched past a timer of over {}.", span(LONGEST))
+}
+
+pub(crate) fn racing_retries(client: Client) -> String {
+    format!(
+        "No run reordered records. Without idempotence, though, a real {} producer's retry can, in \
+         a race that the simulation seldom has. Turn idempotence on, or set {}=1.",
+        client.title(),
+        Setting::MaxInFlightRequestsPerConnection.entry(client).name
+    )
 }
 
 pub(crate) fn refused(error: &Error) -> String {
@@ -221,6 +230,9 @@ pub(crate) fn event(fault: &Event) -> String {
         let records = plural(rate.records, "record");
         return format!("At {}, {target} sends {records} in {}.", time(fault.at), span(rate.per));
     }
+    if fault.action == Action::Start {
+        return format!("At {}, whatever has exited is started again.", time(fault.at));
+    }
     if let Action::Roll(roll) = fault.action {
         let (at, down) = (time(fault.at), span(roll.down));
         return match fault.target {
@@ -245,161 +257,16 @@ pub(crate) fn event(fault: &Event) -> String {
         Action::Link(LinkFault::Cut) => format!("is cut off from {peers}"),
         Action::Link(LinkFault::DropReplies) => format!("has its replies to {peers} held"),
         Action::Link(LinkFault::Slow { by }) => format!("is {} further from {peers}", span(by)),
+        Action::Poison => "throws on its next record, and at each new attempt".to_owned(),
         _ => "freezes".to_owned(),
     };
     let how_long = match (fault.lasts, &fault.action) {
         (None, _) => ", and stays down".to_owned(),
         (Some(lasts), Action::Down(_)) => format!(", and starts again {} later", span(lasts)),
+        (Some(lasts), Action::Poison) => format!(" in the next {}", span(lasts)),
         (Some(lasts), _) => format!(" for {}", span(lasts)),
     };
     format!("At {}, {target} {what}{how_long}.", time(fault.at))
-}
-
-pub(crate) fn changes(changes: &[Change]) -> String {
-    let phrase = |change: &Change| match change.edit {
-        Edit::ThreeBrokers => "three brokers".to_owned(),
-        Edit::Upgrade => format!("Kafka {}, with eligible leader replicas", change.value()),
-        Edit::EligibleLeaderReplicas => {
-            "the feature eligible.leader.replicas.version raised to 1".to_owned()
-        }
-        _ => format!(
-            "{}={} on the {}",
-            change.key(),
-            change.value(),
-            change.owners[0].scope().name()
-        ),
-    };
-    list(&parts(changes).map(phrase).collect::<Vec<_>>())
-}
-
-pub(crate) fn price(fix: &Fix) -> String {
-    let versus = |after: String, before: String| match after == before {
-        true => format!("{after}, as before"),
-        false => format!("{after} instead of {before}"),
-    };
-    let mut sentences = vec![match fix.calm.map(|it| it.map(|it| span(it.ack_median))) {
-        [Some(before), Some(after)] => format!("A write takes {}.", versus(after, before)),
-        [None, Some(after)] => format!("A write takes {after}."),
-        [_, None] => "The time that a write takes could not be measured.".to_owned(),
-    }];
-    let [Some(before), Some(after)] = fix.under_faults else {
-        sentences.push("The price under these faults could not be measured.".to_owned());
-        return sentences.into_iter().chain(caveats(fix)).collect::<Vec<_>>().join(" ");
-    };
-    let length = |time| if time == Span::ZERO { "no time".to_owned() } else { span(time) };
-    let when = if fix.scenario.events.is_empty() { "In this run" } else { "Under these faults" };
-    if after.unavailable.max(before.unavailable) > Span::ZERO {
-        let downtime = versus(length(after.unavailable), length(before.unavailable));
-        sentences.push(format!("{when} writes are unavailable for {downtime}."));
-    }
-    // Clients can wait far longer than a partition is out, so the outage alone understates it.
-    if after.ack_max > before.ack_max * 5 / 4 && before.ack_max > Span::ZERO {
-        let slowest = versus(span(after.ack_max), span(before.ack_max));
-        sentences.push(format!("{when} the slowest write takes {slowest}."));
-    }
-    if after.failed_writes > before.failed_writes {
-        sentences
-            .push(format!("The application sees {}.", plural(after.failed_writes, "failed write")));
-    }
-    sentences.extend(caveats(fix));
-    sentences.join(" ")
-}
-
-fn caveats(fix: &Fix) -> Vec<String> {
-    let mut sentences = Vec::new();
-    sentences.push(match fix.available {
-        [Some(true), Some(false)] => "Service no longer resumes with a broker down.".to_owned(),
-        [_, Some(false)] => {
-            "Service can still stop, after a backlog or with a broker down.".to_owned()
-        }
-        [_, Some(true)] => "Service resumes with any one broker down.".to_owned(),
-        [_, None] => "Whether service resumes with a broker down could not be judged.".to_owned(),
-    });
-    for (setting, caveat) in [
-        (
-            Setting::FlushMessages,
-            "A sync takes the time of one measured disk, and yours may be slower.",
-        ),
-        (Setting::BrokerSessionTimeoutMs, SHORT_SESSION),
-        (Setting::ZookeeperSessionTimeoutMs, SHORT_SESSION),
-        (
-            Setting::EnableAutoOffsetStore,
-            "The application must then store each offset after processing, or nothing is committed.",
-        ),
-    ] {
-        if fix.settings.iter().any(|it| it.key == setting.name()) {
-            sentences.push(caveat.to_owned());
-        }
-    }
-    sentences
-}
-
-/// Beside a fix that gets the system working, and no more. `whole` would also keep it available.
-pub(crate) fn only_a_cure(whole: Option<&Remedy>) -> String {
-    let rest = match whole {
-        Some(whole) => {
-            format!("To ride out the loss of a broker, use {} instead.", changes(&whole.changes))
-        }
-        None => "No change was found with which it also rides out the loss of a broker.".to_owned(),
-    };
-    format!("This fix only makes the system work with no fault. {rest}")
-}
-
-pub(crate) fn advice(
-    exhausted: &Exhausted,
-    rewrite: Option<&Change>,
-    cure: Option<&Remedy>,
-    layout: Option<String>,
-) -> String {
-    let tried = plural(exhausted.tried, "combination");
-    let mut sentences = vec![match exhausted {
-        Exhausted { cut_short: true, .. } => {
-            format!("No fix was found in {tried} of settings, and the rest were left untried.")
-        }
-        Exhausted { in_doubt: 1.., .. } => format!(
-            "No fix was found. The search could not judge {} of settings, and {} failed.",
-            plural(exhausted.in_doubt, "combination"),
-            number(exhausted.tried)
-        ),
-        Exhausted { tried: 0, .. } => "Highwater knows no setting that prevents this.".to_owned(),
-        _ => format!("No setting removes this harm ({tried} tried)."),
-    }];
-    let cure = cure.filter(|_| exhausted.partial.is_none());
-    sentences.extend(
-        cure.map(|it| format!("To work at all, the system needs {}.", changes(&it.changes))),
-    );
-    sentences.extend(exhausted.partial.as_ref().map(|(partial, _)| {
-        format!(
-            "With {} this run does no such harm, but one with other faults does.",
-            changes(partial)
-        )
-    }));
-    let must = rewrite.and_then(|change| match change.edit {
-        Edit::Deduplicate => Some("make its handler idempotent, or remember what it has finished"),
-        Edit::Commit(Commit::Transaction) => {
-            Some("write its output and offsets in one transaction")
-        }
-        Edit::Commit(_) => Some("commit by itself, after processing"),
-        Edit::NoThreads => Some("process records on the polling thread, not hand them to others"),
-        Edit::NoResend => Some("leave retries to the producer, not send a failed record again"),
-        Edit::DefaultPartitioner => {
-            Some("leave partitioner.class unset, so that a key stays in one partition")
-        }
-        Edit::CrashOnError => Some("stop at a record that fails, without committing past it"),
-        _ => None,
-    });
-    let which = if exhausted.partial.is_some() { "those" } else { "these" };
-    match must {
-        Some(must) => sentences.push(format!(
-            "The application must {must}; with that, {which} faults do no such harm."
-        )),
-        None if layout.is_some() => sentences.extend(layout),
-        None if exhausted.cut_short || exhausted.in_doubt > 0 => {}
-        None => {
-            sentences.push("The application must be able to live with this failure.".to_owned())
-        }
-    }
-    sentences.join(" ")
 }
 
 #[cfg(test)]

@@ -1,0 +1,99 @@
+//! Each library is outlasted by its own timers, and mended with what it has.
+
+use super::*;
+
+fn writing(producer_lines: &'static str, producer: &'static str) -> Setup {
+    Setup { producer, producer_lines, ..CAREFUL }
+}
+
+#[test]
+fn idempotence_comes_with_all_that_the_library_needs() {
+    for (lines, config, expected) in [
+        (
+            "client = 'sarama'",
+            "",
+            "Producer.RequiredAcks=WaitForAll Net.MaxOpenRequests=1 Producer.Idempotent=true",
+        ),
+        ("client = 'franz-go'", "DisableIdempotentWrite = true", "DisableIdempotentWrite=false"),
+        ("client = 'aiokafka'", "", "acks=all enable_idempotence=true"),
+    ] {
+        let verdict = writing(lines, config).verdict(NoDuplicates, 1, true);
+        assert!(fix(&verdict).join(" ").starts_with(expected), "{verdict:?}");
+    }
+}
+
+#[test]
+fn a_library_with_no_idempotence_is_told_so() {
+    for (lines, config, advice) in [
+        ("client = 'kafka-go'", "RequiredAcks = 'RequireAll'", "kafka-go has no idempotent"),
+        ("client = 'kafka-python'\nclient_version = '2.0.2'", "retries = 5", "upgrade to 2.2"),
+    ] {
+        let verdict = writing(lines, config).verdict(NoDuplicates, 1, true);
+        assert!(verdict.fix.is_none(), "{verdict:?}");
+        assert!(verdict.advice.as_ref().is_some_and(|it| it.contains(advice)), "{verdict:?}");
+    }
+}
+
+#[test]
+fn a_writer_that_ignores_keys_gets_its_own_hash_and_no_verdict_on_skips() {
+    let mut setup = writing("client = 'kafka-go'", "RequiredAcks = 'RequireAll'");
+    setup.topic_lines = "partitions = 3";
+    assert_eq!(fix(&setup.verdict(InOrder, 1, true)), ["Balancer=Hash"]);
+    assert_eq!(setup.verdict(NoSkips, 1, true).outcome, Outcome::NotApplicable);
+}
+
+#[test]
+fn each_early_commit_has_its_own_cure() {
+    for (lines, expected) in [
+        ("client = 'aiokafka'", "enable_auto_commit=false commit=sync"),
+        ("client = 'kafka-go'", "ReadMessage=false commit=sync"),
+        ("client = 'franz-go'\nconfig.GreedyAutoCommit = true", "GreedyAutoCommit=false"),
+        ("framework = 'quarkus'\nconfig.enable.auto.commit = true", "enable.auto.commit=false"),
+        ("commit = 'before'", "commit=sync"),
+    ] {
+        let verdict = Setup { consumer: Some(lines), ..CAREFUL }.verdict(NoSkips, 1, true);
+        assert_eq!(fix(&verdict).join(" "), expected, "{verdict:?}");
+    }
+}
+
+#[test]
+fn libraries_that_commit_after_the_handler_skip_nothing() {
+    for lines in [
+        "client = 'kafkajs'",
+        "client = 'sarama'",
+        "client = 'franz-go'",
+        "client = 'kafka-python'",
+        "framework = 'connect'",
+        "framework = 'quarkus'",
+    ] {
+        let verdict = Setup { consumer: Some(lines), ..CAREFUL }.verdict(NoSkips, 1, false);
+        assert_eq!(verdict.outcome, Outcome::NoneFound, "{lines}: {verdict:?}");
+    }
+}
+
+#[test]
+fn a_consumer_that_never_commits_and_starts_at_the_end_skips() {
+    for client in highwater_scenario::Client::ALL {
+        let lines =
+            format!("client = '{client}'\ncommit = 'none'\nconfig.auto.offset.reset = 'latest'");
+        let verdict = Setup { consumer: Some(lines.leak()), ..CAREFUL }.verdict(NoSkips, 1, false);
+        assert_eq!(faults(&verdict), Some(1), "{client}: {verdict:?}");
+    }
+}
+
+#[test]
+fn a_handler_that_outlasts_kafkajss_session_needs_a_longer_one() {
+    let consumer = Some("client = 'kafkajs'\nprocessing = '40s'");
+    let verdict = Setup { consumer, ..CAREFUL }.verdict(Available, 1, true);
+    assert_eq!(fix(&verdict), ["sessionTimeout=80000"], "{verdict:?}");
+}
+
+#[test]
+fn no_note_speaks_of_a_timer_that_the_library_lacks() {
+    for lines in ["client = 'sarama'", "client = 'franz-go'", "client = 'kafkajs'"] {
+        let options = Options { faults: 0, guarantees: vec![NoLoss], ..Options::default() };
+        let setup = Setup { consumer: Some(lines), ..writing(lines, "") };
+        let notes = run(&setup.scenario(), options).notes.concat();
+        assert!(!notes.contains("No fault outlasts"), "{notes}");
+    }
+}
