@@ -121,7 +121,7 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
             "The broker found a gap in the producer's sequence numbers, and the producer did not recover from it.",
         ),
         TimedOut => plain(
-            "No acknowledgement came within delivery.timeout.ms, or no metadata within max.block.ms.",
+            "No acknowledgement or metadata came within the producer's limit, such as delivery.timeout.ms.",
         ),
         RetriesExhausted => plain("An attempt failed, and the producer could not retry it."),
         SenderExited => {
@@ -167,9 +167,9 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
         StaticTakeover => plain(
             "A second consumer with the same group.instance.id took over work that was not yet committed.",
         ),
-        PollTimeout => {
-            plain("A batch outlasted max.poll.interval.ms, so the group gave the work out again.")
-        }
+        PollTimeout => plain(
+            "A batch outlasted max.poll.interval.ms or a rebalance's timeout, so the group gave the work out again.",
+        ),
         SessionTimeout => {
             plain("A consumer missed its heartbeats, so the group gave its work out again.")
         }

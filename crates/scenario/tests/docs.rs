@@ -3,7 +3,10 @@
 use std::path::Path;
 
 use highwater_scenario::catalogue::{self, Entry, Kind, Scope};
-use highwater_scenario::{Client, Release, Scenario, Setting, limits};
+use highwater_scenario::library::AutoCommit;
+use highwater_scenario::{
+    Client, ConsumerId, ProducerId, Release, Scenario, Setting, Span, limits,
+};
 
 const SCENARIOS: &str = include_str!("../../../docs/scenarios.md");
 
@@ -33,6 +36,59 @@ fn the_settings_page_is_current() {
         std::fs::write(&path, settings_page()).unwrap();
     }
     assert!(std::fs::read_to_string(path).unwrap() == settings_page(), "rerun with UPDATE=1");
+}
+
+#[test]
+fn the_table_of_libraries_is_current() {
+    let mut table = String::new();
+    for &client in Client::ALL {
+        let mut rows: Vec<_> =
+            client.versions().into_iter().map(|it| (it, defaults(client, it))).collect();
+        rows.dedup_by(|older, newer| older.1 == newer.1);
+        table.extend(
+            rows.iter().map(|(version, cells)| format!("| `{client}` | {version} | {cells} |\n")),
+        );
+    }
+    assert!(
+        include_str!("../../../docs/libraries.md").contains(&format!("|---|\n{table}\n")),
+        "{table}"
+    );
+}
+
+fn defaults(client: Client, version: Release) -> String {
+    let library = format!("topic = 't', client = '{client}', client_version = '{version}'");
+    let text = format!(
+        "producers = [{{ name = 'p', {library} }}]\nconsumers = [{{ name = 'c', {library}, config.'group.id' = 'g' }}]"
+    );
+    let plan = Scenario::parse(&text).unwrap().plan().unwrap();
+    let (producer, consumer) =
+        (plan.config.producer(ProducerId(0)), plan.config.consumer(ConsumerId(0)));
+    let rules = client.rules(version);
+    let yes = |it: bool| if it { "yes" } else { "no" };
+    let acks = ["0", "1", "all"][producer.acks() as usize];
+    let gives_up =
+        match (producer.number(Setting::Retries), producer.span(Setting::DeliveryTimeoutMs)) {
+            (0, _) => "at the first failure".to_owned(),
+            (retries @ ..1_000, _) => format!("after {retries} retries"),
+            (_, Span::FOREVER) => "never".to_owned(),
+            (_, timeout) => format!("after {timeout}"),
+        };
+    let interval = consumer.span(Setting::AutoCommitIntervalMs);
+    let (commits, is_early) = match rules.auto_commit {
+        AutoCommit::InPoll => (format!("inside a poll, every {interval}"), false),
+        AutoCommit::Background => (
+            format!("in the background, every {interval}"),
+            rules.commits_records_in_hand(consumer),
+        ),
+        AutoCommit::AfterFetch => ("after each fetched batch".to_owned(), false),
+        AutoCommit::BeforeHandler => ("before each record".to_owned(), true),
+    };
+    format!(
+        "{acks} | {} | {gives_up} | {} | {commits} | {}",
+        yes(producer.flag(Setting::EnableIdempotence)),
+        yes(!producer.partitioner().ignores_keys()),
+        yes(is_early)
+    )
 }
 
 const INTRODUCTION: &str = "# Settings

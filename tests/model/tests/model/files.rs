@@ -29,8 +29,16 @@ fn full_scenarios_hold() {
 
 #[test]
 fn the_examples_of_operations_in_the_manual_hold() {
-    let blocks: Vec<_> =
-        include_str!("../../../../docs/operations.md").split("```toml\n").skip(1).collect();
+    verify_examples(include_str!("../../../../docs/operations.md"));
+}
+
+#[test]
+fn the_examples_of_libraries_in_the_manual_hold() {
+    verify_examples(include_str!("../../../../docs/libraries.md"));
+}
+
+fn verify_examples(page: &str) {
+    let blocks: Vec<_> = page.split("```toml\n").skip(1).collect();
     assert!(!blocks.is_empty());
     for block in blocks {
         let text = block.split("```").next().unwrap();

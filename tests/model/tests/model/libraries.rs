@@ -153,8 +153,8 @@ fn a_consumer_that_checks_no_epochs_misses_what_replaces_a_truncated_tail() {
             .brokers("replica.lag.time.max.ms = 2000")
             .producer("count = 900", "")
             .consumer(&format!("client = '{client}'"), "")
-            .at("10s", "cut broker:1;peers = ['broker:2', 'broker:3']")
-            .at("20s", "crash broker:1")
+            .at("10s", "cut broker:1;peers = ['broker:2', 'broker:3'];for = '15s'")
+            .at("20s", "crash broker:1;for = '15s'")
             .at("20s", "pause consumer:c1;for = '25s'")
     };
     case("java").expect("groups.g.skipped = 0");

@@ -32,11 +32,14 @@ impl ProducerClient {
                     !(sequences == Sequences::NeverInDoubt && batch.sequence.is_some())
                         && ctx.reached(batch.created + timeout, Timer::Delivery)
                 };
-                let overdue =
-                    queue.in_flight.pop_front_if(|batch| on_the_wire && is_overdue(batch));
-                let overdue =
-                    overdue.or_else(|| queue.waiting.pop_front_if(|batch| is_overdue(batch)));
-                let Some(batch) = overdue else { break };
+                let list = if on_the_wire && queue.in_flight.front().is_some_and(&mut is_overdue) {
+                    &mut queue.in_flight
+                } else if queue.waiting.front().is_some_and(is_overdue) {
+                    &mut queue.waiting
+                } else {
+                    break;
+                };
+                let Some(batch) = list.pop_front() else { break };
                 if sequences == Sequences::NewEpochForAll {
                     self.new_epoch(index);
                 } else if batch.backoff.is_some() {
