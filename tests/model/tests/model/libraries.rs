@@ -16,7 +16,7 @@ fn leader_crash(client: &str, config: &str) -> Case {
 
 fn lost_replies(client: &str, config: &str) -> Case {
     producer(client, config)
-        .at("10s", "drop_replies leader:orders/0;peers = ['producer:p'];for = '20s'")
+        .at("10s", "drop_replies leader:orders/0;peers = ['producer:p'];for = '32s'")
 }
 
 /// Each record takes 8 s, so that any timer of 5 s fires while the handler has one.
