@@ -174,7 +174,7 @@ fn template(cause: Cause) -> (&'static str, &'static str) {
             plain("A consumer missed its heartbeats, so the group gave its work out again.")
         }
         SilentHandler => plain(
-            "This library sends no heartbeat while its handler runs. One record outlasted the session, so the group gave the work out again.",
+            "One record outlasted the session, so the group gave the work out again. This library sends no heartbeat during a handler if every broker leads one of its partitions.",
         ),
         FailedCommit => plain("A commit failed, so the group went back to an older offset."),
         NeverCommits => consumer("@ never commits, so each assignment starts over."),

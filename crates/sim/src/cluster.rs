@@ -79,6 +79,13 @@ impl Cluster {
         Some((leader?, epoch))
     }
 
+    /// Whether some live broker leads none of these.
+    pub fn has_broker_beside(&self, partitions: &[Partition]) -> bool {
+        let leaders =
+            partitions.iter().filter_map(|&partition| Some(self.known_leader(partition)?.0));
+        self.live.is_some_and(|live| !(live - leaders.collect()).is_empty())
+    }
+
     /// As `known_leader`, but asks for metadata if there is none.
     #[inline]
     pub fn leader(&mut self, partition: Partition) -> Option<(BrokerId, LeaderEpoch)> {

@@ -146,7 +146,8 @@ pub enum Heartbeats {
     Overlapping,
     /// From a thread, one at a time.
     Background,
-    /// Only between records, so one slow record can outlast the session.
+    /// From no thread of their own. If every broker leads one of its partitions, they go only
+    /// between records, so one slow record can outlast the session.
     BetweenRecords,
 }
 
@@ -221,7 +222,7 @@ impl ClientRules {
     }
 
     /// The setting that limits the time for one poll's records, past which the member loses its
-    /// place. `None` if a stuck handler keeps its partitions.
+    /// place, or can. `None` if a stuck handler keeps its partitions.
     pub fn poll_limit(&self) -> Option<Setting> {
         match self.heartbeats {
             Heartbeats::BetweenRecords => Some(Setting::SessionTimeoutMs),

@@ -137,7 +137,10 @@ fn a_slow_handler_costs_its_place_where_there_is_a_limit_on_it() {
         let config = format!("session.timeout.ms = 10000;{config}");
         Case::new().producer("count = 3", "").consumer(&fields, &config)
     };
-    let report = slow("kafkajs", "").expect("groups.g.reprocessed = '> 0';groups.g.lag = 3");
+    // A broker that leads none of its partitions leaves KafkaJS free to send heartbeats.
+    slow("kafkajs", "").expect("groups.g.rebalances = 1;groups.g.lag = 0");
+    let report =
+        slow("kafkajs", "").partitions(3).expect("groups.g.reprocessed = '> 0';groups.g.lag = 3");
     assert!(report.causes.iter().any(|it| it.0 == Cause::SilentHandler));
     slow("java", "max.poll.interval.ms = 10000").expect("groups.g.rebalances = '> 1'");
     slow("java", "").expect("groups.g.rebalances = 1;groups.g.lag = 0");

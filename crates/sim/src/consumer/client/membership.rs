@@ -234,7 +234,7 @@ impl ConsumerClient {
     #[inline]
     pub(super) fn keep_alive(&mut self, ctx: &mut Ctx) {
         let has_thread = self.cluster.rules.heartbeats != Heartbeats::BetweenRecords;
-        if !self.member.is_stable() || !(has_thread || self.left_poll.is_none()) {
+        if !self.member.is_stable() || !(has_thread || self.can_beat_without_thread(ctx)) {
             return;
         }
         if self.poll_timer().is_some_and(|timer| ctx.reached(timer.until, Timer::PollTimeout)) {
@@ -268,6 +268,19 @@ impl ConsumerClient {
             self.member.next_call = if by_heartbeat { Instant::NEVER } else { ctx.after(interval) };
             ctx.wake_at(self.member.next_call, Timer::Heartbeat);
         }
+    }
+
+    /// While the handler runs, only the fetcher of a broker that leads none of its partitions is
+    /// free to send a heartbeat, each time that it has slept for `fetch.max.wait.ms`.
+    fn can_beat_without_thread(&self, ctx: &mut Ctx) -> bool {
+        if self.left_poll.is_none() {
+            return true;
+        }
+        let settings = &self.cluster.settings;
+        let [sleep, interval] =
+            [Setting::FetchMaxWaitMs, Setting::HeartbeatIntervalMs].map(|it| settings.span(it));
+        ctx.reached(self.member.next_call + (sleep.max(interval) - interval), Timer::Heartbeat)
+            && self.cluster.has_broker_beside(&self.fetcher.partitions())
     }
 
     /// A classic static member goes without a word, so its partitions wait for its session to end.
