@@ -3,7 +3,7 @@
 
 use highwater_history::{Departure, ErrorCode, Fact};
 use highwater_scenario::library::Heartbeats;
-use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Setting, TopicId};
+use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Setting, Span, TopicId};
 
 use super::ConsumerClient;
 use crate::assignor;
@@ -279,8 +279,10 @@ impl ConsumerClient {
         let settings = &self.cluster.settings;
         let [sleep, interval] =
             [Setting::FetchMaxWaitMs, Setting::HeartbeatIntervalMs].map(|it| settings.span(it));
-        ctx.reached(self.member.next_call + (sleep.max(interval) - interval), Timer::Heartbeat)
-            && self.cluster.has_broker_beside(&self.fetcher.partitions())
+        ctx.reached(
+            self.member.next_call + Span(sleep.0.saturating_sub(interval.0)),
+            Timer::Heartbeat,
+        ) && self.cluster.has_broker_beside(&self.fetcher.partitions())
     }
 
     /// A classic static member goes without a word, so its partitions wait for its session to end.
