@@ -8,6 +8,8 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 struct Cases {
     cases: Vec<Case>,
+    /// About libraries and frameworks.
+    clients: Vec<Case>,
 }
 
 #[derive(Deserialize)]
@@ -61,10 +63,23 @@ impl Case {
     }
 }
 
+fn all() -> Cases {
+    toml::from_str(include_str!("cases/cases.toml")).unwrap()
+}
+
 #[test]
 fn every_case_has_its_right_outcome() {
-    let Cases { cases } = toml::from_str(include_str!("cases/cases.toml")).unwrap();
-    assert!(cases.len() >= 38);
+    assert!(all().cases.len() >= 38);
+    assert_right(&all().cases);
+}
+
+#[test]
+fn every_library_and_framework_has_its_right_outcome() {
+    assert!(all().clients.len() >= 15);
+    assert_right(&all().clients);
+}
+
+fn assert_right(cases: &[Case]) {
     // CASE=name runs only the cases with such a file.
     let only = std::env::var("CASE").unwrap_or_default();
     let faults: Vec<String> =

@@ -100,12 +100,14 @@ fn too_many_unreadable_values_are_not_judged() {
 #[test]
 fn a_library_that_is_not_modelled_is_never_cleared() {
     let code = |acks| {
-        format!("config := sarama.NewConfig()\nconfig.Producer.RequiredAcks = sarama.{acks}\n")
+        format!(
+            "from pykafka import KafkaClient\nproducer = topic.get_producer(required_acks={acks})\n"
+        )
     };
     let outcomes =
-        |acks| table(&check(&[BROKER, ("main.go", &code(acks))], &[], &[NoLoss, NoDuplicates]));
-    assert_eq!(outcomes("WaitForAll"), ["application events not_judged not_judged"]);
-    assert_eq!(outcomes("WaitForLocal"), ["application events broken not_judged"]);
+        |acks| table(&check(&[BROKER, ("main.py", &code(acks))], &[], &[NoLoss, NoDuplicates]));
+    assert_eq!(outcomes("-1"), ["application events not_judged not_judged"]);
+    assert_eq!(outcomes("1"), ["application events broken not_judged"]);
 }
 
 #[test]
@@ -270,8 +272,8 @@ fn a_check_says_what_it_leaves_out_of_a_scenario_and_what_it_adds() {
 
 const PIPELINE: &str = "[cluster]\nconfig = { 'default.replication.factor' = 3, 'min.insync.replicas' = 2 }\n\
     [[producers]]\nname = 'till'\ntopic = 'orders'\n\
-    [[consumers]]\nname = 'mail'\ntopic = 'invoices'\nconfig = { 'auto.offset.reset' = 'earliest' }\n\
-    [[consumers]]\nname = 'billing'\ntopic = 'orders'\nconfig = { 'auto.offset.reset' = 'earliest' }\n";
+    [[consumers]]\nname = 'mail'\ntopic = 'invoices'\nconfig = { 'group.id' = 'mail', 'auto.offset.reset' = 'earliest' }\n\
+    [[consumers]]\nname = 'billing'\ntopic = 'orders'\nconfig = { 'group.id' = 'billing', 'auto.offset.reset' = 'earliest' }\n";
 
 #[test]
 fn exactly_once_is_not_applicable_only_beside_a_pipeline() {

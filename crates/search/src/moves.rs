@@ -172,5 +172,8 @@ impl Book<'_> {
         self.add(node, CUT, &[], Some(timers.group_session), Role::Opens);
         self.add(node, Action::Pause, &[], Some(timers.group_session), Role::Alone);
         self.add(node, Action::Pause, &[], timers.poll_interval, Role::Alone);
+        if self.plan.consumers[id.index()].output.is_some() {
+            self.add(node, CUT, &[], timers.delivery, Role::Alone);
+        }
     }
 }

@@ -19,7 +19,7 @@ use crate::{Scaled, wording};
 const SLOWEST: Rate = Rate::per_second(2);
 const FASTEST: Rate = Rate::per_second(50);
 
-/// In each figure, the longest stretch of the producer's traffic that was in its hands at once.
+/// In each figure, the most of the producer's traffic that was in its hands at once.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Queue {
     pub healthy: Span,
@@ -154,8 +154,9 @@ impl Measure {
         let (mut held, mut has_begun) = (BTreeMap::<u32, Instant>::new(), false);
         let mut peaks: Vec<(Instant, Span)> = Vec::new();
         run.watch(end, &mut |now, fact| {
-            if let Some((&oldest, &newest)) = held.values().next().zip(held.values().next_back()) {
-                let stretch = (now - oldest).min(newest - oldest + interval);
+            if let Some(&oldest) = held.values().next() {
+                // A full buffer leaves gaps among the records that it holds.
+                let stretch = (now - oldest).min(interval * held.len() as u64);
                 if peaks.last().is_none_or(|peak| stretch > peak.1) {
                     peaks.push((now, stretch));
                 }

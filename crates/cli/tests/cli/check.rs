@@ -52,7 +52,8 @@ fn a_drill_decides_the_exit_code_only_if_it_is_required_or_its_downtime_is_limit
 fn skips_on_error_and_exactly_once_decide_the_exit_code_only_if_they_are_named() {
     let spring = "[[topics]]\nname = 'orders'\nreplication_factor = 3\n\
         [[producers]]\nname = 'till'\ntopic = 'orders'\n\
-        [[consumers]]\nname = 'billing'\ntopic = 'orders'\nframework = 'spring-kafka'\n";
+        [[consumers]]\nname = 'billing'\ntopic = 'orders'\nframework = 'spring-kafka'\n\
+        config = { 'group.id' = 'billing' }\n";
     let check = |flags: &str| highwater(&format!("check - --faults 0 {flags}"), spring);
     for (list, code) in [("all", 0), ("no_skips_on_error", 1), ("exactly_once", 3)] {
         assert_eq!(check(&format!("--no-fix --require {list}")).code, code, "{list}");

@@ -43,12 +43,12 @@ fn a_policy_that_keeps_the_record_is_cleared_and_stated() {
 #[test]
 fn stopping_at_an_error_skips_if_a_commit_passes_the_record() {
     for (lines, cure) in [
-        ("on_error = 'close'", &["enable.auto.commit=false", "commit=sync"][..]),
-        ("on_error = 'crash'\nclient = 'librdkafka'", &["enable.auto.offset.store=false"]),
+        ("on_error = 'close'", "on_error=dead_letter"),
+        ("on_error = 'crash'\nclient = 'librdkafka'", "enable.auto.offset.store=false"),
     ] {
         let verdict = reading(lines).verdict(NoSkipsOnError, 1, true);
         assert_eq!(faults(&verdict), Some(1), "{verdict:?}");
-        assert!(fix(&verdict) == cure || fix(&verdict) == ["on_error=dead_letter"], "{verdict:?}");
+        assert_eq!(fix(&verdict), [cure]);
     }
 }
 
@@ -79,7 +79,7 @@ fn a_pipeline_is_exactly_once_only_with_transactions() {
 
 /// Nothing is skipped, lost or stored twice, so no other guarantee sees it.
 #[test]
-fn an_output_that_dies_in_the_buffer_breaks_exactly_once() {
+fn an_output_that_is_never_stored_breaks_exactly_once() {
     let lines = "commit = 'sync'\ndeduplicate = true";
     let verdict = verdict(&pipeline(lines), ExactlyOnce, 1, false);
     assert!(verdict.sentence.contains("its output was never stored"), "{verdict:?}");

@@ -15,10 +15,11 @@ fn idempotence_comes_with_all_that_the_library_needs() {
             "Producer.RequiredAcks=WaitForAll Net.MaxOpenRequests=1 Producer.Idempotent=true",
         ),
         ("client = 'franz-go'", "DisableIdempotentWrite = true", "DisableIdempotentWrite=false"),
-        ("client = 'aiokafka'", "", "acks=all enable_idempotence=true"),
+        ("client = 'aiokafka'", "acks = 'all'", "enable_idempotence=true"),
+        ("client = 'kafkajs'", "", "idempotent=true retry.retries=2147483647"),
     ] {
         let verdict = writing(lines, config).verdict(NoDuplicates, 1, true);
-        assert!(fix(&verdict).join(" ").starts_with(expected), "{verdict:?}");
+        assert_eq!(fix(&verdict).join(" "), expected, "{:?}", verdict.advice);
     }
 }
 
