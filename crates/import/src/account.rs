@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use highwater_scenario::Release;
+use highwater_scenario::catalogue::Scope;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -16,7 +17,8 @@ pub struct Place {
 pub enum Source {
     File(Place),
     Default(Release),
-    LibrdkafkaDefault,
+    /// The default of a client library other than Java's, by its title.
+    LibraryDefault(&'static str),
     /// It follows from other settings, as the sentence says.
     Derived(String),
     /// The files don't say. The sentence gives our reason.
@@ -103,6 +105,13 @@ impl Place {
     }
 }
 
+impl CaveatKind {
+    /// The one for a client of this kind that differs from the simulated one.
+    pub(crate) fn of(scope: Scope) -> Self {
+        if scope == Scope::Producer { Self::Producer } else { Self::Consumer }
+    }
+}
+
 impl Caveat {
     pub(crate) fn new(kind: CaveatKind, at: &Place, message: impl Into<String>) -> Self {
         Self { at: at.clone(), kind, message: message.into() }
@@ -155,7 +164,7 @@ impl Display for Source {
         match self {
             Self::File(place) => place.fmt(f),
             Self::Default(release) => write!(f, "default in Kafka {release}"),
-            Self::LibrdkafkaDefault => f.write_str("default in librdkafka"),
+            Self::LibraryDefault(title) => write!(f, "default in {title}"),
             Self::Derived(why) => f.write_str(why),
             Self::Assumed(why) => write!(f, "assumed: {why}"),
             Self::Chosen => f.write_str("your choice"),

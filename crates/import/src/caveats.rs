@@ -9,6 +9,11 @@ use crate::{Caveat, CaveatKind, Place};
 
 /// How the racks begin that stand in for controllers' zones that no file gives.
 pub const UNKNOWN_ZONE: &str = "unknown-zone-";
+pub const NEVER_COMMITS: &str = "Auto-commit is off and this code never commits. Commit after processing; if other code does, assume commit=sync. To check it as it is, assume commit=none.";
+pub const NEVER_MARKS: &str = "Only marked offsets are committed, and this code never marks one. Mark each record after processing it; if other code does, assume commit=auto.";
+pub const OWN_OFFSETS: &str = "This code chooses where to read from, and the choice cannot be followed. If it stores each offset with its results, assume commit=external; if it keeps none, assume commit=none.";
+pub const OWN_PARTITIONER: &str = "This partitioner is not modelled, and it decides which records share a partition. If it keeps each key on one partition, leave it out to check the rest.";
+pub const RETRY_TOPICS: &str = "With retry topics, a record that fails is processed after later ones, which is not modelled. Turn them off where order matters.";
 const CLIENTS: [Scope; 2] = [Scope::Producer, Scope::Consumer];
 /// Words in the names of plug-ins that only watch.
 const WATCHERS: &[&str] = &["brave", "metric", "monitoring", "telemetry", "tracing"];
@@ -126,7 +131,7 @@ pub fn own_plug_in(known: &catalogue::Entry, scope: Scope, at: &Place) -> Caveat
 pub fn deciding(entry: &Entry, scope: Scope) -> Option<Caveat> {
     let value = entry.value.trim().to_ascii_lowercase();
     let is_producer = scope == Scope::Producer;
-    let own = if is_producer { CaveatKind::Producer } else { CaveatKind::Consumer };
+    let own = CaveatKind::of(scope);
     let watches =
         |name: &str| name.trim().is_empty() || WATCHERS.iter().any(|it| name.contains(it));
     let (kind, cause) = match entry.key.as_str() {

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use highwater_scenario::catalogue::Scope;
-use highwater_scenario::closest;
+use highwater_scenario::catalogue::{self, Dialect, Entry, Scope};
+use highwater_scenario::{Client, closest};
 
-use crate::{Assumption, Error, Source, Subject, names};
+use crate::{Assumption, Error, Source, Subject};
 
 /// An assumption's name and its label.
 pub type Question<'a> = (&'a str, &'a str);
@@ -32,8 +32,11 @@ pub const PROFILE: Question = ("profile", "Spring profiles");
 pub const CLOUD_PLATFORM: Question = ("cloud-platform", "Cloud platform");
 pub const PRODUCER_CLIENT: Question = ("producer-client", "Producer's library");
 pub const CONSUMER_CLIENT: Question = ("consumer-client", "Consumer's library");
+pub const VERSION: Question = ("client-version", "Version of the client library");
+pub const CLOUD_STREAM: Question = ("spring-cloud-stream", "Spring Cloud Stream release");
 pub const CONSUMERS: Question = ("consumers", "Consumers in the group");
 pub const COMMIT: Question = ("commit", "How the consumer commits");
+pub const ON_ERROR: Question = ("on-error", "What follows a handler's error");
 pub const PROCESSING: Question = ("processing", "Time to process a record");
 
 /// In the order in which they are listed. Any setting is a question too, as in `producer.acks`.
@@ -60,8 +63,11 @@ const ALL: &[Question] = &[
     CLOUD_PLATFORM,
     PRODUCER_CLIENT,
     CONSUMER_CLIENT,
+    VERSION,
+    CLOUD_STREAM,
     CONSUMERS,
     COMMIT,
+    ON_ERROR,
     PROCESSING,
 ];
 
@@ -84,7 +90,9 @@ impl Choices {
         let known: Vec<&str> = ALL.iter().map(|question| question.0).collect();
         let is_setting = |name: &str| {
             let (scope, key) = name.split_once('.').unwrap_or_default();
-            Scope::ALL.iter().any(|it| it.name() == scope && names::is_modelled(*it, key))
+            let has =
+                |scope| Client::ALL.iter().any(|it| catalogue::find(key, scope, *it).is_some());
+            Scope::ALL.into_iter().any(|it| it.name() == scope && has(it))
         };
         let mut names = self.0.keys().map(|name| plain(name));
         let Some(name) = names.find(|name| !known.contains(name) && !is_setting(name)) else {
@@ -96,6 +104,12 @@ impl Choices {
         };
         Err(Error::general(format!("There is no assumption called `{name}`. {remedy}")))
     }
+}
+
+/// The question for a setting. It has Java's name, unless that means something else to the library.
+pub fn of_setting(scope: Scope, entry: &Entry) -> String {
+    let is_own = entry.dialect == Dialect::Plain && !entry.is_called(entry.setting.name());
+    format!("{}.{}", scope.name(), if is_own { entry.name } else { entry.setting.name() })
 }
 
 /// The name under which a choice is for this subject alone.
@@ -171,6 +185,11 @@ impl<'a> Interview<'a> {
         if let Some(last) = self.answers.last_mut().filter(|it| it.source != Source::Chosen) {
             last.tries = tries.into_iter().map(|it| it.to_string()).collect();
         }
+    }
+
+    /// Whether the last question has one answer.
+    pub fn is_certain(&self) -> bool {
+        self.answers.last().is_none_or(|it| it.tries.is_empty())
     }
 
     pub fn pick(

@@ -9,6 +9,8 @@ use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Release};
 
 use crate::branches::Branch;
+use crate::conduct::{Conduct, Piece};
+use crate::dependencies::Dependency;
 use crate::layout::{Layout, Partition};
 use crate::managed::Service;
 use crate::syntax::Syntax;
@@ -151,6 +153,10 @@ pub struct Section {
     pub client: Option<Client>,
     /// The real library, if it is not one that is simulated.
     pub other_library: Option<&'static str>,
+    /// The program that runs the client, such as a log shipper.
+    pub tool: Option<&'static str>,
+    pub piece: Piece,
+    pub conduct: Conduct,
     /// The topics that the client uses or creates, if the file says.
     pub topics: Vec<String>,
     /// Set if Spring Kafka runs the consumer.
@@ -189,6 +195,9 @@ impl Section {
             member: None,
             client: None,
             other_library: None,
+            tool: None,
+            piece: Piece::Whole,
+            conduct: Conduct::default(),
             topics: Vec::new(),
             listener: None,
             commit_caveat: None,
@@ -232,6 +241,7 @@ pub struct Stated<T> {
 #[derive(Clone, Default)]
 pub struct Listener {
     pub ack_mode: Option<Entry>,
+    pub ack_count: Option<Entry>,
     pub concurrency: Option<Entry>,
 }
 
@@ -343,6 +353,7 @@ pub struct Facts {
     pub layers: Vec<Layer>,
     pub cluster: ClusterFacts,
     pub branches: Vec<Branch>,
+    pub dependencies: Vec<Dependency>,
     /// What a reader had to take for granted.
     pub assumptions: Vec<Assumption>,
     /// What the files hold that has no bearing on the model. Only names that are safe to show.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::catalogue::Scope;
-use highwater_scenario::{Scenario, Setting};
+use highwater_scenario::{Commit, Scenario, Setting};
 
 use crate::estate::{Application, Client, Topic};
 use crate::scenario::MOST_PLACED;
@@ -174,7 +174,9 @@ impl Estate {
         if writes || writers.iter().any(names_it) {
             writers.retain(names_it);
         }
-        let only_reads = !writes && !writers.is_empty();
+        let has_output =
+            |id: &ClientId| self.client(*id).handler.as_ref().is_some_and(|it| it.output.is_some());
+        let only_reads = !writes && !writers.is_empty() && !own.iter().any(has_output);
         if !writes && writers.is_empty() {
             writers.push(ClientId::stand_in(true));
         }
@@ -189,12 +191,18 @@ impl Estate {
                 client.join(&mut scenario, &[&topic.name]).into_iter().map(|name| (name, id)),
             );
             subjects.insert(Subject::Application(self.application(id).name.clone()));
+            let transacts =
+                client.handler.as_ref().is_some_and(|it| it.commit == Some(Commit::Transaction));
             let blocked = match id.is_producer {
                 true => client
                     .merged
                     .get(Setting::TransactionalId)
                     .and(self.cluster.without_transactions.as_ref()),
-                false => self.cluster.without_groups.as_ref(),
+                false => self.cluster.without_groups.as_ref().or(self
+                    .cluster
+                    .without_transactions
+                    .as_ref()
+                    .filter(|_| transacts)),
             };
             for caveat in client.merged.caveats.iter().chain(blocked) {
                 if !caveats.contains(caveat) {
@@ -202,11 +210,8 @@ impl Estate {
                 }
             }
         }
-        let libraries: BTreeSet<&str> = own
-            .iter()
-            .map(|id| self.client(*id))
-            .map(|it| it.other_library.unwrap_or(it.library.name()))
-            .collect();
+        let libraries: BTreeSet<&str> =
+            own.iter().map(|id| self.client(*id)).map(Client::kind).collect();
         Flow {
             application: application.map(|index| self.applications[index].name.clone()),
             library: libraries.into_iter().collect::<Vec<_>>().join(", "),

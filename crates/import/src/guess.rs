@@ -190,9 +190,8 @@ fn drop_strays(entries: &mut Vec<Entry>) {
 pub fn language(file_name: &str) -> Option<Client> {
     match file_name.rsplit_once('.')?.1 {
         "clj" | "groovy" | "java" | "kt" | "scala" => Some(Client::Java),
-        "c" | "cc" | "cpp" | "cs" | "go" | "js" | "mjs" | "php" | "py" | "rb" | "rs" | "ts" => {
-            Some(Client::Librdkafka)
-        }
+        "c" | "cc" | "cjs" | "cpp" | "cs" | "go" | "js" | "mjs" | "php" | "py" | "rb" | "rs"
+        | "ts" => Some(Client::Librdkafka),
         _ => None,
     }
 }

@@ -10,6 +10,8 @@ mod account;
 mod branches;
 mod caveats;
 mod choices;
+mod conduct;
+mod dependencies;
 mod estate;
 mod facts;
 mod fix;
@@ -30,7 +32,9 @@ mod quarkus;
 mod read;
 mod roles;
 mod scenario;
+mod shippers;
 mod spring;
+mod streams;
 mod syntax;
 mod warnings;
 

@@ -6,7 +6,6 @@ use crate::facts::{Audience, Facts, Section, Standing};
 use crate::syntax::Syntax;
 use crate::{Caveat, CaveatKind, Place};
 
-pub const STREAMS: &str = "kafka-streams";
 /// For settings whose names show only that it is none of those that are modelled.
 pub const UNNAMED: &str = "another library";
 const MIRROR_MAKER: &str = "mirror-maker";
@@ -18,9 +17,15 @@ pub fn stand_in_for<'a>(
     sections: impl IntoIterator<Item = &'a mut Section>,
 ) -> String {
     let called = if name == UNNAMED { "the library that has these names" } else { name };
-    let message = format!(
-        "Highwater does not model {called}, whose defaults and rules differ from those of the Java client that stands in for it. Review its settings against its own manual."
-    );
+    let message = match name.parse::<Client>() {
+        Ok(client) => format!(
+            "This names {}, but no producer or consumer could be followed here. Add the code that makes its clients.",
+            client.title()
+        ),
+        Err(_) => format!(
+            "Highwater does not model {called}, whose defaults and rules differ from those of the Java client that stands in for it. Review its settings against its own manual."
+        ),
+    };
     for section in sections {
         (section.client, section.other_library) = (Some(Client::Java), Some(name));
         let kinds = [CaveatKind::Producer, CaveatKind::Consumer];
@@ -29,24 +34,15 @@ pub fn stand_in_for<'a>(
     message
 }
 
-pub fn declare_streams(at: &Place, syntax: Syntax, facts: &mut Facts) {
-    let message = "Highwater does not model Kafka Streams, which has its own commits, state stores and internal topics. To check the cluster and its topics, leave these settings out.";
-    declare_unknown(STREAMS, message, at, syntax, facts);
-}
-
-pub fn declare_mirror_maker(at: &Place, syntax: Syntax, facts: &mut Facts) {
-    let message = "Highwater does not model MirrorMaker, which copies between two clusters. Check each cluster without this file.";
-    declare_unknown(MIRROR_MAKER, message, at, syntax, facts);
-}
-
 /// As a consumer only: a producer that may write anywhere would put other readers in doubt too.
-fn declare_unknown(name: &'static str, why: &str, at: &Place, syntax: Syntax, facts: &mut Facts) {
-    if facts.sections.last().is_some_and(|it| it.other_library == Some(name)) {
+pub fn declare_mirror_maker(at: &Place, syntax: Syntax, facts: &mut Facts) {
+    if facts.sections.last().is_some_and(|it| it.other_library == Some(MIRROR_MAKER)) {
         return;
     }
+    let why = "Highwater does not model MirrorMaker, which copies between two clusters. Check each cluster without this file.";
     facts.warnings.add(at, "", why);
     let mut section = Section::new(Audience::Consumer, Standing::Written, syntax, Vec::new());
-    (section.client, section.other_library) = (Some(Client::Java), Some(name));
+    (section.client, section.other_library) = (Some(Client::Java), Some(MIRROR_MAKER));
     section.caveats.push(Caveat::new(CaveatKind::Unknown, at, why));
     facts.declare(section, at);
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::catalogue::{self, Kind, Lookup, Platform, Scope};
-use highwater_scenario::{Client, Setting};
+use highwater_scenario::{Client, Release, Setting};
 
 use crate::facts::{Entry, Section, Standing};
 use crate::syntax::Syntax;
@@ -73,6 +73,8 @@ impl Given {
 #[derive(Clone, Default)]
 pub struct Merged {
     pub settings: BTreeMap<Setting, Given>,
+    /// Those that the library refuses beside the others. A caveat says so.
+    pub refused: BTreeMap<Setting, Given>,
     pub caveats: Vec<Caveat>,
     /// Settings whose value Kafka takes and the model does not, such as a partitioner of one's own.
     pub unmodelled: BTreeMap<Setting, Caveat>,
@@ -90,6 +92,12 @@ impl Merged {
     pub fn number(&self, setting: Setting) -> Option<(u32, &Given)> {
         let given = self.get(setting)?;
         Some((given.value.as_ref()?.parse().ok()?, given))
+    }
+
+    /// What a library makes of the setting's value, whichever way it spells that.
+    pub fn value(&self, setting: Setting, client: Client) -> Option<(i64, &Given)> {
+        let given = self.get(setting)?;
+        Some((setting.entry(client).parse(given.value.as_ref()?, Release::DEFAULT).ok()??, given))
     }
 
     pub fn add_caveat(&mut self, caveat: Caveat) {
@@ -203,7 +211,21 @@ impl Merger {
             self.reject(entry, &[scope], offer);
             return Ok(());
         };
-        if !known.exists_on(platform) {
+        if !known.exists_on(platform) && platform.client != Client::Java {
+            let message = format!(
+                "{} {} refuses this, which arrived in {}. Remove it, or use a later version.",
+                platform.client.title(),
+                platform.release,
+                known.since
+            );
+            let caveat = Caveat::new(
+                CaveatKind::CannotStart,
+                &entry.at,
+                format!("{}: {message}", known.name),
+            );
+            offer.merged.add_caveat(caveat);
+            self.warn(entry, message);
+        } else if !known.exists_on(platform) {
             if !section.standing.is_printed() && section.standing != Standing::Preset {
                 self.warn(entry, absence(known, platform));
             }
@@ -247,6 +269,9 @@ impl Merger {
         }
         if known.kind == Kind::Text {
             return self.neutral_name(known.setting, text).map_or(Ok(None), |it| given(Some(it)));
+        }
+        if text == placeholder::UNSEEN {
+            return given(None);
         }
         if placeholder::is_open(text) {
             self.warnings.add(&entry.at, &entry.spelt, placeholder::UNRESOLVED);

@@ -45,6 +45,9 @@ const GONE: &[(&str, &str)] = &[
     ("request.required.acks", "Only librdkafka and the old Scala producer have this. Use acks."),
 ];
 
+/// The libraries that take Kafka's own names. The others' are read only in their own code.
+pub const DOTTED: [Client; 2] = [Client::Java, Client::Librdkafka];
+
 struct Index {
     /// For each name in full, who knows it.
     names: BTreeMap<&'static str, Vec<(Scope, Client)>>,
@@ -55,10 +58,7 @@ struct Index {
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let mut index =
         Index { names: BTreeMap::new(), by_letters: BTreeMap::new(), modelled: Vec::new() };
-    for (scope, &client) in Scope::ALL
-        .into_iter()
-        .flat_map(|scope| Client::ALL.iter().map(move |client| (scope, client)))
-    {
+    for (scope, client) in Scope::ALL.into_iter().flat_map(|it| DOTTED.map(|client| (it, client))) {
         let aliases =
             catalogue::entries(scope, client).flat_map(|entry| entry.aliases.iter().copied());
         for name in catalogue::names(scope, client).into_iter().chain(aliases) {
@@ -135,7 +135,8 @@ pub fn is_slip(name: &str) -> bool {
 /// How to list a setting that is not modelled. The rest of a family's name is the user's own
 /// text, as in `listener.name.<name>`, so it is left out.
 pub fn listed(name: &str, scope: Scope, client: Client) -> String {
-    if is_any(name) {
+    if is_any(name) || !DOTTED.contains(&client) && catalogue::names(scope, client).contains(&name)
+    {
         return name.into();
     }
     let mut beginnings = name.char_indices().map(|(index, c)| &name[..index + c.len_utf8()]);

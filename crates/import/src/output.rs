@@ -1,10 +1,12 @@
 //! An import as JSON, and as a scenario file that explains itself.
 
+use highwater_scenario::Client as Library;
 use highwater_scenario::catalogue::Scope;
 use serde_json::{Map, Value as Json, json};
 
 use crate::estate::{Client, MOST_BROKERS, Topic};
 use crate::merge::{Given, Merged};
+use crate::names::DOTTED;
 use crate::scenario::MOST_PLACED;
 use crate::{Assumption, Estate, Overview, Source, Value, Warning};
 
@@ -173,8 +175,14 @@ fn given(merged: &Merged) -> Map<String, Json> {
 
 fn settings(client: &Client) -> Map<String, Json> {
     let mut settings = given(&client.merged);
-    if client.handler.as_ref().is_some_and(|it| it.is_springs && it.commit.is_some()) {
-        // Spring sets this itself.
+    for setting in client.merged.settings.keys().filter(|_| !DOTTED.contains(&client.library)) {
+        let own = settings.get(setting.name()).and_then(Json::as_str);
+        let java = setting.entry(Library::Java);
+        let value = own.and_then(|it| java.translate(it, setting.entry(client.library)));
+        settings.extend(value.map(|it| (java.name.into(), it.into())));
+    }
+    if client.handler.as_ref().is_some_and(|it| it.framework.is_some() && it.commit.is_some()) {
+        // The framework sets this itself.
         settings.insert("enable.auto.commit".into(), "false".into());
     }
     settings
@@ -182,7 +190,9 @@ fn settings(client: &Client) -> Map<String, Json> {
 
 fn client(client: &Client) -> Json {
     json!({
-        "library": client.other_library.unwrap_or(client.library.name()),
+        "library": client.kind(),
+        "version": client.version.map(|it| it.to_string()),
+        "framework": client.handler.as_ref().and_then(|it| Some(it.framework?.name())),
         "topics": client.topics,
         "config": settings(client),
     })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use highwater_scenario::catalogue::Scope;
+use highwater_scenario::catalogue::{Platform, Scope};
 use highwater_scenario::{Client as Library, Effective, Origin, Owner, Scenario, Setting};
 
 use crate::estate::Topic;
@@ -115,9 +115,11 @@ impl Estate {
             // The ids are our own stand-ins.
             let effective =
                 effective.filter(|it| !it.text.is_empty() && it.entry.setting != Setting::GroupId);
-            values.extend(effective.map(|it| {
-                self.value(&label, merged, scenario.platform(owner).client, owner.scope(), it)
-            }));
+            values.extend(
+                effective.map(|it| {
+                    self.value(&label, merged, scenario.platform(owner), owner.scope(), it)
+                }),
+            );
         }
         Ok(Overview { scenario, values, scaling })
     }
@@ -168,11 +170,11 @@ impl Estate {
         &self,
         owner: &str,
         merged: &Merged,
-        library: Library,
+        platform: Platform,
         scope: Scope,
         it: Effective,
     ) -> Value {
-        let (setting, release) = (it.entry.setting, self.kafka());
+        let (setting, release) = (it.entry.setting, platform.release);
         let given = merged.get(setting);
         let source = match (it.origin, given) {
             (_, Some(given)) if given.is_chosen => Source::Chosen,
@@ -199,7 +201,9 @@ impl Estate {
                 Source::Derived(format!("the default that comes with {}", given.at))
             }
             (_, Some(given)) => Source::File(given.at.clone()),
-            _ if library != Library::Java => Source::LibrdkafkaDefault,
+            _ if platform.client != Library::Java => {
+                Source::LibraryDefault(platform.client.title())
+            }
             _ => Source::Default(release),
         };
         let is_deliberate = |given: &Given| {

@@ -9,6 +9,9 @@ pub const MAX_LENGTH: usize = 512;
 pub const UNRESOLVED: &str = "Its value comes from a variable that these files do not define, so a \
     check tries several. Write the value in its place.";
 
+/// Stands for a value that a call decides, where no file has that call.
+pub const UNSEEN: &str = "${call}";
+
 pub type Variables = BTreeMap<String, String>;
 
 /// As Compose and the shell expand it. `None` if a variable has neither value nor default.

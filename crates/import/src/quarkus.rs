@@ -3,13 +3,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::CaveatKind::{Consumer, Order, Producer, Skips, Unread};
+use highwater_scenario::{Commit, Framework, OnError};
+
+use crate::CaveatKind::{Consumer, Errors, Order, Producer, Unread};
 use crate::choices::{self, Interview, assumed};
+use crate::conduct::NO_GROUP;
 use crate::facts::{Audience, Entry, Facts, Layer, Section, Standing, is_topic_name};
 use crate::layers::{self, Property, below, named, without_profile};
 use crate::names::{self, Scope, letters};
 use crate::syntax::Syntax;
-use crate::{Error, Source, libraries, placeholder};
+use crate::{Error, Source, placeholder};
 
 /// How the keys of such an application begin, as bare letters.
 pub const SIGNS: &[&str] = &["mpmessaging", "quarkus"];
@@ -37,8 +40,12 @@ pub fn bind(layers: Vec<Layer>, interview: &mut Interview, facts: &mut Facts) ->
     }));
 
     let streams = [below(&all, "quarkuskafkastreams"), below(&all, "kafkastreams")].concat();
-    if let Some(streams) = streams.first() {
-        libraries::declare_streams(&streams.entry.at, streams.syntax, facts);
+    if let Some(first) = streams.first() {
+        let key = |it: &Property| {
+            it.setting(if it.is("applicationid") { "application.id" } else { it.path })
+        };
+        let settings: Vec<_> = streams.iter().map(key).collect();
+        crate::streams::declare(&first.entry.at, first.syntax, &settings, facts);
     }
     let mut shared = below(&all, "kafka");
     shared.retain(|it| it.below("streams").is_none());
@@ -48,11 +55,12 @@ pub fn bind(layers: Vec<Layer>, interview: &mut Interview, facts: &mut Facts) ->
         || !all.iter().any(|it| OTHER_BROKERS.iter().any(|other| it.path.starts_with(other)));
     let has_channels = !below(&all, "mpmessaging").iter().all(|it| it.below("connector").is_some());
     // `failure-strategy` and the like may be given for the connector as a whole.
-    let inherited: Vec<Property> = ["commitstrategy", "enableautocommit", "failurestrategy"]
-        .into_iter()
-        .chain(["groupid", "kafkaconfiguration", "topic", "waitforwritecompletion"])
-        .filter_map(|name| named(&shared, name))
-        .collect();
+    let inherited: Vec<Property> =
+        ["autocommitintervalms", "commitstrategy", "enableautocommit", "failurestrategy"]
+            .into_iter()
+            .chain(["groupid", "kafkaconfiguration", "topic", "waitforwritecompletion"])
+            .filter_map(|name| named(&shared, name))
+            .collect();
     for (scope, way) in [(Scope::Producer, "outgoing"), (Scope::Consumer, "incoming")] {
         let mut channels = channels(&below(&all, &format!("mpmessaging{way}")));
         channels.retain(|channel| {
@@ -228,22 +236,42 @@ impl Channel<'_> {
     }
 
     fn review_consumer(&self, all: &[Property], is_quarkus: bool, section: &mut Section) {
-        let auto = named(all, "enableautocommit").filter(Property::may_be_on).map(|it| {
-            it.caveat(Consumer, "SmallRye polls ahead of processing, so auto-commit covers records that still wait in its queue, and a crash skips them. That queue is not modelled. Remove this line.")
-        });
-        let is_modelled = |it: &Property| ["throttled", "latest"].contains(&it.value());
-        let strategy = named(all, "commitstrategy").filter(|it| !is_modelled(it)).map(|it| {
-            it.caveat(Consumer, "Only the commit strategies throttled and latest are modelled, and ignore commits nothing. Use one of those two, or say how offsets are kept by assuming a value for commit.")
-        });
-        section.commit_caveat = auto.or(strategy);
-        section.caveats.extend(named(all, "failurestrategy").and_then(|it| match it.value() {
-            "fail" | "dead-letter-queue" => None,
-            "delayed-retry-topic" => Some(it.caveat(Order, "A record that fails is retried from another topic, after later ones, which is not modelled. Use the failure strategy fail where order matters.")),
-            _ => Some(it.caveat(Skips, "This failure strategy is not modelled, and ignore skips each record that fails. Use fail or dead-letter-queue.")),
-        }));
-        // Quarkus names the group after the application.
+        let conduct = &mut section.conduct;
+        conduct.framework = Some(Framework::Quarkus);
+        conduct.commit_interval = named(all, "autocommitintervalms").map(|it| it.entry.clone());
+        let is_auto = named(all, "enableautocommit").is_some_and(|it| it.may_be_on());
+        if let Some(strategy) = named(all, "commitstrategy").filter(|_| !is_auto) {
+            match strategy.value() {
+                "throttled" => {}
+                "latest" => conduct.commit = strategy.entry.states(Commit::Each),
+                "ignore" => {
+                    conduct.commit = strategy.entry.states(Commit::None);
+                    conduct.commit_step = Some("Set the channel's commit-strategy=throttled");
+                }
+                _ => section.commit_caveat = Some(strategy.caveat(Consumer, "Only the commit strategies throttled, latest and ignore are modelled. Use one of those, or say how offsets are kept by assuming a value for commit.")),
+            }
+        }
+        if let Some(strategy) = named(all, "failurestrategy") {
+            let policy = match strategy.value() {
+                "fail" => Some(OnError::Close),
+                "ignore" => Some(OnError::Skip),
+                "dead-letter-queue" | "delayed-retry-topic" => Some(OnError::DeadLetter),
+                _ => None,
+            };
+            conduct.on_error = policy.and_then(|it| strategy.entry.chooses(it));
+            let is_delayed = strategy.value() == "delayed-retry-topic";
+            // After its last retry, a record is dropped unless it has a dead-letter topic.
+            if policy.is_none() || is_delayed && named(all, "deadletterqueuetopic").is_none() {
+                conduct.error_caveat = Some(strategy.caveat(Errors, "This failure strategy is not modelled. Say what it does in the end: assume on-error=skip, on-error=close or on-error=dead_letter."));
+            }
+            section
+                .caveats
+                .extend(is_delayed.then(|| strategy.caveat(Order, crate::caveats::RETRY_TOPICS)));
+        }
+        // Quarkus names the group after the application. SmallRye alone makes one up at each start.
         if !is_quarkus && named(all, "groupid").is_none() {
-            section.caveats.push(self.first.caveat(Skips, "With no group.id, SmallRye makes up a new one at each start, so the channel misses what is written while it is down. Set group.id."));
+            (conduct.commit, conduct.commit_step) =
+                (self.first.entry.states(Commit::None), Some(NO_GROUP));
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Puts parts of an estate into a scenario: the cluster, some topics, and the clients on them.
 
-use highwater_scenario::catalogue::{self, Scope};
+use highwater_scenario::catalogue::{self, Platform, Scope};
 use highwater_scenario::scenario::{self, Consumer, Producer};
-use highwater_scenario::{Instant, Owner, Scenario, Setting, Span};
+use highwater_scenario::{Client as Library, Instant, Owner, Scenario, Setting, Span};
 
 use crate::Error;
 use crate::estate::{Client, Cluster, Topic};
@@ -73,14 +73,12 @@ impl Cluster {
     /// Fails if Kafka refuses the brokers' settings.
     pub fn check(&self) -> Result<(), Error> {
         let scenario = self.with_topics(&[], 0);
-        scenario
-            .plan()
-            .map(drop)
-            .map_err(|error| refusal(&error, &scenario, Owner::Cluster, &self.merged))
+        let refused = |error| refusal(&error, &scenario, Owner::Cluster, &self.merged).error;
+        scenario.plan().map(drop).map_err(refused)
     }
 
     /// A scenario with just this client. Fails if Kafka refuses its settings.
-    pub fn with_only(&self, client: &Client) -> Result<Scenario, Error> {
+    pub fn with_only(&self, client: &Client) -> Result<Scenario, Refusal> {
         let mut scenario = self.with_topics(&[], 0);
         client.join(&mut scenario, &["records"]);
         let owner = if client.handler.is_some() { Owner::Consumer(0) } else { Owner::Producer(0) };
@@ -102,6 +100,7 @@ impl Client {
                 let producer = Producer::new(&name, topic);
                 scenario.producers.push(Producer {
                     client: self.library,
+                    client_version: self.version,
                     keys: KEYS,
                     start: FIRST_RECORD,
                     ..producer
@@ -117,6 +116,8 @@ impl Client {
             scenario.consumers.iter().all(|it| it.config.get(Setting::GroupId.name()) != Some(name))
         };
         let group = (0..).map(|index| numbered(given.unwrap_or("unnamed"), index)).find(is_free);
+        let output =
+            handler.output.as_ref().zip(topics.first()).map(|it| add_output(scenario, it.1));
         for _ in 0..handler.members.min(MOST_MEMBERS) {
             let (owner, name) = (
                 Owner::Consumer(scenario.consumers.len()),
@@ -127,11 +128,20 @@ impl Client {
                 client: self.library,
                 processing: handler.processing,
                 commit: handler.commit,
-                commit_first_position: handler.commit.is_some() && handler.is_springs,
+                client_version: self.version,
+                framework: handler.framework,
+                commit_interval: handler.commit_interval,
+                attempts: handler.attempts,
+                backoff: handler.backoff,
+                on_error: handler.on_error,
+                output: output.clone(),
                 ..Consumer::new(&name, "")
             });
             self.configure(scenario, owner, Setting::GroupInstanceId, &name);
             scenario.set(owner, Setting::GroupId, group.as_deref());
+            if let Some(merged) = &handler.output {
+                configure(scenario, Owner::Output(scenario.consumers.len() - 1), merged);
+            }
             names.push(name);
         }
         names
@@ -144,6 +154,23 @@ impl Client {
             scenario.set(owner, id, Some(name));
         }
     }
+}
+
+/// Declares a topic for a consumer's results, like the one that it reads. No file names the real one.
+fn add_output(scenario: &mut Scenario, input: &str) -> String {
+    let stem: String = input.chars().take(32).collect();
+    let is_free = |name: &String| scenario.topics.iter().all(|it| it.name != *name);
+    let name =
+        (0..).map(|it| numbered(&format!("{stem}-output"), it)).find(is_free).unwrap_or_default();
+    let like = scenario.topics.iter().find(|it| it.name == input);
+    let topic = like.map(|it| scenario::Topic {
+        name: name.clone(),
+        partitions: it.partitions.map(|count| count.min(MOST_PARTITIONS as u16)),
+        assignment: it.assignment.iter().take(MOST_PARTITIONS as usize).cloned().collect(),
+        ..it.clone()
+    });
+    scenario.topics.extend(topic);
+    name
 }
 
 fn numbered(name: &str, index: usize) -> String {
@@ -163,8 +190,15 @@ fn configure(scenario: &mut Scenario, owner: Owner, merged: &Merged) {
         }
     }
     if let Some((setting, value)) = merged.stand_in {
-        scenario.set(owner, setting, Some(value));
+        let own = setting.entry(platform.client).translate(value, setting.entry(Library::Java));
+        scenario.set(owner, setting, own.as_deref());
     }
+}
+
+pub struct Refusal {
+    pub error: Error,
+    /// The one that the files give, and that is to blame.
+    pub setting: Option<Setting>,
 }
 
 /// Points a planning error at the line that causes it.
@@ -173,16 +207,21 @@ fn refusal(
     scenario: &Scenario,
     owner: Owner,
     merged: &Merged,
-) -> Error {
+) -> Refusal {
+    let Platform { client, release, .. } = scenario.platform(owner);
     let name = error.path.strip_prefix(&owner.path()).and_then(|rest| rest.strip_prefix('.'));
-    let entry =
-        name.and_then(|name| catalogue::find(name, owner.scope(), scenario.platform(owner).client));
+    let entry = name.and_then(|name| catalogue::find(name, owner.scope(), client));
     let (cause, remedy) = (&error.cause, &error.remedy);
-    match entry.and_then(|entry| merged.get(entry.setting)) {
-        Some(given) => Error::at(
-            &given.at,
-            format!("{}: Kafka {} refuses this: {cause}. {remedy}", given.spelt, scenario.kafka),
-        ),
-        None => Error::general(format!("These settings cannot be run: {cause}. {remedy}")),
-    }
+    let Some((entry, given)) = entry.and_then(|it| Some((it, merged.get(it.setting)?))) else {
+        let error = Error::general(format!("These settings cannot be run: {cause}. {remedy}"));
+        return Refusal { error, setting: None };
+    };
+    let message = match client {
+        Library::Java => {
+            format!("{}: Kafka {release} refuses this: {cause}. {remedy}", given.spelt)
+        }
+        _ if cause.starts_with(client.title()) => format!("{cause}. {remedy}"),
+        _ => format!("{} refuses this {}: {cause}. {remedy}", client.title(), entry.name),
+    };
+    Refusal { error: Error::at(&given.at, message), setting: Some(entry.setting) }
 }

@@ -60,6 +60,22 @@ pub enum Library {
     /// The same, bound from `appsettings.json`.
     DotNetJson,
     Sarama,
+    FranzGo,
+    KafkaGo,
     KafkaJs,
+    /// The promise API of Confluent's JavaScript client.
+    ConfluentJs,
+    /// kafka-python or aiokafka.
+    Python,
+    /// A log shipper, by its name.
+    Shipper(&'static str),
     Other,
+}
+
+impl Library {
+    /// Whether its code has a reader and an editor of its own.
+    pub fn has_own_calls(self) -> bool {
+        use Library::*;
+        matches!(self, Sarama | FranzGo | KafkaGo | KafkaJs | ConfluentJs | Python)
+    }
 }

@@ -2,8 +2,10 @@
 
 mod applications;
 mod cluster;
+mod handler;
 mod nodes;
 mod open;
+mod pieces;
 mod placement;
 mod quorum;
 mod racks;
@@ -14,6 +16,7 @@ mod service;
 mod spread;
 mod topics;
 mod topology;
+mod versions;
 
 use std::collections::BTreeSet;
 
@@ -22,10 +25,12 @@ use highwater_scenario::{BrokerId, Client as Library, Release};
 
 pub use applications::{Application, Client};
 pub use cluster::Cluster;
+pub use handler::Handler;
 pub use topics::Topic;
 pub use topology::MOST_BROKERS;
 
 use crate::choices::{self, Interview};
+use crate::dependencies::Dependency;
 use crate::facts::{ClusterFacts, Facts};
 use crate::merge::Merger;
 use crate::{Assumption, Caveat, CaveatKind, Choices, Error, Place, Warning, branches, group};
@@ -62,6 +67,7 @@ impl Estate {
 struct Builder<'a> {
     interview: Interview<'a>,
     merger: Merger,
+    dependencies: Vec<Dependency>,
     /// The brokers' release and mode.
     platform: Platform,
 }
@@ -108,7 +114,7 @@ fn attempt(
         groups.cluster.caveats.push(Caveat::new(CaveatKind::Unknown, whole, message));
     }
     let platform = Platform { release: Release::DEFAULT, zookeeper: false, client: Library::Java };
-    let mut builder = Builder { interview, merger, platform };
+    let mut builder = Builder { interview, merger, dependencies: groups.dependencies, platform };
     nodes::note(&groups.brokers, &mut groups.cluster);
     let hint = builder.review_hint(&groups.brokers, &mut groups.cluster);
     builder.choose_release(&mut groups.cluster, refusal.is_some())?;

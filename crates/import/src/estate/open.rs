@@ -1,13 +1,13 @@
 //! Settings that the files leave in doubt, and settings that the user chooses.
 
-use highwater_scenario::Setting;
 use highwater_scenario::catalogue::{self, Entry, Kind, Platform, Scope};
+use highwater_scenario::{Client, Setting};
 
 use super::Builder;
 use crate::facts::Standing;
 use crate::merge::{Given, Merged};
 use crate::syntax::Syntax;
-use crate::{CaveatKind, Error, Place, Source};
+use crate::{CaveatKind, Error, Place, Source, choices};
 
 /// The answer that leaves a setting at its default.
 pub const UNSET: &str = "unset";
@@ -21,13 +21,16 @@ impl Builder<'_> {
         platform: Platform,
     ) -> Result<(), Error> {
         for entry in catalogue::entries(scope, platform.client) {
-            let name = format!("{}.{}", scope.name(), entry.setting.name());
+            let name = choices::of_setting(scope, entry);
+            let own = format!("{}.{}", scope.name(), entry.name);
+            let name = if self.interview.is_answered(&own) { own } else { name };
             let given = merged.settings.get(&entry.setting);
             let is_chosen = self.interview.is_answered(&name);
             let doubt = given.and_then(|it| it.doubt(|| guesses(entry, platform)));
             let presumed = || Some((merged.presumed.get(&entry.setting)?.clone(), Vec::new()));
             let doubt = doubt.or_else(presumed);
-            if !(is_chosen || doubt.is_some()) || entry.kind == Kind::Text {
+            let is_absent = platform.client != Client::Java && !entry.exists_on(platform);
+            if !(is_chosen || doubt.is_some()) || entry.kind == Kind::Text || is_absent {
                 continue;
             }
             let (why, tries) = doubt.unwrap_or_default();
@@ -83,9 +86,18 @@ impl Given {
             }
         }
         let why = match (all().find(|it| it.value.is_none()), self.rivals.first()) {
+            (Some(open), _) if open.standing == Standing::Preset => {
+                format!(
+                    "these files do not have the call that decides it for the client at {}",
+                    open.at
+                )
+            }
             (Some(open), _) => format!("the value at {} cannot be read from these files", open.at),
             (_, Some(rival)) if rival.at == self.at && rival.standing == Standing::Preset => {
                 format!("only some brokers are known to have the value at {}", self.at)
+            }
+            (_, Some(rival)) if rival.at == self.at && rival.standing == Standing::Guessed => {
+                format!("the value at {} may or may not be in force", self.at)
             }
             (_, Some(rival)) => format!("{} and {} disagree", self.at, rival.at),
             _ => return None,

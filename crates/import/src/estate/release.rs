@@ -49,7 +49,8 @@ impl Builder<'_> {
         }
         let message = "Before Kafka 3.0 a producer's default is acks=1, and a producer in these files sets no acks. Set it, or assume producer.acks=all if that client is newer.";
         for producer in all.iter_mut().flat_map(|it| &mut it.producers) {
-            if producer.library == Client::Java && producer.merged.get(Setting::Acks).is_none() {
+            let is_open = producer.library == Client::Java && producer.version.is_none();
+            if is_open && producer.merged.get(Setting::Acks).is_none() {
                 producer.merged.add_caveat(Caveat::new(CaveatKind::Producer, &client.at, message));
             }
         }

@@ -24,7 +24,7 @@ impl Builder<'_> {
         if let Some(acks) =
             given(Setting::Acks).filter(|it| it.standing == Standing::Preset && it.is("1"))
         {
-            let message = "This framework sends with acks=1 unless it is told otherwise, and so without idempotence. Set acks=all.";
+            let message = "This sends with acks=1 unless it is told otherwise, and so without idempotence. Set acks=all.";
             return self.merger.warnings.add(&acks.at, "", message);
         }
         let effective = alone.effective_value(Owner::Producer(0), Setting::EnableIdempotence);
@@ -44,7 +44,7 @@ impl Builder<'_> {
         {
             let message = format!(
                 "The {} producer ignores its own default and runs without idempotence. Set enable.idempotence=true.",
-                self.platform.release
+                client.version.unwrap_or(self.platform.release)
             );
             self.merger.warnings.add(&section.at, "", message);
         }

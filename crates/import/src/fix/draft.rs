@@ -8,6 +8,7 @@ use super::snapshot::Snapshot;
 use super::text::{self, Edit, Text};
 use super::{Change, Diff, Party, Patch, edits, upgrade};
 use crate::merge::Given;
+use crate::syntax::{Library, Syntax};
 use crate::{Choices, Estate, Input, import};
 
 /// Each proof reads all the files again. Past these limits, the remaining changes are steps.
@@ -172,15 +173,23 @@ impl<'a> Draft<'a> {
 fn is_met(estate: &Estate, goal: &Change) -> bool {
     let is_stated = |it: &Given| it.is(&goal.value) && it.rivals.is_empty() && !it.is_chosen;
     let topic = estate.topic(goal).filter(|_| goal.key == REPLICAS);
-    estate.given(goal).is_some_and(is_stated)
+    (estate.given(goal).is_some_and(is_stated) || is_left_out(estate, goal))
         && estate.holders(goal).iter().all(|it| is_content(estate, it, goal))
         && topic.is_none_or(|topic| topic.replicas.value.to_string() == goal.value)
+}
+
+/// One of franz-go's switches is turned off by removing its call.
+fn is_left_out(estate: &Estate, goal: &Change) -> bool {
+    let holders = estate.holders(goal);
+    let mut sections = holders.iter().filter(|it| it.given.is_none()).flat_map(|it| &it.sections);
+    goal.value == "false" && sections.any(|it| it.syntax == Syntax::Library(Library::FranzGo))
 }
 
 /// A node needs no line for a value that is its default.
 fn is_content(estate: &Estate, holder: &Holder, goal: &Change) -> bool {
     let default = || goal.entry().and_then(|it| Some(it.format(it.default_in(estate.kafka())?)));
     holder.has(&goal.value)
+        || is_left_out(estate, goal)
         || holder.given.is_none()
             && goal.party == Party::Cluster
             && estate.given(goal).is_some()

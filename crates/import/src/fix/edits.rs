@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use highwater_scenario::catalogue::Scope;
+use highwater_scenario::catalogue::{self, Scope};
 
 use super::goals::{Holder, REPLICAS};
 use super::line::{Notation, Pair};
 use super::text::{Edit, Site, Splice, Text};
 use super::yaml;
-use super::{Change, Party, blocks, libraries};
+use super::{Change, Party, blocks, code, libraries};
 use crate::facts::{Audience, Entry, Section, Standing};
 use crate::merge::Given;
 use crate::syntax::{EnvStyle, Library, Syntax};
@@ -26,10 +26,18 @@ pub fn proposals(
     holder: &Holder,
     peers: &[Holder],
 ) -> Vec<Vec<Edit>> {
-    let editor = Editor { texts, goal };
+    let editor = Editor { texts, goal, own: estate.own_entry(goal) };
     let written = holder.given.filter(|it| it.standing != Standing::Preset);
     if written.is_some_and(|it| it.standing.is_printed() || it.is_chosen) {
         return Vec::new();
+    }
+    let library = holder.sections.iter().find_map(|it| match it.syntax {
+        Syntax::Library(library) => Some(library).filter(|it| it.has_own_calls()),
+        _ => None,
+    });
+    if let Some((library, entry)) = library.zip(editor.own) {
+        let edits = code::proposals(texts, library, entry, &goal.value, holder);
+        return edits.into_iter().map(|edit| vec![edit]).collect();
     }
     let mut all = Vec::new();
     if let Some(given) = written {
@@ -89,7 +97,9 @@ impl<'a> Written<'a> {
     fn notation(&self, site: Site, pair: Pair) -> Notation {
         let is_code = self.standing == Standing::Guessed;
         match (self.syntax, pair.key_quote()) {
-            (Syntax::Library(Library::DotNetJson), _) if is_code => Notation::Typed,
+            (Syntax::Library(Library::DotNetJson | Library::Shipper(_)), _) if is_code => {
+                Notation::Typed
+            }
             (_, Some(quote)) if is_code || quote == '"' => Notation::Quoted(quote),
             (Syntax::Library(_), _) => Notation::Typed,
             (
@@ -113,6 +123,8 @@ impl<'a> Written<'a> {
 struct Editor<'a> {
     texts: &'a [Text],
     goal: &'a Change,
+    /// A client's setting, as its library has it.
+    own: Option<&'static catalogue::Entry>,
 }
 
 impl<'a> Editor<'a> {
@@ -127,10 +139,10 @@ impl<'a> Editor<'a> {
     }
 
     fn value(&self, written: &Written, notation: Notation) -> Option<String> {
-        let Change { key, value, .. } = self.goal;
+        let value = &self.goal.value;
         match (written.syntax, notation) {
             (Syntax::Library(library), Notation::Typed) => {
-                Some(libraries::field(library, key, value)?.value)
+                Some(libraries::field(library, self.own?, value)?.value)
             }
             _ => Some(value.clone()),
         }
@@ -265,14 +277,10 @@ impl<'a> Editor<'a> {
         };
         match section.syntax {
             _ if key == REPLICAS => None,
+            Syntax::Library(Library::Shipper(_)) => None,
             Syntax::Library(library) if written != sibling.key || written == "acks" => {
-                let field = libraries::field(library, key, value).filter(|it| it.call.is_none())?;
-                let groups = ["Producer.", "Consumer.", "Net."];
-                let group = groups
-                    .iter()
-                    .find_map(|it| written.find(it))
-                    .filter(|_| library == Library::Sarama);
-                let receiver = group.or(written.rfind('.').map(|dot| dot + 1)).unwrap_or(0);
+                let field = libraries::field(library, self.own?, value)?;
+                let receiver = written.rfind('.').map_or(0, |dot| dot + 1);
                 Some(format!("{}{}", &written[..receiver], field.name))
             }
             Syntax::Environment { prefix, .. }

@@ -9,13 +9,15 @@ use super::{Change, Party};
 use crate::estate::Topic;
 use crate::facts::{Audience, Section};
 use crate::merge::{Given, Merged};
-use crate::{CaveatKind, Choices, Estate, Place, Source, Subject, choices, syntax};
+use crate::{CaveatKind, Choices, Estate, Place, Source, Subject, choices};
 
 pub const BROKERS: &str = "brokers";
 pub const CONTROLLERS: &str = "controllers";
 pub const KAFKA: &str = "kafka";
 pub const ELIGIBLE: &str = "eligible_leader_replicas";
 pub const REPLICAS: &str = "replication.factor";
+pub const COMMIT: &str = "commit";
+pub const ON_ERROR: &str = "on_error";
 pub const MIN_ISR: &str = "min.insync.replicas";
 
 /// A node, a topic or a client, as far as one setting goes.
@@ -37,7 +39,7 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
     let mut brokers = counts.filter_map(Change::number).fold(estate.brokers(), u32::max);
     goals.retain(|it| it.key != BROKERS);
     let mut needed: Vec<Change> =
-        goals.iter().filter_map(|it| prerequisite(estate, it, brokers)).collect();
+        goals.iter().flat_map(|it| prerequisites(estate, it, brokers)).collect();
     let parties: BTreeSet<&Party> = changes.iter().map(|it| &it.party).collect();
     needed.extend(parties.into_iter().chain([&Party::Cluster]).flat_map(|it| slips(estate, it)));
     brokers = needed
@@ -64,7 +66,8 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
             BROKERS | CONTROLLERS => 0,
             _ if it.sets_replicas() => 1,
             "enable.idempotence" => 3,
-            KAFKA | ELIGIBLE => 4,
+            // Once these are taken as done, no edit of a setting could be proved.
+            KAFKA | ELIGIBLE | COMMIT | ON_ERROR => 4,
             _ => 2,
         };
         (stage, it.scope().name(), it.key.clone())
@@ -114,24 +117,31 @@ pub fn is_declared(topic: &Topic) -> bool {
         .any(|it| matches!(&it.audience, Audience::Topic(name) if !name.is_empty()))
 }
 
-fn prerequisite(estate: &Estate, goal: &Change, brokers: u32) -> Option<Change> {
+fn prerequisites(estate: &Estate, goal: &Change, brokers: u32) -> Vec<Change> {
     match (&goal.party, goal.key.as_str()) {
         // The offsets topic takes the brokers' minimum too, and could accept no commit.
         (Party::Cluster, MIN_ISR) => {
             let setting = Setting::OffsetsTopicReplicationFactor;
-            let (width, least) = (estate.cluster.merged.number(setting)?.0, goal.number()?);
-            let wider = least.max(brokers.min(3)).to_string();
-            (width < least).then(|| Change::new(Party::Cluster, setting.name(), &wider))
+            let sizes = estate.cluster.merged.number(setting).zip(goal.number());
+            let narrow = sizes.filter(|((width, _), least)| width < least);
+            let wider = narrow.map(|(_, least)| least.max(brokers.min(3)).to_string());
+            Vec::from_iter(wider.map(|it| Change::new(Party::Cluster, setting.name(), &it)))
         }
-        // Sarama refuses idempotence with more than one open request.
-        (Party::Client(id), "enable.idempotence") => {
-            let is_sarama =
-                |it: &Section| it.syntax == syntax::Syntax::Library(syntax::Library::Sarama);
-            let key = Setting::MaxInFlightRequestsPerConnection.name();
-            let one_request = Change::new(goal.party.clone(), key, "1");
-            estate.client(*id).sections.iter().any(is_sarama).then_some(one_request)
+        // Sarama adjusts nothing to suit idempotence.
+        (Party::Client(id), "enable.idempotence")
+            if estate.client(*id).library == Library::Sarama =>
+        {
+            let needs =
+                [(Setting::Acks, "WaitForAll"), (Setting::MaxInFlightRequestsPerConnection, "1")];
+            let client = estate.client(*id);
+            let is_met = |(setting, value): &(Setting, &str)| {
+                client.merged.get(*setting).is_some_and(|it| it.is(value))
+                    || *setting != Setting::Acks && client.kind() != client.library.name()
+            };
+            let unmet = needs.iter().filter(|it| !is_met(it) && goal.value == "true");
+            unmet.map(|it| Change::new(goal.party.clone(), it.0.name(), it.1)).collect()
         }
-        _ => None,
+        _ => Vec::new(),
     }
 }
 
@@ -162,7 +172,8 @@ impl Change {
 
     /// `None` for a key that is no setting of Kafka's.
     pub(super) fn entry(&self) -> Option<&'static Entry> {
-        Library::ALL.iter().find_map(|it| catalogue::find(&self.key, self.scope(), *it))
+        let mut entries = Library::ALL.iter().flat_map(|it| catalogue::entries(self.scope(), *it));
+        entries.find(|it| it.setting.name() == self.key || it.is_called(&self.key))
     }
 
     fn number(&self) -> Option<u32> {
@@ -174,7 +185,8 @@ impl Change {
     }
 
     fn given_in<'a>(&self, merged: &'a Merged) -> Option<&'a Given> {
-        merged.get(self.entry()?.setting)
+        let setting = self.entry()?.setting;
+        merged.get(setting).or(merged.refused.get(&setting))
     }
 }
 
@@ -199,6 +211,16 @@ impl Estate {
         self.topics.iter().find(|topic| topic.name == *name)
     }
 
+    /// A client's setting, as its library has it.
+    pub(super) fn own_entry(&self, change: &Change) -> Option<&'static Entry> {
+        let Party::Client(id) = change.party else { return None };
+        let application = match id.application {
+            Some(index) => self.applications.get(index)?,
+            None => &self.stand_in,
+        };
+        change.entry()?.setting.own_entry(application.of_scope(id.scope()).get(id.index)?.library)
+    }
+
     /// The value that is in force.
     pub(super) fn given(&self, change: &Change) -> Option<&Given> {
         match change.party {
@@ -218,6 +240,10 @@ impl Estate {
             BROKERS => stated(choices::BROKERS.0),
             CONTROLLERS => stated(choices::CONTROLLERS.0),
             KAFKA => stated(choices::KAFKA.0),
+            COMMIT => self.stated_at(&Change {
+                key: Setting::EnableAutoCommit.name().into(),
+                ..change.clone()
+            }),
             ELIGIBLE => stated(choices::ELIGIBLE.0).or_else(|| stated(choices::KAFKA.0)),
             _ => Some(self.given(change)?.at.clone()).filter(|at| *at != Place::of_choices()),
         }

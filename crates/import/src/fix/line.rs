@@ -277,7 +277,7 @@ fn as_statement(site: Site, lead: &str, pair: &str) -> Option<Splice> {
         .then(|| Splice::insert(site.index + 1, vec![format!("{lead}{pair}{closer}{end}")]))
 }
 
-fn python(value: &str) -> String {
+pub fn python(value: &str) -> String {
     match value {
         "true" => "True".into(),
         "false" => "False".into(),

@@ -4,6 +4,8 @@
 //! first that reads back as just that change. So the editors may guess, and a bad guess is not shown.
 
 mod blocks;
+mod clients;
+mod code;
 mod draft;
 mod edits;
 mod goals;
@@ -18,8 +20,10 @@ mod yaml;
 
 use std::collections::BTreeSet;
 
-use highwater_scenario::Owner;
+use highwater_scenario::catalogue::{self, Scope};
+use highwater_scenario::{Client, Owner};
 
+use crate::conduct::Piece;
 use crate::flow::ClientId;
 use crate::{Choices, Estate, Flow, Input, Place};
 use draft::Draft;
@@ -28,7 +32,7 @@ use draft::Draft;
 const MAX_BATCH: usize = 250;
 
 /// A setting to change. The cluster's key may also be `brokers`, `controllers`, `kafka` or
-/// `eligible_leader_replicas`, and a topic's `replication.factor`.
+/// `eligible_leader_replicas`, a topic's `replication.factor`, and a consumer's `commit` or `on_error`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Change {
     party: Party,
@@ -96,8 +100,26 @@ impl Flow {
             Owner::Topic(_) => Party::Topic(self.topic.clone()),
             _ => Party::Client(*self.clients.get(name)?),
         };
-        Some(Change::new(party, key, value))
+        let scenario = self.scenario.as_ref().filter(|_| matches!(party, Party::Client(_)));
+        let named = scenario.and_then(|it| {
+            it.owners().into_iter().find(|own| {
+                own.scope() == owner.scope() && it.name_of(*own).is_some_and(|it| it == name)
+            })
+        });
+        let client = scenario.zip(named).map(|(it, own)| it.platform(own).client);
+        let (key, value) = client
+            .and_then(|it| respelt(owner.scope(), it, key, value))
+            .unwrap_or((key, value.into()));
+        Some(Change::new(party, key, &value))
     }
+}
+
+/// A client's setting under Java's name, with its value as the library spells it.
+fn respelt(scope: Scope, client: Client, key: &str, value: &str) -> Option<(&'static str, String)> {
+    let given =
+        catalogue::find(key, scope, client).or(catalogue::find(key, scope, Client::Java))?;
+    let own = given.setting.own_entry(client)?;
+    Some((own.setting.name(), own.translate(value, given)?))
 }
 
 impl Estate {
@@ -133,7 +155,11 @@ impl Estate {
     /// Where the files now decide the setting, or else where it would go.
     pub fn place(&self, change: &Change) -> Option<Place> {
         let inherited = || goals::for_the_brokers(self, change);
-        let own_section = || self.holders(change).first()?.sections.last().map(|it| it.at.clone());
+        let own_section = || {
+            let holders = self.holders(change);
+            let mut sections = holders.first()?.sections.iter();
+            sections.rfind(|it| it.piece != Piece::Calls).map(|it| it.at.clone())
+        };
         self.stated_at(change)
             .or_else(|| self.stated_at(&inherited()?))
             .or_else(own_section)

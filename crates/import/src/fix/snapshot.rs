@@ -7,6 +7,7 @@ use highwater_scenario::Client;
 use super::goals::{BROKERS, ELIGIBLE, KAFKA, REPLICAS};
 use super::{Change, Party};
 use crate::Estate;
+use crate::estate::Handler;
 use crate::merge::{Given, Merged};
 
 /// The number is a node's. The cluster's own values, which are those in force, have none.
@@ -43,7 +44,9 @@ impl Snapshot {
         }
         for id in estate.client_ids() {
             let (client, name) = (estate.client(id), &estate.application(id).name);
-            let handler = client.handler.as_ref().map(|it| (it.members, it.commit));
+            // A framework takes over the commits when auto-commit goes off. Other code must change.
+            let commit = |it: &Handler| it.commit.filter(|_| it.framework.is_none());
+            let handler = client.handler.as_ref().map(|it| (it.members, commit(it), it.on_error));
             let kind = format!("{:?}", (name, &client.topics, handler));
             let shape = [("kind", kind), ("library", client.library.name().into())];
             it.add(Party::Client(id), None, &client.merged, shape);

@@ -1,12 +1,11 @@
 //! What the user must do beside applying the diffs, in sentences and commands.
 
-use highwater_scenario::Setting;
-
-use super::goals::{self, BROKERS, CONTROLLERS, ELIGIBLE, Holder, KAFKA, MIN_ISR, REPLICAS};
-use super::{Change, Party, libraries};
+use super::goals::{
+    self, BROKERS, COMMIT, CONTROLLERS, ELIGIBLE, Holder, KAFKA, MIN_ISR, ON_ERROR, REPLICAS,
+};
+use super::{Change, Party, clients};
 use crate::choices::{self, qualified};
 use crate::facts::{Section, Standing};
-use crate::flow::ClientId;
 use crate::syntax::Syntax;
 use crate::{Choices, Estate, Subject};
 
@@ -55,7 +54,7 @@ pub fn by_hand(estate: &Estate, goal: &Change) -> String {
             format!("Run: {}", for_topic(name, goal))
         }
         (Party::Topic(name), _) => format!("Set {key}={value} for topic {name}{at}."),
-        (Party::Client(id), _) => for_client(estate, *id, goal, &at),
+        (Party::Client(id), _) => clients::step(estate, *id, goal, &at),
     }
 }
 
@@ -69,23 +68,6 @@ fn for_all_brokers(Change { key, value, .. }: &Change) -> String {
 
 fn for_topic(name: &str, Change { key, value, .. }: &Change) -> String {
     format!("{ALTER} topics --entity-name {name} --add-config {key}={value}")
-}
-
-fn for_client(estate: &Estate, id: ClientId, goal: &Change, at: &str) -> String {
-    let Change { key, value, .. } = goal;
-    let whom = estate.label(id);
-    let library = sections(estate, goal).find_map(|it| match it.syntax {
-        Syntax::Library(library) => Some(library),
-        _ => None,
-    });
-    match library.map(|library| libraries::field(library, key, value)) {
-        None => format!("Set {key}={value} for the {whom}{at}."),
-        Some(None) => format!("Set this library's equivalent of {key}={value} for the {whom}{at}."),
-        Some(Some(libraries::Field { name, value, call })) => {
-            let call = call.map(|call| format!(" in {call}()")).unwrap_or_default();
-            format!("Set {name} to {value}{call} for the {whom}{at}.")
-        }
-    }
 }
 
 fn upgrade(estate: &Estate, release: &str, at: &str) -> String {
@@ -128,9 +110,7 @@ pub fn advice(estate: &Estate, goal: &Change, is_edited: bool) -> Vec<String> {
                 for_all_brokers(goal)
             ));
         }
-        Party::Client(_) if goal.key == Setting::EnableAutoOffsetStore.name() => advice.push(
-            "Store each record's offset after processing it, with store_offsets, StoreOffset or their like. Without that call nothing is committed.".into(),
-        ),
+        Party::Client(id) => advice.extend(clients::advice(estate.client(*id), goal)),
         _ => {}
     }
     if goal.party == Party::Cluster && goal.entry().is_some() && is_edited {
@@ -171,6 +151,11 @@ pub fn take_as_done(estate: &Estate, goal: &Change, is_edited: bool, choices: &m
         REPLICAS => set(choices::REPLICATION_FACTOR.0, value),
         // The user may have answered this question, which beats the setting.
         MIN_ISR if goal.party != Party::Cluster => set(choices::MIN_ISR.0, value),
-        key => set(&format!("{}.{key}", goal.scope().name()), value),
+        COMMIT => set(choices::COMMIT.0, value),
+        ON_ERROR => set(choices::ON_ERROR.0, value),
+        key => match estate.own_entry(goal) {
+            Some(entry) => set(&choices::of_setting(goal.scope(), entry), value),
+            None => set(&format!("{}.{key}", goal.scope().name()), value),
+        },
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::facts::{Audience, Connect, Program, Section};
-use crate::libraries::STREAMS;
 use crate::names::Scope;
+use crate::streams::STREAMS;
 use crate::{Caveat, CaveatKind, guess, roles};
 
 /// Folders that say nothing of whose files they hold.
@@ -93,11 +93,11 @@ impl Applications {
         }
     }
 
-    /// Kafka Streams is never judged, so beside other clients it is an application of its own.
+    /// Kafka Streams has its own clients and settings, so beside others it is an application of its own.
     pub fn finish(mut self) -> Vec<ApplicationFacts> {
         for index in 0..self.list.len() {
             let ApplicationFacts { name, programs, .. } = &mut self.list[index];
-            let is_streams = |it: &Section| it.other_library == Some(STREAMS);
+            let is_streams = |it: &Section| it.tool == Some(STREAMS);
             if programs.iter().flatten().all(is_streams) {
                 continue;
             }
@@ -157,7 +157,7 @@ fn on_their_workers(programs: Vec<Vec<Section>>) -> Vec<Vec<Section>> {
     for (index, worker) in workers.iter_mut().enumerate() {
         let is_used = |audience: &Audience| used.contains(&(index, audience.clone()));
         if [Audience::Producer, Audience::Consumer].iter().any(is_used) {
-            let set = worker.iter().filter(|it| it.connect.is_none());
+            let set = worker.iter().filter(|it| it.connect.is_none() && !it.entries.is_empty());
             let set: Vec<Audience> = set.map(|it| it.audience.clone()).collect();
             worker.retain(|it| set.contains(&it.audience) && !is_used(&it.audience));
         }

@@ -13,6 +13,7 @@ use highwater_scenario::{Client, Setting};
 use layers::Layered;
 
 use crate::choices::Interview;
+use crate::dependencies::Dependency;
 use crate::facts::{Audience, ClusterFacts, Entry, Facts, Layer, Program, Section, Standing};
 use crate::names::letters;
 use crate::syntax::Syntax;
@@ -26,6 +27,7 @@ pub struct Groups {
     /// Those under the empty name are for any topic.
     pub topics: BTreeMap<String, Vec<Section>>,
     pub applications: Vec<ApplicationFacts>,
+    pub dependencies: Vec<Dependency>,
     pub assumptions: Vec<Assumption>,
     pub not_modelled: BTreeSet<String>,
     pub warnings: Warnings,
@@ -95,6 +97,7 @@ impl Groups {
     /// Takes what is about the cluster and the topics. Returns the rest, program by program.
     fn add(&mut self, facts: Facts) -> Vec<Vec<Section>> {
         self.cluster.absorb(facts.cluster);
+        self.dependencies.extend(facts.dependencies);
         self.assumptions.extend(facts.assumptions);
         self.not_modelled.extend(facts.not_modelled);
         self.warnings.append(facts.warnings);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use highwater_scenario::Client;
+use highwater_scenario::{Client, Framework, OnError};
 
 use super::tree::Node;
 use super::{Part, Reader};
@@ -107,7 +107,9 @@ impl Reader<'_> {
     /// Declares the client with which a source writes or a sink reads.
     fn task(&mut self, scope: Scope, prefix: &str, syntax: Syntax, at: &Place) -> &mut Section {
         let defaults = if scope == Scope::Producer { SOURCE } else { SINK };
-        self.facts.preset(Audience::of(scope), syntax, at, prefix, defaults)
+        let task = self.facts.preset(Audience::of(scope), syntax, at, prefix, defaults);
+        task.conduct.framework = Some(Framework::Connect);
+        task
     }
 
     /// Its keys without a prefix, such as `group.id`, are for the worker itself.
@@ -135,6 +137,12 @@ impl Reader<'_> {
             let own = own.into_values().collect();
             let section = Section::new(Audience::of(scope), Standing::Shared, syntax, own);
             self.facts.add(section.of_client(Some(Client::Java)));
+        }
+        if let Some(interval) = get(entries, "offset.flush.interval.ms") {
+            let section = Section::new(Audience::Consumer, Standing::Shared, syntax, Vec::new());
+            let section = self.facts.declare(section.of_client(Some(Client::Java)), &interval.at);
+            section.conduct.commit_interval = Some(interval.clone());
+            section.conduct.framework = Some(Framework::Connect);
         }
     }
 
@@ -168,10 +176,7 @@ impl Reader<'_> {
     ) {
         let subscribes = get(entries, "topics").or(get(entries, "topics.regex")).is_some();
         let is_sink = class.value.contains("Sink") || subscribes && !class.value.contains("Source");
-        let (scope, kind, dropped) = match is_sink {
-            true => (Scope::Consumer, CaveatKind::Skips, "that it cannot convert"),
-            false => (Scope::Producer, CaveatKind::Producer, "whose send fails"),
-        };
+        let scope = if is_sink { Scope::Consumer } else { Scope::Producer };
         let prefix = format!("{}.override.", scope.name());
         let task = self.task(scope, &prefix, syntax, &class.at);
         task.connect = Some(Connect::Connector { worker: worker.map(String::from) });
@@ -182,15 +187,23 @@ impl Reader<'_> {
                 task.topics = names;
             }
         }
-        let keeps_failures = is_sink && get(entries, "errors.deadletterqueue.topic.name").is_some();
-        if let Some(tolerance) = get(entries, "errors.tolerance")
-            && !tolerance.value.trim().eq_ignore_ascii_case("none")
-            && !keeps_failures
+        let tolerance = get(entries, "errors.tolerance");
+        if let Some(tolerance) =
+            tolerance.filter(|it| !it.value.trim().eq_ignore_ascii_case("none"))
         {
-            let message = format!(
-                "With errors.tolerance=all, Connect drops a record {dropped} and counts it as done, which is not modelled. Use none."
-            );
-            task.caveats.push(Caveat::new(kind, &tolerance.at, message));
+            let dead_letters = get(entries, "errors.deadletterqueue.topic.name");
+            let is_kept = dead_letters.is_some_and(|it| !it.value.trim().is_empty());
+            if !is_sink {
+                let message = "With errors.tolerance=all, Connect drops a record whose send fails and counts it as done, which is not modelled. Use none.";
+                task.caveats.push(Caveat::new(CaveatKind::Producer, &tolerance.at, message));
+            } else if is_kept || tolerance.value.trim().eq_ignore_ascii_case("all") {
+                task.conduct.on_error =
+                    tolerance.chooses(if is_kept { OnError::DeadLetter } else { OnError::Skip });
+            } else {
+                let message = "This errors.tolerance cannot be read. Assume on-error=skip for all, or on-error=close for none.";
+                task.conduct.error_caveat =
+                    Some(Caveat::new(CaveatKind::Errors, &tolerance.at, message));
+            }
         }
         let own =
             Section::new(Audience::of(scope), Standing::Written, syntax, below(entries, &prefix));

@@ -1,24 +1,20 @@
-//! Tells from a text that it is for a client library or a tool that is not modelled.
+//! Tells from a text which client library or tool it is for, and hands it to that one's reader.
 
+use super::code::{self, frameworks};
 use super::{Part, Reader};
 use crate::facts::{Audience, Section, Standing};
-use crate::libraries::{self, STREAMS};
 use crate::names::Scope;
+use crate::streams::STREAMS;
 use crate::syntax::{Library, Syntax};
-use crate::{Place, roles};
+use crate::{Place, libraries, roles, shippers};
 
 /// The name, and the signs of the library, of a producer and of a consumer. Signs are in lower
 /// case, without quotes. `|` parts alternatives, `&` what must all be there, and `!` marks a word's edge.
 #[rustfmt::skip]
 const LIBRARIES: &[[&str; 4]] = &[
     [STREAMS, "org.apache.kafka.streams|!streamsconfig!|!streamsbuilder!|processing.guarantee|default.key.serde|application.id&bootstrap.servers", "", ""],
-    ["confluent-kafka-javascript", "kafka-javascript&kafkajs!", ".producer(", ".consumer("],
-    ["kafkajs", "kafkajs!|new kafka({|eachmessage:|transport.kafka", ".producer(|clientkafka", ".consumer(|eachmessage|eachbatch|consumer:"],
-    ["sarama", "sarama", "producer", "consumer"],
-    ["franz-go", "twmb/franz-go|!kgo.", "produce|acks", "consume|poll"],
-    ["kafka-go", "segmentio/kafka-go|kafka.writer|kafka.newwriter(|kafka.newreader(|kafka.readerconfig", "writer|writemessages", "reader|readmessage"],
     ["watermill", "watermill-kafka", "publisher", "subscriber"],
-    ["aiokafka", "!aiokafka", "producer", "consumer"],
+    ["nestjs", "transport.kafka|@nestjs/microservices&clientkafka", "clientkafka|producer", "consumer:|pattern("],
     ["faust", "import faust|faust.app(", "", ""],
     ["faststream", "faststream&kafka", "publish", "subscriber"],
     ["quix-streams", "quixstreams", "", ""],
@@ -26,7 +22,6 @@ const LIBRARIES: &[[&str; 4]] = &[
     ["flink", "!flink!&kafkasink|!flink!&kafkasource|!flinkkafka|flink.connector.kafka|connector = kafka&create table|connector=kafka&create table", "sink|producer", "source|consumer"],
     ["spark", "format(kafka)|kafkautils.create", "writestream|.write.", "readstream|.read.|kafkautils"],
     ["beam", "!kafkaio.", "write", "read"],
-    ["kafka-python", "\nkafka-python|from kafka import|from kafka.|import kafka\n|(bootstrap_servers=|\nbootstrap_servers=&kafkaproducer(|\nbootstrap_servers=&kafkaconsumer(", "producer", "consumer"],
     ["kafka-node", "kafka-node", "producer", "consumer"],
     ["ruby-kafka", "ruby-kafka|kafka.new([|kafka.new(seed_brokers|require kafka\n|deliver_message&kafka|each_message do&kafka", "produce|deliver_message", "consumer|each_message"],
     ["karafka", "karafka|waterdrop&kafka|racecar&kafka", "", ""],
@@ -54,6 +49,20 @@ const LIBRARIES: &[[&str; 4]] = &[
     ["flume", "flume.sink.kafka|flume.source.kafka|flume.channel.kafka", "kafkasink|kafkachannel", "kafkasource|kafkachannel"],
     ["clickhouse", "engine = kafka|engine=kafka", "", "kafka"],
 ];
+
+/// The modelled libraries that have a reader of their own, with the same signs.
+#[rustfmt::skip]
+const MODELLED: &[(Library, [&str; 4])] = &[
+    (Library::ConfluentJs, ["librdkafka", "kafka-javascript&kafkajs!", ".producer(", ".consumer("]),
+    (Library::KafkaJs, ["kafkajs", "kafkajs!|new kafka({|eachmessage:|eachbatch:|.send({&topic&messages:", ".producer(", ".consumer(|eachmessage|eachbatch"]),
+    (Library::Sarama, ["sarama", "sarama", "producer", "consumer"]),
+    (Library::FranzGo, ["franz-go", "twmb/franz-go|!kgo.", "produce|acks", "consume|poll"]),
+    (Library::KafkaGo, ["kafka-go", "segmentio/kafka-go|kafka.writer|kafka.newwriter(|kafka.newreader(|kafka.readerconfig|.fetchmessage(", "writer|writemessages", "reader|readmessage"]),
+    (Library::Python, ["aiokafka", "!aiokafka", "producer", "consumer"]),
+    (Library::Python, ["kafka-python", "from kafka import|from kafka.|import kafka\n|(bootstrap_servers=|\nbootstrap_servers=&kafkaproducer(|\nbootstrap_servers=&kafkaconsumer(|bootstrap_servers=&kafkaconsumer(", "producer", "consumer"]),
+];
+/// The bindings of librdkafka that are read as any code with Kafka's own names is.
+const BINDINGS: &str = "confluent_kafka|confluent-kafka-go|node-rdkafka";
 
 /// A text in the form of the signs, without its comment lines. Each line follows a line break.
 struct Plain(String);
@@ -90,42 +99,84 @@ impl Plain {
     }
 }
 
+fn is_clients(section: &mut Section) -> bool {
+    roles::scopes(section).iter().any(|it| matches!(it, Scope::Producer | Scope::Consumer))
+}
+
 impl Reader<'_> {
     /// Gives the clients that the part has added, from `first` on, to the library that it is for.
     pub(super) fn other_library(&mut self, part: Part, first: usize) {
         // A file inside this one, or a connector, has spoken for itself.
         let is_settled = |it: &Section| {
-            it.other_library.is_some_and(|name| name != libraries::UNNAMED) || it.connect.is_some()
+            it.other_library.is_some_and(|name| name != libraries::UNNAMED)
+                || it.connect.is_some()
+                || it.tool.is_some()
+                || matches!(it.syntax, Syntax::Library(library) if library.has_own_calls())
         };
         if self.facts.sections[first..].iter().any(is_settled) {
             return;
         }
         let text = Plain::of(part.text);
-        let Some((line, &[name, _, writes, reads])) =
-            LIBRARIES.iter().find_map(|row| Some((text.find(row[1])?, row)))
+        let Some((line, row)) = LIBRARIES.iter().find_map(|row| Some((text.find(row[1])?, row)))
         else {
-            return;
+            return self.modelled_library(part, &text, first);
         };
-        let at = part.place(line);
-        let is_clients = |section: &mut Section| {
-            roles::scopes(section).iter().any(|it| matches!(it, Scope::Producer | Scope::Consumer))
-        };
-        let mut sections: Vec<Section> =
-            self.facts.sections.extract_if(first.., is_clients).collect();
-        let syntax = sections.first().map_or(Syntax::Library(Library::Other), |it| it.syntax);
-        if name == STREAMS {
-            return libraries::declare_streams(&at, syntax, &mut self.facts);
+        let guessed: Vec<Section> = self.facts.sections.extract_if(first.., is_clients).collect();
+        if row[0] == STREAMS {
+            return frameworks::declare_streams(part, &part.place(line), &mut self.facts);
         }
+        let shipped = shippers::find(row[0]).map(|it| super::shippers::read(part, it));
+        match shipped.filter(|it| !it.is_empty()) {
+            Some(sections) => self.facts.extend(sections),
+            None => self.stand_in(part, &text, (line, row), guessed),
+        }
+    }
+
+    /// For a list of dependencies, which names a library and makes no client.
+    pub(super) fn unmodelled_library(&mut self, part: Part) {
+        let text = Plain::of(part.text);
+        let mut rows = LIBRARIES.iter().filter(|it| it[0] != STREAMS);
+        if let Some(found) = rows.find_map(|row| Some((text.find(row[1])?, row))) {
+            self.stand_in(part, &text, found, Vec::new());
+        }
+    }
+
+    fn modelled_library(&mut self, part: Part, text: &Plain, first: usize) {
+        let named = MODELLED.iter().filter_map(|it| Some((text.find(it.1[1])?, it)));
+        let mut named: Vec<_> = named.collect();
+        // One reader takes both of Python's, and the promise API has KafkaJS's calls.
+        named.dedup_by(|next, known| next.1.0 == known.1.0 || known.1.0 == Library::ConfluentJs);
+        let Some(&(line, (_, row))) = named.first() else { return };
+        let own: Vec<Section> =
+            named.iter().flat_map(|it| code::libraries::read(part, it.1.0)).collect();
+        if text.find(BINDINGS).is_some() {
+            return self.facts.extend(own.into_iter().filter(|it| it.member.is_some()));
+        }
+        let guessed: Vec<Section> = self.facts.sections.extract_if(first.., is_clients).collect();
+        if own.is_empty() {
+            return self.stand_in(part, text, (line, row), guessed);
+        }
+        self.spend(own.iter().map(|it| it.entries.len()).sum());
+        self.facts.extend(own);
+    }
+
+    /// `sections` are the clients that were guessed from Kafka's own names.
+    fn stand_in(
+        &mut self,
+        part: Part,
+        text: &Plain,
+        (line, row): (usize, &[&'static str; 4]),
+        mut sections: Vec<Section>,
+    ) {
+        let (at, &[name, _, writes, reads]) = (part.place(line), row);
+        let syntax = sections.first().map_or(Syntax::Library(Library::Other), |it| it.syntax);
         // What the code seemed to construct, it did in another library's words.
         sections.retain(|section| !section.entries.is_empty());
         for section in &mut sections {
             // The values are in the library's own words and units, so Kafka's refusal means nothing.
             section.standing = Standing::Guessed;
             (section.caveats, section.commit_caveat) = (Vec::new(), None);
-            // kafka-go's `NewWriter` takes 0 to mean its default, which is all.
-            if name == "kafka-go" && text.find("newwriter(").is_some() {
-                section.entries.retain(|it| (&*it.key, &*it.value) != ("acks", "0"));
-            }
+            section.conduct = Default::default();
         }
         let shown = [(writes, Audience::Producer), (reads, Audience::Consumer)];
         let mut shown: Vec<(Place, Audience)> = shown

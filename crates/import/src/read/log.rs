@@ -4,8 +4,8 @@ use highwater_scenario::Client;
 
 use super::{Part, Reader, version};
 use crate::facts::{Audience, Entry, Section, Standing, Stated};
-use crate::libraries;
 use crate::syntax::Syntax;
+use crate::{Place, streams};
 
 /// Lines of other threads or containers that may fall inside a dump.
 const MAX_INTERRUPTION: u32 = 3;
@@ -24,18 +24,19 @@ struct Dump {
 }
 
 impl Dump {
-    fn open(line: &str) -> Option<Self> {
+    fn open(line: &str, at: Place) -> Option<Self> {
         let class = line.split_once("Config values:")?.0;
         let audiences = [
             ("Producer", Audience::Producer),
             ("Consumer", Audience::Consumer),
             ("Kafka", Audience::Broker),
+            ("Streams", Audience::Clients),
         ];
         let audience = audiences.into_iter().find(|(name, _)| class.ends_with(name))?.1;
         let syntax = Syntax::Properties { separator: "=" };
         let section = Section::new(audience, Standing::Logged, syntax, Vec::new());
         Some(Self {
-            section: section.of_client(Some(Client::Java)),
+            section: Section { at, ..section.of_client(Some(Client::Java)) },
             prefix_words: None,
             interruption: 0,
         })
@@ -60,13 +61,9 @@ impl Reader<'_> {
         let mut last_was_broker = false;
         for (index, physical) in part.text.lines().enumerate() {
             for line in unfold(physical).lines() {
-                if line.contains("StreamsConfig values:") {
+                if line.contains("Config values:") {
                     self.close(open.take());
-                    let syntax = Syntax::Properties { separator: "=" };
-                    libraries::declare_streams(&part.place(index), syntax, &mut self.facts);
-                } else if line.contains("Config values:") {
-                    self.close(open.take());
-                    open = Dump::open(line);
+                    open = Dump::open(line, part.place(index));
                     last_was_broker =
                         open.as_ref().is_some_and(|d| d.section.audience == Audience::Broker);
                 } else if let Some(value) = logged_release(line) {
@@ -91,8 +88,15 @@ impl Reader<'_> {
         self.close(open);
     }
 
-    fn close(&mut self, dump: Option<Dump>) {
-        if let Some(dump) = dump {
+    fn close(&mut self, mut dump: Option<Dump>) {
+        if let Some(Section { entries, at, syntax, .. }) =
+            dump.take_if(|it| it.section.audience == Audience::Clients).map(|it| it.section)
+        {
+            // Its clients log their own settings, with the defaults of Streams filled in.
+            let own = entries.into_iter().filter(|it| streams::KEYS.contains(&it.key.as_str()));
+            let settings: Vec<_> = own.map(|it| (it, syntax)).collect();
+            streams::declare(&at, syntax, &settings, &mut self.facts);
+        } else if let Some(dump) = dump {
             // Each dump is a client or a broker of its own.
             let line = dump.section.entries.first().map_or(0, |entry| entry.at.line);
             self.facts.add(dump.section.of_member(&line.to_string()));

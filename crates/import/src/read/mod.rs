@@ -19,6 +19,7 @@ mod kubernetes;
 mod libraries;
 mod list;
 mod log;
+mod manifest;
 mod neighbours;
 mod nested;
 mod node;
@@ -29,6 +30,7 @@ mod properties;
 mod roster;
 mod scheduling;
 mod service;
+mod shippers;
 mod spring;
 mod strimzi;
 mod terraform;
@@ -36,6 +38,7 @@ mod tree;
 mod version;
 mod workload;
 
+pub use code::libraries::{call_for, in_kafka_js_block};
 use highwater_scenario::text;
 use neighbours::{File, Neighbours};
 use paste::Part;
@@ -53,8 +56,8 @@ const MAX_EMBEDDING: u32 = 2;
 
 const FORMS: &str = "Highwater reads Java .properties for brokers and clients, Spring Boot YAML and \
     properties, Docker Compose files, Strimzi resources, the output of kafka-topics --describe and \
-    kafka-configs --describe, ProducerConfig and ConsumerConfig dumps in logs, librdkafka JSON, and \
-    known settings in code or Terraform.";
+    kafka-configs --describe, ProducerConfig and ConsumerConfig dumps in logs, librdkafka JSON, \
+    known settings in code or Terraform, and lists of dependencies.";
 
 /// Reads one file.
 struct Reader<'a> {
@@ -107,6 +110,7 @@ impl Reader<'_> {
                 _ if self.neighbours.is_used(&File::new(shown, part).as_used()) => {
                     self.recognised = true;
                 }
+                _ if self.manifest(part) => {}
                 Some(variables) => {
                     // Another file may use them.
                     self.recognised |= has_company;

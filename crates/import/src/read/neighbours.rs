@@ -6,8 +6,8 @@ use super::project::{self, Project};
 use super::terraform::{self, hcl::Item};
 use super::tree::{self, Node};
 use super::{MAX_WORK, Part, environment, kubernetes, workload};
-use crate::Input;
 use crate::facts::Entry;
+use crate::{Input, guess};
 
 /// A bound on the files that are compared with one file, which keeps the work linear.
 const MAX_COMPARED: usize = 256;
@@ -151,6 +151,17 @@ impl<'a> Neighbours<'a> {
 
     pub fn in_folder(&self, folder: &str) -> Vec<&File<'a>> {
         self.listed(self.by_folder.get(folder))
+    }
+
+    /// Whether a source file in or below the folder has this text.
+    pub fn has_code(&self, folder: &str, text: &str) -> bool {
+        let folder = normal(folder);
+        let is_code = |it: &&File| {
+            guess::language(it.name()).is_some()
+                || !it.name().contains('.') && it.part.text.contains('(')
+        };
+        let near = self.files.iter().filter(|it| it.path.starts_with(&folder)).filter(is_code);
+        near.take(16 * MAX_COMPARED).any(|it| it.part.text.contains(text))
     }
 
     pub fn terraform_files(&self) -> Vec<&File<'a>> {

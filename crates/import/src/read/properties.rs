@@ -84,7 +84,7 @@ pub fn are_plausible(entries: &[&Entry]) -> bool {
     // Terraform's heredocs can be longer than the code around them.
     let opens_block = |entry: &&Entry| entry.value.starts_with("<<") || entry.value.ends_with('{');
     // Go sets Sarama's fields on lines that would pass as properties.
-    let is_go = |entry: &&Entry| entry.value.starts_with("sarama.");
+    let is_go = |entry: &&Entry| entry.value.contains("sarama.");
     odd * 4 <= entries.len()
         && !entries.iter().any(|entry| opens_block(entry) || is_go(entry) || is_prose(entry))
 }

@@ -1,14 +1,17 @@
 //! Spring Cloud Stream's Kafka binder. Each binding has a client of its own, which starts from the
 //! binder's defaults, then takes Spring Boot's settings, then the binder's, then its own.
 
+use highwater_scenario::{Commit, Framework, OnError};
+
 use super::bindings::{self, Binder, Binding};
 use super::{binding, listener};
-use crate::CaveatKind::{Consumer, Skips};
+use crate::CaveatKind::{CannotStart, Consumer, Errors, Skips, Unread};
+use crate::conduct::NO_GROUP;
 use crate::facts::{Audience, Entry, Facts, Section, Standing, is_topic_name};
 use crate::layers::{self, Property, below, named, verbatim};
-use crate::names::Scope;
+use crate::names::{Scope, letters};
 use crate::syntax::Syntax;
-use crate::{Error, libraries};
+use crate::{Error, placeholder, streams};
 
 /// Each binder reads all the properties again, and each binding the default ones.
 const MAX_WORK: usize = 400_000;
@@ -17,9 +20,14 @@ const BINDINGS: &str = "spring.cloud.stream.kafka.bindings";
 const FIELDS: &[&str] = &[
     "ackmode",
     "autocommitoffset",
+    "backoffinitialinterval",
     "concurrency",
     "destinationispattern",
+    "enabledlq",
+    "errorhandlerdefinition",
+    "commonerrorhandlerbeanname",
     "group",
+    "maxattempts",
     "resetoffsets",
     "startoffset",
 ];
@@ -43,8 +51,8 @@ pub(super) fn bind(all: &[Property], facts: &mut Facts) -> Result<(), Error> {
     if sorted.has_others {
         facts.not_modelled.insert("bindings for other brokers than Kafka".into());
     }
-    if let Some(streams) = sorted.streams {
-        libraries::declare_streams(&streams.entry.at, streams.syntax, facts);
+    if let Some(first) = sorted.streams {
+        declare_streams(first, all, &below(&stream, "kafkastreams"), facts);
     }
     for (name, Binder { environment, bindings }) in &sorted.binders {
         let all = [all, environment].concat();
@@ -59,6 +67,33 @@ pub(super) fn bind(all: &[Property], facts: &mut Facts) -> Result<(), Error> {
         });
     }
     Ok(())
+}
+
+/// `own` is what lies below `spring.cloud.stream.kafka.streams`.
+fn declare_streams(first: Property, all: &[Property], own: &[Property], facts: &mut Facts) {
+    let binder = below(own, "binder");
+    let mut settings = binding::streams_settings(&below(all, "springkafka"));
+    settings.extend(named(&binder, "applicationid").map(|it| it.setting("application.id")));
+    settings.extend(verbatim(&below(&binder, "configuration")));
+    settings.extend(
+        named(&binder, "deserializationexceptionhandler")
+            .map(|it| it.setting("deserialization.exception.handler")),
+    );
+    for scope in [Scope::Producer, Scope::Consumer] {
+        let properties = below(&binder, &format!("{}properties", scope.name()));
+        settings.extend(
+            properties.iter().map(|it| it.setting(&format!("{}.{}", scope.name(), it.path))),
+        );
+    }
+    let is_narrow = |it: &&Property| {
+        let is_setting =
+            it.path.contains("configuration.") || letters(it.path).ends_with("exceptionhandler");
+        is_setting && (it.below("bindings").is_some() || it.below("binderfunctions").is_some())
+    };
+    let section = streams::declare(&first.entry.at, first.syntax, &settings, facts);
+    section.caveats.extend(own.iter().find(is_narrow).map(|it| {
+        it.caveat(Unread, "Settings for one function or binding of Kafka Streams are not read. Give them under the binder's own `configuration`, or check that function by itself.")
+    }));
 }
 
 /// The properties that one binder sees.
@@ -123,9 +158,6 @@ impl Context<'_> {
                 }
                 None => Vec::new(),
             };
-            if named(&own, "enabledlq").is_some() {
-                facts.not_modelled.insert("dead-letter topics".into());
-            }
             let mut sections = self.client(Some(binding), &own, &all, scope);
             sections[0].topics = topics.clone();
             facts.extend(sections.into_iter().map(|it| it.of_member(binding.name)));
@@ -183,6 +215,14 @@ impl Context<'_> {
             Scope::Producer => vec![first.preset(Audience::Producer, &prefix, &[("acks", "1")])],
             _ => self.consumer(first, &prefix, all, &mut settings),
         };
+        // The bindings, and so their groups, may be in a file that is not given.
+        if let Some(container) = sections.last_mut().filter(|_| binding.is_none())
+            && container.conduct.commit.take_if(|it| it.value == Commit::None).is_some()
+        {
+            container.conduct.commit_step = None;
+            container.caveats.push(first.caveat(Skips, "No binding is named, and one with no group misses what is written while it is down. Add the file that has the bindings, or set a default group."));
+        }
+        sections[0].conduct.framework = Some(Framework::SpringCloudStream);
         // All bindings share a transactional binder's one producer.
         if scope == Scope::Consumer || self.transaction.is_none() {
             sections.extend(layers::sections(Audience::of(scope), Standing::Written, settings));
@@ -198,10 +238,8 @@ impl Context<'_> {
         settings: &mut Vec<(Entry, Syntax)>,
     ) -> Vec<Section> {
         let group = named(all, "group");
-        let mut defaults = Vec::new();
-        if group.is_some() {
-            defaults.push(("auto.offset.reset", "earliest"));
-        }
+        let mut defaults =
+            vec![("auto.offset.reset", if group.is_some() { "earliest" } else { "latest" })];
         if settings.iter().any(|it| it.0.key == "enable.auto.commit" && it.0.value != "false") {
             defaults.push(("auto.commit.interval.ms", "100"));
         }
@@ -215,15 +253,50 @@ impl Context<'_> {
             let mode = Entry { value: "manual".into(), ..manual.entry.clone() };
             container.listener.get_or_insert_default().ack_mode.get_or_insert(mode);
         }
-        if settings.iter().all(|it| it.0.key != "group.id") {
-            container.caveats.push(first.caveat(Skips, "A binding with no group gets a new one at each start, and by default begins at the end of the log, so it misses what is written while it is down. Give it a `group`."));
+        let conduct = &mut container.conduct;
+        if let Some(prefix) = self.transaction {
+            conduct.commit = prefix.entry.states(Commit::Transaction);
+            let settings = verbatim(&below(&self.binder, "transactionproducerconfiguration"));
+            conduct.output = layers::sections(Audience::Producer, Standing::Shared, settings);
         }
+        // A binding with no group gets a new one at each start.
+        if settings.iter().all(|it| it.0.key != "group.id") {
+            (conduct.commit, conduct.commit_step) =
+                (first.entry.states(Commit::None), Some(NO_GROUP));
+        }
+        let attempts = named(all, "maxattempts");
+        // With one attempt the error reaches the container, whose own handler tries ten times.
+        conduct.attempts = attempts.map(|it| match it.value() {
+            "1" if named(all, "enabledlq").is_none() => {
+                Entry { value: "10".into(), ..it.entry.clone() }
+            }
+            _ => it.entry.clone(),
+        });
+        conduct.backoff =
+            named(all, "backoffinitialinterval").map(binding::milliseconds).or_else(|| {
+                attempts
+                    .filter(|it| it.value() == "1")
+                    .map(|it| Entry { value: "0".into(), ..it.entry.clone() })
+            });
+        let dead_letters = named(all, "enabledlq").filter(Property::may_be_on);
+        conduct.on_error = dead_letters.and_then(|it| it.entry.chooses(OnError::DeadLetter));
+        let custom =
+            ["errorhandlerdefinition", "commonerrorhandlerbeanname"].map(|it| named(all, it));
+        let open = dead_letters.filter(|it| placeholder::is_open(it.value()));
+        conduct.error_caveat = custom.into_iter().flatten().chain(open).next().map(|it| {
+            it.caveat(Errors, "This decides what follows a handler's error, and cannot be followed. Say what it does: assume on-error=skip, on-error=retry or on-error=dead_letter.")
+        });
+        container.caveats.extend(
+            dead_letters.filter(|it| group.is_none() && it.value() == "true").map(|it| {
+                it.caveat(
+                    CannotStart,
+                    "The binder refuses enableDlq for a binding with no group. Give it a `group`.",
+                )
+            }),
+        );
         container.caveats.extend(named(all, "resetoffsets").filter(Property::may_be_on).map(|it| {
             it.caveat(Consumer, "With resetOffsets, the binding seeks to the start or the end of the log each time it starts, whatever it has committed, which is not modelled. Remove it to resume where it stopped.")
         }));
-        let in_transaction =
-            self.transaction.map(|it| it.caveat(Consumer, listener::IN_TRANSACTION));
-        container.commit_caveat = container.commit_caveat.or(in_transaction);
         vec![first.preset(Audience::Consumer, prefix, &defaults), container]
     }
 

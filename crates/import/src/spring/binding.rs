@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use highwater_scenario::Client;
+use highwater_scenario::{Client, Commit, OnError};
 
 use super::listener;
-use crate::CaveatKind;
 use crate::facts::{Audience, Entry, Facts, Listener, Section, Standing};
 use crate::guess::{self, Guesses};
 use crate::layers::{self, Property, below, is_under, named, verbatim};
-use crate::libraries::STREAMS;
 use crate::names::{self, Scope, letters};
+use crate::streams::{self, STREAMS};
 use crate::syntax::Syntax;
+use crate::{CaveatKind, caveats};
 
 #[derive(Clone, Copy)]
 enum Unit {
@@ -65,7 +65,7 @@ pub fn typed_name(scope: Scope, key: &str) -> Option<&'static str> {
 pub(super) fn bind(all: &[Property], facts: &mut Facts) {
     let kafka = below(all, "springkafka");
     kafka.iter().for_each(|property| review(*property, facts));
-    let served = facts.sections.iter().filter(|it| it.other_library != Some(STREAMS));
+    let served = facts.sections.iter().filter(|it| it.tool != Some(STREAMS));
     let served: BTreeSet<Audience> = served.map(|it| it.audience.clone()).collect();
     let common = verbatim(&below(&kafka, "properties"));
     let is_alone = facts.sections.is_empty();
@@ -112,13 +112,36 @@ fn template(first: Property, kafka: &[Property]) -> Section {
 
 fn container(first: Property, kafka: &[Property]) -> Section {
     let mut section = listener::container(first, &below(kafka, "listener"));
-    let in_transaction = named(kafka, "producertransactionidprefix")
-        .map(|it| it.caveat(CaveatKind::Consumer, listener::IN_TRANSACTION));
-    section.commit_caveat = section.commit_caveat.or(in_transaction);
-    section.caveats.extend(named(kafka, "retrytopicenabled").filter(Property::may_be_on).map(|it| {
-        it.caveat(CaveatKind::Order, "With retry topics, a record that fails is processed after later ones, which is not modelled. Turn them off where order matters.")
-    }));
+    // The prefix gives each listener's container a transaction manager too.
+    if let Some(prefix) = named(kafka, "producertransactionidprefix") {
+        section.conduct.commit = prefix.entry.states(Commit::Transaction);
+        let settings = settings(kafka, Scope::Producer);
+        section.conduct.output = layers::sections(Audience::Producer, Standing::Shared, settings);
+    }
+    if let Some(topics) = named(kafka, "retrytopicenabled").filter(Property::may_be_on) {
+        section.caveats.push(topics.caveat(CaveatKind::Order, caveats::RETRY_TOPICS));
+        section.conduct.on_error = topics.entry.chooses(OnError::DeadLetter);
+    }
     section
+}
+
+/// Kafka Streams, unless a binder has already declared it.
+pub(super) fn streams(all: &[Property], facts: &mut Facts) {
+    let kafka = below(all, "springkafka");
+    if let Some(first) = below(&kafka, "streams").first()
+        && facts.sections.iter().all(|it| it.tool != Some(STREAMS))
+    {
+        streams::declare(&first.entry.at, first.syntax, &streams_settings(&kafka), facts);
+    }
+}
+
+/// What Boot gives Kafka Streams, from what lies below `spring.kafka`.
+pub(super) fn streams_settings(kafka: &[Property]) -> Vec<(Entry, Syntax)> {
+    let own = below(kafka, "streams");
+    let typed = [("applicationid", "application.id"), ("replicationfactor", "replication.factor")];
+    let typed = typed.iter().filter_map(|(name, key)| Some(named(&own, name)?.setting(key)));
+    [verbatim(&below(kafka, "properties")), typed.collect(), verbatim(&below(&own, "properties"))]
+        .concat()
 }
 
 /// What Boot gives a client of this kind, from what lies below `spring.kafka`. The later one wins.
@@ -249,6 +272,12 @@ fn unbound(scope: Option<Scope>, name: &str, entry: &Entry, facts: &mut Facts) {
     };
     let message = format!("Spring Boot has no such property and ignores it.{advice}");
     facts.warnings.add(&entry.at, if is_safe { &entry.spelt } else { "" }, message);
+}
+
+/// A duration's entry, with its value in milliseconds if that can be read.
+pub(super) fn milliseconds(property: Property) -> Entry {
+    let value = convert(property.value(), Unit::Duration).unwrap_or(property.value().into());
+    Entry { value, ..property.entry.clone() }
 }
 
 fn convert(value: &str, unit: Unit) -> Option<String> {

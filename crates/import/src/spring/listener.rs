@@ -1,20 +1,18 @@
 //! Spring Kafka's listener container, which polls and commits for the application.
 
 use crate::CaveatKind::{CannotStart, Consumer};
+use crate::conduct::Conduct;
 use crate::facts::{Audience, Facts, Listener, Section};
 use crate::layers::{Property, named};
 use crate::names::letters;
 
 /// What Boot binds below `spring.kafka.listener` and the model leaves aside.
-const NOT_MODELLED: &[&str] =
-    &["ack-count", "ack-time", "idle-between-polls", "poll-timeout", "type"];
+const NOT_MODELLED: &[&str] = &["idle-between-polls", "poll-timeout", "type"];
 /// The rest of what it binds there, as bare letters.
-const OTHERS: &str = "ackmode asyncacks authexceptionretryinterval autostartup \
+const OTHERS: &str = "ackcount ackmode acktime asyncacks authexceptionretryinterval autostartup \
     changeconsumerthreadname clientid concurrency idleeventinterval idlepartitioneventinterval \
     immediatestop logcontainerconfig missingtopicsfatal monitorinterval nopollthreshold \
     observationenabled onlylogrecordmetadata";
-
-pub(super) const IN_TRANSACTION: &str = "With a transaction id prefix, Spring commits a listener's offsets inside a transaction, which is not modelled. To check it as an ordinary listener, assume commit=sync.";
 
 /// Whether Boot has such a property. Those that would change a run are listed as not modelled.
 pub(super) fn note(property: &Property, facts: &mut Facts) -> bool {
@@ -42,9 +40,12 @@ pub(super) fn container(shown: Property, settings: &[Property]) -> Section {
     let commit_caveat = named(settings, "asyncacks").filter(Property::may_be_on).map(|it| {
         it.caveat(Consumer, "With async-acks, Spring pauses the consumer and holds commits back until every record is acknowledged, which is not modelled. To check it as an ordinary listener, assume commit=sync.")
     });
-    let [ack_mode, concurrency] = [ack_mode, concurrency].map(|it| Some(it?.entry.clone()));
+    let [ack_mode, ack_count, concurrency] =
+        [ack_mode, named(settings, "ackcount"), concurrency].map(|it| Some(it?.entry.clone()));
+    let commit_interval = named(settings, "acktime").map(super::binding::milliseconds);
     Section {
-        listener: Some(Listener { ack_mode, concurrency }),
+        listener: Some(Listener { ack_mode, ack_count, concurrency }),
+        conduct: Conduct { commit_interval, ..Conduct::default() },
         caveats: refusals.into_iter().flatten().collect(),
         commit_caveat,
         ..shown.client(Audience::Consumer)

@@ -15,7 +15,7 @@ use profiles::Profiles;
 use crate::choices::Interview;
 use crate::facts::{Facts, Layer};
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Error, layers, libraries};
+use crate::{Caveat, CaveatKind, Error, layers};
 
 /// Whether a file has only what some profile adds to another.
 pub fn is_overlay(file: &[Layer]) -> bool {
@@ -42,9 +42,7 @@ pub fn bind(
 
     let all = layers::properties(&layers);
     binder::bind(&all, facts)?;
-    if let Some(streams) = layers::below(&all, "springkafkastreams").first() {
-        libraries::declare_streams(&streams.entry.at, streams.syntax, facts);
-    }
+    binding::streams(&all, facts);
     binding::bind(&all, facts);
 
     // One of each kind keeps the verdicts open, and a few show the user what to mend.

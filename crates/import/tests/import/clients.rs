@@ -13,21 +13,14 @@ fn kinds(text: &str) -> Vec<CaveatKind> {
 fn a_library_that_is_not_modelled_is_declared_even_with_no_setting() {
     let (writes, reads, both) = (&[Producer][..], &[Consumer][..], &[Producer, Consumer][..]);
     for (library, expected, text) in [
-        ("sarama", writes, "p, err := sarama.NewSyncProducer(hosts, nil)"),
-        ("kafka-go", reads, "r := kafka.NewReader(kafka.ReaderConfig{Brokers: hosts})"),
-        ("franz-go", both, "client, err := kgo.NewClient(kgo.SeedBrokers(hosts...))"),
-        ("kafkajs", writes, "import { Kafka } from 'kafkajs'\nconst out = kafka.producer()"),
+        ("pykafka", writes, "import pykafka\nout = topic.get_producer()"),
+        ("faust", both, "import faust"),
         (
-            "confluent-kafka-javascript",
+            "watermill",
             reads,
-            "const { Kafka } = require('@confluentinc/kafka-javascript').KafkaJS\nkafka.consumer({ 'group.id': 'a' })",
+            "import \"a/watermill-kafka\"\nkafka.NewSubscriber(sarama.NewConfig())",
         ),
-        ("kafka-python", writes, "out = KafkaProducer(bootstrap_servers=hosts)"),
-        ("aiokafka", reads, "reader = AIOKafkaConsumer('a')"),
-        ("logstash", writes, "output {\n  kafka {\n    topic_id => \"a\"\n  }\n}"),
-        ("filebeat", writes, "output.kafka:\n  hosts: [a]\n  required_acks: 1"),
-        ("fluent-bit", writes, "[OUTPUT]\n    Name     kafka\n    Brokers  a:1"),
-        ("vector", writes, "sinks:\n  out:\n    type: kafka\n    topic: a"),
+        ("sarama", both, "log: sarama"),
         ("flink", reads, "import org.apache.flink.connector.kafka.source.KafkaSource;"),
         ("alpakka", writes, "akka.kafka.producer {\n  kafka-clients {\n    acks = all\n  }\n}"),
         (
@@ -67,10 +60,8 @@ fn neither_a_comment_nor_a_longer_word_names_a_library() {
 
 #[test]
 fn another_librarys_settings_are_not_refused_in_javas_name() {
-    let text = "const kafka = require('kafkajs')\nkafka.producer({ idempotent: true, maxInFlightRequests: 9 })";
+    let text = "require('kafka-node')\nnew Producer({ idempotent: true, maxInFlightRequests: 9 })";
     assert_eq!(kinds(text), [Producer]);
-    let go = "w := kafka.NewWriter(kafka.WriterConfig{RequiredAcks: 0})";
-    assert_eq!(written(&pasted(go), "acks"), ["events=all"]);
 }
 
 #[test]

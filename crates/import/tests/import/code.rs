@@ -1,6 +1,6 @@
 //! What code, lists and commands say beside their plain settings.
 
-use highwater_import::CaveatKind::{Consumer, Order, Skips, Unread};
+use highwater_import::CaveatKind::{Consumer, Errors, Order, Skips, Unread};
 use serde_json::json;
 
 use crate::flows::*;
@@ -48,7 +48,7 @@ fn code_that_can_skip_records_is_not_cleared() {
         ("m = c.poll(1)\nprocess(m)\nc.commit(m)\nlog.info(m)", &[]),
         ("m = c.poll(1)\nsave(m)\ndb.commit()\nnotify(m)\nc.commit(m)", &[]),
         ("m = c.poll(1)\nif bad:\n c.commit(m)\n continue\nprocess(m)\nc.commit(m)", &[]),
-        ("m = c.poll(1)\ntry:\n save(m)\n c.commit(m)\nexcept E:\n park(m)", &[]),
+        ("m = c.poll(1)\ntry:\n save(m)\n c.commit(m)\nexcept E:\n park(m)", &[(Errors, 6)]),
         ("c.on('data', m => { save(m); c.commitMessage(m); });", &[]),
         ("for (var r : c.poll(t)) { db.execute(r); }\nc.commitSync();", &[]),
     ] {

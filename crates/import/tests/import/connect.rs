@@ -1,6 +1,7 @@
 //! Kafka Connect's workers and connectors, and MirrorMaker.
 
 use highwater_import::CaveatKind::*;
+use highwater_scenario::OnError;
 use serde_json::json;
 
 use crate::flows::*;
@@ -94,7 +95,9 @@ fn each_connector_is_an_application_on_its_own_worker() {
 fn a_connector_that_tolerates_errors_is_not_cleared() {
     let connector = |class: &str| pasted(&format!("connector.class={class}\nerrors.tolerance=all"));
     assert_eq!(doubts(&connector("FileSource")[0]), [(Producer, 2)]);
-    assert_eq!(doubts(&connector("FileSink")[0]), [(Skips, 2)]);
+    assert_eq!(consumer(&connector("FileSink")).on_error, Some(OnError::Skip));
+    let kept = connector("FileSink\nerrors.deadletterqueue.topic.name=failed");
+    assert_eq!(consumer(&kept).on_error, Some(OnError::DeadLetter));
 }
 
 #[test]

@@ -13,7 +13,7 @@ const WIDER: &str = "topic replication.factor=3, topic min.insync.replicas=2";
 /// Makes changes such as `producer acks=all, topic flush.messages=1` in every flow. Each diff must
 /// apply, and give the file that the second check is handed.
 #[track_caller]
-fn patch_with(files: &[(&str, &[u8])], choices: &[(&str, &str)], changes: &str) -> Patch {
+pub fn patch_with(files: &[(&str, &[u8])], choices: &[(&str, &str)], changes: &str) -> Patch {
     let inputs: Vec<Input> = files.iter().map(|it| Input::new(it.0, it.1.to_vec())).collect();
     let mut chosen = Choices::default();
     choices.iter().for_each(|(name, value)| chosen.set(name, value));
@@ -26,6 +26,7 @@ fn patch_with(files: &[(&str, &[u8])], choices: &[(&str, &str)], changes: &str) 
             let owner = match whose {
                 "cluster" => Owner::Cluster,
                 "topic" => Owner::Topic(0),
+                "consumer" => Owner::Consumer(0),
                 _ => Owner::Producer(0),
             };
             flow.change(owner, whose, key, value)
@@ -46,7 +47,7 @@ fn patch_with(files: &[(&str, &[u8])], choices: &[(&str, &str)], changes: &str) 
 }
 
 #[track_caller]
-fn patch(text: &str, changes: &str) -> Patch {
+pub fn patch(text: &str, changes: &str) -> Patch {
     patch_with(&[("mine", text.as_bytes())], &[], changes)
 }
 
@@ -59,7 +60,7 @@ fn sides(marked: &str) -> [String; 2] {
 }
 
 #[track_caller]
-fn assert_edits(changes: &str, marked: &[&str]) {
+pub fn assert_edits(changes: &str, marked: &[&str]) {
     let wrong = marked.iter().filter_map(|marked| {
         let [before, after] = sides(marked);
         let patch = patch(&before, changes);
@@ -72,13 +73,13 @@ fn assert_edits(changes: &str, marked: &[&str]) {
 
 /// Nothing is edited, and each step has its phrase.
 #[track_caller]
-fn assert_steps(patch: &Patch, phrases: &[&str]) {
+pub fn assert_steps(patch: &Patch, phrases: &[&str]) {
     assert_eq!(patch.diffs, []);
     assert_tells(patch, phrases);
 }
 
 #[track_caller]
-fn assert_tells(patch: &Patch, phrases: &[&str]) {
+pub fn assert_tells(patch: &Patch, phrases: &[&str]) {
     assert_eq!(patch.steps.len(), phrases.len(), "{:#?}", patch.steps);
     for (step, phrase) in patch.steps.iter().zip(phrases) {
         assert!(step.contains(phrase), "{step}");
@@ -189,7 +190,7 @@ fn json_and_code() {
     );
     assert_edits(
         "producer acks=all",
-        &["from kafka import KafkaProducer\np = KafkaProducer(\n<  acks=1,\n>  acks=-1,\n)\n"],
+        &["from kafka import KafkaProducer\np = KafkaProducer(\n<  acks=1,\n>  acks=\"all\",\n)\n"],
     );
 }
 

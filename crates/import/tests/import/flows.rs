@@ -2,6 +2,8 @@
 
 use highwater_import::{CaveatKind, Flow};
 
+use highwater_scenario::scenario::Consumer;
+
 use crate::try_estate;
 
 #[track_caller]
@@ -46,4 +48,45 @@ pub fn doubts(flow: &Flow) -> Vec<(CaveatKind, u32)> {
 pub fn tries(flow: &Flow) -> Vec<String> {
     let open = flow.assumptions.iter().filter(|it| it.tries.len() > 1);
     open.map(|it| format!("{}: {}", it.name, it.tries.join(" "))).collect()
+}
+
+/// The first flow's first.
+pub fn consumer(flows: &[Flow]) -> &Consumer {
+    &flows[0].scenario.as_ref().unwrap().consumers[0]
+}
+
+/// The first flow's own clients with all that is written of them, then what is tried and doubted.
+pub fn summary(flows: &[Flow]) -> String {
+    let (flow, mut lines) = (&flows[0], Vec::new());
+    let scenario = flow.scenario.as_ref().unwrap();
+    scenario.plan().unwrap();
+    let mut line = |head: String, config: &highwater_scenario::Overrides| {
+        let settings: String =
+            config.iter().map(|(key, value)| format!(" {key}={value}")).collect();
+        lines.push(head + &settings);
+    };
+    // A default Java producer stands in where the application has none.
+    for it in
+        scenario.producers.iter().filter(|it| it.client.name() != "java" || !it.config.is_empty())
+    {
+        line(format!("{} writes", it.client), &it.config);
+    }
+    for it in &scenario.consumers {
+        let commit = it.commit.map(|it| format!(" [{it}]")).unwrap_or_default();
+        line(format!("{} reads{commit}", it.client), &it.config);
+    }
+    lines.extend(tries(flow));
+    lines.extend(flow.caveats.iter().map(|it| format!("{:?} at {}", it.kind, it.at)));
+    lines.join("; ")
+}
+
+/// Each text is a file of that name, with its summary.
+#[track_caller]
+pub fn assert_summaries(name: &str, cases: &[(&str, &str)]) {
+    let wrong = cases.iter().filter_map(|(text, expected)| {
+        let found = summary(&of(&[(name, text)]));
+        (found != *expected).then(|| format!("{text}\nwanted: {expected}\n   got: {found}"))
+    });
+    let wrong: Vec<String> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
 }

@@ -1,7 +1,7 @@
 //! Frameworks that run the Java clients with defaults and names of their own.
 
 use highwater_import::CaveatKind::*;
-use highwater_scenario::Commit;
+use highwater_scenario::{Commit, Framework};
 use serde_json::json;
 
 use crate::flows::*;
@@ -46,7 +46,7 @@ fn a_binding_beats_the_binder_which_beats_boot_which_beats_required_acks() {
 #[test]
 fn reads_a_bindings_container_and_the_binders_topics() {
     let import = paste(
-        "spring.cloud.stream:\n  default.consumer.concurrency: 2\n  kafka:\n    binder: {replication-factor: 2, required-acks: all}\n    bindings.a-in-0.consumer: {ack-mode: record, start-offset: earliest}\n",
+        "spring.cloud.stream:\n  default.group: g\n  default.consumer.concurrency: 2\n  kafka:\n    binder: {replication-factor: 2, required-acks: all}\n    bindings.a-in-0.consumer: {ack-mode: record, start-offset: earliest}\n",
     );
     let consumers = &import.scenario.consumers;
     assert_eq!((consumers.len(), consumers[0].commit), (2, Some(Commit::Each)));
@@ -75,9 +75,11 @@ fn quarkus_is_read_as_it_runs_in_production() {
 
 #[test]
 fn quarkus_commits_after_processing_unless_auto_commit_is_asked_for() {
-    let base = "mp.messaging.incoming.a.connector=smallrye-kafka\n";
+    let base = "kafka.bootstrap.servers=a:1\nmp.messaging.incoming.a.connector=smallrye-kafka\n";
     let commit = |text: &str| paste(text).scenario.consumers[0].commit;
-    assert_eq!(commit(base), Some(Commit::Sync));
+    assert_eq!(commit(base), Some(Commit::Periodic));
+    // SmallRye alone makes up a group at each start.
+    assert_eq!(commit("mp.messaging.incoming.a.connector=smallrye-kafka"), Some(Commit::None));
     assert_eq!(commit(&format!("{base}mp.messaging.incoming.a.enable.auto.commit=true")), None);
 }
 
@@ -127,7 +129,7 @@ fn a_bindings_topic_settings_beat_the_binders_for_its_topic_alone() {
         "{STREAM}:
   bindings: {{a-out-0.destination: a, b-out-0.destination: b}}
   kafka:
-    binder.replication-factor: 3
+    binder: {{replication-factor: 3, required-acks: all}}
     bindings.a-out-0.producer.topic: {{replication-factor: 1, properties.retention.ms: 5000}}"
     ));
     let topics: Vec<_> = flows.iter().map(|it| &it.scenario.as_ref().unwrap().topics[0]).collect();
@@ -144,11 +146,12 @@ fn the_binder_drops_boots_auto_commit_and_group() {
     );
     let flows = pasted(&base);
     assert_eq!(read(&flows, "group.id"), ["a=unnamed"]);
-    assert_eq!(flows[0].scenario.as_ref().unwrap().consumers[0].commit, Some(Commit::Sync));
-    assert_eq!(doubts(&flows[0]), [(Skips, 3)]);
+    assert_eq!(flows[0].scenario.as_ref().unwrap().consumers[0].commit, Some(Commit::None));
+    assert_eq!(read(&flows, "auto.offset.reset"), ["a=latest"]);
+    assert_eq!(doubts(&flows[0]), []);
 
     let own = format!(
-        "{base}{STREAM}.kafka.bindings.a-in-0.consumer.configuration.enable.auto.commit=true"
+        "{base}{STREAM}.bindings.a-in-0.group=g\n{STREAM}.kafka.bindings.a-in-0.consumer.configuration.enable.auto.commit=true"
     );
     assert_eq!(read(&pasted(&own), "auto.commit.interval.ms"), ["a=100"]);
 }
@@ -182,22 +185,23 @@ fn each_binder_has_its_own_environment() {
 }
 
 #[test]
-fn kafka_streams_is_not_judged_and_hides_no_other_client() {
+fn kafka_streams_is_an_application_of_its_own() {
     let flows = pasted(&format!(
         "spring.application.name=shop\n{STREAM}.kafka.streams.binder.application-id=tally\n{STREAM}.bindings.count-in-0.destination=b\n{STREAM}.bindings.a-out-0.destination=a\n{STREAM}.bindings.a-out-0.binder=kafka"
     ));
     assert_eq!(names(&flows), ["shop on a", "shop-streams on a"]);
-    assert_eq!((doubts(&flows[0]), doubts(&flows[1])), (vec![], vec![(Unknown, 2)]));
+    assert_eq!((doubts(&flows[0]), doubts(&flows[1])), (vec![], vec![]));
 
     for text in [
         "spring.kafka.bootstrap-servers=a:1\nspring.kafka.streams.application-id=a",
         "kafka.bootstrap.servers=a:1\nquarkus.kafka-streams.topics=a",
-        "replication.factor=1\napplication.id=a\nbootstrap.servers=a:1",
-        "acks = all\nINFO StreamsConfig values:\nProducerConfig values:",
+        "replication.factor=3\napplication.id=a\nbootstrap.servers=a:1",
+        "INFO StreamsConfig values:\nProducerConfig values:",
     ] {
         let flows = pasted(text);
         assert_eq!((flows.len(), &*flows[0].library), (1, "kafka-streams"), "{text}");
-        assert_eq!(doubts(&flows[0]), [(Unknown, 2)], "{text}");
+        assert_eq!(consumer(&flows).framework, Some(Framework::Streams), "{text}");
+        assert_eq!(doubts(&flows[0]), [], "{text}");
     }
 }
 
@@ -229,10 +233,10 @@ fn quarkus_has_profile_files_and_variables() {
 fn smallryes_strategies_that_are_not_modelled_are_caveats() {
     for (line, expected) in [
         ("commit-strategy=throttled", None),
-        ("commit-strategy=ignore", Some(Consumer)),
-        ("enable.auto.commit=true", Some(Consumer)),
+        ("commit-strategy=checkpoint", Some(Consumer)),
+        ("enable.auto.commit=true", None),
         ("failure-strategy=dead-letter-queue", None),
-        ("failure-strategy=ignore", Some(Skips)),
+        ("failure-strategy=mine", Some(Errors)),
         ("group.id=${quarkus.uuid}", Some(Skips)),
         ("kafka-configuration=mine", Some(Unread)),
     ] {

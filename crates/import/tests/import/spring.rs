@@ -93,11 +93,9 @@ fn says_where_an_ignored_property_belongs() {
 #[test]
 fn spring_commits_for_itself_unless_auto_commit_is_asked_for() {
     let commit = |line: &str| {
-        let consumer = paste(&format!("spring.kafka.consumer.group-id=a\nspring.kafka.{line}"))
-            .scenario
-            .consumers
-            .remove(0);
-        (consumer.commit, consumer.commit_first_position)
+        let import = paste(&format!("spring.kafka.consumer.group-id=a\nspring.kafka.{line}"));
+        let plan = import.scenario.plan().unwrap();
+        (import.scenario.consumers[0].commit, plan.consumers[0].commit_first_position)
     };
     assert_eq!(commit("client-id=a"), (Some(Commit::Sync), true));
     assert_eq!(commit("listener.ack-mode=RECORD"), (Some(Commit::Each), true));
@@ -112,7 +110,7 @@ fn reads_spring_cloud_streams_binder() {
     );
     assert_reads(
         &import,
-        json!({"producer": {"acks": "1"}, "consumer": {"max.poll.records": "7", "enable.auto.commit": "false"}}),
+        json!({"producer": {"acks": "1"}, "consumer": {"auto.offset.reset": "latest", "max.poll.records": "7", "enable.auto.commit": "false"}}),
     );
 }
 
@@ -188,9 +186,8 @@ fn what_spring_refuses_or_we_do_not_model_is_a_caveat() {
         ("client-id: a\n  listener.ack-mode: sometimes", CannotStart),
         ("client-id: a\n  listener.concurrency: 0", CannotStart),
         ("producer: {acks: all}\n  producer: {retries: 1}", CannotStart),
-        ("client-id: a\n  listener.ack-mode: count", Consumer),
+        ("listener.ack-count: 9\n  listener.ack-mode: count", Consumer),
         ("listener.ack-mode: manual\n  listener.async-acks: true", Consumer),
-        ("consumer.group-id: a\n  producer.transaction-id-prefix: a", Consumer),
         ("consumer.group-id: a\n  retry.topic.enabled: true", Order),
         ("client-id: a\n  consumer.group-id: a-${random.uuid}", Skips),
     ] {

@@ -117,12 +117,12 @@ fn librdkafkas_bindings_are_told_apart() {
 }
 
 #[test]
-fn other_clients_are_read_with_a_warning() {
+fn other_libraries_settings_are_listed_under_javas_names() {
     let python = paste(
         "from kafka import KafkaProducer\np = KafkaProducer(acks='all', retries=3, linger_ms=10)\n",
     );
     assert_reads(&python, json!({"producer": {"acks": "all", "retries": "3", "linger.ms": "10"}}));
-    assert_warns(&python, &[(1, "", "does not model kafka-python")]);
+    assert_warns(&python, &[]);
     let go = paste(
         "config := sarama.NewConfig()\nconfig.Producer.RequiredAcks = sarama.WaitForAll\nconfig.Producer.Retry.Max = 10\n",
     );

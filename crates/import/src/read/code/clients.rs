@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use highwater_scenario::Client;
 
 use super::handling::{POLLS, STORES};
+use super::outline::Outline;
 use super::tokens::{Kind, Token};
+use crate::conduct::Piece;
 use crate::facts::{Audience, Entry, Facts, Listener, Section, Standing};
 use crate::guess::Guesses;
 use crate::names::{Scope, letters};
 use crate::read::Part;
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Place, roles};
+use crate::{Caveat, CaveatKind, Place, caveats, roles};
 
 /// What Java and Spring call a client, beside `Producer` or `Consumer`.
 const JAVA_NAMES: &[&str] = &["Kafka*", "DefaultKafka*Factory"];
@@ -39,7 +41,7 @@ pub const SETTERS: &[&str] = &["Add", "SetKey", "put", "set", "setProperty"];
 /// Calls that bring in settings from somewhere else, as bare letters.
 const LOADERS: &[&str] = &["buildconsumerproperties", "buildproducerproperties", "putall"];
 
-const FROM_ELSEWHERE: &str = "The code takes further settings from elsewhere, which may change these. Give all the client's settings, bootstrap.servers among them, as one list.";
+pub const FROM_ELSEWHERE: &str = "The code takes further settings from elsewhere, which may change these. Give all the client's settings, bootstrap.servers among them, as one list.";
 
 /// Tells one map or object of settings from another.
 pub type Object = usize;
@@ -105,6 +107,7 @@ fn is_address(entry: &Entry) -> bool {
 /// A source file, after its settings have been picked out.
 pub struct Source<'a> {
     pub part: Part<'a>,
+    pub outline: &'a Outline<'a>,
     pub tokens: &'a [Token<'a>],
     pub objects: &'a [Object],
     pub syntax: Syntax,
@@ -133,15 +136,10 @@ impl Source<'_> {
             if own.is_empty() {
                 own.extend(shown.map(|at| self.section(scope, &at, Vec::new())));
             }
-            if let Some(first) = own.first_mut().filter(|_| !has_settings) {
-                let kind = if scope == Scope::Producer {
-                    CaveatKind::Producer
-                } else {
-                    CaveatKind::Consumer
-                };
-                let message =
-                    "No setting of this client was read. Add the file that has its settings.";
-                first.caveats.push(Caveat::new(kind, &first.at, message));
+            if !has_settings {
+                own.iter_mut()
+                    .filter(|it| it.caveats.is_empty())
+                    .for_each(|it| it.piece = Piece::Calls);
             }
             // No client works without the brokers' address, so it has settings from elsewhere.
             if let Some(partial) =
@@ -160,6 +158,7 @@ impl Source<'_> {
         let loaded = self.loaded().or_else(|| self.merged_from_elsewhere(settings));
         self.review(&mut facts.sections[first..], loaded.filter(|_| has_settings));
         self.review_handling(&mut facts.sections[first..]);
+        facts.extend(self.outline.springs_error_handler());
     }
 
     fn section(&self, scope: Scope, at: &Place, entries: Vec<Entry>) -> Section {
@@ -289,48 +288,16 @@ impl Source<'_> {
 
     /// Doubts the consumers of code that can be seen to skip records.
     fn review_handling(&self, sections: &mut [Section]) {
-        let handling = self.handling();
+        let handling = self.outline.handling();
         let is_manual = |section: &Section| {
             let auto = section.get("enable.auto.commit");
             auto.map_or(section.listener.is_some(), |it| it.value.eq_ignore_ascii_case("false"))
         };
         let usual = if sections.iter().any(is_manual) { "sync" } else { "auto" };
-        let is_end = |word: &str| {
-            let word = letters(word);
-            word.ends_with("seektoend") || word.ends_with("offsetend") && !word.starts_with("log")
-        };
-        let seek = self.words().find(|it| is_end(it.1)).map(|it| self.place(&self.tokens[it.0]));
         for section in sections.iter_mut().filter(|it| roles::scopes(it).contains(&Scope::Consumer))
         {
-            let early = handling.early_commit.as_ref().map(|at| {
-                (at, "This commits or stores an offset before its record is processed, so a crash in between skips the record. Move it after the processing.")
-            });
-            let handed = handling.hand_off.as_ref().map(|at| {
-                (at, "This hands records to another thread or task, so their offsets can be committed before they are processed. Commit only what is finished.")
-            });
-            if let Some((at, cause)) = early.or(handed) {
-                let message = format!(
-                    "{cause} To check the code as it is, assume commit=before; if the work is done before the commit, assume commit={usual}."
-                );
-                section.commit_caveat = Some(Caveat::new(CaveatKind::Consumer, at, message));
-            }
-            if let Some(at) = &handling.hand_off {
-                let message = "Other threads or tasks may finish a partition's records in any order, which is not modelled. Process each partition's records one at a time.";
-                section.caveats.push(Caveat::new(CaveatKind::Order, at, message));
-            }
-            if let Some(at) = &seek {
-                let message = "This moves the consumer to the end of its partitions, which skips every record that it has not read. Remove it";
-                let doubt =
-                    |end: &str| Caveat::new(CaveatKind::Skips, at, format!("{message}{end}."));
-                // An answer about another line must not settle this one too.
-                if section.commit_caveat.is_some() {
-                    section.caveats.push(doubt(""));
-                } else {
-                    section.commit_caveat = Some(doubt(&format!(
-                        "; if it never runs in normal service, assume commit={usual}"
-                    )));
-                }
-            }
+            handling.review(section, usual);
+            self.outline.review_seeks(section, usual);
         }
     }
 
@@ -358,16 +325,21 @@ impl Source<'_> {
                 section.caveats.push(Caveat::new(CaveatKind::Unread, at, FROM_ELSEWHERE));
             }
             if is_springs {
-                section.listener = Some(Listener { ack_mode: ack_mode.clone(), concurrency: None });
+                section.listener =
+                    Some(Listener { ack_mode: ack_mode.clone(), ..Listener::default() });
             } else if polls.is_some() && !commits {
                 let off =
                     |key| section.get(key).filter(|it| it.value.eq_ignore_ascii_case("false"));
                 let never_stores = off("enable.auto.offset.store").filter(|_| !stores).map(|it| {
                     (it, "The offset store is off and this code never stores an offset, so nothing is committed. Store each offset after its record is processed; if other code does, assume commit=auto.")
                 });
-                let never_commits = off("enable.auto.commit").map(|it| {
-                    (it, "Auto-commit is off and this code never commits. Commit after processing; if other code does, assume commit=sync.")
-                });
+                let never_commits =
+                    off("enable.auto.commit").map(|it| (it, caveats::NEVER_COMMITS));
+                if section.piece == Piece::Calls {
+                    let doubt = |at| Caveat::new(CaveatKind::Consumer, at, caveats::NEVER_COMMITS);
+                    section.conduct.without_auto_commit = polls.as_ref().map(doubt);
+                    continue;
+                }
                 section.commit_caveat = never_commits
                     .or(never_stores)
                     .map(|(it, message)| Caveat::new(CaveatKind::Consumer, &it.at, message));

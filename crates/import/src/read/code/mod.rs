@@ -3,12 +3,19 @@
 mod clients;
 pub mod commands;
 mod console;
+mod constant;
+mod fields;
+pub mod frameworks;
 mod handling;
+pub mod libraries;
 mod merges;
-mod tokens;
+mod outline;
+mod statements;
+pub mod tokens;
 pub mod value;
 
 use clients::{Found, Object, Source};
+use outline::Outline;
 use tokens::{Kind, Token};
 
 use super::{Part, Reader, version};
@@ -23,9 +30,6 @@ const TYPED_LIBRARIES: &[(&str, Library)] = &[
     ("confluent.kafka", Library::DotNet),
     ("new producerconfig", Library::DotNet),
     ("new consumerconfig", Library::DotNet),
-    ("sarama", Library::Sarama),
-    ("kafkajs", Library::KafkaJs),
-    ("segmentio/kafka-go", Library::Other),
 ];
 
 /// What Russian prose puts between a setting and its value, as English does "to".
@@ -46,6 +50,7 @@ struct Declaration {
 struct Scanner<'a, 'r> {
     reader: &'a mut Reader<'r>,
     part: Part<'a>,
+    outline: &'a Outline<'a>,
     /// Other spellings of a setting's name count only in a text that is about Kafka.
     is_about_kafka: bool,
     /// In a program, a dotted name outside quotes is a field, and no misspelt setting.
@@ -70,9 +75,12 @@ impl Reader<'_> {
             .iter()
             .any(|word| lower.contains(word));
         let client = guess::client(part.text, &part.base_name());
+        let tokens = tokens::split(part.text);
+        let outline = Outline::new(part, &tokens);
         let mut scanner = Scanner {
             reader: self,
             part,
+            outline: &outline,
             is_about_kafka,
             is_program: client.is_some(),
             context: Audience::Unknown,
@@ -82,7 +90,6 @@ impl Reader<'_> {
             syntax: None,
             console: None,
         };
-        let tokens = tokens::split(part.text);
         let objects = clients::objects(&tokens);
         scanner.scan(&tokens, &objects, None);
         scanner.close_topic();
@@ -95,7 +102,14 @@ impl Reader<'_> {
         let first = self.facts.sections.len();
         if is_about_kafka || !found.is_empty() {
             let client = client.or(console::client(part.text));
-            let source = Source { part, tokens: &tokens, objects: &objects, syntax, client };
+            let source = Source {
+                part,
+                outline: &outline,
+                tokens: &tokens,
+                objects: &objects,
+                syntax,
+                client,
+            };
             source.add_clients(found, &mut self.facts);
         }
         if let Some(line) = lower.lines().position(|line| line.contains("connector.class")) {
@@ -193,7 +207,9 @@ impl Scanner<'_, '_> {
                     && !word.starts_with("--")
                     && !self.note_shape(word, value, &at)
                 {
-                    self.note_setting(word, syntax, value, at);
+                    // The inside of a string is not in the outline.
+                    let start = line.is_none().then(|| tokens.len() - value.len());
+                    self.note_setting(word, syntax, (value, start), at);
                 }
             }
         }
@@ -279,7 +295,14 @@ impl Scanner<'_, '_> {
         true
     }
 
-    fn note_setting(&mut self, word: &str, syntax: Syntax, value: &[Token], at: Place) {
+    /// `start` is where the value is in the outline.
+    fn note_setting(
+        &mut self,
+        word: &str,
+        syntax: Syntax,
+        (value, start): (&[Token], Option<usize>),
+        at: Place,
+    ) {
         let word = word.strip_prefix("-D").unwrap_or(word);
         // A list's number or bullet may have no space after it.
         let word = word.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
@@ -292,7 +315,10 @@ impl Scanner<'_, '_> {
             None if self.reader.spend(1) && names::is_slip(word) => (Audience::Unknown, word),
             None => return,
         };
-        let value = value::evaluate(value);
+        let named =
+            || self.outline.constant(self.outline.expression(start?)).filter(|_| self.is_program);
+        let value = Some(value::evaluate(value)).filter(|it| it != value::UNKNOWN).or_else(named);
+        let value = value.unwrap_or(value::UNKNOWN.into());
         // A list of names, `"acks", "retries"`, looks like a call with a name and a value.
         if names::is_any(&value) || !self.reader.spend(1) {
             return;

@@ -1,0 +1,80 @@
+//! What an application does around its consumer, as far as its code or its framework's keys show.
+
+use highwater_scenario::{Commit, Framework, OnError};
+
+use crate::facts::{Entry, Section, Stated};
+use crate::{Caveat, Source};
+
+pub const NO_GROUP: &str = "Use a fixed group, whose commits say where to resume";
+
+/// How much of a client a section of source code has. The rest may be in another file.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Piece {
+    #[default]
+    Whole,
+    /// Settings from which no client is made in their own file.
+    Settings,
+    /// It makes a client from settings that are built elsewhere.
+    Maker,
+    /// A loop, a handler or other calls on a client.
+    Calls,
+}
+
+#[derive(Clone, Default)]
+pub struct Conduct {
+    pub framework: Option<Framework>,
+    pub commit: Option<Stated<Commit>>,
+    /// How to make it commit in another way, where that takes more than a call.
+    pub commit_step: Option<&'static str>,
+    /// In milliseconds, as is `backoff`.
+    pub commit_interval: Option<Entry>,
+    pub attempts: Option<Entry>,
+    pub backoff: Option<Entry>,
+    pub on_error: Option<(OnError, Source)>,
+    /// Why it is not known what follows a handler's error. An answer to that question lifts it.
+    pub error_caveat: Option<Caveat>,
+    /// It holds if auto-commit is off, since this code commits nothing.
+    pub without_auto_commit: Option<Caveat>,
+    /// Only its handler can show when offsets are marked.
+    pub awaits_handler: bool,
+    pub shows_handler: bool,
+    /// The settings of the producer with which it writes its results.
+    pub output: Vec<Section>,
+}
+
+impl Conduct {
+    /// What the sections say together. Where they differ, the later one wins.
+    pub fn of(sections: &[&Section]) -> Self {
+        let mut all = Self::default();
+        for section in sections {
+            let it = section.conduct.clone();
+            all = Self {
+                framework: it.framework.or(all.framework),
+                commit: it.commit.or(all.commit),
+                commit_step: it.commit_step.or(all.commit_step),
+                commit_interval: it.commit_interval.or(all.commit_interval),
+                attempts: it.attempts.or(all.attempts),
+                backoff: it.backoff.or(all.backoff),
+                on_error: it.on_error.or(all.on_error),
+                error_caveat: all.error_caveat.or(it.error_caveat),
+                without_auto_commit: all.without_auto_commit.or(it.without_auto_commit),
+                awaits_handler: it.awaits_handler || all.awaits_handler,
+                shows_handler: it.shows_handler || all.shows_handler,
+                output: [all.output, it.output].concat(),
+            };
+        }
+        let is_springs = sections.iter().any(|it| it.listener.is_some());
+        Self { framework: all.framework.or(is_springs.then_some(Framework::SpringKafka)), ..all }
+    }
+}
+
+impl Entry {
+    /// A policy that this line chooses.
+    pub fn chooses(&self, on_error: OnError) -> Option<(OnError, Source)> {
+        Some((on_error, Source::File(self.at.clone())))
+    }
+
+    pub fn states<T>(&self, value: T) -> Option<Stated<T>> {
+        Some(Stated { value, at: self.at.clone() })
+    }
+}
