@@ -3,6 +3,7 @@
 use highwater_audit::{Cause, Harm};
 use highwater_history::Source;
 use highwater_replay::change::Edit;
+use highwater_scenario::library::Sequences;
 use highwater_scenario::{Instant, Owner, Scenario, Setting};
 
 use crate::bounded::BoundedRun;
@@ -56,7 +57,7 @@ pub(crate) fn repair(
     }
 }
 
-/// Says so, if a retry did the harm and the library has nothing against that.
+/// Says so, if a retry did the harm and the library has nothing sound against that.
 fn lacks_idempotence(counterexample: &Counterexample, goal: Guarantee) -> Option<String> {
     let scenario = &counterexample.scenario;
     let judgement = BoundedRun::complete(scenario).ok()?.1;
@@ -67,7 +68,9 @@ fn lacks_idempotence(counterexample: &Counterexample, goal: Guarantee) -> Option
         Source::Consumer(id) => scenario.platform(Owner::Output(id.index())),
     });
     platforms.into_iter().find_map(|it| match Setting::EnableIdempotence.own_entry(it.client) {
-        Some(entry) if entry.exists_on(it) => None,
+        Some(entry) if entry.exists_on(it) => (it.client.rules(it.release).sequences
+            == Sequences::WindBack)
+            .then(|| wording::unsound_idempotence(it, entry)),
         entry => Some(wording::no_idempotence(it, entry)),
     })
 }

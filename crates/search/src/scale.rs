@@ -1,6 +1,7 @@
 //! Cuts a scenario down to what the search needs, and says how. No Kafka setting is changed.
 
 use highwater_explain::plural;
+use highwater_scenario::library::Heartbeats;
 use highwater_scenario::scenario::{Consumer, Producer};
 use highwater_scenario::{BrokerId, ConsumerId, Owner, Plan, Scenario, Setting, TopicId};
 
@@ -208,10 +209,24 @@ fn partitions_to_overrun(plan: &Plan) -> u16 {
     u16::try_from(ample).unwrap_or(u16::MAX)
 }
 
+/// A member that has no heartbeat of its own falls silent over a slow record only if every broker
+/// leads one of its partitions. This many keep that so in the smaller cluster.
+fn partitions_to_fall_silent(plan: &Plan) -> u16 {
+    let can_fall_silent = (0..).map(ConsumerId).zip(&plan.consumers).any(|(id, it)| {
+        let partitions: u32 =
+            it.topics.iter().map(|&it| u32::from(plan.topic(it).partitions)).sum();
+        it.rules.heartbeats == Heartbeats::BetweenRecords
+            && partitions >= plan.brokers.into()
+            && FullPoll::of(plan, id, 1).overruns_at.is_some()
+    });
+    if can_fall_silent { (layout::width(plan) * MEMBERS) as u16 } else { 1 }
+}
+
 /// The search strikes each broker alone, so partitions fail alike. One is enough, unless a key's
-/// records are dealt out among several, or it takes several to fill a poll.
+/// records are dealt out among several, or it takes several for a handler to overrun.
 fn fewer_partitions(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
     let kept = partitions_to_overrun(plan).max(if spread_topics(plan).is_empty() { 1 } else { 2 });
+    let kept = kept.max(partitions_to_fall_silent(plan));
     for (topic, planned) in scenario.topics.iter_mut().zip(&plan.topics) {
         topic.partitions = Some(planned.partitions.min(kept));
         if let Some(replicas) = std::mem::take(&mut topic.assignment).first() {

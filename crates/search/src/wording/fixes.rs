@@ -190,3 +190,13 @@ pub(crate) fn no_idempotence(platform: Platform, later: Option<&Entry>) -> Strin
          reads the topic able to live with that, or {way_out}."
     )
 }
+
+pub(crate) fn unsound_idempotence(platform: Platform, entry: &Entry) -> String {
+    format!(
+        "In {}, {} is no cure while sends overlap: a failed send's sequence number goes to the \
+         next, which the broker can drop as a repeat. Make whatever reads the topic able to live \
+         with this, or use another library.",
+        platform.client.title(),
+        entry.name
+    )
+}

@@ -11,7 +11,9 @@ use highwater_scenario::{
     Span, Target,
 };
 
-pub(crate) use self::fixes::{advice, changes, no_idempotence, only_a_cure, price};
+pub(crate) use self::fixes::{
+    advice, changes, no_idempotence, only_a_cure, price, unsound_idempotence,
+};
 use crate::bounded::{Doubt, RUN_EVENTS};
 use crate::remedy::Remedy;
 use crate::seeds::{OTHER_SEEDS, REPEATABLE};

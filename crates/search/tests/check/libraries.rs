@@ -16,7 +16,6 @@ fn idempotence_comes_with_all_that_the_library_needs() {
         ),
         ("client = 'franz-go'", "DisableIdempotentWrite = true", "DisableIdempotentWrite=false"),
         ("client = 'aiokafka'", "acks = 'all'", "enable_idempotence=true"),
-        ("client = 'kafkajs'", "", "idempotent=true retry.retries=2147483647"),
     ] {
         let verdict = writing(lines, config).verdict(NoDuplicates, 1, true);
         assert_eq!(fix(&verdict).join(" "), expected, "{:?}", verdict.advice);
@@ -24,15 +23,22 @@ fn idempotence_comes_with_all_that_the_library_needs() {
 }
 
 #[test]
-fn a_library_with_no_idempotence_is_told_so() {
+fn a_library_with_no_sound_idempotence_is_told_so() {
     for (lines, config, advice) in [
         ("client = 'kafka-go'", "RequiredAcks = 'RequireAll'", "kafka-go has no idempotent"),
         ("client = 'kafka-python'\nclient_version = '2.0.2'", "retries = 5", "upgrade to 2.2"),
+        ("client = 'kafkajs'", "", "idempotent is no cure"),
     ] {
         let verdict = writing(lines, config).verdict(NoDuplicates, 1, true);
         assert!(verdict.fix.is_none(), "{verdict:?}");
         assert!(verdict.advice.as_ref().is_some_and(|it| it.contains(advice)), "{verdict:?}");
     }
+}
+
+#[test]
+fn idempotence_that_loses_records_is_turned_off() {
+    let verdict = writing("client = 'kafkajs'", "idempotent = true").verdict(NoLoss, 1, true);
+    assert_eq!(fix(&verdict), ["idempotent=false"]);
 }
 
 #[test]
@@ -85,7 +91,10 @@ fn a_consumer_that_never_commits_and_starts_at_the_end_skips() {
 #[test]
 fn a_handler_that_outlasts_kafkajss_session_needs_a_longer_one() {
     let consumer = Some("client = 'kafkajs'\nprocessing = '40s'");
-    let verdict = Setup { consumer, ..CAREFUL }.verdict(Available, 1, true);
+    // With fewer partitions than brokers, an idle fetcher sends the heartbeats.
+    assert!(Setup { consumer, ..CAREFUL }.verdict(Available, 0, false).holds());
+    let setup = Setup { consumer, topic_lines: "partitions = 12", ..CAREFUL };
+    let verdict = setup.verdict(Available, 0, true);
     assert_eq!(fix(&verdict), ["sessionTimeout=80000"], "{verdict:?}");
 }
 
