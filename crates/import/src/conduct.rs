@@ -16,8 +16,17 @@ pub enum Piece {
     Settings,
     /// It makes a client from settings that are built elsewhere.
     Maker,
+    /// Settings for any client that is made from it, as those of KafkaJS's `new Kafka` are.
+    Common,
     /// A loop, a handler or other calls on a client.
     Calls,
+}
+
+impl Piece {
+    /// Whether it only adds to clients that are made by other code.
+    pub fn is_guest(self) -> bool {
+        matches!(self, Self::Common | Self::Calls)
+    }
 }
 
 #[derive(Clone, Default)]

@@ -4,7 +4,7 @@ use highwater_scenario::Client;
 
 use crate::facts::{Audience, Facts, Section, Standing};
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Place};
+use crate::{Caveat, CaveatKind, Place, shippers};
 
 /// For settings whose names show only that it is none of those that are modelled.
 pub const UNNAMED: &str = "another library";
@@ -21,6 +21,9 @@ pub fn stand_in_for<'a>(
         Ok(client) => format!(
             "This names {}, but no producer or consumer could be followed here. Add the code that makes its clients.",
             client.title()
+        ),
+        Err(_) if shippers::find(name).is_some() => format!(
+            "This is for {name}, but its Kafka outputs and inputs could not be read. Give that part of its configuration by itself."
         ),
         Err(_) => format!(
             "Highwater does not model {called}, whose defaults and rules differ from those of the Java client that stands in for it. Review its settings against its own manual."

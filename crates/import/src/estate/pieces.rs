@@ -30,7 +30,7 @@ pub fn clients(programs: Vec<Vec<Section>>) -> Vec<Parts> {
     for sections in programs {
         let mut by_family: Vec<Vec<Section>> = Vec::new();
         for section in sections {
-            let kind = |it: &Section| (family(it), it.piece == Piece::Calls);
+            let kind = |it: &Section| (family(it), Some(it.piece).filter(|it| it.is_guest()));
             match by_family.iter_mut().find(|it| kind(&it[0]) == kind(&section)) {
                 Some(known) => known.push(section),
                 None => by_family.push(vec![section]),
@@ -51,14 +51,20 @@ pub fn clients(programs: Vec<Vec<Section>>) -> Vec<Parts> {
         let own = members.into_values().map(|own| [shared.clone(), own].concat());
         all.extend(own.map(|sections| (Parts { scope, sections }, is_shown)));
     }
-    let mut clients = without_mentions(join(all));
+    let mut all = join(all);
+    // Common settings show a client only where nothing else does.
+    let is_common = |it: &Parts| piece(&it.sections) == Piece::Common;
+    let shown: BTreeSet<_> =
+        all.iter().filter(|it| !is_common(&it.0)).map(|it| family(&it.0.sections[0])).collect();
+    all.retain(|it| !is_common(&it.0) || !shown.contains(&family(&it.0.sections[0])));
+    let mut clients = without_mentions(all);
     for Parts { scope, sections } in &mut clients {
         let message = match piece(sections) {
-            Piece::Calls => {
+            Piece::Calls | Piece::Common => {
                 "No setting of this client was read. Add the file that has its settings."
             }
             Piece::Maker => {
-                "This client's configuration is built elsewhere, and may change any of its defaults. Add the file that builds it."
+                "This client's configuration is built elsewhere, and may change any of its defaults. Add the file that builds it, in the same folder."
             }
             _ => continue,
         };
@@ -89,7 +95,7 @@ fn framework(sections: &[Section]) -> Option<Framework> {
 
 /// Gives a configuration the code that makes a client from it, and each client the calls on it.
 fn join(mut all: Vec<(Parts, bool)>) -> Vec<(Parts, bool)> {
-    for guest in [Piece::Maker, Piece::Calls] {
+    for guest in [Piece::Maker, Piece::Common, Piece::Calls] {
         let mut count = 0;
         let is_guest = |it: &mut (Parts, bool)| {
             count += usize::from(piece(&it.0.sections) == guest);
@@ -110,7 +116,7 @@ fn join(mut all: Vec<(Parts, bool)>) -> Vec<(Parts, bool)> {
                 };
                 kind(host) == kind(&parts)
                     && is_near
-                    && piece(&host.sections) != Piece::Calls
+                    && !piece(&host.sections).is_guest()
                     && host.sections.iter().all(|it| it.other_library.is_none())
                     && framework(&host.sections).is_none_or(|it| Some(it) == own)
             };

@@ -127,7 +127,7 @@ impl Reader<'_> {
         }
         let shipped = shippers::find(row[0]).map(|it| super::shippers::read(part, it));
         match shipped.filter(|it| !it.is_empty()) {
-            Some(sections) => self.facts.extend(sections),
+            Some(sections) => self.add_clients(sections),
             None => self.stand_in(part, &text, (line, row), guessed),
         }
     }
@@ -150,14 +150,22 @@ impl Reader<'_> {
         let own: Vec<Section> =
             named.iter().flat_map(|it| code::libraries::read(part, it.1.0)).collect();
         if text.find(BINDINGS).is_some() {
-            return self.facts.extend(own.into_iter().filter(|it| it.member.is_some()));
+            return self.add_clients(own.into_iter().filter(|it| it.member.is_some()).collect());
         }
         let guessed: Vec<Section> = self.facts.sections.extract_if(first.., is_clients).collect();
         if own.is_empty() {
             return self.stand_in(part, text, (line, row), guessed);
         }
-        self.spend(own.iter().map(|it| it.entries.len()).sum());
-        self.facts.extend(own);
+        self.add_clients(own);
+    }
+
+    /// Warns of their caveats too, since `import` shows only warnings.
+    fn add_clients(&mut self, sections: Vec<Section>) {
+        for caveat in sections.iter().flat_map(|it| &it.caveats) {
+            self.facts.warnings.add(&caveat.at, "", &caveat.message);
+        }
+        self.spend(sections.iter().map(|it| it.entries.len()).sum());
+        self.facts.extend(sections);
     }
 
     /// `sections` are the clients that were guessed from Kafka's own names.

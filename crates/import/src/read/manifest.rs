@@ -168,11 +168,11 @@ fn maven(part: Part) -> Vec<Line> {
         let block =
             [start.map_or("", |it| &before[it..]), end.map_or("", |it| &piece[..it])].concat();
         let name = piece.split('<').next().unwrap_or_default().trim();
-        let is_wanted = ["kafka", "spring-"].iter().any(|it| name.starts_with(it));
-        if is_wanted
-            && between(&block, "scope") != Some("test")
-            && lines.len() < 16 * MAX_DEPENDENCIES
-        {
+        let is_wanted =
+            ["kafka-", "spring-boot-dep", "spring-boot-starter-parent", "spring-cloud-st"]
+                .iter()
+                .any(|it| name.starts_with(it));
+        if is_wanted && between(&block, "scope") != Some("test") && lines.len() < MAX_DEPENDENCIES {
             let version = between(&block, "version").unwrap_or_default();
             let property =
                 version.strip_prefix("${").and_then(|it| between(&text, it.strip_suffix('}')?));

@@ -11,11 +11,12 @@ use crate::syntax::{Library, Syntax};
 use crate::{Caveat, CaveatKind, Place, names};
 
 const MAX_BLOCKS: usize = 256;
-const MAX_DEPTH: usize = 32;
+const MAX_DEPTH: usize = 12;
 
 /// A client for each output and input.
 pub fn read(part: Part, shipper: &'static Shipper) -> Vec<Section> {
     let entries = match shipper.name {
+        _ if part.text.len() > super::MAX_WORK => Vec::new(),
         "logstash" => logstash(part),
         _ if part.text.lines().any(|it| it.trim().starts_with('[') && it.trim().ends_with(']')) => {
             tables(part)
@@ -24,9 +25,13 @@ pub fn read(part: Part, shipper: &'static Shipper) -> Vec<Section> {
     };
     let mut blocks: BTreeMap<&str, &Place> = BTreeMap::new();
     for entry in &entries {
-        if let Some(prefix) = block(entry).filter(|_| blocks.len() < MAX_BLOCKS) {
+        if let Some(prefix) = block(entry).filter(|_| blocks.len() <= MAX_BLOCKS) {
             blocks.entry(prefix).or_insert(&entry.at);
         }
+    }
+    // With no blocks, the tool is one that is never cleared.
+    if blocks.len() > MAX_BLOCKS {
+        return Vec::new();
     }
     let client = |(prefix, at): (&str, &Place)| {
         let own = entries.iter().filter_map(|entry| {

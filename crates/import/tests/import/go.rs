@@ -249,6 +249,11 @@ fn franz_gos_options_are_followed_through_a_list() {
             "cl, _ := kgo.NewClient(kgo.ConsumerGroup(\"pay\"), kgo.{option}())\nfor {{\n\tall := cl.PollFetches(ctx)\n\tall.EachRecord(func(r *kgo.Record) {{\n\t\tsave(r)\n\t}})\n\t{last}\n}}"
         )
     };
+    let queued = reader(
+        "AutoCommitMarks",
+        "all.EachPartition(func(p kgo.FetchPartition) {\n\t\twork <- p.Records\n\t})",
+    );
+    assert!(summary(&of(&[("a.go", &queued)])).contains("Order at a.go:8"));
     let manual = "franz-go reads [sync] ConsumerGroup=pay DisableAutoCommit=true";
     assert_summaries(
         "a.go",

@@ -1,5 +1,6 @@
 //! Code for KafkaJS and for Confluent's JavaScript client.
 
+use highwater_import::CaveatKind;
 use highwater_scenario::OnError;
 
 use crate::flows::*;
@@ -35,6 +36,28 @@ fn each_send_has_its_own_acks() {
         summary(&of(&[("app/kafka.js", &code("")), user])),
         writes("acks=0 retry.retries=8")
     );
+}
+
+#[test]
+fn retries_come_from_wherever_kafka_is_made() {
+    let user = (
+        "app/pay.js",
+        "const producer = kafka.producer()\nproducer.send({ topic, messages: [it] })",
+    );
+    assert_eq!(
+        summary(&of(&[("app/kafka.js", KAFKA), user])),
+        "kafkajs writes acks=-1 retry.retries=8"
+    );
+    assert!(tries(&of(&[user])[0])[0].starts_with("producer.retries: 5 "));
+    assert_eq!(doubts(&of(&[("app/kafka.js", KAFKA)])[0]), [(CaveatKind::Producer, 2)]);
+}
+
+#[test]
+fn a_handler_is_read_wherever_the_file_defines_it() {
+    let code = format!(
+        "{KAFKA}async function handle({{ message }}) {{\n  try {{\n    await save(message)\n  }} catch {{}}\n}}\nkafka.consumer({{ groupId }}).run({{ eachMessage: handle }})"
+    );
+    assert_eq!(doubts(&of(&[("a.js", &code)])[0]), [(CaveatKind::Errors, 6)]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn a_list_holds_for_the_folders_below_it() {
     let code = ("app/internal/bus/out.go", "sarama.NewAsyncProducer(hosts, nil)");
     let list = "module a\n\ngo 1.22\n\nrequire (\n\tgithub.com/IBM/sarama v1.43.2\n\tgithub.com/segmentio/kafka-go v0.4.1 // indirect\n)";
     assert_eq!(version(&[code, ("app/go.mod", list)]), "1.43.2");
-    let code = ("a.js", "require('kafkajs')\nkafka.producer().send({ topic, messages })");
+    let code = ("a.js", "require('kafkajs')\nnew Kafka({}).producer().send({ topic, messages })");
     let list = r#"{"name": "a", "dependencies": {"a": "1.0.0", "kafkajs": "^2.2.4"}}"#;
     assert_eq!(version(&[code, ("package.json", list)]), "2.2.4");
 }

@@ -1,6 +1,6 @@
 //! The named values in an object, a struct or a call, with those that are spread or set later.
 
-use super::outline::{MAX_FOLLOWED, Outline, Span, last};
+use super::outline::{MAX_FOLLOWED, Outline, Span};
 use super::tokens::Kind::{Quoted, Sign, Word};
 
 #[derive(Clone)]
@@ -145,12 +145,12 @@ impl<'a> Outline<'a> {
                     || self.function(it.name) != self.function(origin),
             });
         }
-        let merges = |index: &usize| {
-            let word = self.word(*index);
-            word.strip_prefix(&prefix)
-                .is_some_and(|it| ["pop", "setdefault", "update"].contains(&it))
-                || last(word) == "assign" && self.word(index + 2) == name
+        let merges = self.merges[self.merges.partition_point(|it| *it < origin)..].iter().copied();
+        let mut merges = merges.take_while(|it| *it < life.end).take(16 * MAX_FOLLOWED);
+        let reaches = |index: &usize| match self.word(*index) {
+            "Object.assign" => self.word(index + 2) == name,
+            word => word.starts_with(&prefix),
         };
-        fields.unread = fields.unread.or(life.take(50_000).find(merges));
+        fields.unread = fields.unread.or(merges.find(reaches));
     }
 }

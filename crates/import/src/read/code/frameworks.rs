@@ -4,12 +4,12 @@ use highwater_scenario::{Client, Framework, OnError};
 
 use super::outline::{Outline, Span, last};
 use super::tokens::{self, Kind::Sign};
-use crate::conduct::Piece;
+use crate::conduct::{Conduct, Piece};
 use crate::facts::{Audience, Entry, Facts, Section, Standing};
 use crate::names::{self, letters};
 use crate::read::Part;
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Source, streams};
+use crate::{Caveat, CaveatKind, Place, Source, streams};
 
 const HANDLERS: &[&str] =
     &["DefaultAfterRollbackProcessor", "DefaultErrorHandler", "SeekToCurrentErrorHandler"];
@@ -85,13 +85,9 @@ impl Outline<'_> {
     }
 
     /// `DefaultErrorHandler(recoverer, backOff)`, of which either may be left out.
-    fn default_handler(
-        &self,
-        index: usize,
-        conduct: &mut crate::conduct::Conduct,
-    ) -> Option<OnError> {
+    fn default_handler(&self, index: usize, conduct: &mut Conduct) -> Option<OnError> {
         let mut policy = OnError::Skip;
-        for argument in self.items(index + 1) {
+        for argument in Some(self.items(index + 1)).filter(|it| it.len() <= 2)? {
             let span = self.followed(argument.clone());
             let start = span.start + usize::from(self.word(span.start) == "new");
             // A parameter or a bean's method is known by its type.
@@ -129,7 +125,7 @@ impl Outline<'_> {
 }
 
 /// A Streams application in source code or in a file of no special kind.
-pub fn declare_streams(part: Part, at: &crate::Place, facts: &mut Facts) {
+pub fn declare_streams(part: Part, at: &Place, facts: &mut Facts) {
     let tokens = tokens::split(part.text);
     let outline = Outline::new(part, &tokens);
     let mut settings = Vec::new();

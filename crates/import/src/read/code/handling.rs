@@ -64,9 +64,8 @@ const METADATA: &[&str] = &["count", "eacherror", "err", "is", "offset", "partit
 /// Words in the names of calls that commit something other than an offset.
 const DATABASES: &[&str] = &["conn", "connection", "db", "session", "tx"];
 const DEFINITIONS: &[&str] = &["def", "fn", "fun", "func", "private", "public", "void"];
-/// Go's types for a record.
-const RECORDS: &[&str] =
-    &["kafka.Message", "kgo.FetchTopicPartition", "kgo.Record", "sarama.ConsumerMessage"];
+/// How Go's types for records begin.
+const RECORDS: &[&str] = &["kafka.Message", "kgo.Fetch", "kgo.Record", "sarama.ConsumerMessage"];
 /// What KafkaJS hands to a handler beside the records.
 const HELPERS: &[&str] = &["async", "function", "heartbeat", "partition", "pause", "topic"];
 /// What is thrown to stop a consumer, or by the poll, and not by a handler.
@@ -123,6 +122,14 @@ struct Trail<'a> {
 impl<'a> Statement<'a> {
     /// The parameters of a handler that node-rdkafka, KafkaJS or Spring calls with records.
     fn handled(&self) -> Option<Vec<&'a str>> {
+        // A function that takes KafkaJS's payload apart, wherever it is passed to `run`.
+        if self.opens_block
+            && self.has(&["async"])
+            && self.pairs().any(|it| it == (Sign('('), Sign('{')))
+            && let Some(records) = self.words().find(|it| ["batch", "message"].contains(it))
+        {
+            return Some(vec![records]);
+        }
         let is_handler = |it: &Token| match it.kind {
             Quoted("data", _) => self.calls_one_of(&["on"]),
             Word(word) => ["eachBatch", "eachMessage", "KafkaListener"].contains(&word),
@@ -264,7 +271,9 @@ impl<'a> Trail<'a> {
             (self.commit, self.is_callback, self.has_just_worked) = (None, is_handler, false);
         }
         let typed = statement.words().zip(statement.words().skip(1));
-        let typed = typed.filter(|it| RECORDS.contains(&it.1) && statement.has(&["func"]));
+        let typed = typed.filter(|it| {
+            RECORDS.iter().any(|start| it.1.starts_with(start)) && statement.has(&["func"])
+        });
         let known = self.records.len();
         self.records.extend(typed.map(|it| it.0));
         if first == "func" || self.records.len() > known && first != "go" {

@@ -14,6 +14,7 @@ pub type Span = Range<usize>;
 /// No value that can be worked out is longer, and real files have few assignments to one name.
 pub const MAX_FOLLOWED: usize = 64;
 const CONDITIONS: &[&str] = &["case", "default", "elif", "else", "except", "if", "switch"];
+const MERGES: &[&str] = &["assign", "pop", "setdefault", "update"];
 const DEFINITIONS: &[&str] = &["constructor", "def", "func", "function"];
 
 /// `name = value`, `name := value` or `name["key"] = value`.
@@ -38,6 +39,8 @@ pub struct Outline<'a> {
     functions: Vec<usize>,
     pub assignments: BTreeMap<&'a str, Vec<Assignment>>,
     parameters: BTreeSet<&'a str>,
+    /// The calls that change an object's keys wholesale.
+    pub merges: Vec<usize>,
 }
 
 /// What follows the last dot.
@@ -47,9 +50,19 @@ pub fn last(word: &str) -> &str {
 
 impl<'a> Outline<'a> {
     pub fn new(part: Part<'a>, tokens: &'a [Token<'a>]) -> Self {
-        let (closers, parents, guards, functions, assignments, parameters) = Default::default();
-        let mut it =
-            Self { part, tokens, closers, parents, guards, functions, assignments, parameters };
+        let (closers, parents, guards, functions, assignments, parameters, merges) =
+            Default::default();
+        let mut it = Self {
+            part,
+            tokens,
+            closers,
+            parents,
+            guards,
+            functions,
+            assignments,
+            parameters,
+            merges,
+        };
         it.match_brackets();
         it.find_guards();
         (0..tokens.len()).for_each(|index| it.note_word(index));
@@ -95,6 +108,9 @@ impl<'a> Outline<'a> {
             || name == "func" && before == EndOfLine
         {
             self.functions.push(index);
+        }
+        if MERGES.contains(&last(name)) {
+            self.merges.push(index);
         }
         let is_declaration =
             |it: usize| matches!(self.kind(it.wrapping_sub(1)), Word("const" | "var"));

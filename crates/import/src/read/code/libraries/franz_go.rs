@@ -183,6 +183,10 @@ fn consumer(code: &Code, draft: &mut Draft, index: usize, options: &Options) {
     if options.unread.is_none() {
         draft.review_group(options.get("ConsumerGroup").map(|it| it.value.clone()));
     }
+    if let Some(field) = options.get("ConsumerGroup").filter(|it| it.is_optional) {
+        let message = "The consumer has a group only under a condition, and without one it never resumes from a commit. Assume commit=auto if it has one, or commit=none.";
+        draft.doubt_commits(&code.place(field.index), message);
+    }
     let has_group = draft.section.conduct.commit.is_none();
     if last(code.word(index)) == TRANSACTS && has_group {
         let at = code.place(index);

@@ -5,6 +5,7 @@ use highwater_scenario::Client::{self, KafkaJs, Librdkafka};
 use highwater_scenario::OnError;
 
 use super::{Code, Draft};
+use crate::conduct::Piece;
 use crate::facts::{Entry, Section};
 use crate::names::Scope::{Consumer, Producer};
 use crate::read::code::fields::{Field, Fields};
@@ -39,6 +40,7 @@ const BLOCK: &[(&str, &str)] = &[
     ("timeout", "request.timeout.ms"),
     ("transactionalId", "transactional.id"),
 ];
+const RETRIES: &str = "retry.retries";
 const STORE: &str = "enable.auto.offset.store";
 
 /// The call in which KafkaJS takes the option, if it is not `producer` or `consumer`.
@@ -62,7 +64,11 @@ pub(super) fn read(code: &Code) -> Vec<Section> {
             let mut draft = code.client(client, scope, index);
             // Of several, it is most likely made from the last.
             let common = kafkas.iter().rfind(|it| **it < index).or(kafkas.first());
+            let is_known = common.is_some();
             let common = common.map(|it| code.options(*it)).unwrap_or_default();
+            if client == KafkaJs && scope == Producer && (!is_known || common.unread.is_some()) {
+                draft.await_call(RETRIES);
+            }
             let own = code.options(index);
             match client {
                 KafkaJs => kafka_js(&mut draft, &common, &own),
@@ -71,6 +77,19 @@ pub(super) fn read(code: &Code) -> Vec<Section> {
             own.unread.into_iter().for_each(|it| draft.doubt_settings(it));
             sections.extend(draft.finish());
         }
+    }
+    // The clients of other files may be made from it.
+    if let Some(&index) =
+        kafkas.first().filter(|_| client == KafkaJs && methods("producer").next().is_none())
+    {
+        let mut draft = code.calls_on(client, Producer, index);
+        draft.section.piece = Piece::Common;
+        let common = code.options(index);
+        take_common(&mut draft, &common);
+        if common.unread.is_none() {
+            draft.preset(RETRIES, "5");
+        }
+        sections.extend(draft.finish());
     }
     sections.extend(sends(code, client));
     sections.extend(handler(code, client));
@@ -94,13 +113,19 @@ fn flat<'a>(code: &Code<'a>, fields: &Fields<'a>) -> Vec<(String, Field<'a>)> {
     all
 }
 
+/// Takes the fields that are `wanted`. Java's names would do in a scenario, and mean nothing here.
+fn take_own<'a>(draft: &mut Draft<'a>, fields: &Fields<'a>, wanted: impl Fn(&str) -> bool) {
+    let own = flat(draft.code, fields).into_iter().filter(|it| !it.1.name.contains('.'));
+    own.filter(|it| wanted(&it.0)).for_each(|(key, field)| draft.take_as(&key, &field));
+}
+
+fn take_common<'a>(draft: &mut Draft<'a>, common: &Fields<'a>) {
+    take_own(draft, common, |it| call_for(it) == Some("Kafka") || it.starts_with("retry."));
+}
+
 fn kafka_js<'a>(draft: &mut Draft<'a>, common: &Fields<'a>, own: &Fields<'a>) {
-    let is_common = |name: &str| call_for(name) == Some("Kafka") || name.starts_with("retry.");
-    let common = flat(draft.code, common).into_iter().filter(|it| is_common(&it.0));
-    let fields = flat(draft.code, own).into_iter().filter(|it| call_for(&it.0).is_none());
-    // Java's names would do in a scenario, and mean nothing here.
-    let is_own = |it: &(String, Field)| !it.1.name.contains('.');
-    common.chain(fields).filter(is_own).for_each(|(key, field)| draft.take_as(&key, &field));
+    take_common(draft, common);
+    take_own(draft, own, |it| call_for(it).is_none());
     if draft.scope == Consumer {
         match own.get("groupId") {
             Some(field) => draft.review_group(Some(field.value.clone())),

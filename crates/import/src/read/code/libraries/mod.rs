@@ -38,7 +38,8 @@ pub fn read(part: Part, library: Library) -> Vec<Section> {
         _ => Vec::new(),
     };
     // A reader takes one client more than the limit, to show that there are too many.
-    let mut made = sections.iter_mut().filter(|it| it.member.is_some());
+    let mut made =
+        sections.iter_mut().filter(|it| it.member.is_some() && it.standing != Standing::Preset);
     if let Some(extra) = made.nth(MAX_CLIENTS) {
         let message = format!(
             "This file makes more than {MAX_CLIENTS} clients, which is the limit. Give fewer at once."

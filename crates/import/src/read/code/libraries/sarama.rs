@@ -123,7 +123,7 @@ fn extend<'a>(code: &Code<'a>, variable: usize, fields: &mut Fields<'a>) {
             && !is_incidental(call)
             && code.definition(call).is_none()
     };
-    let lent = (variable + 1..code.function(variable).end).take(50_000).find(is_lent);
+    let lent = (variable + 1..code.function(variable).end).take(10_000).find(is_lent);
     fields.unread = fields.unread.or(lent);
 }
 
@@ -154,24 +154,22 @@ fn follow<'a>(code: &Code<'a>, span: Span, origins: &[usize], depth: u32) -> Opt
 /// Fields that are set on a configuration that their function did not get from `NewConfig`.
 fn strays<'a>(code: &Code<'a>, origins: &[usize]) -> Vec<Field<'a>> {
     let mut fields = Vec::new();
-    for (word, assignments) in &code.assignments {
-        let start = GROUPS.iter().filter_map(|group| word.find(&format!(".{group}"))).min();
-        let Some(start) = start else { continue };
-        let variable = code.assignments.get(&word[..start]).map_or(&[][..], Vec::as_slice);
-        for it in assignments.iter().take(MAX_CLIENTS) {
-            let function = code.function(it.name);
-            let mut own =
-                variable.iter().take(4 * MAX_CLIENTS).filter(|own| function.contains(&own.name));
-            let is_followed = |value| follow(code, code.expression(value), origins, 0).is_some();
-            if !own.any(|own| own.value.is_some_and(is_followed)) && fields.len() < 4 * MAX_CLIENTS
-            {
-                fields.push(Field {
-                    name: &word[start + 1..],
-                    index: it.name,
-                    value: it.value.map_or(0..0, |start| code.expression(start)),
-                    is_optional: code.is_conditional(it.name, None),
-                });
-            }
+    let set = code.assignments.iter().filter_map(|(word, assignments)| {
+        let start = GROUPS.iter().filter_map(|group| word.find(&format!(".{group}"))).min()?;
+        Some(assignments.iter().map(move |it| (&word[..start], &word[start + 1..], it)))
+    });
+    for (variable, name, it) in set.flatten().take(16 * MAX_CLIENTS) {
+        let all = code.assignments.get(variable).map_or(&[][..], Vec::as_slice);
+        let latest = all[..all.partition_point(|own| own.name < it.name)].last();
+        let latest = latest.filter(|own| code.function(it.name).contains(&own.name));
+        let value = latest.and_then(|own| own.value);
+        if value.is_none_or(|start| follow(code, code.expression(start), origins, 0).is_none()) {
+            fields.push(Field {
+                name,
+                index: it.name,
+                value: it.value.map_or(0..0, |start| code.expression(start)),
+                is_optional: code.is_conditional(it.name, None),
+            });
         }
     }
     fields.sort_by_key(|it| it.index);
@@ -247,10 +245,10 @@ fn consumer(code: &Code, draft: &mut Draft, index: usize) {
 }
 
 fn handler(code: &Code) -> Vec<Section> {
-    let marks = code.calls_of(&["MarkMessage", "MarkOffset"]);
+    let marks = code.calls_of(&["AddMessageToTxn", "AddOffsetsToTxn", "MarkMessage", "MarkOffset"]);
     let claim = code.definition("ConsumeClaim").map(|it| it.start);
     let Some(index) = claim.or(marks.first().copied()) else { return Vec::new() };
-    let usual = if code.calls_of(&["Commit"]).is_empty() { "auto" } else { "sync" };
+    let usual = if code.calls_of(&["Commit", "CommitTxn"]).is_empty() { "auto" } else { "sync" };
     let mut draft = code.handler(Sarama, index, usual);
     draft.section.conduct.shows_handler = true;
     if marks.is_empty() {
