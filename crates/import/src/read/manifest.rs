@@ -23,16 +23,16 @@ const PACKAGES: &[(&str, Client, &str)] = &[
 /// A fork of kafka-python 2.0.2, with numbers of its own.
 const FORK: &str = "kafka-python-ng";
 /// Each release of Spring Boot, and the Java client that it brings.
-const BOOT: &[((u8, u8), (u8, u8))] = &[
-    ((2, 6), (3, 0)),
-    ((2, 7), (3, 1)),
-    ((3, 0), (3, 3)),
-    ((3, 1), (3, 4)),
-    ((3, 2), (3, 6)),
-    ((3, 3), (3, 7)),
-    ((3, 4), (3, 8)),
-    ((3, 5), (3, 9)),
-    ((4, 0), (4, 1)),
+const BOOT: &[[(u8, u8); 2]] = &[
+    [(2, 6), (3, 0)],
+    [(2, 7), (3, 1)],
+    [(3, 0), (3, 3)],
+    [(3, 1), (3, 4)],
+    [(3, 2), (3, 6)],
+    [(3, 3), (3, 7)],
+    [(3, 4), (3, 8)],
+    [(3, 5), (3, 9)],
+    [(4, 0), (4, 1)],
 ];
 const MAX_DEPENDENCIES: usize = 64;
 
@@ -249,11 +249,11 @@ fn jvm(lines: &[Line]) -> Vec<Dependency> {
     let named = find(&|it| it == "kafka-clients").or_else(|| find(&|it| it == "kafka-streams"));
     let named = named.and_then(|it| Some((version::parse(&it.version)?, &it.at)));
     let brought = boot.and_then(|(boot, at)| {
-        let release = match BOOT.iter().find(|it| it.0 == (boot.major, boot.minor)) {
-            Some(((2, 6), _)) if boot.patch < Some(5) => {
+        let release = match BOOT.iter().find(|it| it[0] == (boot.major, boot.minor)) {
+            Some([(2, 6), _]) if boot.patch < Some(5) => {
                 Release { patch: Some(0), ..Release::new(3, 0) }
             }
-            Some((_, (major, minor))) => Release::new(*major, *minor),
+            Some([_, (major, minor)]) => Release::new(*major, *minor),
             None if boot.major < 3 => Release::OLDEST,
             None => return None,
         };

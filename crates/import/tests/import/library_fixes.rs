@@ -16,6 +16,12 @@ fn edits_follow_the_librarys_own_code() {
         ],
     );
     assert_edits(
+        "producer RequiredAcks=AllISRAcks, consumer GreedyAutoCommit=false",
+        &[
+            "package main\n\nimport \"github.com/twmb/franz-go/pkg/kgo\"\n\nfunc main() {\n\tcl, _ := kgo.NewClient(\n\t\tkgo.SeedBrokers(\"a:9092\"),\n<\t\tkgo.RequiredAcks(kgo.LeaderAck()),\n>\t\tkgo.RequiredAcks(kgo.AllISRAcks()),\n\t\tkgo.DisableIdempotentWrite(),\n\t\tkgo.ConsumerGroup(\"a\"),\n<\t\tkgo.GreedyAutoCommit(),\n\t)\n}\n",
+        ],
+    );
+    assert_edits(
         "producer acks=all",
         &[
             "w := &kafka.Writer{\n>\tRequiredAcks: kafka.RequireAll,\n\tAddr: hosts,\n}\n",

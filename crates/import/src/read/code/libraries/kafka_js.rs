@@ -116,7 +116,10 @@ fn flat<'a>(code: &Code<'a>, fields: &Fields<'a>) -> Vec<(String, Field<'a>)> {
 /// Takes the fields that are `wanted`. Java's names would do in a scenario, and mean nothing here.
 fn take_own<'a>(draft: &mut Draft<'a>, fields: &Fields<'a>, wanted: impl Fn(&str) -> bool) {
     let own = flat(draft.code, fields).into_iter().filter(|it| !it.1.name.contains('.'));
-    own.filter(|it| wanted(&it.0)).for_each(|(key, field)| draft.take_as(&key, &field));
+    // A consumer's retries are of its requests, and would be listed as not modelled.
+    let writes = draft.scope == Producer;
+    own.filter(|it| wanted(&it.0) && (writes || it.0 != RETRIES))
+        .for_each(|(key, field)| draft.take_as(&key, &field));
 }
 
 fn take_common<'a>(draft: &mut Draft<'a>, common: &Fields<'a>) {

@@ -143,8 +143,8 @@ fn follow<'a>(code: &Code<'a>, span: Span, origins: &[usize], depth: u32) -> Opt
     if code.word(start).ends_with("arama.NewClient") {
         return follow(code, code.items(start + 1).pop()?, origins, depth + 1);
     }
-    let returns = code.definition(code.word(start))?.filter(|it| code.word(*it) == "return");
-    let last = returns.filter(|it| code.word(it + 1) != "nil").last()?;
+    let mut returns = code.definition(code.word(start))?.filter(|it| code.word(*it) == "return");
+    let last = returns.rfind(|it| code.word(it + 1) != "nil")?;
     let config = follow(code, code.expression(last + 1), origins, depth + 1)?;
     // Of several that it may return, the caller's is not known.
     let function = code.function(last);
