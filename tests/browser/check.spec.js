@@ -47,6 +47,16 @@ for (const [name, viewport] of Object.entries({ laptop: LAPTOP, phone: PHONE }))
   });
 }
 
+test("a framework's error handler is judged, and a producer's queue is given", async ({ page }) => {
+  await press(page, "A Spring service");
+  await press(page, "Check");
+  await finished(page);
+  await expect(cell(page, "Skips on error")).toHaveText("broken");
+  await expect(finding(page, "no_skips_on_error")).toBeVisible();
+  await expect(guarantee(page, "exactly_once")).toContainText("not judged");
+  await expect(page.getByRole("region", { name: "What a dying producer can drop" })).toContainText(/\d/);
+});
+
 test("a finding has its place, its change and the second check, to copy and to save", async ({ page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await check(page, LOSSY);

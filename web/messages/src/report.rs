@@ -23,7 +23,15 @@ pub struct Report {
     /// The worst first.
     pub findings: Vec<Finding>,
     pub remedy: Option<Remedy>,
+    /// Unset if the system has no producer of its own.
+    pub queues: Option<Section>,
     pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Section {
+    pub title: String,
+    pub lines: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_explain::plural;
-use highwater_messages::{Grounds, Outcome, Remedy, Report, Verdict};
+use highwater_messages::{Grounds, Outcome, Remedy, Report, Section, Verdict};
 use yew::prelude::*;
 
 use super::assumptions::Assumptions;
@@ -140,6 +140,7 @@ fn details(report: &Rc<Report>, state: &State, act: &Callback<Action>) -> Html {
             if let Some(remedy) = &report.remedy {
                 { together(remedy, report) }
             }
+            { report.queues.as_ref().map(queues) }
             { tried(report, state.is_searching(), act) }
         </>
     }
@@ -154,6 +155,17 @@ fn together(Remedy { change, summary }: &Remedy, report: &Report) -> Html {
             if !is_told {
                 { change::view(change) }
                 <CopyButton subject="all the changes" class="button" text={change::text(change)} />
+            }
+        </section>
+    }
+}
+
+fn queues(Section { title, lines }: &Section) -> Html {
+    html! {
+        <section class="card stack" aria-label={title.clone()}>
+            <h3 class="check-title">{ title }</h3>
+            for line in lines {
+                <p><Prose text={line.clone()} /></p>
             }
         </section>
     }

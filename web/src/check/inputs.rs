@@ -20,8 +20,10 @@ const EXAMPLES: [(&str, &str); 3] = [
     ("A Python consumer", include_str!("../../../static/examples/consumer.txt")),
 ];
 
-const FORMS: &str = "Broker or client properties, Spring Boot, Compose, Strimzi, --describe output, \
-    a client's log, librdkafka JSON, Terraform or code. Files can be dropped anywhere on this page.";
+const FORMS: &str = "Broker or client properties, Spring Boot, Quarkus, Kafka Connect, Compose, Strimzi, \
+    Terraform, --describe output, a client's log, a log shipper's settings, or code in Java, Go, Python or \
+    JavaScript. Add go.mod, package.json, requirements.txt, pom.xml or a Gradle file for the library's \
+    version. Files can be dropped anywhere on this page.";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {

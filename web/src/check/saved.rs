@@ -18,6 +18,7 @@ pub fn text(report: &Report, account: &Account) -> String {
             changed(&it.change).into_iter().chain([it.summary.clone()]),
         )
     }));
+    parts.extend(report.queues.iter().map(|it| part(&it.title, it.lines.clone())));
     let tried = report.guarantees.iter().chain(&report.drills).filter_map(|it| match &it.worst {
         Some(Verdict { grounds: Grounds::Sentence(sentence), .. }) => {
             Some(format!("{}: {sentence}", it.heading))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use highwater_check::{Finding, FlowReport, Report, System};
+use highwater_check::{Finding, FlowReport, QUEUES, Report, System};
 use highwater_explain::plural;
 use highwater_import::{Assumption, Diff, Source};
 use highwater_messages::{self as page, Outcome};
@@ -34,6 +34,8 @@ pub fn partial(report: &Report, system: &System, options: &Options) -> page::Rep
             .remedy
             .as_ref()
             .map(|it| page::Remedy { change: change(&it.diffs, &it.steps), summary: it.summary() }),
+        queues: Some(page::Section { title: QUEUES.into(), lines: report.queue_lines() })
+            .filter(|it| !it.lines.is_empty()),
         notes: report.notes.clone(),
     }
 }
