@@ -164,7 +164,8 @@ fn defined_at(text: &str, is_in_word: fn(char) -> bool) -> Option<(usize, &'stat
 }
 
 fn setting(name: &str) -> Option<&'static Entry> {
-    Setting::all().map(|setting| setting.entry(Client::Java)).find(|entry| entry.is_called(name))
+    let of = |&client| Setting::all().filter_map(move |setting| setting.own_entry(client));
+    Client::ALL.iter().flat_map(of).find(|entry| entry.is_called(name))
 }
 
 pub fn count(count: Count) -> &'static str {

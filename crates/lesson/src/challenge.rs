@@ -6,7 +6,9 @@ use highwater_audit::expect;
 use highwater_explain::{list, plural};
 use highwater_replay::Run;
 use highwater_scenario::teaching::Challenge;
-use highwater_scenario::{Action, Error, Event, Instant, Outage, Owner, Plan, Roll, Scenario};
+use highwater_scenario::{
+    Action, Error, Event, Instant, Outage, Owner, Plan, Roll, Scenario, catalogue,
+};
 
 use crate::MAX_EVENTS;
 use crate::goal::shortfall;
@@ -126,8 +128,10 @@ fn settings_changed(
     };
     // Writing out a default is no move, and neither is what Kafka adjusts by itself.
     let moved = |owner: Owner, name: &str| {
-        start.config(owner).get(name) != attempt.config(owner).get(name)
-            && running(start, owner, name) != running(attempt, owner, name)
+        let entry = catalogue::find(name, owner.scope(), start.platform(owner).client);
+        let [before, after] =
+            [start, attempt].map(|it| entry.and_then(|entry| it.name_in(owner, entry.setting)));
+        before != after && running(start, owner, name) != running(attempt, owner, name)
     };
     let count = |owner| challenge.settings.iter().filter(|name| moved(owner, name)).count();
     Ok(start.owners().into_iter().map(count).sum())
@@ -137,7 +141,12 @@ fn settings_changed(
 fn fixed_part(scenario: &Scenario, challenge: &Challenge) -> Result<Plan, Error> {
     let mut rest = Scenario { events: Vec::new(), ..scenario.clone() };
     for owner in rest.owners() {
-        challenge.settings.iter().for_each(|name| rest.config_mut(owner).remove(name));
+        let client = rest.platform(owner).client;
+        let is_allowed = |name: &str| {
+            let entry = catalogue::find(name, owner.scope(), client);
+            challenge.settings.iter().any(|it| it == entry.map_or(name, |entry| entry.name))
+        };
+        rest.config_mut(owner).0.retain(|(name, _)| !is_allowed(name));
     }
     rest.plan()
 }

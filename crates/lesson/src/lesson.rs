@@ -98,12 +98,16 @@ pub fn fix_labels(fix: &Fix) -> Vec<String> {
     labels
 }
 
-/// A sentence that owns up to every timer set below Kafka's default, if there is one.
+/// A sentence that owns up to every timer set below its default, if there is one.
 pub fn shortened_timers(scenario: &Scenario) -> Option<String> {
     let owners = scenario.owners().into_iter();
     let mut timers = Vec::new();
-    for it in owners.flat_map(|owner| scenario.effective(owner).unwrap_or_default()) {
-        let Some((value, default)) = it.value.zip(it.entry.default_in(scenario.kafka)) else {
+    let settings = |owner| {
+        let release = scenario.platform(owner).release;
+        scenario.effective(owner).unwrap_or_default().into_iter().map(move |it| (it, release))
+    };
+    for (it, release) in owners.flat_map(settings) {
+        let Some((value, default)) = it.value.zip(it.entry.default_in(release)) else {
             continue;
         };
         let is_timer =

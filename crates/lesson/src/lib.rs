@@ -19,7 +19,7 @@ pub use focus::Focus;
 pub use lesson::{Telling, Variant, fix_labels, shortened_timers};
 pub use narrator::Line;
 pub use placeholder::WORDS;
-pub use review::{Findings, Review, controls, review};
+pub use review::{Findings, Review, controls, fields, review};
 
 /// Lessons and challenges are short, and the page runs them to their end within a frame or two.
 const MAX_EVENTS: u64 = 2_000_000;

@@ -189,7 +189,14 @@ impl Moment<'_> {
     fn setting(&self, name: &str) -> Option<String> {
         let find = |scenario| settings(scenario).find(|it| it.entry.name == name);
         let is_choice = |it: &Effective| matches!(it.entry.kind, Kind::Choice(_) | Kind::Flag);
-        let found = find(self.written).filter(is_choice).or_else(|| find(self.scenario))?;
+        // The reader may have chosen a library that has another name for it.
+        let renamed = || {
+            let meaning = |it: &Effective| (it.entry.setting, it.entry.counts_first_attempt);
+            let meant = meaning(&find(self.written)?);
+            settings(self.scenario).find(|it| meaning(it) == meant)
+        };
+        let found = find(self.written).filter(is_choice);
+        let found = found.or_else(|| find(self.scenario)).or_else(renamed)?;
         Some(spell(found.entry, found.value?))
     }
 }

@@ -104,7 +104,7 @@ fn describe(saved: &Saved) -> (String, String) {
         .to_locale_string("default", &JsValue::UNDEFINED);
     let details = [
         Some(plural(scenario.cluster.brokers.into(), "broker")),
-        acks.map(|acks| format!("acks={}", acks.text)),
+        acks.map(|acks| format!("{}={}", acks.entry.name, acks.text)),
         Some(plural(scenario.events.len() as u64, "event")),
         work.baseline.map(|_| "a comparison".into()),
         (*work.drafts != Default::default()).then(|| "text that was not run".into()),

@@ -1,9 +1,15 @@
 //! The names that a lesson's `controls` can hold.
 
-use highwater_scenario::{Error, Owner, Scenario};
+use highwater_scenario::{Client, Error, Owner, Scenario, Setting};
 
 /// The fields and settings of an owner that the page has a control for.
 pub fn controls(scenario: &Scenario, owner: Owner) -> Vec<&'static str> {
+    let settings = scenario.effective(owner).unwrap_or_default();
+    fields(scenario, owner).into_iter().chain(settings.iter().map(|it| it.entry.name)).collect()
+}
+
+/// The fields among those. One that could change nothing in the owner's library is left out.
+pub fn fields(scenario: &Scenario, owner: Owner) -> Vec<&'static str> {
     let fields = match owner {
         Owner::Cluster => {
             "kafka brokers racks controllers combined controller_racks ephemeral latency timing \
@@ -12,16 +18,22 @@ pub fn controls(scenario: &Scenario, owner: Owner) -> Vec<&'static str> {
         Owner::Topic(_) => "partitions replication_factor",
         Owner::Producer(_) => {
             "rate count keys record_bytes timestamp_age resend transaction_records topic client \
-             start"
+             client_version start"
         }
         Owner::Consumer(_) => {
-            "members processing commit commit_first_position threads on_error deduplicate output \
-             topics client start"
+            "members processing commit commit_interval commit_first_position threads attempts \
+             backoff on_error deduplicate output topics client client_version framework start"
         }
         Owner::Output(_) => "",
     };
-    let settings = scenario.effective(owner).unwrap_or_default();
-    fields.split_ascii_whitespace().chain(settings.iter().map(|it| it.entry.name)).collect()
+    let client = scenario.platform(owner).client;
+    let applies = |field: &&str| match *field {
+        "client_version" => client.versions().len() > 1,
+        "framework" => client == Client::Java,
+        "transaction_records" => Setting::TransactionalId.own_entry(client).is_some(),
+        _ => true,
+    };
+    fields.split_ascii_whitespace().filter(applies).collect()
 }
 
 /// `control` is `NAME`, `KIND:NAME` or `KIND:OWNER:NAME`.

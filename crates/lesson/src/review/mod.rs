@@ -13,7 +13,7 @@ use highwater_scenario::teaching::{Change, Lesson};
 use highwater_scenario::text::one_line;
 use highwater_scenario::{Error, Plan, Scenario};
 
-pub use self::controls::controls;
+pub use self::controls::{controls, fields};
 use crate::{Ruling, Telling};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

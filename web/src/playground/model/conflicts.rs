@@ -4,12 +4,13 @@
 use highwater_explain::plural;
 use highwater_scenario::catalogue;
 use highwater_scenario::scenario::Topic;
-use highwater_scenario::{Commit, Error, Owner, Release, Scenario, Setting};
+use highwater_scenario::{Client, Commit, Error, OnError, Owner, Release, Scenario, Setting};
 
 use super::edit::Edited;
 use super::fields::{self, Field};
 use super::knob::Key;
 use super::labels::event_label;
+use super::library::{self, written};
 
 /// Plans tried for one edit, which bounds the time that a huge scenario can take.
 const MAX_ATTEMPTS: usize = 300;
@@ -112,20 +113,22 @@ fn drop_assignment(topic: &mut Topic, remarks: &mut Vec<String>) {
     }
 }
 
-/// Takes, for as long as the scenario is refused, the first concession that changes the complaint.
+/// Takes, for as long as the scenario is refused, the first concession that leads to a new complaint.
 /// If that does not end in a plan, nothing is conceded, and the first complaint stands.
 pub fn repair(edited: &mut Edited, owners: &[Owner], key: Option<Key>) {
     let (mut scenario, mut remarks) = (edited.scenario.clone(), Vec::new());
     let mut complaint = scenario.plan().err();
-    let mut attempts = 0..MAX_ATTEMPTS;
+    let (mut attempts, mut heard) = (0..MAX_ATTEMPTS, Vec::new());
     while let Some(error) = complaint {
+        heard.push(error.clone());
         let progress =
             concessions(&scenario, &error, owners, key).into_iter().find_map(|concession| {
                 attempts.next()?;
                 let mut trial = scenario.clone();
                 let remark = concession.make(&mut trial)?;
                 let next = trial.plan().err();
-                let helps = next.as_ref() != Some(&error) || trial.events != scenario.events;
+                let helps = next.as_ref().is_none_or(|it| !heard.contains(it))
+                    || trial.events != scenario.events;
                 helps.then_some((trial, next, remark))
             });
         let Some((trial, next, remark)) = progress else { return };
@@ -145,6 +148,7 @@ pub fn repair(edited: &mut Edited, owners: &[Owner], key: Option<Key>) {
 
 enum Concession {
     Unset(Owner, String),
+    /// The value is in Java's spelling.
     Set(Owner, Setting, String),
     DropEvent(usize),
     DropPeer(usize, usize),
@@ -154,7 +158,7 @@ enum Concession {
     Separate,
     /// Gives a transactional consumer somewhere to write.
     AddOutput(usize),
-    /// Ends transactions and worker threads, which ask the most of a consumer's other fields.
+    /// Puts back to its default a field that asks much of a consumer's others.
     Simplify(usize, Field),
 }
 
@@ -172,19 +176,13 @@ fn concessions(
         ];
     }
     let mut list = Vec::new();
-    let blamed = scenario.owners().into_iter().find(|owner| error.path.starts_with(&owner.path()));
+    let consumer = index_after(&error.path, "consumers[");
+    // A consumer's output can be blamed before it has a topic.
+    let mut suspects = scenario.owners().into_iter().chain(consumer.map(Owner::Output));
+    let blamed = suspects.find(|owner| error.path.starts_with(&owner.path()));
     if let Some(owner) = blamed {
-        list.extend(companion(scenario, owner, key));
-        let is_edited = |name| {
-            let entry = catalogue::find(name, owner.scope(), scenario.platform(owner).client);
-            owners.contains(&owner) && entry.is_some_and(|it| Some(Key::Setting(it.setting)) == key)
-        };
-        let others = scenario.config(owner).iter().map(|(name, _)| name);
-        let others = others.filter(|name| !is_edited(name) && *name != Setting::GroupId.name());
-        let (named, rest): (Vec<_>, Vec<_>) = others.partition(|name| error.path.ends_with(name));
-        list.extend(
-            named.into_iter().chain(rest).map(|name| Concession::Unset(owner, name.into())),
-        );
+        let edited = key.filter(|_| owners.contains(&owner));
+        list.extend(of_settings(scenario, error, owner, edited));
     }
     list.extend(match key {
         Some(Key::Field(Field::Zookeeper)) => Some(Concession::Release(Release::new(3, 9))),
@@ -201,28 +199,75 @@ fn concessions(
             false => Concession::Release(Release::DEFAULT),
         });
     }
-    if let Some(index) = index_after(&error.path, "consumers[") {
+    if let Some(index) = consumer {
         list.extend(is_free(&Field::Output).then_some(Concession::AddOutput(index)));
-        let fields = [Field::Threads, Field::Commit].into_iter().filter(is_free);
+        let waiting = error.path.ends_with("threads").then_some([Field::OnError, Field::Output]);
+        let fields =
+            [Field::Threads, Field::Commit].into_iter().chain(waiting.into_iter().flatten());
+        let fields = fields.filter(is_free);
         list.extend(fields.map(|field| Concession::Simplify(index, field)));
     }
     list
 }
 
+/// What can give way among one owner's settings. `key` is what the user has just set there.
+fn of_settings(
+    scenario: &Scenario,
+    error: &Error,
+    owner: Owner,
+    key: Option<Key>,
+) -> Vec<Concession> {
+    use Setting::{Acks, EnableIdempotence, MaxInFlightRequestsPerConnection as InFlight, Retries};
+    let client = scenario.platform(owner).client;
+    let is_edited = |setting| key == Some(Key::Setting(setting));
+    let set = |setting, value: &str| {
+        (!is_edited(setting)).then(|| Concession::Set(owner, setting, value.into()))
+    };
+    let is_written = |setting| written(scenario, owner, setting).is_some();
+    let default =
+        |setting: Setting| setting.entry(client).default_in(scenario.platform(owner).release);
+    let is_transactional = scenario.name_in(owner, Setting::TransactionalId).is_some();
+    let is_asked_for = written(scenario, owner, EnableIdempotence)
+        .and_then(|(_, value)| library::respelt(EnableIdempotence, value, client, Client::Java))
+        .is_some_and(|value| value == "true");
+    let rules_it_out = [Acks, InFlight, Retries].into_iter().any(is_edited);
+
+    let mut list = Vec::from_iter(companion(scenario, owner, key));
+    if !is_transactional && !is_asked_for {
+        list.extend(set(EnableIdempotence, "false"));
+    } else if !rules_it_out {
+        // Some libraries fit nothing to idempotence by themselves.
+        list.extend(set(EnableIdempotence, "true").filter(|_| !is_written(EnableIdempotence)));
+        list.extend(set(Acks, "all").filter(|_| default(Acks) != Some(-1)));
+        list.extend(set(InFlight, "1").filter(|_| !is_written(InFlight)));
+    }
+    let setting_of = |name| catalogue::find(name, owner.scope(), client).map(|it| it.setting);
+    let others = scenario.config(owner).iter().map(|(name, _)| name);
+    let mut others =
+        Vec::from_iter(others.filter(|name| {
+            setting_of(name).is_none_or(|it| !is_edited(it) && it != Setting::GroupId)
+        }));
+    others.sort_by_key(|name| {
+        let is_in_the_way =
+            matches!(setting_of(name), Some(EnableIdempotence | Setting::TransactionalId));
+        (!error.path.ends_with(name), !(rules_it_out && is_in_the_way))
+    });
+    list.extend(others.into_iter().map(|name| Concession::Unset(owner, name.into())));
+    list.extend(set(EnableIdempotence, "false"));
+    list
+}
+
 /// A default that stands in the way of the edited setting.
 fn companion(scenario: &Scenario, owner: Owner, key: Option<Key>) -> Option<Concession> {
-    let number = |setting: Setting| -> Option<u64> {
-        scenario.config(owner).get(setting.name())?.parse().ok()
-    };
+    let number = |setting| -> Option<u64> { written(scenario, owner, setting)?.1.parse().ok() };
     let Key::Setting(edited) = key? else { return None };
     let (setting, value) = match edited {
         Setting::DeliveryTimeoutMs => {
-            let default =
-                Setting::LingerMs.entry(scenario.platform(owner).client).default_in(scenario.kafka);
+            let platform = scenario.platform(owner);
+            let default = Setting::LingerMs.entry(platform.client).default_in(platform.release);
             let linger = number(Setting::LingerMs).or(default.map(i64::unsigned_abs))?;
             (Setting::RequestTimeoutMs, number(edited)?.checked_sub(linger)?.to_string())
         }
-        Setting::MaxInFlightRequestsPerConnection => (Setting::EnableIdempotence, "false".into()),
         Setting::GroupRemoteAssignor => (Setting::GroupProtocol, "consumer".into()),
         _ => return None,
     };
@@ -247,8 +292,11 @@ impl Concession {
                 format!("Unset {name}")
             }
             Self::Set(owner, setting, value) => {
+                library::has(scenario, owner, setting).then_some(())?;
+                let client = scenario.platform(owner).client;
+                let value = library::respelt(setting, &value, Client::Java, client)?;
                 scenario.set(owner, setting, Some(&value));
-                format!("Set {}={value}", setting.name())
+                format!("Set {}={value}", setting.entry(client).name)
             }
             Self::DropEvent(event) => {
                 format!("Dropped “{}”", event_label(&scenario.events.remove(event)))
@@ -278,8 +326,21 @@ impl Concession {
                 (std::mem::take(&mut scenario.consumers[index].threads) > 0).then_some(())?;
                 "Turned worker threads off".into()
             }
+            Self::Simplify(index, Field::OnError) => {
+                scenario.consumers[index].on_error.take_if(|it| *it == OnError::Retry)?;
+                "Unset on_error".into()
+            }
+            Self::Simplify(index, Field::Output) => {
+                let consumer = &mut scenario.consumers[index];
+                consumer.output_config.0.clear();
+                format!("The handler no longer writes to {}", consumer.output.take()?)
+            }
             Self::Simplify(index, _) => {
-                scenario.consumers[index].commit.take()?;
+                let consumer = &mut scenario.consumers[index];
+                consumer.commit.take()?;
+                if consumer.output.is_none() {
+                    consumer.output_config.0.clear();
+                }
                 "Unset the application's commits".into()
             }
         })

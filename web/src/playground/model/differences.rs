@@ -3,8 +3,11 @@
 use highwater_scenario::{Owner, Scenario};
 
 use super::document::Setup;
-use super::fields::UNSET;
+use super::fields::{Field, UNSET};
 use super::knob::{Key, Knob, knobs, owner_name};
+
+/// Stands for the value of a setting that one run's library or release does not have.
+const LACKED: &str = "no such setting";
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Difference {
@@ -13,7 +16,8 @@ pub struct Difference {
     pub is_setting: bool,
 }
 
-/// Compares values in effect, so a default that differs between releases counts.
+/// Compares values in effect, so a default that differs between releases counts. What only follows
+/// from a library or a framework does not, or it would bury the choice that explains it.
 pub fn differences(a: &Setup, b: &Setup) -> Vec<Difference> {
     let named = |setup: &Setup| -> Vec<(String, Owner)> {
         let owners = setup.scenario.owners().into_iter();
@@ -36,11 +40,12 @@ pub fn differences(a: &Setup, b: &Setup) -> Vec<Difference> {
         if is_alike(&a.scenario, &b.scenario, *owner_a, *owner_b) {
             continue;
         }
-        let before = knobs(&a.scenario, &a.plan, *owner_a);
-        for knob in knobs(&b.scenario, &b.plan, *owner_b) {
-            if let Some(old) = before.iter().find(|old| old.key == knob.key).map(Knob::shown) {
-                add(knob.label, &old, &knob.shown(), true);
-            }
+        let pairs = unlike((a, *owner_a), (b, *owner_b));
+        let has_other_defaults = pairs.iter().any(Pair::brings_defaults);
+        for pair in pairs.iter().filter(|it| !has_other_defaults || it.is_chosen) {
+            let [a, b] =
+                pair.sides.each_ref().map(|it| it.as_ref().map_or(LACKED.into(), Knob::shown));
+            add(&pair.label(), &a, &b, true);
         }
     }
     for (name, _) in owners_a.iter().filter(|(name, _)| owners_b.iter().all(|it| it.0 != *name)) {
@@ -57,15 +62,13 @@ pub fn labels(a: &Setup, b: &Setup) -> [String; 2] {
     let in_a = a.scenario.owners();
     let is_open = |it: &Owner| in_a.contains(it) && !is_alike(&a.scenario, &b.scenario, *it, *it);
     for owner in b.scenario.owners().into_iter().filter(is_open) {
-        let before = knobs(&a.scenario, &a.plan, owner);
-        for new in knobs(&b.scenario, &b.plan, owner) {
-            let Some(old) = before.iter().find(|old| old.key == new.key) else { continue };
-            let is_chosen = old.is_set || new.is_set || matches!(new.key, Key::Field(_));
-            let pair = [old, &new].map(|it| match it.value.is_empty() || it.value == UNSET {
+        for Pair { sides, .. } in unlike((a, owner), (b, owner)).iter().filter(|it| it.is_chosen) {
+            let [Some(old), Some(new)] = sides else { continue };
+            let pair = [old, new].map(|it| match it.value.is_empty() || it.value == UNSET {
                 true => format!("{} unset", it.name),
                 false => format!("{}={}", it.name, it.value),
             });
-            if is_chosen && old.value != new.value && !apart.contains(&pair) {
+            if !apart.contains(&pair) {
                 apart.push(pair);
             }
         }
@@ -76,6 +79,52 @@ pub fn labels(a: &Setup, b: &Setup) -> [String; 2] {
         let named = apart.iter().take(MOST).map(|pair| pair[run].clone());
         named.chain(more.clone()).chain(faults.clone()).collect::<Vec<_>>().join(", ")
     })
+}
+
+/// One control in two runs. A side is `None` where its library lacks the control.
+struct Pair {
+    sides: [Option<Knob>; 2],
+    /// One of the runs sets it, so it does not merely follow from something else.
+    is_chosen: bool,
+}
+
+impl Pair {
+    fn label(&self) -> String {
+        let mut labels = Vec::from_iter(self.sides.iter().flatten().map(|it| it.label));
+        labels.dedup();
+        labels.join(" / ")
+    }
+
+    fn brings_defaults(&self) -> bool {
+        let brings = |it: &Knob| matches!(it.key, Key::Field(it) if it.brings_defaults());
+        self.sides.iter().flatten().any(brings)
+    }
+}
+
+/// The controls of an owner whose values differ in meaning, and not just in spelling.
+fn unlike(a: (&Setup, Owner), b: (&Setup, Owner)) -> Vec<Pair> {
+    let [in_a, in_b] = [a, b].map(|(setup, owner)| knobs(&setup.scenario, &setup.plan, owner));
+    let is_chosen = |(setup, owner): (&Setup, Owner), knob: &Knob| match knob.key {
+        Key::Setting(_) => knob.is_set,
+        Key::Field(Field::CommitFirstPosition) => {
+            Field::CommitFirstPosition.is_unusual(&setup.scenario, owner)
+        }
+        Key::Field(field) => {
+            field.is_written(&setup.scenario, owner).unwrap_or(knob.value != UNSET)
+        }
+    };
+    let only_in_a = in_a.iter().filter(|old| in_b.iter().all(|new| new.key != old.key));
+    let pair = |key: Key| {
+        let sides = [&in_a, &in_b].map(|all| all.iter().find(|it| it.key == key).cloned());
+        let mut both = [a, b].into_iter().zip(&sides);
+        let is_chosen = both.any(|(run, knob)| knob.as_ref().is_some_and(|it| is_chosen(run, it)));
+        let differs = match &sides {
+            [Some(old), Some(new)] => old.in_java() != new.in_java(),
+            _ => is_chosen,
+        };
+        differs.then_some(Pair { sides, is_chosen })
+    };
+    in_b.iter().chain(only_in_a).filter_map(|knob| pair(knob.key)).collect()
 }
 
 /// Spares resolving the settings of thousands of topics that cannot differ.

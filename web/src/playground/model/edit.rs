@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use highwater_scenario::scenario::{Consumer, Producer, Topic};
 use highwater_scenario::{
-    Action, Error, Event, Instant, Node, Owner, Rate, Scenario, Setting, Span,
+    Action, Commit, Error, Event, Instant, Node, Owner, Rate, Scenario, Setting, Span,
 };
 
 use super::event_form::{self, EventPart};
-use super::fields::{self, Field};
+use super::fields::Field;
 use super::knob::{self, Key};
 use super::labels::clock;
-use super::{conflicts, racks};
+use super::{conflicts, groups, library, racks};
 
 /// A fault at the very end gets this long to play out: enough for a session or an ISR to lapse.
 pub const AFTERMATH: Span = Span::seconds(60);
@@ -109,11 +109,11 @@ pub fn apply(origin: &Scenario, edit: &Edit) -> Result<Edited, Error> {
         Edit::AddTopic => add_topic(scenario),
         Edit::AddProducer { topic } => {
             let rate = scenario.producers.first().map_or(Rate::per_second(1), |first| first.rate);
-            let name = fields::unused_name(scenario, "producer");
+            let name = groups::unused_name(scenario, "producer");
             scenario.producers.push(Producer { rate, ..Producer::new(&name, topic) });
         }
         Edit::AddConsumer { topic } => {
-            let name = fields::unused_name(scenario, "reader");
+            let name = groups::unused_name(scenario, "reader");
             scenario.consumers.push(Consumer::new(&name, topic));
         }
         Edit::Remove(owner) => remove(&mut edited, *owner),
@@ -142,27 +142,67 @@ fn set(
                 | Setting::PartitionAssignmentStrategy
                 | Setting::GroupRemoteAssignor
         )
+        // Libraries differ in their assignors.
+        | Key::Field(Field::ConsumerClient)
     );
     let is_personal =
         matches!(key, Key::Field(Field::Members) | Key::Setting(Setting::GroupInstanceId));
     let owners = match owner {
         Owner::Consumer(index) if must_agree || reach == Reach::WholeGroup && !is_personal => {
-            fields::members(scenario, index).into_iter().map(Owner::Consumer).collect()
+            groups::members(scenario, index).into_iter().map(Owner::Consumer).collect()
         }
         _ => vec![owner],
     };
-    for &owner in &owners {
+    if matches!(key, Key::Field(field) if field.is_library()) {
+        let before = scenario.clone();
+        library::switch(edited, &owners, value.parse()?);
+        conflicts::after_setting(edited, &owners, key);
+        edited.remarks.extend(library::carried_over(&before, &edited.scenario, owner));
+        edited.remarks.extend(library::hidden_auto_commit(&edited.scenario, owner));
+        if reach == Reach::Owner && owners.len() > 1 {
+            edited.remarks.push("The library is the whole group's.".into());
+        }
+        return Ok(());
+    }
+    // A file may give the members of a group different libraries.
+    let spelling = scenario.platform(owner).client;
+    for &member in &owners {
+        let client = scenario.platform(member).client;
         match key {
+            Key::Setting(setting) if value.is_empty() => scenario.set(member, setting, None),
             Key::Setting(setting) => {
-                scenario.set(owner, setting, Some(value).filter(|it| !it.is_empty()))
+                let value = library::respelt(setting, value, spelling, client);
+                if value.is_some()
+                    && (client == spelling || library::has(scenario, member, setting))
+                {
+                    scenario.set(member, setting, value.as_deref());
+                }
             }
+            Key::Field(Field::ConsumerVersion | Field::Framework) if client != spelling => {}
             Key::Field(field) => {
-                field.set(scenario, owner, value).map_err(|why| why.under(field.label()))?
+                field.set(scenario, member, value).map_err(|why| why.under(field.label()))?
             }
         }
     }
+    if key == Key::Field(Field::Framework) {
+        leave_commits_to_framework(edited, &owners);
+    }
     conflicts::after_setting(edited, &owners, key);
     Ok(())
+}
+
+/// A `commit` would beat the framework's own, and so hide most of what choosing it does.
+fn leave_commits_to_framework(Edited { scenario, remarks }: &mut Edited, owners: &[Owner]) {
+    let mut chosen = None;
+    for owner in owners {
+        let Owner::Consumer(index) = *owner else { continue };
+        let it = &mut scenario.consumers[index];
+        if it.framework.is_some() && it.commit.take_if(|way| *way != Commit::Transaction).is_some()
+        {
+            chosen = it.framework;
+        }
+    }
+    remarks.extend(chosen.map(|it| format!("Left the commits to {}.", it.title())));
 }
 
 /// Lengthens a run that would end before `at`.
@@ -205,7 +245,7 @@ fn add_event(edited: &mut Edited, event: Event) {
 }
 
 fn add_topic(scenario: &mut Scenario) {
-    let name = fields::unused_name(scenario, "topic");
+    let name = groups::unused_name(scenario, "topic");
     let replication_factor = Some(scenario.cluster.brokers.min(3));
     scenario.topics.push(Topic { partitions: Some(1), replication_factor, ..Topic::new(&name) });
 }

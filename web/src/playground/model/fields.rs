@@ -5,12 +5,13 @@ use std::str::FromStr;
 use highwater_scenario::catalogue::{Scope, Slider};
 use highwater_scenario::scenario::{Cluster, Consumer, Producer};
 use highwater_scenario::{
-    Client, Commit, Error, OnError, Owner, Plan, Release, Scenario, Setting, Timing,
+    Client, Commit, Error, Framework, OnError, Owner, Plan, Release, Scenario, Setting, Timing,
 };
 
+use super::groups::{members, resize_group};
 use super::knob::Shape;
-use super::racks;
 use super::scale::{Scale, Unit};
+use super::{library, racks};
 
 macro_rules! fields {
     ($([$scope:ident] { $($field:ident $name:literal $label:literal $help:literal;)* })*) => {
@@ -54,20 +55,26 @@ fields! {
         Resend "resend" "application resends" "Send a record again after a failure, or after a restart that left it unanswered.";
         TransactionRecords "transaction_records" "records per transaction" "With transactional.id: commit after this many.";
         Topic "topic" "topic" "One that the scenario does not declare is left to auto-creation.";
-        ProducerClient "client" "client" "The library, which decides defaults and behaviour.";
+        ProducerClient "client" "producer library" "Each client library has its own defaults, its own names for settings, and its own way to retry.";
+        ProducerVersion "client_version" "producer version" "Each version on offer stands for a span of releases that behave alike.";
         ProducerStart "start" "starts at" "When the process starts.";
     }
     [Consumer] {
         Members "members" "members" "How many consumers the group has.";
         Processing "processing" "time per record" "How long the consumer's handler takes to process one record.";
-        Commit "commit" "commits" "When the application tells Kafka how far it has got. After a crash, the group goes on from there. If it is left to the client, `enable.auto.commit` decides.";
+        Commit "commit" "commits" "When the application tells Kafka how far it has got. After a crash, the group goes on from there. If it is left to the client, the library's auto-commit decides.";
+        CommitInterval "commit_interval" "time between commits" "For commits on a timer. For transactions, the least time that one stays open.";
         CommitFirstPosition "commit_first_position" "commit first position" "Commit as soon as auto.offset.reset=latest picks a position, as Spring Kafka does.";
         Threads "threads" "worker threads" "The polling thread hands records to these without waiting.";
-        OnError "on_error" "when the handler throws" "Die, close and exit, skip the record, skip the rest of the poll, or retry the poll.";
+        Attempts "attempts" "attempts per record" "How often a handler that throws is tried on one record. Poison, in the consumer's menu, makes it throw.";
+        Backoff "backoff" "wait between attempts" "How long the consumer waits before it tries a record again.";
+        OnError "on_error" "when the handler throws" "After the last attempt: die, close and exit, skip the record, skip the rest of the poll, retry the poll, or set the record aside as a dead letter.";
         Deduplicate "deduplicate" "handler deduplicates" "It remembers the records that it has finished and passes over them.";
         Output "output" "output topic" "The handler writes a record there for each that it finishes.";
         Topics "topics" "topics" "What it subscribes to, separated by commas.";
-        ConsumerClient "client" "client" "The library, which decides defaults and behaviour.";
+        ConsumerClient "client" "consumer library" "Each client library has its own defaults, its own names for settings, and its own way to commit.";
+        ConsumerVersion "client_version" "consumer version" "Each version on offer stands for a span of releases that behave alike.";
+        Framework "framework" "framework" "It runs the Java consumer for the application, and decides when to commit and what follows an error.";
         ConsumerStart "start" "starts at" "When the process starts.";
     }
 }
@@ -76,9 +83,12 @@ fields! {
 pub const UNSET: &str = "unset";
 
 impl Field {
-    pub fn of(owner: Owner) -> impl Iterator<Item = Self> {
-        let has_fields = !matches!(owner, Owner::Output(_));
-        FIELDS.iter().filter(move |row| has_fields && row.1 == owner.scope()).map(|row| row.0)
+    /// Those that the owner has with its library.
+    pub fn of(scenario: &Scenario, owner: Owner) -> impl Iterator<Item = Self> {
+        let names = highwater_lesson::fields(scenario, owner);
+        let is_own =
+            move |it: &Self| FIELDS[*it as usize].1 == owner.scope() && names.contains(&it.name());
+        FIELDS.iter().map(|row| row.0).filter(is_own)
     }
 
     /// As a scenario file spells it.
@@ -99,7 +109,31 @@ impl Field {
         matches!(self, Self::Rate | Self::Processing)
     }
 
-    pub fn shape(self, scenario: &Scenario) -> Shape {
+    pub fn is_library(self) -> bool {
+        matches!(self, Self::ProducerClient | Self::ConsumerClient)
+    }
+
+    /// Whether choosing it replaces the defaults of other controls.
+    pub fn brings_defaults(self) -> bool {
+        self.is_library() || self == Self::Framework
+    }
+
+    /// For a field whose default comes from the library or the framework: whether the scenario
+    /// has its own value.
+    pub fn is_written(self, scenario: &Scenario, owner: Owner) -> Option<bool> {
+        let consumer = || &scenario.consumers[index_of(owner)];
+        Some(match self {
+            Self::ProducerVersion => scenario.producers[index_of(owner)].client_version.is_some(),
+            Self::ConsumerVersion => consumer().client_version.is_some(),
+            Self::CommitInterval => consumer().commit_interval.is_some(),
+            Self::Attempts => consumer().attempts.is_some(),
+            Self::Backoff => consumer().backoff.is_some(),
+            Self::OnError => consumer().on_error.is_some(),
+            _ => return None,
+        })
+    }
+
+    pub fn shape(self, scenario: &Scenario, owner: Owner) -> Shape {
         let slider = |unit, min, max| {
             let range = Slider { min, max, logarithmic: max - min > 100 };
             Shape::Slider(Scale { unit, range, unlimited: None })
@@ -115,6 +149,7 @@ impl Field {
                 return slider(Unit::Count, (self != Self::Keys).into(), 24);
             }
             Self::Members => return slider(Unit::Count, 1, 8),
+            Self::Attempts => return slider(Unit::Count, 1, 20),
             Self::Threads => return slider(Unit::Count, 0, 16),
             Self::Seed | Self::TransactionRecords => return slider(Unit::Count, 1, 50),
             Self::Count => return slider(Unit::Count, 1, 100_000),
@@ -122,7 +157,11 @@ impl Field {
             Self::Rate => return slider(Unit::Rate, 0, 500_000),
             Self::Latency => return slider(Unit::Span, 1, 2_000),
             Self::RackLatency | Self::Processing => return slider(Unit::Span, 0, 10_000),
-            Self::Writeback | Self::ProducerStart | Self::ConsumerStart => {
+            Self::Writeback
+            | Self::ProducerStart
+            | Self::ConsumerStart
+            | Self::CommitInterval
+            | Self::Backoff => {
                 return slider(Unit::Span, 0, 120_000);
             }
             Self::Duration => return slider(Unit::Span, 10_000, 3_600_000),
@@ -135,11 +174,25 @@ impl Field {
             Self::ProducerClient | Self::ConsumerClient => {
                 Client::ALL.iter().for_each(|it| offer(it))
             }
+            Self::ProducerVersion | Self::ConsumerVersion => {
+                let client = scenario.platform(owner).client;
+                if client == Client::Java {
+                    offer(&UNSET);
+                }
+                client.versions().iter().for_each(|it| offer(it));
+            }
+            Self::Framework => {
+                offer(&UNSET);
+                Framework::ALL.iter().for_each(|it| offer(it));
+            }
             Self::Timing => Timing::ALL.iter().for_each(|it| offer(it)),
             Self::OnError => OnError::ALL.iter().for_each(|it| offer(it)),
             Self::Commit => {
                 offer(&UNSET);
-                Commit::ALL.iter().for_each(|it| offer(it));
+                let output = Owner::Output(index_of(owner));
+                let transacts = library::has(scenario, output, Setting::TransactionalId);
+                let ways = Commit::ALL.iter().filter(|it| transacts || **it != Commit::Transaction);
+                ways.for_each(|it| offer(it));
             }
             Self::Zookeeper
             | Self::Elr
@@ -192,13 +245,23 @@ impl Field {
             }
             Self::Topic => &producer().topic,
             Self::ProducerClient => &producer().client,
+            Self::ProducerVersion | Self::ConsumerVersion => {
+                let platform = scenario.platform(owner);
+                let follows_cluster =
+                    platform.client == Client::Java && !self.is_unusual(scenario, owner);
+                &if follows_cluster { UNSET.into() } else { platform.release.to_string() }
+            }
             Self::ProducerStart => &producer().start,
             Self::Members => &members(scenario, index).len(),
             Self::Processing => &consumer().processing,
             Self::Commit => &consumer().commit.map_or(UNSET, Commit::name),
-            Self::CommitFirstPosition => &consumer().commit_first_position,
+            Self::CommitInterval => &plan.consumers[index].commit_interval,
+            Self::CommitFirstPosition => &plan.consumers[index].commit_first_position,
+            Self::Attempts => &plan.consumers[index].attempts,
+            Self::Backoff => &plan.consumers[index].backoff,
+            Self::Framework => &consumer().framework.map_or(UNSET, Framework::name),
             Self::Threads => &consumer().threads,
-            Self::OnError => &consumer().on_error.unwrap_or(consumer().driver().on_error),
+            Self::OnError => &plan.consumers[index].on_error,
             Self::Deduplicate => &consumer().deduplicate,
             Self::Output => &consumer().output.clone().unwrap_or_default(),
             Self::Topics => &consumer().topics.join(", "),
@@ -227,20 +290,19 @@ impl Field {
             Self::TimestampAge => producer().timestamp_age.0 > 0,
             Self::Resend => producer().resend,
             Self::TransactionRecords => producer().transaction_records.is_some(),
-            Self::ProducerClient => producer().client != Client::default(),
             Self::Members => members(scenario, index).len() > 1,
             Self::Partitions => scenario.topics[index].partitions > Some(1),
             Self::CommitFirstPosition => consumer().commit_first_position,
             Self::Threads => consumer().threads > 0,
-            Self::OnError => consumer().on_error.is_some(),
             Self::Deduplicate => consumer().deduplicate,
             Self::Output => consumer().output.is_some(),
-            Self::ConsumerClient => consumer().client != Client::default(),
-            _ => false,
+            Self::Framework => consumer().framework.is_some(),
+            _ => self.is_written(scenario, owner) == Some(true),
         }
     }
 
-    /// Changes only the field; what that breaks elsewhere is for `conflicts`.
+    /// Changes only the field; what that breaks elsewhere is for `conflicts`. A library is chosen
+    /// with [`library::switch`].
     pub fn set(self, scenario: &mut Scenario, owner: Owner, text: &str) -> Result<(), Error> {
         let index = index_of(owner);
         let (cluster, is_on) = (&mut scenario.cluster, text == "true");
@@ -292,7 +354,9 @@ impl Field {
             Self::Resend => producer.resend = text == "true",
             Self::TransactionRecords => producer.transaction_records = Some(whole(text)?),
             Self::Topic => producer.topic = text.into(),
-            Self::ProducerClient => producer.client = text.parse()?,
+            Self::ProducerVersion => {
+                producer.client_version = optional(text, |it| producer.client.version(it))?
+            }
             _ => producer.start = text.parse()?,
         }
         Ok(())
@@ -301,15 +365,20 @@ impl Field {
     fn set_consumer(self, consumer: &mut Consumer, text: &str) -> Result<(), Error> {
         match self {
             Self::Processing => consumer.processing = text.parse()?,
-            Self::Commit if text == UNSET => consumer.commit = None,
-            Self::Commit => consumer.commit = Some(text.parse()?),
+            Self::Commit => consumer.commit = optional(text, str::parse)?,
+            Self::CommitInterval => consumer.commit_interval = optional(text, str::parse)?,
+            Self::Attempts => consumer.attempts = optional(text, whole)?,
+            Self::Backoff => consumer.backoff = optional(text, str::parse)?,
+            Self::Framework => consumer.framework = optional(text, str::parse)?,
             Self::CommitFirstPosition => consumer.commit_first_position = text == "true",
             Self::Threads => consumer.threads = whole(text)?,
-            Self::OnError => consumer.on_error = Some(text.parse()?),
+            Self::OnError => consumer.on_error = optional(text, str::parse)?,
             Self::Deduplicate => consumer.deduplicate = text == "true",
             Self::Output => consumer.output = (!text.is_empty()).then(|| text.into()),
             Self::Topics => consumer.topics = names(text),
-            Self::ConsumerClient => consumer.client = text.parse()?,
+            Self::ConsumerVersion => {
+                consumer.client_version = optional(text, |it| consumer.client.version(it))?
+            }
             _ => consumer.start = text.parse()?,
         }
         Ok(())
@@ -317,18 +386,21 @@ impl Field {
 }
 
 /// When the application commits, in words that follow the label "commits".
-pub fn commit_in_words(value: &str) -> &'static str {
-    match value.parse() {
-        Ok(Commit::Sync) => "after processing",
-        Ok(Commit::Async) => "after, no waiting",
-        Ok(Commit::Each) => "after each record",
-        Ok(Commit::Before) => "before processing",
-        Ok(Commit::None) => "never",
-        Ok(Commit::External) => "with the result",
-        Ok(Commit::Periodic) => "on a timer",
-        Ok(Commit::Transaction) => "in a transaction",
-        Err(_) => "left to the client",
+pub fn commit_in_words(commit: Commit) -> &'static str {
+    match commit {
+        Commit::Sync => "after processing",
+        Commit::Async => "after, no waiting",
+        Commit::Each => "after each record",
+        Commit::Before => "before processing",
+        Commit::None => "never",
+        Commit::External => "with the result",
+        Commit::Periodic => "on a timer",
+        Commit::Transaction => "in a transaction",
     }
+}
+
+fn optional<T>(text: &str, read: impl Fn(&str) -> Result<T, Error>) -> Result<Option<T>, Error> {
+    (!text.is_empty() && text != UNSET).then(|| read(text)).transpose()
 }
 
 fn index_of(owner: Owner) -> usize {
@@ -352,51 +424,4 @@ pub fn distinct(names: &[String]) -> Vec<&String> {
 
 fn names(text: &str) -> Vec<String> {
     text.split_terminator(',').map(|name| name.trim_ascii().into()).collect()
-}
-
-pub fn group_name(scenario: &Scenario, consumer: usize) -> &str {
-    scenario.name_in(Owner::Consumer(consumer), Setting::GroupId).unwrap_or_default()
-}
-
-/// The consumers that share this one's group, itself included.
-pub fn members(scenario: &Scenario, consumer: usize) -> Vec<usize> {
-    let group = group_name(scenario, consumer);
-    (0..scenario.consumers.len()).filter(|other| group_name(scenario, *other) == group).collect()
-}
-
-pub fn resize_group(scenario: &mut Scenario, consumer: usize, size: usize) -> Result<(), Error> {
-    if size == 0 {
-        return Err(Error::new("a group needs a member", "Remove the last one from its menu."));
-    }
-    let members = members(scenario, consumer);
-    for &extra in members.iter().skip(size).rev() {
-        scenario.consumers.remove(extra);
-    }
-    for _ in members.len()..size {
-        let mut copy = scenario.consumers[consumer].clone();
-        copy.name = unused_name(scenario, group_name(scenario, consumer));
-        // Two members with one identity would fence each other.
-        for (config, identity) in [
-            (&mut copy.config, Setting::GroupInstanceId.name()),
-            (&mut copy.output_config, Setting::TransactionalId.name()),
-        ] {
-            if config.get(identity).is_some() {
-                config.set(identity, &copy.name);
-            }
-        }
-        scenario.consumers.push(copy);
-    }
-    Ok(())
-}
-
-/// `stem-N`, for the lowest N that names no topic, client or group.
-pub fn unused_name(scenario: &Scenario, stem: &str) -> String {
-    let is_used = |name: &String| {
-        scenario.topics.iter().any(|topic| topic.name == *name)
-            || scenario.producers.iter().any(|producer| producer.name == *name)
-            || (scenario.consumers.iter().enumerate()).any(|(index, consumer)| {
-                consumer.name == *name || group_name(scenario, index) == name
-            })
-    };
-    (1..).map(|number| format!("{stem}-{number}")).find(|name| !is_used(name)).unwrap_or_default()
 }

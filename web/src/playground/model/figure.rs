@@ -37,8 +37,10 @@ impl Work {
                 let remedy = "Write `NAME=VALUE` with no spaces, as in `acks=all`.";
                 Error::new(format!("`{setting}` is not a setting with a value"), remedy)
             })?;
-            let Knob { owner, key, .. } = control(&document.main, name)?;
-            let edit = Edit::Set { owner, key, reach: Reach::WholeGroup, value: value.into() };
+            let knob = control(&document.main, name)?;
+            let Knob { owner, key, .. } = knob;
+            let value = in_own_spelling(&knob, name, value).unwrap_or_else(|| value.into());
+            let edit = Edit::Set { owner, key, reach: Reach::WholeGroup, value };
             document = document.edited(&edit)?.0;
         }
         if differences(&a, &document.main).is_empty() {
@@ -65,6 +67,13 @@ impl Work {
         let text = fixed.to_toml().into();
         Ok(Self { scenario: Rc::new(fixed), text, baseline: Some(Rc::new(broken)), ..self })
     }
+}
+
+/// A value that comes with another library's name is in that library's spelling.
+fn in_own_spelling(knob: &Knob, name: &str, value: &str) -> Option<String> {
+    let name = name.rsplit(':').next().filter(|name| *name != knob.name)?;
+    let named = side_bar::entry_called(knob.owner, name)?;
+    named.setting.entry(knob.client).translate(value, named)
 }
 
 fn control(setup: &Setup, name: &str) -> Result<Knob, Error> {

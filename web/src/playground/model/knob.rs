@@ -2,10 +2,12 @@
 
 use highwater_scenario::catalogue::{Entry, Kind, Slider};
 use highwater_scenario::{
-    Changes, Effective, Error, Origin, Overrides, Owner, Plan, Scenario, Setting, TopicId,
+    Changes, Client, Commit, Effective, Error, Framework, Origin, Overrides, Owner, Plan, Scenario,
+    Setting, TopicId,
 };
 
 use super::fields::{self, Field};
+use super::library;
 use super::scale::{Scale, Unit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,11 +35,15 @@ pub struct Knob {
     pub shape: Shape,
     /// In effect, as the scenario would hold it. Empty if unset.
     pub value: String,
-    /// Kafka's, for people.
+    /// The library whose spelling `value` is in.
+    pub client: Client,
+    /// What it means to leave it unset, for people.
+    pub if_unset: &'static str,
+    /// Kafka's or the library's, for people.
     pub default: Option<String>,
     /// The scenario sets it.
     pub is_set: bool,
-    /// Why it has this value, if other settings decided.
+    /// Why it has this value, if other settings decided, or what the value amounts to.
     pub reason: Option<String>,
     /// It can change while the cluster runs.
     pub is_dynamic: bool,
@@ -63,11 +69,21 @@ impl Knob {
 
     /// One of its values, for people.
     pub fn show(&self, value: &str) -> String {
-        match self.key {
-            Key::Field(Field::Commit) => fields::commit_in_words(value).into(),
-            Key::Field(Field::Controllers) if value == fields::UNSET => "1, in no rack".into(),
-            _ => self.shape.show(value),
-        }
+        let words = match self.key {
+            _ if value == fields::UNSET => Some(self.if_unset),
+            Key::Field(Field::Commit) => value.parse().ok().map(fields::commit_in_words),
+            Key::Field(Field::Framework) => value.parse().ok().map(Framework::title),
+            Key::Field(field) if field.is_library() => value.parse().ok().map(library::title),
+            _ => None,
+        };
+        words.map_or_else(|| self.shape.show(value), Into::into)
+    }
+
+    /// Its value as Java spells it, so that values can be compared across libraries.
+    pub fn in_java(&self) -> String {
+        let Key::Setting(setting) = self.key else { return self.value.clone() };
+        let value = library::respelt(setting, &self.value, self.client, Client::Java);
+        value.unwrap_or_else(|| self.value.clone())
     }
 
     /// What a `set` event holds to give it this value.
@@ -99,16 +115,58 @@ pub fn knobs(scenario: &Scenario, plan: &Plan, owner: Owner) -> Vec<Knob> {
         name: field.name(),
         label: field.label(),
         help: field.help(),
-        shape: field.shape(scenario),
+        shape: field.shape(scenario, owner),
         value: field.get(scenario, plan, owner),
+        client: scenario.platform(owner).client,
+        if_unset: if_unset(scenario, owner, field),
         default: None,
-        is_set: false,
-        reason: None,
+        is_set: field.is_written(scenario, owner) == Some(true),
+        reason: field_remark(scenario, plan, owner, field),
         is_dynamic: field.is_dynamic(),
     };
     let settings = scenario.effective(owner).unwrap_or_default();
     let settings = settings.into_iter().map(|effective| setting(scenario, plan, owner, effective));
-    Field::of(owner).map(field).chain(settings).collect()
+    Field::of(scenario, owner).map(field).chain(settings).collect()
+}
+
+fn if_unset(scenario: &Scenario, owner: Owner, field: Field) -> &'static str {
+    match (field, owner) {
+        (Field::Commit, Owner::Consumer(index)) => match scenario.consumers[index].framework {
+            Some(_) => "left to the framework",
+            None => "left to the client",
+        },
+        (Field::Controllers, _) => "1, in no rack",
+        (Field::ProducerVersion | Field::ConsumerVersion, _) => "the cluster's",
+        (Field::Framework, _) => "none",
+        _ => fields::UNSET,
+    }
+}
+
+fn field_remark(scenario: &Scenario, plan: &Plan, owner: Owner, field: Field) -> Option<String> {
+    if field.is_library() {
+        return library::character(scenario, owner);
+    }
+    let Owner::Consumer(index) = owner else { return None };
+    let (consumer, driver) = (&scenario.consumers[index], scenario.consumers[index].driver());
+    match field {
+        Field::Framework => consumer.framework.map(|_| library::habits(&driver)),
+        Field::CommitFirstPosition if driver.commit_first_position => {
+            Some("The framework does this whenever it commits for the application.".into())
+        }
+        _ => idleness(plan, owner, field).map(Into::into),
+    }
+}
+
+/// Why a field has no effect as the others stand.
+pub fn idleness(plan: &Plan, owner: Owner, field: Field) -> Option<&'static str> {
+    let Owner::Consumer(index) = owner else { return None };
+    let planned = &plan.consumers[index];
+    match (field, planned.commit) {
+        (Field::CommitInterval, Commit::Periodic | Commit::Transaction) => None,
+        (Field::CommitInterval, _) => Some("It needs commits on a timer or in a transaction."),
+        (Field::Backoff, _) if planned.attempts == 1 => Some("It needs more than one attempt."),
+        _ => None,
+    }
 }
 
 fn setting(scenario: &Scenario, plan: &Plan, owner: Owner, effective: Effective) -> Knob {
@@ -122,7 +180,8 @@ fn setting(scenario: &Scenario, plan: &Plan, owner: Owner, effective: Effective)
         _ => None,
     };
     let shape = shape(entry);
-    let default = entry.default_in(scenario.kafka).map(|value| entry.format(value));
+    let platform = scenario.platform(owner);
+    let default = entry.default_in(platform.release).map(|value| entry.format(value));
     Knob {
         owner,
         key: Key::Setting(entry.setting),
@@ -130,6 +189,8 @@ fn setting(scenario: &Scenario, plan: &Plan, owner: Owner, effective: Effective)
         label: entry.name,
         help: entry.help,
         value: text,
+        client: platform.client,
+        if_unset: fields::UNSET,
         default: Some(shape.show(&default.unwrap_or_default())),
         shape,
         is_set: origin == Origin::Explicit,
@@ -165,6 +226,8 @@ fn shape(entry: &Entry) -> Shape {
             let range = Slider { min: entry.min, max: entry.max, logarithmic: true };
             return Shape::Slider(Scale { unit: Unit::Ratio, range, unlimited: None });
         }
+        // Such as franz-go's `DisableAutoCommit`.
+        Kind::Choice(_) if entry.choices() == ["true", "false"] => return Shape::Switch,
         Kind::Choice(_) => {
             return Shape::Choice(entry.choices().into_iter().map(Into::into).collect());
         }

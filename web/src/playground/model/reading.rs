@@ -9,7 +9,7 @@ use highwater_scenario::teaching::{Change, Lesson};
 use highwater_scenario::{Error, Event, Instant, Owner, Scenario, Span};
 
 use super::document::Setup;
-use super::fields::group_name;
+use super::groups::group_name;
 use super::knob::{Knob, Shape};
 use super::side_bar;
 
@@ -92,9 +92,9 @@ impl Taught {
             [scenario, &broken.scenario, &fixed.scenario].map(|it| self.fix_knobs(it));
         let value = |knob: &Knob, variant: &[Knob]| {
             let same = variant.iter().find(|it| (it.owner, it.key) == (knob.owner, knob.key));
-            same.map(|it| it.value.clone()).unwrap_or_default()
+            same.map(Knob::in_java).unwrap_or_default()
         };
-        let is_fixed = |knob: &Knob| knob.value == value(knob, &after);
+        let is_fixed = |knob: &Knob| knob.in_java() == value(knob, &after);
         let may_be_fixed = match broken.scenario.events == fixed.scenario.events {
             true => !own.is_empty(),
             false => {
@@ -107,8 +107,8 @@ impl Taught {
         // A slider can mend the run at another value than the author's, on the same side.
         let is_moved = |knob: &Knob| {
             let Shape::Slider(scale) = knob.shape else { return is_fixed(knob) };
-            let [own, before, after] =
-                [knob.value.clone(), value(knob, &before), value(knob, &after)].map(|value| {
+            let [own, before, after] = [knob.in_java(), value(knob, &before), value(knob, &after)]
+                .map(|value| {
                     scale
                         .number(&value)
                         .filter(|it| Some(*it) != scale.unlimited)

@@ -1,48 +1,61 @@
 //! Which controls the side bar holds.
 
-use highwater_scenario::{Owner, Scenario, Setting, TopicId};
+use highwater_scenario::catalogue::{self, Entry};
+use highwater_scenario::{Client, Owner, Scenario, Setting, TopicId};
 
 use super::document::Setup;
-use super::fields::{Field, group_name, members};
-use super::knob::{Key, Knob, knobs, owner_name};
+use super::fields::Field;
+use super::groups::{group_name, members};
+use super::knob::{Key, Knob, idleness, knobs, owner_name};
 use super::ui::Chosen;
 
 /// The controls of one kind of owner, in order. Those marked true show without "More settings".
-fn listed(owner: Owner) -> &'static [(&'static str, bool)] {
+fn listed(owner: Owner) -> &'static [(Key, bool)] {
+    use Key::{Field as F, Setting as S};
     match owner {
         Owner::Producer(_) => &[
-            ("acks", true),
-            ("rate", true),
-            ("enable.idempotence", false),
-            ("delivery.timeout.ms", false),
-            ("keys", false),
+            (F(Field::ProducerClient), true),
+            (F(Field::ProducerVersion), false),
+            (S(Setting::Acks), true),
+            (F(Field::Rate), true),
+            (S(Setting::EnableIdempotence), false),
+            (S(Setting::DeliveryTimeoutMs), false),
+            (S(Setting::Retries), false),
+            (F(Field::Keys), false),
         ],
         Owner::Topic(_) => &[
-            ("replication_factor", true),
-            ("min.insync.replicas", true),
-            ("partitions", false),
-            ("unclean.leader.election.enable", false),
-            ("cleanup.policy", false),
+            (F(Field::ReplicationFactor), true),
+            (S(Setting::MinInsyncReplicas), true),
+            (F(Field::Partitions), false),
+            (S(Setting::UncleanLeaderElectionEnable), false),
+            (S(Setting::CleanupPolicy), false),
         ],
         Owner::Consumer(_) | Owner::Output(_) => &[
-            ("commit", true),
-            ("processing", true),
-            ("members", false),
-            ("enable.auto.commit", false),
-            ("auto.commit.interval.ms", false),
-            ("auto.offset.reset", false),
+            (F(Field::ConsumerClient), true),
+            (F(Field::ConsumerVersion), false),
+            (F(Field::Framework), false),
+            (F(Field::Commit), true),
+            (F(Field::CommitInterval), true),
+            (F(Field::Processing), true),
+            (F(Field::Members), false),
+            (S(Setting::EnableAutoCommit), false),
+            (S(Setting::AutoCommitIntervalMs), false),
+            (S(Setting::AutoOffsetReset), false),
+            (F(Field::Attempts), false),
+            (F(Field::Backoff), false),
+            (F(Field::OnError), false),
         ],
         Owner::Cluster => &[
-            ("brokers", true),
-            ("racks", false),
-            ("controllers", false),
-            ("combined", false),
-            ("ephemeral", false),
-            ("latency", false),
-            ("timing", false),
-            ("rack_latency", false),
-            ("kafka", false),
-            ("starts_at", false),
+            (F(Field::Brokers), true),
+            (F(Field::Racks), false),
+            (F(Field::Controllers), false),
+            (F(Field::Combined), false),
+            (F(Field::Ephemeral), false),
+            (F(Field::Latency), false),
+            (F(Field::Timing), false),
+            (F(Field::RackLatency), false),
+            (F(Field::Kafka), false),
+            (F(Field::StartsAt), false),
         ],
     }
 }
@@ -91,7 +104,9 @@ impl SideBar {
             let is_unusual = match knob.key {
                 Key::Setting(Setting::GroupId | Setting::GroupInstanceId) => false,
                 // Nearly every scenario sets this, so that its group reads from the start.
-                Key::Setting(Setting::AutoOffsetReset) => knob.is_set && knob.value != "earliest",
+                Key::Setting(Setting::AutoOffsetReset) => {
+                    knob.is_set && knob.in_java() != "earliest"
+                }
                 Key::Setting(_) if knob.is_set => true,
                 Key::Setting(setting) if CLEANER.contains(&setting) => is_compacted,
                 Key::Field(Field::Keys) => is_compacted,
@@ -108,9 +123,12 @@ impl SideBar {
         }
         let mut shown = Vec::new();
         let is_noticed = |knob: &Knob| self.noticed.contains(&(owner, knob.key));
-        for &(name, is_usual) in listed {
-            let knob = all.iter().position(|knob| knob.name == name).map(|place| all.remove(place));
-            shown.extend(knob.filter(|knob| is_usual || shows_more || is_noticed(knob)));
+        for &(key, is_usual) in listed {
+            let is_idle =
+                matches!(key, Key::Field(field) if idleness(plan, owner, field).is_some());
+            let is_wanted = (is_usual || shows_more) && !is_idle;
+            let knob = all.iter().position(|knob| knob.key == key).map(|place| all.remove(place));
+            shown.extend(knob.filter(|knob| is_wanted || is_noticed(knob)));
         }
         shown.extend(all.into_iter().filter(is_noticed));
         shown
@@ -119,6 +137,7 @@ impl SideBar {
 
 /// A name means the first control that has it, among `preferred` owners and then the rest.
 /// `consumer:NAME` says what kind of owner is meant, and `topic:orders:NAME` which one.
+/// Failing that, it may be another library's name, so that a control outlasts a change of library.
 pub fn named(setup: &Setup, preferred: &[Owner], name: &str) -> Option<Knob> {
     let (whose, name) = name.rsplit_once(':').unwrap_or(("", name));
     let is_meant = |owner: &Owner| match whose.split_once(':') {
@@ -128,7 +147,16 @@ pub fn named(setup: &Setup, preferred: &[Owner], name: &str) -> Option<Knob> {
         None => owner.scope().name().starts_with(whose),
     };
     let owners = preferred.iter().copied().chain(setup.scenario.owners()).filter(is_meant);
-    owners.flat_map(|owner| knobs(&setup.scenario, &setup.plan, owner)).find(|it| it.name == name)
+    let mut all = owners.flat_map(|owner| knobs(&setup.scenario, &setup.plan, owner));
+    let is_same = |it: &Knob| {
+        entry_called(it.owner, name).is_some_and(|entry| Key::Setting(entry.setting) == it.key)
+    };
+    all.clone().find(|it| it.name == name).or_else(|| all.find(is_same))
+}
+
+/// The setting that has this name in the first library that knows it.
+pub fn entry_called(owner: Owner, name: &str) -> Option<&'static Entry> {
+    Client::ALL.iter().find_map(|client| catalogue::find(name, owner.scope(), *client))
 }
 
 /// The topics, producers or groups that a section can be about, `owner` among them, with their names.

@@ -2,7 +2,8 @@
 
 use highwater_explain as explain;
 use highwater_scenario::{
-    Acks, BrokerId, ConsumerId, Instant, Node, Outage, ProducerId, Setting, Span, Target,
+    Acks, BrokerId, Client, ConsumerId, Framework, Instant, Node, Outage, Plan, ProducerId,
+    Setting, Span, Target,
 };
 use highwater_sim::view::{Activity, Countdown, PartitionView, Status};
 
@@ -24,6 +25,8 @@ pub struct Card {
     pub title: String,
     /// As it reads after a verb: "broker 1", or a client's own name.
     pub name: String,
+    /// A client's framework, or else its library unless that is Java.
+    pub library: Option<&'static str>,
     pub status: Status,
     pub look: Look,
     pub leads: bool,
@@ -92,6 +95,7 @@ pub fn card(picture: &Picture, node: Node) -> Card {
         target: plan.target_of(node),
         title,
         name,
+        library: library(plan, node),
         status,
         look: Look::Plain,
         leads: false,
@@ -121,6 +125,18 @@ pub fn card(picture: &Picture, node: Node) -> Card {
         card.role = "disk full".into();
     }
     card
+}
+
+fn library(plan: &Plan, node: Node) -> Option<&'static str> {
+    let (client, framework) = match node {
+        Node::Producer(id) => (plan.producers[id.index()].client, None),
+        Node::Consumer(id) => {
+            let spec = &plan.consumers[id.index()];
+            (spec.client, spec.framework)
+        }
+        _ => return None,
+    };
+    framework.map(Framework::title).or((client != Client::Java).then(|| client.title()))
 }
 
 fn out_of_action(status: Status) -> Option<(Look, &'static str)> {
@@ -312,7 +328,7 @@ fn consumer(picture: &Picture, id: ConsumerId, card: &mut Card) {
     };
 }
 
-/// The Java client commits inside `poll()`, so a lapsed interval only makes the commit due.
+/// Some libraries commit inside `poll()`, so a lapsed interval only makes the commit due.
 fn auto_commit(timer: Timer) -> Timer {
     if timer.elapsed < WHOLE {
         return timer;

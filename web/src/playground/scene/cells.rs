@@ -135,6 +135,8 @@ pub enum Look {
     /// Committed, and a crash now would skip it.
     Unfinished,
     Skipped,
+    /// The handler failed on it, and it was set aside.
+    DeadLettered,
     Repeated,
 }
 

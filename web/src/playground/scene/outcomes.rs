@@ -4,6 +4,7 @@ use highwater_audit::{Count, Report};
 use highwater_explain as explain;
 use highwater_scenario::Span;
 
+use super::summary::{DEAD_LETTERED, dead_lettered};
 use crate::glossary;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +41,8 @@ pub fn outcomes(reports: [&Report; 2]) -> Vec<Outcome> {
         let lags = reports.map(|report| report.groups.iter().map(|group| group.lag).sum());
         harm("lag", glossary::definition("lag"), lags)
     });
+    let set_aside = reports.map(dead_lettered);
+    let set_aside = (set_aside != [0, 0]).then(|| harm("dead-lettered", DEAD_LETTERED, set_aside));
     let price = [
         time("median ack", "Half of the acknowledgements came within this time.", |report| {
             (report.acked > 0).then_some(report.price.ack_median)
@@ -56,5 +59,12 @@ pub fn outcomes(reports: [&Report; 2]) -> Vec<Outcome> {
         *count == Count::Lost
             || *count != Count::Stranded && reports.iter().any(|it| it.count(*count) > 0)
     };
-    Count::HARMS.into_iter().filter(matters).map(count).chain(lag).chain(price).collect()
+    Count::HARMS
+        .into_iter()
+        .filter(matters)
+        .map(count)
+        .chain(set_aside)
+        .chain(lag)
+        .chain(price)
+        .collect()
 }

@@ -28,6 +28,7 @@ pub struct Reader {
     in_hand: Vec<(u64, RecordId)>,
     skipped: Vec<u64>,
     repeated: Vec<u64>,
+    dead_lettered: Vec<u64>,
 }
 
 impl Reader {
@@ -61,6 +62,9 @@ impl Reader {
         };
         let placed = |record| Some((here(judgement.fate(record)?.place)?, record));
         let committed = audit.committed(group, partition).map(|offset| offset.0);
+        let has_dead_letters = judgement.report.groups[group.index()].dead_lettered > 0;
+        let sent = if has_dead_letters { judgement.records(Count::Sent, None) } else { Vec::new() };
+        let dead_letters = sent.into_iter().filter(|it| judgement.is_dead_lettered(group, *it));
         let mut reader = Self {
             group,
             member,
@@ -71,6 +75,7 @@ impl Reader {
             in_hand: audit.in_hand(group).filter_map(placed).collect(),
             skipped: harmed(Count::Skipped),
             repeated: harmed(Count::Reprocessed),
+            dead_lettered: dead_letters.filter_map(placed).map(|it| it.0).collect(),
         };
         if lane.is_open || !lane.source.ui.display.has_commits() {
             reader.find_frontier(lane, audit.position(group, partition).map_or(0, |it| it.0));
@@ -86,6 +91,8 @@ impl Reader {
                 if record_in(&stored).is_some_and(|record| self.has_processed(lane, record)) {
                     self.frontier = stored.offset.0 + 1;
                     self.uncommitted += 1;
+                } else if self.dead_lettered.contains(&stored.offset.0) {
+                    self.frontier = stored.offset.0 + 1;
                 }
             }
             next += LOOK_AHEAD;
@@ -99,7 +106,8 @@ impl Reader {
     /// The offsets to keep in view, most important first.
     pub fn wanted(&self, has_commits: bool) -> impl Iterator<Item = Range<u64>> {
         let committed = self.committed.filter(|_| has_commits).map(|offset| offset..offset + 1);
-        let harms = [&self.skipped, &self.repeated].map(|it| last_run(it.iter().copied()));
+        let harms = [&self.skipped, &self.repeated, &self.dead_lettered]
+            .map(|it| last_run(it.iter().copied()));
         let edge = self.next().saturating_sub(1);
         committed.into_iter().chain(harms.into_iter().flatten()).chain(Some(edge..edge + 2))
     }
@@ -128,6 +136,7 @@ impl Reader {
             let look = match (self.has_processed(lane, record), in_hand.is_some()) {
                 _ if self.skipped.contains(&offset) => Look::Skipped,
                 _ if self.repeated.contains(&offset) => Look::Repeated,
+                (false, false) if self.dead_lettered.contains(&offset) => Look::DeadLettered,
                 (true, _) if is_committed || !has_commits => Look::Done,
                 (true, _) => Look::Uncommitted,
                 (false, true) if is_committed && has_commits => Look::Unfinished,
@@ -158,6 +167,7 @@ impl Reader {
         let harms = [
             (Tone::Bad, self.skipped.len() as u64, "skipped"),
             (Tone::Bad, self.repeated.len() as u64, "repeated"),
+            (Tone::Warning, self.dead_lettered.len() as u64, "dead-lettered"),
         ];
         let gaps = [
             (Tone::Warning, self.unfinished().count() as u64, "committed, not finished"),

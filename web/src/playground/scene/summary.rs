@@ -1,6 +1,6 @@
 //! The verdict on one run, and its counts.
 
-use highwater_audit::{Count, Downtime};
+use highwater_audit::{Count, Downtime, Report};
 use highwater_explain::{self as explain, Tone, Verdict};
 use highwater_scenario::{Acks, ProducerId, Span};
 
@@ -32,6 +32,12 @@ pub struct Total {
     pub details: Selection,
 }
 
+pub const DEAD_LETTERED: &str = "Records on which the handler failed, and which were set aside for someone to deal with later. They are neither processed nor skipped.";
+
+pub fn dead_lettered(report: &Report) -> u64 {
+    report.groups.iter().map(|group| group.dead_lettered).sum()
+}
+
 fn totals(Picture { judgement, now, .. }: &Picture) -> Vec<Total> {
     let report = &judgement.report;
     let down = |name, label, definition, of_writes: bool| {
@@ -50,9 +56,17 @@ fn totals(Picture { judgement, now, .. }: &Picture) -> Vec<Total> {
         definition: "Keys of a compacted topic whose last record a group missed, and so has wrong.",
         details: Selection::count(Count::Skipped),
     });
+    let set_aside = dead_lettered(report);
+    let set_aside = (set_aside > 0).then(|| Total {
+        name: "dead_lettered",
+        value: explain::number(set_aside),
+        label: "dead-lettered",
+        definition: DEAD_LETTERED,
+        details: Selection::Events,
+    });
     let outage = down("writes", "no writes", writes, true)
         .or_else(|| down("consumption", "no reads", reads, false));
-    stale.into_iter().chain(outage).collect()
+    stale.into_iter().chain(set_aside).chain(outage).collect()
 }
 
 pub fn summary(picture: &Picture) -> Summary {
@@ -93,7 +107,10 @@ impl Summary {
         let harmless =
             [Count::Sent, Count::Acked, Count::Processed, Count::Expired, Count::Compacted];
         let is_harmless = |count: &Count| harmless.contains(count) && !self.is_harm(*count);
-        match self.counts.iter().any(|(count, value)| *value > 0 && !is_harmless(count)) {
+        let has_failures = self.totals.iter().any(|it| it.definition == DEAD_LETTERED);
+        match has_failures
+            || self.counts.iter().any(|(count, value)| *value > 0 && !is_harmless(count))
+        {
             true => "More counts",
             false => "No duplicates, failures or skips",
         }

@@ -8,7 +8,6 @@ use crate::playground::model::differences::differences;
 use crate::playground::model::drafts::DraftCommand;
 use crate::playground::model::edit;
 use crate::playground::model::event_form::EventPart;
-use crate::playground::model::knob::Shape;
 use crate::playground::model::side_bar::SideBar;
 use crate::playground::model::ui::{Overlay, Selection};
 
@@ -19,16 +18,7 @@ fn no_value_that_a_control_offers_is_a_dead_end() {
     let (scenario, plan) = (page.state.scenario(), &page.state.document.main.plan);
     let mut refused = Vec::new();
     for knob in scenario.owners().into_iter().flat_map(|it| knobs(scenario, plan, it)) {
-        let values = match &knob.shape {
-            Shape::Switch => vec!["true".into(), "false".into()],
-            Shape::Choice(choices) => choices.clone(),
-            Shape::Slider(scale) => {
-                let stops = scale.stops();
-                [stops[0], stops[stops.len() - 1]].map(|stop| scale.write(stop)).into()
-            }
-            Shape::Text => Vec::new(),
-        };
-        for value in values {
+        for value in offered(&knob) {
             let edited = edit::apply(scenario, &page.setting(knob.owner, knob.name, &value));
             if let Err(why) = edited.and_then(|edited| edited.scenario.plan()) {
                 refused.push(format!("{}={value}: {why}", knob.name));

@@ -5,6 +5,7 @@ mod figures;
 mod first_minute;
 mod keeping;
 mod lessons;
+mod libraries;
 mod limits;
 mod operations;
 mod picture;
@@ -21,7 +22,7 @@ use yew::Reducible;
 use super::Work;
 use super::model::command::Command;
 use super::model::edit::{Edit, Reach};
-use super::model::knob::{Knob, knobs};
+use super::model::knob::{Knob, Shape, knobs};
 use super::model::player::Player;
 use super::model::state::State;
 use super::model::venue::Venue;
@@ -38,6 +39,19 @@ fn at(millis: u64) -> Instant {
 
 fn broker(id: u16) -> Target {
     Target::Broker(BrokerId(id))
+}
+
+/// Each value that a control offers, or for a slider its ends.
+fn offered(knob: &Knob) -> Vec<String> {
+    match &knob.shape {
+        Shape::Switch => vec!["true".into(), "false".into()],
+        Shape::Choice(choices) => choices.clone(),
+        Shape::Slider(scale) => {
+            let stops = scale.stops();
+            [stops[0], stops[stops.len() - 1]].map(|stop| scale.write(stop)).into()
+        }
+        Shape::Text => Vec::new(),
+    }
 }
 
 /// What the playground's component holds.

@@ -71,6 +71,9 @@ pub fn NodeCard(props: &Props) -> Html {
                 } else if is_client {
                     <span class="detail"><Prose text={card.detail.clone()} /></span>
                 }
+                if let Some(library) = card.library {
+                    <span class="library">{ library }</span>
+                }
                 if let Some(tag) = card.tag.as_ref().filter(|_| card.timer.is_none() || is_client) {
                     <span class="trait" data-definition={tag.help.clone()}>{ &tag.text }</span>
                 }

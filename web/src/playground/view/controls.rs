@@ -64,6 +64,7 @@ pub fn Controls(Props { setup, chosen, names, is_figure, is_comparing }: &Props)
     let named = |name: &String| match side_bar::named(setup, &owners, name) {
         Some(knob) => html! { <Control {knob} effect={EFFECT} /> },
         None => {
+            let name = name.rsplit(':').next().unwrap_or(name);
             html! { <p class="muted small">{ format!("This run has no setting called {name}.") }</p> }
         }
     };

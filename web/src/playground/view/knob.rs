@@ -78,15 +78,16 @@ pub fn Control(props: &Props) -> Html {
         },
     };
     let is_setting = matches!(knob.key, Key::Setting(_));
+    let is_library = matches!(knob.key, Key::Field(it) if it.brings_defaults());
     let can_unset = knob.is_set && matches!(effect, Effect::FromStart(_));
     html! {
-        <fieldset class={classes!("knob", explains.then_some("explained"))}>
+        <fieldset class={classes!("knob", explains.then_some("explained"), is_library.then_some("library"))}>
             <legend class="unseen">{ knob.label }</legend>
             <div class="head">
                 <span class="title">
                     <span class={classes!(is_setting.then_some("code"), (!explains).then_some("term"))}
                         data-definition={(!explains).then(|| description.clone())}>
-                        for part in knob.label.split_inclusive('.') {
+                        for part in parts(knob.label) {
                             { part }<wbr />
                         }
                     </span>
@@ -114,6 +115,25 @@ pub fn Control(props: &Props) -> Html {
             }
         </fieldset>
     }
+}
+
+/// A name, cut where a line may break: after a dot or an underscore, and between the words of a
+/// long part such as `MaxProduceRequestsInflightPerBroker`.
+fn parts(name: &str) -> Vec<&str> {
+    const LONGEST_PART: usize = 14;
+    let mut parts = Vec::new();
+    for mut part in name.split_inclusive(['.', '_']) {
+        let is_long = part.len() > LONGEST_PART;
+        while let Some((hump, _)) = part.as_bytes().windows(2).enumerate().find(|(_, pair)| {
+            is_long && pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
+        }) {
+            let (word, rest) = part.split_at(hump + 1);
+            parts.push(word);
+            part = rest;
+        }
+        parts.push(part);
+    }
+    parts
 }
 
 fn choice(

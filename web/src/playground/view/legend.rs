@@ -44,6 +44,10 @@ pub fn Legend(&Props { display }: &Props) -> Html {
         (of(Look::Fetched), "The consumer has it in hand."),
         (of(Look::Unread), "It has not been read."),
         (of(Look::Skipped), "It was skipped."),
+        (
+            of(Look::DeadLettered),
+            "The handler failed on it, and it was set aside as a dead letter.",
+        ),
         (of(Look::Repeated), "It was processed more than once."),
     ];
     let dot = |kind: &'static str, radius: &'static str| {

@@ -108,6 +108,7 @@ pub fn cell(cell: &Cell, send: Option<&Callback<Command>>) -> Html {
         Look::Uncommitted => "uncommitted",
         Look::Unfinished => "unfinished",
         Look::Skipped => "skipped",
+        Look::DeadLettered => "dead-lettered",
         Look::Repeated => "repeated",
     };
     let flags = [

@@ -12,7 +12,8 @@ use highwater_sim::view::Status;
 
 use crate::playground::model::command::Command;
 use crate::playground::model::edit::{Edit, Reach};
-use crate::playground::model::fields::{Field, group_name, members};
+use crate::playground::model::fields::Field;
+use crate::playground::model::groups::{group_name, members};
 use crate::playground::model::knob::Key;
 use crate::playground::model::labels::target_name;
 use crate::playground::model::picture::Picture;

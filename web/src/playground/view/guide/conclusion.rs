@@ -105,7 +105,11 @@ fn task(reading: &Reading, fix: &Fix) -> String {
     let taught = &reading.taught;
     let present = taught.fix_knobs(&reading.telling.scenario);
     let wanted = taught.telling(Variant::Fixed).map(|it| taught.fix_knobs(&it.scenario));
-    let wanted = wanted.into_iter().flatten().zip(present).filter(|(a, b)| a.value != b.value);
+    let wanted = wanted.unwrap_or_default();
+    // The reader may have chosen a library that has other controls.
+    let can_be_made =
+        wanted.len() == present.len() && wanted.iter().zip(&present).all(|(a, b)| a.name == b.name);
+    let wanted = wanted.into_iter().zip(present).filter(|(a, b)| can_be_made && a.value != b.value);
     let moves: Vec<String> = wanted
         .map(|(knob, _)| match knob.value.as_str() {
             "true" => format!("switch `{}` on", knob.label),
