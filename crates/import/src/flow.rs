@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::catalogue::Scope;
-use highwater_scenario::{Commit, Scenario, Setting};
+use highwater_scenario::{Client as Library, Commit, Scenario, Setting};
 
 use crate::estate::{Application, Client, Topic};
 use crate::scenario::MOST_PLACED;
@@ -30,6 +30,7 @@ pub struct Flow {
     owner: Option<usize>,
     /// By their names in the scenario.
     pub(crate) clients: BTreeMap<String, ClientId>,
+    pub(crate) libraries: BTreeMap<ClientId, Library>,
 }
 
 impl Flow {
@@ -225,6 +226,7 @@ impl Estate {
                 .map(|index| self.assumptions[index].clone())
                 .collect(),
             owner: application,
+            libraries: clients.values().map(|id| (*id, self.client(*id).library)).collect(),
             clients,
         }
     }

@@ -2,7 +2,7 @@
 
 use highwater_scenario::{Client as Library, Commit, Framework, OnError, Setting};
 
-use super::goals::{COMMIT, ON_ERROR};
+use super::goals::{COMMIT, ON_ERROR, OUTPUT};
 use super::{Change, libraries};
 use crate::Estate;
 use crate::estate::Client;
@@ -33,6 +33,9 @@ pub fn step(estate: &Estate, id: ClientId, goal: &Change, at: &str) -> String {
 }
 
 fn setting(client: &Client, goal @ Change { key, value, .. }: &Change) -> String {
+    if let Some(key) = key.strip_prefix(OUTPUT) {
+        return format!("Set {key}={value} on the producer that writes the results,");
+    }
     let entry = goal.entry().map(|it| it.setting.entry(client.library));
     let (Some(library), Some(entry)) = (client.code_library(), entry) else {
         let own = entry.map_or(key.as_str(), |it| it.name);

@@ -18,6 +18,8 @@ pub const ELIGIBLE: &str = "eligible_leader_replicas";
 pub const REPLICAS: &str = "replication.factor";
 pub const COMMIT: &str = "commit";
 pub const ON_ERROR: &str = "on_error";
+/// Before a setting of the producer with which a consumer writes its results.
+pub const OUTPUT: &str = "producer.";
 pub const MIN_ISR: &str = "min.insync.replicas";
 
 /// A node, a topic or a client, as far as one setting goes.

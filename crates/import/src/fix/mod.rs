@@ -100,17 +100,13 @@ impl Flow {
             Owner::Topic(_) => Party::Topic(self.topic.clone()),
             _ => Party::Client(*self.clients.get(name)?),
         };
-        let scenario = self.scenario.as_ref().filter(|_| matches!(party, Party::Client(_)));
-        let named = scenario.and_then(|it| {
-            it.owners().into_iter().find(|own| {
-                own.scope() == owner.scope() && it.name_of(*own).is_some_and(|it| it == name)
-            })
-        });
-        let client = scenario.zip(named).map(|(it, own)| it.platform(own).client);
+        let client =
+            if let Party::Client(id) = party { self.libraries.get(&id).copied() } else { None };
         let (key, value) = client
             .and_then(|it| respelt(owner.scope(), it, key, value))
             .unwrap_or((key, value.into()));
-        Some(Change::new(party, key, &value))
+        let prefix = if matches!(owner, Owner::Output(_)) { goals::OUTPUT } else { "" };
+        Some(Change::new(party, &format!("{prefix}{key}"), &value))
     }
 }
 

@@ -153,6 +153,7 @@ pub fn take_as_done(estate: &Estate, goal: &Change, is_edited: bool, choices: &m
         MIN_ISR if goal.party != Party::Cluster => set(choices::MIN_ISR.0, value),
         COMMIT => set(choices::COMMIT.0, value),
         ON_ERROR => set(choices::ON_ERROR.0, value),
+        key if key.starts_with(goals::OUTPUT) && goal.party != Party::Cluster => set(key, value),
         key => match estate.own_entry(goal) {
             Some(entry) => set(&choices::of_setting(goal.scope(), entry), value),
             None => set(&format!("{}.{key}", goal.scope().name()), value),

@@ -67,6 +67,9 @@ fn streams_writes_with_its_own_producer_and_is_doubted_if_it_keeps_state() {
         ("Tally.java", "void build(StreamsBuilder it) {\n  it.stream(a).groupByKey().count();\n}");
     let flows = of(&[settings, topology]);
     assert_eq!((flows.len(), doubts(&flows[0])), (1, vec![(Unread, 2)]));
+    let mixed =
+        pasted("p.put(StreamsConfig.APPLICATION_ID_CONFIG, \"a\");\nnew KafkaProducer<>(p);");
+    assert_eq!(doubts(&mixed[0]), [(Unread, 2)]);
 }
 
 #[test]

@@ -19,7 +19,9 @@ pub fn patch_with(files: &[(&str, &[u8])], choices: &[(&str, &str)], changes: &s
     choices.iter().for_each(|(name, value)| chosen.set(name, value));
     let estate = import(&inputs, &chosen).unwrap();
     let mut all = Vec::new();
-    for flow in estate.flows() {
+    for mut flow in estate.flows() {
+        // As a check does.
+        flow.scenario = None;
         all.extend(changes.split(", ").filter_map(|change| {
             let (whose, setting) = change.split_once(' ').unwrap();
             let (key, value) = setting.split_once('=').unwrap();
@@ -27,9 +29,10 @@ pub fn patch_with(files: &[(&str, &[u8])], choices: &[(&str, &str)], changes: &s
                 "cluster" => Owner::Cluster,
                 "topic" => Owner::Topic(0),
                 "consumer" => Owner::Consumer(0),
+                "output" => Owner::Output(0),
                 _ => Owner::Producer(0),
             };
-            flow.change(owner, whose, key, value)
+            flow.change(owner, if whose == "output" { "consumer" } else { whose }, key, value)
         }));
     }
     let patch = estate.patch(&inputs, &chosen, &all);

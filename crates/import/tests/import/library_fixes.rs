@@ -57,6 +57,11 @@ fn steps_name_the_librarys_own_calls() {
             "consumer commit=sync",
             "Call commit() after",
         ),
+        (
+            "application.id=a\nbootstrap.servers=a:1\nacks=1",
+            "output acks=all",
+            "producer that writes the results",
+        ),
         (binding, "consumer commit=sync", "Use a fixed group"),
         (binding, "consumer on_error=dead_letter", "enableDlq=true"),
         (

@@ -195,6 +195,11 @@ pub fn declare_streams(part: Part, at: &Place, facts: &mut Facts) {
         let message = super::clients::FROM_ELSEWHERE;
         own.caveats.push(Caveat::new(CaveatKind::Unread, &outline.place(index), message));
     }
+    let plain = ["KafkaConsumer", "KafkaListener", "KafkaProducer", "KafkaTemplate"];
+    if let Some(index) = outline.mention(&plain) {
+        let message = "This file has other clients beside Kafka Streams, and Highwater cannot tell which settings each gets. Give each in a file of its own.";
+        own.caveats.push(Caveat::new(CaveatKind::Unread, &outline.place(index), message));
+    }
     if settings.is_empty() {
         own.piece = Piece::Calls;
     }
