@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, LeaderEpoch};
+use highwater_scenario::library::Timeouts;
 use highwater_scenario::{
     BrokerId, ClientRules, Instant, Node, Partition, Setting, Settings, Span, TopicId,
 };
@@ -41,8 +42,8 @@ impl Cluster {
         lane: Lane,
         rules: ClientRules,
     ) -> Self {
-        let dialing =
-            Dialing::of_client(&settings, lane == Lane::Producer && rules.times_out_when_woken);
+        let times_itself = lane == Lane::Producer && rules.timeouts != Timeouts::OnTime;
+        let dialing = Dialing::of_client(&settings, times_itself);
         Self {
             channels: common
                 .broker_ids()

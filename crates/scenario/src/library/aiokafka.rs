@@ -55,6 +55,9 @@ pub(super) static LIBRARY: Library = Library {
     },
     rules: |_| ClientRules {
         one_batch_per_partition: true,
+        unreachable: Unreachable::FirstBatchRetries,
+        expiry: Expiry::AtFailure,
+        restarts_commit_timer: false,
         commits_unread_positions: true,
         has_poll_interval: true,
         rebalances_in_background: true,

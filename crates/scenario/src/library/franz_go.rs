@@ -118,6 +118,7 @@ pub(super) static LIBRARY: Library = Library {
         sequences: Sequences::NeverInDoubt,
         fails_partition_together: true,
         stores_at_next_poll: true,
+        restarts_commit_timer: false,
         rebalances_in_background: true,
         epoch_check: EpochCheck::OnNextFetch,
         out_of_range: OutOfRange::Nearest,

@@ -85,7 +85,7 @@ pub(super) static LIBRARY: Library = Library {
         buffer: Buffer::Pooled,
         retry_order: RetryOrder::Front,
         sequences: Sequences::NewEpochAtGap,
-        expires_in_flight: version.is_at_least(2, 2),
+        expiry: if version.is_at_least(2, 2) { Expiry::InFlight } else { Expiry::Queued },
         auto_commit: AutoCommit::InPoll,
         commits_unread_positions: true,
         keeps_unsent_commit: false,

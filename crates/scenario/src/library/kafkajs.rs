@@ -44,8 +44,8 @@ pub(super) static LIBRARY: Library = Library {
             .among(&[("true", 0), ("false", 1), ("read_uncommitted", 0), ("read_committed", 1)])
             .starts_at(1),
         like(SessionTimeoutMs).called("sessionTimeout").starts_at(30 * SECOND).help(
-            "How long after its last heartbeat a member is evicted. None is sent while the \
-            handler runs.",
+            "How long after its last heartbeat a member is evicted. If every broker leads one of \
+            its partitions, none is sent while the handler runs.",
         ),
         like(HeartbeatIntervalMs).called("heartbeatInterval"),
         like(MaxPollIntervalMs).named("rebalanceTimeout").starts_at(MINUTE).help(REBALANCE_WAITS),
@@ -72,6 +72,7 @@ pub(super) static LIBRARY: Library = Library {
         keyless: Keyless::RoundRobin,
         retry_order: RetryOrder::Independent,
         sequences: Sequences::WindBack,
+        timeouts: Timeouts::OneByOne,
         unreachable: Unreachable::EveryBatchRetries,
         auto_commit: AutoCommit::AfterFetch,
         heartbeats: Heartbeats::BetweenRecords,

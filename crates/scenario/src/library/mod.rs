@@ -12,8 +12,8 @@ mod rules;
 mod sarama;
 
 pub use rules::{
-    AutoCommit, Buffer, ClientRules, EpochCheck, Heartbeats, Keyless, OutOfRange, RetryOrder,
-    Sequences, Unreachable,
+    AutoCommit, Buffer, ClientRules, EpochCheck, Expiry, Heartbeats, Keyless, OutOfRange,
+    RetryOrder, Sequences, Timeouts, Unreachable,
 };
 
 use crate::catalogue::Entry;

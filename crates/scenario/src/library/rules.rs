@@ -17,8 +17,7 @@ pub struct ClientRules {
     pub sequences: Sequences,
     /// A partition sends its next batch only once the last has been answered.
     pub one_batch_per_partition: bool,
-    /// It looks for overdue replies only when something wakes its sender, and so can be late.
-    pub times_out_when_woken: bool,
+    pub timeouts: Timeouts,
     /// It halves a batch that the broker finds too large.
     pub splits_batches: bool,
     /// A retry to a new leader goes without its back-off.
@@ -30,8 +29,7 @@ pub struct ClientRules {
     pub fails_without_leader: bool,
     /// When a batch fails, so does everything behind it in its partition.
     pub fails_partition_together: bool,
-    /// The delivery timeout ends even a batch that awaits its reply.
-    pub expires_in_flight: bool,
+    pub expiry: Expiry,
     /// The producer asks for metadata at random moments within `metadata.max.age.ms`, and never
     /// because of an error.
     pub refreshes_on_timer_only: bool,
@@ -110,6 +108,31 @@ pub enum Unreachable {
     EveryBatchRetries,
 }
 
+/// How a producer deals with a reply that is overdue. All but the last close the connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timeouts {
+    OnTime,
+    /// It looks only when something wakes its sender, and so can be late.
+    WhenWoken,
+    /// It looks once a second.
+    EachSecond,
+    /// It fails that request alone. It keeps the connection, and asks for no metadata.
+    OneByOne,
+}
+
+/// What the delivery timeout ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expiry {
+    /// A batch that is waiting to be sent.
+    Queued,
+    /// Even a batch that awaits its reply.
+    InFlight,
+    /// As `InFlight`, but each record has its own time, to within a second.
+    EachRecord,
+    /// A batch whose attempt has just failed. One that is waiting gets its turn, however old it is.
+    AtFailure,
+}
+
 /// What an idempotent producer does when a failure leaves its sequence numbers in doubt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sequences {
@@ -181,14 +204,14 @@ impl ClientRules {
         retry_order: RetryOrder::Kept,
         sequences: Sequences::NewEpochAtFailure,
         one_batch_per_partition: false,
-        times_out_when_woken: false,
+        timeouts: Timeouts::OnTime,
         splits_batches: false,
         hurries_to_new_leader: false,
         leader_change_is_free: false,
         unreachable: Unreachable::Waits,
         fails_without_leader: false,
         fails_partition_together: false,
-        expires_in_flight: false,
+        expiry: Expiry::Queued,
         refreshes_on_timer_only: false,
         auto_commit: AutoCommit::Background,
         stores_at_next_poll: false,

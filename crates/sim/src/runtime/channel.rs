@@ -72,6 +72,8 @@ pub struct Channel {
     failures: u32,
     failed_setups: u32,
     calls: VecDeque<(Api, Countdown)>,
+    /// Replies that are still to come, ahead of those to `calls`, and that nobody waits for.
+    abandoned: u32,
     /// How many of `calls` are of each `Api`. librdkafka can have a million in flight.
     awaited: [u32; Api::COUNT],
 }
@@ -87,6 +89,7 @@ impl Channel {
             failures: 0,
             failed_setups: 0,
             calls: VecDeque::new(),
+            abandoned: 0,
             awaited: [0; Api::COUNT],
         }
     }
@@ -184,6 +187,15 @@ impl Channel {
         Some((self.conn(), Reply::Closed { timed_out: true }))
     }
 
+    /// Gives up the oldest call if it is overdue, and keeps the connection.
+    pub fn abandon_overdue(&mut self, ctx: &mut Ctx) -> Option<Api> {
+        self.oldest_call().filter(|call| ctx.reached(call.until, Timer::Session))?;
+        let (api, _) = self.calls.pop_front()?;
+        self.awaited[api as usize] -= 1;
+        self.abandoned += 1;
+        Some(api)
+    }
+
     /// Sends a request that has no reply. The channel must be ready.
     pub fn cast(&mut self, ctx: &mut Ctx, request: Request) {
         ctx.wire.request(self.conn(), request, None);
@@ -204,6 +216,10 @@ impl Channel {
             Reply::Connected => {
                 self.state = State::Open(conn);
                 (self.failures, self.failed_setups) = (0, 0);
+                Heard::Nothing
+            }
+            Reply::Response(_) if self.abandoned > 0 => {
+                self.abandoned -= 1;
                 Heard::Nothing
             }
             Reply::Response(response) => {
@@ -232,7 +248,7 @@ impl Channel {
     }
 
     fn take_calls(&mut self) -> Vec<Api> {
-        self.awaited = [0; Api::COUNT];
+        (self.awaited, self.abandoned) = ([0; Api::COUNT], 0);
         self.calls.drain(..).map(|call| call.0).collect()
     }
 }

@@ -123,12 +123,21 @@ impl ConsumerClient {
         }
         if self.member.state == State::Prepared
             && self.cluster.has_metadata()
+            && !self.is_overdue(ctx)
             && ctx.reached(self.member.next_call, Timer::Backoff)
             && self.ask(ctx, GroupRequest::Join(self.claim()))
         {
             self.member.state = State::Joining;
         }
         true
+    }
+
+    /// A library that rebalances in the background does not join again while its handler is past
+    /// `max.poll.interval.ms`.
+    fn is_overdue(&self, ctx: &Ctx) -> bool {
+        let limit = self.cluster.settings.span(Setting::MaxPollIntervalMs);
+        self.cluster.rules.has_poll_interval
+            && self.left_poll.is_some_and(|since| ctx.now >= since + limit)
     }
 
     /// Whether the next poll may take partitions away.

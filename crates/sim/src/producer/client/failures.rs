@@ -1,7 +1,7 @@
 //! What a producer does with a batch that is refused, unanswered, overdue or cannot be sent.
 
 use highwater_history::{ErrorCode, Fact};
-use highwater_scenario::library::{RetryOrder, Sequences, Unreachable};
+use highwater_scenario::library::{Expiry, RetryOrder, Sequences, Unreachable};
 use highwater_scenario::{BrokerId, Setting};
 
 use super::ProducerClient;
@@ -23,13 +23,15 @@ impl ProducerClient {
     /// Applies `delivery.timeout.ms`.
     pub(super) fn expire_batches(&mut self, ctx: &mut Ctx) {
         let timeout = self.cluster.settings.span(Setting::DeliveryTimeoutMs);
-        let (sequences, on_the_wire) = (self.sequences(), self.cluster.rules.expires_in_flight);
+        let (sequences, expiry) = (self.sequences(), self.cluster.rules.expiry);
+        let on_the_wire = matches!(expiry, Expiry::InFlight | Expiry::EachRecord);
         for place in 0..self.active.len() {
             let index = usize::from(self.active[place]);
             loop {
                 let queue = &mut self.queues[index];
                 let mut is_overdue = |batch: &Pending| {
-                    !(sequences == Sequences::NeverInDoubt && batch.sequence.is_some())
+                    expiry != Expiry::AtFailure
+                        && !(sequences == Sequences::NeverInDoubt && batch.sequence.is_some())
                         && ctx.reached(batch.created + timeout, Timer::Delivery)
                 };
                 let list = if on_the_wire && queue.in_flight.front().is_some_and(&mut is_overdue) {
@@ -125,8 +127,11 @@ impl ProducerClient {
         };
         batch.free_attempts += u32::from(is_free && batch.free_attempts < batch.attempts);
         let spent = batch.attempts - batch.free_attempts;
+        let settings = &self.cluster.settings;
+        let is_too_old = rules.expiry == Expiry::AtFailure
+            && ctx.now >= batch.created + settings.span(Setting::DeliveryTimeoutMs);
         let has_retries =
-            is_free || u64::from(spent) <= self.cluster.settings.number(Setting::Retries);
+            !is_too_old && (is_free || u64::from(spent) <= settings.number(Setting::Retries));
         let is_gap = error == OutOfOrderSequenceNumber && self.is_gap(index, &batch);
         if is_gap && sequences == Sequences::NewEpochForAll {
             self.give_up(ctx, index, batch, error);

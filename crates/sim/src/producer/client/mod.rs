@@ -5,13 +5,14 @@ mod partitioner;
 mod queue;
 mod resend;
 mod sender;
+mod timeouts;
 mod transaction;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Offset, RecordId, Source};
-use highwater_scenario::library::{Buffer, RetryOrder, Unreachable};
+use highwater_scenario::library::{Buffer, Expiry, RetryOrder, Unreachable};
 use highwater_scenario::{ClientRules, Instant, Partition, Setting, Settings, Span, TopicId};
 
 use crate::cluster::Cluster;
@@ -68,6 +69,8 @@ pub struct ProducerClient {
     /// Whether something has woken the sender thread, and when it last was.
     woken: bool,
     last_woken: Instant,
+    /// When its sender first ran.
+    started: Option<Instant>,
     /// Why it takes no more records, outside transactions.
     broken: Option<ErrorCode>,
     failed: VecDeque<(RecordId, Instant)>,
@@ -99,6 +102,7 @@ impl ProducerClient {
             transaction: transactional_id.map(|id| Box::new(Transaction::new(id, source))),
             woken: true,
             last_woken: Instant::ZERO,
+            started: None,
             broken: None,
             failed: VecDeque::new(),
             resend_pace: ResendPace::new(),
@@ -203,7 +207,7 @@ impl ProducerClient {
         }
         let choose = || self.chooser.choose(ctx, &self.cluster, &self.queues, next.key, bytes);
         let index = *next.partition.get_or_insert_with(choose);
-        if !self.queues[usize::from(index)].has_room(bytes) {
+        if !self.queues[usize::from(index)].has_room(bytes) || self.is_too_old(index, next.since) {
             self.open_batch(ctx, index, next)?;
         }
         let waiting = &mut self.queues[usize::from(index)].waiting;
@@ -223,6 +227,16 @@ impl ProducerClient {
             self.queues[usize::from(index)].pass_resting();
         }
         Ok(())
+    }
+
+    /// A batch expires as one, so where each record has its own time it spans at most one scan.
+    #[inline]
+    fn is_too_old(&self, index: u16, now: Instant) -> bool {
+        let Cluster { rules, settings, .. } = &self.cluster;
+        rules.expiry == Expiry::EachRecord
+            && self.queues[usize::from(index)].waiting.back().is_some_and(|last| {
+                now - last.created > timeouts::SCAN.max(settings.span(Setting::LingerMs))
+            })
     }
 
     /// A pool reserves a whole `batch.size` for each batch, however little goes into it.

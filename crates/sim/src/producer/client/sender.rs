@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, Fact, Offset};
-use highwater_scenario::library::Sequences;
+use highwater_scenario::library::{Sequences, Timeouts};
 use highwater_scenario::{Acks, BrokerId, Setting, Timestamp};
 
 use super::ProducerClient;
 use super::queue::Pending;
 use crate::cluster::Cluster;
 use crate::protocol::{Api, Batch, Body, BrokerSet, Produce, Request, Response, Stamp};
-use crate::runtime::{ConnId, Ctx, Heard, Reply, TICK, Timer};
+use crate::runtime::{ConnId, Ctx, Heard, Reply, Timer};
 
 impl ProducerClient {
     pub fn wake(&mut self, timer: Timer) {
@@ -43,25 +43,7 @@ impl ProducerClient {
         if self.transaction.is_some() {
             self.drive_transaction(ctx);
         }
-    }
-
-    /// Java looks at `request.timeout.ms` only when its sender wakes, and sleeps up to that long.
-    /// Behind a full connection records join one open batch and wake nobody, so it can be late.
-    fn notice_timeouts(&mut self, ctx: &mut Ctx) {
-        if !self.cluster.rules.times_out_when_woken {
-            return;
-        }
-        // One tick more, so that the first waking sees even a call that `Channel::call` made late.
-        let timeout = self.cluster.timeout() + TICK;
-        if std::mem::take(&mut self.woken) || ctx.now >= self.last_woken + timeout {
-            self.last_woken = ctx.now;
-            for broker in ctx.common.broker_ids() {
-                if let Some((conn, reply)) = self.cluster.channels[broker.index()].time_out(ctx) {
-                    self.hear(ctx, broker, conn, reply);
-                }
-            }
-        }
-        ctx.wake_at(self.last_woken + timeout, Timer::Session);
+        self.await_timeouts(ctx);
     }
 
     /// One request to each broker that has a batch ready. Returns whether any went.
@@ -115,7 +97,9 @@ impl ProducerClient {
             if self.destination(ctx, index) != Some(broker) {
                 continue;
             }
-            if self.queues[index].waiting[0].bytes > room && !batches.is_empty() {
+            // A request that times out alone is one call of `send()`.
+            let is_alone = self.cluster.rules.timeouts == Timeouts::OneByOne;
+            if (is_alone || self.queues[index].waiting[0].bytes > room) && !batches.is_empty() {
                 // The next request starts here, so that no partition starves.
                 self.active.rotate_left(place);
                 break;
@@ -222,7 +206,7 @@ impl ProducerClient {
         }
     }
 
-    fn complete_next(
+    pub(super) fn complete_next(
         &mut self,
         ctx: &mut Ctx,
         broker: BrokerId,
