@@ -29,10 +29,18 @@ pub enum Set {
     Tuning,
     Written,
     Counterexamples,
+    /// Written for a library other than Java's, and kept out of the other sets' figures.
+    Libraries,
 }
 
 impl Set {
-    pub const ALL: [Self; 4] = [Self::Fresh, Self::Tuning, Self::Written, Self::Counterexamples];
+    pub const ALL: [Self; 5] =
+        [Self::Fresh, Self::Tuning, Self::Written, Self::Counterexamples, Self::Libraries];
+
+    /// Each of its scenarios must agree with the model, or be a known difference.
+    pub fn is_written(self) -> bool {
+        matches!(self, Self::Written | Self::Libraries)
+    }
 
     pub fn title(self) -> &'static str {
         match self {
@@ -40,6 +48,7 @@ impl Set {
             Self::Tuning => "Drawn for tuning",
             Self::Written => "Written",
             Self::Counterexamples => "Counterexamples",
+            Self::Libraries => "Other libraries",
         }
     }
 }
@@ -83,6 +92,7 @@ impl Case {
             Some("fresh") => Set::Fresh,
             Some("tuning") => Set::Tuning,
             Some("counterexamples") => Set::Counterexamples,
+            Some("libraries") => Set::Libraries,
             _ => Set::Written,
         }
     }

@@ -40,6 +40,8 @@ impl Ranges {
 /// How one real run stands against the model.
 pub struct Verdict {
     pub in_range: bool,
+    /// Some simulated run shows the same kinds of harm, and no other.
+    pub same_harms: bool,
     /// Against the run with the scenario's own seed, which is what a user sees first.
     pub own_seed: Pair,
     pub near_own_seed: bool,
@@ -67,6 +69,7 @@ impl Comparison {
             let closest = pairs.min_by_key(|(_, pair)| (pair.differences.len(), pair.strays.len()));
             Verdict {
                 in_range: ranges.hold(run),
+                same_harms: simulated.iter().any(|it| it.harms().keys().eq(run.harms().keys())),
                 own_seed: Pair::new(plan, run, &simulated[0]),
                 near_own_seed: Ranges::of(&simulated[..1]).hold(run),
                 closest: closest.expect("there are seeds"),

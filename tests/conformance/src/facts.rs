@@ -7,13 +7,14 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use highwater_history::{
-    Abandonment, CommitKind, Departure, Election, Entry, ErrorCode, Exit, Fact, LeaderEpoch,
-    Leadership, Move, Offset, Pid, Placement, RecordId, Source, Truncation,
+    Abandonment, CommitKind, Departure, Election, Entry, Exit, Fact, LeaderEpoch, Leadership, Move,
+    Offset, Pid, Placement, RecordId, Source, Truncation,
 };
 use highwater_scenario::{
     BrokerId, Commit, ConsumerId, GroupId, Instant, LinkFault, Node, Outage, Partition, Plan, Span,
 };
 
+use crate::errors::error;
 use crate::names::{self, parse_node, parse_partition, parse_record};
 use crate::script::internal_partition;
 
@@ -371,39 +372,9 @@ const ABANDONMENTS: [(&str, Abandonment); 3] = [
     ("commit_failed", Abandonment::CommitFailed),
 ];
 
-/// The exceptions in which the Java client wraps protocol errors.
-const EXCEPTIONS: [(&str, ErrorCode); 19] = [
-    ("NetworkException", ErrorCode::NetworkException),
-    ("NotLeaderOrFollowerException", ErrorCode::NotLeaderOrFollower),
-    ("NotEnoughReplicasException", ErrorCode::NotEnoughReplicas),
-    ("NotEnoughReplicasAfterAppendException", ErrorCode::NotEnoughReplicasAfterAppend),
-    ("UnknownTopicOrPartitionException", ErrorCode::UnknownTopicOrPartition),
-    ("OutOfOrderSequenceException", ErrorCode::OutOfOrderSequenceNumber),
-    ("InvalidProducerEpochException", ErrorCode::InvalidProducerEpoch),
-    ("InvalidPidMappingException", ErrorCode::InvalidProducerIdMapping),
-    ("InvalidTxnStateException", ErrorCode::InvalidTxnState),
-    ("ProducerFencedException", ErrorCode::ProducerFenced),
-    ("RebalanceInProgressException", ErrorCode::RebalanceInProgress),
-    ("FencedInstanceIdException", ErrorCode::FencedInstanceId),
-    ("OffsetOutOfRangeException", ErrorCode::OffsetOutOfRange),
-    ("InvalidRecordException", ErrorCode::InvalidRecord),
-    ("InvalidTimestampException", ErrorCode::InvalidTimestamp),
-    // The model has no code for a group that is gone. Its member is as unknown.
-    ("GroupIdNotFoundException", ErrorCode::UnknownMemberId),
-    // Nor for the answer that a broker may still give as it halts. A client treats the two alike.
-    ("KAFKA_STORAGE_ERROR", ErrorCode::NotLeaderOrFollower),
-    // What a transaction that must be aborted throws.
-    ("KafkaException", ErrorCode::TransactionAborted),
-    ("TransactionAbortableException", ErrorCode::TransactionAborted),
-];
-
 fn choose<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T> {
     let choice = choices.iter().find(|(name, _)| *name == word);
     choice.map(|&(_, value)| value).with_context(|| format!("`{word}` is unknown here"))
-}
-
-fn error(name: &str) -> Result<ErrorCode> {
-    ErrorCode::from_name(name).map_or_else(|| choose(name, &EXCEPTIONS), Ok)
 }
 
 fn offset(word: &str) -> Result<Offset> {

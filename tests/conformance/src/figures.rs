@@ -17,6 +17,8 @@ pub struct Figures {
     pub harmful_in_range: Share,
     /// The widths of the model's ranges, of each kind of harm that the model shows.
     pub widths: Vec<usize>,
+    /// Real runs with exactly the kinds of harm of some simulated run.
+    pub same_harms: Share,
     /// Real runs that one simulated run matches on every measure.
     pub matched: Share,
     /// Harmed records with the same fate in a real run as under the scenario's own seed.
@@ -51,6 +53,7 @@ impl Figures {
             in_range: verdicts().map(|it| Share::one(it.in_range)).sum(),
             harmful_in_range: harmful.map(|(_, (_, it))| Share::one(it.in_range)).sum(),
             widths: ranges.map(|range| range.end() - range.start()).collect(),
+            same_harms: verdicts().map(|it| Share::one(it.same_harms)).sum(),
             matched: verdicts().map(|it| Share::one(it.closest.1.differences.is_empty())).sum(),
             fates: verdicts().map(|it| it.own_seed.harmed).sum(),
             near_own_seed: verdicts().map(|it| Share::one(it.near_own_seed)).sum(),

@@ -12,10 +12,12 @@ use serde_json::Value;
 
 use crate::case::Case;
 use crate::recording::{Recording, Run, read_json, write_json};
-use crate::{home, root};
+use crate::{home, libraries, root};
 
 /// The jars that stand for each release that can be played.
 pub const VERSIONS: [&str; 2] = ["3.9.1", "4.3.2"];
+
+const LIBRARIES: &str = "libraries";
 
 pub struct Options {
     pub runs: usize,
@@ -44,6 +46,13 @@ pub fn record(cases: &[Case], options: &Options) -> Result<()> {
         let playable = case.script().and_then(|_| version(case.plan.release));
         versions.insert(playable.with_context(|| case.file.display().to_string())?);
     }
+    let libraries = libraries::used_by(cases.iter().map(|case| &case.scenario))?;
+    if !libraries.is_empty() {
+        require_namespaces("a library other than Java's")?;
+    }
+    for library in libraries {
+        library.install(&std::path::absolute(scratch().join(LIBRARIES))?)?;
+    }
     for wanted in versions {
         let on_it = |case: &&Case| version(case.plan.release).is_ok_and(|it| it == wanted);
         Harness::build(wanted)?.record(&Vec::from_iter(cases.iter().filter(on_it)), options)?;
@@ -51,18 +60,24 @@ pub fn record(cases: &[Case], options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The same command in a mount namespace of its own, so that the disks it mounts end with it.
-fn with_own_mounts(command: &Command) -> Result<Command> {
-    let unshare = || {
-        let mut unshare = Command::new("unshare");
-        unshare.args(["--map-root-user", "--mount"]);
-        unshare
-    };
+fn unshare() -> Command {
+    let mut unshare = Command::new("unshare");
+    unshare.args(["--map-root-user", "--mount"]);
+    unshare
+}
+
+fn require_namespaces(to_play: &str) -> Result<()> {
     ensure!(
         unshare().arg("true").status().is_ok_and(|status| status.success()),
-        "the harness cannot play `fill_disk` here, since `unshare --map-root-user --mount` fails; \
+        "the harness cannot play {to_play} here, since `unshare --map-root-user --mount` fails; \
          allow user namespaces, or play the other scenarios"
     );
+    Ok(())
+}
+
+/// The same command in a mount namespace of its own, so that the disks it mounts end with it.
+fn with_own_mounts(command: &Command) -> Result<Command> {
+    require_namespaces("`fill_disk`")?;
     let mut wrapped = unshare();
     wrapped.arg(command.get_program()).args(command.get_args());
     Ok(wrapped)
@@ -98,6 +113,8 @@ impl Harness {
         let mut java = Command::new("java");
         java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", &self.class_path]);
         java.arg(format!("-Dhighwater.archive={}", self.directory.join("classes.jsa").display()));
+        let libraries = self.directory.with_file_name(LIBRARIES);
+        java.arg(format!("-Dhighwater.libraries={}", libraries.display()));
         java.arg(format!("highwater.conformance.{main}"));
         java
     }

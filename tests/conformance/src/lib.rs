@@ -2,17 +2,20 @@
 //!
 //! A scenario becomes a script, which the Java harness plays into a recording. The recording's
 //! timelines become facts, the audit judges them as it does the model's, and the outcomes are
-//! compared. Only [`harness`] needs Java.
+//! compared. Only [`harness`] needs Java,
+//! or the other client libraries.
 
 pub mod case;
 pub mod compare;
 pub mod definitions;
 pub mod draw;
+mod errors;
 pub mod explain;
 mod facts;
 pub mod figures;
 pub mod harness;
 pub mod known;
+mod libraries;
 mod names;
 pub mod outcome;
 pub mod pair;

@@ -12,7 +12,8 @@ use highwater_conformance::{definitions, draw, explain, home, known, table, time
 const USAGE: &str = "\
 Usage: cargo xtask conformance [COMMAND] [SCENARIO...]
 
-  [--runs N] [--jobs N] [--add]   Play on real Kafka, record, and compare; needs Maven and a JDK
+  [--runs N] [--jobs N] [--add]   Play on real Kafka, record, and compare; needs Maven and a JDK,
+                                  and Python, Node.js or Go for another client library
   compare                         Compare the model with the recordings, a line a scenario
   explain                         Show real and simulated runs side by side
   table                           Rewrite the results in docs/fidelity.md and docs/recordings.md
@@ -101,6 +102,10 @@ fn compare(cases: Vec<Case>) -> Result<bool> {
         let simulated = table::harms(&case.plan, &it.ranges);
         println!("{:31} {} (real: {real}; simulated: {simulated})", case.name, table::verdict(it));
     }
-    print!("\n{}", table::summary(&results).replace("**", ""));
+    for totals in [table::summary(&results), table::by_library(&results)?] {
+        if !totals.is_empty() {
+            print!("\n{}", totals.replace("**", ""));
+        }
+    }
     Ok(!results.iter().any(|(case, it)| known::is_surprise(case, it)))
 }

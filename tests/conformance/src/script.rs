@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
+use highwater_scenario::catalogue::Scope;
 use highwater_scenario::plan::{self, TopicKind};
 use highwater_scenario::scenario::Overrides;
 use highwater_scenario::{
@@ -15,14 +16,15 @@ use highwater_scenario::{
 };
 use serde_json::{Value, json};
 
-use crate::names;
+use crate::{libraries, names};
 
 type Settings = BTreeMap<String, String>;
 
 pub fn script(scenario: &Scenario, plan: &Plan) -> Result<Value> {
-    if let Some(feature) = unplayable(plan) {
+    if let Some(feature) = unplayable(scenario, plan) {
         bail!("the harness cannot play {feature}; take that out of the scenario");
     }
+    libraries::script::require_playable(scenario, plan)?;
     let mut config = settings(&scenario.cluster.config);
     let mut topics: Vec<Value> = (scenario.topics.iter().zip(&plan.topics))
         .map(|(it, planned)| {
@@ -50,8 +52,8 @@ pub fn script(scenario: &Scenario, plan: &Plan) -> Result<Value> {
         "brokers": Vec::from_iter(brokers),
         "config": config,
         "topics": topics,
-        "producers": Vec::from_iter(producers.map(|id| producer(scenario, plan, id))),
-        "consumers": Vec::from_iter(consumers.map(|id| consumer(scenario, plan, id))),
+        "producers": producers.map(|id| producer(scenario, plan, id)).collect::<Result<Vec<_>>>()?,
+        "consumers": consumers.map(|id| consumer(scenario, plan, id)).collect::<Result<Vec<_>>>()?,
         "events": events.collect::<Result<Vec<_>>>()?,
     });
     if plan.has_quorum() {
@@ -60,10 +62,8 @@ pub fn script(scenario: &Scenario, plan: &Plan) -> Result<Value> {
     Ok(script)
 }
 
-fn unplayable(plan: &Plan) -> Option<&'static str> {
+fn unplayable(scenario: &Scenario, plan: &Plan) -> Option<&'static str> {
     let any_consumer = |test: fn(&plan::Consumer) -> bool| plan.consumers.iter().any(test);
-    let librdkafka = plan.producers.iter().any(|it| it.client == Client::Librdkafka)
-        || any_consumer(|it| it.client == Client::Librdkafka);
     let homes = plan.groups.iter().map(|it| it.home);
     let mut homes = homes.chain(plan.transactional_ids.iter().map(|it| it.home));
     let may_vote = |target: &plan::Target| match *target {
@@ -78,9 +78,16 @@ fn unplayable(plan: &Plan) -> Option<&'static str> {
     };
     let rolls = plan.events.iter().filter(|it| matches!(it.action, plan::Action::Roll { .. }));
     let sends_tombstones = plan.producers.iter().flat_map(|it| &it.sends).any(|it| it.tombstone);
+    let versions = scenario.producers.iter().map(|it| (it.client, it.client_version));
+    let mut versions =
+        versions.chain(scenario.consumers.iter().map(|it| (it.client, it.client_version)));
     let features = [
+        (
+            versions.any(|(client, version)| client == Client::Java && version.is_some()),
+            "`client_version` for the Java client",
+        ),
+        (scenario.consumers.iter().any(|it| it.commit_interval.is_some()), "`commit_interval`"),
         (plan.rules.zookeeper, "ZooKeeper mode"),
-        (librdkafka, "librdkafka clients"),
         (plan.rack_latency != Span::ZERO, "`rack_latency`"),
         (plan.topics.iter().any(|it| it.kind == TopicKind::AutoCreated), "undeclared topics"),
         (
@@ -98,6 +105,10 @@ fn unplayable(plan: &Plan) -> Option<&'static str> {
         ),
         (rolls.count() > 1, "more than one `roll`"),
         (any_consumer(|it| it.commit == Commit::External), "`commit = \"external\"`"),
+        (any_consumer(|it| it.framework.is_some()), "`framework`"),
+        (any_consumer(|it| it.commit == Commit::Periodic), "`commit = \"periodic\"`"),
+        (any_consumer(|it| it.attempts > 1), "`attempts`"),
+        (any_consumer(|it| it.on_error == OnError::DeadLetter), "`on_error = \"dead_letter\"`"),
         (any_consumer(|it| it.deduplicate), "`deduplicate`"),
         (any_consumer(|it| it.commit_first_position), "`commit_first_position`"),
         (
@@ -193,8 +204,8 @@ fn java_hash(name: &str) -> u32 {
     name.encode_utf16().fold(0, step).checked_abs().unwrap_or(0).unsigned_abs()
 }
 
-fn producer(scenario: &Scenario, plan: &Plan, id: ProducerId) -> Value {
-    let it = &plan.producers[id.index()];
+fn producer(scenario: &Scenario, plan: &Plan, id: ProducerId) -> Result<Value> {
+    let (written, it) = (&scenario.producers[id.index()], &plan.producers[id.index()]);
     let rate = it.schedule[0].rate;
     let mut producer = json!({
         "node": names::node(Node::Producer(id)),
@@ -207,7 +218,7 @@ fn producer(scenario: &Scenario, plan: &Plan, id: ProducerId) -> Value {
         "record_bytes": it.record_bytes,
         "transaction_records": it.transactional_id.map_or(1, |_| it.transaction_records),
         "resend": it.resend,
-        "config": settings(&scenario.producers[id.index()].config),
+        "config": settings(&written.config),
     });
     if it.schedule.len() > 1 || !it.sends.is_empty() {
         let record = |index| {
@@ -220,10 +231,14 @@ fn producer(scenario: &Scenario, plan: &Plan, id: ProducerId) -> Value {
     if it.timestamp_age != Span::ZERO {
         producer["timestamp_age_ms"] = millis(it.timestamp_age.0).into();
     }
-    producer
+    if it.client != Client::Java {
+        let library = (it.client, written.client_version);
+        libraries::script::describe(&mut producer, Scope::Producer, library, &written.config)?;
+    }
+    Ok(producer)
 }
 
-fn consumer(scenario: &Scenario, plan: &Plan, id: ConsumerId) -> Value {
+fn consumer(scenario: &Scenario, plan: &Plan, id: ConsumerId) -> Result<Value> {
     let (written, it) = (&scenario.consumers[id.index()], &plan.consumers[id.index()]);
     let mut config = settings(&written.config);
     config.insert("group.id".into(), plan.groups[it.group.index()].name.clone());
@@ -253,7 +268,11 @@ fn consumer(scenario: &Scenario, plan: &Plan, id: ConsumerId) -> Value {
             .map(|(from, takes)| json!({"from_ms": millis(from.0), "processing_us": takes.0}))
             .collect();
     }
-    consumer
+    if it.client != Client::Java {
+        let library = (it.client, written.client_version);
+        libraries::script::describe(&mut consumer, Scope::Consumer, library, &written.config)?;
+    }
+    Ok(consumer)
 }
 
 fn event(it: &Event, planned: &plan::Event, plan: &Plan, internal: &[Internal]) -> Result<Value> {

@@ -1,5 +1,6 @@
 //! The generated parts of `docs/fidelity.md` and `docs/recordings.md`.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -11,7 +12,7 @@ use crate::compare::{Comparison, Ranges};
 use crate::figures::Figures;
 use crate::outcome::Kind;
 use crate::pair::Share;
-use crate::{known, root};
+use crate::{known, libraries, root};
 
 const BEGIN: &str = "<!-- Written by `cargo xtask conformance table`. -->\n";
 const END: &str = "<!-- End of the generated part. -->\n";
@@ -25,27 +26,36 @@ pub struct Page {
 }
 
 pub fn pages(results: &Results) -> Result<[Page; 2]> {
-    let page = |name: &str, generated: String| {
+    let page = |name: &str, parts: &[String]| {
         let file = root().join(name);
         let current = fs::read_to_string(&file)?.replace("\r\n", "\n");
         let lost = || format!("{name} has lost a marker of its generated part");
-        let (head, rest) = current.split_once(BEGIN).with_context(lost)?;
-        let (_, tail) = rest.split_once(END).with_context(lost)?;
-        let fresh = format!("{head}{BEGIN}\n{generated}\n{END}{tail}");
+        let (mut fresh, mut tail) = (String::new(), current.as_str());
+        for generated in parts {
+            let (head, rest) = tail.split_once(BEGIN).with_context(lost)?;
+            (_, tail) = rest.split_once(END).with_context(lost)?;
+            fresh += &format!("{head}{BEGIN}\n{generated}\n{END}");
+        }
+        fresh += tail;
         anyhow::Ok(Page { file, current, fresh })
     };
     let tables = Set::ALL.map(|set| table(set, results)).join("\n");
-    Ok([page("docs/fidelity.md", summary(results))?, page("docs/recordings.md", tables)?])
+    let totals = [summary(results), by_library(results)?];
+    Ok([page("docs/fidelity.md", &totals)?, page("docs/recordings.md", &[tables])?])
 }
 
 pub fn figures(set: Set, results: &Results) -> Figures {
     Figures::of(&Vec::from_iter(results.iter().filter(|(case, _)| case.set() == set)))
 }
 
-/// A column for each set that the results have.
+/// A column for each of the Java client's sets that the results have.
 pub fn summary(results: &Results) -> String {
-    let sets = Set::ALL.into_iter().map(|set| (set, figures(set, results)));
+    let sets = Set::ALL.into_iter().filter(|&set| set != Set::Libraries);
+    let sets = sets.map(|set| (set, figures(set, results)));
     let sets: Vec<_> = sets.filter(|(_, figures)| figures.scenarios > 0).collect();
+    if sets.is_empty() {
+        return String::new();
+    }
     let row = |title: &str, cell: &dyn Fn(Set, &Figures) -> String| {
         let cells: Vec<_> = sets.iter().map(|(set, figures)| cell(*set, figures)).collect();
         format!("| {title} | {} |\n", cells.join(" | "))
@@ -72,6 +82,31 @@ pub fn summary(results: &Results) -> String {
         }),
     ]
     .concat()
+}
+
+/// A row for each release of another library that the results have.
+pub fn by_library(results: &Results) -> Result<String> {
+    let all = Vec::from_iter(results.iter().filter(|(case, _)| case.set() == Set::Libraries));
+    if all.is_empty() {
+        return Ok(String::new());
+    }
+    let mut rows = BTreeMap::<_, Vec<_>>::new();
+    for &result in &all {
+        for library in libraries::used_by([&result.0.scenario])? {
+            rows.entry(library.name()).or_default().push(result);
+        }
+    }
+    let row = |(name, results): (String, Vec<_>)| {
+        let it = Figures::of(&results);
+        let shares = [it.in_range, it.same_harms, it.matched, it.fates].map(in_words);
+        format!("| {name} | {} | {} |\n", it.scenarios, shares.join(" | "))
+    };
+    Ok(format!(
+        "| Library | Scenarios | Real runs within the model's ranges | With the kinds of harm of a \
+         simulated run | Matched by one simulated run | Harmed records with the same fate |\n\
+         |---|---|---|---|---|---|\n{}",
+        String::from_iter(rows.into_iter().chain([("**All**".into(), all)]).map(row))
+    ))
 }
 
 fn in_words(Share { same, of }: Share) -> String {

@@ -5,6 +5,8 @@ use highwater_conformance::case::{self, Case, Set};
 use highwater_conformance::compare::Comparison;
 use highwater_conformance::outcome::Outcome;
 use highwater_conformance::{definitions, draw, harness, known, table, times};
+use highwater_history::Fact;
+use highwater_scenario::{Client, ConsumerId};
 use highwater_sim::Work;
 
 /// One test, because each of these needs every scenario run on 30 seeds.
@@ -24,7 +26,7 @@ fn only_known_differences(results: &[(Case, Comparison)]) {
         .map(|(case, it)| format!("{}: {}", case.name, table::verdict(it)))
         .collect();
     assert!(surprises.is_empty(), "see `cargo xtask conformance explain NAME`: {surprises:#?}");
-    for known in known::DIFFERENCES {
+    for known in known::all() {
         assert!(results.iter().any(|(case, _)| case.name == known.scenario), "{}", known.scenario);
     }
 }
@@ -39,7 +41,7 @@ fn the_readme_repeats_the_fresh_figure(results: &[(Case, Comparison)]) {
 
 /// Cases of the other sets may miss, and the table says so.
 fn written() -> Vec<Case> {
-    Case::named(&[]).unwrap().into_iter().filter(|case| case.set() == Set::Written).collect()
+    Case::named(&[]).unwrap().into_iter().filter(|case| case.set().is_written()).collect()
 }
 
 #[test]
@@ -79,9 +81,45 @@ fn fresh_scenarios_are_what_their_seeds_give_with_none_left_out() {
 
 #[test]
 fn every_scenario_of_a_sample_is_recorded() {
-    for (folder, runs) in [("fresh", 2), ("tuning", 1), ("counterexamples", 1)] {
+    for (folder, runs) in [("fresh", 2), ("tuning", 1), ("counterexamples", 1), ("libraries", 1)] {
         for case in Case::named(&[folder]).unwrap() {
             assert!(case.recording().unwrap().runs.len() >= runs, "{}", case.name);
+        }
+    }
+}
+
+#[test]
+fn other_libraries_are_recorded_in_their_own_set_and_in_no_other() {
+    for case in Case::named(&[]).unwrap() {
+        let producers = case.plan.producers.iter().map(|it| it.client);
+        let mut clients = producers.chain(case.plan.consumers.iter().map(|it| it.client));
+        let has_other = clients.any(|client| client != Client::Java);
+        assert_eq!(has_other, case.set() == Set::Libraries, "{}", case.name);
+    }
+}
+
+#[test]
+fn each_library_is_recorded_under_the_four_faults() {
+    for client in Client::ALL.iter().filter(|&&client| client != Client::Java) {
+        for fault in ["leader-crash", "lost-reply", "consumer-crash", "slow-handler"] {
+            let case = Case::named(&[&format!("libraries/{client}-{fault}")]).unwrap().remove(0);
+            // The model's defaults are those of its newest release.
+            let release = format!("\"library\":\"{client} {}.", client.newest());
+            assert!(case.recording().unwrap().script.to_string().contains(&release), "{release}");
+        }
+    }
+}
+
+/// A program that did nothing would harm nothing, and so agree with many a simulated run.
+#[test]
+fn every_librarys_program_did_its_work() {
+    for case in Case::named(&["libraries"]).unwrap() {
+        for real in case.real_outcomes().unwrap() {
+            assert!(real.fates.values().any(|fate| fate.acked), "{}", case.name);
+            for id in (0..).map(ConsumerId).take(case.plan.consumers.len()) {
+                let is_its = |(_, fact): &(_, Fact)| matches!(fact, Fact::Processed { consumer, .. } if *consumer == id);
+                assert!(real.history.iter().any(is_its), "{}", case.name);
+            }
         }
     }
 }

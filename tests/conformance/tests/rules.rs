@@ -141,7 +141,9 @@ fn what_the_harness_cannot_play_is_refused() {
     let set = "{ at = '1s', do = 'set', target = 'producer:checkout', config = { acks = 1 } }";
     let edits = [
         ("kafka = \"4.3\"", "kafka = \"2.7\"", "ZooKeeper"),
-        ("rate = 5", "rate = 5\nclient = \"librdkafka\"", "librdkafka"),
+        ("rate = 5", "rate = 5\nclient = \"librdkafka\"\nresend = true", "`resend`"),
+        ("commit = \"sync\"", "commit = \"sync\"\nclient = \"sarama\"", "other than \"each\""),
+        ("commit = \"sync\"", "framework = \"quarkus\"", "`framework`"),
         ("commit = \"sync\"", "commit = \"external\"", "external"),
         ("topic = \"orders\"", "topic = \"other\"", "undeclared topics"),
         ("[cluster]", &events(&[roll; 2].join(",")), "more than one `roll`"),
@@ -153,5 +155,31 @@ fn what_the_harness_cannot_play_is_refused() {
         let plan = scenario.plan().unwrap().into();
         let error = Case { scenario, plan, ..case("healthy") }.script().unwrap_err().to_string();
         assert!(error.contains("cannot play") && error.contains(feature), "{error}");
+    }
+}
+
+#[test]
+fn another_library_gets_only_the_written_settings_in_its_own_words() {
+    let healthy = std::fs::read_to_string(case("healthy").file).unwrap();
+    let script = |producer: &str| {
+        let text = healthy.replace("rate = 5", &format!("rate = 5\n{producer}"));
+        let scenario = Scenario::parse(&text).unwrap();
+        let plan = scenario.plan().unwrap().into();
+        Case { scenario, plan, ..case("healthy") }.script()
+    };
+    let config = |producer| script(producer).unwrap()["producers"][0]["config"].to_string();
+    assert_eq!(config("client = 'sarama'"), "{}");
+    assert_eq!(
+        config("client = 'kafka-go'\nconfig = { acks = 'all', MaxAttempts = 3 }"),
+        r#"{"MaxAttempts":"3","RequiredAcks":"RequireAll"}"#
+    );
+    for (producer, cause) in [
+        ("client = 'sarama'\nclient_version = '1.45.0'", "plays only sarama 1."),
+        ("client = 'kafka-python'\nclient_version = '2.0'", "three numbers"),
+        ("client = 'kafkajs'\nconfig = { acks = 0 }", "`acks = 0`"),
+        ("client = 'kafkajs'\nconfig = { clientId = 'a' }", "`clientId`"),
+    ] {
+        let error = script(producer).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
     }
 }

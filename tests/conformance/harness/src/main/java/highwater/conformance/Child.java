@@ -7,7 +7,7 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import org.apache.kafka.common.TopicPartition;
 
-/** The child's end of a {@link Jvm}. */
+/** The child's end of a {@link Subprocess}. */
 final class Child {
     static final String ANSWER = "=";
     /** The exit code for a fault in the harness, as against something that the scenario brought about. */

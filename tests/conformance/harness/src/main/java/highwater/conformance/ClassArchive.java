@@ -38,7 +38,7 @@ final class ClassArchive {
         Path list = Files.write(run.resolve("archive.txt"), classes);
         // The harness's own classes come last, and stay out so that changing them keeps the archive valid.
         String path = System.getProperty("java.class.path");
-        new ProcessBuilder(Jvm.java(), "-Xshare:dump", "-XX:+UseSerialGC", "-XX:SharedClassListFile=" + list,
+        new ProcessBuilder(Subprocess.java(), "-Xshare:dump", "-XX:+UseSerialGC", "-XX:SharedClassListFile=" + list,
             "-XX:SharedArchiveFile=" + ARCHIVE, "-cp", path.substring(0, path.lastIndexOf(File.pathSeparator)))
             .redirectErrorStream(true).redirectOutput(run.resolve("archive.log").toFile()).start().waitFor();
     }

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -112,8 +111,7 @@ public final class ClientProcess {
 
     private Map<String, Object> settings(String id, Map<String, String> config) {
         Map<String, Object> settings = new HashMap<>(Map.of("client.id", id, "metric.reporters", "",
-            "bootstrap.servers",
-            plan.brokerNodes().stream().map(node -> node + ":" + Network.PORT).collect(Collectors.joining(","))));
+            "bootstrap.servers", String.join(",", plan.bootstrap())));
         settings.putAll(config);
         return settings;
     }

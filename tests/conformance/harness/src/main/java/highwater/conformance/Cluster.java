@@ -29,10 +29,11 @@ final class Cluster implements AutoCloseable {
     private final Network network;
     private final Disks disks;
     private final Journal journal;
-    private final List<Jvm> spawned = new ArrayList<>();
-    private final Deque<Jvm> serverSpares = new ArrayDeque<>();
-    private final Deque<Jvm> clientSpares = new ArrayDeque<>();
-    private final Map<String, Jvm> running = new ConcurrentHashMap<>();
+    private final List<Subprocess> spawned = new ArrayList<>();
+    private final Deque<Subprocess> serverSpares = new ArrayDeque<>();
+    /** By library, which is null for Java. */
+    private final Map<String, Deque<Subprocess>> clientSpares = new HashMap<>();
+    private final Map<String, Subprocess> running = new ConcurrentHashMap<>();
     private final Map<String, Integer> lives = new HashMap<>();
     private final Map<String, String> ends = new ConcurrentHashMap<>();
     private final Set<String> paused = new HashSet<>();
@@ -59,7 +60,7 @@ final class Cluster implements AutoCloseable {
         for (int i = 0; i < plan.servers().size() + plan.restarts(true); i++) {
             serverSpares.add(spawn(ServerProcess.class));
         }
-        for (Jvm spare : serverSpares) {
+        for (Subprocess spare : serverSpares) {
             spare.await("warm");
         }
         for (String broker : plan.has("fill_disk") ? plan.brokerNodes() : List.<String>of()) {
@@ -67,35 +68,55 @@ final class Cluster implements AutoCloseable {
         }
         // The first voter wins the first election, because no other can ask for votes.
         network.refuse(plan.voters().subList(1, plan.voters().size()));
-        List<Jvm> servers = new ArrayList<>();
+        List<Subprocess> servers = new ArrayList<>();
         for (String server : plan.servers()) {
             servers.add(launch(server, 0));
         }
         servers.get(0).awaitLog(ELECTED);
         network.refuse(List.of());
-        for (Jvm server : servers) {
+        for (Subprocess server : servers) {
             server.await("up");
         }
     }
 
-    /** Has every client JVM use the cluster once, so that neither end runs its code cold at time zero. */
+    /**
+     * Has every client JVM use the cluster once, so that neither end runs its code cold at time zero. There is always
+     * one, for the brokers' sake. Another library's program only loads.
+     */
     void warmClients() throws IOException, InterruptedException {
-        for (int i = 0; i < plan.clients().size() + plan.restarts(false); i++) {
-            Jvm client = spawn(ClientProcess.class);
-            String node = plan.clients().get(i < plan.clients().size() ? i : plan.clients().size() - 1);
-            client.useHosts(network.hostsFile(node));
+        List<String> inJava = plan.clients().stream().filter(node -> plan.library(node) == null).toList();
+        for (int i = 0; i < (inJava.isEmpty() ? 1 : inJava.size() + plan.restarts(false)); i++) {
+            Subprocess client = spawn(ClientProcess.class);
+            client.useHosts(network.hostsFile(plan.clients().get(Math.min(i, plan.clients().size() - 1))));
             client.order("warm", planFile);
-            clientSpares.add(client);
+            clientSpares(null).add(client);
         }
-        for (Jvm client : clientSpares) {
+        for (String node : plan.clients()) {
+            String library = plan.library(node);
+            while (library != null && clientSpares(library).size() < plan.users(library) + plan.restarts(false)) {
+                clientSpares(library).add(keep(Subprocess.program(Library.command(library), nextStem())));
+            }
+        }
+        for (Subprocess client : clientSpares.values().stream().flatMap(Deque::stream).toList()) {
             client.await("warm");
         }
     }
 
-    private Jvm spawn(Class<?> main) throws IOException {
-        Jvm jvm = new Jvm(main, directory.resolve("jvm" + spawned.size()));
-        spawned.add(jvm);
-        return jvm;
+    private Deque<Subprocess> clientSpares(String library) {
+        return clientSpares.computeIfAbsent(library, name -> new ArrayDeque<>());
+    }
+
+    private Subprocess spawn(Class<?> main) throws IOException {
+        return keep(Subprocess.jvm(main, nextStem()));
+    }
+
+    private Path nextStem() {
+        return directory.resolve("process" + spawned.size());
+    }
+
+    private Subprocess keep(Subprocess process) {
+        spawned.add(process);
+        return process;
     }
 
     /** A node that is still stopping is started once it has ended, by {@link #startWaiting}. */
@@ -108,6 +129,7 @@ final class Cluster implements AutoCloseable {
             stopping.remove(node);
             waiting.remove(node);
             network.remove(fault -> fault.effect() == Network.Effect.POWERED_OFF && fault.target().equals(node));
+            network.setDead(node, false);
             journal.note(node, "started");
             launch(node, zeroMs);
         }
@@ -119,20 +141,22 @@ final class Cluster implements AutoCloseable {
         }
     }
 
-    private Jvm launch(String node, long zeroMs) throws IOException {
-        Jvm jvm = (Plan.isServer(node) ? serverSpares : clientSpares).remove();
+    private Subprocess launch(String node, long zeroMs) throws IOException {
+        Subprocess process = (Plan.isServer(node) ? serverSpares : clientSpares(plan.library(node))).remove();
         int life = lives.merge(node, 1, Integer::sum);
-        jvm.become(network.hostsFile(node), directory.resolve(node + "." + life + ".log"),
+        process.become(network.hostsFile(node), directory.resolve(node + "." + life + ".log"),
             (time, text) -> onReport(node, time, text));
-        running.put(node, jvm);
-        jvm.ended().thenAccept(code -> onExit(node, jvm, code));
+        running.put(node, process);
+        process.ended().thenAccept(code -> onExit(node, process, code));
         if (Plan.isServer(node)) {
-            jvm.order("start", writeSettings(node), String.join(" ", plan.features()));
+            process.order("start", writeSettings(node), String.join(" ", plan.features()));
+        } else if (plan.library(node) != null) {
+            process.order(Library.job(plan, node, zeroMs, life == 1 ? 0 : System.currentTimeMillis() - zeroMs));
         } else {
-            poisoned.forEach(record -> jvm.order("poison", record));
-            jvm.order("start", node, zeroMs, life, Outbox.handOver(journal.saidBy(node)));
+            poisoned.forEach(record -> process.order("poison", record));
+            process.order("start", node, zeroMs, life, Outbox.handOver(journal.saidBy(node)));
         }
-        return jvm;
+        return process;
     }
 
     private int nodeId(String server) {
@@ -199,14 +223,14 @@ final class Cluster implements AutoCloseable {
     }
 
     /** A process that is not running any more was killed, and its killer has noted that. */
-    private void onExit(String node, Jvm jvm, int code) {
+    private void onExit(String node, Subprocess process, int code) {
         running.computeIfPresent(node, (name, current) -> {
-            if (current != jvm) {
+            if (current != process) {
                 return current;
-            } else if (code != 0 && disks.isFull(node) && jvm.hasLogged(Disks.NO_SPACE)) {
+            } else if (code != 0 && disks.isFull(node) && process.hasLogged(Disks.NO_SPACE)) {
                 journal.note(node, "exiting", "disk_full");
             } else if (code == Child.BROKEN || Plan.isServer(node) && code != 0) {
-                failures.add(new IOException(node + " died by itself; see " + jvm.log()));
+                failures.add(new IOException(node + " died by itself; see " + process.log()));
             }
             noteDown(node, System.currentTimeMillis(), code == 0 ? "stop" : "crash");
             return null;
@@ -234,6 +258,7 @@ final class Cluster implements AutoCloseable {
     private void noteDown(String node, long time, String how) {
         journal.noteAt(time, node, "down", how);
         ends.put(node, how);
+        network.setDead(node, true);
         claimants.remove(node);
         replicas.getOrDefault(node, Map.of()).values().forEach(Replica::onDown);
     }
@@ -244,9 +269,9 @@ final class Cluster implements AutoCloseable {
     }
 
     void order(String node, Object... words) {
-        Jvm jvm = running.get(node);
-        if (jvm != null) {
-            jvm.order(words);
+        Subprocess process = running.get(node);
+        if (process != null) {
+            process.order(words);
         }
     }
 
@@ -269,10 +294,10 @@ final class Cluster implements AutoCloseable {
             probe(node);
         }
         waiting.remove(node);
-        Jvm jvm = running.remove(node);
-        if (jvm != null) {
-            jvm.kill();
-            jvm.ended().join();
+        Subprocess process = running.remove(node);
+        if (process != null) {
+            process.kill();
+            process.ended().join();
             paused.remove(node);
             pollLogs();
             noteDown(node, System.currentTimeMillis(), how);
@@ -292,19 +317,19 @@ final class Cluster implements AutoCloseable {
     }
 
     void freeze(String node, boolean frozen) throws IOException, InterruptedException {
-        Jvm jvm = running.get(node);
-        if (jvm != null && (frozen ? paused.add(node) : paused.remove(node))) {
+        Subprocess process = running.get(node);
+        if (process != null && (frozen ? paused.add(node) : paused.remove(node))) {
             journal.note(node, frozen ? "paused" : "resumed");
-            jvm.signal(frozen ? "STOP" : "CONT");
+            process.signal(frozen ? "STOP" : "CONT");
         }
     }
 
     /** Gets a broker's offsets as they are this moment, if it can answer. */
     void probe(String node) throws IOException, InterruptedException {
-        Jvm jvm = running.get(node);
-        if (jvm != null && Plan.isServer(node) && !paused.contains(node)) {
-            jvm.order("probe");
-            jvm.awaitUnlessEnded("probed");
+        Subprocess process = running.get(node);
+        if (process != null && Plan.isServer(node) && !paused.contains(node)) {
+            process.order("probe");
+            process.awaitUnlessEnded("probed");
         }
     }
 
@@ -325,8 +350,8 @@ final class Cluster implements AutoCloseable {
     @Override
     public void close() throws IOException {
         running.clear();
-        spawned.forEach(Jvm::kill);
-        spawned.forEach(jvm -> jvm.ended().join());
+        spawned.forEach(Subprocess::kill);
+        spawned.forEach(process -> process.ended().join());
         if (!failures.isEmpty()) {
             throw new IOException(failures.get(0));
         }

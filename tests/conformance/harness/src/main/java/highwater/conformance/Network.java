@@ -8,6 +8,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -48,6 +49,8 @@ final class Network implements AutoCloseable {
 
     private final List<String> nodes = new ArrayList<>();
     private final List<String> servers;
+    private final List<String> programs;
+    private final Set<String> dead = new HashSet<>();
     private final List<Route> routes = new ArrayList<>();
     private final List<Connection> connections = new ArrayList<>();
     private final List<Fault> faults = new ArrayList<>();
@@ -62,6 +65,7 @@ final class Network implements AutoCloseable {
 
     Network(Plan plan, Journal journal) throws IOException {
         servers = plan.servers();
+        programs = plan.clients().stream().filter(node -> plan.library(node) != null).toList();
         nodes.addAll(servers);
         nodes.addAll(plan.clients());
         subnet = Byte.toUnsignedInt(claim.socket().getInetAddress().getAddress()[1]);
@@ -126,6 +130,19 @@ final class Network implements AutoCloseable {
         change(() -> refused = sources);
     }
 
+    /**
+     * The proxy accepts a connect to a dead server, and then resets it. Java asks for versions first, and so takes that
+     * for a failed connect. Other libraries take it for a failed request, so their connects are really refused.
+     */
+    void setDead(String server, boolean isDead) {
+        change(() -> {
+            dead.remove(server);
+            if (isDead) {
+                dead.add(server);
+            }
+        });
+    }
+
     void add(Fault fault) {
         change(() -> faults.add(fault));
     }
@@ -149,7 +166,8 @@ final class Network implements AutoCloseable {
     private void applyFaults() {
         try {
             for (Route route : routes) {
-                route.admit(!holds(route, true));
+                boolean isShut = dead.contains(route.to()) && programs.contains(route.from());
+                route.set(holds(route, true) ? Route.Door.UNANSWERED : isShut ? Route.Door.REFUSED : Route.Door.OPEN);
             }
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);

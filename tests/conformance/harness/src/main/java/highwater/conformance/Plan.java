@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 /**
  * A scenario as the Rust side resolves it. Nodes are named {@code ctl}, {@code v1}, {@code b1}, {@code p0} and
  * {@code c0}; settings are only those that the scenario states, so that Kafka supplies its own defaults.
- * {@code voters} are the processes that run a controller.
+ * {@code voters} are the processes that run a controller. A client's {@code library} is null for Java.
  */
 record Plan(long durationMs, long latencyUs, long writebackMs, List<String> features, List<Broker> brokers,
     List<String> voters, Map<String, String> config, List<Topic> topics, List<Producer> producers,
@@ -22,7 +22,7 @@ record Plan(long durationMs, long latencyUs, long writebackMs, List<String> feat
     static final String ACTIVE_CONTROLLER = "active";
     static final String OFFSETS_TOPIC = "__consumer_offsets";
     static final String TRANSACTIONS_TOPIC = "__transaction_state";
-    private static final ObjectMapper JSON =
+    static final ObjectMapper JSON =
         new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
 
     Plan {
@@ -45,7 +45,7 @@ record Plan(long durationMs, long latencyUs, long writebackMs, List<String> feat
     /** Sends {@code rateRecords} every {@code ratePerUs}, unless it has {@code records}, which lists each. */
     record Producer(String node, String topic, long startMs, long rateRecords, long ratePerUs, int count, int keys,
         List<Due> records, int recordBytes, long timestampAgeMs, int transactionRecords, boolean resend,
-        Map<String, String> config) {
+        String library, Map<String, String> config) {
         Due due(int index) {
             return records != null ? records.get(index) : new Due(startMs + index * ratePerUs / rateRecords / 1000,
                 keys == 0 ? null : "key-" + index % keys, false);
@@ -58,7 +58,7 @@ record Plan(long durationMs, long latencyUs, long writebackMs, List<String> feat
     /** {@code paces} and {@code output} may be null. */
     record Consumer(String node, List<String> topics, long startMs, long processingUs, List<Pace> paces,
         String commit, int threads, String onError, String output, Map<String, String> outputConfig,
-        Map<String, String> config) {
+        String library, Map<String, String> config) {
         long processingUsAt(long atMs) {
             return Stream.ofNullable(paces).flatMap(List::stream).filter(pace -> pace.fromMs() <= atMs)
                 .map(Pace::processingUs).reduce(processingUs, (earlier, later) -> later);
@@ -106,6 +106,19 @@ record Plan(long durationMs, long latencyUs, long writebackMs, List<String> feat
 
     List<String> clients() {
         return Stream.concat(producers.stream().map(Producer::node), consumers.stream().map(Consumer::node)).toList();
+    }
+
+    String library(String client) {
+        int index = Integer.parseInt(client.substring(1));
+        return client.startsWith("p") ? producers.get(index).library() : consumers.get(index).library();
+    }
+
+    long users(String library) {
+        return clients().stream().map(this::library).filter(library::equals).count();
+    }
+
+    List<String> bootstrap() {
+        return brokerNodes().stream().map(node -> node + ":" + Network.PORT).toList();
     }
 
     Topic topic(String name) {

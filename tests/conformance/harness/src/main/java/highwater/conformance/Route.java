@@ -13,6 +13,9 @@ import java.util.Optional;
 
 /** The proxy's listener for connections from one node to one server. */
 final class Route {
+    /** What becomes of a connect. */
+    enum Door { OPEN, UNANSWERED, REFUSED }
+
     private final String from;
     private final String to;
     private final InetSocketAddress entry;
@@ -21,6 +24,7 @@ final class Route {
     private final Journal journal;
     private final List<SocketChannel> plugs = new ArrayList<>();
     private ServerSocketChannel listener;
+    private Door door = Door.OPEN;
 
     Route(String from, String to, InetSocketAddress entry, InetSocketAddress exit, Selector selector, Journal journal)
         throws IOException {
@@ -45,14 +49,16 @@ final class Route {
         return new Stopwatch(this, journal);
     }
 
-    /** Lets connects through, or leaves them unanswered. */
-    void admit(boolean admit) throws IOException {
-        if (admit != plugs.isEmpty()) {
+    void set(Door wanted) throws IOException {
+        if (wanted != door) {
+            door = wanted;
             close();
             // The address is free only once the selector has let go of the old listener.
             selector.selectNow();
             selector.selectedKeys().clear();
-            listen(admit);
+            if (door != Door.REFUSED) {
+                listen(door == Door.OPEN);
+            }
         }
     }
 

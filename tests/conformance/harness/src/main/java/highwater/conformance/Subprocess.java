@@ -15,8 +15,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
-/** A child JVM, which takes orders on standard input and reports on standard output. See {@link Child}. */
-final class Jvm {
+/** A child process, which takes orders on standard input and reports on standard output. See {@link Child}. */
+final class Subprocess {
     private static final int PATIENCE_SECONDS = 120;
 
     private final Process process;
@@ -28,19 +28,34 @@ final class Jvm {
     private volatile BiConsumer<Long, String> listener = (time, text) -> { };
 
     /** The kernel kills the child, even a frozen one, when the calling thread ends. */
-    Jvm(Class<?> main, Path stem) throws IOException {
-        hosts = Path.of(stem + ".hosts");
+    private Subprocess(Path stem, List<String> launcher, List<String> program) throws IOException {
+        hosts = Files.writeString(hostsOf(stem), "");
         log = Path.of(stem + ".log");
-        List<String> command = new ArrayList<>(List.of("setpriv", "--pdeathsig", "KILL", java(),
-            "-Xmx256m", "-Xms64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable",
-            "-Djava.net.preferIPv4Stack=true", "-Djdk.net.hosts.file=" + hosts, "-Dsun.net.inetaddr.ttl=0",
-            "-Dorg.slf4j.simpleLogger.showDateTime=true", "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
-            "-Dorg.slf4j.simpleLogger.showShortLogName=true", "-Dorg.slf4j.simpleLogger.showThreadName=false"));
-        command.addAll(List.of(ClassArchive.option(stem), "-cp", System.getProperty("java.class.path"),
-            main.getName()));
+        List<String> command = new ArrayList<>(launcher);
+        command.addAll(List.of("setpriv", "--pdeathsig", "KILL"));
+        command.addAll(program);
         process = new ProcessBuilder(command).redirectError(log.toFile()).start();
         orders = new PrintWriter(process.outputWriter(), true);
         new Thread(this::listen, "listener").start();
+    }
+
+    static Subprocess jvm(Class<?> main, Path stem) throws IOException {
+        return new Subprocess(stem, List.of(), List.of(java(),
+            "-Xmx256m", "-Xms64m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable",
+            "-Djava.net.preferIPv4Stack=true", "-Djdk.net.hosts.file=" + hostsOf(stem), "-Dsun.net.inetaddr.ttl=0",
+            "-Dorg.slf4j.simpleLogger.showDateTime=true", "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS",
+            "-Dorg.slf4j.simpleLogger.showShortLogName=true", "-Dorg.slf4j.simpleLogger.showThreadName=false",
+            ClassArchive.option(stem), "-cp", System.getProperty("java.class.path"), main.getName()));
+    }
+
+    /** Only a JVM can be told of a hosts file, so any other program sees its own in a mount namespace. */
+    static Subprocess program(List<String> command, Path stem) throws IOException {
+        return new Subprocess(stem, List.of("unshare", "--map-root-user", "--mount", "sh", "-c",
+            "mount --bind \"$0\" /etc/hosts && exec \"$@\"", hostsOf(stem).toString()), command);
+    }
+
+    private static Path hostsOf(Path stem) {
+        return Path.of(stem + ".hosts");
     }
 
     static String java() {

@@ -1,6 +1,8 @@
 //! Where the model is known to differ from a written scenario's recording. A test keeps this exact.
 
-use crate::case::{Case, Set};
+mod libraries;
+
+use crate::case::Case;
 use crate::compare::Comparison;
 use crate::table;
 
@@ -18,7 +20,7 @@ const SLOW_RESTART: &str = "A real broker took longer to start than the measured
 const SLOW_ROLL: &str = "Real brokers took 5 to 10 s to start, on a machine that was busy with \
     other work.";
 
-pub const DIFFERENCES: &[Difference] = &[
+const WITH_JAVA: &[Difference] = &[
     Difference {
         scenario: "added-partitions-latest",
         verdict: "1 of 2 out of range",
@@ -129,12 +131,16 @@ pub const DIFFERENCES: &[Difference] = &[
     },
 ];
 
+pub fn all() -> impl Iterator<Item = &'static Difference> {
+    WITH_JAVA.iter().chain(libraries::DIFFERENCES)
+}
+
 pub fn difference(scenario: &str) -> Option<&'static Difference> {
-    DIFFERENCES.iter().find(|it| it.scenario == scenario)
+    all().find(|it| it.scenario == scenario)
 }
 
 /// The other sets are samples. Their misses are the measurement, and the table pins each.
 pub fn is_surprise(case: &Case, comparison: &Comparison) -> bool {
     let known = difference(&case.name).map_or("agrees", |it| it.verdict);
-    case.set() == Set::Written && table::verdict(comparison) != known
+    case.set().is_written() && table::verdict(comparison) != known
 }
