@@ -12,6 +12,7 @@ export default [
     files: ["static/sw.js", "static/app/worker.js"],
     languageOptions: { sourceType: "script", globals: globals.serviceworker },
   },
+  { files: ["tests/conformance/**"], languageOptions: { globals: globals.node } },
   {
     files: ["tests/browser/**"],
     languageOptions: { globals: globals.node },

@@ -20,11 +20,11 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   serve [--debug] [ARGS]          Open the playground and rebuild it on change; ARGS go to Trunk
-  test                            Run every lint and test
+  test                            Run every test, and every lint but `lint clients`
   test rust [ARGS]                Run the Rust tests; ARGS go to `cargo test`
   test browser [--debug] [ARGS]   Run the browser tests; ARGS go to Playwright
   test install                    Install the CLI outside the checkout and try it
-  lint [rust|web|java|ci]         Run the linters, or one group of them
+  lint [rust|web|java|ci|clients] Run the linters, or one group of them
   dist [site|cli]                 Write the site to dist/ and the CLI archive to target/archive/
   keep-releases URL [DIR]         Add the releases that URL serves to the site in dist/, or in DIR
   conformance [SCENARIO...]       Play scenarios on real Kafka and compare; see `conformance help`
@@ -55,11 +55,12 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["test", "rust", rest @ ..] => checks::rust_tests(shell, rest),
         ["test", "browser", rest @ ..] => checks::browser_tests(shell, rest),
         ["test", "install"] => install::check(shell),
-        ["lint"] => checks::lint(shell),
+        ["lint"] => checks::lint(shell).and_then(|()| conformance::lint_clients(shell)),
         ["lint", "rust"] => checks::lint_rust(shell),
         ["lint", "web"] => checks::lint_web(shell),
         ["lint", "ci"] => checks::lint_ci(shell),
         ["lint", "java"] => conformance::lint_java(shell),
+        ["lint", "clients"] => conformance::lint_clients(shell),
         ["conformance", rest @ ..] => conformance::run(shell, rest),
         ["bench"] => bench::native(shell).and_then(|()| bench::browser(shell, &[])),
         ["bench", "native"] => bench::native(shell),
