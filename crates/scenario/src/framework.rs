@@ -28,6 +28,8 @@ pub struct Driver {
     pub backoff_max: Span,
     /// Retries do not count against `max.poll.interval.ms`.
     pub polls_between_attempts: bool,
+    /// It commits, and stays in its group, between the records of one poll.
+    pub works_in_slices: bool,
     pub on_error: OnError,
     /// It polls ahead of the handler, into a queue of this many times `max.poll.records`.
     pub read_ahead: u16,
@@ -41,6 +43,7 @@ const PLAIN: Driver = Driver {
     backoff: Span::ZERO,
     backoff_max: Span::ZERO,
     polls_between_attempts: false,
+    works_in_slices: false,
     on_error: OnError::Crash,
     read_ahead: 0,
 };
@@ -74,8 +77,11 @@ impl Framework {
             },
             Self::Quarkus => Driver { read_ahead: 2, ..PERIODIC },
             Self::Connect => Driver { commit_interval: Span::seconds(60), ..PERIODIC },
-            Self::Streams if transacts => Driver { commit_interval: Span::millis(100), ..PERIODIC },
-            Self::Streams => Driver { commit_interval: Span::seconds(30), ..PERIODIC },
+            Self::Streams => Driver {
+                commit_interval: if transacts { Span::millis(100) } else { Span::seconds(30) },
+                works_in_slices: true,
+                ..PERIODIC
+            },
         }
     }
 

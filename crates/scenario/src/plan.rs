@@ -150,6 +150,7 @@ pub struct Consumer {
     pub backoff: Span,
     pub backoff_max: Span,
     pub polls_between_attempts: bool,
+    pub works_in_slices: bool,
     pub on_error: OnError,
     pub deduplicate: bool,
     pub output: Option<TopicId>,

@@ -141,6 +141,7 @@ fn plan_consumer(
         backoff,
         backoff_max: backoff.max(driver.backoff_max),
         polls_between_attempts: driver.polls_between_attempts,
+        works_in_slices: driver.works_in_slices,
         on_error,
         deduplicate,
         output: consumer

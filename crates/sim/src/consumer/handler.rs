@@ -63,6 +63,10 @@ impl Process {
             true if planned.commit == Commit::Each => {
                 Step::Flush(Some((delivery.partition, delivery.next())))
             }
+            true if planned.works_in_slices => {
+                self.client.stay_in_group(ctx);
+                self.commit_if_due(ctx, planned).unwrap_or(Step::Handle(None))
+            }
             true => Step::Handle(None),
             false => self.catch(ctx, planned),
         })

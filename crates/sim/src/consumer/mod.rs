@@ -3,12 +3,13 @@
 //! the public methods of `ConsumerClient`.
 
 mod client;
+mod committing;
 mod handler;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use highwater_history::{Abandonment, CommitKind, ErrorCode, Exit, Fact, Source};
+use highwater_history::{Abandonment, ErrorCode, Exit, Fact, Source};
 use highwater_scenario::{
     Commit, Config, ConsumerId, Instant, Node, Outage, Partition, Setting, TopicId, plan,
 };
@@ -264,93 +265,6 @@ impl Process {
         } else {
             Step::Handle(None)
         })
-    }
-
-    fn note_batch_start(&mut self, ctx: &Ctx, planned: &plan::Consumer) {
-        let transacts = planned.commit == Commit::Transaction;
-        if !transacts || self.commit_due.is_none() {
-            self.batch_start.clear();
-        }
-        if transacts {
-            self.commit_due.get_or_insert(ctx.now + planned.commit_interval);
-        }
-        let (earlier, mut last) = (self.batch_start.len(), None);
-        for &Delivery { partition, offset, .. } in &self.batch {
-            if last.replace(partition) != Some(partition)
-                && self.batch_start[..earlier].iter().all(|start| start.0 != partition)
-            {
-                self.batch_start.push((partition, Position { offset, epoch: None }));
-            }
-        }
-    }
-
-    fn commits_first(&self, planned: &plan::Consumer) -> bool {
-        planned.commit == Commit::Before || self.client.commits_before_handler()
-    }
-
-    /// Between polls: a transaction or a periodic commit whose time has come, or that must be made
-    /// before partitions are given up.
-    #[inline]
-    fn commit_if_due(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) -> Option<Step> {
-        let is_due = ctx.reached(self.commit_due?, Timer::Application);
-        let is_last_chance = self.ending.is_some() || self.client.is_rebalancing();
-        match &mut self.output {
-            Some(output) if planned.commit == Commit::Transaction => {
-                (is_due || is_last_chance || !output.can_send()).then(|| {
-                    let offsets =
-                        self.client.stamp(CommitKind::Transaction, self.client.positions());
-                    output.commit_transaction(Some((planned.group, offsets)));
-                    Step::EndTransaction
-                })
-            }
-            _ => {
-                // The rebalance listener commits too, but it cannot flush.
-                let is_wanted = is_due || (is_last_chance && !self.is_flushed());
-                (is_wanted && self.client.may_commit()).then_some(Step::Flush(None))
-            }
-        }
-    }
-
-    fn commit(
-        &mut self,
-        ctx: &mut Ctx,
-        planned: &plan::Consumer,
-        only: Option<(Partition, Position)>,
-    ) -> Step {
-        let offsets = match only {
-            Some(only) => vec![only],
-            None if planned.commit == Commit::Periodic && self.batch.is_empty() => {
-                self.commit_due = None;
-                self.client.all_marked()
-            }
-            None => self.client.positions(),
-        };
-        if planned.commit == Commit::Async && self.batch.is_empty() {
-            self.client.commit_async(CommitKind::Manual, offsets);
-            return Step::Poll;
-        }
-        self.client.commit_sync(ctx, offsets);
-        Step::Commit
-    }
-
-    /// The application catches a failed commit and goes on.
-    fn after_commit(&mut self, ctx: &mut Ctx, planned: &plan::Consumer, committed: bool) -> Step {
-        if self.commits_first(planned) && !committed {
-            self.abandon_batch(ctx, Abandonment::CommitFailed);
-        }
-        if planned.commit == Commit::Periodic && !committed {
-            self.commit_due.get_or_insert(ctx.after(planned.commit_interval));
-        }
-        if self.batch.is_empty() { Step::Poll } else { Step::Handle(None) }
-    }
-
-    /// An abort does not move the consumer, so the application goes back itself.
-    fn await_transaction(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) -> Option<Step> {
-        if !self.output.as_mut()?.take_transaction_outcome()? {
-            self.rewind(ctx, planned);
-        }
-        self.commit_due = None;
-        Some(Step::Poll)
     }
 
     /// Ends the process: at once, or through a `finally` that closes the clients.

@@ -82,3 +82,15 @@ fn streams_writes_each_output_once_only_in_transactions() {
     pipeline("commit = 'transaction';commit_interval = '8s'")
         .expect("duplicated = 0;groups.g.reprocessed = '> 20';groups.g.lag = 0");
 }
+
+#[test]
+fn streams_commits_within_a_poll_that_would_outlast_its_transaction() {
+    let behind = |fields: &str| {
+        let fields = format!(
+            "{fields};start = '40s';processing = '50ms';commit = 'transaction';output = 'out'"
+        );
+        case(&fields, "").topic_named("out").at("48s", "crash consumer:c1;for = '1s'")
+    };
+    behind("framework = 'streams'").expect("duplicated = 0;groups.g.skipped = 0;groups.g.lag = 0");
+    behind("output_config.'transaction.timeout.ms' = 10000").expect("groups.g.lag = 400");
+}
