@@ -29,6 +29,7 @@ pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judg
         diffs: Vec::new(),
         steps: Vec::new(),
         after: None,
+        confirmed: Vec::new(),
         is_overruled: false,
         changes,
         verdict,
@@ -174,6 +175,17 @@ pub fn remedy(system: &System, report: &mut Report, judge: &mut Judge) -> Option
             verdicts.map(|it| it.outcome.clone()).max_by_key(rank).unwrap_or(Outcome::NotJudged)
         };
         finding.after = finding.cells.iter().map(outcome).max_by_key(rank);
+        let is_confirmed = |guarantee: &Guarantee| {
+            let mut cells = finding.cells.iter().filter(|it| it.1 == *guarantee);
+            cells.all(|it| outcome(it) == Outcome::NoneFound)
+        };
+        finding.confirmed = finding.guarantees().filter(is_confirmed).collect();
     }
-    Some(Remedy { diffs: changed.diffs, steps: changed.steps, after })
+    let is_broken_now = |guarantee: &Guarantee| {
+        let verdict = FlowReport::worst(after.as_deref().unwrap_or_default(), *guarantee);
+        verdict.is_some_and(|it| it.counterexample().is_some())
+    };
+    let held = report.verdicts().filter(|it| it.holds()).map(|it| it.guarantee);
+    let newly_broken = held.filter(is_broken_now).collect();
+    Some(Remedy { diffs: changed.diffs, steps: changed.steps, after, newly_broken })
 }

@@ -55,6 +55,8 @@ pub struct Finding {
     pub steps: Vec<String>,
     /// What the second check, with the whole remedy, made of these guarantees in these flows.
     pub after: Option<Outcome>,
+    /// Those of its guarantees for which the second check found none in all these flows.
+    pub(crate) confirmed: Vec<Guarantee>,
     /// An earlier finding wants another value of one of its settings, and had its way.
     pub(crate) is_overruled: bool,
     pub(crate) changes: Vec<Change>,
@@ -69,6 +71,8 @@ pub struct Remedy {
     pub steps: Vec<String>,
     /// The second check's flows, or why the changed files were refused.
     pub after: Result<Vec<FlowReport>, String>,
+    /// The guarantees that held in every flow, and that the changes break.
+    pub(crate) newly_broken: Vec<Guarantee>,
 }
 
 /// Higher is worse.

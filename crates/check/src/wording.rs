@@ -175,7 +175,8 @@ impl Report {
             }
         };
         let others = broken.iter().copied().filter(|it| Some(*it) != told);
-        let (drills, others): (Vec<_>, Vec<_>) = others.partition(|it| it.is_drill());
+        let (drills, mut others): (Vec<_>, Vec<_>) = others.partition(|it| it.is_drill());
+        others.sort_by_key(|it| *it != Guarantee::NoSkipsOnError);
         let mut harms: Vec<String> = others.into_iter().map(|it| harm(it).to_owned()).collect();
         harms.extend(match drills[..] {
             [] => None,
@@ -244,7 +245,12 @@ impl Finding {
             }
             (true, _) => "With all the changes taken as done",
         };
+        let rest = topics(self.guarantees().filter(|it| !self.confirmed.contains(it)));
         Some(match self.after.as_ref()? {
+            Outcome::NotJudged if !self.confirmed.is_empty() => format!(
+                "{made}, a second check found none for {}, and could not judge {rest}.",
+                topics(self.confirmed.iter().copied())
+            ),
             Outcome::Broken(_) => {
                 format!("{made}, a second check still breaks this, so the fix is not enough.")
             }
@@ -268,7 +274,16 @@ impl Remedy {
             let label = label(&alike.peek()?.outcome);
             Some(format!("{label} for {}", topics(alike.map(|it| it.guarantee))))
         });
-        format!("Checked again with all the changes: {}.", parts.collect::<Vec<_>>().join("; "))
+        let mut summary = format!(
+            "Checked again with all the changes: {}.",
+            parts.collect::<Vec<_>>().join("; ")
+        );
+        if !self.newly_broken.is_empty() {
+            let new = topics(self.newly_broken.iter().copied());
+            summary +=
+                &format!(" That is new for {new}, so check again once the changes are made.");
+        }
+        summary
     }
 }
 

@@ -95,3 +95,16 @@ fn a_spring_fix_goes_in_the_active_profile() {
     assert!(hunks.contains("\n+        enable.idempotence: true\n"), "{hunks}");
     assert_eq!(remedy.steps, [""; 0]);
 }
+
+#[test]
+fn the_second_check_says_what_it_confirms_and_what_the_changes_break() {
+    let files = ["sound-broker.properties", "clients/aiokafka.py"];
+    let system = support::read(files.map(|it| format!("tests/cases/{it}")), &[]);
+    let guarantees =
+        vec![Guarantee::NoLoss, Guarantee::NoDuplicates, Guarantee::SurvivesRollingRestart];
+    let report = support::run(&system, &Options { faults: 1, guarantees, ..Options::default() });
+    let proof = report.findings[0].proof().unwrap();
+    assert!(proof.ends_with("none for loss, and could not judge rolling restart."), "{proof}");
+    let summary = report.remedy.unwrap().summary();
+    assert!(summary.contains("That is new for duplicates"), "{summary}");
+}

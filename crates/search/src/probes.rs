@@ -2,17 +2,18 @@
 
 use highwater_scenario::plan::Consumer;
 use highwater_scenario::{
-    Action, ConsumerId, Event, GroupId, Instant, Node, Plan, ProducerId, Setting, Span,
+    Action, ConsumerId, Event, GroupId, Instant, Node, Plan, ProducerId, Setting, Span, Target,
 };
 
 use crate::moves::{CRASH, RESTART, STOP};
 use crate::rig::Schedule;
 use crate::service::Service;
 use crate::timers::{LONGEST, Timers};
-use crate::workload::{Workload, spread_topics};
+use crate::workload::{PROCESSING, Workload, spread_topics};
 
 pub(crate) fn all(plan: &Plan, timers: &Timers, service: &Service) -> Vec<Schedule> {
     let mut probes = backlogs(plan, service);
+    let mut queued = Vec::new();
     let ignores_keys = !spread_topics(plan).is_empty();
     for (group, first_record) in (0..).map(GroupId).zip(&service.first_records) {
         let members =
@@ -39,13 +40,34 @@ pub(crate) fn all(plan: &Plan, timers: &Timers, service: &Service) -> Vec<Schedu
                 add(Workload::Quiet, STOP, since, timers.absence);
                 add(Workload::Heavy, STOP, since, timers.absence);
             }
+            // A commit timer fires while records queue for the handler.
+            if let Some(backlog) = queued_for_threads(plan, group, timers, since) {
+                let at = since + timers.auto_commit + timers.margin;
+                let crash = |it: &Target| Event {
+                    lasts: RESTART,
+                    ..Event::new(at, CRASH, Some(it.clone()))
+                };
+                let events = [backlog].into_iter().chain(struck.iter().map(crash));
+                queued.push(Schedule::calm(Workload::Steady, 0).with(events.collect()));
+            }
             // A partitioner that sticks to one partition moves on only when batches fill.
             if ignores_keys {
                 add(Workload::Heavy, CRASH, since, Some(timers.group_session));
             }
         }
     }
+    probes.extend(queued);
     probes
+}
+
+/// Enough records to keep a group's worker threads busy for several commits, if it has any.
+fn queued_for_threads(plan: &Plan, group: GroupId, timers: &Timers, at: Instant) -> Option<Event> {
+    let member = plan.consumers.iter().find(|it| it.group == group && it.threads > 0)?;
+    let feeder = plan.producers.iter().position(|it| member.topics.contains(&it.topic))?;
+    let busy = (timers.auto_commit + timers.margin) * 2 * member.threads.into();
+    let count = (busy.0 / PROCESSING.0).min(5_000) as u32;
+    let target = plan.target_of(Node::Producer(ProducerId(feeder as u16)));
+    Some(Event::new(at, Action::Send { count, key: None, tombstone: false }, Some(target)))
 }
 
 /// A producer hands over so many records at once that a poll comes back full. That is no fault.

@@ -118,23 +118,29 @@ pub fn queue(scaled: &Scaled, runs: &mut u64) -> Result<Queue, String> {
 /// Why no more was queued.
 fn limit(scenario: &Scenario, plan: &Plan, failure: Option<Cause>) -> String {
     let name = |setting| {
-        scenario.effective_value(Owner::Producer(0), setting).map(|it| it.entry.name.to_owned())
+        scenario
+            .effective_value(Owner::Producer(0), setting)
+            .map(|it| format!(" ({})", it.entry.name))
     };
     let has_timeout =
         plan.config.producer(ProducerId(0)).span(Setting::DeliveryTimeoutMs) < Span::FOREVER;
     match failure {
         Some(Cause::BufferFull) => " Its buffer is then full.".to_owned(),
         Some(Cause::TimedOut) if has_timeout => {
-            let timeout = name(Setting::DeliveryTimeoutMs).or(name(Setting::RequestTimeoutMs));
-            format!(" Older ones fail, by {}.", timeout.unwrap_or("its timeout".to_owned()))
+            format!(
+                " Older ones have timed out{}.",
+                name(Setting::DeliveryTimeoutMs)
+                    .or(name(Setting::RequestTimeoutMs))
+                    .unwrap_or_default()
+            )
         }
         Some(Cause::RetriesExhausted) => {
             format!(
-                " Older ones have used up {}.",
-                name(Setting::Retries).unwrap_or("their retries".to_owned())
+                " Older ones have used up their retries{}.",
+                name(Setting::Retries).unwrap_or_default()
             )
         }
-        Some(_) => " Older ones fail.".to_owned(),
+        Some(_) => " Older ones have failed.".to_owned(),
         None => " It then takes no more.".to_owned(),
     }
 }

@@ -26,7 +26,7 @@ pub(crate) enum Workload {
 /// at each stage of a record's way.
 const INTERVAL: Span = Span(469_483);
 /// A handler must take some time for a fault to catch it at work.
-const PROCESSING: Span = Span::millis(150);
+pub(crate) const PROCESSING: Span = Span::millis(150);
 /// A slower handler would stretch every run, so only [`Workload::OwnPace`] keeps it.
 pub(crate) const SLOW_HANDLER: Span = Span::seconds(1);
 pub(crate) const KEYS: u32 = 3;

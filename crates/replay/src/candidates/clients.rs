@@ -52,6 +52,9 @@ impl List<'_> {
             (settings.number(MaxInFlightRequestsPerConnection), settings.number(Retries));
         let is_idempotent = settings.flag(EnableIdempotence);
         self.set(Acks, "all", &[Any(Lost), By(ReadThenLost), By(OffsetsReused)], weak_acks);
+        // With no reply to wait for, nothing holds a batch back until the last has arrived.
+        let is_blind = settings.acks() == highwater_scenario::Acks::Zero;
+        self.set(Acks, "all", &[By(RetryOvertaken)], is_blind);
         self.set(EnableIdempotence, false, &[By(SequenceReused)], is_idempotent);
         if !is_idempotent {
             self.idempotence(weak_acks, retries == 0);

@@ -1,8 +1,9 @@
 //! A fix, its price, and the advice where there is none, in sentences.
 
+use highwater_audit::Cause;
 use highwater_explain::{list, number, plural, span};
 use highwater_replay::Change;
-use highwater_replay::change::Edit;
+use highwater_replay::change::{Edit, Symptom};
 use highwater_scenario::catalogue::{Entry, Platform};
 use highwater_scenario::{Commit, OnError, Setting, Span};
 
@@ -21,6 +22,9 @@ pub(crate) fn changes(changes: &[Change]) -> String {
         Edit::Commit(Commit::Transaction) => {
             "one transaction for the output and the offsets".to_owned()
         }
+        Edit::Commit(_) if change.bears_on(&[Symptom::By(Cause::NeverCommits)]) => {
+            "a fixed group that commits after processing".to_owned()
+        }
         Edit::Commit(_) => "a commit by the application after processing".to_owned(),
         Edit::OnError(OnError::DeadLetter) => {
             "a dead-letter topic for records that fail".to_owned()
@@ -29,14 +33,20 @@ pub(crate) fn changes(changes: &[Change]) -> String {
             "retrying a record that fails until it succeeds".to_owned()
         }
         Edit::OnError(_) => "exiting at a record that fails, without a commit".to_owned(),
-        _ => format!(
-            "{}={} on the {}",
-            change.key(),
-            change.value(),
-            change.owners[0].scope().name()
-        ),
+        _ => format!("{}={}", change.key(), change.value()),
     };
-    list(&parts(changes).map(phrase).collect::<Vec<_>>())
+    // Settings in a row that have one owner name it once.
+    let owner = |change: &Change| {
+        let is_pair = change.is_setting() || change.edit == Edit::DefaultPartitioner;
+        is_pair.then(|| change.owners[0].scope().name())
+    };
+    let parts: Vec<_> = parts(changes).collect();
+    let alike = parts.chunk_by(|a, b| owner(a).is_some() && owner(a) == owner(b));
+    let phrases = alike.map(|run| {
+        let edits = list(&run.iter().map(|it| phrase(it)).collect::<Vec<_>>());
+        owner(run[0]).map_or(edits.clone(), |owner| format!("{edits} on the {owner}"))
+    });
+    list(&phrases.collect::<Vec<_>>())
 }
 
 pub(crate) fn price(fix: &Fix) -> String {

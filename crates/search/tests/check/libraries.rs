@@ -60,6 +60,7 @@ fn each_early_commit_has_its_own_cure() {
     ] {
         let verdict = Setup { consumer: Some(lines), ..CAREFUL }.verdict(NoSkips, 1, true);
         assert_eq!(fix(&verdict).join(" "), expected, "{verdict:?}");
+        assert!(!verdict.sentence.contains("unlucky"), "{lines}: {}", verdict.sentence);
     }
 }
 
