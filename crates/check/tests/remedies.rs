@@ -93,7 +93,9 @@ fn a_spring_fix_goes_in_the_active_profile() {
         "{hunks}"
     );
     assert!(hunks.contains("\n+        enable.idempotence: true\n"), "{hunks}");
-    assert_eq!(remedy.steps, [""; 0]);
+    // Only the error handler takes code.
+    assert!(remedy.steps[0].contains("DeadLetterPublishingRecoverer"));
+    assert_eq!(remedy.steps[1..], ["Do not deploy the diff without these steps."]);
 }
 
 #[test]

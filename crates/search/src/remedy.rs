@@ -6,7 +6,7 @@
 
 use highwater_replay::change::{Edit, Symptom};
 use highwater_replay::{Change, Nudge, candidates};
-use highwater_scenario::{OnError, Setting};
+use highwater_scenario::{Commit, OnError, Setting};
 
 use crate::Guarantee;
 use crate::availability::outages;
@@ -242,6 +242,9 @@ impl<'a> Fixer<'a> {
 /// what the guarantee is about. Any other change of code is only advice.
 fn can_mend(change: &Change, goal: Guarantee) -> bool {
     match change.edit {
+        Edit::Commit(Commit::Transaction) => {
+            matches!(goal, Guarantee::NoDuplicates | Guarantee::ExactlyOnce)
+        }
         Edit::Commit(_) => goal == Guarantee::NoSkips || goal.needs_application(),
         Edit::OnError(_) => goal == Guarantee::NoSkipsOnError,
         _ => !change.is_in_application(),

@@ -85,7 +85,9 @@ pub(crate) fn price(fix: &Fix) -> String {
 fn caveats(fix: &Fix) -> Vec<String> {
     let mut sentences = Vec::new();
     sentences.push(match fix.available {
-        [Some(true), Some(false)] => "Service no longer resumes with a broker down.".to_owned(),
+        [Some(true), Some(false)] => {
+            "Service can now stop, after a backlog or with a broker down.".to_owned()
+        }
         [_, Some(false)] => {
             "Service can still stop, after a backlog or with a broker down.".to_owned()
         }

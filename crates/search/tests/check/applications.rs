@@ -71,8 +71,10 @@ fn pipeline(lines: &'static str) -> Scenario {
 
 #[test]
 fn a_pipeline_is_exactly_once_only_with_transactions() {
-    let broken = verdict(&pipeline("commit = 'sync'"), ExactlyOnce, 1, true);
-    assert_eq!((faults(&broken), fix(&broken)), (Some(1), vec!["commit=transaction".into()]));
+    for guarantee in [ExactlyOnce, NoDuplicates] {
+        let broken = verdict(&pipeline("commit = 'sync'"), guarantee, 1, true);
+        assert_eq!((faults(&broken), fix(&broken)), (Some(1), vec!["commit=transaction".into()]));
+    }
     let lines = "framework = 'streams'\ncommit = 'transaction'\noutput = 'invoices'";
     assert_eq!(verdict(&pipeline(lines), ExactlyOnce, 1, false).outcome, Outcome::NoneFound);
 }
