@@ -20,7 +20,9 @@ pub(super) fn poison(scene: &Scene) -> Option<Wait> {
     let [Target::Node(node @ Node::Consumer(id))] = event.targets[..] else { return None };
     let planned = &scene.plan.consumers[id.index()];
     let throws = |fact: &Fact| match *fact {
-        Fact::Abandoned { consumer, why, .. } => consumer == id && why == Abandonment::HandlerThrew,
+        Fact::Abandoned { consumer, why, .. } => {
+            consumer == id && matches!(why, Abandonment::HandlerThrew | Abandonment::DeadLettered)
+        }
         _ => *fact == Fact::Exiting { node, why: Exit::HandlerThrew },
     };
     let unnoted =
@@ -32,10 +34,15 @@ pub(super) fn poison(scene: &Scene) -> Option<Wait> {
     if has_thrown || is_prompt || cured <= scene.now || scene.known < scene.now {
         return None;
     }
-    let sentence = format!(
-        "The poison waits for the next record that {} handles. Only then does its handler throw.",
-        planned.name
-    );
+    let name = &planned.name;
+    let sentence = match planned.attempts {
+        1 => format!(
+            "The poison waits for the next record that {name} handles. Only then does its handler throw."
+        ),
+        most => format!(
+            "The poison strikes one record, and {name} tries its handler on that record up to {most} times."
+        ),
+    };
     Some(Wait { sentence, until })
 }
 

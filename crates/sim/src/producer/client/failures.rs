@@ -83,21 +83,15 @@ impl ProducerClient {
             if self.cluster.leader(queue.partition).map(|known| known.0) != leader {
                 continue;
             }
-            // In a queue that keeps its order, the first batch's back-off is everyone's.
-            let in_order = self.cluster.rules.retry_order != RetryOrder::Independent;
-            let is_ready = |&(place, batch): &(usize, &Pending)| {
-                (in_order && place > 0)
-                    || ctx.reached(batch.backoff.unwrap_or(batch.created + linger), Timer::Backoff)
-            };
-            let ready = queue.waiting.iter().enumerate().take(most).take_while(is_ready).count();
+            // The first batch's back-off is everyone's.
+            let is_ready = queue.waiting.front().is_some_and(|first| {
+                ctx.reached(first.backoff.unwrap_or(first.created + linger), Timer::Backoff)
+            });
+            let ready = if is_ready { queue.waiting.len().min(most) } else { 0 };
             let batches: Vec<_> = queue.waiting.drain(..ready).collect();
             for mut batch in batches {
                 (batch.attempts, batch.capacity) = (batch.attempts.saturating_add(1), 0);
                 self.retry_or_fail(ctx, index, batch, error);
-            }
-            if let Some(until) = self.queues[index].waiting.front().and_then(|batch| batch.backoff)
-            {
-                ctx.reached(until, Timer::Backoff);
             }
         }
     }
@@ -150,7 +144,10 @@ impl ProducerClient {
         };
         let leaves_gap = if has_retries && is_retriable {
             batch.records.iter().for_each(|&record| ctx.note(Fact::Retrying { record, error }));
-            batch.backoff = Some(self.cluster.backoff(ctx, batch.attempts - 1));
+            let until = *batch.backoff.insert(self.cluster.backoff(ctx, batch.attempts - 1));
+            if rules.unreachable != Unreachable::Waits {
+                ctx.wake_at(until, Timer::Backoff);
+            }
             batch.renumbered = false;
             self.queues[index].requeue(batch, rules.retry_order);
             is_gap

@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Offset, RecordId, Source};
-use highwater_scenario::library::{Buffer, Expiry, RetryOrder, Unreachable};
+use highwater_scenario::library::{Buffer, Expiry, Unreachable};
 use highwater_scenario::{ClientRules, Instant, Partition, Setting, Settings, Span, TopicId};
 
 use crate::cluster::Cluster;
@@ -223,9 +223,6 @@ impl ProducerClient {
             batch.capacity = 0;
         }
         self.woken |= waiting.len() > 1;
-        if rules.retry_order == RetryOrder::Independent {
-            self.queues[usize::from(index)].pass_resting();
-        }
         Ok(())
     }
 
@@ -365,7 +362,7 @@ impl ProducerClient {
     /// The records that the application has not been told were written.
     pub fn unsettled(&self) -> Vec<RecordId> {
         let batches =
-            self.queues.iter().flat_map(|queue| queue.in_flight.iter().chain(&queue.waiting));
+            self.queues.iter().flat_map(|queue| queue.in_flight.iter().chain(queue.unsent()));
         let mut records: Vec<_> = batches.flat_map(|batch| batch.records.iter().copied()).collect();
         records.extend(self.unplaced.iter().map(|unplaced| unplaced.record));
         records.extend(self.failed.iter().map(|(record, _)| *record));
@@ -375,7 +372,9 @@ impl ProducerClient {
 
     pub fn queued_bytes(&self) -> u64 {
         let queues = self.active.iter().map(|&index| &self.queues[usize::from(index)]);
-        let batches: usize = queues.map(|queue| queue.waiting.len() + queue.in_flight.len()).sum();
+        let batches: usize = queues
+            .map(|queue| queue.waiting.len() + queue.resting.len() + queue.in_flight.len())
+            .sum();
         batches as u64 * MESSAGE_BYTES
     }
 
@@ -383,11 +382,11 @@ impl ProducerClient {
         let queues = self.active.iter().map(|&index| &self.queues[usize::from(index)]);
         let in_flight = queues.clone().flat_map(|queue| &queue.in_flight);
         let oldest = queues
-            .flat_map(|queue| queue.in_flight.front().into_iter().chain(queue.waiting.front()));
+            .flat_map(|queue| queue.in_flight.front().into_iter().chain(queue.unsent().next()));
         let timeout = self.cluster.settings.span(Setting::DeliveryTimeoutMs);
         let channels = self.cluster.channels.iter();
         let waiting = self.active.iter().map(|&index| {
-            let batches = self.queues[usize::from(index)].waiting.iter();
+            let batches = self.queues[usize::from(index)].unsent();
             let records: usize = batches.map(|batch| batch.records.len()).sum();
             (Partition { topic: self.topic, index }, records as u32)
         });

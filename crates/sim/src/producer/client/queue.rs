@@ -1,12 +1,13 @@
 //! One partition's batches in a producer, and the sequence numbers that make them idempotent.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use highwater_history::{LeaderEpoch, RecordId};
 use highwater_scenario::library::RetryOrder;
 use highwater_scenario::{Instant, Partition, Span};
 
 use crate::protocol::Identity;
+use crate::runtime::{Ctx, Timer};
 
 #[derive(Clone)]
 pub struct Pending {
@@ -39,16 +40,14 @@ impl Pending {
     pub fn next_sequence(&self) -> Option<u32> {
         Some(self.sequence? + self.records.len() as u32)
     }
-
-    fn due(&self) -> Instant {
-        self.backoff.unwrap_or(self.created)
-    }
 }
 
 #[derive(Clone)]
 pub struct Queue {
     pub partition: Partition,
     pub waiting: VecDeque<Pending>,
+    /// Batches that retry on their own timers, by when that ends and by age.
+    pub resting: BTreeMap<(Instant, u64), Pending>,
     /// In order of `dispatch`.
     pub in_flight: VecDeque<Pending>,
     /// What the sequences here count under.
@@ -62,10 +61,11 @@ pub struct Queue {
 
 impl Queue {
     pub fn new(partition: Partition) -> Self {
-        let (waiting, in_flight) = Default::default();
+        let (waiting, resting, in_flight) = Default::default();
         Self {
             partition,
             waiting,
+            resting,
             in_flight,
             identity: None,
             next_sequence: 0,
@@ -75,7 +75,7 @@ impl Queue {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.waiting.is_empty() && self.in_flight.is_empty()
+        self.waiting.is_empty() && self.in_flight.is_empty() && self.resting.is_empty()
     }
 
     #[inline]
@@ -152,21 +152,30 @@ impl Queue {
     }
 
     pub fn requeue(&mut self, batch: Pending, order: RetryOrder) {
-        let goes_first = |other: &Pending| match (other.sequence, batch.sequence, order) {
-            (Some(other), Some(own), _) => other < own,
-            (.., RetryOrder::Front) | (None, Some(_), RetryOrder::Independent) => false,
-            (.., RetryOrder::Kept) => other.id < batch.id,
-            (.., RetryOrder::Independent) => other.due() <= batch.due(),
+        if let (RetryOrder::Independent, None, Some(until)) = (order, batch.sequence, batch.backoff)
+        {
+            self.resting.insert((until, batch.id), batch);
+            return;
+        }
+        let is_older = |other: &Pending| match (other.sequence, batch.sequence) {
+            (Some(other), Some(own)) => other < own,
+            _ => order == RetryOrder::Kept && other.id < batch.id,
         };
-        self.waiting.insert(self.waiting.partition_point(goes_first), batch);
+        self.waiting.insert(self.waiting.partition_point(is_older), batch);
     }
 
-    /// Moves the newest batch ahead of those that are waiting to retry, unless they are numbered.
-    pub fn pass_resting(&mut self) {
-        if self.waiting[0].sequence.is_none()
-            && let Some(batch) = self.waiting.pop_back()
+    /// Puts the batches whose rest is over at the end of the line.
+    #[inline]
+    pub fn wake_resting(&mut self, ctx: &mut Ctx) {
+        while let Some(first) = self.resting.first_entry()
+            && ctx.reached(first.key().0, Timer::Backoff)
         {
-            self.requeue(batch, RetryOrder::Independent);
+            self.waiting.push_back(first.remove());
         }
+    }
+
+    /// Every batch that is not in flight.
+    pub fn unsent(&self) -> impl Iterator<Item = &Pending> {
+        self.waiting.iter().chain(self.resting.values())
     }
 }

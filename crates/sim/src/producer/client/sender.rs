@@ -22,6 +22,9 @@ impl ProducerClient {
     pub fn drive(&mut self, ctx: &mut Ctx, flush: bool) {
         self.notice_timeouts(ctx);
         self.expire_batches(ctx);
+        for &index in &self.active {
+            self.queues[usize::from(index)].wake_resting(ctx);
+        }
         self.place_records(ctx);
         self.miss_absent_leaders(ctx);
         if self.transaction.is_some() {

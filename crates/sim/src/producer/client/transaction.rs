@@ -269,6 +269,7 @@ impl ProducerClient {
                 Default::default()
             };
             batches.append(&mut queue.waiting);
+            batches.extend(std::mem::take(&mut queue.resting).into_values());
             let partition = queue.partition;
             for batch in batches {
                 self.settle(ctx, partition, batch, Err(error));
