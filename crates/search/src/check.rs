@@ -1,7 +1,7 @@
 //! A whole check: search, shrink, fix.
 
 use highwater_scenario::library::RetryOrder;
-use highwater_scenario::{Plan, Scenario, Setting, Span};
+use highwater_scenario::{Acks, Plan, Scenario, Setting, Settings, Span};
 
 use crate::availability::{outages, surest};
 use crate::explore::Explorer;
@@ -269,12 +269,15 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
                 wording::none_found(guarantee, explorer.runs, most, destructive),
             ),
         };
-        let race = (guarantee == Guarantee::InOrder).then(|| racing_retries(&system.plan()));
-        (verdict.outcome, verdict.sentence) =
-            match out_of_service.clone().or(reason).or(race.flatten()) {
-                Some(reason) => (Outcome::NotJudged, reason),
-                None => (Outcome::NoneFound, found),
-            };
+        let unseen = match guarantee {
+            Guarantee::InOrder => racing_retries(&system.plan()),
+            Guarantee::NoDuplicates if most > 0 => unguarded_retries(&system.plan()),
+            _ => None,
+        };
+        (verdict.outcome, verdict.sentence) = match out_of_service.clone().or(reason).or(unseen) {
+            Some(reason) => (Outcome::NotJudged, reason),
+            None => (Outcome::NoneFound, found),
+        };
     }
     service.stall.is_none()
 }
@@ -293,6 +296,16 @@ fn racing_retries(plan: &Plan) -> Option<String> {
             && settings.number(Setting::MaxInFlightRequestsPerConnection) > 1;
         races.then(|| wording::racing_retries(client))
     })
+}
+
+/// No fault resets a connection and leaves its broker up, which would make such a retry a duplicate.
+fn unguarded_retries(plan: &Plan) -> Option<String> {
+    let is_unguarded = |(settings, _): (&Settings, _)| {
+        !settings.flag(Setting::EnableIdempotence)
+            && settings.number(Setting::Retries) > 0
+            && settings.acks() != Acks::Zero
+    };
+    plan.writers(&plan.config).any(is_unguarded).then(|| wording::UNGUARDED_RETRIES.to_owned())
 }
 
 /// Goes on past a counterexample that depends on chance, in the hope of one that does not.

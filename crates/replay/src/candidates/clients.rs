@@ -5,6 +5,7 @@ use highwater_audit::Count::{BeforeStart, Lost, Reprocessed};
 use highwater_scenario::Setting::*;
 use highwater_scenario::catalogue::Dialect;
 use highwater_scenario::library::Buffer;
+use highwater_scenario::library::Unreachable;
 use highwater_scenario::{
     ClientRules, Commit, ConsumerId, OffsetReset, OnError, Owner, ProducerId, Scenario, Settings,
     Span,
@@ -56,8 +57,9 @@ impl List<'_> {
         let is_blind = settings.acks() == highwater_scenario::Acks::Zero;
         self.set(Acks, "all", &[By(RetryOvertaken)], is_blind);
         self.set(EnableIdempotence, false, &[By(SequenceReused)], is_idempotent);
+        let ample = ample_retries(settings, rules);
         if !is_idempotent {
-            self.idempotence(weak_acks, retries == 0);
+            self.idempotence(weak_acks, (retries == 0).then_some(ample));
         }
         self.set(MaxInFlightRequestsPerConnection, 1, &[By(RetryOvertaken)], in_flight > 1);
 
@@ -73,7 +75,7 @@ impl List<'_> {
             ],
             false => &[By(ApplicationResend), By(ResendOvertaken), GivesUp],
         };
-        self.edit(self.endless_retries(), giving_up, retries < 1_000);
+        self.set(Retries, ample, giving_up, retries < ample.min(1_000));
         let impatient = settings.span(DeliveryTimeoutMs) < Span::seconds(600);
         self.set(DeliveryTimeoutMs, 600_000, giving_up, impatient);
 
@@ -88,19 +90,14 @@ impl List<'_> {
         }
     }
 
-    fn endless_retries(&self) -> Option<Edit> {
-        let entry = Retries.entry(self.scenario.platform(self.owner).client);
-        self.setting(Retries, i32::MAX - i32::from(entry.counts_first_attempt))
-    }
-
     /// Libraries differ in how many requests may be in flight with it, so each is asked.
-    fn idempotence(&mut self, weak_acks: bool, never_retries: bool) {
+    fn idempotence(&mut self, weak_acks: bool, retries: Option<u64>) {
         let Some(on) = self.setting(EnableIdempotence, true) else { return };
         let needs = |in_flight: Option<u8>| -> Vec<Edit> {
             let needs = [
                 self.setting(Acks, "all").filter(|_| weak_acks),
                 in_flight.and_then(|it| self.setting(MaxInFlightRequestsPerConnection, it)),
-                self.endless_retries().filter(|_| never_retries),
+                retries.and_then(|it| self.setting(Retries, it)),
             ];
             needs.into_iter().flatten().collect()
         };
@@ -212,5 +209,15 @@ impl List<'_> {
         let transaction = Edit::Commit(Commit::Transaction);
         self.edit_with(off, transaction, &[By(ReprocessedInput)], loose_output && can_transact);
         self.edit(Edit::Deduplicate, &[Any(Reprocessed)], !spec.deduplicate);
+    }
+}
+
+/// Where only retries limit a write, enough of them for ten minutes. No more than that, since Sarama
+/// sets memory aside for each that it is allowed.
+fn ample_retries(settings: &Settings, rules: ClientRules) -> u64 {
+    let longest_wait = if rules.exponential_backoff { RetryBackoffMaxMs } else { RetryBackoffMs };
+    match rules.unreachable {
+        Unreachable::Waits => i32::MAX as u64,
+        _ => (600_000 / settings.number(longest_wait).max(10)).max(20),
     }
 }

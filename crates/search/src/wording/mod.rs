@@ -295,3 +295,7 @@ mod tests {
         );
     }
 }
+
+pub(crate) const UNGUARDED_RETRIES: &str = "No run stored a record twice, but the producer retries \
+    without idempotence. One connection that is reset after a write would do it, and the search has no \
+    such fault. Turn idempotence on, or make whatever reads the topic able to live with a repeat.";

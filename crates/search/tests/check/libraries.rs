@@ -108,3 +108,17 @@ fn no_note_speaks_of_a_timer_that_the_library_lacks() {
         assert!(!notes.contains("No fault outlasts"), "{notes}");
     }
 }
+
+#[test]
+fn retries_without_idempotence_are_never_cleared_of_duplicates() {
+    let verdict = writing("client = 'aiokafka'", "").verdict(NoDuplicates, 1, false);
+    assert_eq!(verdict.outcome, Outcome::NotJudged, "{verdict:?}");
+    let verdict = writing("client = 'kafka-go'", "").verdict(NoDuplicates, 1, false);
+    assert_eq!(verdict.outcome, Outcome::NoneFound, "{verdict:?}");
+}
+
+#[test]
+fn sarama_is_given_no_more_retries_than_it_can_allocate() {
+    let verdict = writing("client = 'sarama'", "acks = 'all'").verdict(NoFailedWrites, 1, true);
+    assert_eq!(fix(&verdict), ["Producer.Retry.Max=6000"]);
+}
