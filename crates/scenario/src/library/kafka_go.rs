@@ -115,10 +115,7 @@ fn producer(it: &mut Resolved) -> Result<(), Error> {
     ]);
     it.mirror(BatchSize, MaxRequestSize);
     it.mirror(SocketTimeoutMs, RequestTimeoutMs);
-    [DeliveryTimeoutMs, BufferMemory, QueueBufferingMaxMessages]
-        .into_iter()
-        .for_each(|setting| it.lift(setting));
-    it.dial_on_demand();
+    it.limit_by_retries_alone();
     Ok(())
 }
 

@@ -91,10 +91,8 @@ fn producer(it: &mut Resolved) -> Result<(), Error> {
     }
     // A call is a request.
     it.fix(&[(LingerMs, 0), (BatchSize, 0)]);
-    [DeliveryTimeoutMs, BufferMemory, QueueBufferingMaxMessages, MaxRequestSize]
-        .into_iter()
-        .for_each(|setting| it.lift(setting));
-    it.dial_on_demand();
+    it.lift(MaxRequestSize);
+    it.limit_by_retries_alone();
     Ok(())
 }
 

@@ -142,10 +142,7 @@ fn producer(it: &mut Resolved) -> Result<(), Error> {
         "Set Producer.Idempotent to true.",
     )?;
     it.mirror(BatchSize, MaxRequestSize);
-    [DeliveryTimeoutMs, BufferMemory, QueueBufferingMaxMessages]
-        .into_iter()
-        .for_each(|setting| it.lift(setting));
-    it.dial_on_demand();
+    it.limit_by_retries_alone();
     Ok(())
 }
 

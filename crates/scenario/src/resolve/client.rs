@@ -66,8 +66,12 @@ impl Resolved {
         }
     }
 
-    /// For a producer that connects whenever a retry is due, with no back-off of its own for that.
-    pub fn dial_on_demand(&mut self) {
+    /// For a producer with no limit on a record's time or on its queue, which connects whenever a
+    /// retry is due.
+    pub fn limit_by_retries_alone(&mut self) {
+        for setting in [DeliveryTimeoutMs, BufferMemory, QueueBufferingMaxMessages] {
+            self.lift(setting);
+        }
         self.fix(&[(ReconnectBackoffMs, 10), (ReconnectBackoffMaxMs, 10)]);
         self.mirror(SocketConnectionSetupTimeoutMaxMs, SocketConnectionSetupTimeoutMs);
     }

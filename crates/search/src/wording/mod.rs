@@ -74,6 +74,10 @@ pub(crate) fn none_found(guarantee: Guarantee, runs: u64, faults: u8, destructiv
     format!("{found} {destroying}, and none was stretched past a timer of over {}.", span(LONGEST))
 }
 
+pub(crate) const UNGUARDED_RETRIES: &str = "No run stored a record twice, but the producer retries \
+    without idempotence. One connection that is reset after a write would do it, and the search has no \
+    such fault. Turn idempotence on, or make whatever reads the topic able to live with a repeat.";
+
 pub(crate) fn racing_retries(client: Client) -> String {
     format!(
         "No run reordered records. Without idempotence, though, a real {} producer's retry can, in \
@@ -295,7 +299,3 @@ mod tests {
         );
     }
 }
-
-pub(crate) const UNGUARDED_RETRIES: &str = "No run stored a record twice, but the producer retries \
-    without idempotence. One connection that is reset after a write would do it, and the search has no \
-    such fault. Turn idempotence on, or make whatever reads the topic able to live with a repeat.";
