@@ -95,7 +95,7 @@ fn a_spring_fix_goes_in_the_active_profile() {
     assert!(hunks.contains("\n+        enable.idempotence: true\n"), "{hunks}");
     // Only the error handler takes code.
     assert!(remedy.steps[0].contains("DeadLetterPublishingRecoverer"));
-    assert_eq!(remedy.steps[1..], ["Do not deploy the diff without these steps."]);
+    assert_eq!(remedy.steps.len(), 1, "the diff does not need that step");
 }
 
 #[test]

@@ -33,6 +33,8 @@ impl Piece {
 pub struct Conduct {
     pub framework: Option<Framework>,
     pub commit: Option<Stated<Commit>>,
+    /// What holds in its place, where a condition decides.
+    pub other_commit: Option<Commit>,
     /// How to make it commit in another way, where that takes more than a call.
     pub commit_step: Option<&'static str>,
     /// In milliseconds, as is `backoff`.
@@ -60,6 +62,7 @@ impl Conduct {
             all = Self {
                 framework: it.framework.or(all.framework),
                 commit: it.commit.or(all.commit),
+                other_commit: it.other_commit.or(all.other_commit),
                 commit_step: it.commit_step.or(all.commit_step),
                 commit_interval: it.commit_interval.or(all.commit_interval),
                 attempts: it.attempts.or(all.attempts),

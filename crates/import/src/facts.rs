@@ -25,11 +25,24 @@ pub struct Entry {
     pub spelt: String,
     pub value: String,
     pub at: Place,
+    /// Code sets it only under a condition.
+    pub is_optional: bool,
+    pub variable: Option<Variable>,
+}
+
+/// The environment variable that code reads a value from.
+#[derive(Clone)]
+pub struct Variable {
+    /// Safe to show.
+    pub name: String,
+    /// The value and its place are the variable's, and not those of the code's fallback.
+    pub is_given: bool,
 }
 
 impl Entry {
     pub fn new(key: &str, value: &str, at: Place) -> Self {
-        Self { key: key.into(), spelt: key.into(), value: value.into(), at }
+        let (spelt, value) = (key.into(), value.into());
+        Self { key: key.into(), spelt, value, at, is_optional: false, variable: None }
     }
 }
 

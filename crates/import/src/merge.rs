@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::{self, Kind, Lookup, Platform, Scope};
 use highwater_scenario::{Client, Release, Setting};
 
-use crate::facts::{Entry, Section, Standing};
-use crate::syntax::Syntax;
+use crate::estate::UNSET;
+use crate::facts::{Entry, Section, Standing, Variable};
+use crate::syntax::{Library, Syntax};
 use crate::warnings::Warnings;
 use crate::{Caveat, CaveatKind, Error, Place, caveats, names, placeholder, roles};
 
@@ -35,13 +36,14 @@ pub struct Given {
     pub rivals: Vec<Given>,
     /// The user chose the value, in place of what the files say.
     pub is_chosen: bool,
+    pub variable: Option<Variable>,
 }
 
 impl Given {
     pub fn new(value: Option<String>, entry: &Entry, section: &Section) -> Self {
-        let Entry { at, spelt, .. } = entry.clone();
+        let Entry { at, spelt, variable, .. } = entry.clone();
         let Section { syntax, standing, .. } = *section;
-        Self { value, at, spelt, syntax, standing, rivals: Vec::new(), is_chosen: false }
+        Self { value, at, spelt, syntax, standing, rivals: Vec::new(), is_chosen: false, variable }
     }
 
     pub fn is(&self, value: &str) -> bool {
@@ -55,6 +57,15 @@ impl Given {
                 self.rivals.push(rival);
             }
         }
+    }
+
+    /// How many replicas it waits for, if it is the one value of `acks` in a `send` of KafkaJS's.
+    fn sends_acks(&self, setting: Setting) -> Option<u32> {
+        let is_sends = setting == Setting::Acks
+            && (self.syntax, self.standing)
+                == (Syntax::Library(Library::KafkaJs), Standing::Guessed);
+        let value = self.value.as_ref().filter(|_| is_sends && self.rivals.is_empty())?;
+        Some(value.parse().unwrap_or(u32::MAX))
     }
 
     /// Whether no rule of the program's says that this one overrides `earlier`.
@@ -230,7 +241,10 @@ impl Merger {
                 self.warn(entry, absence(known, platform));
             }
         } else if let Some(given) = self.given(entry, known, offer)? {
-            self.keep(setting, given, offer);
+            match entry.is_optional {
+                true => keep_both(setting, given, offer.merged),
+                false => self.keep(setting, given, offer),
+            }
         }
         Ok(())
     }
@@ -243,7 +257,12 @@ impl Merger {
                 && [earlier.standing, given.standing] == [Standing::Written; 2]
                 && earlier.at.file == given.at.file
                 && earlier.at < offer.section.at;
-            if is_another_list || given.is_contested_by(&earlier, offer.scope) {
+            if let Some(ranks) = earlier.sends_acks(setting).zip(given.sends_acks(setting)) {
+                // Every send runs, so the weakest decides what can be lost.
+                if ranks.0 < ranks.1 || ranks.0 == ranks.1 && earlier.variable.is_some() {
+                    given = earlier;
+                }
+            } else if is_another_list || given.is_contested_by(&earlier, offer.scope) {
                 given.add_rival(earlier);
             } else if let Some(message) = overridden(&earlier, &given) {
                 self.warnings.add(&given.at, &given.spelt, message);
@@ -350,6 +369,17 @@ impl Merger {
             self.warnings.add(&entry.at, if is_safe { &entry.spelt } else { "" }, advice);
         }
     }
+}
+
+/// A value that is set under a condition is tried beside the one that holds without it.
+fn keep_both(setting: Setting, mut given: Given, merged: &mut Merged) {
+    if setting == Setting::TransactionalId && merged.get(setting).is_none() {
+        let message = "This transactional id is set only under a condition. Give the code as it runs, with the id or without it.";
+        merged.add_caveat(Caveat::new(CaveatKind::Unread, &given.at, message));
+    }
+    let unset = || Given { value: Some(UNSET.into()), ..given.clone() };
+    given.add_rival(merged.settings.remove(&setting).unwrap_or_else(unset));
+    merged.settings.insert(setting, given);
 }
 
 /// A section for both kinds of client can have a caveat for one of them.

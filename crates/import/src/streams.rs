@@ -37,21 +37,33 @@ pub fn declare<'a>(
     own.conduct.output = clients(Scope::Producer, settings);
     own.listener = get("num.stream.threads")
         .map(|it| Listener { concurrency: Some(it.clone()), ..Listener::default() });
-    if let Some(guarantee) = get("processing.guarantee") {
+    let guarantees = settings.iter().map(|it| &it.0).filter(|it| it.key == "processing.guarantee");
+    let mut may_be_periodic = true;
+    for guarantee in guarantees {
+        if !guarantee.is_optional {
+            (own.conduct.commit, own.commit_caveat, may_be_periodic) = (None, None, false);
+        }
         match names::letters(&guarantee.value) {
             it if it.contains("exactlyonce") => {
                 own.conduct.commit = guarantee.states(Commit::Transaction)
             }
-            it if it.contains("atleastonce") => {}
+            it if it.contains("atleastonce") => may_be_periodic = true,
             _ => {
                 let message = "This processing.guarantee cannot be read. Assume commit=transaction for exactly_once_v2, or commit=periodic for at_least_once.";
                 own.commit_caveat = Some(Caveat::new(CaveatKind::Consumer, &guarantee.at, message));
             }
         }
     }
+    own.conduct.other_commit =
+        own.conduct.commit.as_ref().filter(|_| may_be_periodic).map(|_| Commit::Periodic);
     let handlers = KEYS.iter().filter(|it| it.ends_with("handler")).filter_map(|it| get(it));
     for handler in handlers {
         match names::letters(&handler.value) {
+            _ if handler.is_optional => {
+                let message = "This exception handler is set only under a condition. Say what holds: assume on-error=skip, on-error=close or on-error=dead_letter.";
+                own.conduct.error_caveat =
+                    Some(Caveat::new(CaveatKind::Errors, &handler.at, message));
+            }
             it if ["fail", "defaultproduction", "null"].iter().any(|name| it.contains(name)) => {}
             it if it.contains("dlq") => own.conduct.on_error = handler.chooses(OnError::DeadLetter),
             it if it.contains("logandcontinue") => {

@@ -185,13 +185,19 @@ impl Builder<'_> {
     }
 
     fn commit(&mut self, mut evidence: Evidence) -> Result<Option<Commit>, Error> {
-        let fallback = self.shown_commit(&mut evidence);
+        let mut fallback = self.shown_commit(&mut evidence);
+        let other = evidence.conduct.other_commit;
+        if let (Some(_), Source::File(at)) = (other, &fallback.1) {
+            fallback.1 = Source::Assumed(format!("the value at {at} may or may not be in force"));
+        }
         let Evidence { conduct, listener, merged, .. } = evidence;
         let options: Vec<&str> =
             [AUTO].into_iter().chain(Commit::ALL.iter().map(|it| it.name())).collect();
         let commit = self.interview.pick(choices::COMMIT, fallback, &options)?;
         let ack_mode = listener.and_then(|it| it.ack_mode.as_ref());
-        if ack_mode.is_some_and(|mode| placeholder::is_open(&mode.value))
+        if let Some(other) = other {
+            self.interview.try_each([commit.as_str(), other.name()]);
+        } else if ack_mode.is_some_and(|mode| placeholder::is_open(&mode.value))
             && commit == Commit::Sync.name()
         {
             self.interview.try_each([Commit::Sync.name(), Commit::Each.name()]);

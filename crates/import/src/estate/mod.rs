@@ -26,6 +26,7 @@ use highwater_scenario::{BrokerId, Client as Library, Release};
 pub use applications::{Application, Client};
 pub use cluster::Cluster;
 pub use handler::Handler;
+pub use open::UNSET;
 pub use topics::Topic;
 pub use topology::MOST_BROKERS;
 

@@ -68,6 +68,7 @@ impl Merged {
             standing: Standing::Written,
             rivals: Vec::new(),
             is_chosen: true,
+            variable: None,
         });
         (given.value, given.is_chosen) = (value, true);
         // If Kafka would have refused the file's value, that no longer matters.
@@ -96,13 +97,23 @@ impl Given {
             (_, Some(rival)) if rival.at == self.at && rival.standing == Standing::Preset => {
                 format!("only some brokers are known to have the value at {}", self.at)
             }
-            (_, Some(rival)) if rival.at == self.at && rival.standing == Standing::Guessed => {
+            (_, Some(rival))
+                if rival.at == self.at
+                    && (rival.standing == Standing::Guessed || rival.is(UNSET)) =>
+            {
                 format!("the value at {} may or may not be in force", self.at)
             }
             (_, Some(rival)) => format!("{} and {} disagree", self.at, rival.at),
-            _ => return None,
+            _ => {
+                let name = &self.variable.as_ref().filter(|it| !it.is_given)?.name;
+                let why = format!("no file sets {name}, so its fallback at {} holds", self.at);
+                return Some((why, Vec::new()));
+            }
         };
-        Some((why, tries))
+        match all().find_map(|it| it.variable.as_ref()) {
+            Some(variable) => Some((format!("{why}; the code reads {}", variable.name), tries)),
+            None => Some((why, tries)),
+        }
     }
 }
 

@@ -13,9 +13,11 @@ use super::{Application, Builder, Cluster};
 use crate::choices::{self, Question, assumed};
 use crate::facts::{Entry, Section, Standing};
 use crate::merge::{Given, Merged};
-use crate::{Error, Place, Source, Subject, caveats, placeholder};
+use crate::{Error, Place, Source, Subject, caveats, guess, placeholder};
 
 const STAND_IN: &str = "events";
+/// The topics that code names are not read, so beside code the stand-in must not look like one.
+const STAND_IN_FOR_CODE: &str = "any-topic";
 const EVERY_TOPIC: &str = "(all)";
 
 pub struct Topic {
@@ -75,7 +77,10 @@ impl Builder<'_> {
             }
         }
         if declared.is_empty() && created.is_empty() {
-            created.insert(STAND_IN.into(), Vec::new());
+            let clients = applications.iter().flat_map(Application::clients);
+            let mut files = clients.flat_map(|it| &it.sections).map(|it| it.program.file_name());
+            let has_code = files.any(|it| guess::language(it).is_some());
+            created.insert(if has_code { STAND_IN_FOR_CODE } else { STAND_IN }.into(), Vec::new());
         }
         let declared = declared.into_iter().map(|(name, sections)| (name, sections, true));
         let mut all: Vec<_> =

@@ -7,6 +7,7 @@ use super::{Change, libraries};
 use crate::Estate;
 use crate::estate::Client;
 use crate::flow::ClientId;
+use crate::read::predates_idempotence;
 use crate::syntax::{self, Syntax};
 
 const FETCH_MESSAGE: &str =
@@ -63,7 +64,8 @@ fn setting(client: &Client, goal @ Change { key, value, .. }: &Change) -> String
         _ => {
             let call =
                 field.call.or((library == syntax::Library::KafkaJs).then(|| goal.scope().name()));
-            let call = call.map(|call| format!(" in {call}()")).unwrap_or_default();
+            let each = if call == Some("send") { "each " } else { "" };
+            let call = call.map(|call| format!(" in {each}{call}()")).unwrap_or_default();
             format!("Set {} to {}{call}", field.name, field.value)
         }
     }
@@ -151,6 +153,15 @@ pub fn advice(client: &Client, goal: &Change) -> Option<String> {
         };
         return Some(format!(
             "Store each record's offset after processing it, with {call}. Without that call nothing is committed."
+        ));
+    }
+    let mut entries = client.sections.iter().flat_map(|it| &it.entries);
+    if let Some(old) = entries.find(|it| predates_idempotence(it))
+        && (entry.setting, &*goal.value) == (Setting::EnableIdempotence, "true")
+    {
+        return Some(format!(
+            "Raise Version to V0_11_0_0 or later (see {}), since Sarama refuses idempotence below that.",
+            old.at
         ));
     }
     // An edit that adds a keyword would otherwise just rule out the versions that refuse it.

@@ -13,6 +13,9 @@ use crate::syntax::Library;
 
 /// How many lines are tried as the place for a new one.
 const MAX_SITES: usize = 8;
+/// How the path of each Go library ends, and its package's name.
+const PACKAGES: &[(&str, &str)] =
+    &[("/sarama", "sarama"), ("segmentio/kafka-go", "kafka"), ("/pkg/kgo", "kgo")];
 
 /// `entry` is the client's, and `value` is in its spelling.
 pub fn proposals(
@@ -27,29 +30,46 @@ pub fn proposals(
         let in_block = libraries::in_block(&given.spelt, entry, value)
             .filter(|_| library == Library::ConfluentJs);
         let field = Field { value: in_block.unwrap_or(field.value), ..field };
-        let site = Site::of(texts, &given.at).filter(|it| may_use(*it, &field));
-        return Vec::from_iter(
-            site.and_then(|it| Some((it.input, replace(it, library, given, &field)?))),
-        );
+        let edit = |it: Site| Some((it.input, replace(it, library, given, &fitted(it, &field)?)?));
+        return Vec::from_iter(Site::of(texts, &given.at).and_then(edit));
     }
     let mut edits = Vec::new();
     for section in holder.sections.iter().rev().filter(|_| !field.is_removal(library)) {
         let own = section.entries.iter().filter(|_| section.standing != Standing::Preset);
         let beside = own.filter_map(|it| {
-            let site = Site::of(texts, &it.at).filter(|it| may_use(*it, &field))?;
-            Some((site.input, before(site, library, &it.spelt, &it.key, &field)?))
+            let site = Site::of(texts, &it.at)?;
+            Some((site.input, before(site, library, &it.spelt, &it.key, &fitted(site, &field)?)?))
         });
-        let start = Site::of(texts, &section.at).filter(|it| may_use(*it, &field));
-        let first = start.and_then(|it| Some((it.input, at_start(it, library, &field)?)));
+        let start = Site::of(texts, &section.at);
+        let first =
+            start.and_then(|it| Some((it.input, at_start(it, library, &fitted(it, &field)?)?)));
         edits.extend(beside.take(MAX_SITES / 2).chain(first));
     }
     edits.truncate(MAX_SITES);
     edits
 }
 
-/// An edit adds no import.
-fn may_use(site: Site, field: &Field) -> bool {
-    !field.value.contains("time.") || site.file_has("\"time\"")
+/// The usual name of the package that a line of Go imports, and its name in that file.
+pub fn imported(line: &str) -> Option<(&'static str, &str)> {
+    let (before, rest) = line.split_once('"')?;
+    let (path, _) = rest.split_once('"')?;
+    let (_, usual) = PACKAGES.iter().find(|it| path.ends_with(it.0))?;
+    let alias = before.trim().trim_start_matches("import").trim_matches([' ', '\t', '(']);
+    let is_name = alias.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    is_name.then_some((usual, if alias.is_empty() { usual } else { alias }))
+}
+
+/// The field, with its packages named as the file imports them. An edit adds no import.
+fn fitted(site: Site, field: &Field) -> Option<Field> {
+    (!field.value.contains("time.") || site.file_has("\"time\"")).then_some(())?;
+    let is_whole = site.lines.iter().any(|it| it.starts_with("package "));
+    let mut value = field.value.clone();
+    for (_, usual) in PACKAGES.iter().filter(|it| field.value.contains(&format!("{}.", it.1))) {
+        let own = site.lines.iter().filter_map(|it| imported(it)).find(|it| it.0 == *usual);
+        let (_, name) = own.or((!is_whole).then_some((usual, usual)))?;
+        value = value.replace(&format!("{usual}."), &format!("{name}."));
+    }
+    Some(Field { name: field.name.clone(), value, call: field.call })
 }
 
 fn indent(line: &str) -> &str {
@@ -100,8 +120,7 @@ fn at_start(site: Site, library: Library, field: &Field) -> Option<Splice> {
     let line = without_comment(site.line()).trim_end();
     let new = match library {
         Library::Sarama => {
-            let (variable, _) =
-                line.split_once('=').filter(|it| it.1.trim() == "sarama.NewConfig()")?;
+            let (variable, _) = line.split_once('=').filter(|it| it.1.ends_with(".NewConfig()"))?;
             let variable =
                 variable.trim_end_matches([' ', ':']).trim_start().trim_start_matches("var ");
             format!("{}{variable}.{}", indent(line), field.written(library))

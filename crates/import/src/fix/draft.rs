@@ -45,7 +45,7 @@ impl<'a> Draft<'a> {
         Self {
             originals: inputs,
             goals,
-            vocabulary: Vocabulary::of(estate, goals),
+            vocabulary: Vocabulary::of(estate, inputs, goals),
             inputs: inputs.to_vec(),
             choices: choices.clone(),
             reading: None,

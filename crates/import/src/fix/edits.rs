@@ -28,7 +28,9 @@ pub fn proposals(
 ) -> Vec<Vec<Edit>> {
     let editor = Editor { texts, goal, own: estate.own_entry(goal) };
     let written = holder.given.filter(|it| it.standing != Standing::Preset);
-    if written.is_some_and(|it| it.standing.is_printed() || it.is_chosen) {
+    // Code may parse a variable's text, so that a value which Kafka takes would stop it.
+    let is_variables = |it: &Given| it.variable.as_ref().is_some_and(|it| it.is_given);
+    if written.is_some_and(|it| it.standing.is_printed() || it.is_chosen || is_variables(it)) {
         return Vec::new();
     }
     let library = holder.sections.iter().find_map(|it| match it.syntax {

@@ -124,12 +124,15 @@ impl Estate {
         let goals = goals::of(self, choices, changes);
         let mut draft = Draft::new(self, inputs, choices, &goals);
         let (mut steps, mut advice) = (Vec::new(), Vec::new());
+        let mut needs_steps = false;
         let alike = goals.chunk_by(|a, b| (a.scope(), &a.key) == (b.scope(), &b.key));
         for batch in alike.flat_map(|alike| alike.chunks(MAX_BATCH)) {
             let are_edited = batch.len() > 1 && draft.edit_together(batch);
             for goal in batch {
                 let is_edited = are_edited || draft.edit(goal);
                 if !is_edited || goal.key == goals::KAFKA {
+                    // What follows a handler's error goes with no setting.
+                    needs_steps |= goal.key != goals::ON_ERROR;
                     steps.push(steps::by_hand(self, goal));
                     draft.suppose(|choices| steps::take_as_done(self, goal, is_edited, choices));
                 }
@@ -137,7 +140,6 @@ impl Estate {
             }
         }
         let mut told = BTreeSet::new();
-        let needs_steps = !steps.is_empty();
         steps.extend(advice);
         steps.retain(|step| told.insert(step.clone()));
         let mut patch = draft.finish(steps);

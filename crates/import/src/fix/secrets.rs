@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use highwater_scenario::catalogue::{self, Scope};
 use highwater_scenario::{Client, text};
 
-use super::{Change, Diff};
-use crate::Estate;
+use super::{Change, Diff, code};
 use crate::guess::words;
+use crate::{Estate, Input};
 
 /// What formats, libraries and public images put around a setting.
 const SYNTAX: &str = "alter apache bin binder bitnami cfg cloud config configs configuration \
@@ -23,8 +23,8 @@ const COMMON: &str = "and are but default dev development enough fast faster for
 pub struct Vocabulary(BTreeSet<String>);
 
 impl Vocabulary {
-    /// The catalogue's own words, and what import shows anyway.
-    pub fn of(estate: &Estate, goals: &[Change]) -> Self {
+    /// The catalogue's own words, what import shows anyway, and the names of Go's imports.
+    pub fn of(estate: &Estate, inputs: &[Input], goals: &[Change]) -> Self {
         let mut known = BTreeSet::from([SYNTAX, COMMON].map(String::from));
         for (scope, client) in Scope::ALL
             .into_iter()
@@ -46,6 +46,9 @@ impl Vocabulary {
             }
         }
         known.extend(estate.topics.iter().map(|topic| topic.name.clone()));
+        for text in inputs.iter().map(|it| String::from_utf8_lossy(&it.bytes)) {
+            known.extend(text.lines().filter_map(|it| Some(code::imported(it)?.1.to_owned())));
+        }
         known.extend(goals.iter().map(|goal| goal.value.clone()));
         Self(known.iter().flat_map(|it| words(it)).collect())
     }

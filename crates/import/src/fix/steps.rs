@@ -19,7 +19,9 @@ pub fn by_hand(estate: &Estate, goal: &Change) -> String {
     let is_printed = sections(estate, goal).any(|it| it.standing.is_printed());
     let at = if goal.party == Party::Cluster { estate.stated_at(goal) } else { estate.place(goal) };
     let at = at.filter(|_| !is_printed || key == BROKERS);
-    let at = at.map(|at| format!(" (see {at})")).unwrap_or_default();
+    let variable = estate.given(goal).and_then(|it| it.variable.as_ref());
+    let variable = variable.map(|it| format!("{} at ", it.name)).unwrap_or_default();
+    let at = at.map(|at| format!(" (see {variable}{at})")).unwrap_or_default();
     match (&goal.party, key.as_str()) {
         _ if estate.holders(goal).iter().any(Holder::has_slip) => {
             format!("Write just {key}={value}, with no comment or punctuation on its line{at}.")

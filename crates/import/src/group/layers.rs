@@ -9,7 +9,7 @@ use crate::names::letters;
 use crate::{Caveat, CaveatKind, placeholder, quarkus, spring};
 
 /// What a Compose file may call the service of its only application.
-const PLAIN_SERVICES: &[&str] =
+pub(super) const PLAIN_SERVICES: &[&str] =
     &["api", "app", "application", "backend", "server", "service", "web"];
 const KAFKA_KEYS: &[&str] = &["mpmessaging", "springcloudstream", "springkafka"];
 

@@ -2,6 +2,7 @@
 
 mod applications;
 mod layers;
+mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -34,6 +35,7 @@ pub struct Groups {
 }
 
 pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error> {
+    let files = &variables::fill_in(files);
     let mut applications = Applications::default();
     let mut bound = Vec::new();
     // For each process of such an application: which that is, and the variables that its files read.

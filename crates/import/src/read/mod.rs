@@ -38,7 +38,8 @@ mod tree;
 mod version;
 mod workload;
 
-pub use code::libraries::{call_for, in_kafka_js_block};
+pub use code::libraries::{call_for, in_kafka_js_block, predates_idempotence};
+pub use code::value::UNKNOWN;
 use highwater_scenario::text;
 use neighbours::{File, Neighbours};
 use paste::Part;

@@ -214,7 +214,10 @@ fn code_that_an_edit_could_break_gets_a_step() {
     let expression = "p.put(ProducerConfig.RETRIES_CONFIG, 1 + 2);\n";
     assert_steps(&patch(expression, "producer retries=9"), &["Set retries=9"]);
     let kafka_js = patch("require('kafkajs');\nproducer.send({ acks: 1, password })", IDEMPOTENT);
-    assert_steps(&kafka_js, &["Set acks to -1 in send()", "Set idempotent to true in producer()"]);
+    assert_steps(
+        &kafka_js,
+        &["Set acks to -1 in each send()", "Set idempotent to true in producer()"],
+    );
 }
 
 #[test]

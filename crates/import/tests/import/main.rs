@@ -31,6 +31,7 @@ mod spring;
 mod terraform;
 mod tools_and_code;
 mod topic_commands;
+mod values;
 mod versions;
 
 use highwater_import::{Choices, Error, Estate, Input, import};

@@ -70,10 +70,6 @@ impl Outline<'_> {
             Word(call) if is_call => match &self.items(start + 1)[..] {
                 [] => symbol(call),
                 [inner] if CASTS.contains(&last(call)) => self.evaluate(inner.clone(), budget),
-                // A variable's fallback, as for a placeholder's.
-                [_, fallback] if call.to_ascii_lowercase().contains("env") => {
-                    self.evaluate(fallback.clone(), budget)
-                }
                 _ => None,
             },
             _ => None,

@@ -128,8 +128,9 @@ impl Outline<'_> {
 pub fn declare_streams(part: Part, at: &Place, facts: &mut Facts) {
     let tokens = tokens::split(part.text);
     let outline = Outline::new(part, &tokens);
+    let is_program = crate::guess::client(part.text, &part.base_name()).is_some();
     let mut settings = Vec::new();
-    for index in 0..tokens.len() {
+    for (index, object) in super::clients::objects(&tokens).into_iter().enumerate() {
         let Some(name) = outline.key(index).filter(|it| it.len() < 160) else { continue };
         let bare = letters(
             name.strip_suffix("_CONFIG").map_or(name, |it| last(it).trim_end_matches("_CLASS")),
@@ -178,7 +179,9 @@ pub fn declare_streams(part: Part, at: &Place, facts: &mut Facts) {
         } else {
             Syntax::Properties { separator: "=" }
         };
-        settings.push((Entry { key, ..Entry::new(name, &value, outline.place(index)) }, syntax));
+        let is_optional = is_program && outline.is_optional(index, object);
+        let entry = Entry::new(name, &value, outline.place(index));
+        settings.push((Entry { key, is_optional, ..entry }, syntax));
     }
     let first = facts.sections.len();
     let own = streams::declare(

@@ -13,6 +13,7 @@ mod outline;
 mod statements;
 pub mod tokens;
 pub mod value;
+mod variable;
 
 use clients::{Found, Object, Source};
 use outline::Outline;
@@ -317,13 +318,15 @@ impl Scanner<'_, '_> {
         };
         let named =
             || self.outline.constant(self.outline.expression(start?)).filter(|_| self.is_program);
-        let value = Some(value::evaluate(value)).filter(|it| it != value::UNKNOWN).or_else(named);
-        let value = value.unwrap_or(value::UNKNOWN.into());
+        let read = start.and_then(|it| self.outline.variable(self.outline.whole_value(it)));
+        let (variable, fallback) = read.unzip();
+        let written = Some(value::evaluate(value)).filter(|it| it != value::UNKNOWN);
+        let value = fallback.or(written).or_else(named).unwrap_or(value::UNKNOWN.into());
         // A list of names, `"acks", "retries"`, looks like a call with a name and a value.
         if names::is_any(&value) || !self.reader.spend(1) {
             return;
         }
-        let entry = Entry { key: key.into(), spelt: word.into(), value, at };
+        let entry = Entry { spelt: word.into(), variable, ..Entry::new(key, &value, at) };
         if let Some(topic) = self.topic.as_mut().filter(|_| names::is_known(Scope::Topic, key)) {
             topic.entries.push(entry);
             return;
@@ -339,6 +342,9 @@ impl Scanner<'_, '_> {
         if self.syntax.is_none() || word != "acks" && word != "retries" {
             self.syntax = Some(syntax);
         }
+        let is_optional =
+            self.is_program && start.is_some_and(|it| self.outline.is_optional(it, self.object));
+        let entry = Entry { is_optional, ..entry };
         self.found.push(Found { object: self.object, audience, entry });
     }
 

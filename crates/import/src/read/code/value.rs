@@ -51,12 +51,6 @@ fn constant(kinds: &[Kind]) -> Option<String> {
     use Kind::{Quoted, Sign, Word};
     match kinds {
         [Word(cast), Sign('('), inner @ .., Sign(')')] if CASTS.contains(cast) => constant(inner),
-        // A variable's fallback: `os.getenv("ACKS", "all")`.
-        [Word(call), Sign('('), Quoted(..), Sign(','), inner @ .., Sign(')')]
-            if call.to_ascii_lowercase().contains("env") =>
-        {
-            constant(inner)
-        }
         [Sign('('), Word("short" | "int" | "long"), Sign(')'), inner @ ..]
         | [Sign('[' | ':'), inner @ ..] => constant(inner),
         [Word(_), Sign('*'), ..] => {

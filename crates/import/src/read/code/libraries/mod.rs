@@ -9,6 +9,7 @@ mod sarama;
 use highwater_scenario::catalogue::{self, Kind, Lookup};
 use highwater_scenario::{Client, Commit, Setting};
 pub use kafka_js::{call_for, in_kafka_js_block};
+pub use sarama::predates_idempotence;
 
 use super::fields::Field;
 use super::handling::Handling;
@@ -130,7 +131,11 @@ impl Draft<'_> {
             Some(known) => self.choice(known, span.clone()),
             None => None,
         };
-        value.or_else(|| self.code.constant(span)).unwrap_or_else(|| value::UNKNOWN.into())
+        let fallback = || Some(self.code.variable(span.clone())?.1);
+        value
+            .or_else(fallback)
+            .or_else(|| self.code.constant(span))
+            .unwrap_or_else(|| value::UNKNOWN.into())
     }
 
     /// The first of the setting's choices that the expression names, as in `&kafka.Hash{}`.
@@ -160,7 +165,9 @@ impl Draft<'_> {
             (true, Some(default)) if !is_unsteady => self.section.entries.push(entry(&default)),
             (true, _) => self.section.entries.push(entry(value::UNKNOWN)),
         }
-        self.section.entries.push(entry(value));
+        let variable = self.code.variable(field.value.clone()).filter(|it| it.1 == value);
+        let (is_optional, variable) = (field.is_optional, variable.map(|it| it.0));
+        self.section.entries.push(Entry { is_optional, variable, ..entry(value) });
     }
 
     /// A value that holds unless the code gives another.

@@ -11,7 +11,7 @@ use crate::read::code::fields::{Field, Fields};
 use crate::read::code::outline::{Span, last};
 use crate::read::code::tokens::Kind::Sign;
 use crate::read::code::value::UNKNOWN;
-use crate::{CaveatKind, caveats};
+use crate::{Caveat, CaveatKind, caveats};
 
 const PRODUCERS: &[&str] = &[
     "NewAsyncProducer",
@@ -22,6 +22,8 @@ const PRODUCERS: &[&str] = &[
 const CONSUMERS: &[&str] =
     &["NewConsumer", "NewConsumerFromClient", "NewConsumerGroup", "NewConsumerGroupFromClient"];
 const GROUPS: [&str; 4] = ["Consumer.", "Metadata.", "Net.", "Producer."];
+const IDEMPOTENT: &str = "Producer.Idempotent";
+const VERSION: &str = "Version";
 const STRATEGIES: &str = "Consumer.Group.Rebalance.GroupStrategies";
 
 /// A call of `NewConfig`, and the fields that the file sets on what it returns.
@@ -182,10 +184,37 @@ fn fill(draft: &mut Draft, config: &Config, strays: &[Field]) {
     strays.iter().for_each(|it| take(draft, &Field { is_optional: true, ..it.clone() }));
     config.fields.unread.into_iter().for_each(|it| draft.doubt_settings(it));
     draft.section.at = draft.code.place(config.index);
+    review_version(draft);
+}
+
+/// Whether the entry is a `Version` whose requests have no producer id.
+pub fn predates_idempotence(entry: &Entry) -> bool {
+    let starts = ["MinVersion", "V0_8_", "V0_9_", "V0_10_"];
+    entry.key == VERSION && starts.iter().any(|it| entry.value.starts_with(it))
+}
+
+fn review_version(draft: &mut Draft) {
+    let Section { entries, caveats, .. } = &mut draft.section;
+    let old = entries.iter().find(|it| predates_idempotence(it));
+    let on = entries.iter().find(|it| it.key == IDEMPOTENT && it.value != "false");
+    let Some((old, on)) = old.zip(on) else { return };
+    let is_certain = on.value == "true"
+        && entries.iter().filter(|it| [VERSION, IDEMPOTENT].contains(&&*it.key)).count() == 2;
+    let kind = if is_certain { CaveatKind::CannotStart } else { CaveatKind::Unread };
+    let message = format!(
+        "Sarama refuses {IDEMPOTENT} with the Version at {}. Raise that to V0_11_0_0 or later.",
+        old.at
+    );
+    caveats.push(Caveat::new(kind, &on.at, message));
+    entries.retain(|it| !is_certain || it.key != IDEMPOTENT);
 }
 
 fn take(draft: &mut Draft, field: &Field) {
     match (field.name, draft.scope) {
+        (VERSION, Producer) => {
+            let value = draft.code.followed(field.value.clone());
+            draft.set(VERSION, last(draft.code.word(value.start)), field);
+        }
         ("Consumer.Group.Rebalance.Strategy", _) => draft.take_as(STRATEGIES, field),
         ("Producer.Interceptors", Producer) | ("Consumer.Interceptors", Consumer) => {
             let words = field.value.clone().map(|it| draft.code.word(it));
