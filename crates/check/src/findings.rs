@@ -185,7 +185,7 @@ pub fn remedy(system: &System, report: &mut Report, judge: &mut Judge) -> Option
         let verdict = FlowReport::worst(after.as_deref().unwrap_or_default(), *guarantee);
         verdict.is_some_and(|it| it.counterexample().is_some())
     };
-    let held = report.verdicts().filter(|it| it.holds()).map(|it| it.guarantee);
-    let newly_broken = held.filter(is_broken_now).collect();
+    let unbroken = report.verdicts().filter(|it| it.counterexample().is_none());
+    let newly_broken = unbroken.map(|it| it.guarantee).filter(is_broken_now).collect();
     Some(Remedy { diffs: changed.diffs, steps: changed.steps, after, newly_broken })
 }
