@@ -3,7 +3,7 @@
 use highwater_scenario::{Commit, Framework, OnError};
 
 use crate::facts::{Entry, Section, Stated};
-use crate::{Caveat, Source};
+use crate::{Caveat, Place, Source};
 
 pub const NO_GROUP: &str = "Use a fixed group, whose commits say where to resume";
 
@@ -29,6 +29,22 @@ impl Piece {
     }
 }
 
+/// A function that is given a record.
+#[derive(Clone)]
+pub struct Callee {
+    pub name: String,
+    pub at: Place,
+    /// It is what its statement is for, and yields no value for later ones.
+    pub is_main: bool,
+    /// It is also imported or passed in by its name, as the application's own handler is.
+    pub is_handler: bool,
+    /// The library waits for the handler's promise.
+    pub is_promised: bool,
+    pub is_unawaited: bool,
+    /// Go code that does not look at what it returns.
+    pub is_unchecked: bool,
+}
+
 #[derive(Clone, Default)]
 pub struct Conduct {
     pub framework: Option<Framework>,
@@ -46,6 +62,12 @@ pub struct Conduct {
     pub error_caveat: Option<Caveat>,
     /// It holds if auto-commit is off, since this code commits nothing.
     pub without_auto_commit: Option<Caveat>,
+    /// It holds if auto-commit is on, since the timer does not wait for this code's own commits.
+    pub with_auto_commit: Option<Caveat>,
+    /// What its loop calls, until all files are read, and the answer for `commit` that clears it.
+    pub callees: Option<(Vec<Callee>, String)>,
+    /// The first of those whose body is in none of the files.
+    pub unseen: Option<Callee>,
     /// Only its handler can show when offsets are marked.
     pub awaits_handler: bool,
     pub shows_handler: bool,
@@ -70,6 +92,9 @@ impl Conduct {
                 on_error: it.on_error.or(all.on_error),
                 error_caveat: all.error_caveat.or(it.error_caveat),
                 without_auto_commit: all.without_auto_commit.or(it.without_auto_commit),
+                with_auto_commit: all.with_auto_commit.or(it.with_auto_commit),
+                callees: None,
+                unseen: all.unseen.or(it.unseen),
                 awaits_handler: it.awaits_handler || all.awaits_handler,
                 shows_handler: it.shows_handler || all.shows_handler,
                 output: [all.output, it.output].concat(),

@@ -6,10 +6,11 @@ use highwater_audit::{Cause, Count, Harm, Judgement, Storage};
 use highwater_history::{Fact, RecordId, Source};
 use highwater_scenario::{GroupId, Plan};
 
-pub(crate) const NO_PIPELINE: &str = "Nothing shows an application that writes an output for each \
-    record that it reads, so there was nothing to run. Unless it commits its output and its \
-    offsets in one transaction, do not count on exactly once. Give a consumer an output in a \
-    scenario, or for files assume commit=transaction if the code does that.";
+pub(crate) const NO_PIPELINE: &str = "No consumer was checked as a pipeline, which writes an output \
+    for each record that it reads. A send in a consumer's code is not taken for one. Unless it \
+    commits its output and its offsets in one transaction, do not count on exactly once. If the \
+    code does that, assume commit=transaction to check it as a pipeline. In a scenario, give a \
+    consumer an output.";
 
 /// The input of each output.
 #[derive(Default)]

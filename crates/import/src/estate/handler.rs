@@ -69,6 +69,8 @@ impl Builder<'_> {
             doubts.extend(sections.iter().filter_map(|it| it.commit_caveat.clone()));
             let is_manual = commit.is_some_and(|it| it != Commit::None);
             doubts.extend(conduct.without_auto_commit.clone().filter(|_| is_manual));
+            let is_free = commit.is_none() && doubts.is_empty();
+            doubts.extend(conduct.with_auto_commit.clone().filter(|_| is_free));
         }
         let on_error = self.on_error(sections, &conduct, platform)?;
         if !self.interview.is_answered(choices::ON_ERROR.0) {
@@ -153,11 +155,14 @@ impl Builder<'_> {
         platform: Platform,
     ) -> Result<Option<OnError>, Error> {
         let own = platform.client.rules(platform.release).on_error;
-        let fallback = match (&conduct.on_error, conduct.framework) {
+        let mut fallback = match (&conduct.on_error, conduct.framework) {
             (Some((policy, source)), _) => (policy.name(), source.clone()),
             (None, Some(it @ (Framework::SpringKafka | Framework::SpringCloudStream))) => {
-                let why =
-                    format!("{}'s default error handler, as the files show no other", it.title());
+                let reason = match &conduct.error_caveat {
+                    Some(caveat) => format!("in place of what {} does", caveat.at),
+                    None => "as the files show no other".into(),
+                };
+                let why = format!("{}'s default error handler, {reason}", it.title());
                 assumed(OnError::Skip.name(), &why)
             }
             (None, Some(it)) => {
@@ -168,6 +173,11 @@ impl Builder<'_> {
             }
             (None, None) => assumed(UNKNOWN, "the files don't say"),
         };
+        if let (Some(callee), Source::Assumed(why)) = (&conduct.unseen, &mut fallback.1)
+            && conduct.error_caveat.is_none()
+        {
+            *why += &format!(", if {}, which is not in these files, lets errors out", callee.name);
+        }
         let options: Vec<&str> =
             [UNKNOWN].into_iter().chain(OnError::ALL.iter().map(|it| it.name())).collect();
         let answer = self.interview.pick(choices::ON_ERROR, fallback, &options)?;

@@ -76,7 +76,7 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
     let files: Vec<Vec<Part>> =
         inputs.iter().zip(&texts).map(|(input, text)| paste::parts(&input.name, text)).collect();
     let neighbours = Neighbours::of(inputs, &files);
-    let mut work = 0;
+    let (mut work, mut spare) = (0, None);
     let read = |(input, parts): (&Input, &Vec<Part>)| {
         let mut reader = Reader {
             facts: Facts::default(),
@@ -86,10 +86,28 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
             recognised: false,
         };
         reader.file(input, parts, inputs.len() > 1)?;
+        if !reader.recognised && reader.size() == (0, 0) {
+            let remedy =
+                if inputs.len() > 1 { " If this file has none, leave it out." } else { "" };
+            let message = format!("No Kafka settings were recognised.{remedy} {FORMS}");
+            let error = Error::at(&Place { file: input.name.clone(), line: 0 }, message);
+            if guess::language(&input.name.to_ascii_lowercase()).is_none() {
+                return Err(error);
+            }
+            spare.get_or_insert(error);
+        }
         work = reader.work;
         Ok(reader.facts)
     };
-    inputs.iter().zip(&files).map(read).collect()
+    let mut facts = inputs.iter().zip(&files).map(read).collect::<Result<Vec<_>, Error>>()?;
+    // Source code with no settings may hold what a client's code calls.
+    let is_client = |it: &Section| it.client.is_some();
+    let has_client = |it: &Facts| !it.layers.is_empty() || it.sections.iter().any(is_client);
+    if let Some(error) = spare.filter(|_| !facts.iter().any(has_client)) {
+        return Err(error);
+    }
+    code::callees::review(&files.concat(), &mut facts);
+    Ok(facts)
 }
 
 fn decode(input: &Input) -> Result<String, Error> {
@@ -138,9 +156,6 @@ impl Reader<'_> {
             ))
         } else if parts.is_empty() {
             whole(format!("This file is empty. {FORMS}"))
-        } else if !self.recognised && self.size() == (0, 0) {
-            let remedy = if has_company { " If this file has none, leave it out." } else { "" };
-            whole(format!("No Kafka settings were recognised.{remedy} {FORMS}"))
         } else {
             Ok(())
         }
@@ -228,6 +243,7 @@ impl Reader<'_> {
         if layers == self.facts.layers.len() {
             self.other_library(part, sections);
         }
+        self.facts.extend(code::frameworks::quarkus_listener(part));
         Ok(())
     }
 

@@ -18,6 +18,7 @@ mod grouping;
 mod javascript;
 mod kubernetes;
 mod library_fixes;
+mod loops;
 mod placement;
 mod properties;
 mod python;

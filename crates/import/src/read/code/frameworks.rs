@@ -124,6 +124,19 @@ impl Outline<'_> {
     }
 }
 
+/// What the methods that Quarkus gives records to do with them.
+pub fn quarkus_listener(part: Part) -> Option<Section> {
+    let tokens = part.text.contains("@Incoming").then(|| tokens::split(part.text))?;
+    let outline = Outline::new(part, &tokens);
+    let at = outline.place(*outline.calls_of(&["Incoming"]).first()?);
+    let mut section =
+        Section::new(Audience::Consumer, Standing::Guessed, Syntax::JavaCalls, Vec::new());
+    outline.handling().review(&mut section, "periodic");
+    // The channel's failure strategy says what follows an error.
+    (section.conduct.framework, section.conduct.on_error) = (Some(Framework::Quarkus), None);
+    Some(Section { at, piece: Piece::Calls, ..section.of_client(Some(Client::Java)) })
+}
+
 /// A Streams application in source code or in a file of no special kind.
 pub fn declare_streams(part: Part, at: &Place, facts: &mut Facts) {
     let tokens = tokens::split(part.text);

@@ -1,5 +1,6 @@
 //! Known settings inside any other text: source code, Terraform, a shell script, a message.
 
+pub mod callees;
 mod clients;
 pub mod commands;
 mod console;
@@ -7,11 +8,13 @@ mod constant;
 mod fields;
 pub mod frameworks;
 mod handling;
+mod idioms;
 pub mod libraries;
 mod merges;
 mod outline;
 mod statements;
 pub mod tokens;
+mod trail;
 pub mod value;
 mod variable;
 

@@ -16,6 +16,14 @@ impl Level {
         self.0 >= outer.0 && self.1 >= outer.1
     }
 
+    pub fn is_braced_in(self, outer: Self) -> bool {
+        self.0 > outer.0
+    }
+
+    pub fn inner(self) -> Self {
+        Self(self.0 + 1, self.1)
+    }
+
     pub fn is_below(self, outer: Self) -> bool {
         self.0 > outer.0 || self.0 == outer.0 && self.1 > outer.1
     }
@@ -30,6 +38,11 @@ pub struct Statement<'a> {
 impl<'a> Statement<'a> {
     pub fn words(&self) -> impl Iterator<Item = &'a str> {
         self.tokens.iter().filter_map(|it| if let Word(word) = it.kind { Some(word) } else { None })
+    }
+
+    /// Whether a later statement at that level is still inside this one.
+    pub fn holds(&self, level: Level) -> bool {
+        if self.opens_block { level.is_braced_in(self.level) } else { level.is_below(self.level) }
     }
 
     pub fn first(&self) -> &'a str {
