@@ -66,7 +66,7 @@ pub struct Conduct {
     pub with_auto_commit: Option<Caveat>,
     /// What its loop calls, until all files are read, and the answer for `commit` that clears it.
     pub callees: Option<(Vec<Callee>, String)>,
-    /// The first of those whose body is in none of the files.
+    /// The last of those whose body is in none of the files.
     pub unseen: Option<Callee>,
     /// Only its handler can show when offsets are marked.
     pub awaits_handler: bool,

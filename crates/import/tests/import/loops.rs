@@ -83,8 +83,10 @@ fn the_whole_poll_is_committed_only_after_its_loop() {
 fn no_work_follows_a_commit_in_its_round() {
     assert_doubts(KAFKA_GO, &[], &[
         ("var o Order\nerr = json.Unmarshal(m.Value, &o)\nr.CommitMessages(ctx, m)\nerr = db.Save(o)", &[(Consumer, 4)]),
-        ("err = db.Save(m)\nif err := r.CommitMessages(ctx, m); err != nil {\n alert(ctx)\n}\nlog.Print(m)\ndone.Inc()", &[]),
+        ("err = db.Save(m)\nif err := r.CommitMessages(ctx, m); err != nil {\n alert(ctx)\n}\nlog.Print(m)\ndone.Inc()\nbusy.Add(-1)", &[]),
     ]);
+    let stop = "} })\nconst stop = () => {\n  consumer.commitOffsets()\n    .finally(quit)\n}";
+    assert_doubts((KAFKA_JS.0, KAFKA_JS.1, stop), &[], &[("console.log(message)", &[])]);
     assert_doubts(PYTHON, &[], &[
         ("for m in consumer:\n  stage(m)\n  consumer.commit()\n  publish()", &[(Consumer, 4)]),
         ("for m in consumer:\n  o = parse(m)\n  if due:\n    consumer.commit()\n  db.save(o)", &[(Consumer, 5)]),
@@ -123,6 +125,7 @@ fn an_error_must_stop_the_commit() {
     let each = |body: &str| format!("{body}\nr.CommitMessages(ctx, m)");
     assert_doubts(KAFKA_GO, &[], &[
         (&each("_ = db.Save(ctx, m.Value)"), &[(Errors, 2)]),
+        (&each("atomic.AddInt64(&bytes, len(m.Value))"), &[]),
         (&each("db.Save(ctx, m.Value)"), &[(Errors, 2)]),
         (&each("if err := db.Save(ctx, m.Value); err != nil {\n return err\n}"), &[]),
     ]);
@@ -158,6 +161,9 @@ fn a_handler_is_followed_into_other_files() {
         assert_doubts(named, &[catches], &[(run, &[(Errors, 7)])]);
         assert_doubts(named, &[sound], &[(run, &[])]);
     }
+    let each = "s.save(m)\nr.CommitMessages(ctx, m)";
+    assert_doubts(KAFKA_GO, &[("b.go", "func (s *S) save(m M) error {\n return db.Put(m)\n}")], &[(each, &[(Errors, 2)])]);
+    assert_doubts(KAFKA_GO, &[("b.go", "func (s *S) save(m M) {\n if err := db.Put(m); err != nil {\n  panic(err)\n }\n}")], &[(each, &[])]);
     let each = "for m in consumer:\n  db.save(m)\n  consumer.commit()";
     let swallows = ("db.py", "def save(m):\n  try:\n    insert(m)\n  except Exception:\n    pass");
     assert_doubts(PYTHON, &[swallows], &[(each, &[(Errors, 4)])]);

@@ -103,7 +103,7 @@ impl Functions<'_> {
                     missing.get_or_insert(callee.clone());
                 }
                 if callee.is_main && !is_plain {
-                    section.conduct.unseen.get_or_insert(callee.clone());
+                    section.conduct.unseen = Some(callee.clone());
                 }
             }
             for (file, index) in found {
@@ -128,7 +128,7 @@ impl Functions<'_> {
                 if callee.is_unawaited && promises || is_detached {
                     all.hand_off.get_or_insert(callee.at.clone());
                 }
-                if callee.is_unchecked && head.words().last() == Some("error") {
+                if callee.is_unchecked && head.returns_error() {
                     all.caught.get_or_insert((callee.at.clone(), DROPPED));
                 }
                 if self.work < MAX_WORK && seen.insert((file, index)) {

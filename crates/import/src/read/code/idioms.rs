@@ -195,7 +195,10 @@ impl<'a> Statement<'a> {
 
     /// The calls that may be work of any kind.
     pub fn deeds(&self) -> impl Iterator<Item = &'a str> {
-        let is_idle = self.reports() || self.has(STOPS);
+        let counts = self.first().starts_with("atomic.")
+            || self.first().ends_with(".Add")
+                && self.words().skip(1).all(|it| it.parse::<i64>().is_ok());
+        let is_idle = counts || self.reports() || self.has(STOPS);
         self.calls().filter(move |it| !is_idle && !CHORES.contains(&&*letters(last(it))))
     }
 
@@ -227,6 +230,12 @@ impl<'a> Statement<'a> {
     /// Go's `_ = save()` and `n, _ := save()`.
     pub fn blanks_error(&self) -> bool {
         self.pairs().any(|it| matches!(it, (Word("_"), Sign('=' | ':'))))
+    }
+
+    /// Whether the Go function that it defines does.
+    pub fn returns_error(&self) -> bool {
+        let end: Vec<_> = self.tokens.iter().rev().take(4).map(|it| it.kind).collect();
+        matches!(end[..], [Word("error"), ..] | [Sign(')'), Word("error"), Sign(',') | Word(_), _])
     }
 
     pub fn annotations(&self) -> impl Iterator<Item = &'a str> {

@@ -272,7 +272,11 @@ impl<'a> Trail<'a> {
             // A record can reach a call by ways that are not followed, so any call may be its work.
             let is_about_error = self.is_under(|it| it.tests_error() || it.commits());
             let is_in_round = self.commit.as_ref().is_some_and(|it| it.round <= self.blocks.len());
-            if is_in_round && !is_about_error && !statement.has(&["err", "new"]) {
+            if is_in_round
+                && self.is_in_round(level)
+                && !is_about_error
+                && !statement.has(&["err", "new"])
+            {
                 self.follow_commit();
             }
             self.note_flush(statement);
@@ -350,7 +354,8 @@ impl<'a> Trail<'a> {
                 is_handler: is_main && self.outline.is_some_and(is_brought),
                 is_promised: self.is_promised,
                 is_unawaited: is_dropped && self.is_promised,
-                is_unchecked: is_dropped && self.is_go,
+                // franz-go's `Produce` returns nothing.
+                is_unchecked: is_dropped && self.is_go && !name.ends_with(".Produce"),
             });
         }
     }
