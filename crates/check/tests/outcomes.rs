@@ -106,8 +106,8 @@ fn a_library_that_is_not_modelled_is_never_cleared() {
     };
     let outcomes =
         |acks| table(&check(&[BROKER, ("main.py", &code(acks))], &[], &[NoLoss, NoDuplicates]));
-    assert_eq!(outcomes("-1"), ["application events not_judged not_judged"]);
-    assert_eq!(outcomes("1"), ["application events broken not_judged"]);
+    assert_eq!(outcomes("-1"), ["application any-topic not_judged not_judged"]);
+    assert_eq!(outcomes("1"), ["application any-topic broken not_judged"]);
 }
 
 #[test]
