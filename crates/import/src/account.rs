@@ -68,6 +68,8 @@ pub struct Caveat {
     pub kind: CaveatKind,
     /// The cause, with the setting, and what the user can do about it. It is safe to show.
     pub message: String,
+    /// The full name of the assumption that would lift it, and an example of its value.
+    pub settled_by: Option<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +116,7 @@ impl CaveatKind {
 
 impl Caveat {
     pub(crate) fn new(kind: CaveatKind, at: &Place, message: impl Into<String>) -> Self {
-        Self { at: at.clone(), kind, message: message.into() }
+        Self { at: at.clone(), kind, message: message.into(), settled_by: None }
     }
 }
 

@@ -74,16 +74,26 @@ const ALL: &[Question] = &[
 /// Values for [`Assumption`]s, by name. They win over the files. A name such as `till/commit` is
 /// for one application or topic, and beats the plain one, which is for all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Choices(BTreeMap<String, String>);
+pub struct Choices {
+    values: BTreeMap<String, String>,
+    is_repository: bool,
+}
 
 impl Choices {
+    /// For files that were found in a repository. They were not given to be checked together, so a
+    /// client whose topics are not known does not claim every topic.
+    #[must_use]
+    pub fn in_repository(self) -> Self {
+        Self { is_repository: true, ..self }
+    }
+
     pub fn set(&mut self, name: &str, value: &str) {
-        self.0.insert(name.trim().into(), value.trim().into());
+        self.values.insert(name.trim().into(), value.trim().into());
     }
 
     /// The choice's name and value.
     pub(crate) fn find(&self, subject: &Subject, name: &str) -> Option<(&String, &String)> {
-        self.0.get_key_value(&qualified(subject, name)).or(self.0.get_key_value(name))
+        self.values.get_key_value(&qualified(subject, name)).or(self.values.get_key_value(name))
     }
 
     pub(crate) fn check_names(&self) -> Result<(), Error> {
@@ -94,7 +104,7 @@ impl Choices {
                 |scope| Client::ALL.iter().any(|it| catalogue::find(key, scope, *it).is_some());
             Scope::ALL.into_iter().any(|it| it.name() == scope && has(it))
         };
-        let mut names = self.0.keys().map(|name| plain(name));
+        let mut names = self.values.keys().map(|name| plain(name));
         let Some(name) = names.find(|name| !known.contains(name) && !is_setting(name)) else {
             return Ok(());
         };
@@ -234,7 +244,7 @@ impl<'a> Interview<'a> {
 
     /// The names of the choices that no question has called for.
     pub fn unasked(&self) -> impl Iterator<Item = &str> {
-        self.choices.0.keys().map(String::as_str).filter(|name| !self.used.contains(name))
+        self.choices.values.keys().map(String::as_str).filter(|name| !self.used.contains(name))
     }
 
     /// An answer that holds for every topic or application is listed once, under its plain name.
