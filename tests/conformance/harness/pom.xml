@@ -39,6 +39,18 @@
       <artifactId>kafka-server</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <!-- The commands that describe a cluster need none of its dependencies, such as Connect. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-tools</artifactId>
+      <version>${kafka.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>

@@ -32,7 +32,7 @@ pub fn scratch() -> PathBuf {
     env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), PathBuf::from).join("conformance")
 }
 
-fn version(release: Release) -> Result<&'static str> {
+pub(crate) fn version(release: Release) -> Result<&'static str> {
     let wanted = format!("{}.{}.", release.major, release.minor);
     let version = VERSIONS.into_iter().find(|version| version.starts_with(&wanted));
     version.with_context(|| format!("the harness plays only Kafka {}", VERSIONS.join(" and ")))
@@ -84,8 +84,8 @@ fn with_own_mounts(command: &Command) -> Result<Command> {
 }
 
 pub struct Harness {
-    directory: PathBuf,
-    class_path: String,
+    pub(crate) directory: PathBuf,
+    pub(crate) class_path: String,
 }
 
 impl Harness {
@@ -109,7 +109,7 @@ impl Harness {
         Ok(Self { directory, class_path: class_path.to_string_lossy().into() })
     }
 
-    fn java(&self, main: &str) -> Command {
+    pub(crate) fn java(&self, main: &str) -> Command {
         let mut java = Command::new("java");
         java.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", &self.class_path]);
         java.arg(format!("-Dhighwater.archive={}", self.directory.join("classes.jsa").display()));

@@ -8,6 +8,7 @@
 pub mod case;
 pub mod compare;
 pub mod definitions;
+pub mod described;
 pub mod draw;
 mod errors;
 pub mod explain;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use highwater_conformance::case::{self, Case};
 use highwater_conformance::compare::Ranges;
 use highwater_conformance::harness::{self, Harness, Options};
-use highwater_conformance::{definitions, draw, explain, home, known, table, times};
+use highwater_conformance::{definitions, described, draw, explain, home, known, table, times};
 
 const USAGE: &str = "\
 Usage: cargo xtask conformance [COMMAND] [SCENARIO...]
@@ -20,6 +20,8 @@ Usage: cargo xtask conformance [COMMAND] [SCENARIO...]
   draw FOLDER FIRST COUNT         Write the scenarios of COUNT seeds into scenarios/FOLDER
   times                           Measure how long real nodes take over their work
   definitions                     Record the jars' own definitions of their settings
+  describe                        Run the commands of docs/clusters.md on real clusters, and
+                                  save what they print in described/
 
 A SCENARIO is a name from docs/recordings.md, a folder such as `fresh`, or any scenario file.
 The default is all that are recorded.
@@ -59,6 +61,7 @@ fn run(arguments: &[&str]) -> Result<bool> {
                 fs::write(directory.join(format!("{seed}.toml")), draw::draw(seed))?;
             }
         }
+        ["describe"] => described::record()?,
         ["times"] => times::measure()?,
         ["definitions"] => {
             for version in harness::VERSIONS {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Part, Reader};
+use super::{Part, Reader, version};
 use crate::facts::{Audience, Entry, Section, Standing, Stated, is_topic_name};
 use crate::layout::Partition;
 use crate::syntax::Syntax;
@@ -145,10 +145,7 @@ impl Reader<'_> {
                     .or_insert_with(|| Described { at: at.clone(), ..Described::default() });
                 self.partition(line, at, topic);
             } else if let Some((feature, level)) = feature(line) {
-                if feature == "eligible.leader.replicas.version" {
-                    let stated = Stated { value: level != "0", at };
-                    self.facts.cluster.eligible_leader_replicas = Some(stated);
-                }
+                self.feature(feature, level, line, at);
             } else if let Some((kind, subject, inline)) = heading(line) {
                 let mut next = self.configs_heading(kind, subject, &at);
                 // `--all` also lists what the broker has in common with the others.
@@ -192,6 +189,22 @@ impl Reader<'_> {
             topic.placed = described.placed.into_values().collect();
         }
         rest
+    }
+
+    fn feature(&mut self, name: &str, level: &str, line: &str, at: Place) {
+        let cluster = &mut self.facts.cluster;
+        match name {
+            "eligible.leader.replicas.version" => {
+                cluster.eligible_leader_replicas = Some(Stated { value: level != "0", at });
+            }
+            // After an upgrade the level in force lags behind the release that is running.
+            "metadata.version" => {
+                if let Some(value) = field(line, "SupportedMaxVersion:").and_then(version::parse) {
+                    cluster.note_release(Stated { value, at });
+                }
+            }
+            _ => {}
+        }
     }
 
     /// The clients of every topic depend on an internal one.
