@@ -47,7 +47,7 @@ fn every_sample_passes_with_its_fix() {
     let mut remedies = BTreeMap::new();
     for file in std::fs::read_dir(SAMPLES).unwrap() {
         let name = file.unwrap().file_name().into_string().unwrap();
-        if name != "expected.json" && !name.starts_with('.') {
+        if !["expected.json", "shop"].contains(&name.as_str()) && !name.starts_with('.') {
             let system = support::read([format!("{SAMPLES}/{name}")], &[]);
             remedies.extend(remedy(&name, &system).map(|remedy| (name, remedy)));
         }

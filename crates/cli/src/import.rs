@@ -45,7 +45,7 @@ impl Assumptions {
 pub fn inputs(sources: Vec<Source>) -> Vec<Input> {
     let input = |Source { name, bytes }| {
         let path = std::fs::canonicalize(&name).map_or(name.clone(), |it| it.display().to_string());
-        Input { name, path, bytes }
+        Input { path, ..Input::new(&name, bytes) }
     };
     sources.into_iter().map(input).collect()
 }

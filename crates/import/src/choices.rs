@@ -87,6 +87,10 @@ impl Choices {
         Self { is_repository: true, ..self }
     }
 
+    pub(crate) fn is_repository(&self) -> bool {
+        self.is_repository
+    }
+
     pub fn set(&mut self, name: &str, value: &str) {
         self.values.insert(name.trim().into(), value.trim().into());
     }

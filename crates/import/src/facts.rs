@@ -13,6 +13,7 @@ use crate::conduct::{Conduct, Piece};
 use crate::dependencies::Dependency;
 use crate::layout::{Layout, Partition};
 use crate::managed::Service;
+use crate::repository::{Project, Run};
 use crate::syntax::Syntax;
 use crate::warnings::Warnings;
 use crate::{Assumption, Caveat, CaveatKind, Place};
@@ -111,6 +112,8 @@ pub struct Program {
     /// The name of a service, container or connector, in a file that can describe several.
     /// What follows a `/` tells its parts apart, such as the files of a ConfigMap.
     pub process: Option<String>,
+    /// Set where a survey has found the project that it is part of, or that it runs.
+    pub project: Option<Project>,
 }
 
 impl Program {
@@ -367,6 +370,10 @@ pub struct Facts {
     pub cluster: ClusterFacts,
     pub branches: Vec<Branch>,
     pub dependencies: Vec<Dependency>,
+    /// Its containers and ConfigMaps, other than Kafka's nodes.
+    pub runs: Vec<Run>,
+    /// Each stands for an application's file that cannot be read, and has a caveat that says so.
+    pub unread: Vec<Section>,
     /// What a reader had to take for granted.
     pub assumptions: Vec<Assumption>,
     /// What the files hold that has no bearing on the model. Only names that are safe to show.

@@ -30,6 +30,7 @@ mod overview;
 mod placeholder;
 mod quarkus;
 mod read;
+mod repository;
 mod roles;
 mod scenario;
 mod shippers;
@@ -48,6 +49,7 @@ pub use fix::{Change, Diff, Patch};
 pub use flow::Flow;
 pub use kind::is_scenario;
 pub use overview::Overview;
+pub use repository::{Environment, Role, Survey, concerns_kafka, survey};
 
 /// A file, or pasted text.
 #[derive(Clone, Debug)]
@@ -57,15 +59,22 @@ pub struct Input {
     /// Files in one folder are one application's, unless they say otherwise.
     pub path: String,
     pub bytes: Vec<u8>,
+    pub role: Role,
 }
 
 impl Input {
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        Self { name: name.into(), path: name.into(), bytes }
+        Self { name: name.into(), path: name.into(), bytes, role: Role::default() }
     }
 }
 
 pub fn import(inputs: &[Input], choices: &Choices) -> Result<Estate, Error> {
+    let whole = Place { file: inputs.first().map_or("", |input| &input.name).into(), line: 0 };
+    // A repository has limits of its own, and a survey has left its scenarios out.
+    if choices.is_repository() {
+        choices.check_names()?;
+        return estate::build(&repository::read(inputs)?, &whole, choices);
+    }
     let bytes = inputs.iter().map(|input| input.bytes.len() as u64).sum();
     limits::INPUT_BYTES.check(bytes).map_err(|error| Error::general(error.to_string()))?;
     choices.check_names()?;
@@ -73,6 +82,5 @@ pub fn import(inputs: &[Input], choices: &Choices) -> Result<Estate, Error> {
         let message = "This is a Highwater scenario, not Kafka's configuration. Open it in the playground, or give it to `highwater run`, or alone to `highwater check`.";
         return Err(Error::at(&Place { file: input.name.clone(), line: 0 }, message.into()));
     }
-    let whole = Place { file: inputs.first().map_or("", |input| &input.name).into(), line: 0 };
     estate::build(&read::read(inputs)?, &whole, choices)
 }

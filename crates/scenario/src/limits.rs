@@ -11,6 +11,10 @@ pub struct Limit {
 }
 
 impl Limit {
+    pub const fn new(most: u64, unit: &'static str, remedy: &'static str) -> Self {
+        Self { most, unit, remedy }
+    }
+
     pub fn check(&self, count: u64) -> Result<(), Error> {
         if count <= self.most {
             return Ok(());

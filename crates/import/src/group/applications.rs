@@ -47,8 +47,8 @@ impl Applications {
 
     /// Other files in the folder of this program are then that application's.
     pub fn settle_in(&mut self, index: usize, program: &Program) {
-        if program.process.is_none() {
-            self.by_root.entry(root(&program.path).into()).or_insert(index);
+        if program.process.is_none() || program.project.is_some() {
+            self.by_root.entry(root(program).into()).or_insert(index);
         }
     }
 
@@ -66,7 +66,7 @@ impl Applications {
         let mut taken = BTreeSet::new();
         let mut crowded = BTreeSet::new();
         for sections in programs.iter().filter(|it| is_loose(it)) {
-            let root = root(&sections[0].program.path).to_owned();
+            let root = root(&sections[0].program).to_owned();
             for scope in [Scope::Producer, Scope::Consumer] {
                 if sections.iter().any(|it| roles::shows(it, scope))
                     && !taken.insert((root.clone(), scope.name()))
@@ -77,8 +77,8 @@ impl Applications {
         }
         for sections in programs {
             let program = &sections[0].program;
-            let root = root(&program.path);
-            let index = match program.owner() {
+            let root = root(program);
+            let index = match program.owner().filter(|_| !runs_project(&sections)) {
                 Some(name) => {
                     self.by_name.get(&shown(name)).copied().unwrap_or_else(|| self.add(name).0)
                 }
@@ -91,6 +91,28 @@ impl Applications {
             };
             self.give(index, sections);
         }
+    }
+
+    /// Gives the caveats of files that cannot be read to every client in their projects. Where
+    /// nothing else shows the application, the file does.
+    pub fn doubt(&mut self, unread: Vec<Section>) {
+        let mut by_root: BTreeMap<String, (Vec<Section>, bool)> = BTreeMap::new();
+        for section in unread {
+            by_root.entry(root(&section.program).into()).or_default().0.push(section);
+        }
+        for application in &mut self.list {
+            let own = application.programs.iter().map(|it| &it[0].program);
+            let own = own.filter(|it| it.owner().is_none_or(str::is_empty) || it.project.is_some());
+            let roots: BTreeSet<String> = own.map(|it| root(it).into()).collect();
+            for root in roots {
+                let Some((unread, is_found)) = by_root.get_mut(&root) else { continue };
+                *is_found = true;
+                for section in application.programs.iter_mut().flatten() {
+                    section.caveats.extend(unread.iter().flat_map(|it| it.caveats.clone()));
+                }
+            }
+        }
+        self.place(by_root.into_values().filter(|it| !it.1).map(|it| it.0).collect());
     }
 
     /// Kafka Streams has its own clients and settings, so beside others it is an application of its own.
@@ -112,10 +134,16 @@ impl Applications {
     }
 }
 
+/// A connector is an application by itself, wherever its worker is built.
+fn runs_project(sections: &[Section]) -> bool {
+    sections[0].program.project.is_some() && sections[0].connect.is_none()
+}
+
 /// Whether it is a file of settings that is not inside a project's sources.
 fn is_loose(sections: &[Section]) -> bool {
     let program = &sections[0].program;
     program.process.is_none()
+        && program.project.is_none()
         && !program.path.contains("src/")
         && guess::language(program.file_name()).is_none()
 }
@@ -175,15 +203,24 @@ fn shown(name: &str) -> String {
 
 /// The name of the project's folder.
 pub(super) fn folder(program: &Program) -> &str {
-    root(&program.path).rsplit('/').next().unwrap_or_default()
+    let folder = || root(program).rsplit('/').next().unwrap_or_default();
+    program.project.as_ref().map_or_else(folder, |it| &it.name)
+}
+
+pub(super) fn root(program: &Program) -> &str {
+    program.project.as_ref().map_or_else(|| root_of(&program.path), |it| &it.root)
 }
 
 /// The folder of the project that a file is part of, such as `till` for `till/src/main/App.java`.
-pub(super) fn root(path: &str) -> &str {
+pub fn root_of(path: &str) -> &str {
     let mut folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
     if let Some(end) = path.rfind("src/main/") {
         folder = path[..end].trim_end_matches('/');
     }
+    without_plain_folders(folder)
+}
+
+pub fn without_plain_folders(mut folder: &str) -> &str {
     while let Some((parent, last)) = folder.rsplit_once('/')
         && PLAIN_FOLDERS.contains(&last)
     {

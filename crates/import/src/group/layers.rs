@@ -11,7 +11,7 @@ use crate::{Caveat, CaveatKind, placeholder, quarkus, spring};
 /// What a Compose file may call the service of its only application.
 pub(super) const PLAIN_SERVICES: &[&str] =
     &["api", "app", "application", "backend", "server", "service", "web"];
-const KAFKA_KEYS: &[&str] = &["mpmessaging", "springcloudstream", "springkafka"];
+pub const KAFKA_KEYS: &[&str] = &["mpmessaging", "springcloudstream", "springkafka"];
 
 pub(super) struct Layered {
     pub name: String,
@@ -70,7 +70,7 @@ fn programs(facts: &Facts) -> Vec<Vec<Layer>> {
 }
 
 /// The name that the layers give their application.
-fn own_name(layers: &[Layer]) -> Option<String> {
+pub fn own_name(layers: &[Layer]) -> Option<String> {
     let keys = ["spring.application.name", "quarkus.application.name"];
     let name =
         layers.iter().find_map(|layer| keys.iter().find_map(|key| layer.list(key).next()))?;
@@ -79,7 +79,8 @@ fn own_name(layers: &[Layer]) -> Option<String> {
 
 /// A project's folder, or a ConfigMap in a file there.
 fn home(program: &Program) -> (String, Option<String>) {
-    (root(&program.path).into(), program.owner().map(String::from))
+    let map = program.owner().filter(|_| program.project.is_none());
+    (root(program).into(), map.map(String::from))
 }
 
 /// Whether the framework looks for a file of this name.
@@ -113,7 +114,8 @@ fn join_neighbours(mut files: Vec<Vec<Layer>>) -> Vec<Vec<Layer>> {
     let importer = |file: &[Layer]| importers.get(file[0].program.file_name());
     // Spring lets a file in `config/` override the one above it.
     files.sort_by_cached_key(|file| {
-        let is_outside = file[0].program.path.contains("config/application");
+        let program = &file[0].program;
+        let is_outside = (program.process.is_some(), program.path.contains("config/application"));
         (importer(file).is_some(), spring::is_overlay(file), is_outside)
     });
 
@@ -168,8 +170,8 @@ fn names(applications: &[Vec<Layer>]) -> Vec<String> {
         let program = &layers[0].program;
         let fallback = match program.owner() {
             _ if neighbours[&home(program)] > 1 && !is_standard(program) => program.stem(),
-            Some(owner) => owner,
-            None => folder(program),
+            Some(owner) if program.project.is_none() => owner,
+            _ => folder(program),
         };
         own_name(layers).unwrap_or(fallback.into())
     };
@@ -198,10 +200,12 @@ fn owners(
     let programs = || applications.iter().map(|layers| &layers[0].program);
     let by_name = unique(&mut names.iter().map(|name| letters(name)));
     let by_folder = unique(&mut programs().map(|it| letters(folder(it))));
-    let by_root = unique(&mut programs().map(|it| root(&it.path).into()));
+    let by_root = unique(&mut programs().map(|it| root(it).into()));
     let owner = |process: &Vec<Layer>| {
         let program = &process[0].program;
-        let Some(service) = program.owner() else { return *by_root.get(root(&program.path))? };
+        let Some(service) = program.owner().filter(|_| program.project.is_none()) else {
+            return *by_root.get(root(program))?;
+        };
         let mut names =
             own_name(process).into_iter().chain([service.into()]).map(|it| letters(&it));
         names.find_map(|name| [&by_name, &by_folder].iter().find_map(|it| *it.get(&name)?))
@@ -232,10 +236,10 @@ fn owners(
 /// Whether nothing says that the only process is for another application than the only one.
 fn may_run(process: &Program, application: &[Layer], name: &str) -> bool {
     let Some(service) = process.owner().map(letters) else { return true };
-    let (name, home) = (letters(name), root(&application[0].program.path));
+    let (name, home) = (letters(name), root(&application[0].program));
     PLAIN_SERVICES.contains(&service.as_str())
         || !name.is_empty() && (service.contains(&name) || name.contains(&service))
-        || own_name(application).is_none() && (home.is_empty() || home == root(&process.path))
+        || own_name(application).is_none() && (home.is_empty() || home == root(process))
 }
 
 /// A variable that fills in a Kafka setting may reach an application whose own process is not known.

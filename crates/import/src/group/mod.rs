@@ -7,11 +7,12 @@ mod variables;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub use applications::ApplicationFacts;
 use applications::Applications;
+pub use applications::{ApplicationFacts, root_of, without_plain_folders};
 use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Setting};
 use layers::Layered;
+pub use layers::{KAFKA_KEYS, own_name};
 
 use crate::choices::Interview;
 use crate::dependencies::Dependency;
@@ -74,6 +75,7 @@ pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error
         groups.add(facts).into_iter().for_each(|sections| applications.give(index, sections));
     }
     applications.place(unplaced);
+    applications.doubt(files.iter().flat_map(|it| it.unread.clone()).collect());
     groups.applications = applications.finish();
     Ok(groups)
 }

@@ -20,6 +20,8 @@ pub struct Container {
     pub name: String,
     pub at: Place,
     pub image: Option<Stated<String>>,
+    /// The folders of its Dockerfile and of its build's context.
+    pub built_from: Vec<String>,
     /// As written. Unset, there is one.
     pub replicas: Option<Stated<String>>,
     /// What it runs in place of the image's own command.
@@ -82,6 +84,7 @@ impl Container {
             name: name.into(),
             at,
             image: None,
+            built_from: Vec::new(),
             replicas: None,
             command: None,
             is_stateful: false,

@@ -4,6 +4,7 @@ use super::container::Container;
 use super::{Part, Reader};
 use crate::facts::{Audience, Entry};
 use crate::names::{self, Scope};
+use crate::repository::Run;
 use crate::syntax::{EnvStyle, Syntax};
 use crate::{Place, guess};
 
@@ -17,6 +18,12 @@ impl Reader<'_> {
             container.unread.iter().for_each(|unread| self.unread(unread, false));
         }
         let name = container.name.clone();
+        let image = container.image.as_ref().map(|it| it.value.clone());
+        self.facts.runs.push(Run {
+            name: name.clone(),
+            image,
+            built_from: container.built_from.clone(),
+        });
         self.in_process(&name, |it| it.application(container, &[Scope::Producer, Scope::Consumer]));
     }
 

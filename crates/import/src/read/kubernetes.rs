@@ -6,6 +6,7 @@ use super::workload::{self, Pod};
 use super::{Part, Reader, container};
 use crate::branches::{ClusterName, Condition};
 use crate::facts::Stated;
+use crate::repository::Run;
 use crate::syntax::EnvStyle;
 use crate::{CaveatKind, Error, Place, placeholder};
 
@@ -70,6 +71,7 @@ impl Reader<'_> {
     /// Reads what no pod takes from it.
     fn config_map(&mut self, part: Part, resource: &Node) -> Result<(), Error> {
         let map = resource.text_at(&["metadata", "name"]).unwrap_or_default();
+        self.facts.runs.push(Run { name: map.into(), image: None, built_from: Vec::new() });
         let neighbours = self.neighbours;
         let is_used = |how: fn(String) -> Use| neighbours.is_used(&how(map.into()));
         for (name, _, value) in resource.get("data").into_iter().flat_map(Node::fields) {

@@ -9,6 +9,7 @@ mod connect;
 mod container;
 mod describe;
 mod disk;
+mod each;
 mod environment;
 mod helm;
 mod hosts;
@@ -40,13 +41,16 @@ mod workload;
 
 pub use code::libraries::{call_for, in_kafka_js_block, predates_idempotence};
 pub use code::value::UNKNOWN;
+pub use each::each;
 use highwater_scenario::text;
+pub use neighbours::normal;
 use neighbours::{File, Neighbours};
 use paste::Part;
 use tree::Failure;
 
 use crate::branches::{Branch, Condition};
-use crate::facts::{Audience, Entry, Facts, Program, Section, Standing};
+use crate::facts::{Audience, Entry, Facts, Section, Standing};
+use crate::repository::Role;
 use crate::syntax::{EnvStyle, Syntax};
 use crate::{Error, Input, Place, guess, names, placeholder};
 
@@ -64,6 +68,7 @@ const FORMS: &str = "Highwater reads Java .properties for brokers and clients, S
 struct Reader<'a> {
     facts: Facts,
     neighbours: &'a Neighbours<'a>,
+    role: &'a Role,
     work: usize,
     embedding: u32,
     /// Set by a reader that knows the format, even if the file sets nothing.
@@ -75,16 +80,10 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
     let texts = inputs.iter().map(decode).collect::<Result<Vec<_>, _>>()?;
     let files: Vec<Vec<Part>> =
         inputs.iter().zip(&texts).map(|(input, text)| paste::parts(&input.name, text)).collect();
-    let neighbours = Neighbours::of(inputs, &files);
+    let neighbours = Neighbours::of(inputs, &files, false);
     let (mut work, mut spare) = (0, None);
     let read = |(input, parts): (&Input, &Vec<Part>)| {
-        let mut reader = Reader {
-            facts: Facts::default(),
-            neighbours: &neighbours,
-            work,
-            embedding: 0,
-            recognised: false,
-        };
+        let mut reader = Reader::new(&neighbours, input, work);
         reader.file(input, parts, inputs.len() > 1)?;
         if !reader.recognised && reader.size() == (0, 0) {
             let remedy =
@@ -119,11 +118,16 @@ fn decode(input: &Input) -> Result<String, Error> {
     Ok(paste::clean(&text))
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(neighbours: &'a Neighbours<'a>, input: &'a Input, work: usize) -> Self {
+        let (facts, role) = (Facts::default(), &input.role);
+        Self { facts, neighbours, role, work, embedding: 0, recognised: false }
+    }
+
     fn file(&mut self, input: &Input, parts: &[Part], has_company: bool) -> Result<(), Error> {
         for &part in parts {
             let shown = if part.name == part.file { &input.path } else { part.name };
-            self.facts.program = Program { path: shown.replace('\\', "/"), process: None };
+            self.facts.program = self.role.program(&shown.replace('\\', "/"), None);
             self.hosts(part);
             match environment::variables(part) {
                 _ if self.neighbours.is_used(&File::new(shown, part).as_used()) => {
@@ -171,7 +175,7 @@ impl Reader<'_> {
     fn in_process<T>(&mut self, name: &str, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.facts.program.clone();
         if !name.is_empty() {
-            self.facts.program.process = Some(name.into());
+            self.facts.program = self.role.program(&outer.path, Some(name));
         }
         let result = read(self);
         self.facts.program = outer;

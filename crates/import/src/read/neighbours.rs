@@ -30,6 +30,8 @@ pub struct File<'a> {
 pub enum Use {
     /// By its path and its first line.
     File(String, u32),
+    /// A Compose file that another one changes, and that can also be started without it.
+    Base(String, u32),
     /// By the name of their ConfigMap.
     VariablesOf(String),
     FilesOf(String),
@@ -38,15 +40,21 @@ pub enum Use {
 #[derive(Default)]
 pub struct Neighbours<'a> {
     files: Vec<File<'a>>,
+    /// The input that each of them is in.
+    inputs: Vec<usize>,
+    by_path: BTreeMap<String, usize>,
     by_folder: BTreeMap<String, Vec<usize>>,
-    by_name: BTreeMap<String, Vec<usize>>,
     config_maps: BTreeMap<String, Vec<(usize, Node)>>,
     terraform: Vec<usize>,
     used: BTreeSet<Use>,
+    /// What each file names.
+    uses: Vec<BTreeSet<Use>>,
+    /// The files were found, so each is where it seems to be.
+    is_repository: bool,
 }
 
 /// With forward slashes, and no `.` or `..` that can be done without.
-fn normal(path: &str) -> String {
+pub fn normal(path: &str) -> String {
     let mut steps = Vec::new();
     for step in path.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
         if step != ".." || steps.pop_if(|last| *last != "..").is_none() {
@@ -91,20 +99,26 @@ impl<'a> File<'a> {
 }
 
 impl<'a> Neighbours<'a> {
-    pub fn of(inputs: &[Input], parts: &[Vec<Part<'a>>]) -> Self {
-        let mut neighbours = Self::default();
-        for (input, parts) in inputs.iter().zip(parts) {
+    pub fn of(inputs: &[Input], parts: &[Vec<Part<'a>>], is_repository: bool) -> Self {
+        let mut neighbours = Self { is_repository, ..Self::default() };
+        for (index, (input, parts)) in inputs.iter().zip(parts).enumerate() {
             for &part in parts {
+                neighbours.inputs.push(index);
                 neighbours.add(if part.name == part.file { &input.path } else { part.name }, part);
             }
         }
-        neighbours.used = neighbours.find_used();
+        (neighbours.used, neighbours.uses) = neighbours.find_used();
         neighbours
     }
 
     fn add(&mut self, path: &str, part: Part<'a>) {
         let mut file = File { variables: environment::variables(part), ..File::new(path, part) };
-        if ["services:", "include:", "image:", "kind:"].iter().any(|key| part.text.contains(key)) {
+        let is_code = self.is_repository && highwater_paths::is_source(path);
+        if !is_code
+            && ["services:", "include:", "image:", "kind:"]
+                .iter()
+                .any(|key| part.text.contains(key))
+        {
             file.documents = tree::documents(part).unwrap_or_default();
         }
         let index = self.files.len();
@@ -118,15 +132,18 @@ impl<'a> Neighbours<'a> {
             }
         }
         self.by_folder.entry(file.folder().into()).or_default().push(index);
-        self.by_name.entry(file.name().into()).or_default().push(index);
+        self.by_path.entry(file.path.clone()).or_insert(index);
         self.files.push(file);
     }
 
-    fn find_used(&self) -> BTreeSet<Use> {
+    fn find_used(&self) -> (BTreeSet<Use>, Vec<BTreeSet<Use>>) {
         let mut work = 0;
         let mut uses: Vec<(Use, BTreeSet<Use>)> = Vec::new();
         for file in &self.files {
             let mut used = BTreeSet::new();
+            if self.is_repository {
+                work = 0;
+            }
             for document in &file.documents {
                 for resource in kubernetes::resources(document) {
                     let pod = workload::Pod::read(file, resource, self, &mut work);
@@ -142,7 +159,30 @@ impl<'a> Neighbours<'a> {
         // Files that only use each other are still read.
         let named: BTreeSet<&Use> = uses.iter().flat_map(|it| &it.1).collect();
         let roots = uses.iter().filter(|it| !named.contains(&it.0));
-        roots.flat_map(|it| it.1.iter().cloned()).collect()
+        let used = roots.flat_map(|it| it.1.iter().cloned()).collect();
+        (used, uses.into_iter().map(|it| it.1).collect())
+    }
+
+    /// How a Compose file is used by one that changes it. A repository has both ways to start it.
+    pub fn as_base(&self, base: &File, is_always_changed: bool) -> Use {
+        match self.is_repository && !is_always_changed {
+            true => Use::Base(base.path.clone(), base.part.first_line),
+            false => base.as_used(),
+        }
+    }
+
+    /// For each input, the others that it names, and whether it is read only as part of another.
+    pub fn links(&self, inputs: usize) -> Vec<(Vec<usize>, bool)> {
+        let mut links = vec![(Vec::new(), false); inputs];
+        for ((file, uses), input) in self.files.iter().zip(&self.uses).zip(&self.inputs) {
+            let named = uses.iter().filter_map(|it| match it {
+                Use::File(path, _) | Use::Base(path, _) => self.by_path.get(path),
+                _ => None,
+            });
+            links[*input].0.extend(named.map(|it| self.inputs[*it]));
+            links[*input].1 |= self.is_used(&file.as_used());
+        }
+        links
     }
 
     fn listed(&self, indexes: Option<&Vec<usize>>) -> Vec<&File<'a>> {
@@ -160,7 +200,9 @@ impl<'a> Neighbours<'a> {
             guess::language(it.name()).is_some()
                 || !it.name().contains('.') && it.part.text.contains('(')
         };
-        let near = self.files.iter().filter(|it| it.path.starts_with(&folder)).filter(is_code);
+        let near =
+            self.by_folder.range(folder.clone()..).take_while(|it| it.0.starts_with(&folder));
+        let near = near.flat_map(|it| it.1).map(|it| &self.files[*it]).filter(is_code);
         near.take(16 * MAX_COMPARED).any(|it| it.part.text.contains(text))
     }
 
@@ -171,15 +213,15 @@ impl<'a> Neighbours<'a> {
     /// The file that `from` means by `reference`. One that was dropped on the page has no folder.
     pub fn find(&self, from: &File, reference: &str) -> Option<&File<'a>> {
         let path = from.resolve(reference);
-        let named = self.listed(self.by_name.get(path.rsplit('/').next()?));
-        let exact = named.iter().find(|it| it.path == path);
-        let loose = || named.iter().find(|it| it.folder().is_empty() && it.path != from.path);
-        exact.or_else(loose).copied()
+        let name = path.rsplit('/').next().filter(|it| !self.is_repository && *it != from.path);
+        let found = self.by_path.get(&path).or_else(|| self.by_path.get(name?));
+        found.map(|it| &self.files[*it])
     }
 
     /// Pasted variables have no name, so they may be any file of variables.
     pub fn pasted_variables(&self) -> Vec<&File<'a>> {
-        let is_pasted = |it: &&File| it.variables.is_some() && !it.name().contains('.');
+        let is_pasted =
+            |it: &&File| !self.is_repository && it.variables.is_some() && !it.name().contains('.');
         self.in_folder("").into_iter().filter(is_pasted).collect()
     }
 
@@ -190,6 +232,10 @@ impl<'a> Neighbours<'a> {
         let (file, map) =
             maps.max_by_key(|(file, _)| (file.path == from.path, file.folder() == from.folder()))?;
         Some((file.part, map))
+    }
+
+    pub fn is_repository(&self) -> bool {
+        self.is_repository
     }
 
     pub fn is_used(&self, it: &Use) -> bool {

@@ -66,7 +66,7 @@ impl<'a> Project<'a> {
             Self { neighbours, variables, services, unread, used, warnings, work: *work };
         let mut files = vec![(file, document)];
         if let Some(base) = project.overridden(file, document) {
-            project.used.insert(base.0.as_used());
+            project.used.insert(neighbours.as_base(base.0, file.name().contains(".override.")));
             files.insert(0, base);
         }
         for (name, layers) in project.definitions(&files, 0) {
@@ -166,7 +166,10 @@ impl<'a> Project<'a> {
             names.any(|name| mentions(&format!("${{{name}")) || mentions(&format!("${name}")))
         };
         let mut beside = self.neighbours.in_folder(first.folder());
-        beside.extend(self.neighbours.in_folder("").into_iter().filter(|_| first.folder() != ""));
+        let is_found = self.neighbours.is_repository();
+        if !is_found && !first.folder().is_empty() {
+            beside.extend(self.neighbours.in_folder(""));
+        }
         beside.retain(|it| it.variables.is_some());
         let size: usize = files.iter().map(|it| it.0.part.text.len()).sum();
         let names: usize = beside.iter().flat_map(|it| &it.variables).map(Vec::len).sum();

@@ -58,6 +58,7 @@ impl<'a> Project<'a> {
         let home = home.or(own.next_back()).unwrap_or(&layers[0]);
         let mut container = Container {
             image: field(&["image"]).map(text),
+            built_from: self.built_from(layers),
             replicas: field(&["deploy", "replicas"]).or(field(&["scale"])).map(text),
             command: Command::read([field(&["entrypoint"]), field(&["command"])], &self.variables),
             unread,
@@ -86,6 +87,13 @@ impl<'a> Project<'a> {
             container.disks = self.disks(layers);
         }
         Service { container, profiles }
+    }
+
+    fn built_from(&self, layers: &[Layer<'a>]) -> Vec<String> {
+        let Some((layer, build)) = merged(layers, "build").pop() else { return Vec::new() };
+        let context = self.expand(build.text().or(build.text_at(&["context"])).unwrap_or("."));
+        let recipe = self.expand(build.text_at(&["dockerfile"]).unwrap_or("Dockerfile"));
+        [format!("{context}/{recipe}/.."), context].map(|it| layer.file.resolve(&it)).into()
     }
 
     fn env_file(&mut self, from: &File, item: &Node, unread: &mut Vec<Unread>) -> Vec<Entry> {

@@ -1,0 +1,132 @@
+//! What a survey has decided of a file, and how an import follows that.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Project;
+use crate::branches::{ClusterName, Condition};
+use crate::facts::{Audience, Facts, Program, Section, Standing};
+use crate::names::Scope;
+use crate::syntax::Syntax;
+use crate::{Caveat, CaveatKind, Error, Input, Place, read, roles};
+
+/// A file's part in an environment. Only a survey gives it one.
+#[derive(Clone, Debug, Default)]
+pub struct Role {
+    pub(crate) reading: Reading,
+    pub(crate) project: Option<Project>,
+    /// The folder in which its code may find the functions that it calls.
+    pub(crate) module: String,
+    /// The project that each of its containers runs.
+    pub(crate) runs: BTreeMap<String, Project>,
+    /// Which of its clusters, and parts of clusters, are other environments', by their order.
+    pub(crate) elsewhere: BTreeSet<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Reading {
+    #[default]
+    Whole,
+    /// It is only there for other files to name.
+    Context,
+    /// It cannot be read, and casts doubt on what it seems to be about.
+    Unread(Place, Doubted),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Doubted {
+    pub cluster: bool,
+    pub topics: Vec<String>,
+    /// The applications of the file and of its containers.
+    pub clients: bool,
+}
+
+impl Role {
+    /// The program that the file is, or that one of its processes is.
+    pub(crate) fn program(&self, path: &str, process: Option<&str>) -> Program {
+        let project = match process.and_then(|it| it.split('/').next()) {
+            Some(name) => self.runs.get(name),
+            None => self.project.as_ref(),
+        };
+        Program { path: path.into(), process: process.map(String::from), project: project.cloned() }
+    }
+}
+
+/// The facts of an environment's files, which together have one cluster.
+pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
+    let files = read::each(inputs).into_iter().zip(inputs);
+    files.map(|(file, input)| Ok(follow(input, file.facts?))).collect()
+}
+
+fn follow(input: &Input, mut facts: Facts) -> Facts {
+    if let Reading::Unread(at, doubted) = &input.role.reading {
+        return doubts(input, at, doubted);
+    }
+    drop_guesses(input, &mut facts);
+    let mut order = 0..;
+    facts.branches.retain_mut(|branch| match &mut branch.condition {
+        Condition::IsCluster(name) | Condition::InCluster(name) => {
+            *name = ClusterName { name: String::new(), home: String::new() };
+            order.next().is_some_and(|it| !input.role.elsewhere.contains(&it))
+        }
+        _ => true,
+    });
+    facts
+}
+
+/// Whoever names a file means it to be Kafka's. A file that was only found must show it.
+pub fn drop_guesses(input: &Input, facts: &mut Facts) {
+    let is_source = highwater_paths::is_source(&input.path);
+    let is_common = |key: &str| {
+        !key.contains('.') && key != "acks" || ["batch.size", "client.id", "node.id"].contains(&key)
+    };
+    facts.sections.retain_mut(|section| {
+        let is_bare = section.client.is_none()
+            && section.other_library.is_none()
+            && section.tool.is_none()
+            && section.connect.is_none();
+        let is_vague = section.audience == Audience::Unknown
+            && section
+                .entries
+                .iter()
+                .all(|it| is_common(&it.key) && !it.spelt.to_ascii_lowercase().contains("kafka"));
+        if is_bare && is_vague {
+            return false;
+        }
+        // A program's source does not set up the brokers that it is deployed with.
+        let mut scopes = roles::scopes(section);
+        if is_source && scopes.contains(&Scope::Broker) {
+            scopes.retain(|it| matches!(it, Scope::Producer | Scope::Consumer));
+            section.scopes = Some(scopes.clone());
+        }
+        !scopes.is_empty()
+    });
+}
+
+fn doubts(input: &Input, at: &Place, doubted: &Doubted) -> Facts {
+    let role = &input.role;
+    let mut facts = Facts { program: role.program(&input.path, None), ..Facts::default() };
+    let caveat = |whose: &str| {
+        let message = format!(
+            "This file cannot be read, and may hold {whose} settings. Mend it, or exclude it in highwater.toml."
+        );
+        Caveat::new(CaveatKind::Unknown, at, message)
+    };
+    facts.cluster.caveats.extend(doubted.cluster.then(|| caveat("the brokers'")));
+    for name in &doubted.topics {
+        let topic = facts.topic(name, at, Standing::Guessed, Syntax::Commands);
+        topic.caveats.push(caveat("the topic's"));
+    }
+    let processes = role.runs.keys().map(|it| Some(it.as_str()));
+    let own = role.runs.is_empty().then_some(None);
+    for process in processes.chain(own).filter(|_| doubted.clients) {
+        let section =
+            Section::new(Audience::Clients, Standing::Guessed, Syntax::Commands, Vec::new());
+        facts.unread.push(Section {
+            program: role.program(&input.path, process),
+            at: at.clone(),
+            caveats: vec![caveat("the application's")],
+            ..section
+        });
+    }
+    facts
+}

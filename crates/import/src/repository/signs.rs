@@ -1,0 +1,137 @@
+//! What a glance at a file's name and text tells: whether it is about Kafka, or may serve one that is.
+
+use highwater_paths as paths;
+use highwater_scenario::text;
+
+use super::base_name;
+use crate::{Input, guess, is_scenario, names};
+
+/// Words, in lower case, that nothing but Kafka and its libraries have.
+#[rustfmt::skip]
+const KAFKAS: &[&str] = &[
+    "kafka", "sarama", "franz-go", "kgo.", "strimzi", "redpanda", "aws_msk", "aws::msk",
+    "bootstrap.servers", "bootstrap-servers", "bootstrap_servers", "bootstrapservers",
+    "import faust", "quixstreams", ":brod", "producerconfig.", "consumerconfig.",
+];
+/// In source these may be any program's. In a file of settings they are Kafka's.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "advertised.listeners", "auto.offset.reset", "broker.id", "connector.class",
+    "enable.auto.commit", "enable.idempotence", "insync.replicas", "log.dirs", "max.poll.",
+    "process.roles", "replication.factor", "unclean.leader", "zookeeper.connect",
+];
+/// What Kafka's tools print.
+#[rustfmt::skip]
+const PRINTED: &[&str] = &[
+    "partitioncount:", "replicationfactor:", "configs for ", "sensitive=", "supportedminversion",
+    "currentvoters:", " rack: ", "isr:", "config values:",
+];
+/// Words in the paths of source files that may hold a handler, a topic's name or a setting.
+#[rustfmt::skip]
+const HELPERS: &[&str] = &[
+    "config", "const", "consum", "event", "handl", "listen", "messag", "process", "produc",
+    "publish", "settings", "subscri", "worker",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    /// It names Kafka, one of its libraries or one of its settings.
+    Kafka,
+    /// It does not, but may give such a file a value, a function, a version or a process.
+    Support,
+    Unrelated,
+}
+
+/// A cheap look at one file. A survey needs no other files than those for which this is true.
+pub fn concerns_kafka(input: &Input) -> bool {
+    sign(input) != Sign::Unrelated
+}
+
+/// The text in lower case, without the lines that are comments.
+pub fn plain(input: &Input) -> String {
+    let text = text::decode(&input.bytes).replace('\0', "");
+    let is_comment = |line: &&str| {
+        let line = line.trim_start();
+        ["#", "//", "/*", "* ", "<!--", "-- "].iter().any(|it| line.starts_with(it))
+            && !line.starts_with("#include")
+    };
+    let lines: Vec<&str> = text.lines().filter(|it| !is_comment(it)).collect();
+    format!("\n{}\n", lines.join("\n")).to_ascii_lowercase()
+}
+
+pub fn sign(input: &Input) -> Sign {
+    let path = input.path.replace('\\', "/").to_ascii_lowercase();
+    let name = base_name(&path);
+    if !paths::wants(name) {
+        return Sign::Unrelated;
+    }
+    let text = plain(input);
+    let has = |words: &[&str]| words.iter().any(|it| text.contains(it));
+    let ends = |ends: &[&str]| ends.iter().any(|it| name.ends_with(it));
+    let starts = |starts: &[&str]| starts.iter().any(|it| name.starts_with(it));
+    let (is_kafkas, is_support) = if paths::is_manifest(name) {
+        (has(KAFKAS), true)
+    } else if paths::is_source(name) {
+        let end: Vec<&str> = path.rsplit('/').take(2).collect();
+        let is_helper = HELPERS.iter().any(|word| end.iter().any(|it| it.contains(word)));
+        let is_program = ["main", "app", "server"].contains(&name.split('.').next().unwrap_or(""));
+        (has(KAFKAS), is_helper || is_program || has(&["topic", "streambridge", "@incoming"]))
+    } else if starts(&["log4j", "logback", "logging."]) || name.contains("log4j") {
+        (has(&["kafkaappender", "<kafka "]) && !ends(&[".properties"]) || is_appender(&text), false)
+    } else if ends(&[".txt"]) {
+        (has(PRINTED), false)
+    } else if ends(&[".toml", ".json"]) && is_scenario(&input.bytes) || is_workflow(&text) {
+        (false, false)
+    } else {
+        let is_yaml = ends(&[".yaml", ".yml"]);
+        let is_support = starts(&[".env", "application", "bootstrap", "microprofile-config"])
+            || ends(&[".env", ".tf", ".tfvars", ".versions.toml"])
+            || is_yaml && (name.contains("compose") || name.contains("values"))
+            || is_yaml && starts(&["kustomization.", "chart."])
+            || is_yaml && has(&["containers:", "kind: configmap", "\nservices:", " op: "]);
+        let is_named = name.contains("kafka")
+            || ends(&[".properties"]) && has(&["\nacks", "\nlinger.ms", "\ngroup.id"])
+            || is_yaml && path.rsplit('/').take(3).any(|it| it.contains("kafka"));
+        (has(KAFKAS) || has(SETTINGS) || is_named, is_support)
+    };
+    match (is_kafkas, is_support) {
+        (true, _) => Sign::Kafka,
+        (_, true) => Sign::Support,
+        _ => Sign::Unrelated,
+    }
+}
+
+/// Kafka's own `log4j.properties` calls its file appender `kafkaAppender`.
+fn is_appender(text: &str) -> bool {
+    text.contains("kafkalog4jappender") || text.replace(' ', "").contains(".type=kafka\n")
+}
+
+/// A CI job's broker is a test's.
+fn is_workflow(text: &str) -> bool {
+    text.contains("\njobs:") && text.contains("steps:")
+}
+
+/// Whether a file that cannot be parsed would have told of a cluster, a topic or a client.
+pub fn looks_like_configuration(input: &Input) -> bool {
+    let text = plain(input);
+    let has = |words: &[&str]| words.iter().any(|it| text.contains(it));
+    let lines = || text.lines().map(str::trim);
+    let is_resource = lines().any(|it| {
+        let kind = it.trim_start_matches(['-', ' ']).strip_prefix("kind:").unwrap_or_default();
+        ["kafka", "kafkaconnect", "kafkaconnector", "kafkanodepool", "kafkatopic"]
+            .contains(&kind.trim_matches([' ', '"', '\'']))
+    });
+    let is_node = lines().any(|it| it.starts_with("image:") && it.contains("kafka:"))
+        || has(&["_advertised_listeners", "_process_roles"]);
+    let is_springs = has(&["\nspring:"]) && has(&[" kafka:"]) || has(&["spring.kafka."]);
+    let is_setting = |word: &str| {
+        let is_decisive = |key: &str| {
+            let is_modelled = names::Scope::ALL.into_iter().any(|it| names::is_modelled(it, key));
+            is_modelled && !["batch.size", "group.id", "retries"].contains(&key)
+        };
+        guess::setting(word).is_some_and(|it| is_decisive(it.1))
+    };
+    let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c));
+    let is_code = paths::is_source(&input.path) && has(&["producer", "consumer"]);
+    is_resource || is_node || is_springs || is_code || words.any(is_setting)
+}
