@@ -36,7 +36,7 @@ pub struct Piece {
 
 pub struct File {
     pub input: Input,
-    /// From the folder that holds all the files.
+    /// From inside the folder that is checked.
     pub path: String,
     pub kind: Kind,
     pub stage: Option<Stage>,
@@ -219,15 +219,10 @@ impl Users {
     }
 }
 
-/// The deepest folder that holds all the files, and that is neither a project nor a stage's.
+/// The name of the folder that is checked, if the paths start with it. It tells of no stage.
 fn top(inputs: &[Input]) -> String {
-    let (Some(first), Some(last)) = (inputs.first(), inputs.last()) else { return String::new() };
-    // The part of a path that its name lacks lies outside the folder where the command runs.
-    let outside =
-        first.path.strip_suffix(&read::normal(&first.name)).map(|it| it.trim_end_matches('/'));
-    let common =
-        ancestors(&first.path).find(|it| below(&last.path, it).is_some()).unwrap_or_default();
-    outside.filter(|it| !it.is_empty() && common.len() < it.len()).unwrap_or(common).into()
+    let first = inputs.first().and_then(|it| it.path.split_once('/')).map_or("", |it| it.0);
+    if inputs.iter().all(|it| below(&it.path, first).is_some()) { first } else { "" }.into()
 }
 
 /// Whether Spring or Quarkus chooses among such files by its own profiles.

@@ -89,9 +89,10 @@ pub fn sign(input: &Input) -> Sign {
             || is_yaml && (name.contains("compose") || name.contains("values"))
             || is_yaml && starts(&["kustomization.", "chart."])
             || is_yaml && has(&["containers:", "kind: configmap", "\nservices:", " op: "]);
+        let is_support = is_support || has(&["topic"]);
         let is_named = name.contains("kafka")
             || ends(&[".properties"]) && has(&["\nacks", "\nlinger.ms", "\ngroup.id"])
-            || is_yaml && path.rsplit('/').take(3).any(|it| it.contains("kafka"));
+            || is_yaml && path.split('/').skip(1).any(|it| it == "kafka");
         (has(KAFKAS) || has(SETTINGS) || is_named, is_support)
     };
     match (is_kafkas, is_support) {
