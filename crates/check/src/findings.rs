@@ -1,26 +1,42 @@
-//! Gathers verdicts into one finding for each change to make, and tests the changes together.
+//! Gathers verdicts into one finding for each change to make.
 
 use highwater_import::{Assumption, Source};
 use highwater_scenario::Owner;
-use highwater_search::{Fix, Guarantee, Outcome, Verdict};
+use highwater_search::{Fix, FixSetting, Guarantee, Outcome, Verdict};
 
 use crate::flow::Flow;
-use crate::judge::{Judge, Judged};
+use crate::judge::Judged;
 use crate::system::Change;
-use crate::{Finding, FlowReport, Remedy, Report, System, rank};
+use crate::{Finding, Gate, Report, System, rank, settle};
 
 /// Records a verdict on the flow at `index`.
-pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judged: Judged) {
-    let Judged { verdict, place, questions } = judged;
-    report.flows[index].verdicts.push(verdict.clone());
-    if verdict.holds() || verdict.lacks_premise() {
+pub fn add(
+    report: &mut Report,
+    system: &System,
+    gate: &Gate,
+    index: usize,
+    flow: &Flow,
+    judged: Judged,
+) {
+    let Judged { verdict, place, questions, settled_by } = judged;
+    report.flows[index].record(verdict.clone(), gate);
+    let required = Vec::from_iter(gate.requires(&verdict).then_some(verdict.guarantee));
+    extend(&mut report.required, required.clone());
+    report.lacks_zones_for_limit |= gate.max_outage.is_some() && verdict.lacks_zones();
+    if verdict.holds() || verdict.lacks_premise() && required.is_empty() {
         return;
     }
+    let own = &report.flows[index];
     let settings = verdict.fix.iter().flat_map(|fix| &fix.settings);
     let changes: Vec<Change> = settings.flat_map(|it| system.changes(flow, it)).collect();
     let places = changes.iter().filter_map(|change| system.place(change)).chain(place).collect();
     let new = Finding {
         also: Vec::new(),
+        required,
+        waiver: own.waivers.get(&verdict.guarantee).cloned(),
+        settled_by: settled_by.into_iter().chain(settle::premise(&verdict, own)).collect(),
+        settle: Vec::new(),
+        size: None,
         flows: vec![index],
         cells: vec![(index, verdict.guarantee)],
         places,
@@ -34,10 +50,11 @@ pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judg
         changes,
         verdict,
     };
-    let is_same_application =
-        |it: &Finding| report.flows[it.flows[0]].application == flow.application;
-    let known =
-        report.findings.iter().position(|it| is_one_with(it, &new, is_same_application(it)));
+    let known = report.findings.iter().position(|it| {
+        let first = &report.flows[it.flows[0]];
+        it.waiver == new.waiver
+            && is_one_with(it, &new, first.application == own.application, first.home == own.home)
+    });
     let known = known.unwrap_or_else(|| {
         report.findings.push(Finding { places: Vec::new(), changes: Vec::new(), ..new.clone() });
         report.findings.len() - 1
@@ -46,6 +63,8 @@ pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judg
     if new.verdict.guarantee != finding.verdict.guarantee {
         extend(&mut finding.also, [new.verdict.guarantee]);
     }
+    extend(&mut finding.required, new.required);
+    extend(&mut finding.settled_by, new.settled_by);
     extend(&mut finding.flows, new.flows);
     extend(&mut finding.cells, new.cells);
     extend(&mut finding.places, new.places);
@@ -53,6 +72,9 @@ pub fn add(report: &mut Report, system: &System, index: usize, flow: &Flow, judg
     // What no change of settings cures comes after what one does.
     report.findings.sort_by_key(|it| {
         (
+            it.waiver.is_some(),
+            report.flows[it.flows[0]].home.is_development,
+            it.required.is_empty(),
             !it.is_grave(),
             std::cmp::Reverse(rank(&it.verdict.outcome)),
             it.verdict.fix.is_none(),
@@ -69,7 +91,12 @@ fn extend<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
     }
 }
 
-fn is_one_with(known: &Finding, new: &Finding, is_same_application: bool) -> bool {
+fn is_one_with(
+    known: &Finding,
+    new: &Finding,
+    is_same_application: bool,
+    is_same_cluster: bool,
+) -> bool {
     let (a, b) = (&known.verdict, &new.verdict);
     match (&a.outcome, &b.outcome, &a.fix, &b.fix) {
         // A drill's loss must not be told as something milder.
@@ -79,17 +106,18 @@ fn is_one_with(known: &Finding, new: &Finding, is_same_application: bool) -> boo
                 || !new.questions.is_empty() && known.questions == new.questions
         }
         (Outcome::Broken(_), Outcome::Broken(_), Some(known_fix), Some(fix)) => {
-            let has_clients =
-                fix.settings.iter().any(|it| !matches!(it.owner, Owner::Cluster | Owner::Topic(_)));
+            let is_clients =
+                |it: &FixSetting| !matches!(it.owner, Owner::Cluster | Owner::Topic(_));
             let is_covered = !new.changes.is_empty()
                 && a.guarantee <= b.guarantee
                 && new.changes.iter().all(|it| known.changes.contains(it));
             is_covered
                 || a.guarantee == b.guarantee
                     && words(known_fix) == words(fix)
-                    && (is_same_application || !has_clients)
+                    && (is_same_application || !fix.settings.iter().any(is_clients))
+                    && (is_same_cluster || fix.settings.iter().all(is_clients))
         }
-        (Outcome::Broken(_), Outcome::Broken(_), None, None) => {
+        (Outcome::Broken(_), Outcome::Broken(_), None, None) if is_same_cluster => {
             (a.guarantee, &a.advice, &a.sentence) == (b.guarantee, &b.advice, &b.sentence)
                 || is_same_application
                     && a.advice == b.advice
@@ -130,62 +158,4 @@ fn rests_on(verdict: &Verdict, assumption: &Assumption) -> bool {
         } else {
             &verdict.guarantee
         })
-}
-
-/// Makes all the findings' changes in the user's files, and checks those again.
-pub fn remedy(system: &System, report: &mut Report, judge: &mut Judge) -> Option<Remedy> {
-    let mut all: Vec<Change> = Vec::new();
-    for finding in report.findings.iter_mut().filter(|it| !it.changes.is_empty()) {
-        let changed = system.changed(&finding.changes);
-        (finding.diffs, finding.steps) = (changed.diffs, changed.steps);
-        // Where two findings want different values, the worse one has its way.
-        let new: Vec<_> = finding
-            .changes
-            .iter()
-            .filter(|it| !all.iter().any(|known| known.has_same_target(it)))
-            .cloned()
-            .collect();
-        finding.is_overruled =
-            finding.changes.iter().any(|it| !all.contains(it) && !new.contains(it));
-        all.extend(new);
-    }
-    if all.is_empty() {
-        return None;
-    }
-    // A change may break what held, so all is checked but what no setting cures anywhere.
-    let may_hold = |guarantee: &Guarantee| {
-        let mut verdicts = report.flows.iter().filter_map(|flow| flow.verdict(*guarantee));
-        verdicts.any(|it| {
-            it.fix.is_some()
-                || matches!(it.outcome, Outcome::NoneFound | Outcome::NotJudged)
-                    && !it.lacks_premise()
-        })
-    };
-    let guarantees: Vec<Guarantee> = Guarantee::ALL.into_iter().filter(may_hold).collect();
-    let changed = system.changed(&all);
-    let after = changed.system.map(|system| judge.again(&system, &guarantees));
-    for finding in report.findings.iter_mut().filter(|it| !it.changes.is_empty()) {
-        let outcome = |&(index, guarantee): &(usize, Guarantee)| {
-            let before = &report.flows[index];
-            let is_it = |it: &&FlowReport| {
-                (&it.application, &it.topic) == (&before.application, &before.topic)
-            };
-            let verdicts =
-                after.iter().flatten().filter(is_it).filter_map(|it| it.verdict(guarantee));
-            verdicts.map(|it| it.outcome.clone()).max_by_key(rank).unwrap_or(Outcome::NotJudged)
-        };
-        finding.after = finding.cells.iter().map(outcome).max_by_key(rank);
-        let is_confirmed = |guarantee: &Guarantee| {
-            let mut cells = finding.cells.iter().filter(|it| it.1 == *guarantee);
-            cells.all(|it| outcome(it) == Outcome::NoneFound)
-        };
-        finding.confirmed = finding.guarantees().filter(is_confirmed).collect();
-    }
-    let is_broken_now = |guarantee: &Guarantee| {
-        let verdict = FlowReport::worst(after.as_deref().unwrap_or_default(), *guarantee);
-        verdict.is_some_and(|it| it.counterexample().is_some())
-    };
-    let unbroken = report.verdicts().filter(|it| it.counterexample().is_none());
-    let newly_broken = unbroken.map(|it| it.guarantee).filter(is_broken_now).collect();
-    Some(Remedy { diffs: changed.diffs, steps: changed.steps, after, newly_broken })
 }

@@ -5,6 +5,8 @@ use highwater_scenario::Scenario;
 use highwater_search::Guarantee;
 
 pub struct Flow {
+    /// Its place in the system's list.
+    pub environment: usize,
     pub application: Option<String>,
     pub library: String,
     pub topic: String,
@@ -38,6 +40,7 @@ pub enum Origin {
 impl From<highwater_import::Flow> for Flow {
     fn from(mut flow: highwater_import::Flow) -> Self {
         Self {
+            environment: 0,
             application: flow.application.clone(),
             library: flow.library.clone(),
             topic: flow.topic.clone(),

@@ -1,19 +1,24 @@
 //! Gives each flow its verdicts: what the search found, as far as it speaks for the real system.
 
+use std::rc::Rc;
+
 use highwater_import::{Assumption, Caveat, CaveatKind, Place};
 use highwater_search::{self as search, Guarantee, Options, Outcome, Verdict};
 
 use crate::flow::{Flow, Role};
 use crate::searches::Searches;
 use crate::variants::{Variant, Variants};
-use crate::{FlowReport, Progress, Report, System, findings, queues, rank, wording};
+use crate::{FlowReport, Gate, Progress, Report, System, findings, queues, rank, wording};
 
 pub struct Judge<'a> {
     options: &'a Options,
+    gate: &'a Gate,
     searches: Searches<'a>,
     progress: &'a mut dyn FnMut(Progress),
     /// The place of the flow at hand, in the first check.
     flow: Option<usize>,
+    /// How many flows the first check has judged, and how many it has.
+    count: (usize, usize),
 }
 
 /// A verdict, with what made it `NotJudged` if the files did.
@@ -22,6 +27,7 @@ pub struct Judged {
     pub verdict: Verdict,
     pub place: Option<Place>,
     pub questions: Vec<Assumption>,
+    pub settled_by: Option<(String, String)>,
 }
 
 /// The verdicts on one flow, or on one variant of it.
@@ -31,21 +37,37 @@ struct Judgement {
     notes: Vec<String>,
 }
 
+impl From<Verdict> for Judged {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, place: None, questions: Vec::new(), settled_by: None }
+    }
+}
+
 impl Judged {
     fn without_search(guarantee: Guarantee, outcome: Outcome, sentence: String) -> Self {
-        let verdict = Verdict::new(guarantee, outcome, sentence);
-        Self { verdict, place: None, questions: Vec::new() }
+        Verdict::new(guarantee, outcome, sentence).into()
     }
 
     fn doubted(guarantee: Guarantee, caveat: &Caveat) -> Self {
         let judged = Self::without_search(guarantee, Outcome::NotJudged, caveat.to_string());
-        Self { place: Some(caveat.at.clone()), ..judged }
+        Self { place: Some(caveat.at.clone()), settled_by: caveat.settled_by.clone(), ..judged }
     }
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(options: &'a Options, progress: &'a mut dyn FnMut(Progress)) -> Self {
-        Self { options, searches: Searches::new(options), progress, flow: None }
+    pub fn new(
+        options: &'a Options,
+        gate: &'a Gate,
+        progress: &'a mut dyn FnMut(Progress),
+    ) -> Self {
+        Self {
+            options,
+            gate,
+            searches: Searches::new(options),
+            progress,
+            flow: None,
+            count: (0, 0),
+        }
     }
 
     pub fn runs(&self) -> u64 {
@@ -55,26 +77,19 @@ impl<'a> Judge<'a> {
     pub fn all(&mut self, system: &System) -> Report {
         let flows = system.flows();
         let mut variants = Variants::new(system, &flows);
-        let mut report = Report {
-            kafka: system.kafka(),
-            flows: flows.iter().map(unjudged).collect(),
-            findings: Vec::new(),
-            remedy: None,
-            runs: 0,
-            in_service: true,
-            notes: system.notes(),
-        };
+        let mut report = empty_report(system, &flows, self.gate);
         (self.progress)(Progress::Partial(&report));
         // What a reader suffers from a writer's settings then joins that writer's finding.
         let mut writers_first: Vec<_> = flows.iter().enumerate().collect();
         writers_first.sort_by_key(|(_, flow)| flow.role == Role::OnlyReads);
-        for (index, flow) in writers_first {
-            self.flow = Some(index);
+        for (done, (index, flow)) in writers_first.into_iter().enumerate() {
+            (self.flow, self.count) = (Some(index), (done, flows.len()));
             let (guarantees, fixes) = (&self.options.guarantees, self.options.fixes);
             let early = flow.caveats.is_empty() && flow.questions().next().is_none();
             let plain = self.plain(flow, guarantees, fixes, early.then_some((system, &report)));
             let judgement = self.each_way(flow, plain, &mut variants);
             report.flows[index].queues = queues::of(flow, &mut variants, &mut self.searches);
+            report.flows[index].in_service = judgement.in_service;
             report.in_service &= judgement.in_service;
             for note in judgement.notes {
                 if !report.notes.contains(&note) {
@@ -84,7 +99,7 @@ impl<'a> Judge<'a> {
             judgement
                 .verdicts
                 .into_iter()
-                .for_each(|it| findings::add(&mut report, system, index, flow, it));
+                .for_each(|it| findings::add(&mut report, system, self.gate, index, flow, it));
             // A flow that needed no search of its own is not worth a new picture.
             if std::mem::replace(&mut report.runs, self.runs()) < self.runs() {
                 (self.progress)(Progress::Partial(&report));
@@ -98,15 +113,14 @@ impl<'a> Judge<'a> {
     pub fn again(&mut self, system: &System, guarantees: &[Guarantee]) -> Vec<FlowReport> {
         let flows = system.flows();
         let mut variants = Variants::new(system, &flows);
-        let judge = |flow: &Flow| {
+        let mut reports = unjudged(system, &flows);
+        for (flow, report) in flows.iter().zip(&mut reports) {
             let plain = self.plain(flow, guarantees, false, None);
-            let verdicts = self.each_way(flow, plain, &mut variants).verdicts;
-            FlowReport {
-                verdicts: verdicts.into_iter().map(|it| it.verdict).collect(),
-                ..unjudged(flow)
-            }
-        };
-        flows.iter().map(judge).collect()
+            let judgement = self.each_way(flow, plain, &mut variants);
+            report.in_service = judgement.in_service;
+            judgement.verdicts.into_iter().for_each(|it| report.record(it.verdict, self.gate));
+        }
+        reports
     }
 
     /// The flow as it stands. With `so_far`, each failure is announced as it is found.
@@ -130,14 +144,15 @@ impl<'a> Judge<'a> {
                 notes: Vec::new(),
             };
         };
-        let (index, progress) = (self.flow, &mut self.progress);
+        let (index, (done, flows), gate) = (self.flow, self.count, self.gate);
+        let progress = &mut self.progress;
         let mut partial = None;
         let check =
             self.searches.search(scenario, flow.partitions(), guarantees, fixes, &mut |it| match (
                 it, so_far, index,
             ) {
                 (search::Progress::Working { stage, runs }, ..) => {
-                    progress(Progress::Working { flow: index, stage, runs })
+                    progress(Progress::Working { flow: index.map(|_| done), flows, stage, runs })
                 }
                 (
                     search::Progress::Found(guarantee, found),
@@ -147,7 +162,7 @@ impl<'a> Judge<'a> {
                     let outcome = Outcome::Broken(Box::new(found.clone()));
                     let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
                     let partial = partial.get_or_insert_with(|| report.clone());
-                    findings::add(partial, system, index, flow, judged);
+                    findings::add(partial, system, gate, index, flow, judged);
                     progress(Progress::Partial(partial));
                 }
                 _ => {}
@@ -166,7 +181,7 @@ impl<'a> Judge<'a> {
                 }
                 Some(verdict) => match flow.caveats.iter().find(|it| overrules(it.kind, verdict)) {
                     Some(caveat) => Judged::doubted(guarantee, caveat),
-                    None => Judged { verdict: verdict.clone(), place: None, questions: Vec::new() },
+                    None => verdict.clone().into(),
                 },
             }
         };
@@ -230,15 +245,46 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn unjudged(flow: &Flow) -> FlowReport {
-    let Flow { application, library, topic, .. } = flow;
-    FlowReport {
+fn empty_report(system: &System, flows: &[Flow], gate: &Gate) -> Report {
+    let (skipped, unread) =
+        system.files().map(|it| (it.skipped.clone(), it.unread.clone())).unwrap_or_default();
+    let doubt = |it| Verdict::new(it, Outcome::NotJudged, wording::unread(&unread));
+    let files = unread.iter().map(|it| it.at.file.clone());
+    let environments = system.homes();
+    Report {
+        kafka: environments[0].kafka,
+        environments,
+        skipped_environments: skipped,
+        flows: unjudged(system, flows),
+        findings: Vec::new(),
+        remedy: None,
+        runs: 0,
+        in_service: true,
+        notes: system.notes(),
+        required: gate.required.clone(),
+        stale: Vec::new(),
+        known_unread: files.filter(|it| gate.baseline.knows_unread(it)).collect(),
+        doubts: Guarantee::ALL.into_iter().filter(|_| !unread.is_empty()).map(doubt).collect(),
+        unread,
+        lacks_zones_for_limit: false,
+    }
+}
+
+fn unjudged(system: &System, flows: &[Flow]) -> Vec<FlowReport> {
+    let homes: Vec<_> = system.homes().into_iter().map(Rc::new).collect();
+    let report = |Flow { environment, application, library, topic, .. }: &Flow| FlowReport {
+        environment: (homes.len() > 1).then(|| homes[*environment].name.clone()),
+        home: homes[*environment].clone(),
         application: application.clone(),
         library: library.clone(),
         topic: topic.clone(),
         verdicts: Vec::new(),
         queues: Vec::new(),
-    }
+        in_service: true,
+        required: Vec::new(),
+        waivers: Default::default(),
+    };
+    flows.iter().map(report).collect()
 }
 
 /// Whether the real system may well differ from what the search found.

@@ -1,15 +1,22 @@
 //! What a check finds, as data.
 
-use highwater_import::{Assumption, Diff, Place};
-use highwater_scenario::Release;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use highwater_import::{Assumption, Diff, Place, Warning};
+use highwater_scenario::{Instant, Release, link};
 use highwater_search::{Drill, Guarantee, Outcome, Verdict};
 
-use crate::ProducerQueue;
 use crate::system::Change;
+use crate::{Edit, Gate, Home, ProducerQueue, Waiver};
 
 #[derive(Clone, Debug)]
 pub struct Report {
+    /// The first environment's.
     pub kafka: Release,
+    pub environments: Vec<Home>,
+    /// The names of those that the gate leaves out.
+    pub skipped_environments: Vec<String>,
     pub flows: Vec<FlowReport>,
     /// One for each change to make or doubt to settle, the worst first.
     pub findings: Vec<Finding>,
@@ -21,11 +28,26 @@ pub struct Report {
     pub in_service: bool,
     /// How the searches scaled the flows down, and the bounds that they share.
     pub notes: Vec<String>,
+    /// The guarantees that the gate requires of any flow.
+    pub required: Vec<Guarantee>,
+    /// Files that look like Kafka's and could not be read.
+    pub unread: Vec<Warning>,
+    /// What the gate names in vain, such as an exception that nothing needs.
+    pub stale: Vec<Warning>,
+    /// The unread files that the baseline has.
+    pub(crate) known_unread: BTreeSet<String>,
+    /// With unread files, the verdicts on the whole in place of any that holds.
+    pub(crate) doubts: Vec<Verdict>,
+    /// Downtime is limited, and no zone could be tried.
+    pub(crate) lacks_zones_for_limit: bool,
 }
 
 /// One application on one topic.
 #[derive(Clone, Debug)]
 pub struct FlowReport {
+    /// Its environment's name, if there are several.
+    pub environment: Option<String>,
+    pub home: Rc<Home>,
     /// Unset for a topic that no application uses.
     pub application: Option<String>,
     pub library: String,
@@ -34,6 +56,11 @@ pub struct FlowReport {
     pub verdicts: Vec<Verdict>,
     /// One for each of the application's own producers here. The second check has none.
     pub queues: Vec<ProducerQueue>,
+    pub in_service: bool,
+    /// The guarantees that the gate requires here.
+    pub required: Vec<Guarantee>,
+    /// For those that do not hold, and that the gate lets pass.
+    pub waivers: BTreeMap<Guarantee, Waiver>,
 }
 
 /// A guarantee that is broken or not judged, for one reason, in one or more flows.
@@ -43,6 +70,9 @@ pub struct Finding {
     pub verdict: Verdict,
     /// The other guarantees that the same change or the same answer is for.
     pub also: Vec<Guarantee>,
+    /// Those of its guarantees that the gate requires.
+    pub required: Vec<Guarantee>,
+    pub waiver: Option<Waiver>,
     /// Places in the report's list.
     pub flows: Vec<usize>,
     pub places: Vec<Place>,
@@ -50,10 +80,17 @@ pub struct Finding {
     pub rests_on: Vec<Assumption>,
     /// What the user can answer to have it judged.
     pub questions: Vec<Assumption>,
+    /// Other assumptions that would have it judged, each with an example of a value.
+    pub settled_by: Vec<(String, String)>,
+    /// The lines for `highwater.toml` that would settle it, if it is not judged.
+    pub settle: Vec<String>,
+    /// The harm at the user's rate, as a sentence.
+    pub size: Option<String>,
     /// Its own part of the report's remedy.
     pub diffs: Vec<Diff>,
     pub steps: Vec<String>,
     /// What the second check, with the whole remedy, made of these guarantees in these flows.
+    /// Unset if its change is no part of the remedy.
     pub after: Option<Outcome>,
     /// Those of its guarantees for which the second check found none in all these flows.
     pub(crate) confirmed: Vec<Guarantee>,
@@ -66,6 +103,8 @@ pub struct Finding {
 
 #[derive(Clone, Debug)]
 pub struct Remedy {
+    pub edits: Vec<Edit>,
+    /// One for each edit.
     pub diffs: Vec<Diff>,
     /// What no edit of the files can do. The second check takes these as done.
     pub steps: Vec<String>,
@@ -90,11 +129,38 @@ impl Finding {
     pub fn is_grave(&self) -> bool {
         self.verdict.guarantee <= Guarantee::NoSkips || self.verdict.loses_records()
     }
+
+    pub fn fails_gate(&self) -> bool {
+        self.waiver.is_none() && !self.required.is_empty()
+    }
+
+    /// The address that plays its failure, in the playground that is served at `base`.
+    pub fn link(&self, base: &str) -> Option<String> {
+        let fragment = link::encode(&self.verdict.counterexample()?.scenario, Instant::ZERO);
+        Some(link::address(base, &fragment))
+    }
+
+    /// Tells it from the report's other findings, and stays the same when lines move.
+    pub fn fingerprint(&self, report: &Report) -> String {
+        let (home, application, topic) = report.flows[self.flows[0]].id();
+        let (guarantee, outcome) =
+            (self.verdict.guarantee.name(), crate::name(&self.verdict.outcome));
+        [guarantee, outcome, home, application.unwrap_or_default(), topic].join(":")
+    }
 }
 
 impl FlowReport {
     pub fn verdict(&self, guarantee: Guarantee) -> Option<&Verdict> {
         self.verdicts.iter().find(|verdict| verdict.guarantee == guarantee)
+    }
+
+    /// The verdicts that fail the gate.
+    pub fn failures(&self) -> impl Iterator<Item = &Verdict> {
+        self.verdicts.iter().filter(|it| {
+            !it.holds()
+                && self.required.contains(&it.guarantee)
+                && !self.waivers.contains_key(&it.guarantee)
+        })
     }
 
     /// The first of the worst verdicts on a guarantee, which of drills has the most downtime.
@@ -105,6 +171,19 @@ impl FlowReport {
             .filter_map(|flow| flow.verdict(guarantee))
             .max_by_key(|it| (rank(&it.outcome), it.loses_records(), it.downtime()))
     }
+
+    /// The same before and after a change.
+    pub(crate) fn id(&self) -> (&str, Option<&str>, &str) {
+        (&self.home.name, self.application.as_deref(), &self.topic)
+    }
+
+    pub(crate) fn record(&mut self, verdict: Verdict, gate: &Gate) {
+        self.required.extend(gate.requires(&verdict).then_some(verdict.guarantee));
+        if let Some(waiver) = gate.waiver(self, &verdict).filter(|_| !verdict.holds()) {
+            self.waivers.insert(verdict.guarantee, waiver);
+        }
+        self.verdicts.push(verdict);
+    }
 }
 
 fn worst_of_each(flows: &[FlowReport]) -> impl Iterator<Item = &Verdict> + Clone {
@@ -112,15 +191,18 @@ fn worst_of_each(flows: &[FlowReport]) -> impl Iterator<Item = &Verdict> + Clone
 }
 
 impl Report {
-    /// For each guarantee, the worst over all flows.
+    /// For each guarantee, the worst over all flows and unread files.
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
-        worst_of_each(&self.flows)
+        worst_of_each(&self.flows).map(|worst| {
+            let doubt = self.doubts.iter().find(|it| it.guarantee == worst.guarantee);
+            doubt.filter(|_| worst.holds()).unwrap_or(worst)
+        })
     }
 
     /// The drill's runs in the flow that had the most downtime. Unset unless every flow has a
     /// measure, or the worst is broken: the most of some would pass for the most of all.
     pub fn longest(&self, drill: Guarantee) -> Option<&Drill> {
-        FlowReport::worst(&self.flows, drill)?.drill.as_ref()?;
+        self.verdicts().find(|it| it.guarantee == drill)?.drill.as_ref()?;
         let drills = self.flows.iter().rev().filter_map(|it| it.verdict(drill)?.drill.as_deref());
         drills.max_by_key(|it| (it.lasts_with_fault, it.downtime))
     }

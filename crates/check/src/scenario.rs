@@ -26,6 +26,7 @@ pub fn flows(whole: &Scenario) -> Vec<Flow> {
         let shared = scenarios.into_iter().find(is_its).cloned();
         let application = Some(producer.name.clone()).filter(|name| !name.starts_with(STAND_IN));
         flows.push(Flow {
+            environment: 0,
             library: producer.client.name().into(),
             topic: topic.clone(),
             scenario: Some(shared.unwrap_or(alone)),
@@ -125,6 +126,7 @@ fn of_group(whole: &Scenario, name: &str) -> Vec<Flow> {
 
     let libraries: BTreeSet<&str> = members.iter().map(|it| it.client.name()).collect();
     let flow = |topic: &String| Flow {
+        environment: 0,
         application: Some(name.into()),
         library: Vec::from_iter(libraries.iter().copied()).join(", "),
         topic: topic.clone(),

@@ -1,19 +1,16 @@
 //! What is checked: configuration files, or a scenario. Either gives flows, and takes changes.
 
-use highwater_import::{self as import, Choices, Diff, Error, Estate, Input, Place};
+use highwater_import::{self as import, Choices, Environment, Error, Input, Place, Warning};
+use highwater_scenario::Scenario;
 use highwater_scenario::catalogue::NOT_KEPT;
-use highwater_scenario::{Release, Scenario};
 use highwater_search::FixSetting;
 
+use crate::environment::{Edit, Home, Patch};
 use crate::flow::{Flow, Origin};
-use crate::{scenario, wording};
+use crate::{Gate, scenario, wording};
 
 pub enum System {
-    Files {
-        inputs: Vec<Input>,
-        choices: Choices,
-        estate: Box<Estate>,
-    },
+    Files(Files),
     /// `text` is the file that it was read from.
     Scenario {
         file: String,
@@ -22,23 +19,39 @@ pub enum System {
     },
 }
 
+#[derive(Default)]
+pub struct Files {
+    /// There is at least one. Those for development come last.
+    pub environments: Vec<Environment>,
+    /// The names of those that the gate leaves out.
+    pub skipped: Vec<String>,
+    /// They look like Kafka's, and could not be read.
+    pub unread: Vec<Warning>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
-    InFiles(import::Change),
+    /// With its environment's place.
+    InFiles(usize, import::Change),
     InScenario(scenario::Change),
 }
 
-/// Some changes, as the user makes them, and the system that results.
-pub(crate) struct Changed {
-    pub diffs: Vec<Diff>,
+/// Some changes, as the user makes them.
+pub(crate) struct Changed<'a> {
+    pub edits: Vec<Edit>,
     pub steps: Vec<String>,
-    pub system: Result<System, String>,
+    /// The edits alone are not the whole change.
+    pub needs_more: bool,
+    /// The system that results. It reads all the files again, so it is made only on request.
+    pub system: Box<dyn FnOnce() -> Result<System, String> + 'a>,
 }
 
 impl Change {
     pub fn has_same_target(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::InFiles(a), Self::InFiles(b)) => a.has_same_target(b),
+            (Self::InFiles(here, a), Self::InFiles(there, b)) => {
+                here == there && a.has_same_target(b)
+            }
             (Self::InScenario(a), Self::InScenario(b)) => (&a.owner, &a.key) == (&b.owner, &b.key),
             _ => false,
         }
@@ -46,50 +59,91 @@ impl Change {
 }
 
 impl System {
+    /// Files that the user has picked, which are all about one cluster.
     pub fn of_files(inputs: Vec<Input>, choices: Choices) -> Result<Self, Error> {
-        let estate = Box::new(import::import(&inputs, &choices)?);
-        Ok(Self::Files { inputs, choices, estate })
+        let (name, at, is_development) = Default::default();
+        let estate = import::import(&inputs, &choices)?;
+        let only = Environment { name, at, is_development, inputs, choices, estate };
+        Ok(Self::Files(Files { environments: vec![only], ..Files::default() }))
     }
 
-    pub fn estate(&self) -> Option<&Estate> {
+    /// Files that were found in a folder, which may be about anything.
+    pub fn of_repository(inputs: Vec<Input>, gate: &Gate) -> Result<Self, Error> {
+        let import::Survey { environments, unread } = import::survey(inputs, &gate.choices)?;
+        let names: Vec<&str> = environments.iter().map(|it| it.name.as_str()).collect();
+        if let Some(name) = gate.environments.iter().find(|it| !names.contains(&it.as_str())) {
+            let error = highwater_scenario::Error::unknown("environment", name, &names);
+            return Err(Error { at: None, message: error.to_string() });
+        }
+        let (environments, skipped): (Vec<_>, Vec<_>) = environments
+            .into_iter()
+            .partition(|it| gate.environments.is_empty() || gate.environments.contains(&it.name));
+        Ok(Self::Files(Files {
+            environments,
+            skipped: skipped.into_iter().map(|it| it.name).collect(),
+            unread,
+        }))
+    }
+
+    pub fn files(&self) -> Option<&Files> {
         match self {
-            Self::Files { estate, .. } => Some(estate),
+            Self::Files(files) => Some(files),
             Self::Scenario { .. } => None,
         }
     }
 
-    pub(crate) fn kafka(&self) -> Release {
+    /// A scenario has none.
+    pub fn environments(&self) -> &[Environment] {
+        self.files().map_or(&[], |it| &it.environments)
+    }
+
+    /// In the order that a flow's `environment` counts in.
+    pub(crate) fn homes(&self) -> Vec<Home> {
         match self {
-            Self::Files { estate, .. } => estate.kafka(),
-            Self::Scenario { scenario, .. } => scenario.kafka,
+            Self::Files(files) => files.environments.iter().map(Home::from).collect(),
+            Self::Scenario { scenario, .. } => {
+                let (name, at, is_development) = Default::default();
+                let (kafka, brokers) = (scenario.kafka, scenario.cluster.brokers.into());
+                vec![Home { name, at, is_development, kafka, brokers }]
+            }
         }
     }
 
     /// What its flows leave out or add, which their searches cannot know.
     pub(crate) fn notes(&self) -> Vec<String> {
         match self {
-            Self::Files { estate, .. } => estate.renumbering(),
+            Self::Files(Files { environments, .. }) => {
+                let notes = |it: &Environment| {
+                    let place = (environments.len() > 1).then(|| format!("In {}: ", it.name));
+                    let place = place.unwrap_or_default();
+                    it.estate.renumbering().into_iter().map(move |note| format!("{place}{note}"))
+                };
+                environments.iter().flat_map(notes).collect()
+            }
             Self::Scenario { scenario, .. } => scenario::notes(scenario),
         }
     }
 
     pub(crate) fn flows(&self) -> Vec<Flow> {
-        let mut flows: Vec<Flow> = match self {
-            Self::Files { estate, .. } => estate.flows().into_iter().map(Flow::from).collect(),
+        match self {
+            Self::Files(files) => {
+                let flows = |(index, it): (usize, &Environment)| {
+                    let flows = it.estate.flows().into_iter();
+                    mark_pipelines(
+                        flows.map(|it| Flow { environment: index, ..it.into() }).collect(),
+                    )
+                };
+                files.environments.iter().enumerate().flat_map(flows).collect()
+            }
             Self::Scenario { scenario, file, .. } => {
                 let mut flows = scenario::flows(scenario);
                 for flow in &mut flows {
                     flow.caveats
                         .extend(flow.scenario.iter().flat_map(|it| import::caveats_of(it, file)));
                 }
-                flows
+                mark_pipelines(flows)
             }
-        };
-        // With no pipeline at all, a gate on exactly once must not pass for want of anything to try.
-        if flows.iter().any(|it| it.is_pipeline() == Some(true)) {
-            flows.iter_mut().for_each(|it| it.is_beside_pipeline = it.is_pipeline() == Some(false));
         }
-        flows
     }
 
     /// What a setting of the flow's fix means for the whole system.
@@ -101,49 +155,68 @@ impl System {
                     .map(Change::InScenario)
                     .collect()
             }
-            (_, Origin::Files(flow)) => {
+            (_, Origin::Files(origin)) => {
                 let FixSetting { owner, name, key, value, .. } = setting;
-                let change = flow.change(*owner, name.as_deref().unwrap_or_default(), key, value);
-                change.into_iter().map(Change::InFiles).collect()
+                let change = origin.change(*owner, name.as_deref().unwrap_or_default(), key, value);
+                change.into_iter().map(|it| Change::InFiles(flow.environment, it)).collect()
             }
             _ => Vec::new(),
         }
     }
 
     pub(crate) fn place(&self, change: &Change) -> Option<Place> {
-        let Change::InFiles(change) = change else { return None };
-        self.estate()?.place(change)
+        let Change::InFiles(environment, change) = change else { return None };
+        self.environments()[*environment].estate.place(change)
     }
 
-    pub(crate) fn changed(&self, changes: &[Change]) -> Changed {
+    pub(crate) fn changed(&self, changes: &[Change]) -> Changed<'_> {
         let (mut in_files, mut in_scenario) = (Vec::new(), Vec::new());
         for change in changes.iter().cloned() {
             match change {
-                Change::InFiles(change) => in_files.push(change),
+                Change::InFiles(environment, change) => in_files.push((environment, change)),
                 Change::InScenario(change) => in_scenario.push(change),
             }
         }
         match self {
-            Self::Files { inputs, choices, estate } => {
-                let patch = estate.patch(inputs, choices, &in_files);
-                let system =
-                    Self::of_files(patch.inputs, patch.choices).map_err(|it| it.to_string());
-                Changed { diffs: patch.diffs, steps: patch.steps, system }
+            Self::Files(Files { environments, .. }) => {
+                let patch = Patch::new(environments, &in_files);
+                let (edits, steps, needs_more) =
+                    (patch.edits(), patch.steps.clone(), patch.needs_more);
+                let system = move || {
+                    let environments = patch.apply(environments).map_err(|it| it.to_string())?;
+                    Ok(Self::Files(Files { environments, ..Files::default() }))
+                };
+                Changed { edits, steps, needs_more, system: Box::new(system) }
             }
             Self::Scenario { file, text, scenario } => {
                 let after = scenario.changed(&in_scenario).map(|changed| changed.rewrite(text));
-                // A changed line may also hold a value that was not kept, which may be a secret.
-                let (diffs, steps) = if scenario.to_toml().contains(NOT_KEPT) {
-                    (Vec::new(), in_scenario.iter().map(wording::by_hand).collect())
-                } else {
-                    (after.iter().map(|it| Diff::between(file, text, it)).collect(), Vec::new())
+                let edit = |after: &String| Edit {
+                    file: file.clone(),
+                    before: text.clone().into(),
+                    after: after.clone().into(),
                 };
-                let system = after.and_then(|text| {
-                    let scenario = Box::new(Scenario::parse(&text)?);
-                    Ok(Self::Scenario { file: file.clone(), text, scenario })
-                });
-                Changed { diffs, steps, system: system.map_err(|it| it.to_string()) }
+                // A changed line may also hold a value that was not kept, which may be a secret.
+                let (edits, steps) = match scenario.to_toml().contains(NOT_KEPT) {
+                    true => (Vec::new(), in_scenario.iter().map(wording::by_hand).collect()),
+                    false => (after.iter().map(edit).collect(), Vec::new()),
+                };
+                let system = move || {
+                    let parse = |text: String| {
+                        let scenario = Box::new(Scenario::parse(&text)?);
+                        Ok(Self::Scenario { file: file.clone(), text, scenario })
+                    };
+                    after.and_then(parse).map_err(|it| it.to_string())
+                };
+                Changed { needs_more: edits.is_empty(), edits, steps, system: Box::new(system) }
             }
         }
     }
+}
+
+/// With no pipeline at all, a gate on exactly once must not pass for want of anything to try.
+fn mark_pipelines(mut flows: Vec<Flow>) -> Vec<Flow> {
+    if flows.iter().any(|it| it.is_pipeline() == Some(true)) {
+        flows.iter_mut().for_each(|it| it.is_beside_pipeline = it.is_pipeline() == Some(false));
+    }
+    flows
 }

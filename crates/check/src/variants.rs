@@ -21,23 +21,26 @@ pub struct Variant {
 
 pub struct Variants<'a> {
     system: &'a System,
-    /// The application and the topic of each flow that there is with nothing supposed.
-    known: Vec<(Option<String>, String)>,
+    /// The environment, application and topic of each flow that there is with nothing supposed.
+    known: Vec<(usize, Option<String>, String)>,
     /// Empty where Kafka refuses the values, which the real system therefore does not have.
-    imported: BTreeMap<Choices, Vec<Rc<Flow>>>,
+    imported: BTreeMap<(usize, Choices), Vec<Rc<Flow>>>,
 }
 
 impl<'a> Variants<'a> {
     pub fn new(system: &'a System, flows: &[Flow]) -> Self {
-        let known = flows.iter().map(|it| (it.application.clone(), it.topic.clone())).collect();
+        let known = flows
+            .iter()
+            .map(|it| (it.environment, it.application.clone(), it.topic.clone()))
+            .collect();
         Self { system, known, imported: BTreeMap::new() }
     }
 
     /// Empty if nothing is in doubt, and `None` if there are too many.
     pub fn of(&mut self, flow: &Flow) -> Option<Vec<Variant>> {
         let mut variants = Vec::new();
-        if let System::Files { choices, .. } = self.system {
-            self.suppose(flow, choices, &[], &mut variants)?;
+        if let Some(environment) = self.system.environments().get(flow.environment) {
+            self.suppose(flow, &environment.choices, &[], &mut variants)?;
         }
         Some(variants)
     }
@@ -72,14 +75,18 @@ impl<'a> Variants<'a> {
 
     /// The same flow under other choices, and those of its application that only they bring.
     fn counterparts(&mut self, flow: &Flow, choices: &Choices) -> Option<Vec<Rc<Flow>>> {
-        let System::Files { inputs, .. } = self.system else { return None };
-        (self.imported.len() < MAX_IMPORTS || self.imported.contains_key(choices)).then_some(())?;
-        let flows = self.imported.entry(choices.clone()).or_insert_with(|| {
+        let (environment, key) = (flow.environment, (flow.environment, choices.clone()));
+        let inputs = &self.system.environments().get(environment)?.inputs;
+        (self.imported.len() < MAX_IMPORTS || self.imported.contains_key(&key)).then_some(())?;
+        let flows = self.imported.entry(key).or_insert_with(|| {
             let system = System::of_files(inputs.clone(), choices.clone());
-            system.iter().flat_map(System::flows).map(Rc::new).collect()
+            let flows = system.iter().flat_map(System::flows);
+            flows.map(|it| Rc::new(Flow { environment, ..it })).collect()
         });
         let is_new = |it: &Flow| {
-            !self.known.iter().any(|known| (&known.0, &known.1) == (&it.application, &it.topic))
+            !self.known.iter().any(|known| {
+                (known.0, &known.1, &known.2) == (environment, &it.application, &it.topic)
+            })
         };
         let is_counterpart = |it: &&Rc<Flow>| {
             it.application == flow.application && (it.topic == flow.topic || is_new(it))

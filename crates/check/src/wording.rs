@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use highwater_explain::{list, plural};
-use highwater_import::Assumption;
+use highwater_import::{Assumption, Warning};
 use highwater_search::{DrillHarm, Guarantee, Outcome, Verdict};
 
 use crate::flow::Role;
@@ -46,7 +46,7 @@ pub fn heading(guarantee: Guarantee) -> &'static str {
 }
 
 /// What follows "can".
-fn harm(guarantee: Guarantee) -> &'static str {
+pub(crate) fn harm(guarantee: Guarantee) -> &'static str {
     match guarantee {
         Guarantee::NoLoss => "lose acknowledged records",
         Guarantee::NoSkips => "skip records",
@@ -71,7 +71,7 @@ fn occasion(drill: Guarantee) -> &'static str {
 }
 
 /// The same for a verdict that is broken, which knows how its drill failed.
-fn harm_in(verdict: &Verdict) -> String {
+pub(crate) fn harm_in(verdict: &Verdict) -> String {
     let what = match verdict.drill.as_ref().map(|it| it.harm) {
         _ if !verdict.guarantee.is_drill() => return harm(verdict.guarantee).to_owned(),
         Some(DrillHarm::Loss) => harm(Guarantee::NoLoss),
@@ -83,12 +83,15 @@ fn harm_in(verdict: &Verdict) -> String {
     format!("{what} {}", occasion(verdict.guarantee))
 }
 
-fn topics(guarantees: impl Iterator<Item = Guarantee>) -> String {
+pub(crate) fn topics(guarantees: impl Iterator<Item = Guarantee>) -> String {
     list(&guarantees.map(|it| heading(it).to_lowercase()).collect::<Vec<_>>())
 }
 
 /// Such as "till and stock", "Topic refunds" or "12 topics".
-fn who<'a>(flows: impl Iterator<Item = &'a FlowReport> + Clone, all: &[FlowReport]) -> String {
+pub(crate) fn who<'a>(
+    flows: impl Iterator<Item = &'a FlowReport> + Clone,
+    all: &[FlowReport],
+) -> String {
     let few = |names: BTreeSet<&String>, kind: &str| match names.len() {
         0 => None,
         1..=3 => Some(format!(
@@ -108,92 +111,27 @@ fn who<'a>(flows: impl Iterator<Item = &'a FlowReport> + Clone, all: &[FlowRepor
     };
     let on = few(own_topics.clone(), "topic").filter(|_| all.iter().any(is_on_others));
     let on = on.map(|topics| format!(" on {topics}")).unwrap_or_default();
-    let is_only = all.iter().all(|it| it.application == all[0].application);
+    let is_only =
+        all.iter().all(|it| it.application == all[0].application && it.home.name.is_empty());
     let applications = few(applications, "application")
         .map(|names| if is_only { "your application".into() } else { names });
-    let unused =
-        few(flows.filter(|it| it.application.is_none()).map(|it| &it.topic).collect(), "topic");
-    list(&Vec::from_iter(applications.map(|it| it + &on).into_iter().chain(unused)))
+    let unused = flows.clone().filter(|it| it.application.is_none()).map(|it| &it.topic);
+    let unused = few(unused.collect(), "topic");
+    let who = list(&Vec::from_iter(applications.map(|it| it + &on).into_iter().chain(unused)));
+    let mut homes: Vec<String> = flows.filter_map(|it| it.environment.clone()).collect();
+    homes.sort();
+    homes.dedup();
+    let is_everywhere = all.iter().flat_map(|it| &it.environment).all(|it| homes.contains(it));
+    match homes.len() {
+        _ if is_everywhere => who,
+        ..=3 => format!("in {}, {who}", list(&homes)),
+        count => format!("in {count} environments, {who}"),
+    }
 }
 
-fn capital(text: &str) -> String {
+pub(crate) fn capital(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-impl Report {
-    /// The worst that was found, and then what else the reader must know.
-    pub fn headline(&self) -> (String, String) {
-        let having = |guarantee, is: fn(&Outcome) -> bool| {
-            self.flows.iter().filter(move |flow| {
-                flow.verdict(guarantee).is_some_and(|it| is(&it.outcome) && !it.lacks_premise())
-            })
-        };
-        let is_broken: fn(&Outcome) -> bool = |it| matches!(it, Outcome::Broken(_));
-        let is_unjudged: fn(&Outcome) -> bool = |it| *it == Outcome::NotJudged;
-        let with = |is| {
-            Guarantee::ALL
-                .into_iter()
-                .filter(|it| having(*it, is).next().is_some())
-                .collect::<Vec<_>>()
-        };
-        let (broken, unjudged) = (with(is_broken), with(is_unjudged));
-        let can = |guarantee| {
-            format!(
-                "{} can {}.",
-                capital(&who(having(guarantee, is_broken), &self.flows)),
-                harm(guarantee)
-            )
-        };
-        let is_grave = |it: &&Guarantee| **it <= Guarantee::NoSkips;
-        let clear = [(Guarantee::NoLoss, "loses"), (Guarantee::NoSkips, "skips")].into_iter();
-        let clear: Vec<_> = clear
-            .filter(|it| having(it.0, |it| *it == Outcome::NoneFound).next().is_some())
-            .filter(|it| it.0 == Guarantee::NoLoss || !broken.contains(&Guarantee::NoSkipsOnError))
-            .map(|it| it.1)
-            .collect();
-        let loses = self.findings.iter().find(|it| it.verdict.loses_records());
-        let loses = loses.filter(|_| self.in_service && !broken.iter().any(|it| is_grave(&it)));
-        let (lead, told) = match (broken.iter().find(is_grave), unjudged.iter().find(is_grave)) {
-            _ if !self.in_service => {
-                ("This does not work even with no fault.".to_owned(), Some(Guarantee::Available))
-            }
-            (Some(&guarantee), _) => (can(guarantee), Some(guarantee)),
-            _ if loses.is_some() => (
-                loses.map(|it| it.title(self) + ".").unwrap_or_default(),
-                loses.map(|it| it.verdict.guarantee),
-            ),
-            (None, Some(&guarantee)) => {
-                (format!("We could not tell whether this can {}.", harm(guarantee)), None)
-            }
-            (None, None) if clear.is_empty() && broken.contains(&Guarantee::NoSkipsOnError) => {
-                (can(Guarantee::NoSkipsOnError), Some(Guarantee::NoSkipsOnError))
-            }
-            (None, None) if clear.is_empty() => ("Nothing was checked for loss.".to_owned(), None),
-            (None, None) => {
-                (format!("We found no failure that {} a record.", clear.join(" or ")), None)
-            }
-        };
-        let others = broken.iter().copied().filter(|it| Some(*it) != told);
-        let (drills, mut others): (Vec<_>, Vec<_>) = others.partition(|it| it.is_drill());
-        others.sort_by_key(|it| *it != Guarantee::NoSkipsOnError);
-        let mut harms: Vec<String> = others.into_iter().map(|it| harm(it).to_owned()).collect();
-        harms.extend(match drills[..] {
-            [] => None,
-            [only] if !harms.iter().any(|it| it == harm(Guarantee::Available)) => {
-                FlowReport::worst(&self.flows, only).map(harm_in)
-            }
-            _ => Some(format!("fail {}", plural(drills.len() as u64, "drill"))),
-        });
-        let also = if told.is_some() { "also " } else { "" };
-        let rest = [
-            (!harms.is_empty()).then(|| format!("The system can {also}{}.", list(&harms))),
-            (!unjudged.is_empty()).then(|| {
-                format!("{} could not be judged in full.", capital(&topics(unjudged.into_iter())))
-            }),
-        ];
-        (lead, Vec::from_iter(rest.into_iter().flatten()).join(" "))
-    }
 }
 
 impl Finding {
@@ -305,6 +243,11 @@ pub(crate) fn by_hand(Change { owner, key, value }: &Change) -> String {
         Change::UNSET => format!("Remove {key} from {owner}, if it is set."),
         _ => format!("Set {key}={value} for {owner}."),
     }
+}
+
+pub(crate) fn unread(files: &[Warning]) -> String {
+    let first = files.first().map(ToString::to_string).unwrap_or_default();
+    format!("Not all of Kafka's files could be read, and nothing was found in the others. {first}")
 }
 
 pub(crate) fn too_many_flows() -> String {

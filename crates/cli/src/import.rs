@@ -1,5 +1,6 @@
 //! `highwater import`: configuration files to a scenario.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use highwater_import::{Choices, Estate, Input};
@@ -24,7 +25,7 @@ pub struct Assumptions {
     pub kafka: Option<String>,
     /// Change an assumption, such as brokers=5 or commit=async; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
-    pub assume: Vec<(String, String)>,
+    assume: Vec<(String, String)>,
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
@@ -33,11 +34,10 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl Assumptions {
-    pub fn choices(&self) -> Choices {
-        let mut choices = Choices::default();
-        self.assume.iter().for_each(|(name, value)| choices.set(name, value));
-        self.kafka.iter().for_each(|release| choices.set("kafka", release));
-        choices
+    /// Each one's name and value.
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        let assumed = self.assume.iter().map(|(name, value)| (&**name, &**value));
+        assumed.chain(self.kafka.as_deref().map(|release| ("kafka", release)))
     }
 }
 
@@ -56,20 +56,26 @@ impl From<highwater_import::Error> for BadInput {
     }
 }
 
-pub fn warn_of(estate: &Estate) {
-    estate.warnings.iter().for_each(|warning| output::warn(&format!("warning: {warning}")));
+/// Environments share files, so each warning is given once.
+pub fn warn_of<'a>(estates: impl IntoIterator<Item = &'a Estate>) {
+    let mut told = BTreeSet::new();
+    let warnings =
+        estates.into_iter().flat_map(|it| &it.warnings).map(|it| format!("warning: {it}"));
+    warnings.filter(|it| told.insert(it.clone())).for_each(|it| output::warn(&it));
 }
 
 /// Warnings go to standard error, so that standard output is a scenario file.
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     let sources = args.files.iter().map(|path| Source::read(path)).collect::<Result<_, _>>()?;
-    let estate = highwater_import::import(&inputs(sources), &args.assumptions.choices())?;
+    let mut choices = Choices::default();
+    args.assumptions.pairs().for_each(|(name, value)| choices.set(name, value));
+    let estate = highwater_import::import(&inputs(sources), &choices)?;
     let overview = estate.overview()?;
     if json {
         output::print_json(&estate.to_json(&overview))?;
     } else {
         output::print(&estate.to_toml(&overview))?;
-        warn_of(&estate);
+        warn_of([&estate]);
     }
     Ok(Status::Fine)
 }

@@ -19,20 +19,20 @@ pub struct Source {
     pub bytes: Vec<u8>,
 }
 
+/// `-` is standard input.
+pub fn read_up_to(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let from: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    from.take(most).read_to_end(&mut bytes).map(|_| bytes)
+}
+
 impl Source {
     /// `-` is standard input. Reading stops at the limit, so an endless stream is refused too.
     pub fn read(path: &Path) -> Result<Self, BadInput> {
         let stdin = path == Path::new("-");
         let name = if stdin { "standard input".to_owned() } else { path.display().to_string() };
-        let mut bytes = Vec::new();
-        let mut read = |from: &mut dyn Read| {
-            from.take(limits::INPUT_BYTES.most + 1).read_to_end(&mut bytes).map(drop)
-        };
-        let result = match stdin {
-            true => read(&mut io::stdin()),
-            false => File::open(path).and_then(|mut file| read(&mut file)),
-        };
-        result.map_err(|error| {
+        let bytes = read_up_to(path, limits::INPUT_BYTES.most + 1).map_err(|error| {
             BadInput(format!("{name}: {error}. Name a readable file, or `-` for standard input."))
         })?;
         if bytes.len() as u64 > limits::INPUT_BYTES.most {

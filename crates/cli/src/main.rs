@@ -36,7 +36,7 @@ enum Command {
     Link(link::Args),
     /// Turn Kafka configuration files into a scenario
     Import(import::Args),
-    /// Search for the fewest faults that break each guarantee, and the smallest fix
+    /// Check a repository, files or a scenario: the fewest faults that break each guarantee, and the fix
     Check(check::Args),
 }
 

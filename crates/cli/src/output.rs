@@ -10,8 +10,20 @@ use crate::input::BadInput;
 /// Line breaks and tabs are taken for our own, so a user's text must have been through [`one_line`].
 /// A reader that has had enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<(), BadInput> {
-    let inert = text.trim_end().replace(|c| is_active(c) && c != '\n' && c != '\t', "\u{FFFD}");
-    match writeln!(io::stdout(), "{inert}") {
+    write(&(inert(text.trim_end()) + "\n"))
+}
+
+/// Each line keeps its ending, since `patch` compares those too.
+pub fn print_patch(text: &str) -> Result<(), BadInput> {
+    write(&text.split("\r\n").map(inert).collect::<Vec<_>>().join("\r\n"))
+}
+
+fn inert(text: &str) -> String {
+    text.replace(|c| is_active(c) && c != '\n' && c != '\t', "\u{FFFD}")
+}
+
+fn write(text: &str) -> Result<(), BadInput> {
+    match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(BadInput(format!("standard output: {error}. Send it somewhere writable.")))
         }
@@ -19,8 +31,12 @@ pub fn print(text: &str) -> Result<(), BadInput> {
     }
 }
 
-/// What a terminal would obey is escaped, so that a program still reads the exact text.
 pub fn print_json(value: &impl serde::Serialize) -> Result<(), BadInput> {
+    print(&json(value))
+}
+
+/// What a terminal would obey is escaped, so that a program still reads the exact text.
+pub fn json(value: &impl serde::Serialize) -> String {
     let mut json = String::new();
     for c in serde_json::to_string_pretty(value).expect("every key is a string").chars() {
         match is_active(c) && c != '\n' {
@@ -28,7 +44,7 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<(), BadInput> {
             false => json.push(c),
         }
     }
-    print(&json)
+    json
 }
 
 /// Writes one line, whatever the text holds.

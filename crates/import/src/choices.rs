@@ -100,7 +100,7 @@ impl Choices {
         self.values.get_key_value(&qualified(subject, name)).or(self.values.get_key_value(name))
     }
 
-    pub(crate) fn check_names(&self) -> Result<(), Error> {
+    pub fn check_names(&self) -> Result<(), Error> {
         let known: Vec<&str> = ALL.iter().map(|question| question.0).collect();
         let is_setting = |name: &str| {
             let (scope, key) = name.split_once('.').unwrap_or_default();

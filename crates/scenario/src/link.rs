@@ -96,6 +96,11 @@ impl Link {
     }
 }
 
+/// `base` with its own fragment, if any, replaced.
+pub fn address(base: &str, fragment: &str) -> String {
+    format!("{}#{fragment}", base.split('#').next().unwrap_or_default())
+}
+
 /// The fragment for one scenario, with its lesson or challenge.
 pub fn encode(scenario: &Scenario, at: Instant) -> String {
     Link { scenario: scenario.clone(), baseline: None, published: None, at }.encode()

@@ -7,7 +7,7 @@ use highwater_scenario::{Instant, link};
 
 pub fn of(system: &System) -> Account {
     match system {
-        System::Files { estate, .. } => of_estate(estate),
+        System::Files(files) => of_estate(&files.environments[0].estate),
         System::Scenario { file, scenario, .. } => {
             let warnings = scenario.notes().into_iter().map(|note| page::Warning {
                 place: file.clone(),

@@ -6,7 +6,7 @@ mod report;
 mod seeds;
 mod table;
 
-use highwater_check::{Progress, check};
+use highwater_check::{Gate, Progress, check};
 use highwater_explain::plural;
 use highwater_messages::{Job, Reply, Request, SeedsReply, SeedsRequest};
 use highwater_scenario::Span;
@@ -77,12 +77,12 @@ fn serve_check(request: &Request) {
         Progress::Partial(found) => {
             post(&Reply::Partial(report::partial(found, &system, &options).into()))
         }
-        Progress::Working { flow, stage, runs } if is_due() => {
+        Progress::Working { flow, stage, runs, .. } if is_due() => {
             let again = if flow.is_some() { "" } else { "Checking the fixes. " };
             post(&Reply::Working(format!("{again}{stage}: {} so far.", plural(runs, "run"))));
         }
         Progress::Working { .. } => {}
     };
-    let found = check(&system, &options, &mut tell);
+    let found = check(&system, &options, &Gate::default(), &mut tell);
     post(&Reply::Checked(report::whole(&found, &system, &options).into()));
 }

@@ -67,13 +67,21 @@ fn zone_questions(report: &Report, system: &System) -> Vec<page::Assumption> {
     };
     let ask =
         |it| page::Assumption { tries: usual.map(String::from).into(), ..account::assumption(it) };
-    system.estate().into_iter().flat_map(|it| &it.assumptions).filter(is_open).map(ask).collect()
+    system
+        .environments()
+        .iter()
+        .take(1)
+        .flat_map(|it| &it.estate.assumptions)
+        .filter(is_open)
+        .map(ask)
+        .collect()
 }
 
 fn facts(report: &Report, system: &System) -> Vec<String> {
     let (read, brokers) = match system {
-        System::Files { inputs, estate, .. } => {
-            (plural(inputs.len() as u64, "file"), estate.brokers())
+        System::Files(files) => {
+            let first = &files.environments[0];
+            (plural(first.inputs.len() as u64, "file"), first.estate.brokers())
         }
         System::Scenario { scenario, .. } => ("1 scenario".into(), scenario.cluster.brokers.into()),
     };

@@ -1,7 +1,7 @@
 //! Ways to make a system and check it. Each test file uses some of them.
 #![allow(dead_code)]
 
-use highwater_check::{Report, System, check};
+use highwater_check::{Gate, Report, System, check};
 use highwater_import::{Choices, Input, is_scenario};
 use highwater_scenario::Scenario;
 use highwater_search::Options;
@@ -33,5 +33,5 @@ pub fn files(files: &[(&str, &str)], choices: &[(&str, &str)]) -> System {
 }
 
 pub fn run(system: &System, options: &Options) -> Report {
-    check(system, options, &mut |_| {})
+    check(system, options, &Gate::default(), &mut |_| {})
 }

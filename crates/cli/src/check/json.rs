@@ -1,13 +1,17 @@
 //! A check's report as JSON, as `docs/check.md` describes it.
 
-use highwater_check::{Finding, FlowReport, ProducerQueue, Remedy, Report};
-use highwater_import::{Assumption, Diff, Estate, Source, Warning};
+use highwater_check::{Finding, FlowReport, ProducerQueue, Remedy, Waiver};
+use highwater_import::{Assumption, Diff, Environment, Place, Source, Warning};
 use highwater_scenario::{Owner, Span};
 use highwater_search::{Drill, Fix, FixSetting, Guarantee, Outcome, Verdict};
 use serde_json::{Map, Value, json};
 
-pub fn report(report: &Report, estate: Option<&Estate>, required: &[Guarantee]) -> Value {
-    let mut guarantees = by_name(report.verdicts(), required);
+use super::Checked;
+
+pub fn report(checked: &Checked) -> Value {
+    let Checked { system, report, .. } = checked;
+    let estate = system.environments().first().map(|it| &it.estate);
+    let mut guarantees = by_name(report.verdicts(), &report.required);
     // One guarantee may need changes in several topics.
     for verdict in report.verdicts().filter(|it| it.fix.is_some()) {
         let fixes = report
@@ -30,8 +34,11 @@ pub fn report(report: &Report, estate: Option<&Estate>, required: &[Guarantee]) 
         "runs": report.runs,
         "in_service": report.in_service,
         "guarantees": guarantees,
-        "flows": report.flows.iter().map(|it| flow(it, required)).collect::<Value>(),
-        "findings": report.findings.iter().map(|it| finding(it, report)).collect::<Value>(),
+        "environments": system.environments().iter().filter(|it| !it.name.is_empty()).map(environment).collect::<Value>(),
+        "unread": report.unread.iter().map(Warning::to_json).collect::<Value>(),
+        "stale": report.stale.iter().map(Warning::to_json).collect::<Value>(),
+        "flows": report.flows.iter().map(flow).collect::<Value>(),
+        "findings": report.findings.iter().map(|it| finding(it, checked)).collect::<Value>(),
         "remedy": report.remedy.as_ref().map(remedy),
         "notes": assumed.iter().chain(&report.notes).collect::<Vec<_>>(),
         "assumptions": assumptions.iter().map(Assumption::to_json).collect::<Value>(),
@@ -45,14 +52,45 @@ fn by_name<'a>(verdicts: impl Iterator<Item = &'a Verdict>, required: &[Guarante
     )
 }
 
-fn flow(flow: &FlowReport, required: &[Guarantee]) -> Value {
+fn environment(environment: &Environment) -> Value {
+    let Environment { name, at, is_development, inputs, estate, .. } = environment;
     json!({
+        "name": name,
+        "place": at.as_ref().map(place),
+        "development": is_development,
+        "kafka": estate.kafka().to_string(),
+        "brokers": estate.brokers(),
+        "files": inputs.iter().map(|it| it.name.as_str()).collect::<Value>(),
+        "assumptions": estate.assumptions.iter().map(Assumption::to_json).collect::<Value>(),
+        "warnings": estate.warnings.iter().map(Warning::to_json).collect::<Value>(),
+    })
+}
+
+fn place(at: &Place) -> Value {
+    json!({ "file": at.file, "line": at.line })
+}
+
+fn flow(flow: &FlowReport) -> Value {
+    let mut guarantees = by_name(flow.verdicts.iter(), &flow.required);
+    for (guarantee, waiver) in &flow.waivers {
+        guarantees[guarantee.name()]["accepted"] = accepted(waiver);
+    }
+    json!({
+        "environment": Some(&flow.home.name).filter(|it| !it.is_empty()),
         "application": flow.application,
         "library": flow.library,
         "topic": flow.topic,
-        "guarantees": by_name(flow.verdicts.iter(), required),
+        "guarantees": guarantees,
         "producers": flow.queues.iter().map(producer).collect::<Value>(),
     })
+}
+
+fn accepted(waiver: &Waiver) -> Value {
+    match waiver {
+        Waiver::Exception(reason) => json!({ "by": "exception", "reason": reason }),
+        Waiver::Baseline => json!({ "by": "baseline" }),
+        Waiver::ReleaseLimit => json!({ "by": "release-limits" }),
+    }
 }
 
 fn producer(producer: &ProducerQueue) -> Value {
@@ -105,14 +143,20 @@ fn measures(fields: &mut Value, drill: Option<&Drill>) {
     fields["slowest_write_seconds"] = json!(drill.map(|it| seconds(it.slowest_write)));
 }
 
-fn finding(finding: &Finding, report: &Report) -> Value {
+fn finding(finding: &Finding, checked: &Checked) -> Value {
     let names = |all: &[Assumption]| all.iter().map(|it| it.name.clone()).collect::<Value>();
     json!({
-        "title": finding.title(report),
+        "title": finding.title(checked.report),
         "outcome": highwater_check::name(&finding.verdict.outcome),
         "guarantees": finding.guarantees().map(Guarantee::name).collect::<Value>(),
+        "fails": finding.fails_gate(),
+        "accepted": finding.waiver.as_ref().map(accepted),
+        "sentence": finding.verdict.sentence,
+        "size": finding.size,
+        "link": finding.link(checked.base()),
+        "settle": finding.settle,
         "flows": finding.flows,
-        "places": finding.places.iter().map(|it| json!({ "file": it.file, "line": it.line })).collect::<Value>(),
+        "places": finding.places.iter().map(place).collect::<Value>(),
         "rests_on": names(&finding.rests_on),
         "questions": names(&finding.questions),
         "diff": joined(&finding.diffs),

@@ -1,37 +1,40 @@
 //! A check's report for people: the answer, a table, one paragraph for each finding, and the rest.
 
-use highwater_check::{Finding, QUEUES, Report, label};
+use highwater_check::{Finding, FlowReport, Gate, QUEUES, Report, label};
 use highwater_explain::plural;
-use highwater_import::{Diff, Estate};
+use highwater_import::Diff;
 use highwater_scenario::text::one_line;
-use highwater_scenario::{Instant, Scenario, link};
+use highwater_scenario::{Instant, link};
 use highwater_search::{Guarantee, Outcome};
 
-use crate::link::address;
+use super::{Checked, brief};
 
-/// `base` is the playground's address, for links.
-pub fn report(
-    report: &Report,
-    estate: Option<&Estate>,
-    required: &[Guarantee],
-    base: Option<&str>,
-) -> String {
-    let (lead, rest) = report.headline();
+/// Only a repository has a gate's file unless one is named, so only it is told what to write there.
+pub fn report(checked: &Checked, is_repository: bool) -> String {
+    let Checked { system, gate, report, .. } = checked;
     let (drills, searched): (Vec<_>, Vec<_>) =
         Guarantee::ALL.into_iter().partition(|it| it.is_drill());
-    let mut parts = vec![one_line(format!("{lead} {rest}").trim_end())];
+    let mut parts = vec![headline(report)];
+    parts.extend(is_repository.then(|| brief::environments(checked)));
     parts.extend([table(report, &searched), table(report, &drills)]);
-    parts.extend(report.findings.iter().map(|it| finding(it, report, required, base)));
-    let without_finding = report.verdicts().filter(|it| it.holds() || it.lacks_premise());
+    parts.extend(report.findings.iter().map(|it| finding(it, checked, is_repository)));
+    parts.extend(about_the_gate(report, is_repository));
+    let without_finding = report
+        .verdicts()
+        .filter(|it| it.holds() || it.lacks_premise() && !report.required.contains(&it.guarantee));
     parts.extend(without_finding.map(|it| {
-        let worst_run = it.drill.as_ref().and_then(|it| play(&it.scenario, base));
+        let worst_run = it.drill.as_ref().zip(gate.base.as_ref()).map(|(drill, base)| {
+            format!(
+                "Play it: {}",
+                link::address(base, &link::encode(&drill.scenario, Instant::ZERO))
+            )
+        });
         paragraph(
             &format!("{}: {}", it.guarantee.name(), label(&it.outcome)),
             [it.sentence.clone()].into_iter().chain(worst_run),
         )
     }));
-    let queues = report.queue_lines();
-    parts.extend((!queues.is_empty()).then(|| paragraph(QUEUES, queues)));
+    parts.extend(section(QUEUES, report.queue_lines()));
     if let Some(remedy) = &report.remedy {
         let is_told = report
             .findings
@@ -43,7 +46,9 @@ pub fn report(
             lines.into_iter().chain([remedy.summary()]),
         ));
     }
-    if let Some(estate) = estate {
+    for environment in system.environments() {
+        let (estate, name) = (&environment.estate, one_line(&environment.name));
+        parts.extend((report.environments.len() > 1).then(|| format!("In {name}:")));
         let values = estate.overview().map(|it| it.values).unwrap_or_default();
         parts.push(estate.account(&values, &[]).trim_end().to_owned());
     }
@@ -54,8 +59,39 @@ pub fn report(
     parts.join("\n\n")
 }
 
+pub fn headline(report: &Report) -> String {
+    let (lead, rest) = report.headline();
+    one_line(format!("{lead} {rest}").trim_end())
+}
+
+/// The files that were not read, what the gate names in vain, and how to leave development out.
+pub fn about_the_gate(report: &Report, is_repository: bool) -> impl Iterator<Item = String> {
+    let at_top = |why: &str, line: String| {
+        [format!("{why}, put this at the top of {}:", Gate::FILE), format!("  {line}")]
+    };
+    let exclude = report.settle_unread().map(|it| at_top("If they do not matter", it));
+    let unread = report.unread.iter().map(ToString::to_string).chain(exclude.into_iter().flatten());
+    let only = report
+        .settle_development()
+        .filter(|_| is_repository)
+        .map(|it| at_top("To leave those out", it));
+    [
+        section("Could not be read", unread),
+        section("Stale", report.stale.iter().map(ToString::to_string)),
+        section("Environments for development fail the check too", only.into_iter().flatten()),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// A paragraph, unless it has no lines.
+pub fn section(title: &str, lines: impl IntoIterator<Item = String>) -> Option<String> {
+    let mut lines = lines.into_iter().peekable();
+    lines.peek().is_some().then(|| paragraph(title, lines))
+}
+
 /// Names from the user's files are in these lines, so each is kept to one.
-fn paragraph(title: &str, lines: impl IntoIterator<Item = String>) -> String {
+pub fn paragraph(title: &str, lines: impl IntoIterator<Item = String>) -> String {
     let lines = lines.into_iter().map(|line| {
         let cells: Vec<String> = line.split('\t').map(one_line).collect();
         format!("\n  {}", cells.join("\t"))
@@ -63,18 +99,15 @@ fn paragraph(title: &str, lines: impl IntoIterator<Item = String>) -> String {
     one_line(title) + &lines.collect::<String>()
 }
 
-fn play(scenario: &Scenario, base: Option<&str>) -> Option<String> {
-    Some(format!("Play it: {}", address(base?, &link::encode(scenario, Instant::ZERO))))
+pub fn application(flow: &FlowReport) -> String {
+    flow.application.as_ref().map_or("(none)".into(), |it| format!("{it} ({})", flow.library))
 }
 
 fn table(report: &Report, guarantees: &[Guarantee]) -> String {
-    let heads = ["application", "topic"].into_iter().chain(guarantees.iter().map(|it| it.name()));
+    let heads = (report.environments.len() > 1).then_some("environment").into_iter();
+    let heads = heads.chain(["application", "topic"]).chain(guarantees.iter().map(|it| it.name()));
     let mut rows = vec![heads.map(String::from).collect::<Vec<_>>()];
     for flow in &report.flows {
-        let application = flow
-            .application
-            .as_ref()
-            .map_or("(none)".into(), |it| format!("{it} ({})", flow.library));
         let cell = |&it: &Guarantee| match flow.verdict(it).map(|it| (&it.outcome, &it.drill)) {
             None | Some((Outcome::NotApplicable, _)) => "-".to_owned(),
             Some((outcome, Some(drill))) => {
@@ -82,59 +115,73 @@ fn table(report: &Report, guarantees: &[Guarantee]) -> String {
             }
             Some((outcome, None)) => label(outcome),
         };
-        rows.push(
-            [one_line(&application), flow.topic.clone()]
-                .into_iter()
-                .chain(guarantees.iter().map(cell))
-                .collect(),
-        );
+        let names =
+            flow.environment.clone().into_iter().chain([application(flow), flow.topic.clone()]);
+        rows.push(names.chain(guarantees.iter().map(cell)).collect());
     }
+    columns(&rows)
+}
+
+pub fn columns(rows: &[Vec<String>]) -> String {
     let widths: Vec<usize> = (0..rows[0].len())
         .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
         .collect();
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
-        cells.collect::<String>().trim_end().to_owned()
+        one_line(cells.collect::<String>().trim_end())
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-fn finding(
-    finding: &Finding,
-    report: &Report,
-    required: &[Guarantee],
-    base: Option<&str>,
-) -> String {
-    let verdict = &finding.verdict;
-    let places: Vec<String> = finding.places.iter().take(3).map(ToString::to_string).collect();
-    let at = if places.is_empty() || verdict.outcome == Outcome::NotJudged {
-        String::new()
-    } else {
-        format!(" ({})", places.join(", "))
-    };
-    let mut lines = vec![format!("{}{at}.", finding.title(report)), verdict.sentence.clone()];
-    if let Some(counterexample) = verdict.counterexample() {
-        lines.extend(counterexample.steps.iter().map(|step| format!("  {step}")));
-        lines.extend(play(&counterexample.scenario, base));
+/// A sentence, with the first few places.
+pub fn title(finding: &Finding, report: &Report) -> String {
+    const MOST: usize = 3;
+    let mut places: Vec<String> =
+        finding.places.iter().take(MOST).map(ToString::to_string).collect();
+    places.extend(
+        (finding.places.len() > MOST).then(|| format!("{} more", finding.places.len() - MOST)),
+    );
+    match places.is_empty() {
+        true => format!("{}.", finding.title(report)),
+        false => format!("{} ({}).", finding.title(report), places.join(", ")),
     }
+}
+
+pub fn finding(finding: &Finding, checked: &Checked, has_gate_file: bool) -> String {
+    let verdict = &finding.verdict;
+    let indented = |line: &String| format!("  {line}");
+    let mut lines = vec![title(finding, checked.report)];
+    lines.extend(finding.waiver.as_ref().map(ToString::to_string));
+    lines.push(verdict.sentence.clone());
+    lines.extend(verdict.counterexample().iter().flat_map(|it| &it.steps).map(indented));
+    lines.extend(finding.size.clone());
     lines.extend(finding.remarks());
     if let Some(fix) = &verdict.fix {
         lines.push(format!("Fix: {}.", fix.summary));
-        lines
-            .extend(changes(&finding.diffs, &finding.steps).iter().map(|line| format!("  {line}")));
+        lines.extend(changes(&finding.diffs, &finding.steps).iter().map(indented));
         lines.extend(finding.proof());
         lines.push(format!("Price: {}", fix.price));
     }
     lines.extend(verdict.advice.clone());
-    let mark = match finding.guarantees().any(|it| required.contains(&it)) {
-        true => label(&verdict.outcome).to_uppercase(),
-        false => format!("{}, not required", label(&verdict.outcome)),
+    if has_gate_file && !finding.settle.is_empty() {
+        lines.push(format!("To settle it, add this to {}:", checked.gate.file));
+        lines.extend(finding.settle.iter().map(indented));
+    }
+    // A link is long, so one that nobody asked for is printed only where it matters.
+    let is_wanted = finding.fails_gate() || checked.gate.base.is_some();
+    lines.extend(
+        finding.link(checked.base()).filter(|_| is_wanted).map(|it| format!("Play it: {it}")),
+    );
+    let mark = match (&finding.waiver, label(&verdict.outcome)) {
+        (Some(_), label) => format!("{label}, accepted"),
+        (None, label) if finding.fails_gate() => label.to_uppercase(),
+        (None, label) => format!("{label}, not required"),
     };
     let names: Vec<&str> = finding.guarantees().map(Guarantee::name).collect();
     paragraph(&format!("{}: {mark}", names.join(", ")), lines)
 }
 
-fn changes(diffs: &[Diff], steps: &[String]) -> Vec<String> {
+pub fn changes(diffs: &[Diff], steps: &[String]) -> Vec<String> {
     let texts = diffs.iter().map(|diff| &diff.text).chain(steps);
     texts.flat_map(|text| text.lines()).map(String::from).collect()
 }

@@ -2,9 +2,11 @@
 
 mod check;
 mod lessons;
+mod repository;
 mod run;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -26,9 +28,13 @@ impl Output {
 }
 
 fn highwater(line: &str, stdin: &str) -> Output {
+    highwater_in(Path::new(ROOT), line, stdin)
+}
+
+fn highwater_in(folder: &Path, line: &str, stdin: &str) -> Output {
     let mut child = Command::new(env!("CARGO_BIN_EXE_highwater"))
         .args(line.split_whitespace())
-        .current_dir(ROOT)
+        .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

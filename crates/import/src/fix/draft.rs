@@ -165,7 +165,13 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self, steps: Vec<String>) -> Patch {
-        Patch { diffs: self.diffs(&self.inputs), steps, inputs: self.inputs, choices: self.choices }
+        Patch {
+            diffs: self.diffs(&self.inputs),
+            steps,
+            is_whole: false,
+            inputs: self.inputs,
+            choices: self.choices,
+        }
     }
 }
 

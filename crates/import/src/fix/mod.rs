@@ -54,6 +54,8 @@ pub struct Patch {
     pub diffs: Vec<Diff>,
     /// What no edit of these files can do, as sentences or commands.
     pub steps: Vec<String>,
+    /// The diffs need no step, so they are safe to apply alone.
+    pub is_whole: bool,
     /// All the files, with the diffs applied.
     pub inputs: Vec<Input>,
     /// The user's choices, and those that take the steps as done.
@@ -124,7 +126,7 @@ impl Estate {
         let goals = goals::of(self, choices, changes);
         let mut draft = Draft::new(self, inputs, choices, &goals);
         let (mut steps, mut advice) = (Vec::new(), Vec::new());
-        let mut needs_steps = false;
+        let (mut needs_steps, mut needs_code) = (false, false);
         let alike = goals.chunk_by(|a, b| (a.scope(), &a.key) == (b.scope(), &b.key));
         for batch in alike.flat_map(|alike| alike.chunks(MAX_BATCH)) {
             let are_edited = batch.len() > 1 && draft.edit_together(batch);
@@ -136,13 +138,16 @@ impl Estate {
                     steps.push(steps::by_hand(self, goal));
                     draft.suppose(|choices| steps::take_as_done(self, goal, is_edited, choices));
                 }
-                advice.extend(steps::advice(self, goal, is_edited));
+                let own = steps::advice(self, goal, is_edited);
+                // A client's advice is about what its new setting cannot work without.
+                needs_code |= matches!(goal.party, Party::Client(_)) && !own.is_empty();
+                advice.extend(own);
             }
         }
-        let mut told = BTreeSet::new();
+        let (mut told, is_whole) = (BTreeSet::new(), steps.is_empty() && !needs_code);
         steps.extend(advice);
         steps.retain(|step| told.insert(step.clone()));
-        let mut patch = draft.finish(steps);
+        let mut patch = Patch { is_whole, ..draft.finish(steps) };
         // Half of a change, such as idempotence without `acks=all`, may not even start.
         if needs_steps && !patch.diffs.is_empty() {
             patch.steps.push("Do not deploy the diff without these steps.".into());

@@ -1,0 +1,208 @@
+//! Reads `highwater.toml`.
+
+use std::collections::BTreeMap;
+
+use highwater_scenario::{Error, text};
+use ignore::gitignore::GitignoreBuilder;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::{Spanned, Value};
+
+use super::{Exception, Gate, guarantee};
+
+/// A value may be a table, since `producer.acks = "all"` makes one.
+type Facts = BTreeMap<Spanned<String>, Value>;
+/// One text, or a list of them.
+type Texts = Spanned<Value>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    require: Option<Texts>,
+    faults: Option<Spanned<u8>>,
+    destructive: Option<u8>,
+    #[serde(alias = "max-outage")]
+    max_outage: Option<Spanned<String>>,
+    paths: Option<Texts>,
+    exclude: Option<Texts>,
+    environments: Option<Texts>,
+    accept: Option<Texts>,
+    baseline: Option<String>,
+    base: Option<String>,
+    assume: Facts,
+    applications: BTreeMap<String, Facts>,
+    topics: BTreeMap<String, Facts>,
+    exceptions: Vec<Spanned<WrittenException>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenException {
+    environment: Option<String>,
+    application: Option<String>,
+    topic: Option<String>,
+    guarantee: Texts,
+    #[serde(default)]
+    reason: String,
+}
+
+/// A file's text, which turns places in it into lines.
+pub(super) struct Source(String);
+
+impl Source {
+    pub fn new(bytes: &[u8]) -> Result<Self, Error> {
+        let decoded = text::decode(bytes);
+        text::check(&decoded).map(|()| Self(decoded))
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self, remedy: &str) -> Result<T, Error> {
+        toml::from_str(&self.0).map_err(|error| {
+            let cause = text::one_line(error.message().trim());
+            Error { line: error.span().map(|it| self.line(it.start)), ..Error::new(cause, remedy) }
+        })
+    }
+
+    fn line(&self, offset: usize) -> u32 {
+        1 + self.0.bytes().take(offset).filter(|it| *it == b'\n').count() as u32
+    }
+
+    fn blame<T>(&self, value: &Spanned<T>, error: Error) -> Error {
+        error.on_line(self.line(value.span().start))
+    }
+
+    /// Reads each text of the list.
+    fn each<T>(
+        &self,
+        list: Option<&Texts>,
+        mut read: impl FnMut(&str) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Error> {
+        let Some(list) = list else { return Ok(Vec::new()) };
+        let items = list.get_ref().as_array().map_or(std::slice::from_ref(list.get_ref()), |it| it);
+        let not_text = || Error::new("this is not text", "Write a list such as [\"a\", \"b\"].");
+        let items = items.iter().map(|it| read(it.as_str().ok_or_else(not_text)?.trim()));
+        items.collect::<Result<_, _>>().map_err(|error| self.blame(list, error))
+    }
+}
+
+impl Gate {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+        let source = Source::new(bytes)?;
+        let file: File = source.parse(
+            "Correct this line. A key such as `require` must come before the first [table], and a \
+             name with a slash needs quotes.",
+        )?;
+        let mut gate = Self { baseline_file: file.baseline, base: file.base, ..Self::default() };
+        if file.require.is_some() {
+            gate.required = source.each(file.require.as_ref(), Self::guarantees)?.concat();
+        }
+        if let Some(faults) = file.faults {
+            gate.faults = *faults.get_ref();
+            if gate.faults > Self::MAX_FAULTS {
+                let remedy = format!("Use 0 to {}.", Self::MAX_FAULTS);
+                return Err(source.blame(&faults, Error::new("that is too many faults", remedy)));
+            }
+        }
+        gate.destructive = file.destructive.unwrap_or(gate.destructive);
+        if let Some(time) = &file.max_outage {
+            gate.max_outage = Some(time.get_ref().parse().map_err(|it| source.blame(time, it))?);
+        }
+        gate.paths = source.each(file.paths.as_ref(), inner_path)?;
+        gate.environments = source.each(file.environments.as_ref(), |it| Ok(it.to_owned()))?;
+        let accepted = source.each(file.accept.as_ref(), |it| match it {
+            Self::RELEASE_LIMITS => Ok(()),
+            _ => Err(Error::unknown("kind of finding", it, &[Self::RELEASE_LIMITS])),
+        })?;
+        gate.accepts_release_limits = !accepted.is_empty();
+
+        let mut exclude = GitignoreBuilder::new(".");
+        let bad_pattern = |error: ignore::Error| {
+            Error::new(text::one_line(&error.to_string()), "Write it as in a .gitignore file.")
+        };
+        source.each(file.exclude.as_ref(), |it| {
+            exclude.add_line(None, it.trim_start_matches("./")).map(drop).map_err(bad_pattern)
+        })?;
+        gate.exclude = exclude.build().map_err(bad_pattern)?;
+
+        let owned = file.applications.iter().chain(&file.topics);
+        let owned = owned.map(|(owner, facts)| (format!("{owner}/"), facts));
+        for (owner, facts) in [(String::new(), &file.assume)].into_iter().chain(owned) {
+            for (name, value) in facts {
+                let full = format!("{owner}{}", name.get_ref());
+                gate.take(&full, value).map_err(|error| source.blame(name, error))?;
+            }
+        }
+        for written in &file.exceptions {
+            gate.exceptions.extend(exceptions(&source, written)?);
+        }
+        Ok(gate)
+    }
+
+    fn take(&mut self, name: &str, value: &Value) -> Result<(), Error> {
+        let text = |it: &Value| it.as_str().map_or_else(|| it.to_string(), String::from);
+        let value = match value {
+            Value::Table(parts) => {
+                return parts
+                    .iter()
+                    .try_for_each(|(key, it)| self.take(&format!("{name}.{key}"), it));
+            }
+            // TOML reads 3.10 as 3.1.
+            Value::Float(_) => {
+                return Err(Error::new("a version is not a number", "Put it in quotes."));
+            }
+            Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(","),
+            _ => text(value),
+        };
+        self.assume(name, &value)?;
+        self.choices.check_names().map_err(|error| {
+            let (cause, remedy) = error.message.split_once(". ").unwrap_or((&error.message, ""));
+            Error::new(text::one_line(cause), remedy)
+        })
+    }
+}
+
+fn inner_path(path: &str) -> Result<String, Error> {
+    if path.starts_with('/') || path.contains(['*', '\\']) || path.split('/').any(|it| it == "..") {
+        let remedy = "Name a folder or a file beside or below this one, such as \"services/till\".";
+        return Err(Error::new("a path cannot be a pattern, or lead out of this folder", remedy));
+    }
+    let parts: Vec<&str> = path.split('/').filter(|it| !["", "."].contains(it)).collect();
+    Ok(if parts.is_empty() { ".".into() } else { parts.join("/") })
+}
+
+/// One for each guarantee, so that each can be found stale.
+fn exceptions(
+    source: &Source,
+    written: &Spanned<WrittenException>,
+) -> Result<Vec<Exception>, Error> {
+    let WrittenException { environment, application, topic, guarantee: names, reason } =
+        written.get_ref();
+    let refuse = |cause, remedy| Err(source.blame(written, Error::new(cause, remedy)));
+    if [environment, application, topic].iter().all(|it| it.is_none()) {
+        return refuse(
+            "this exception names nothing",
+            "Give its `application`, its `topic` or both.",
+        );
+    }
+    if reason.trim().is_empty() {
+        return refuse(
+            "this exception has no reason",
+            "Say in `reason` why the failure is acceptable.",
+        );
+    }
+    if names.get_ref().as_array().is_some_and(Vec::is_empty) {
+        return Err(source.blame(
+            names,
+            Error::new("this exception has no guarantee", "Name one, such as no_loss."),
+        ));
+    }
+    source.each(Some(names), |name| {
+        Ok(Exception {
+            line: source.line(written.span().start),
+            environment: environment.clone(),
+            application: application.clone(),
+            topic: topic.clone(),
+            guarantee: guarantee(name)?,
+            reason: reason.split_whitespace().collect::<Vec<_>>().join(" "),
+        })
+    })
+}

@@ -1,0 +1,90 @@
+//! The lines for `highwater.toml` that settle a verdict that is not judged.
+
+use highwater_search::{Guarantee, Verdict};
+use toml::Value;
+
+use crate::{Finding, FlowReport, Report};
+
+/// The assumption that gives a verdict what it lacks, if it lacks a premise, with an example.
+pub fn premise(verdict: &Verdict, flow: &FlowReport) -> Option<(String, String)> {
+    let own = |name| flow.application.as_ref().map(|it| format!("{it}/{name}"));
+    let (name, example) = match verdict.guarantee {
+        _ if verdict.lacks_zones() => ("racks".into(), "a,b,c"),
+        _ if !verdict.lacks_premise() => return None,
+        Guarantee::NoSkipsOnError => (own("on-error").unwrap_or("on-error".into()), "retry"),
+        _ => (own("commit")?, "transaction"),
+    };
+    Some((name, example.into()))
+}
+
+fn line(name: &str, value: &str, others: &[String]) -> String {
+    let comment = match others {
+        [] => "an example: write what is true".to_owned(),
+        _ => format!("or {}", others.iter().map(|it| quoted(it)).collect::<Vec<_>>().join(", ")),
+    };
+    format!("{} = {}  # {comment}", quoted(name), quoted(value))
+}
+
+fn quoted(text: &str) -> String {
+    Value::from(highwater_scenario::text::one_line(text)).to_string()
+}
+
+/// Where no fact would have a finding judged, an exception settles it.
+pub fn finish(report: &mut Report) {
+    let is_open = |it: &&mut Finding| it.verdict.counterexample().is_none() && it.waiver.is_none();
+    for finding in report.findings.iter_mut().filter(is_open) {
+        let asked = finding.questions.iter().map(|it| line(&it.name, &it.tries[0], &it.tries[1..]));
+        let lifted = finding.settled_by.iter().map(|(name, example)| line(name, example, &[]));
+        finding.settle = asked.chain(lifted).collect();
+        if !finding.settle.is_empty() {
+            finding.settle.insert(0, "[assume]".into());
+        } else {
+            let flows = finding.flows.iter().map(|it| &report.flows[*it]);
+            let mut owners: Vec<_> = flows
+                .map(|it| {
+                    it.application
+                        .as_ref()
+                        .map_or(("topic", &it.topic), |name| ("application", name))
+                })
+                .collect();
+            owners.sort();
+            owners.dedup();
+            let mut guarantees = finding.required.clone();
+            if guarantees.is_empty() {
+                guarantees.extend(finding.guarantees());
+            }
+            let guarantees = Value::from(Vec::from_iter(guarantees.iter().map(|it| it.name())));
+            // A doubt about many flows is about their cluster, and is no fault of any one of them.
+            let everyone = "*".to_owned();
+            let owners = if owners.len() > 3 { vec![("topic", &everyone)] } else { owners };
+            for (kind, name) in owners {
+                finding.settle.extend([
+                    "[[exceptions]]".into(),
+                    format!("{kind} = {}", quoted(name)),
+                    format!("guarantee = {guarantees}"),
+                    "reason = \"\"  # why this may go unchecked".into(),
+                ]);
+            }
+        }
+    }
+}
+
+impl Report {
+    /// The line that leaves out the files that could not be read.
+    pub fn settle_unread(&self) -> Option<String> {
+        let files =
+            self.unread.iter().filter(|it| self.fails_gate(it)).map(|it| quoted(&it.at.file));
+        let mut files: Vec<String> = files.collect();
+        files.dedup();
+        (!files.is_empty()).then(|| format!("exclude = [{}]", files.join(", ")))
+    }
+
+    /// The line that leaves out the environments that seem to be for development, if one fails.
+    pub fn settle_development(&self) -> Option<String> {
+        let mut failing = self.flows.iter().filter(|it| it.failures().next().is_some());
+        let others = self.environments.iter().filter(|it| !it.is_development);
+        let others: Vec<String> = others.map(|it| quoted(&it.name)).collect();
+        (!others.is_empty() && failing.any(|it| it.home.is_development))
+            .then(|| format!("environments = [{}]", others.join(", ")))
+    }
+}

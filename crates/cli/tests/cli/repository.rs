@@ -1,0 +1,102 @@
+//! `check` on a folder: the walk, the gate's files, `--fix` and `--diff`.
+
+use std::fs;
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::{Output, highwater_in};
+
+const CLUSTER: &str = "node.id=1\nprocess.roles=broker,controller\n\
+    controller.quorum.voters=1@a:9093,2@b:9093,3@c:9093\n\
+    default.replication.factor=3\noffsets.topic.replication.factor=3\nmin.insync.replicas=2\n";
+const TILL: &str = "till/src/main/resources/application.yml";
+const CARELESS: &str = "# The till.\r\nspring:\r\n  kafka:\r\n    template: {default-topic: orders}\r\n    \
+    producer:\r\n      acks: 1   # fast\r\n";
+
+pub fn repository(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("kafka/server.properties", CLUSTER), (TILL, CARELESS)].iter().chain(files)
+    {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+fn check(folder: &TempDir, flags: &str) -> Output {
+    highwater_in(folder.path(), &format!("check . {flags}"), "")
+}
+
+#[test]
+fn the_walk_leaves_out_what_is_not_the_teams_own_and_survives_a_loop_of_links() {
+    let other = "spring.kafka.producer.acks=0\n";
+    let folder = repository(&[
+        (".gitignore", "scratch/\n"),
+        ("highwater.toml", "faults = 0\nexclude = ['old']\n"),
+        ("scratch/application.properties", other),
+        ("old/application.properties", other),
+        ("web/node_modules/x/application.properties", other),
+        ("till/target/classes/application.properties", other),
+        ("till/src/test/resources/application.properties", other),
+        ("notes/data.json", "\0\u{1}{"),
+    ]);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("..", folder.path().join("kafka/up")).unwrap();
+    let report = check(&folder, "--no-fix --format json").json();
+    assert_eq!(report["environments"][0]["files"], json!(["kafka/server.properties", TILL]));
+    let flow = &report["flows"][0];
+    assert_eq!((&flow["application"], &flow["topic"]), (&json!("till"), &json!("orders")));
+    assert_eq!(report["unread"], json!([]));
+}
+
+#[test]
+fn a_folder_with_nothing_of_kafkas_or_a_bad_gate_is_refused() {
+    let empty = tempfile::tempdir().unwrap();
+    assert_eq!(check(&empty, "").code, 2);
+    for (gate, flags, words) in [
+        ("\nrequire = 'no_los'", "", "error: highwater.toml:2: unknown guarantee"),
+        ("paths = ['tills']", "", "tills: "),
+        ("baseline = 'known.toml'", "", "--write-baseline known.toml"),
+        ("", "--environment nowhere", "unknown environment `nowhere`"),
+        ("", "--assume rate=fast", "whole number"),
+    ] {
+        let output = check(&repository(&[("highwater.toml", gate)]), flags);
+        assert!(output.code == 2 && output.stderr.contains(words), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn a_team_adopts_the_gate_with_a_baseline_and_mends_it_with_fix() {
+    let folder = repository(&[("highwater.toml", "faults = 1\n[assume]\nrate = 200\n")]);
+    let till = || fs::read_to_string(folder.path().join(TILL)).unwrap();
+    let output = check(&folder, "");
+    assert_eq!(output.code, 1, "{}", output.stderr);
+    for words in
+        [&format!("({TILL}:6)"), "your 200 records a second", "+      acks: all", "Play it: "]
+    {
+        assert!(output.stdout.contains(words), "{words}\n{}", output.stdout);
+    }
+
+    assert_eq!(check(&folder, "--write-baseline known.toml").code, 0);
+    let output = check(&folder, "--baseline known.toml --diff");
+    assert_eq!((output.code, till()), (0, CARELESS.to_owned()));
+    let patch = "@@ -6 +6 @@\n-      acks: 1   # fast\r\n+      acks: all   # fast\r\n";
+    assert_eq!(output.stdout, format!("--- {TILL}\n+++ {TILL}\n{patch}"));
+
+    let output = check(&folder, "--fix");
+    assert_eq!(output.code, 0, "{}", output.stdout);
+    assert_eq!(till(), CARELESS.replace("acks: 1", "acks: all"));
+}
+
+#[cfg(unix)]
+#[test]
+fn fix_follows_no_link_out_of_the_folder() {
+    let (folder, outside) = (repository(&[]), repository(&[]));
+    fs::remove_file(folder.path().join(TILL)).unwrap();
+    std::os::unix::fs::symlink(outside.path().join(TILL), folder.path().join(TILL)).unwrap();
+    let output = check(&folder, "--faults 1 --fix");
+    assert!(output.code == 2 && output.stderr.contains("outside"), "{}", output.stderr);
+    assert_eq!(fs::read_to_string(outside.path().join(TILL)).unwrap(), CARELESS);
+}
