@@ -311,6 +311,11 @@ fn overrules(kind: CaveatKind, verdict: &Verdict) -> bool {
         (CaveatKind::CannotStart | CaveatKind::Unread | CaveatKind::Brokers, _)
         | (CaveatKind::Order, InOrder)
         | (CaveatKind::Skips, NoSkips | NoSkipsOnError | ExactlyOnce) => !is_broken,
+        (CaveatKind::Loss, guarantee) => {
+            !is_broken
+                && (matches!(guarantee, NoLoss | NoReprocessing | ExactlyOnce)
+                    || guarantee.is_drill())
+        }
         (CaveatKind::Outage, guarantee) => !is_broken && guarantee.depends_on_layout(),
         (CaveatKind::Zones, guarantee) => !is_broken && guarantee.needs_zones(),
         (CaveatKind::Resends, NoDuplicates | InOrder | ExactlyOnce) => !is_broken,

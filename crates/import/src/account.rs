@@ -86,6 +86,8 @@ pub enum CaveatKind {
     Producer,
     /// The real consumer differs from the simulated one.
     Consumer,
+    /// The real topic may keep its records less safely than the simulated one.
+    Loss,
     /// Something that is not modelled decides the order of records.
     Order,
     /// Something that is not modelled can make a consumer miss records.
@@ -115,8 +117,33 @@ impl CaveatKind {
 }
 
 impl Caveat {
+    /// The first `assume name=value` in the message is what settles it, so the two cannot differ.
     pub(crate) fn new(kind: CaveatKind, at: &Place, message: impl Into<String>) -> Self {
-        Self { at: at.clone(), kind, message: message.into(), settled_by: None }
+        let message = message.into();
+        let offers = message.split("ssume ").skip(1).filter_map(|it| it.split(' ').next());
+        let offer =
+            offers.filter_map(|it| it.trim_end_matches(['.', ',', ';']).split_once('=')).next();
+        let settled_by = offer.map(|(name, example)| (name.into(), example.into()));
+        Self { at: at.clone(), kind, message, settled_by }
+    }
+
+    /// For one whose message offers no assumption.
+    pub(crate) fn settled_by(self, name: &str, example: &str) -> Self {
+        Self { settled_by: Some((name.into(), example.into())), ..self }
+    }
+
+    pub(crate) fn is_settled_by(&self, name: &str) -> bool {
+        self.settled_by.as_ref().is_some_and(|it| it.0 == name)
+    }
+}
+
+impl Subject {
+    /// Empty for the cluster.
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Cluster => "",
+            Self::Topic(name) | Self::Application(name) => name,
+        }
     }
 }
 

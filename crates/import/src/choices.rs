@@ -30,6 +30,9 @@ pub const REPLICATION_FACTOR: Question = ("replication-factor", "Replication fac
 pub const MIN_ISR: Question = ("min.insync.replicas", "min.insync.replicas");
 pub const PROFILE: Question = ("profile", "Spring profiles");
 pub const CLOUD_PLATFORM: Question = ("cloud-platform", "Cloud platform");
+pub const WRITES: Question = ("writes", "Topics that it writes to");
+pub const READS: Question = ("reads", "Topics that it reads");
+pub const LIBRARY: Question = ("library", "Client library");
 pub const PRODUCER_CLIENT: Question = ("producer-client", "Producer's library");
 pub const CONSUMER_CLIENT: Question = ("consumer-client", "Consumer's library");
 pub const VERSION: Question = ("client-version", "Version of the client library");
@@ -61,6 +64,9 @@ const ALL: &[Question] = &[
     MIN_ISR,
     PROFILE,
     CLOUD_PLATFORM,
+    WRITES,
+    READS,
+    LIBRARY,
     PRODUCER_CLIENT,
     CONSUMER_CLIENT,
     VERSION,
@@ -134,7 +140,7 @@ pub fn qualified(subject: &Subject, name: &str) -> String {
     }
 }
 
-fn plain(name: &str) -> &str {
+pub fn plain(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
 
@@ -159,6 +165,28 @@ impl<'a> Interview<'a> {
 
     pub fn is_answered(&self, name: &str) -> bool {
         self.answer(name).is_some()
+    }
+
+    pub fn is_repository(&self) -> bool {
+        self.choices.is_repository
+    }
+
+    /// Whether an answer shows that the subject has what it is about. In a repository, one that is
+    /// for all applications does not.
+    pub fn is_meant(&self, name: &str) -> bool {
+        let is_own = self.choices.values.contains_key(&qualified(&self.subject, name));
+        is_own || self.is_answered(name) && !self.is_repository()
+    }
+
+    /// The applications and topics that have an answer of their own to the question.
+    pub fn subjects_of(&self, name: &str) -> Vec<&'a str> {
+        let owned = self.choices.values.keys().filter_map(|it| it.rsplit_once('/'));
+        owned.filter(|it| it.1 == name).map(|it| it.0).collect()
+    }
+
+    /// The name and the value of each answer after the first `len`.
+    pub fn since(&self, len: usize) -> Vec<(String, String)> {
+        self.answers[len..].iter().map(|it| (it.name.clone(), it.value.clone())).collect()
     }
 
     /// The user's answer, for a question whose fallback depends on it.

@@ -15,6 +15,7 @@ use crate::layout::{Layout, Partition};
 use crate::managed::Service;
 use crate::repository::{Project, Run};
 use crate::syntax::Syntax;
+use crate::uses::{Configuration, Use};
 use crate::warnings::Warnings;
 use crate::{Assumption, Caveat, CaveatKind, Place};
 
@@ -370,6 +371,9 @@ pub struct Facts {
     pub cluster: ClusterFacts,
     pub branches: Vec<Branch>,
     pub dependencies: Vec<Dependency>,
+    pub uses: Vec<Use>,
+    /// Set for what a framework makes of an application's layers.
+    pub configuration: Option<Configuration>,
     /// Its containers and ConfigMaps, other than Kafka's nodes.
     pub runs: Vec<Run>,
     /// Each stands for an application's file that cannot be read, and has a caveat that says so.

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client as Library, Commit, Scenario, Setting};
 
-use crate::estate::{Application, Client, Topic};
+use crate::estate::{Application, Client, Topic, UNKNOWN_TOPIC};
 use crate::scenario::MOST_PLACED;
-use crate::{Assumption, Caveat, Error, Estate, Subject};
+use crate::{Assumption, Caveat, Error, Estate, Subject, choices};
 
 const MAX_FLOWS: usize = 20_000;
 
@@ -16,6 +16,7 @@ pub struct Flow {
     pub application: Option<String>,
     /// Such as `java`.
     pub library: String,
+    /// In a repository, `(unknown)` stands for those that a client uses and no file names.
     pub topic: String,
     /// Unset if the topic cannot be created, which a caveat then says.
     pub scenario: Option<Scenario>,
@@ -65,30 +66,49 @@ impl ClientId {
 /// Spares each flow a walk through all the clients and assumptions. Those under `None` are everyone's.
 #[derive(Default)]
 struct Lookup<'a> {
-    users: BTreeMap<Option<&'a String>, Vec<ClientId>>,
+    users: BTreeMap<Option<&'a str>, Vec<ClientId>>,
+    /// The questions that are asked of one client, and not of its whole application.
+    of_clients: BTreeSet<&'a str>,
     assumptions: BTreeMap<Option<&'a Subject>, Vec<usize>>,
+}
+
+/// One with a plain name is about every topic or application, unless it is open.
+fn is_general(assumption: &Assumption) -> bool {
+    assumption.tries.is_empty() && !assumption.name.contains('/')
 }
 
 impl<'a> Lookup<'a> {
     fn of(estate: &'a Estate) -> Self {
         let mut lookup = Self::default();
         for id in estate.client_ids() {
-            let topics = &estate.client(id).topics;
-            for topic in topics.iter().map(Some).chain(topics.is_empty().then_some(None)) {
+            let client = estate.client(id);
+            let own = client.topics().map(Some).filter(|_| !client.may_use_any);
+            for topic in own.chain(client.may_use_any.then_some(None)) {
                 lookup.users.entry(topic).or_default().push(id);
             }
         }
+        let clients =
+            estate.applications.iter().chain([&estate.stand_in]).flat_map(Application::clients);
+        lookup.of_clients = clients.flat_map(|it| &it.answers).map(|it| it.0.as_str()).collect();
         for (index, it) in estate.assumptions.iter().enumerate() {
-            // One with a plain name is about every topic or application, unless it is open.
-            let is_general = it.tries.is_empty() && !it.name.contains('/');
-            lookup.assumptions.entry((!is_general).then_some(&it.subject)).or_default().push(index);
+            lookup
+                .assumptions
+                .entry((!is_general(it)).then_some(&it.subject))
+                .or_default()
+                .push(index);
         }
         lookup
     }
 
+    fn is_clients(&self, assumption: &Assumption) -> bool {
+        matches!(assumption.subject, Subject::Application(_))
+            && self.of_clients.contains(choices::plain(&assumption.name))
+    }
+
     /// In the order of the estate.
     fn users(&self, topic: &Topic) -> Vec<ClientId> {
-        let lists = [None, Some(&topic.name)].into_iter().filter_map(|key| self.users.get(&key));
+        let lists =
+            [None, Some(topic.name.as_str())].into_iter().filter_map(|key| self.users.get(&key));
         let mut users: Vec<ClientId> = lists.flatten().copied().collect();
         users.sort_by_key(|id| (id.application, !id.is_producer, id.index));
         users
@@ -107,15 +127,15 @@ impl Estate {
     pub fn flows(&self) -> Vec<Flow> {
         let mut flows = Vec::new();
         let lookup = Lookup::of(self);
-        for (index, topic) in self.topics.iter().enumerate() {
+        for topic in self.all_topics() {
             let users = lookup.users(topic);
             let applications: BTreeSet<_> = users.iter().map(|id| id.application).collect();
             flows.extend(
-                applications.iter().map(|it| (*it, self.flow(*it, index, &users, &lookup))),
+                applications.iter().map(|it| (*it, self.flow(*it, topic, &users, &lookup))),
             );
             if users.is_empty() {
                 let stand_ins = [true, false].map(ClientId::stand_in);
-                flows.push((None, self.flow(None, index, &stand_ins, &lookup)));
+                flows.push((None, self.flow(None, topic, &stand_ins, &lookup)));
             }
         }
         flows.sort_by_key(|(application, _)| (application.is_none(), *application));
@@ -124,8 +144,8 @@ impl Estate {
 
     pub(crate) fn check_size(&self) -> Result<(), Error> {
         let clients = self.applications.iter().flat_map(Application::clients);
-        let uses = clients
-            .map(|it| if it.topics.is_empty() { self.topics.len() } else { it.topics.len() });
+        let uses =
+            clients.map(|it| if it.may_use_any { self.topics.len() } else { it.topics().count() });
         match uses.sum::<usize>() {
             ..=MAX_FLOWS => Ok(()),
             uses => Err(Error::general(format!(
@@ -156,28 +176,39 @@ impl Estate {
         })
     }
 
+    /// Whether the assumption was made about this client, on this topic.
+    fn rests_on(&self, id: ClientId, assumption: &Assumption, topic: &Topic) -> bool {
+        let (name, value) = (choices::plain(&assumption.name), &assumption.value);
+        let lists_topics = [choices::READS.0, choices::WRITES.0].contains(&name);
+        (is_general(assumption) || assumption.subject.name() == self.application(id).name)
+            && self.client(id).answers.iter().any(|it| (it.0.as_str(), &it.1) == (name, value))
+            && (!lists_topics || value.split(',').any(|it| it == topic.name))
+    }
+
     fn flow(
         &self,
         application: Option<usize>,
-        topic_index: usize,
+        topic: &Topic,
         users: &[ClientId],
         lookup: &Lookup,
     ) -> Flow {
-        let topic = &self.topics[topic_index];
+        let unknown = self.unknown.as_ref().filter(|_| topic.name == UNKNOWN_TOPIC);
         let (own, others): (Vec<ClientId>, Vec<_>) =
             users.iter().partition(|id| id.application == application);
         let (writes, reads) =
             (own.iter().any(|id| id.is_producer), own.iter().any(|id| !id.is_producer));
         // What a consumer reads comes from whoever is known to write there, else from whoever may.
+        // Nothing says that two unknown topics are the same one.
         let mut writers: Vec<ClientId> =
-            others.into_iter().filter(|id| id.is_producer && reads).collect();
-        let names_it = |id: &ClientId| !self.client(*id).topics.is_empty();
+            others.into_iter().filter(|id| id.is_producer && reads && unknown.is_none()).collect();
+        let names_it = |id: &ClientId| self.client(*id).named.contains_key(&topic.name);
         if writes || writers.iter().any(names_it) {
             writers.retain(names_it);
         }
         let has_output =
             |id: &ClientId| self.client(*id).handler.as_ref().is_some_and(|it| it.output.is_some());
-        let only_reads = !writes && !writers.is_empty() && !own.iter().any(has_output);
+        let only_reads =
+            !writes && (!writers.is_empty() || unknown.is_some()) && !own.iter().any(has_output);
         if !writes && writers.is_empty() {
             writers.push(ClientId::stand_in(true));
         }
@@ -189,9 +220,11 @@ impl Estate {
         for &id in own.iter().chain(&writers) {
             let client = self.client(id);
             clients.extend(
-                client.join(&mut scenario, &[&topic.name]).into_iter().map(|name| (name, id)),
+                client
+                    .join(&mut scenario, &[topic.legal_name()])
+                    .into_iter()
+                    .map(|name| (name, id)),
             );
-            subjects.insert(Subject::Application(self.application(id).name.clone()));
             let transacts =
                 client.handler.as_ref().is_some_and(|it| it.commit == Some(Commit::Transaction));
             let blocked = match id.is_producer {
@@ -205,12 +238,29 @@ impl Estate {
                     .as_ref()
                     .filter(|_| transacts)),
             };
-            for caveat in client.merged.caveats.iter().chain(blocked) {
-                if !caveats.contains(caveat) {
-                    caveats.push(caveat.clone());
+            let open =
+                unknown.zip(client.unknown.as_ref()).map(|(it, at)| it.caveats(id.scope(), at));
+            let owner = Subject::Application(self.application(id).name.clone());
+            let own = client.merged.caveats.iter().cloned().chain(open.into_iter().flatten()).map(
+                |mut it| {
+                    it.settled_by
+                        .iter_mut()
+                        .for_each(|it| it.0 = choices::qualified(&owner, &it.0));
+                    it
+                },
+            );
+            for caveat in own.chain(blocked.cloned()) {
+                if !caveats.contains(&caveat) {
+                    caveats.push(caveat);
                 }
             }
+            subjects.insert(owner);
         }
+        let is_its = |it: &&Assumption| {
+            !lookup.is_clients(it) || clients.values().any(|id| self.rests_on(*id, it, topic))
+        };
+        let assumptions = lookup.assumptions(&subjects).map(|index| &self.assumptions[index]);
+        let assumptions = assumptions.filter(is_its).cloned().collect();
         let libraries: BTreeSet<&str> =
             own.iter().map(|id| self.client(*id)).map(Client::kind).collect();
         Flow {
@@ -221,10 +271,7 @@ impl Estate {
             partitions: topic.kept(MOST_PLACED).iter().map(|it| it.index).collect(),
             only_reads,
             caveats,
-            assumptions: lookup
-                .assumptions(&subjects)
-                .map(|index| self.assumptions[index].clone())
-                .collect(),
+            assumptions,
             owner: application,
             libraries: clients.values().map(|id| (*id, self.client(*id).library)).collect(),
             clients,

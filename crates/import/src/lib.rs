@@ -37,6 +37,7 @@ mod shippers;
 mod spring;
 mod streams;
 mod syntax;
+mod uses;
 mod warnings;
 
 use highwater_scenario::limits;

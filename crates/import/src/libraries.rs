@@ -4,7 +4,7 @@ use highwater_scenario::Client;
 
 use crate::facts::{Audience, Facts, Section, Standing};
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Place, shippers};
+use crate::{Caveat, CaveatKind, Place, choices, shippers};
 
 /// For settings whose names show only that it is none of those that are modelled.
 pub const UNNAMED: &str = "another library";
@@ -32,9 +32,31 @@ pub fn stand_in_for<'a>(
     for section in sections {
         (section.client, section.other_library) = (Some(Client::Java), Some(name));
         let kinds = [CaveatKind::Producer, CaveatKind::Consumer];
-        section.caveats.extend(kinds.map(|kind| Caveat::new(kind, at, &message)));
+        section.caveats.extend(kinds.map(|kind| {
+            Caveat::new(kind, at, &message).settled_by(choices::LIBRARY.0, likest(name).name())
+        }));
     }
     message
+}
+
+/// The modelled library that it is, or is built on, or else Java's.
+fn likest(name: &str) -> Client {
+    match name {
+        "nestjs" => Client::KafkaJs,
+        "watermill" | "filebeat" | "telegraf" => Client::Sarama,
+        "opentelemetry-collector" | "redpanda-connect" => Client::FranzGo,
+        "faust" | "faststream" => Client::Aiokafka,
+        "clickhouse" | "fluent-bit" | "kafkaflow" | "karafka" | "masstransit" | "quix-streams"
+        | "vector" => Client::Librdkafka,
+        _ => name.parse().unwrap_or(Client::Java),
+    }
+}
+
+/// Takes the user's word that a modelled library stands behind the section.
+pub fn accept(section: &mut Section) {
+    if section.caveats.extract_if(.., |it| it.is_settled_by(choices::LIBRARY.0)).count() > 0 {
+        section.other_library = None;
+    }
 }
 
 /// As a consumer only: a producer that may write anywhere would put other readers in doubt too.

@@ -193,7 +193,7 @@ fn client(client: &Client) -> Json {
         "library": client.kind(),
         "version": client.version.map(|it| it.to_string()),
         "framework": client.handler.as_ref().and_then(|it| Some(it.framework?.name())),
-        "topics": client.topics,
+        "topics": client.topics().collect::<Vec<_>>(),
         "config": settings(client),
     })
 }

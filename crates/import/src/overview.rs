@@ -86,7 +86,7 @@ impl Estate {
                 if id.application.is_some() { client.may_use(topic) } else { !is_served(topic) }
             };
             let names: Vec<&str> =
-                topics.iter().filter(uses).map(|topic| topic.name.as_str()).collect();
+                topics.iter().filter(uses).map(|topic| topic.legal_name()).collect();
             if names.is_empty() {
                 continue;
             }
@@ -152,7 +152,7 @@ impl Estate {
                 self.client_ids().map(|id| self.client(id).may_use(topic)).collect();
             seen.insert((topic.replicas.value, topic.crowd(), settings.collect::<Vec<_>>(), users))
         };
-        let possible = self.topics.iter().filter(|topic| topic.can_be_created(&self.cluster));
+        let possible = self.all_topics().filter(|topic| topic.can_be_created(&self.cluster));
         let topics: Vec<&Topic> = possible.filter(is_new).take(MOST_TOPICS).collect();
         if topics.is_empty()
             && let Some(why) = self.topics.iter().find_map(|it| it.merged.caveats.first())

@@ -12,6 +12,7 @@ use crate::facts::{Audience, Entry, Facts, Layer, Section, Standing, is_topic_na
 use crate::layers::{self, Property, below, named, without_profile};
 use crate::names::{self, Scope, letters};
 use crate::syntax::Syntax;
+use crate::uses::Configuration;
 use crate::{Error, Source, placeholder};
 
 /// How the keys of such an application begin, as bare letters.
@@ -32,6 +33,8 @@ pub fn bind(layers: Vec<Layer>, interview: &mut Interview, facts: &mut Facts) ->
     let unread =
         layers.iter().flat_map(|layer| &layer.caveats).find(|it| it.kind == Unread).cloned();
     layers::settle(&mut layers);
+    facts.configuration =
+        Some(Configuration::default().of(&layers, &interview.subject, &facts.program));
     let all = layers::properties(&layers);
 
     let located = ["quarkusconfiglocations", "smallryeconfiglocations"].map(|it| named(&all, it));

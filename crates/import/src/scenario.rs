@@ -63,7 +63,7 @@ impl Cluster {
                 partitions: Some(partitions),
                 assignment,
                 replication_factor: Some(u16::try_from(topic.replicas.value).unwrap_or(u16::MAX)),
-                ..scenario::Topic::new(&topic.name)
+                ..scenario::Topic::new(topic.legal_name())
             });
             configure(&mut scenario, Owner::Topic(index), &topic.merged);
         }

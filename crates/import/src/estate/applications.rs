@@ -1,13 +1,14 @@
 //! The applications: their producers and consumers, and what their code is taken to do.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use highwater_scenario::catalogue::{Platform, Scope};
 use highwater_scenario::{Client as Library, Framework, Release, Scenario, Setting};
 
 use super::handler::Handler;
-use super::pieces::{self, Parts};
-use super::{Builder, Cluster, Topic};
+use super::sources::Usage;
+use super::usage::{self, Plan};
+use super::{Builder, Cluster, Topic, UNKNOWN_TOPIC, pieces};
 use crate::choices::{self, assumed};
 use crate::conduct::Piece;
 use crate::facts::Section;
@@ -15,7 +16,7 @@ use crate::group::ApplicationFacts;
 use crate::merge::{Given, Merged};
 use crate::scenario::Refusal;
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Error, Source, Subject, names, roles};
+use crate::{Caveat, CaveatKind, Error, Place, Source, Subject, libraries, names, roles};
 
 /// The name of the clients that no file gives, in an assumption such as `(assumed)/commit`.
 const STAND_IN: &str = "(assumed)";
@@ -46,8 +47,14 @@ pub struct Client {
     pub is_pinned: bool,
     /// The real one, if that is another.
     pub other_library: Option<&'static str>,
-    /// Empty if the files don't say.
-    pub topics: Vec<String>,
+    /// The topics that it is known to use, each with the first place that names it.
+    pub named: BTreeMap<String, Place>,
+    /// Where it uses a topic that cannot be told.
+    pub unknown: Option<Place>,
+    /// Its topics are not all known, and it was given to be checked with those that there are.
+    pub may_use_any: bool,
+    /// The name and the value of each assumption that was made about it.
+    pub answers: Vec<(String, String)>,
     pub sections: Vec<Section>,
     pub merged: Merged,
     /// Set for a consumer.
@@ -62,7 +69,13 @@ impl Client {
     }
 
     pub fn may_use(&self, topic: &Topic) -> bool {
-        self.topics.is_empty() || self.topics.contains(&topic.name)
+        self.may_use_any || self.topics().any(|it| it == topic.name)
+    }
+
+    /// Those that it names, and in a repository the stand-in for any others.
+    pub fn topics(&self) -> impl Iterator<Item = &str> {
+        let unknown = self.unknown.as_ref().filter(|_| !self.may_use_any).map(|_| UNKNOWN_TOPIC);
+        self.named.keys().map(String::as_str).chain(unknown)
     }
 }
 
@@ -70,20 +83,38 @@ impl Builder<'_> {
     pub(super) fn application(
         &mut self,
         facts: ApplicationFacts,
+        uses: &[Usage],
         cluster: &Cluster,
     ) -> Result<Application, Error> {
         let ApplicationFacts { name, programs, created_topics, .. } = facts;
         self.interview.subject = Subject::Application(name.clone());
         let [mut producers, mut consumers] = [Vec::new(), Vec::new()];
-        let clients = pieces::clients(programs);
-        let all: Vec<&Section> = clients.iter().flat_map(|it| &it.sections).take(1_000).collect();
-        for Parts { scope, sections } in &clients {
-            let own = if *scope == Scope::Producer { &mut producers } else { &mut consumers };
-            own.push(self.client(&sections.iter().collect::<Vec<_>>(), &all, *scope, cluster)?);
-        }
+        let mut plans = usage::assign(pieces::clients(programs), uses);
         // A question about the consumer says that there is one.
-        if consumers.is_empty() && !producers.is_empty() && self.asks_for_consumer() {
-            consumers.push(self.client(&[], &[], Scope::Consumer, cluster)?);
+        let has = |scope| plans.iter().any(|it: &Plan| it.scope == scope);
+        if has(Scope::Producer) && !has(Scope::Consumer) && self.asks_for_consumer() {
+            plans.push(Plan {
+                unknown: Some(Place::of_choices()),
+                ..Plan::new(Scope::Consumer, Vec::new())
+            });
+        }
+        let mut answers = Vec::new();
+        for scope in [Scope::Producer, Scope::Consumer] {
+            let listed = self.interview.len();
+            self.choose_topics(&mut plans, scope, uses)?;
+            answers.push(self.interview.since(listed));
+        }
+        if self.interview.is_answered(choices::LIBRARY.0) {
+            plans.iter_mut().flat_map(|it| &mut it.sections).for_each(libraries::accept);
+        }
+        let all: Vec<&Section> = plans.iter().flat_map(|it| &it.sections).take(1_000).collect();
+        for Plan { scope, sections, topics, unknown } in &plans {
+            let mut client =
+                self.client(&sections.iter().collect::<Vec<_>>(), &all, *scope, cluster)?;
+            (client.named, client.unknown) = (topics.clone(), unknown.clone());
+            client.may_use_any = unknown.is_some() && !self.interview.is_repository();
+            client.answers.extend_from_slice(&answers[usize::from(*scope == Scope::Consumer)]);
+            if *scope == Scope::Producer { &mut producers } else { &mut consumers }.push(client);
         }
         Ok(Application { name, producers, consumers, created_topics })
     }
@@ -91,14 +122,14 @@ impl Builder<'_> {
     fn asks_for_consumer(&self) -> bool {
         let questions =
             [choices::CONSUMER_CLIENT, choices::CONSUMERS, choices::COMMIT, choices::PROCESSING];
-        questions.iter().any(|question| self.interview.is_answered(question.0))
+        questions.iter().any(|question| self.interview.is_meant(question.0))
     }
 
     /// A default producer and consumer. Their assumptions are listed only where a flow has them.
     pub(super) fn stand_in(
         &mut self,
         applications: &[Application],
-        topics: &[Topic],
+        topics: &[&Topic],
         cluster: &Cluster,
     ) -> Result<Application, Error> {
         self.interview.subject = Subject::Application(STAND_IN.into());
@@ -106,7 +137,7 @@ impl Builder<'_> {
             !applications.iter().flat_map(clients).any(|client| client.may_use(topic))
         };
         let unwritten: Vec<&Topic> =
-            topics.iter().filter(|it| lacks(it, |it| &it.producers)).collect();
+            topics.iter().copied().filter(|it| lacks(it, |it| &it.producers)).collect();
         let is_unused = unwritten.iter().any(|topic| lacks(topic, |it| &it.consumers));
         let mut client = |scope, is_needed: bool| {
             let listed = self.interview.len();
@@ -129,6 +160,7 @@ impl Builder<'_> {
         scope: Scope,
         cluster: &Cluster,
     ) -> Result<Client, Error> {
+        let listed = self.interview.len();
         let other_library = sections.iter().find_map(|section| section.other_library);
         let library = self.library(sections, scope)?;
         let mut caveats = Vec::new();
@@ -164,14 +196,15 @@ impl Builder<'_> {
         if let Some(value) = value.filter(|_| merged.get(setting).is_none()) {
             merged.stand_in = Some((setting, value));
         }
-        let topics: BTreeSet<&String> =
-            sections.iter().flat_map(|section| &section.topics).collect();
         let mut client = Client {
             library,
             version,
             is_pinned,
             other_library,
-            topics: topics.into_iter().cloned().collect(),
+            named: BTreeMap::new(),
+            unknown: None,
+            may_use_any: true,
+            answers: self.interview.since(listed),
             sections: sections.iter().copied().cloned().collect(),
             merged,
             handler,
@@ -246,6 +279,13 @@ impl Builder<'_> {
             choices::PRODUCER_CLIENT
         } else {
             choices::CONSUMER_CLIENT
+        };
+        let is_shared =
+            self.interview.subject.name() != STAND_IN && !self.interview.is_answered(question.0);
+        let question = if is_shared && self.interview.is_answered(choices::LIBRARY.0) {
+            choices::LIBRARY
+        } else {
+            question
         };
         let options: Vec<&str> = Library::ALL.iter().map(|library| library.name()).collect();
         let library = self.interview.pick(question, fallback, &options)?;

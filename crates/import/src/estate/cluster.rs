@@ -35,6 +35,13 @@ pub struct Cluster {
     pub has_strict_defaults: bool,
 }
 
+impl Cluster {
+    /// Whether a topic comes to be when a client first names it.
+    pub fn creates_topics(&self) -> bool {
+        self.merged.get(Setting::AutoCreateTopicsEnable).is_none_or(|it| !it.is("false"))
+    }
+}
+
 impl Builder<'_> {
     pub(super) fn cluster(
         &mut self,

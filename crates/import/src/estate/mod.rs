@@ -13,9 +13,13 @@ mod release;
 mod review;
 mod seats;
 mod service;
+mod sources;
 mod spread;
+mod strays;
 mod topics;
 mod topology;
+mod unknown;
+mod usage;
 mod versions;
 
 use std::collections::BTreeSet;
@@ -29,6 +33,8 @@ pub use handler::Handler;
 pub use open::UNSET;
 pub use topics::Topic;
 pub use topology::MOST_BROKERS;
+pub use unknown::UNKNOWN_TOPIC;
+use unknown::UnknownTopic;
 
 use crate::choices::{self, Interview};
 use crate::dependencies::Dependency;
@@ -44,6 +50,8 @@ pub struct Estate {
     pub(crate) cluster: Cluster,
     /// The least replicated first.
     pub(crate) topics: Vec<Topic>,
+    /// Set in a repository, if some client's topics are not all known.
+    pub(crate) unknown: Option<UnknownTopic>,
     pub(crate) applications: Vec<Application>,
     /// A producer and a consumer for the topics that no file gives one.
     pub(crate) stand_in: Application,
@@ -57,6 +65,11 @@ impl Estate {
     /// The real cluster's size.
     pub fn brokers(&self) -> u32 {
         self.cluster.brokers
+    }
+
+    /// The real topics, and then the stand-in for those that are not known.
+    pub(crate) fn all_topics(&self) -> impl Iterator<Item = &Topic> {
+        self.topics.iter().chain(self.unknown.iter().map(|it| &it.topic))
     }
 
     /// The user's own id for a broker of any of the estate's scenarios, if the files give it.
@@ -99,6 +112,7 @@ fn attempt(
     refusal: Option<&Error>,
 ) -> Result<Estate, Error> {
     let mut groups = group::group(files, &mut interview)?;
+    let mut uses = sources::distribute(files, &mut groups).into_iter();
     let mut merger = Merger::default();
     (merger.warnings, merger.not_modelled) = (groups.warnings, groups.not_modelled);
     if let Some(Error { at: Some(at), message }) = refusal {
@@ -120,23 +134,33 @@ fn attempt(
     let hint = builder.review_hint(&groups.brokers, &mut groups.cluster);
     builder.choose_release(&mut groups.cluster, refusal.is_some())?;
     let cluster = builder.cluster(groups.brokers, groups.cluster, &groups.topics)?;
-    let applications = groups.applications.into_iter().map(|it| builder.application(it, &cluster));
+    let chosen = builder.chosen_applications(&groups.applications);
+    let applications = groups.applications.into_iter().chain(chosen);
+    let applications =
+        applications.map(|it| builder.application(it, &uses.next().unwrap_or_default(), &cluster));
     let mut applications = applications.collect::<Result<Vec<_>, _>>()?;
     applications.retain(|it| it.clients().next().is_some());
     hint.iter().for_each(|it| builder.doubt_old_producers(it, &mut applications));
-    let topics = builder.topics(groups.topics, &applications, &cluster)?;
-    let stand_in = builder.stand_in(&applications, &topics, &cluster)?;
+    let (topics, unknown) = builder.topics(groups.topics, &applications, &cluster)?;
+    let all: Vec<&Topic> = topics.iter().chain(unknown.iter().map(|it| &it.topic)).collect();
+    let stand_in = builder.stand_in(&applications, &all, &cluster)?;
+    builder.warn_of_undeclared(&applications, &topics, &cluster);
+    builder.warn_of_unasked(&applications, &topics);
 
-    let Builder { interview, mut merger, .. } = builder;
-    for name in interview.unasked() {
-        let message = "This does not apply to these files and this release, so it is ignored.";
-        merger.warnings.add(&Place::of_choices(), name, message);
-    }
+    let Builder { interview, merger, .. } = builder;
     let mut assumptions = interview.finish(topics.len(), applications.len());
     assumptions.extend(groups.assumptions);
     let (warnings, not_modelled) = (merger.warnings.into_sorted(), merger.not_modelled);
-    let estate =
-        Estate { assumptions, warnings, not_modelled, cluster, topics, applications, stand_in };
+    let estate = Estate {
+        assumptions,
+        warnings,
+        not_modelled,
+        cluster,
+        topics,
+        unknown,
+        applications,
+        stand_in,
+    };
     estate.check_size()?;
     Ok(estate)
 }

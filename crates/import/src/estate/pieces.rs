@@ -9,6 +9,8 @@ use crate::conduct::{Conduct, Piece};
 use crate::facts::{Section, Standing};
 use crate::{Caveat, CaveatKind, roles};
 
+pub const NO_SETTINGS: &str =
+    "No setting of this client was read. Add the file that has its settings.";
 /// Each client takes all the calls that may be on it, so the two multiply.
 const MAX_CALLS: usize = 256;
 
@@ -60,9 +62,7 @@ pub fn clients(programs: Vec<Vec<Section>>) -> Vec<Parts> {
     let mut clients = without_mentions(all);
     for Parts { scope, sections } in &mut clients {
         let message = match piece(sections) {
-            Piece::Calls | Piece::Common => {
-                "No setting of this client was read. Add the file that has its settings."
-            }
+            Piece::Calls | Piece::Common => NO_SETTINGS,
             Piece::Maker => {
                 "This client's configuration is built elsewhere, and may change any of its defaults. Add the file that builds it, in the same folder."
             }

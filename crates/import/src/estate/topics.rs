@@ -9,14 +9,14 @@ use highwater_scenario::{Client, Setting};
 use super::cluster::USUAL_SIZE;
 use super::open::UNSET;
 use super::placement::Placed;
-use super::{Application, Builder, Cluster};
+use super::{Application, Builder, Cluster, UNKNOWN_TOPIC, UnknownTopic};
 use crate::choices::{self, Question, assumed};
 use crate::facts::{Entry, Section, Standing};
 use crate::merge::{Given, Merged};
 use crate::{Error, Place, Source, Subject, caveats, guess, placeholder};
 
 const STAND_IN: &str = "events";
-/// The topics that code names are not read, so beside code the stand-in must not look like one.
+/// Code that names no topic still uses some, so beside it the stand-in must not look like one.
 const STAND_IN_FOR_CODE: &str = "any-topic";
 const EVERY_TOPIC: &str = "(all)";
 
@@ -30,6 +30,15 @@ pub struct Topic {
     pub merged: Merged,
 }
 
+/// Why a topic is in the estate.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Declared,
+    /// Only a client names it.
+    Named,
+    StandIn,
+}
+
 pub struct Size {
     pub value: u32,
     /// Unset if no file gives it for this topic.
@@ -37,6 +46,11 @@ pub struct Size {
 }
 
 impl Topic {
+    /// Its name in a scenario, which takes only those that Kafka does.
+    pub fn legal_name(&self) -> &str {
+        if self.name == UNKNOWN_TOPIC { "unknown-topic" } else { &self.name }
+    }
+
     pub fn can_be_created(&self, cluster: &Cluster) -> bool {
         self.partitions.value > 0 && (1..=cluster.brokers).contains(&self.replicas.value)
     }
@@ -53,12 +67,12 @@ impl Builder<'_> {
         mut declared: BTreeMap<String, Vec<Section>>,
         applications: &[Application],
         cluster: &Cluster,
-    ) -> Result<Vec<Topic>, Error> {
+    ) -> Result<(Vec<Topic>, Option<UnknownTopic>), Error> {
         let any = declared.remove("").unwrap_or_default();
         let mut created: BTreeMap<String, Vec<Section>> = BTreeMap::new();
         for application in applications {
             let named: BTreeSet<&String> =
-                application.clients().flat_map(|it| &it.topics).collect();
+                application.clients().flat_map(|it| it.named.keys()).collect();
             let creates_unnamed = named.is_empty() && !application.created_topics.is_empty();
             let unnamed = creates_unnamed.then(|| match applications.len() {
                 1 => STAND_IN.to_owned(),
@@ -76,30 +90,49 @@ impl Builder<'_> {
                 }
             }
         }
-        if declared.is_empty() && created.is_empty() {
-            let clients = applications.iter().flat_map(Application::clients);
-            let mut files = clients.flat_map(|it| &it.sections).map(|it| it.program.file_name());
-            let has_code = files.any(|it| guess::language(it).is_some());
+        let clients = || applications.iter().flat_map(Application::clients);
+        let mut has_unknown = clients().any(|it| it.topics().any(|name| name == UNKNOWN_TOPIC));
+        let is_partial = clients().any(|it| it.may_use_any && !it.named.is_empty());
+        if declared.is_empty() && (created.is_empty() && !has_unknown || is_partial) {
+            let mut files = clients().flat_map(|it| &it.sections).map(|it| it.program.file_name());
+            let has_code = is_partial || files.any(|it| guess::language(it).is_some());
             created.insert(if has_code { STAND_IN_FOR_CODE } else { STAND_IN }.into(), Vec::new());
         }
+        let named: BTreeSet<&String> = clients().flat_map(|it| it.named.keys()).collect();
         let declared = declared.into_iter().map(|(name, sections)| (name, sections, true));
         let mut all: Vec<_> =
             declared.chain(created.into_iter().map(|(name, it)| (name, it, false))).collect();
         self.interview.subject = Subject::Cluster;
-        if all.len() > 1 || self.interview.is_answered(choices::TOPIC.0) {
+        if all.len() > 1 && !self.interview.is_repository()
+            || self.interview.is_answered(choices::TOPIC.0)
+        {
             let options: Vec<&str> =
                 [EVERY_TOPIC].into_iter().chain(all.iter().map(|it| it.0.as_str())).collect();
             let fallback = assumed(EVERY_TOPIC, "a client whose files name no topic may use any");
             let chosen = self.interview.pick(choices::TOPIC, fallback, &options)?;
             all.retain(|it| chosen == EVERY_TOPIC || chosen == it.0);
+            has_unknown &= chosen == EVERY_TOPIC;
         }
-        let topic = |(name, own, is_declared)| self.topic(name, own, is_declared, &any, cluster);
+        let topic = |(name, own, is_declared): (String, Vec<Section>, bool)| {
+            let origin = match is_declared || !own.is_empty() {
+                true => Origin::Declared,
+                false if named.contains(&name) => Origin::Named,
+                false => Origin::StandIn,
+            };
+            self.topic(name, own, origin, &any, cluster)
+        };
         let mut topics = all.into_iter().map(topic).collect::<Result<Vec<_>, _>>()?;
         // Names with an underscore belong to tools such as a schema registry.
         topics.sort_by_key(|it| {
             (it.name.starts_with('_'), it.replicas.value, Reverse(it.crowd()), it.min_isr(cluster))
         });
-        Ok(topics)
+        // What is assumed of a stand-in is no choice for the user.
+        let listed = self.interview.len();
+        let unknown = has_unknown
+            .then(|| self.topic(UNKNOWN_TOPIC.into(), Vec::new(), Origin::StandIn, &any, cluster));
+        let unknown = unknown.transpose()?.map(|it| UnknownTopic::new(it, &topics, cluster));
+        self.interview.truncate(listed);
+        Ok((topics, unknown))
     }
 
     /// The topic's `own` sections beat those for `any` topic, whatever their standing.
@@ -107,7 +140,7 @@ impl Builder<'_> {
         &mut self,
         name: String,
         own: Vec<Section>,
-        is_declared: bool,
+        origin: Origin,
         any: &[Section],
         cluster: &Cluster,
     ) -> Result<Topic, Error> {
@@ -135,7 +168,12 @@ impl Builder<'_> {
         let partitions =
             self.count(choices::PARTITIONS, partitions, by_default, &[1, USUAL_SIZE])?;
         let tries: Vec<u32> = (1..=cluster.brokers.min(USUAL_SIZE)).rev().collect();
-        let by_default = default_replicas(cluster, is_declared || !own.is_empty());
+        let by_default = match default_replicas(cluster, origin == Origin::Declared) {
+            (count, Source::Derived(why) | Source::Assumed(why)) if origin == Origin::Named => {
+                assumed(count, &format!("no file declares this topic; {why}"))
+            }
+            stated => stated,
+        };
         let replicas = self.count(choices::REPLICATION_FACTOR, replicas, by_default, &tries)?;
 
         let sections = [any, &own].concat();
@@ -150,7 +188,9 @@ impl Builder<'_> {
                 topic.merged.choose(Setting::MinInsyncReplicas, Some(least.to_string()));
             }
         }
-        self.review_topic(&mut topic, cluster);
+        if topic.name != UNKNOWN_TOPIC {
+            self.review_topic(&mut topic, cluster);
+        }
         let least = topic.min_isr(cluster).unwrap_or(1).min(topic.replicas.value);
         for caveat in own.iter().filter_map(|it| caveats::outage(it.in_sync.as_ref()?, least)) {
             self.merger.warnings.add(&caveat.at, "", &caveat.message);
@@ -269,12 +309,11 @@ fn controllers_default(cluster: &Cluster) -> Option<(u32, Source)> {
 
 /// The replicas of a topic that is created with no number of its own.
 fn default_replicas(cluster: &Cluster, is_declared: bool) -> (u32, Source) {
-    let creates =
-        cluster.merged.get(Setting::AutoCreateTopicsEnable).is_none_or(|it| !it.is("false"));
     if let Some(own) = controllers_default(cluster).filter(|_| is_declared) {
         return own;
     }
-    let given: Option<&Place> = cluster.given_at.as_ref().filter(|_| creates || is_declared);
+    let given: Option<&Place> =
+        cluster.given_at.as_ref().filter(|_| cluster.creates_topics() || is_declared);
     brokers_default(cluster, Setting::DefaultReplicationFactor).unwrap_or_else(|| match given {
         Some(at) => assumed(1, &format!("the brokers at {at} set no default.replication.factor")),
         None => assumed(

@@ -80,6 +80,11 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
 /// The brokers' setting that the topic takes this from, if it has none of its own.
 pub fn for_the_brokers(estate: &Estate, change: &Change) -> Option<Change> {
     estate.topic(change).filter(|_| estate.given(change).is_none())?;
+    brokers_default(change)
+}
+
+/// The same change to the brokers' default for topics.
+pub fn brokers_default(change: &Change) -> Option<Change> {
     let setting = match change.entry() {
         Some(entry) => *entry.inherits.first()?,
         None => Some(Setting::DefaultReplicationFactor).filter(|_| change.key == REPLICAS)?,

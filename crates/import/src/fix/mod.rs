@@ -24,9 +24,11 @@ use highwater_scenario::catalogue::{self, Scope};
 use highwater_scenario::{Client, Owner};
 
 use crate::conduct::Piece;
+use crate::estate::UNKNOWN_TOPIC;
 use crate::flow::ClientId;
 use crate::{Choices, Estate, Flow, Input, Place};
 use draft::Draft;
+pub(crate) use goals::is_declared;
 
 /// Finding where one setting goes can take a pass over its file, so a proof covers only so many.
 const MAX_BATCH: usize = 250;
@@ -99,6 +101,14 @@ impl Flow {
     pub fn change(&self, owner: Owner, name: &str, key: &str, value: &str) -> Option<Change> {
         let party = match owner {
             Owner::Cluster => Party::Cluster,
+            // No file has the stand-in, which takes what it has from the brokers.
+            Owner::Topic(_) if self.topic == UNKNOWN_TOPIC => {
+                return goals::brokers_default(&Change::new(
+                    Party::Topic(self.topic.clone()),
+                    key,
+                    value,
+                ));
+            }
             Owner::Topic(_) => Party::Topic(self.topic.clone()),
             _ => Party::Client(*self.clients.get(name)?),
         };

@@ -47,7 +47,7 @@ impl Snapshot {
             // A framework takes over the commits when auto-commit goes off. Other code must change.
             let commit = |it: &Handler| it.commit.filter(|_| it.framework.is_none());
             let handler = client.handler.as_ref().map(|it| (it.members, commit(it), it.on_error));
-            let kind = format!("{:?}", (name, &client.topics, handler));
+            let kind = format!("{:?}", (name, client.topics().collect::<Vec<_>>(), handler));
             let shape = [("kind", kind), ("library", client.library.name().into())];
             it.add(Party::Client(id), None, &client.merged, shape);
         }

@@ -207,7 +207,7 @@ pub(super) fn folder(program: &Program) -> &str {
     program.project.as_ref().map_or_else(folder, |it| &it.name)
 }
 
-pub(super) fn root(program: &Program) -> &str {
+pub fn root(program: &Program) -> &str {
     program.project.as_ref().map_or_else(|| root_of(&program.path), |it| &it.root)
 }
 

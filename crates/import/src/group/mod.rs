@@ -8,17 +8,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use applications::Applications;
-pub use applications::{ApplicationFacts, root_of, without_plain_folders};
+pub use applications::{ApplicationFacts, root, root_of, without_plain_folders};
 use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Setting};
 use layers::Layered;
 pub use layers::{KAFKA_KEYS, own_name};
+pub use variables::runs;
 
 use crate::choices::Interview;
 use crate::dependencies::Dependency;
 use crate::facts::{Audience, ClusterFacts, Entry, Facts, Layer, Program, Section, Standing};
 use crate::names::letters;
 use crate::syntax::Syntax;
+use crate::uses::Configuration;
 use crate::warnings::Warnings;
 use crate::{Assumption, Caveat, CaveatKind, Error, Subject, quarkus, roles, spring};
 
@@ -29,6 +31,7 @@ pub struct Groups {
     /// Those under the empty name are for any topic.
     pub topics: BTreeMap<String, Vec<Section>>,
     pub applications: Vec<ApplicationFacts>,
+    pub configurations: Vec<Configuration>,
     pub dependencies: Vec<Dependency>,
     pub assumptions: Vec<Assumption>,
     pub not_modelled: BTreeSet<String>,
@@ -101,6 +104,7 @@ impl Groups {
     /// Takes what is about the cluster and the topics. Returns the rest, program by program.
     fn add(&mut self, facts: Facts) -> Vec<Vec<Section>> {
         self.cluster.absorb(facts.cluster);
+        self.configurations.extend(facts.configuration);
         self.dependencies.extend(facts.dependencies);
         self.assumptions.extend(facts.assumptions);
         self.not_modelled.extend(facts.not_modelled);

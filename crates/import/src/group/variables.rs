@@ -56,7 +56,7 @@ pub(super) fn fill_in(files: &[Facts]) -> Vec<Facts> {
 }
 
 /// Whether the process is that of the code, by its name or its folder.
-fn runs(process: &Program, code: &Program) -> bool {
+pub fn runs(process: &Program, code: &Program) -> bool {
     let is_beside = root(process) == root(code);
     process.owner().filter(|_| process.project.is_none()).map(letters).map_or(is_beside, |name| {
         name == letters(folder(code))

@@ -49,6 +49,7 @@ pub fn each(inputs: &[Input]) -> Vec<Outcome> {
         code::callees::review(&parts, &mut own);
         members.iter().zip(own).for_each(|(index, own)| facts[*index] = own);
     }
+    code::topics::review(inputs, &files, &mut facts);
     let outcome = |((facts, error), (needs, is_named)): ((Facts, Option<Error>), _)| Outcome {
         facts: error.map_or(Ok(facts), Err),
         needs,

@@ -106,6 +106,7 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
         return Err(error);
     }
     code::callees::review(&files.concat(), &mut facts);
+    code::topics::review(inputs, &files, &mut facts);
     Ok(facts)
 }
 

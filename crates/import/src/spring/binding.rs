@@ -11,6 +11,7 @@ use crate::layers::{self, Property, below, is_under, named, verbatim};
 use crate::names::{self, Scope, letters};
 use crate::streams::{self, STREAMS};
 use crate::syntax::Syntax;
+use crate::uses::Configuration;
 use crate::{CaveatKind, caveats};
 
 #[derive(Clone, Copy)]
@@ -62,7 +63,7 @@ pub fn typed_name(scope: Scope, key: &str) -> Option<&'static str> {
 }
 
 /// Adds the clients behind `KafkaTemplate` and `@KafkaListener`, after those of any binder.
-pub(super) fn bind(all: &[Property], facts: &mut Facts) {
+pub(super) fn bind(all: &[Property], facts: &mut Facts) -> Configuration {
     let kafka = below(all, "springkafka");
     kafka.iter().for_each(|property| review(*property, facts));
     let served = facts.sections.iter().filter(|it| it.tool != Some(STREAMS));
@@ -82,27 +83,43 @@ pub(super) fn bind(all: &[Property], facts: &mut Facts) {
             (scope, is_own || !below(&kafka, user).is_empty())
         });
     let is_open = is_alone && uses.iter().all(|it| !it.1);
-    for (scope, _) in uses.into_iter().filter(|it| it.1 || is_open) {
-        let Some(&any) = kafka.first() else { break };
-        let first = below(&kafka, scope.name()).first().copied().unwrap_or(any);
-        let audience = Audience::of(scope);
-        facts.extend([match scope {
-            Scope::Producer => template(first, &kafka),
-            _ => container(first, &kafka),
-        }]);
-        // A fix adds its setting beside the client's others, in the highest layer that has some.
-        let layers = below(&kafka, scope.name());
-        let layers = layers.chunk_by(Property::is_beside);
-        facts.extend(
-            layers
-                .filter_map(|it| it.last())
-                .map(|it| Section { standing: Standing::Written, ..it.client(audience.clone()) }),
+    let mut spare = Vec::new();
+    for (scope, is_used) in uses {
+        let Some(&any) = kafka.first().or(all.first()) else { break };
+        let sections = client(scope, &kafka, any);
+        if !kafka.is_empty() && (is_used || is_open) {
+            facts.extend(sections.clone());
+        }
+        spare.extend(
+            sections.into_iter().map(|it| Section { program: facts.program.clone(), ..it }),
         );
-        facts.extend(layers::sections(audience.clone(), Standing::Shared, shared(&kafka, scope)));
-        facts.extend(layers::sections(audience, Standing::Written, own(&kafka, scope)));
     }
+    let count = facts.sections.len();
     let has_settings = facts.sections.iter().any(|section| !section.entries.is_empty());
     own_properties(all, !has_settings, facts);
+    Configuration {
+        spare,
+        is_vague: is_open && facts.sections.len() == count,
+        ..Configuration::default()
+    }
+}
+
+/// `any` gives it a place if no property is its own.
+fn client(scope: Scope, kafka: &[Property], any: Property) -> Vec<Section> {
+    let (audience, layers) = (Audience::of(scope), below(kafka, scope.name()));
+    let first = layers.first().copied().unwrap_or(any);
+    let mut sections = vec![match scope {
+        Scope::Producer => template(first, kafka),
+        _ => container(first, kafka),
+    }];
+    // A fix adds its setting beside the client's others, in the highest layer that has some.
+    let lasts = layers.chunk_by(Property::is_beside).filter_map(|it| it.last());
+    sections.extend(
+        lasts.map(|it| Section { standing: Standing::Written, ..it.client(audience.clone()) }),
+    );
+    sections.extend(layers::sections(audience.clone(), Standing::Shared, shared(kafka, scope)));
+    sections.extend(layers::sections(audience, Standing::Written, own(kafka, scope)));
+    sections
 }
 
 fn template(first: Property, kafka: &[Property]) -> Section {

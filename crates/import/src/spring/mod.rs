@@ -43,7 +43,7 @@ pub fn bind(
     let all = layers::properties(&layers);
     binder::bind(&all, facts)?;
     binding::streams(&all, facts);
-    binding::bind(&all, facts);
+    let mut configuration = binding::bind(&all, facts);
 
     // One of each kind keeps the verdicts open, and a few show the user what to mend.
     caveats.sort_by_key(|caveat| caveat.kind != CaveatKind::CannotStart);
@@ -52,6 +52,7 @@ pub fn bind(
         facts.warnings.add(&caveat.at, "", &caveat.message);
     }
     let clients = facts.sections.iter_mut().filter(|section| section.client.is_some());
-    clients.for_each(|section| section.caveats.extend_from_slice(&caveats));
+    clients.chain(&mut configuration.spare).for_each(|it| it.caveats.extend_from_slice(&caveats));
+    facts.configuration = Some(configuration.of(&layers, &interview.subject, &facts.program));
     Ok(())
 }

@@ -83,7 +83,7 @@ fn code_whose_settings_lie_elsewhere_is_not_cleared() {
         ("src/main/java/Reader.java", "@KafkaListener(topics = \"a\")\nvoid read(String it) {}"),
         ("src/main/resources/application.yml", "spring.kafka.consumer.group-id: a"),
     ]);
-    assert_eq!((read(&flows, "group.id"), doubts(&flows[0])), (vec!["any-topic=a".into()], vec![]));
+    assert_eq!((read(&flows, "group.id"), doubts(&flows[0])), (vec!["a=a".into()], vec![]));
 }
 
 #[test]

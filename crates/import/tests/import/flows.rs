@@ -1,6 +1,6 @@
 //! Short views of an estate's flows, for tests to compare.
 
-use highwater_import::{CaveatKind, Flow};
+use highwater_import::{CaveatKind, Choices, Environment, Flow, Input, concerns_kafka, survey};
 
 use highwater_scenario::scenario::Consumer;
 
@@ -89,4 +89,30 @@ pub fn assert_summaries(name: &str, cases: &[(&str, &str)]) {
     });
     let wrong: Vec<String> = wrong.collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
+
+/// The estate of a repository that has one environment.
+#[track_caller]
+pub fn repository(files: &[(&str, &str)], choices: &[(&str, &str)]) -> Environment {
+    let inputs = files.iter().map(|(name, text)| Input::new(name, text.as_bytes().to_vec()));
+    let mut chosen = Choices::default();
+    choices.iter().for_each(|(name, value)| chosen.set(name, value));
+    let mut survey = survey(inputs.filter(concerns_kafka).collect(), &chosen).unwrap();
+    assert_eq!(survey.environments.len(), 1);
+    survey.environments.remove(0)
+}
+
+/// `till > orders` for each topic that an application writes to, and `till < orders` for each that it reads.
+pub fn uses(flows: &[Flow]) -> Vec<String> {
+    let mut all = Vec::new();
+    for flow in flows {
+        let (Some(name), Some(scenario)) = (&flow.application, &flow.scenario) else { continue };
+        let ways =
+            [('>', flow.own_producers().next().is_some()), ('<', !scenario.consumers.is_empty())];
+        all.extend(
+            ways.iter().filter(|it| it.1).map(|it| format!("{name} {} {}", it.0, flow.topic)),
+        );
+    }
+    all.sort();
+    all
 }

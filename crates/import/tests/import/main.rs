@@ -32,6 +32,8 @@ mod spring;
 mod terraform;
 mod tools_and_code;
 mod topic_commands;
+mod topic_names;
+mod unknown_topics;
 mod values;
 mod versions;
 

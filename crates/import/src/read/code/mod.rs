@@ -14,6 +14,7 @@ mod merges;
 mod outline;
 mod statements;
 pub mod tokens;
+pub mod topics;
 mod trail;
 pub mod value;
 mod variable;

@@ -1,0 +1,226 @@
+//! Which topics each of an application's clients uses, by its files, its code and the user's choices.
+
+use std::collections::BTreeMap;
+
+use highwater_scenario::Framework;
+
+use super::Builder;
+use super::pieces::{NO_SETTINGS, Parts};
+use super::sources::Usage;
+use super::unknown::UNKNOWN_TOPIC;
+use crate::choices::{self, Question};
+use crate::conduct::Conduct;
+use crate::facts::{Audience, Section, Standing, is_topic_name};
+use crate::names::Scope;
+use crate::streams::STREAMS;
+use crate::syntax::Syntax;
+use crate::uses::Via;
+use crate::{Caveat, CaveatKind, Error, Place, Source, guess};
+
+/// A client, before its settings are merged.
+pub struct Plan {
+    pub scope: Scope,
+    pub sections: Vec<Section>,
+    /// Each with the first place that names it.
+    pub topics: BTreeMap<String, Place>,
+    /// Where it uses a topic that cannot be told.
+    pub unknown: Option<Place>,
+}
+
+/// The question that gives the topics of this kind of client.
+pub fn question(scope: Scope) -> Question<'static> {
+    if scope == Scope::Producer { choices::WRITES } else { choices::READS }
+}
+
+/// Whether the section may be for a client that the application's own code uses.
+pub fn runs_code(section: &Section) -> bool {
+    section.connect.is_none() && section.tool.is_none_or(|it| it == STREAMS)
+}
+
+impl Plan {
+    pub fn new(scope: Scope, sections: Vec<Section>) -> Self {
+        let named = sections
+            .iter()
+            .flat_map(|it| it.topics.iter().map(|name| (name.clone(), it.at.clone())));
+        Self { scope, topics: named.collect(), sections, unknown: None }
+    }
+
+    fn framework(&self) -> Option<Framework> {
+        self.sections.iter().rev().find_map(|it| it.conduct.framework)
+    }
+
+    /// A binding or a channel has its topic from its own properties.
+    fn may_serve(&self, usage: &Usage) -> bool {
+        let has = |test: fn(&Section) -> bool| self.sections.iter().any(test);
+        let is_streams = has(|it| it.tool == Some(STREAMS));
+        let is_binders = self.framework() == Some(Framework::SpringCloudStream);
+        let is_channel = self
+            .sections
+            .iter()
+            .any(|it| it.conduct.framework == Some(Framework::Quarkus) && it.member.is_some());
+        let kind = |it: &Section| guess::language(it.program.file_name());
+        let language = guess::language(usage.of.program.file_name());
+        self.scope == usage.of.scope
+            && self.sections.iter().all(runs_code)
+            && self.sections.iter().all(|it| kind(it).is_none() || kind(it) == language)
+            && match usage.of.via {
+                Via::Streams => is_streams,
+                Via::Bridge => is_binders,
+                Via::Nest => has(|it| it.other_library == Some("nestjs")),
+                Via::Client | Via::Spring => !is_streams && !is_binders && !is_channel,
+            }
+    }
+
+    fn is_in(&self, usage: &Usage) -> bool {
+        self.sections.iter().any(|it| it.program.path == usage.of.program.path)
+    }
+
+    fn is_made_for(&self, usage: &Usage) -> bool {
+        let is_there = |it: &Section| {
+            it.member.is_some()
+                && it.at.file == usage.of.at.file
+                && usage.of.made.as_ref().is_some_and(|lines| lines.contains(&it.at.line))
+        };
+        self.sections.iter().any(is_there)
+    }
+
+    fn is_binding(&self, name: &str) -> bool {
+        self.sections.iter().any(|it| it.member.as_deref() == Some(name))
+    }
+}
+
+/// Gives each use to the client that it is on, or to all that it may be on.
+pub fn assign(clients: Vec<Parts>, uses: &[Usage]) -> Vec<Plan> {
+    let mut plans: Vec<Plan> =
+        clients.into_iter().map(|it| Plan::new(it.scope, it.sections)).collect();
+    for usage in uses {
+        if !plans.iter().any(|it| it.may_serve(usage)) {
+            plans.extend(unseen_client(&plans, usage));
+        }
+        let mut own: Vec<&mut Plan> = plans.iter_mut().filter(|it| it.may_serve(usage)).collect();
+        for test in [Plan::is_in, Plan::is_made_for] {
+            if own.iter().any(|it| test(it, usage)) {
+                own.retain(|it| test(it, usage));
+            }
+        }
+        for topic in &usage.topics {
+            let is_bridged = usage.of.via == Via::Bridge;
+            if is_bridged
+                && topic.as_ref().is_some_and(|name| own.iter().any(|it| it.is_binding(name)))
+            {
+                continue;
+            }
+            for plan in &mut own {
+                let is_binding = is_bridged && plan.sections.iter().any(|it| it.member.is_some());
+                let at = usage.of.at.clone();
+                match topic.as_ref().filter(|_| !is_binding) {
+                    Some(name) => plan.topics.entry(name.clone()).or_insert(at),
+                    None => plan.unknown.get_or_insert(at),
+                };
+            }
+        }
+    }
+    for plan in plans.iter_mut().filter(|it| it.topics.is_empty()) {
+        let at = plan
+            .sections
+            .iter()
+            .find(|it| it.standing != Standing::Preset)
+            .or(plan.sections.first());
+        plan.unknown = plan.unknown.take().or(at.map(|it| it.at.clone()));
+    }
+    plans
+}
+
+/// The client that a use shows, where no settings do.
+fn unseen_client(plans: &[Plan], usage: &Usage) -> Option<Plan> {
+    let (scope, at) = (usage.of.scope, &usage.of.at);
+    let section =
+        Section::new(Audience::of(scope), Standing::Guessed, Syntax::JavaCalls, Vec::new());
+    let client = guess::language(usage.of.program.file_name());
+    let mut section =
+        Section { at: at.clone(), program: usage.of.program.clone(), client, ..section };
+    let mut sections = Vec::new();
+    match usage.of.via {
+        Via::Nest => return None,
+        Via::Streams => {
+            // It writes its results with the producer that Streams makes from the same settings.
+            let reader = plans.iter().find(|it| it.framework() == Some(Framework::Streams))?;
+            sections = Conduct::of(&reader.sections.iter().collect::<Vec<_>>()).output;
+            section.caveats.extend(reader.sections.iter().flat_map(|it| it.caveats.clone()));
+            sections.iter_mut().for_each(|it| it.program = section.program.clone());
+            section.tool = Some(STREAMS);
+        }
+        via => {
+            section.conduct.framework =
+                (via == Via::Bridge).then_some(Framework::SpringCloudStream);
+            section.caveats.push(Caveat::new(CaveatKind::of(scope), at, NO_SETTINGS));
+        }
+    }
+    sections.push(section);
+    Some(Plan::new(scope, sections))
+}
+
+impl Builder<'_> {
+    /// Adds the topics that the user gives, which end any doubt about the rest. Without an answer,
+    /// lists the topics that are only assumed.
+    pub(super) fn choose_topics(
+        &mut self,
+        plans: &mut Vec<Plan>,
+        scope: Scope,
+        uses: &[Usage],
+    ) -> Result<(), Error> {
+        let question = question(scope);
+        let own = || plans.iter().filter(|it| it.scope == scope);
+        let unknown =
+            own().find_map(|it| it.unknown.as_ref()).filter(|_| self.interview.is_repository());
+        let unset: Vec<&Usage> =
+            uses.iter().filter(|it| it.of.scope == scope && it.unset.is_some()).collect();
+        let mut names: Vec<&str> =
+            unset.iter().flat_map(|it| &it.topics).flatten().map(String::as_str).collect();
+        names.extend(unknown.map(|_| UNKNOWN_TOPIC));
+        names.sort_unstable();
+        names.dedup();
+        let fallbacks = unset.first().and_then(|it| {
+            Some(format!(
+                "no file sets {}, so its fallback holds for {}",
+                it.unset.as_ref()?,
+                it.of.at
+            ))
+        });
+        let open = unknown
+            .map(|at| format!("the topic at {at} cannot be told, so a sound one stands in for it"));
+        let why: Vec<String> = fallbacks.into_iter().chain(open).collect();
+        let is_chosen = self.interview.is_answered(question.0);
+        if !is_chosen && why.is_empty()
+            || own().next().is_none() && !self.interview.is_meant(question.0)
+        {
+            return Ok(());
+        }
+        let parse = |text: &str| {
+            let names: Vec<&str> =
+                text.split(',').map(str::trim).filter(|it| !it.is_empty()).collect();
+            match names.iter().all(|it| is_topic_name(it)) {
+                true => Ok(names.join(",")),
+                false => Err("Write topics' names with commas between them. A name has letters, digits, dots, hyphens and underscores.".into()),
+            }
+        };
+        let fallback = (names.join(","), Source::Assumed(why.join("; ")));
+        let answer = self.interview.ask(question, fallback, Vec::new(), parse)?;
+        if !is_chosen {
+            return Ok(());
+        }
+        if own().next().is_none() {
+            plans.push(Plan::new(scope, Vec::new()));
+        }
+        let has_open = plans.iter().any(|it| it.scope == scope && it.unknown.is_some());
+        for plan in plans.iter_mut().filter(|it| it.scope == scope) {
+            if plan.unknown.take().is_some() || !has_open {
+                for name in answer.split(',').filter(|it| !it.is_empty()) {
+                    plan.topics.entry(name.into()).or_insert_with(Place::of_choices);
+                }
+            }
+        }
+        plans.retain(|it| it.scope != scope || !it.topics.is_empty());
+        Ok(())
+    }
+}
