@@ -1,9 +1,13 @@
 //! Environments, each of which is one cluster, and edits to the files that they share.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use highwater_import::{self as import, Change, Choices, Diff, Environment, Error, Input, Place};
+use highwater_import::{
+    self as import, Change, Choices, Diff, Environment, Error, Input, Place, Purpose,
+};
 use highwater_scenario::Release;
+
+use crate::wording;
 
 /// What a report says of the environment that a flow is in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +35,7 @@ pub(crate) struct Patch {
     /// By the environment's place: the choices that take its steps as done.
     choices: BTreeMap<usize, Choices>,
     pub steps: Vec<String>,
+    private_lines: BTreeSet<String>,
     /// The edits alone are not the whole change, and may do harm by themselves.
     pub needs_more: bool,
 }
@@ -45,7 +50,11 @@ impl From<&Environment> for Home {
 
 impl Patch {
     /// Each environment starts from the edits of those before it, since they share files.
-    pub fn new(environments: &[Environment], changes: &[(usize, Change)]) -> Self {
+    pub fn new(
+        environments: &[Environment],
+        changes: &[(usize, Change)],
+        purpose: Purpose,
+    ) -> Self {
         let mut whole = Self::default();
         for (index, environment) in environments.iter().enumerate() {
             let own = changes.iter().filter(|it| it.0 == index).map(|it| it.1.clone());
@@ -54,7 +63,7 @@ impl Patch {
                 continue;
             }
             let inputs = whole.inputs(environment);
-            let patch = environment.estate.patch(&inputs, &environment.choices, &own);
+            let patch = environment.estate.patch(&inputs, &environment.choices, &own, purpose);
             for (before, after) in inputs.into_iter().zip(patch.inputs) {
                 if before.bytes != after.bytes {
                     let first = Edit { file: before.name, before: before.bytes, after: Vec::new() };
@@ -64,6 +73,7 @@ impl Patch {
             let new: Vec<_> =
                 patch.steps.into_iter().filter(|it| !whole.steps.contains(it)).collect();
             whole.steps.extend(new);
+            whole.private_lines.extend(patch.private_lines);
             whole.needs_more |= !patch.is_whole;
             whole.choices.insert(index, patch.choices);
         }
@@ -92,11 +102,20 @@ impl Patch {
     pub fn edits(&self) -> Vec<Edit> {
         self.edits.values().cloned().collect()
     }
+
+    /// What may be shown of the edits, and a sentence for each change that may not.
+    pub fn diffs(&self) -> (Vec<Diff>, Vec<String>) {
+        let mut diffs: Vec<Diff> = self.edits.values().map(Edit::diff).collect();
+        let withheld = diffs.iter_mut().flat_map(|it| it.withhold(&self.private_lines));
+        let notes = withheld.map(|at| wording::withheld(&at)).collect();
+        diffs.retain(|it| !it.text.is_empty());
+        (diffs, notes)
+    }
 }
 
 impl Edit {
-    /// Lines that are not UTF-8 are never changed, so this applies to a Latin-1 file too.
-    pub fn diff(&self) -> Diff {
+    /// Lines that are not UTF-8 are never shown, so this applies to a Latin-1 file too.
+    pub(crate) fn diff(&self) -> Diff {
         let [before, after] = [&self.before, &self.after].map(|it| String::from_utf8_lossy(it));
         Diff::between(&self.file, &before, &after)
     }

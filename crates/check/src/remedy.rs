@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use highwater_import::Purpose;
 use highwater_search::{Guarantee, Outcome};
 
 use crate::judge::Judge;
 use crate::system::Change;
-use crate::{Edit, FlowReport, Gate, Remedy, Report, System, Waiver, rank};
+use crate::{FlowReport, Gate, Remedy, Report, System, Waiver, rank};
 
 pub fn find(
     system: &System,
@@ -14,21 +15,21 @@ pub fn find(
     report: &mut Report,
     judge: &mut Judge,
 ) -> Option<Remedy> {
+    let purpose = if gate.edits_only { Purpose::Write } else { Purpose::Show };
     // Places in the list of findings.
     let mut chosen = Vec::new();
     for (index, finding) in report.findings.iter_mut().enumerate() {
         if finding.changes.is_empty() || matches!(finding.waiver, Some(Waiver::Exception(_))) {
             continue;
         }
-        let changed = system.changed(&finding.changes);
-        (finding.diffs, finding.steps) =
-            (changed.edits.iter().map(Edit::diff).collect(), changed.steps);
+        let changed = system.changed(&finding.changes, purpose);
+        (finding.diffs, finding.steps) = (changed.diffs, changed.steps);
         if !gate.edits_only || !changed.needs_more && !finding.required.is_empty() {
             chosen.push(index);
         }
     }
     while !chosen.is_empty() {
-        let changed = system.changed(&together(report, &chosen));
+        let changed = system.changed(&together(report, &chosen), purpose);
         let guarantees = worth_checking(report, gate);
         let mut after = (changed.system)().map(|system| judge.again(&system, &guarantees));
         after.iter_mut().for_each(|after| keep_waivers(&report.flows, after));
@@ -41,10 +42,9 @@ pub fn find(
         if chosen.len() == before {
             confirm(report, &chosen, after.as_deref().unwrap_or_default());
             let newly_broken = newly_broken(report, after.as_deref().unwrap_or_default());
-            let diffs = changed.edits.iter().map(Edit::diff).collect();
             return Some(Remedy {
                 edits: changed.edits,
-                diffs,
+                diffs: changed.diffs,
                 steps: changed.steps,
                 after,
                 newly_broken,

@@ -104,7 +104,7 @@ pub struct Finding {
 #[derive(Clone, Debug)]
 pub struct Remedy {
     pub edits: Vec<Edit>,
-    /// One for each edit.
+    /// What may be shown of the edits.
     pub diffs: Vec<Diff>,
     /// What no edit of the files can do. The second check takes these as done.
     pub steps: Vec<String>,

@@ -1,6 +1,8 @@
 //! What is checked: configuration files, or a scenario. Either gives flows, and takes changes.
 
-use highwater_import::{self as import, Choices, Environment, Error, Input, Place, Warning};
+use highwater_import::{
+    self as import, Choices, Diff, Environment, Error, Input, Place, Purpose, Warning,
+};
 use highwater_scenario::Scenario;
 use highwater_scenario::catalogue::NOT_KEPT;
 use highwater_search::FixSetting;
@@ -39,6 +41,7 @@ pub(crate) enum Change {
 /// Some changes, as the user makes them.
 pub(crate) struct Changed<'a> {
     pub edits: Vec<Edit>,
+    pub diffs: Vec<Diff>,
     pub steps: Vec<String>,
     /// The edits alone are not the whole change.
     pub needs_more: bool,
@@ -169,7 +172,7 @@ impl System {
         self.environments()[*environment].estate.place(change)
     }
 
-    pub(crate) fn changed(&self, changes: &[Change]) -> Changed<'_> {
+    pub(crate) fn changed(&self, changes: &[Change], purpose: Purpose) -> Changed<'_> {
         let (mut in_files, mut in_scenario) = (Vec::new(), Vec::new());
         for change in changes.iter().cloned() {
             match change {
@@ -179,14 +182,15 @@ impl System {
         }
         match self {
             Self::Files(Files { environments, .. }) => {
-                let patch = Patch::new(environments, &in_files);
-                let (edits, steps, needs_more) =
-                    (patch.edits(), patch.steps.clone(), patch.needs_more);
+                let patch = Patch::new(environments, &in_files, purpose);
+                let (edits, needs_more) = (patch.edits(), patch.needs_more);
+                let (diffs, mut steps) = patch.diffs();
+                steps.extend(patch.steps.iter().cloned());
                 let system = move || {
                     let environments = patch.apply(environments).map_err(|it| it.to_string())?;
                     Ok(Self::Files(Files { environments, ..Files::default() }))
                 };
-                Changed { edits, steps, needs_more, system: Box::new(system) }
+                Changed { edits, diffs, steps, needs_more, system: Box::new(system) }
             }
             Self::Scenario { file, text, scenario } => {
                 let after = scenario.changed(&in_scenario).map(|changed| changed.rewrite(text));
@@ -207,7 +211,14 @@ impl System {
                     };
                     after.and_then(parse).map_err(|it| it.to_string())
                 };
-                Changed { needs_more: edits.is_empty(), edits, steps, system: Box::new(system) }
+                let diffs = edits.iter().map(Edit::diff).collect();
+                Changed {
+                    needs_more: edits.is_empty(),
+                    edits,
+                    diffs,
+                    steps,
+                    system: Box::new(system),
+                }
             }
         }
     }

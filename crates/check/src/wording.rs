@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use highwater_explain::{list, plural};
-use highwater_import::{Assumption, Warning};
+use highwater_import::{Assumption, Place, Warning};
 use highwater_search::{DrillHarm, Guarantee, Outcome, Verdict};
 
 use crate::flow::Role;
@@ -243,6 +243,10 @@ pub(crate) fn by_hand(Change { owner, key, value }: &Change) -> String {
         Change::UNSET => format!("Remove {key} from {owner}, if it is set."),
         _ => format!("Set {key}={value} for {owner}."),
     }
+}
+
+pub(crate) fn withheld(at: &Place) -> String {
+    format!("The edit at {at} is left out of the diff, since that line may hold a secret.")
 }
 
 pub(crate) fn unread(files: &[Warning]) -> String {

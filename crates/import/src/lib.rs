@@ -46,7 +46,7 @@ pub use account::{Assumption, Caveat, CaveatKind, Error, Place, Source, Subject,
 pub use caveats::of_scenario as caveats_of;
 pub use choices::Choices;
 pub use estate::Estate;
-pub use fix::{Change, Diff, Patch};
+pub use fix::{Change, Diff, Patch, Purpose};
 pub use flow::Flow;
 pub use kind::is_scenario;
 pub use overview::Overview;

@@ -1,7 +1,7 @@
 //! Any files are refused, or give a scenario that reads back and a fix that can be written.
 #![no_main]
 
-use highwater_import::{Choices, Input, import, is_scenario};
+use highwater_import::{Choices, Input, Purpose, import, is_scenario};
 use highwater_scenario::{Owner, Scenario};
 
 /// A form feed parts one file from the next.
@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let changes =
             [(Owner::Producer(0), "acks", "all"), (Owner::Cluster, "min.insync.replicas", "2")];
         let changes = changes.iter().filter_map(|it| flow.change(it.0, "producer", it.1, it.2));
-        let patch = estate.patch(&inputs, &choices, &changes.collect::<Vec<_>>());
+        let patch = estate.patch(&inputs, &choices, &changes.collect::<Vec<_>>(), Purpose::Write);
         assert_eq!(patch.inputs.len(), inputs.len());
     }
 });

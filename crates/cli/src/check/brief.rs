@@ -27,7 +27,7 @@ pub fn report(checked: &Checked) -> String {
         others.iter().map(|it| line(it, report)),
     ));
     parts.extend(text::about_the_gate(report, true));
-    let has_diff = failing.iter().any(|it| !it.diffs.is_empty());
+    let has_fix = failing.iter().any(|it| it.verdict.fix.is_some());
     let last = [
         Some(format!(
             "\"None found\" is no proof. This check made {}, each with up to {}, of which at most {} destroys data.",
@@ -36,8 +36,8 @@ pub fn report(checked: &Checked) -> String {
             gate.destructive,
         )),
         assumed(checked),
-        has_diff.then(|| {
-            "--fix applies each diff that needs no other step, and --diff shows them.".into()
+        has_fix.then(|| {
+            "--fix applies each change that is only an edit of your files, and --diff shows them.".into()
         }),
     ];
     parts.push(last.into_iter().flatten().map(|it| one_line(&it)).collect::<Vec<_>>().join("\n"));

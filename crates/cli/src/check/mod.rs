@@ -63,6 +63,7 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     if args.diff {
         let diffs = report.remedy.iter().flat_map(|it| &it.diffs);
         output::print_patch(&diffs.map(|it| it.text.as_str()).collect::<String>())?;
+        report.remedy.iter().flat_map(|it| &it.steps).for_each(|it| output::warn(it));
         brief::left_to_do(report).lines().for_each(output::warn);
         output::warn(&ending.sentence);
     } else {

@@ -90,6 +90,17 @@ fn a_team_adopts_the_gate_with_a_baseline_and_mends_it_with_fix() {
     assert_eq!(till(), CARELESS.replace("acks: 1", "acks: all"));
 }
 
+#[test]
+fn fix_edits_a_line_that_no_diff_may_show() {
+    let private = CARELESS.replace("# fast", "# see wiki.corp.example, password hunter2");
+    let folder = repository(&[(TILL, &private)]);
+    let output = check(&folder, "--faults 1 --fix");
+    assert!(output.stdout.contains(&format!("The edit at {TILL}:6 ")), "{}", output.stdout);
+    assert!(!(output.stdout + &output.stderr).contains("hunter2"));
+    let now = fs::read_to_string(folder.path().join(TILL)).unwrap();
+    assert_eq!((output.code, now), (0, private.replace("acks: 1", "acks: all")));
+}
+
 #[cfg(unix)]
 #[test]
 fn fix_follows_no_link_out_of_the_folder() {

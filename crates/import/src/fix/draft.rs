@@ -1,12 +1,13 @@
 //! The files as they are being edited. An edit stays only if importing them again proves it.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::goals::{Holder, KAFKA, REPLICAS};
 use super::secrets::Vocabulary;
 use super::snapshot::Snapshot;
 use super::text::{self, Edit, Text};
-use super::{Change, Diff, Party, Patch, edits, upgrade};
+use super::{Change, Diff, Party, Patch, Purpose, edits, upgrade};
 use crate::merge::Given;
 use crate::syntax::{Library, Syntax};
 use crate::{Choices, Estate, Input, import};
@@ -20,6 +21,7 @@ pub struct Draft<'a> {
     originals: &'a [Input],
     goals: &'a [Change],
     vocabulary: Vocabulary,
+    purpose: Purpose,
     inputs: Vec<Input>,
     choices: Choices,
     /// Unset when the choices have changed since it was read.
@@ -40,11 +42,13 @@ impl<'a> Draft<'a> {
         inputs: &'a [Input],
         choices: &Choices,
         goals: &'a [Change],
+        purpose: Purpose,
     ) -> Self {
         let bytes: usize = inputs.iter().map(|input| input.bytes.len()).sum();
         Self {
             originals: inputs,
             goals,
+            purpose,
             vocabulary: Vocabulary::of(estate, inputs, goals),
             inputs: inputs.to_vec(),
             choices: choices.clone(),
@@ -79,7 +83,7 @@ impl<'a> Draft<'a> {
             let holders = now.estate.holders(goal);
             let proposals =
                 edits::proposals(&now.estate, &now.texts, goal, holders.first()?, &holders);
-            proposals.into_iter().find(|edits| self.may_show(edits))
+            proposals.into_iter().find(|edits| self.may_make(edits))
         };
         let edits: Vec<Edit> = goals.iter().filter_map(first).flatten().collect();
         let works = |estate: &Estate| goals.iter().all(|goal| is_met(estate, goal));
@@ -92,8 +96,13 @@ impl<'a> Draft<'a> {
         self.reading.clone()
     }
 
-    fn may_show(&self, edits: &[Edit]) -> bool {
-        edits.iter().flat_map(|(_, splice)| &splice.new).all(|line| self.vocabulary.covers(line))
+    fn may_make(&self, edits: &[Edit]) -> bool {
+        let mut lines = edits.iter().flat_map(|(_, splice)| &splice.new);
+        lines.all(|line| match self.purpose {
+            Purpose::Show => self.vocabulary.covers(line),
+            // Bytes that are not UTF-8 would not be written back as they were.
+            Purpose::Write => !line.contains(char::REPLACEMENT_CHARACTER),
+        })
     }
 
     fn upgrade(&mut self, now: &Reading, goal: &Change) -> Option<()> {
@@ -129,7 +138,7 @@ impl<'a> Draft<'a> {
         mut edits: Vec<Edit>,
         works: impl Fn(&Estate) -> bool,
     ) -> Option<Rc<Reading>> {
-        self.may_show(&edits).then_some(())?;
+        self.may_make(&edits).then_some(())?;
         let mut inputs = self.inputs.clone();
         edits.sort();
         edits.dedup_by_key(|(input, splice)| (*input, splice.old));
@@ -140,7 +149,7 @@ impl<'a> Draft<'a> {
         let after = self.read(&inputs)?;
         let is_proved = before.snapshot.leads_to(&after.snapshot, goal, self.goals)
             && works(&after.estate)
-            && self.diffs(&inputs).iter().all(|diff| self.vocabulary.covers_diff(diff));
+            && (self.purpose == Purpose::Write || self.private_lines(&inputs).is_empty());
         is_proved.then(|| {
             (self.inputs, self.reading) = (inputs, Some(after.clone()));
             after
@@ -164,11 +173,17 @@ impl<'a> Draft<'a> {
         changed.map(diff).collect()
     }
 
+    fn private_lines(&self, inputs: &[Input]) -> BTreeSet<String> {
+        let diffs = self.diffs(inputs);
+        diffs.iter().flat_map(|it| self.vocabulary.strangers(it)).map(String::from).collect()
+    }
+
     pub fn finish(self, steps: Vec<String>) -> Patch {
         Patch {
             diffs: self.diffs(&self.inputs),
             steps,
             is_whole: false,
+            private_lines: self.private_lines(&self.inputs),
             inputs: self.inputs,
             choices: self.choices,
         }

@@ -1,6 +1,6 @@
 //! What to set for whom, and in which order, to make some changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::catalogue::{self, Entry, Scope};
 use highwater_scenario::{Client as Library, Setting};
@@ -31,8 +31,15 @@ pub struct Holder<'a> {
 /// Each comes after those that it needs, so that Kafka accepts the files at every stage.
 pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change> {
     let mut goals: BTreeSet<Change> = changes.iter().cloned().collect();
+    let mut heirs: BTreeMap<Change, usize> = BTreeMap::new();
+    let inherited = |it: &Change| for_the_brokers(estate, it).filter(|_| it.key != REPLICAS);
+    for default in goals.iter().filter(|_| estate.cluster.has_strict_defaults).filter_map(inherited)
+    {
+        *heirs.entry(default).or_default() += 1;
+    }
     for change in changes {
-        if let Some(default) = as_default(estate, choices, change, &goals) {
+        let is_shared = inherited(change).is_some_and(|it| heirs.get(&it) > Some(&1));
+        if let Some(default) = as_default(estate, choices, change, &goals, is_shared) {
             goals.remove(change);
             goals.insert(default);
         }
@@ -92,15 +99,16 @@ pub fn brokers_default(change: &Change) -> Option<Change> {
     Some(Change::new(Party::Cluster, setting.name(), &change.value))
 }
 
-/// A topic that no file declares takes everything from the brokers, so their default changes,
-/// unless that would harm another topic or would not reach this one.
+/// A topic that no file declares takes everything from the brokers, so their default changes. So it
+/// does if it is wrong for several topics. That must not harm another topic, or miss this one.
 fn as_default(
     estate: &Estate,
     choices: &Choices,
     change: &Change,
     goals: &BTreeSet<Change>,
+    is_shared: bool,
 ) -> Option<Change> {
-    let topic = estate.topic(change).filter(|it| !is_declared(it))?;
+    let topic = estate.topic(change).filter(|it| is_shared || !is_declared(it))?;
     let default = for_the_brokers(estate, change)?;
     let subject = Subject::Topic(topic.name.clone());
     let is_chosen =

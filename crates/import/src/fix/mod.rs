@@ -50,6 +50,14 @@ enum Party {
     Client(ClientId),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// A change to a line that may hold a secret is a step.
+    Show,
+    /// Any line may be edited.
+    Write,
+}
+
 /// Some changes, made.
 #[derive(Clone, Debug)]
 pub struct Patch {
@@ -58,6 +66,8 @@ pub struct Patch {
     pub steps: Vec<String>,
     /// The diffs need no step, so they are safe to apply alone.
     pub is_whole: bool,
+    /// The changed lines that may hold a secret. There are none if the patch is to be shown.
+    pub private_lines: BTreeSet<String>,
     /// All the files, with the diffs applied.
     pub inputs: Vec<Input>,
     /// The user's choices, and those that take the steps as done.
@@ -82,6 +92,24 @@ impl Diff {
         let lines = differ.algorithm(similar::Algorithm::Patience).diff_lines(before, after);
         let text = lines.unified_diff().context_radius(0).header(&name, &name).to_string();
         Self { file: file.into(), text }
+    }
+
+    /// Takes out each hunk that has one of these lines, and says where it was.
+    pub fn withhold(&mut self, lines: &BTreeSet<String>) -> Vec<Place> {
+        let (mut kept, mut places) = (String::new(), Vec::new());
+        let all: Vec<&str> = self.text.split_inclusive('\n').collect();
+        let mut parts = all.chunk_by(|_, next| !next.starts_with("@@ "));
+        let header = parts.next().unwrap_or_default().concat();
+        for hunk in parts {
+            if hunk[1..].iter().any(|it| lines.contains(it[1..].trim_end_matches(['\r', '\n']))) {
+                let line = hunk[0].split(['-', ',', ' ']).find_map(|it| it.parse().ok());
+                places.push(Place { file: self.file.clone(), line: line.unwrap_or(0) });
+            } else {
+                kept += &hunk.concat();
+            }
+        }
+        self.text = if kept.is_empty() { kept } else { header + &kept };
+        places
     }
 }
 
@@ -132,9 +160,15 @@ fn respelt(scope: Scope, client: Client, key: &str, value: &str) -> Option<(&'st
 
 impl Estate {
     /// `inputs` and `choices` are those that the estate was imported from.
-    pub fn patch(&self, inputs: &[Input], choices: &Choices, changes: &[Change]) -> Patch {
+    pub fn patch(
+        &self,
+        inputs: &[Input],
+        choices: &Choices,
+        changes: &[Change],
+        purpose: Purpose,
+    ) -> Patch {
         let goals = goals::of(self, choices, changes);
-        let mut draft = Draft::new(self, inputs, choices, &goals);
+        let mut draft = Draft::new(self, inputs, choices, &goals, purpose);
         let (mut steps, mut advice) = (Vec::new(), Vec::new());
         let (mut needs_steps, mut needs_code) = (false, false);
         let alike = goals.chunk_by(|a, b| (a.scope(), &a.key) == (b.scope(), &b.key));

@@ -53,9 +53,10 @@ impl Vocabulary {
         Self(known.iter().flat_map(|it| words(it)).collect())
     }
 
-    pub fn covers_diff(&self, diff: &Diff) -> bool {
-        let mut changed = diff.text.lines().skip(2).filter_map(|it| it.strip_prefix(['+', '-']));
-        changed.all(|line| self.covers(line))
+    /// The changed lines that may not be shown.
+    pub fn strangers<'a>(&self, diff: &'a Diff) -> impl Iterator<Item = &'a str> {
+        let changed = diff.text.lines().skip(2).filter_map(|it| it.strip_prefix(['+', '-']));
+        changed.filter(|line| !self.covers(line))
     }
 
     pub fn covers(&self, line: &str) -> bool {

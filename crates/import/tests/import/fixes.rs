@@ -35,7 +35,7 @@ pub fn patch_with(files: &[(&str, &[u8])], choices: &[(&str, &str)], changes: &s
             flow.change(owner, if whose == "output" { "consumer" } else { whose }, key, value)
         }));
     }
-    let patch = estate.patch(&inputs, &chosen, &all);
+    let patch = estate.patch(&inputs, &chosen, &all, highwater_import::Purpose::Show);
     for (before, after) in inputs.iter().zip(&patch.inputs) {
         let diff = patch.diffs.iter().find(|diff| diff.file == before.name);
         let applied = diff.map_or(before.bytes.clone(), |diff| {

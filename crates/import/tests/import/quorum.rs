@@ -149,7 +149,7 @@ fn a_fix_that_adds_brokers_to_a_small_quorum_adds_voters() {
     let choices = Choices::default();
     let before = import(&inputs, &choices).unwrap();
     let change = before.flows()[0].change(Owner::Cluster, "", "brokers", "3").unwrap();
-    let patch = before.patch(&inputs, &choices, &[change]);
+    let patch = before.patch(&inputs, &choices, &[change], highwater_import::Purpose::Show);
     assert!(patch.steps.iter().any(|it| it.starts_with("Run 3 controllers")), "{:?}", patch.steps);
     assert_eq!(quorum(&import(&patch.inputs, &patch.choices).unwrap()), (3, Some(3), true));
 }
