@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::{self, Dialect, Entry, Scope};
 use highwater_scenario::{Client, closest};
 
+use crate::repository::Venue;
 use crate::{Assumption, Error, Source, Subject};
 
 /// An assumption's name and its label.
@@ -83,6 +84,8 @@ const ALL: &[Question] = &[
 pub struct Choices {
     values: BTreeMap<String, String>,
     is_repository: bool,
+    /// Set for one of a repository's environments.
+    pub(crate) venue: Option<Venue>,
 }
 
 impl Choices {
@@ -161,6 +164,10 @@ pub fn assumed<T>(value: T, why: &str) -> (T, Source) {
 impl<'a> Interview<'a> {
     pub fn new(choices: &'a Choices) -> Self {
         Self { choices, subject: Subject::Cluster, answers: Vec::new(), used: BTreeSet::new() }
+    }
+
+    pub fn venue(&self) -> Option<&'a Venue> {
+        self.choices.venue.as_ref()
     }
 
     pub fn is_answered(&self, name: &str) -> bool {

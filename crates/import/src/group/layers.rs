@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::applications::{folder, root};
+use super::processes::{self, decides};
 use crate::facts::{Entry, Facts, Layer, Program};
 use crate::layers::{self, is_under};
 use crate::names::letters;
@@ -36,6 +37,7 @@ pub(super) fn applications(files: &[Facts]) -> Vec<Layered> {
         }
     }
     doubt_strays(&mut applications, &strays);
+    applications.iter_mut().for_each(|it| processes::doubt_differences(it));
     let named = applications.into_iter().zip(names).map(|(layers, name)| Layered { name, layers });
     let alone =
         strays.into_iter().filter(|it| it.iter().any(|it| it.has(KAFKA_KEYS))).map(|layers| {
@@ -85,7 +87,10 @@ fn home(program: &Program) -> (String, Option<String>) {
 
 /// Whether the framework looks for a file of this name.
 fn is_standard(program: &Program) -> bool {
-    ["application", "bootstrap", "microprofile-config"].iter().any(|stem| {
+    // A configuration server's file has the name of its application.
+    let served = program.project.iter().filter(|it| !program.path.starts_with(&it.root));
+    let stems = ["application", "bootstrap", "microprofile-config"].into_iter();
+    stems.chain(served.map(|it| it.name.as_str())).any(|stem| {
         program.stem().strip_prefix(stem).is_some_and(|it| it.is_empty() || it.starts_with('-'))
     })
 }
@@ -115,7 +120,8 @@ fn join_neighbours(mut files: Vec<Vec<Layer>>) -> Vec<Vec<Layer>> {
     // Spring lets a file in `config/` override the one above it.
     files.sort_by_cached_key(|file| {
         let program = &file[0].program;
-        let is_outside = (program.process.is_some(), program.path.contains("config/application"));
+        let is_served = program.process.is_some() || !program.path.starts_with(root(program));
+        let is_outside = (is_served, program.path.contains("config/application"));
         (importer(file).is_some(), spring::is_overlay(file), is_outside)
     });
 
@@ -179,7 +185,7 @@ fn names(applications: &[Vec<Layer>]) -> Vec<String> {
 }
 
 /// The variables that an entry's value refers to, as bare letters.
-pub(super) fn references(entry: &Entry) -> impl Iterator<Item = String> {
+pub fn references(entry: &Entry) -> impl Iterator<Item = String> {
     entry.value.split("${").skip(1).filter_map(|rest| rest.split([':', '}']).next().map(letters))
 }
 
@@ -246,17 +252,10 @@ fn may_run(process: &Program, application: &[Layer], name: &str) -> bool {
 fn doubt_strays(applications: &mut [Vec<Layer>], strays: &[Vec<Layer>]) {
     let variables = strays.iter().flatten().flat_map(|layer| &layer.entries);
     let variables: BTreeMap<String, &Entry> = variables.map(|it| (letters(&it.key), it)).collect();
-    let decides = |entry: &&Entry| {
-        let key = letters(&entry.key);
-        (is_under(entry, KAFKA_KEYS) || key.starts_with("kafka") || key.ends_with("profilesactive"))
-            && !["bootstrap", "brokers", "sasl", "security", "ssl", "url"]
-                .iter()
-                .any(|it| key.contains(it))
-    };
     let is_built_in = |it: &Layer| it.is_file() || it.program.is_image();
     for layers in applications.iter_mut().filter(|it| it.iter().all(is_built_in)) {
         for layer in layers {
-            let mut wanted = layer.entries.iter().filter(decides).flat_map(references);
+            let mut wanted = layer.entries.iter().filter(|it| decides(it)).flat_map(references);
             if let Some(variable) = wanted.find_map(|name| variables.get(&name)) {
                 let message = "An application's Kafka settings read this variable, but nothing shows that it runs here. Give the service the name of the application or of its folder, or check them apart.";
                 layer.caveats.push(Caveat::new(CaveatKind::Unread, &variable.at, message));

@@ -2,6 +2,7 @@
 
 mod applications;
 mod layers;
+mod processes;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,8 +13,9 @@ pub use applications::{ApplicationFacts, root, root_of, without_plain_folders};
 use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Setting};
 use layers::Layered;
-pub use layers::{KAFKA_KEYS, own_name};
 pub use variables::runs;
+pub use layers::{KAFKA_KEYS, own_name, references};
+pub use processes::{decides, is_address};
 
 use crate::choices::Interview;
 use crate::dependencies::Dependency;
@@ -91,7 +93,9 @@ fn bind(layers: Vec<Layer>, interview: &mut Interview) -> Result<Facts, Error> {
         true => quarkus::bind(layers, interview, &mut facts)?,
         false => spring::bind(layers, interview, &mut facts)?,
     }
-    if let Some((syntax, at)) = first.filter(|_| facts.sections.is_empty()) {
+    // In a repository, the project's other files have shown its clients.
+    let is_alone = facts.program.project.is_none() || interview.venue().is_none();
+    if let Some((syntax, at)) = first.filter(|_| facts.sections.is_empty() && is_alone) {
         let message = "No Kafka setting was read from this application's files. Add the file that has its Kafka settings, or leave it out.";
         let section = Section::new(Audience::Clients, Standing::Shared, syntax, Vec::new());
         let section = section.of_client(Some(Client::Java));

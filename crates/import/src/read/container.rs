@@ -21,7 +21,7 @@ pub struct Container {
     pub at: Place,
     pub image: Option<Stated<String>>,
     /// The folders of its Dockerfile and of its build's context.
-    pub built_from: Vec<String>,
+    pub built_from: Option<[String; 2]>,
     /// As written. Unset, there is one.
     pub replicas: Option<Stated<String>>,
     /// What it runs in place of the image's own command.
@@ -84,7 +84,7 @@ impl Container {
             name: name.into(),
             at,
             image: None,
-            built_from: Vec::new(),
+            built_from: None,
             replicas: None,
             command: None,
             is_stateful: false,

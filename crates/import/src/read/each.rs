@@ -1,11 +1,14 @@
 //! Reads a repository's files, where one that fails does not stop the rest.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Debug, Formatter};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
-use super::neighbours::Neighbours;
+use super::neighbours::{File, Neighbours};
 use super::{Part, Reader, code, decode, paste};
 use crate::facts::Facts;
-use crate::repository::Reading;
+use crate::repository::{Reading, Role};
 use crate::{Error, Input};
 
 pub struct Outcome {
@@ -14,6 +17,35 @@ pub struct Outcome {
     pub needs: Vec<usize>,
     /// It was read as part of another file, and so not by itself.
     pub is_named: bool,
+}
+
+/// The facts of a file that was read without a look at any other, and a digest of what was read.
+/// Its copies in all environments share them, so that only a file that is edited is read again.
+#[derive(Clone, Default)]
+pub struct Memory(Arc<OnceLock<(u64, Facts)>>);
+
+impl Debug for Memory {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        f.write_str("Memory")
+    }
+}
+
+fn read(input: &Input, parts: &[Part], neighbours: &Neighbours) -> Result<Facts, Error> {
+    let Role { project, runs, memory, .. } = &input.role;
+    let is_named = neighbours.is_used(&File::new(&input.path, parts[0]).as_used());
+    let is_built = neighbours.built(&input.path).is_some();
+    let mut hasher = DefaultHasher::new();
+    (&input.name, &input.path, &input.bytes, project, runs, is_named, is_built).hash(&mut hasher);
+    if let Some((_, facts)) = memory.0.get().filter(|it| it.0 == hasher.finish()) {
+        return Ok(facts.clone());
+    }
+    neighbours.is_consulted.set(false);
+    let mut reader = Reader::new(neighbours, input, 0);
+    reader.file(input, parts, true)?;
+    if !neighbours.is_consulted.get() && reader.facts.runs.is_empty() {
+        memory.0.get_or_init(|| (hasher.finish(), reader.facts.clone()));
+    }
+    Ok(reader.facts)
 }
 
 /// The limit on work holds for each file, and a file with nothing for us is no error.
@@ -34,9 +66,8 @@ pub fn each(inputs: &[Input]) -> Vec<Outcome> {
     for (index, (input, parts)) in inputs.iter().zip(&files).enumerate() {
         modules.entry(&input.role.module).or_default().push(index);
         if input.role.reading == Reading::Whole && !parts.is_empty() {
-            let mut reader = Reader::new(&neighbours, input, 0);
-            match reader.file(input, parts, true) {
-                Ok(()) => facts[index] = reader.facts,
+            match read(input, parts, &neighbours) {
+                Ok(own) => facts[index] = own,
                 Err(error) => errors[index] = Some(error),
             }
         }

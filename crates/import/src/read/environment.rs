@@ -1,6 +1,7 @@
 //! Environment variables outside Kafka's nodes: an application's, and those of `.env` files.
 
 use super::container::Container;
+use super::image::Image;
 use super::{Part, Reader};
 use crate::facts::{Audience, Entry};
 use crate::names::{self, Scope};
@@ -19,11 +20,10 @@ impl Reader<'_> {
         }
         let name = container.name.clone();
         let image = container.image.as_ref().map(|it| it.value.clone());
-        self.facts.runs.push(Run {
-            name: name.clone(),
-            image,
-            built_from: container.built_from.clone(),
-        });
+        let is_client = container.image() != Image::Tool
+            && container.variables.iter().any(|it| it.key.contains("KAFKA"));
+        let built_from = container.built_from.clone();
+        self.facts.runs.push(Run { name: name.clone(), image, built_from, is_client });
         self.in_process(&name, |it| it.application(container, &[Scope::Producer, Scope::Consumer]));
     }
 
@@ -62,17 +62,21 @@ impl Reader<'_> {
 
 /// The variables of a file that holds nothing else.
 pub fn variables(part: Part) -> Option<Vec<Entry>> {
+    let is_dotenv = part.base_name().starts_with(".env");
     let mut entries = Vec::new();
     for (index, line) in part.text.lines().enumerate() {
         let line = line.trim();
         if line.is_empty() || line.starts_with('#') {
             continue;
         }
-        let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
-        let name = name.trim();
-        if !name.bytes().all(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_') {
-            return None;
-        }
+        let pair = line.strip_prefix("export ").unwrap_or(line).split_once('=');
+        let in_name = |b: u8| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_';
+        let (name, value) = match pair.map(|it| (it.0.trim(), it.1)) {
+            Some(pair) if pair.0.bytes().all(in_name) => pair,
+            // Its name says what it is, whatever else it holds.
+            _ if is_dotenv => continue,
+            _ => return None,
+        };
         let value = value.split(" #").next().unwrap_or_default().trim().trim_matches(['"', '\'']);
         entries.push(Entry::new(name, value, part.place(index)));
     }

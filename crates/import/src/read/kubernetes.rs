@@ -71,7 +71,7 @@ impl Reader<'_> {
     /// Reads what no pod takes from it.
     fn config_map(&mut self, part: Part, resource: &Node) -> Result<(), Error> {
         let map = resource.text_at(&["metadata", "name"]).unwrap_or_default();
-        self.facts.runs.push(Run { name: map.into(), image: None, built_from: Vec::new() });
+        self.facts.runs.push(Run { name: map.into(), ..Run::default() });
         let neighbours = self.neighbours;
         let is_used = |how: fn(String) -> Use| neighbours.is_used(&how(map.into()));
         for (name, _, value) in resource.get("data").into_iter().flat_map(Node::fields) {
@@ -84,11 +84,12 @@ impl Reader<'_> {
         }
         match is_used(Use::VariablesOf) {
             true => self.recognised = true,
-            false => self.env_file(
-                workload::variables(part, resource),
-                EnvStyle::Map,
-                resource.place(part),
-            ),
+            false => {
+                let (variables, at) = (workload::variables(part, resource), resource.place(part));
+                // In a repository, its name shows whose it is, and its folder does not.
+                let name = if neighbours.is_repository() { map } else { "" };
+                self.in_process(name, |it| it.env_file(variables, EnvStyle::Map, at));
+            }
         }
         Ok(())
     }

@@ -24,6 +24,7 @@ mod manifest;
 mod neighbours;
 mod nested;
 mod node;
+mod overlay;
 mod paste;
 mod playbook;
 mod project;
@@ -36,12 +37,13 @@ mod spring;
 mod strimzi;
 mod terraform;
 mod tree;
+mod values;
 mod version;
 mod workload;
 
 pub use code::libraries::{call_for, in_kafka_js_block, predates_idempotence};
 pub use code::value::UNKNOWN;
-pub use each::each;
+pub use each::{Memory, Outcome, each};
 use highwater_scenario::text;
 pub use neighbours::normal;
 use neighbours::{File, Neighbours};
@@ -52,7 +54,7 @@ use crate::branches::{Branch, Condition};
 use crate::facts::{Audience, Entry, Facts, Section, Standing};
 use crate::repository::Role;
 use crate::syntax::{EnvStyle, Syntax};
-use crate::{Error, Input, Place, guess, names, placeholder};
+use crate::{CaveatKind, Error, Input, Place, guess, names, placeholder};
 
 /// A bound on the keys that are examined, far above what 4 MiB of real configuration holds.
 const MAX_WORK: usize = 200_000;
@@ -257,7 +259,14 @@ impl<'a> Reader<'a> {
         let is_object = part.text.trim_start().starts_with('{');
         let json = json::tidy(part.text);
         let part = Part { text: json.as_deref().unwrap_or(part.text), ..part };
-        let documents = match tree::documents(part) {
+        let built = self.neighbours.built(&self.facts.program.path).filter(|_| self.embedding == 0);
+        for at in built.iter().flat_map(|it| &it.unapplied) {
+            let message = "This change to Kafka's resources is not applied. Save the output of `kustomize build` in the repository, and exclude the overlay in highwater.toml.";
+            self.facts.doubt_cluster(CaveatKind::Unread, at, "", message);
+        }
+        let documents = match built
+            .map_or_else(|| tree::documents(part), |it| Ok(it.documents.clone()))
+        {
             Ok(documents) => documents,
             Err(Failure::Syntax(_)) if !must_parse(part) => return Ok(false),
             Err(Failure::Syntax(error)) if part.text.contains("{{-") => {
@@ -282,7 +291,7 @@ impl<'a> Reader<'a> {
                 self.inventory(part, document);
                 let rest = self.helm_values(part, document);
                 has_chart |= rest.is_some();
-                let document = rest.unwrap_or_else(|| document.clone());
+                let document = rest.unwrap_or_else(|| self.application_values(part, document));
                 let mut entries = Vec::new();
                 spring::flatten(part, &document, "", &mut entries);
                 self.spend(entries.len());
@@ -290,7 +299,7 @@ impl<'a> Reader<'a> {
                 others.push(document);
             }
         }
-        let is_known_kind = has_chart || others.len() < documents.len();
+        let is_known_kind = has_chart || built.is_some() || others.len() < documents.len();
         let first = self.facts.layers.len();
         if self.spring_documents(part, &flat, Syntax::SpringYaml) {
             // The whole file is parsed before any of its documents is chosen.

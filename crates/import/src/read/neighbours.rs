@@ -1,7 +1,9 @@
 //! The other files that a file can name, which is all that a reader sees of them.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::overlay::{self, Built};
 use super::project::{self, Project};
 use super::terraform::{self, hcl::Item};
 use super::tree::{self, Node};
@@ -44,13 +46,18 @@ pub struct Neighbours<'a> {
     inputs: Vec<usize>,
     by_path: BTreeMap<String, usize>,
     by_folder: BTreeMap<String, Vec<usize>>,
-    config_maps: BTreeMap<String, Vec<(usize, Node)>>,
+    /// By their names and their files' paths.
+    config_maps: BTreeMap<(String, String), (usize, Node)>,
+    /// What files make of several others, by their paths.
+    built: BTreeMap<String, Built>,
     terraform: Vec<usize>,
     used: BTreeSet<Use>,
     /// What each file names.
     uses: Vec<BTreeSet<Use>>,
     /// The files were found, so each is where it seems to be.
     is_repository: bool,
+    /// Set when a reader looks at another file.
+    pub is_consulted: Cell<bool>,
 }
 
 /// With forward slashes, and no `.` or `..` that can be done without.
@@ -107,6 +114,22 @@ impl<'a> Neighbours<'a> {
                 neighbours.add(if part.name == part.file { &input.path } else { part.name }, part);
             }
         }
+        let overlays = neighbours.files.iter().enumerate().filter(|_| is_repository);
+        let overlays = overlays.filter_map(|it| Some((it.0, overlay::build(it.1, &neighbours)?)));
+        for (index, built) in overlays.collect::<Vec<_>>() {
+            neighbours.files[index].documents.clone_from(&built.documents);
+            neighbours.built.insert(neighbours.files[index].path.clone(), built);
+        }
+        for (index, file) in neighbours.files.iter().enumerate() {
+            for resource in file.documents.iter().flat_map(kubernetes::resources) {
+                if resource.text_at(&["kind"]) == Some("ConfigMap")
+                    && let Some(name) = resource.text_at(&["metadata", "name"])
+                {
+                    let key = (name.into(), file.path.clone());
+                    neighbours.config_maps.insert(key, (index, resource.clone()));
+                }
+            }
+        }
         (neighbours.used, neighbours.uses) = neighbours.find_used();
         neighbours
     }
@@ -115,7 +138,7 @@ impl<'a> Neighbours<'a> {
         let mut file = File { variables: environment::variables(part), ..File::new(path, part) };
         let is_code = self.is_repository && highwater_paths::is_source(path);
         if !is_code
-            && ["services:", "include:", "image:", "kind:"]
+            && ["services:", "include:", "image:", "containers:", "ConfigMap"]
                 .iter()
                 .any(|key| part.text.contains(key))
         {
@@ -124,13 +147,6 @@ impl<'a> Neighbours<'a> {
         let index = self.files.len();
         file.terraform = terraform::parse(part);
         self.terraform.extend((!file.terraform.is_empty()).then_some(index));
-        for resource in file.documents.iter().flat_map(kubernetes::resources) {
-            if resource.text_at(&["kind"]) == Some("ConfigMap")
-                && let Some(name) = resource.text_at(&["metadata", "name"])
-            {
-                self.config_maps.entry(name.into()).or_default().push((index, resource.clone()));
-            }
-        }
         self.by_folder.entry(file.folder().into()).or_default().push(index);
         self.by_path.entry(file.path.clone()).or_insert(index);
         self.files.push(file);
@@ -140,7 +156,7 @@ impl<'a> Neighbours<'a> {
         let mut work = 0;
         let mut uses: Vec<(Use, BTreeSet<Use>)> = Vec::new();
         for file in &self.files {
-            let mut used = BTreeSet::new();
+            let mut used = self.built.get(&file.path).map(|it| it.used.clone()).unwrap_or_default();
             if self.is_repository {
                 work = 0;
             }
@@ -186,6 +202,7 @@ impl<'a> Neighbours<'a> {
     }
 
     fn listed(&self, indexes: Option<&Vec<usize>>) -> Vec<&File<'a>> {
+        self.is_consulted.set(true);
         indexes.into_iter().flatten().take(MAX_COMPARED).map(|it| &self.files[*it]).collect()
     }
 
@@ -195,6 +212,7 @@ impl<'a> Neighbours<'a> {
 
     /// Whether a source file in or below the folder has this text.
     pub fn has_code(&self, folder: &str, text: &str) -> bool {
+        self.is_consulted.set(true);
         let folder = normal(folder);
         let is_code = |it: &&File| {
             guess::language(it.name()).is_some()
@@ -212,6 +230,7 @@ impl<'a> Neighbours<'a> {
 
     /// The file that `from` means by `reference`. One that was dropped on the page has no folder.
     pub fn find(&self, from: &File, reference: &str) -> Option<&File<'a>> {
+        self.is_consulted.set(true);
         let path = from.resolve(reference);
         let name = path.rsplit('/').next().filter(|it| !self.is_repository && *it != from.path);
         let found = self.by_path.get(&path).or_else(|| self.by_path.get(name?));
@@ -227,11 +246,23 @@ impl<'a> Neighbours<'a> {
 
     /// The ConfigMap of that name that is nearest to `from`.
     pub fn config_map(&self, from: &File, name: &str) -> Option<(Part<'a>, &Node)> {
-        let maps = self.config_maps.get(name)?.iter().take(MAX_COMPARED);
-        let maps = maps.map(|(index, map)| (&self.files[*index], map));
+        self.is_consulted.set(true);
+        let under = |folder: &str| {
+            let maps = self.config_maps.range((name.to_owned(), folder.to_owned())..);
+            let maps = maps.take_while(|it| it.0.0 == name && it.0.1.starts_with(folder));
+            let maps = maps.take(MAX_COMPARED).map(|(_, (index, map))| (&self.files[*index], map));
+            // One that an overlay has changed is not used as it is written.
+            maps.max_by_key(|it| (it.0.folder() == from.folder(), !self.is_used(&it.0.as_used())))
+        };
+        let folders = from.path.rmatch_indices('/').map(|it| &from.path[..=it.0]);
         let (file, map) =
-            maps.max_by_key(|(file, _)| (file.path == from.path, file.folder() == from.folder()))?;
+            [from.path.as_str()].into_iter().chain(folders).chain([""]).find_map(under)?;
         Some((file.part, map))
+    }
+
+    /// What the file at `path` makes of others.
+    pub fn built(&self, path: &str) -> Option<&Built> {
+        self.built.get(path).inspect(|_| self.is_consulted.set(true))
     }
 
     pub fn is_repository(&self) -> bool {

@@ -8,6 +8,7 @@ use super::neighbours::{File, Neighbours, Use};
 use super::service::{Layer, Service};
 use super::tree::Node;
 use crate::placeholder::{self, Variables};
+use crate::repository;
 use crate::warnings::Warnings;
 
 /// How many `extends` or `include` are followed; they can form a loop.
@@ -154,7 +155,7 @@ impl<'a> Project<'a> {
 
     /// `.env` feeds `${...}` and reaches no container. A file that `env_file` names does the reverse.
     fn read_variables(&mut self, files: &[(&'a File<'a>, &'a Node)]) {
-        let Some((first, _)) = files.first() else { return };
+        let (Some((first, _)), Some((last, _))) = (files.first(), files.last()) else { return };
         let mentions = |text: &str| files.iter().any(|it| it.0.part.text.contains(text));
         let words = files.iter().filter(|it| it.0.part.text.contains("env_file"));
         let words = words
@@ -170,14 +171,20 @@ impl<'a> Project<'a> {
         if !is_found && !first.folder().is_empty() {
             beside.extend(self.neighbours.in_folder(""));
         }
-        beside.retain(|it| it.variables.is_some());
+        // A sample or another stage's file may lie beside it, and Compose reads neither.
+        beside.retain(|it| {
+            it.variables.is_some()
+                && (!is_found
+                    || it.name() == ".env"
+                    || repository::are_for_one_stage(it.name(), last.name()))
+        });
         let size: usize = files.iter().map(|it| it.0.part.text.len()).sum();
         let names: usize = beside.iter().flat_map(|it| &it.variables).map(Vec::len).sum();
         self.work += 1 + size / 64 + names.saturating_mul(size) / 10_000;
         beside.retain(|it| {
             self.work <= MAX_WORK && (it.name() == ".env" || !is_named(it) && feeds(it))
         });
-        beside.sort_by_key(|it| it.name() != ".env");
+        beside.sort_by_key(|it| (it.name() == ".env") == is_found);
         let Some((chosen, others)) = beside.split_first() else { return };
         self.used.insert(chosen.as_used());
         for it in chosen.variables.iter().flatten() {

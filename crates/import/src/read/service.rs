@@ -89,11 +89,11 @@ impl<'a> Project<'a> {
         Service { container, profiles }
     }
 
-    fn built_from(&self, layers: &[Layer<'a>]) -> Vec<String> {
-        let Some((layer, build)) = merged(layers, "build").pop() else { return Vec::new() };
+    fn built_from(&self, layers: &[Layer<'a>]) -> Option<[String; 2]> {
+        let (layer, build) = merged(layers, "build").pop()?;
         let context = self.expand(build.text().or(build.text_at(&["context"])).unwrap_or("."));
         let recipe = self.expand(build.text_at(&["dockerfile"]).unwrap_or("Dockerfile"));
-        [format!("{context}/{recipe}/.."), context].map(|it| layer.file.resolve(&it)).into()
+        Some([format!("{context}/{recipe}/.."), context].map(|it| layer.file.resolve(&it)))
     }
 
     fn env_file(&mut self, from: &File, item: &Node, unread: &mut Vec<Unread>) -> Vec<Entry> {

@@ -126,6 +126,10 @@ impl<'a> Pod<'a> {
                 self.config_map(reference)?.1.text_at(&["data", reference.text_at(&["key"])?])?;
             Some(value.to_owned()).filter(|it| it.len() <= crate::placeholder::MAX_LENGTH)
         });
+        // The map's other keys reach no container.
+        let items = node.items_at(&["env"]).iter();
+        let maps = items.filter_map(|it| it.text_at(&["valueFrom", "configMapKeyRef", "name"]));
+        self.used.extend(maps.map(|it| Use::VariablesOf(it.into())));
         self.work += 1 + own.len();
         sources.push((EnvStyle::Kubernetes, own));
         container.set_variables(sources);

@@ -1,10 +1,11 @@
 //! The clusters that a repository defines, and which file holds which part of each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::files::{File, Kind, Piece};
-use super::stage::Stage;
-use super::{base_name, best, parent, shared};
+use super::contents::Piece;
+use super::files::{File, Kind, Weight};
+use super::stage::{Level, Stage};
+use super::{base_name, best, parent, shared, signs};
 use crate::{Error, Place, branches};
 
 /// Each is imported and searched by itself.
@@ -87,7 +88,8 @@ fn of_piece(file: &File, piece: &Piece) -> Cluster {
 pub fn find(files: &[File]) -> Result<Vec<Cluster>, Error> {
     let mut all: Vec<Cluster> = Vec::new();
     let pieces = |is_whole| {
-        let each = files.iter().enumerate().flat_map(|(index, file)| {
+        let each = files.iter().enumerate().filter(|it| it.1.weight == Weight::Telling);
+        let each = each.flat_map(|(index, file)| {
             file.pieces.iter().enumerate().map(move |(order, piece)| (index, file, order, piece))
         });
         each.filter(move |it| it.3.is_whole == is_whole)
@@ -126,11 +128,22 @@ pub fn find(files: &[File]) -> Result<Vec<Cluster>, Error> {
             return Err(too_many(&piece.at));
         }
     }
+    // A chart's own values are not run as they are where production has values of its own.
+    let is_for_production =
+        |it: &&Cluster| it.stage.as_ref().is_some_and(|it| it.level == Level::Production);
+    let overlays =
+        all.iter().filter(is_for_production).flat_map(|it| it.files.keys()).map(|it| &files[*it]);
+    let bases: BTreeSet<&usize> =
+        overlays.filter(|it| signs::is_values(&it.path)).flat_map(|it| &it.needs).collect();
+    all.retain(|it| !it.files.keys().any(|it| bases.contains(it)));
     for (index, file) in files.iter().enumerate() {
         let Some(at) = &file.nodes else { continue };
         // What Kafka's tools printed is of a running cluster, whatever lies beside it.
         let is_printed = file.path.ends_with(".txt");
         let folder = if is_printed { parent(&file.path) } else { nodes_folder(&file.path) };
+        // Each Compose file and each resource is a cluster by itself, even if it cannot be read.
+        let is_alone = matches!(file.kind, Kind::Local | Kind::Deployed);
+        let folder = if is_alone { &file.path } else { folder };
         let label = format!("{folder}\n{is_printed}");
         let known = all.iter().position(|it| it.label == label && it.stage == file.stage);
         let known = known.unwrap_or_else(|| {

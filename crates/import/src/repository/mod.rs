@@ -4,18 +4,23 @@
 //! it as its [`Role`], so that an environment can be imported again after an edit.
 
 mod clusters;
+mod contents;
 mod environments;
 mod files;
+mod plan;
 mod projects;
 mod role;
 mod signs;
 mod stage;
 mod unread;
+mod users;
 
-pub use projects::{Project, Run};
+pub use projects::Project;
 pub use role::Role;
 pub(crate) use role::{Reading, read};
-pub use signs::concerns_kafka;
+pub use signs::{concerns_kafka, is_values};
+pub use stage::{Venue, are_for_one_stage, has_stage};
+pub use users::Run;
 
 use crate::{Choices, Error, Estate, Input, Place, Warning, choices};
 
@@ -46,14 +51,17 @@ pub fn survey(inputs: Vec<Input>, choices: &Choices) -> Result<Survey, Error> {
         let message = "In a repository each cluster is an environment. Choose one by the environment's name, and leave out the assumption `cluster`.";
         return Err(Error::general(message.into()));
     }
-    let choices = choices.clone().in_repository();
     let mut unread = unread::Unread::default();
     let files = files::examine(inputs, &mut unread);
+    let drafts = plan::plan(&files)?;
     let mut environments = Vec::new();
-    for plan in environments::plan(&files)? {
-        let environments::Plan { name, at, is_development, mut inputs } = plan;
+    for (draft, name) in drafts.iter().zip(environments::names(&drafts)) {
+        let is_development = draft.is_development;
+        let mut choices = choices.clone().in_repository();
+        choices.venue = Some(Venue { stage: draft.stage.clone(), is_development });
+        let mut inputs = draft.inputs(&files);
         let estate = unread.import(&mut inputs, &choices)?;
-        let choices = choices.clone();
+        let at = draft.cluster.as_ref().filter(|it| it.is_defined).map(|it| it.at.clone());
         environments.push(Environment { name, at, is_development, inputs, choices, estate });
     }
     let unread = unread.finish();

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_paths as paths;
 use highwater_scenario::text;
 
-use super::{ancestors, base_name, below, best, parent, shared};
-use crate::names::letters;
+use super::{ancestors, base_name, below, parent, signs};
 use crate::{Input, group};
 
 /// Each folder directly in one of these is a program.
 const OF_PROGRAMS: &[&str] = &["apps", "cmd", "microservices", "services"];
+const ENTRIES: &[&str] = &["__main__.py", "app.py", "main.go", "main.py"];
 /// What lies in one of these runs programs, and is no part of one.
 #[rustfmt::skip]
 pub const INFRASTRUCTURE: &[&str] = &[
@@ -19,55 +19,71 @@ pub const INFRASTRUCTURE: &[&str] = &[
     "docker-compose", "environments", "envs", "gitops", "helm", "infra", "infrastructure", "k8s",
     "kube", "kubernetes", "kustomize", "manifests", "ops", "overlays", "scripts", "terraform",
 ];
-/// What a container's or an image's name may have after its project's.
-const SUFFIXES: &[&str] =
-    &["app", "config", "configmap", "deployment", "env", "server", "service", "svc"];
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Project {
     pub root: String,
     /// For an application that gives itself none.
     pub name: String,
 }
 
-/// A Compose service, a Kubernetes container or a ConfigMap, with what may show its project.
-#[derive(Clone)]
-pub struct Run {
-    pub name: String,
-    pub image: Option<String>,
-    /// The folders of its Dockerfile and of its build's context.
-    pub built_from: Vec<String>,
-}
-
 pub struct Projects {
     /// The folders that have a manifest.
     modules: BTreeSet<String>,
-    /// The programs in each folder such as `cmd`.
+    /// The programs in each folder such as `cmd`, or at the top of a module.
     programs: BTreeMap<String, BTreeSet<String>>,
+    /// Those that Maven or Gradle builds.
+    jvm: BTreeSet<String>,
+    /// For each JVM module, those of its own modules that have Spring's or Quarkus's files.
+    started: BTreeMap<String, BTreeSet<String>>,
     /// What a manifest at the top calls the project, for want of a folder's name.
     top_name: Option<String>,
 }
 
 impl Projects {
     pub fn of(inputs: &[Input]) -> Self {
-        let (mut modules, mut programs) = (BTreeSet::new(), BTreeMap::<_, BTreeSet<_>>::new());
-        let mut top_name = None;
-        for input in inputs {
-            let path = input.path.as_str();
-            if paths::is_manifest(path) {
-                let root = manifests_root(path);
-                top_name = top_name.or_else(|| own_name(input).filter(|_| root.is_empty()));
-                modules.insert(root.to_owned());
-            }
-            for folder in ancestors(path).filter(|it| OF_PROGRAMS.contains(&base_name(parent(it))))
-            {
-                programs
-                    .entry(parent(folder).to_owned())
+        let manifests = || inputs.iter().filter(|it| paths::is_manifest(&it.path));
+        let at_top = manifests().filter(|it| parent(&it.path).is_empty());
+        let mut projects = Self {
+            modules: manifests().map(|it| manifests_root(&it.path).into()).collect(),
+            jvm: manifests()
+                .filter(|it| {
+                    ["pom.xml", ".gradle", ".kts"].iter().any(|end| it.path.ends_with(end))
+                })
+                .map(|it| parent(&it.path).into())
+                .collect(),
+            programs: BTreeMap::new(),
+            started: BTreeMap::new(),
+            top_name: at_top.filter_map(own_name).next(),
+        };
+        for path in inputs.iter().map(|it| it.path.as_str()) {
+            let listed = ancestors(path).filter(|it| OF_PROGRAMS.contains(&base_name(parent(it))));
+            let listed = listed.filter(|it| !below(path, it).is_some_and(|it| it == "__init__.py"));
+            for folder in listed.chain(projects.started_by(path)) {
+                projects
+                    .programs
+                    .entry(parent(folder).into())
                     .or_default()
-                    .insert(base_name(folder).to_owned());
+                    .insert(base_name(folder).into());
+            }
+            if let Some((root, _)) =
+                path.rsplit_once("/src/main/").filter(|_| signs::is_profiles(path))
+            {
+                projects.started.entry(parent(root).into()).or_default().insert(root.into());
             }
         }
-        Self { modules, programs, top_name }
+        projects
+    }
+
+    /// The folder at the top of a module whose program starts in this file.
+    fn started_by<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let module = self.module(path).filter(|_| ENTRIES.contains(&base_name(path)))?;
+        let folder = ancestors(path).find(|it| parent(it) == module && *it != module)?;
+        let is_plain = [OF_PROGRAMS, INFRASTRUCTURE, &["internal", "pkg", "src", "tools"]]
+            .concat()
+            .contains(&base_name(folder));
+        let is_at_top = parent(path) == folder || below(path, folder)?.starts_with("cmd/");
+        (is_at_top && !is_plain).then_some(folder)
     }
 
     /// The folder of the nearest manifest. Code can call what lies anywhere in it.
@@ -81,7 +97,7 @@ impl Projects {
         let inside = below(path, module.unwrap_or_default())?;
         let jvm = path.rfind("src/main/").filter(|it| *it >= path.len() - inside.len());
         let root = match jvm {
-            Some(end) => path[..end].trim_end_matches('/').to_owned(),
+            Some(end) => self.whole(path[..end].trim_end_matches('/')).to_owned(),
             None => match self.program(path, module) {
                 Some(root) => root,
                 None if !paths::is_source(path)
@@ -90,10 +106,22 @@ impl Projects {
                 {
                     return None;
                 }
-                None => module?.to_owned(),
+                None => self.whole(module?).to_owned(),
             },
         };
         Some(self.at(root))
+    }
+
+    /// A service may be built from several modules, of which only one can be started.
+    fn whole<'a>(&self, module: &'a str) -> &'a str {
+        let is_whole = |it: &&str| {
+            self.modules.contains(*it) && self.started.get(*it).is_some_and(|it| it.len() == 1)
+        };
+        let is_jvm = |it: &&str| self.jvm.contains(*it);
+        let above = ancestors(module).take_while(is_jvm).find(is_whole);
+        above
+            .filter(|it| is_jvm(&module) && (it.contains('/') || self.started.len() == 1))
+            .unwrap_or(module)
     }
 
     pub fn at(&self, root: String) -> Project {
@@ -105,17 +133,21 @@ impl Projects {
     /// One of a module's several programs, or a service that has no manifest.
     fn program(&self, path: &str, module: Option<&str>) -> Option<String> {
         let Some(module) = module else {
-            let is_listed = |it: &&str| self.programs.contains_key(parent(it));
+            let is_listed = |it: &&str| OF_PROGRAMS.contains(&base_name(parent(it)));
             return ancestors(path).filter(is_listed).last().map(String::from);
         };
-        let mut steps = below(path, module)?.split('/');
-        let (list, name, _) = (steps.next()?, steps.next()?, steps.next()?);
-        // Go keeps a program's own packages under its name.
-        let list = if ["internal", "pkg"].contains(&list) { "cmd" } else { list };
-        let list = if module.is_empty() { list.into() } else { format!("{module}/{list}") };
+        let steps: Vec<&str> = below(parent(path), module)?.split('/').take(2).collect();
+        let inside =
+            |name: &str| if module.is_empty() { name.into() } else { format!("{module}/{name}") };
+        let (list, name): (String, _) = match steps[..] {
+            // Go keeps a program's own packages under its name.
+            ["internal" | "pkg", name] => (inside("cmd"), name),
+            [list, name] if OF_PROGRAMS.contains(&list) => (inside(list), name),
+            _ => (module.into(), steps[0]),
+        };
         let programs = self.programs.get(&list)?;
-        (programs.len() > 1 && programs.contains(name) && name != "kafka")
-            .then(|| format!("{list}/{name}"))
+        let root = format!("{list}/{name}").trim_start_matches('/').into();
+        (programs.len() > 1 && programs.contains(name) && name != "kafka").then_some(root)
     }
 }
 
@@ -152,59 +184,7 @@ fn own_name(manifest: &Input) -> Option<String> {
     Some(base_name(name.trim().trim_matches(['"', '\''])).into())
 }
 
-/// The projects that use Kafka, by what a container may know them by.
-#[derive(Default)]
-pub struct Directory {
-    by_root: BTreeMap<String, Project>,
-    by_name: BTreeMap<String, BTreeSet<Project>>,
-    by_stem: BTreeMap<String, BTreeSet<Project>>,
-}
-
-/// A name without the word that only says what kind of thing it names.
-fn stem(name: &str) -> String {
-    let short = name.rsplit_once(['-', '_']).filter(|it| SUFFIXES.contains(&it.1));
-    short.map_or_else(|| letters(name), |it| stem(it.0))
-}
-
-impl Directory {
-    pub fn add(&mut self, project: &Project, name: &str) {
-        self.by_root.insert(project.root.clone(), project.clone());
-        if !letters(name).is_empty() && name.len() < 256 {
-            self.by_name.entry(letters(name)).or_default().insert(project.clone());
-            self.by_stem.entry(stem(name)).or_default().insert(project.clone());
-        }
-    }
-
-    /// The project that the file at `path` means. Of two with one name, it is the nearer.
-    pub fn find(&self, run: &Run, path: &str) -> Option<&Project> {
-        let image = run.image.as_deref().and_then(|it| base_name(it).split([':', '@']).next());
-        let names =
-            || [Some(run.name.as_str()), image].into_iter().flatten().filter(|it| it.len() < 256);
-        let exact = names().filter_map(|it| self.by_name.get(&letters(it)));
-        let mut named = exact.chain(names().filter_map(|it| self.by_stem.get(&stem(it))));
-        let named = named.next().into_iter().flatten();
-        // A build that is given says where the project is, or at least where to look.
-        let fits = |it: &&Project| {
-            run.built_from.is_empty()
-                || run
-                    .built_from
-                    .iter()
-                    .any(|folder| it.root == *folder || below(&it.root, folder).is_some())
-        };
-        let built = |folder: Option<&String>| {
-            self.by_root.get(manifests_root(&format!("{}/Dockerfile", folder?)))
-        };
-        let nearest = best(named.filter(fits).take(256), |it| shared(&it.root, path));
-        let named = nearest.first().copied().filter(|_| nearest.len() == 1);
-        match run.built_from.first() == run.built_from.last() {
-            true => named.or(built(run.built_from.first())),
-            false => built(run.built_from.first()).or(named).or(built(run.built_from.last())
-                .filter(|_| {
-                    run.built_from[0]
-                        .rsplit('/')
-                        .next()
-                        .is_some_and(|it| INFRASTRUCTURE.contains(&it))
-                })),
-        }
-    }
+/// The folder of the file's project.
+pub fn home(input: &Input) -> &str {
+    input.role.project.as_ref().map_or_else(|| group::root_of(&input.path), |it| &it.root)
 }

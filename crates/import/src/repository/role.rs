@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Project;
+use super::{Project, contents};
 use crate::branches::{ClusterName, Condition};
 use crate::facts::{Audience, Facts, Program, Section, Standing};
-use crate::names::Scope;
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Error, Input, Place, read, roles};
+use crate::{Caveat, CaveatKind, Error, Input, Place, read};
 
 /// A file's part in an environment. Only a survey gives it one.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +19,7 @@ pub struct Role {
     pub(crate) runs: BTreeMap<String, Project>,
     /// Which of its clusters, and parts of clusters, are other environments', by their order.
     pub(crate) elsewhere: BTreeSet<usize>,
+    pub(crate) memory: read::Memory,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,7 +61,7 @@ fn follow(input: &Input, mut facts: Facts) -> Facts {
     if let Reading::Unread(at, doubted) = &input.role.reading {
         return doubts(input, at, doubted);
     }
-    drop_guesses(input, &mut facts);
+    contents::drop_guesses(input, &mut facts);
     let mut order = 0..;
     facts.branches.retain_mut(|branch| match &mut branch.condition {
         Condition::IsCluster(name) | Condition::InCluster(name) => {
@@ -71,35 +71,6 @@ fn follow(input: &Input, mut facts: Facts) -> Facts {
         _ => true,
     });
     facts
-}
-
-/// Whoever names a file means it to be Kafka's. A file that was only found must show it.
-pub fn drop_guesses(input: &Input, facts: &mut Facts) {
-    let is_source = highwater_paths::is_source(&input.path);
-    let is_common = |key: &str| {
-        !key.contains('.') && key != "acks" || ["batch.size", "client.id", "node.id"].contains(&key)
-    };
-    facts.sections.retain_mut(|section| {
-        let is_bare = section.client.is_none()
-            && section.other_library.is_none()
-            && section.tool.is_none()
-            && section.connect.is_none();
-        let is_vague = section.audience == Audience::Unknown
-            && section
-                .entries
-                .iter()
-                .all(|it| is_common(&it.key) && !it.spelt.to_ascii_lowercase().contains("kafka"));
-        if is_bare && is_vague {
-            return false;
-        }
-        // A program's source does not set up the brokers that it is deployed with.
-        let mut scopes = roles::scopes(section);
-        if is_source && scopes.contains(&Scope::Broker) {
-            scopes.retain(|it| matches!(it, Scope::Producer | Scope::Consumer));
-            section.scopes = Some(scopes.clone());
-        }
-        !scopes.is_empty()
-    });
 }
 
 fn doubts(input: &Input, at: &Place, doubted: &Doubted) -> Facts {

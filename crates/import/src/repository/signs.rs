@@ -3,7 +3,7 @@
 use highwater_paths as paths;
 use highwater_scenario::text;
 
-use super::base_name;
+use super::{base_name, parent};
 use crate::{Input, guess, is_scenario, names};
 
 /// Words, in lower case, that nothing but Kafka and its libraries have.
@@ -75,7 +75,10 @@ pub fn sign(input: &Input) -> Sign {
         let end: Vec<&str> = path.rsplit('/').take(2).collect();
         let is_helper = HELPERS.iter().any(|word| end.iter().any(|it| it.contains(word)));
         let is_program = ["main", "app", "server"].contains(&name.split('.').next().unwrap_or(""));
-        (has(KAFKAS), is_helper || is_program || has(&["topic", "streambridge", "@incoming"]))
+        (
+            names_kafka_in_code(&text),
+            is_helper || is_program || has(&["topic", "streambridge", "@incoming"]),
+        )
     } else if starts(&["log4j", "logback", "logging."]) || name.contains("log4j") {
         (has(&["kafkaappender", "<kafka "]) && !ends(&[".properties"]) || is_appender(&text), false)
     } else if ends(&[".txt"]) {
@@ -86,7 +89,8 @@ pub fn sign(input: &Input) -> Sign {
         let is_yaml = ends(&[".yaml", ".yml"]);
         let is_support = starts(&[".env", "application", "bootstrap", "microprofile-config"])
             || ends(&[".env", ".tf", ".tfvars", ".versions.toml"])
-            || is_yaml && (name.contains("compose") || name.contains("values"))
+            || is_yaml && name.contains("compose")
+            || is_values(&path)
             || is_yaml && starts(&["kustomization.", "chart."])
             || is_yaml && has(&["containers:", "kind: configmap", "\nservices:", " op: "]);
         let is_support = is_support || has(&["topic"]);
@@ -100,6 +104,69 @@ pub fn sign(input: &Input) -> Sign {
         (_, true) => Sign::Support,
         _ => Sign::Unrelated,
     }
+}
+
+/// In a sentence, as in a log's message, the word shows no client.
+fn names_kafka_in_code(text: &str) -> bool {
+    let is_code = |line: &str| {
+        let mut rests = line.match_indices("kafka").map(|it| &line[it.0 + it.1.len()..]);
+        let goes_on = |rest: &str| {
+            rest.strip_prefix(' ').is_some_and(|it| it.starts_with(char::is_alphabetic))
+        };
+        let is_import = ["from ", "import "].iter().any(|it| line.trim_start().starts_with(it));
+        rests.any(|it| is_import || !goes_on(it))
+    };
+    KAFKAS[1..].iter().any(|it| text.contains(it))
+        || text.contains("kafka") && text.lines().any(is_code)
+}
+
+/// Whether a file that does not name Kafka may still give a program its variables or its versions.
+pub fn may_set_up(input: &Input) -> bool {
+    let ends = [".conf", ".json", ".sh", ".sql"];
+    let is_data =
+        ends.iter().any(|it| input.path.ends_with(it)) && !paths::is_manifest(&input.path);
+    !paths::is_source(&input.path) && !is_data
+}
+
+/// Whether Spring or Quarkus chooses among such files by its own profiles.
+pub fn is_profiles(path: &str) -> bool {
+    let (stem, extension) = base_name(path).rsplit_once('.').unwrap_or_default();
+    let first = stem.split('-').next().unwrap_or_default();
+    ["application", "bootstrap"].contains(&first)
+        && ["properties", "yaml", "yml"].contains(&extension)
+}
+
+/// Whether it is named as a Helm chart's values are.
+pub fn is_values(path: &str) -> bool {
+    [".yaml", ".yml"].iter().any(|it| path.ends_with(it))
+        && (base_name(path).contains("values") || base_name(parent(path)) == "values")
+}
+
+pub fn is_script(path: &str) -> bool {
+    [".bash", ".sh", "Makefile", "makefile"].iter().any(|it| path.ends_with(it))
+}
+
+/// Someone who looks at a topic by hand runs no application.
+pub fn runs_console_client(script: &Input) -> bool {
+    let text = plain(script);
+    ["kafka-console-", "-console-consumer", "-console-producer", "-perf-test", "kafkacat", "kcat "]
+        .iter()
+        .any(|it| text.contains(it))
+        && !text.contains("connector.class")
+}
+
+/// Whether a text that may not parse sets up a whole cluster.
+pub fn defines_cluster(input: &Input) -> bool {
+    let text = plain(input);
+    let signs = [
+        "kind: kafka\n",
+        "advertised.listeners",
+        "_advertised_listeners",
+        "process.roles",
+        "_process_roles",
+        "log.dirs",
+    ];
+    !paths::is_source(&input.path) && signs.iter().any(|it| text.contains(it))
 }
 
 /// Kafka's own `log4j.properties` calls its file appender `kafkaAppender`.

@@ -1,5 +1,7 @@
 //! The stage that a name points to, such as `prod` in `values-prod.yaml` or in `envs/prod-eu`.
 
+use std::collections::BTreeSet;
+
 use highwater_paths::OF_ENVIRONMENTS;
 
 use crate::branches;
@@ -114,6 +116,10 @@ impl Stage {
         }
     }
 
+    pub fn has_region(&self) -> bool {
+        !self.region.is_empty()
+    }
+
     pub fn is_development(&self) -> bool {
         self.level == Level::Development
     }
@@ -130,5 +136,53 @@ impl Stage {
         self.level == other.level
             && is_alike
             && (self.region.is_empty() || self.region == other.region)
+    }
+}
+
+/// Whether any part of the path names a stage.
+pub fn has_stage(path: &str) -> bool {
+    Stage::of_path(path).is_some()
+}
+
+/// Whether two files' names point to one stage, as `.env.prod` and `compose.prod.yml` do.
+pub fn are_for_one_stage(one: &str, other: &str) -> bool {
+    Stage::of_path(one).zip(Stage::of_path(other)).is_some_and(|it| it.0.covers(&it.1))
+}
+
+/// What kind of environment the applications run in.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Venue {
+    pub stage: Option<Stage>,
+    pub is_development: bool,
+}
+
+impl Venue {
+    /// Which of Spring's profiles may be active here, if the files' own choice is not to be taken.
+    /// A deployment replaces one stage's profile with another's, and leaves the rest alone.
+    pub fn profiles(&self, offered: &BTreeSet<String>, named: &[String]) -> Vec<String> {
+        let is_its = |name: &&String| {
+            Stage::of_name(name).is_some_and(|it| match &self.stage {
+                Some(stage) => it.covers(stage),
+                None if self.is_development => {
+                    named.is_empty() && it.is_development() && !it.word.starts_with("test")
+                }
+                None => it.level == Level::Production,
+            })
+        };
+        let mut others = named.to_vec();
+        others.retain(|it| Stage::of_name(it).is_none());
+        let own = offered
+            .iter()
+            .filter(is_its)
+            .map(|it| [&others[..], std::slice::from_ref(it)].concat().join(","));
+        let own: Vec<String> = own.collect();
+        if named.iter().any(|it| is_its(&it)) {
+            return Vec::new();
+        }
+        if !own.is_empty() || !named.is_empty() {
+            return own;
+        }
+        let open = offered.iter().filter(|it| *it != "default" && Stage::of_name(it).is_none());
+        ["default".to_owned()].into_iter().chain(open.cloned()).collect()
     }
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::text;
 
-use super::files::{self, home};
-use super::projects::{Directory, Project, Run};
+use super::projects::{Project, home};
 use super::role::{self, Doubted, Reading};
-use super::{base_name, signs};
+use super::users::Users;
+use super::{base_name, contents, signs};
 use crate::facts::{Facts, is_topic_name};
 use crate::{Choices, Error, Estate, Input, Place, Warning, estate};
 
@@ -85,24 +85,18 @@ impl Unread {
 
 /// A file that others name has no facts of its own.
 fn known_doubted(facts: &Facts) -> Option<Doubted> {
-    Some(files::doubted(facts)).filter(|it| *it != Doubted::default())
+    Some(contents::doubted(facts)).filter(|it| *it != Doubted::default())
 }
 
-/// A template that happens to be YAML would be read as a cluster or a topic with no values.
-pub fn refuse_template(input: &Input, facts: Facts) -> Result<Facts, Error> {
-    let is_charts = format!("/{}", input.path).contains("/templates/")
-        && [".yaml", ".yml"].iter().any(|it| input.path.ends_with(it));
-    let text = if is_charts { text::decode(&input.bytes) } else { String::new() };
-    match text.lines().position(|it| it.contains("{{") && !it.trim_start().starts_with('#')) {
-        Some(index) => {
-            let message = "This is a Helm template, which is not YAML until it is rendered. Save the output of `helm template` in the repository, and exclude the template in highwater.toml.";
-            Err(Error::at(
-                &Place { file: input.name.clone(), line: index as u32 + 1 },
-                message.into(),
-            ))
-        }
-        None => Ok(facts),
-    }
+/// A template may happen to be YAML, and would then be read as a cluster or a topic with no values.
+pub fn template(input: &Input) -> Option<Error> {
+    let is_yaml = [".yaml", ".yml"].iter().any(|it| input.path.ends_with(it));
+    let is_charts = is_yaml && format!("/{}", input.path).contains("/templates/");
+    let text = is_charts.then(|| text::decode(&input.bytes))?;
+    let index =
+        text.lines().position(|it| it.contains("{{") && !it.trim_start().starts_with('#'))?;
+    let message = "This is a Helm template, which is not YAML until it is rendered. Save the output of `helm template` in the repository, and exclude the template in highwater.toml.";
+    Some(Error::at(&Place { file: input.name.clone(), line: index as u32 + 1 }, message.into()))
 }
 
 /// The values of a key, on any line of a text that may not parse.
@@ -120,15 +114,7 @@ fn guess_doubted(input: &Input) -> Doubted {
     let topics = topics.filter_map(|it| {
         values(it, "topicName:").chain(values(it, " name:")).chain(values(it, "{name:")).next()
     });
-    let cluster = has(&[
-        "kind: kafka\n",
-        "kind: kafkanodepool",
-        "advertised.listeners",
-        "_advertised_listeners",
-        "process.roles",
-        "_process_roles",
-        "log.dirs",
-    ]);
+    let cluster = signs::defines_cluster(input) || has(&["kind: kafkanodepool"]);
     let is_resource = has(&["apiversion:", "\nservices:"]) || input.path.ends_with(".tf");
     Doubted {
         cluster,
@@ -141,7 +127,7 @@ fn guess_doubted(input: &Input) -> Doubted {
 }
 
 /// The projects that a deployment may run: those that it names, or its chart's, or its own.
-pub fn runs(input: &Input, directory: &Directory) -> BTreeMap<String, Project> {
+pub fn runs(input: &Input, users: &Users) -> BTreeMap<String, Project> {
     let text = text::decode(&input.bytes);
     if !["containers:", "kind: ConfigMap", "services:"].iter().any(|it| text.contains(it)) {
         return BTreeMap::new();
@@ -152,9 +138,6 @@ pub fn runs(input: &Input, directory: &Directory) -> BTreeMap<String, Project> {
     let named = values(&text, "name:").chain(values(&text, "image:")).chain(services).chain(chart);
     let own = input.role.project.iter().map(|it| it.name.as_str());
     let names: BTreeSet<&str> = named.chain(own).collect();
-    let find = |name: &str| {
-        let run = Run { name: String::new(), image: Some(name.into()), built_from: Vec::new() };
-        directory.find(&run, &input.path).map(|it| (it.name.clone(), it.clone()))
-    };
+    let find = |name| users.called(name, &input.path).map(|it| (it.name.clone(), it.clone()));
     names.into_iter().filter_map(find).collect()
 }

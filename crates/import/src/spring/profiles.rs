@@ -102,6 +102,8 @@ impl Profiles {
     ) -> Result<Self, Error> {
         let chosen = interview.answer(choices::PROFILE.0);
         let stated = Self::resolve(layers, None);
+        let fitting = stated.fitting(layers, interview);
+        let stated = fitting.first().map_or(stated, |it| Self::resolve(layers, Some(it)));
         let doubt = stated.doubt();
         let mut profiles = chosen.map_or(stated, |_| Self::resolve(layers, chosen));
         profiles.platform = ask_platform(layers, interview)?;
@@ -112,6 +114,9 @@ impl Profiles {
         let offered: Vec<&str> = profiles.offered.iter().map(String::as_str).collect();
         let listed = offered[..offered.len().min(12)].join(", ");
         let source = match (&profiles.at, &profiles.unread) {
+            _ if fitting.first().is_some_and(|it| it != "default") => {
+                Source::Assumed("its name is that of the environment".into())
+            }
             (_, Some(at)) => {
                 Source::Assumed(format!("the value at {at} cannot be read from these files"))
             }
@@ -126,12 +131,26 @@ impl Profiles {
             false => Err(format!("Use default, or some of: {listed}.")),
         };
         interview.ask(choices::PROFILE, (named.clone(), source), Vec::new(), parse)?;
-        if profiles.at.is_none() && named == "default" {
+        if fitting.len() > 1 {
+            interview.try_each(&fitting);
+        } else if fitting.is_empty() && profiles.at.is_none() && named == "default" {
             let others = offered.iter().filter(|name| **name != "default");
             interview.try_each([&"default"].into_iter().chain(others));
         }
         caveats.extend(doubt.filter(|_| chosen.is_none()));
         Ok(profiles)
+    }
+
+    /// The profiles that may run in a repository's environment. Empty if the files decide.
+    fn fitting(&self, layers: &[Layer], interview: &Interview) -> Vec<String> {
+        let names = |key, layer: &Layer| layer.list(key).next().is_some();
+        let is_decided = layers.iter().any(|it| {
+            !it.is_file() && names("spring.profiles.active", it)
+                || names("spring.profiles.default", it)
+        });
+        let named = if self.at.is_some() { &self.named[..] } else { &[] };
+        let venue = interview.venue().filter(|_| !is_decided && !self.offered.is_empty());
+        venue.map(|it| it.profiles(&self.offered, named)).unwrap_or_default()
     }
 
     /// Why the settings of an active profile may not be among the files.

@@ -1,5 +1,7 @@
 //! YAML and JSON as a tree that remembers its lines, with anchors and merge keys resolved.
 
+mod edits;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -19,6 +21,8 @@ const UNINDENTED: [&str; 2] = ["invalid indentation", "invalid indentation in fl
 /// Cloning shares the contents, so an alias costs nothing until a reader walks it.
 #[derive(Clone)]
 pub struct Node {
+    /// Set where it may be read as part of another file.
+    file: Option<Rc<str>>,
     line: u32,
     value: Value,
     weight: usize,
@@ -36,7 +40,7 @@ enum Value {
 
 impl Node {
     pub fn place(&self, part: Part) -> Place {
-        Place { file: part.file.into(), line: self.line }
+        Place { file: self.file.as_deref().unwrap_or(part.file).into(), line: self.line }
     }
 
     pub fn text(&self) -> Option<&str> {
@@ -136,7 +140,12 @@ impl Node {
     /// A file held in a scalar, as in a ConfigMap.
     pub fn embedded<'a>(&'a self, name: &'a str, part: Part<'a>) -> Option<Part<'a>> {
         let text = self.text().filter(|text| text.contains(['\n', '=']))?;
-        Some(Part { file: part.file, name, first_line: self.line, text })
+        Some(Part {
+            file: self.file.as_deref().unwrap_or(part.file),
+            name,
+            first_line: self.line,
+            text,
+        })
     }
 }
 
@@ -300,14 +309,14 @@ fn scalar(text: &str, style: ScalarStyle, line: u32) -> Node {
     let value = if is_null { Value::Null } else { Value::Text(text.into()) };
     // A block's text starts below its `|`.
     let line = line + u32::from(matches!(style, ScalarStyle::Literal | ScalarStyle::Folded));
-    Node { line, value, weight: NODE_WEIGHT + text.len(), depth: 0, replaces: false }
+    Node { file: None, line, value, weight: NODE_WEIGHT + text.len(), depth: 0, replaces: false }
 }
 
 fn collection(children: Vec<Node>, is_map: bool, line: u32) -> Node {
     let weight = NODE_WEIGHT + children.iter().map(|child| child.weight).sum::<usize>();
     let depth = 1 + children.iter().map(|child| child.depth).max().unwrap_or(0);
     let value = if is_map { Value::Map(merged(&children)) } else { Value::List(children.into()) };
-    Node { line, value, weight, depth, replaces: false }
+    Node { file: None, line, value, weight, depth, replaces: false }
 }
 
 /// A map's own keys win over those of `<<`, and an earlier merged map over a later one.

@@ -1,0 +1,45 @@
+//! The values of an application's Helm chart, which give its container variables.
+
+use super::container::Container;
+use super::tree::Node;
+use super::{Part, Reader, workload};
+use crate::repository;
+use crate::syntax::EnvStyle;
+
+/// The keys under which charts take variables.
+const VARIABLES: &[&str] =
+    &["env", "envVars", "environment", "extraEnv", "extraEnvVars", "extraEnvs"];
+
+impl Reader<'_> {
+    /// Reads the container, which has the name of its chart's folder. Returns the other values.
+    pub(super) fn application_values(&mut self, part: Part, values: &Node) -> Node {
+        let path = &self.facts.program.path;
+        let lists =
+            VARIABLES.iter().filter_map(|it| values.get(it)).filter(|it| it.text().is_none());
+        let lists: Vec<&Node> = lists.collect();
+        if !self.neighbours.is_repository() || !repository::is_values(path) || lists.is_empty() {
+            return values.clone();
+        }
+        let is_own = |it: &&str| {
+            *it != "values"
+                && !repository::has_stage(&format!("{it}/"))
+                && !highwater_paths::OF_ENVIRONMENTS.contains(it)
+        };
+        let name = path.rsplit('/').skip(1).find(is_own).unwrap_or_default();
+        let source = |list: &&Node| match list.items() {
+            [] => (EnvStyle::Map, list.settings(part)),
+            items => (EnvStyle::Kubernetes, workload::env(part, items, |_| None)),
+        };
+        let sources: Vec<_> = lists.iter().map(source).collect();
+        let mut container = Container::new(name, lists[0].place(part), sources[0].0);
+        let image = values.text_at(&["image", "repository"]).or(values.text_at(&["image"]));
+        container.image =
+            image.map(|it| crate::facts::Stated { value: it.into(), at: container.at.clone() });
+        container.set_variables(sources);
+        if container.may_be_node() {
+            return values.clone();
+        }
+        self.application_side(container);
+        values.retain(|key| !VARIABLES.contains(&key))
+    }
+}

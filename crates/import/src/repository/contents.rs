@@ -1,0 +1,110 @@
+//! What one file's facts show: clusters, topics, clients, or nothing of Kafka's.
+
+use highwater_paths as paths;
+
+use super::role::Doubted;
+use super::signs;
+use crate::branches::{Branch, ClusterName, Condition};
+use crate::facts::{Audience, Entry, Facts, Section, Standing};
+use crate::names::Scope;
+use crate::{Input, Place, group, roles};
+
+/// A cluster, or a part of one, as a file states it.
+pub struct Piece {
+    pub name: ClusterName,
+    pub at: Place,
+    pub is_whole: bool,
+}
+
+pub fn is_clients(section: &Section) -> bool {
+    section.audience == Audience::CreatedTopics
+        || roles::scopes(section).iter().any(|it| matches!(it, Scope::Producer | Scope::Consumer))
+}
+
+pub fn shows_kafka(facts: &Facts) -> bool {
+    !facts.sections.is_empty()
+        || !facts.branches.is_empty()
+        || !facts.cluster.caveats.is_empty()
+        || facts.layers.iter().any(|it| it.has(group::KAFKA_KEYS))
+        || nodes(facts).is_some()
+}
+
+/// In the order of its branches.
+pub fn pieces(facts: &Facts) -> Vec<Piece> {
+    let piece = |branch: &Branch| {
+        let (name, is_whole) = match &branch.condition {
+            Condition::IsCluster(name) => (name, true),
+            Condition::InCluster(name) => (name, false),
+            _ => return None,
+        };
+        Some(Piece { name: name.clone(), at: branch.at.clone(), is_whole })
+    };
+    facts.branches.iter().filter_map(piece).collect()
+}
+
+/// Where it sets up brokers without naming their cluster, as `server.properties` does.
+pub fn nodes(facts: &Facts) -> Option<Place> {
+    let defines = |it: &&Section| match it.standing {
+        Standing::Live => true,
+        // A command that changes a running cluster's settings defines none.
+        Standing::ClusterWide => false,
+        _ => roles::scopes(it).contains(&Scope::Broker) && !is_clients(it),
+    };
+    let cluster = &facts.cluster;
+    let section = facts.sections.iter().find(defines).map(|it| &it.at);
+    let pool = cluster.pools.values().next().map(|it| &it.at);
+    section.or(pool).or(cluster.broker_ids.values().next()).cloned()
+}
+
+/// What a file was about, by the facts that were read from it before one of them was refused.
+pub fn doubted(facts: &Facts) -> Doubted {
+    let topic = |it: &Section| match &it.audience {
+        Audience::Topic(name) if !name.is_empty() => Some(name.clone()),
+        _ => None,
+    };
+    let mut doubted = Doubted {
+        cluster: nodes(facts).is_some() || pieces(facts).iter().any(|it| it.is_whole),
+        topics: facts.sections.iter().filter_map(topic).collect(),
+        clients: facts.sections.iter().any(is_clients) || !facts.layers.is_empty(),
+    };
+    for inner in facts.branches.iter().map(|it| self::doubted(&it.facts)) {
+        doubted.cluster |= inner.cluster;
+        doubted.topics.extend(inner.topics);
+    }
+    doubted
+}
+
+/// Whoever names a file means it to be Kafka's. A file that was only found must show it.
+pub fn drop_guesses(input: &Input, facts: &mut Facts) {
+    let is_source = paths::is_source(&input.path);
+    let is_tools = signs::is_script(&input.path) && signs::runs_console_client(input);
+    // Many programs have a `retries`, and Kafka's tools need an address too.
+    let is_telling = |section: &Section, it: &Entry| {
+        let is_common = !it.key.contains('.') && it.key != "acks"
+            || ["batch.size", "client.id", "node.id"].contains(&it.key.as_str());
+        let is_marked = section.audience != Audience::Unknown
+            || it.spelt.to_ascii_lowercase().contains("kafka");
+        !group::is_address(it) && (is_marked || !is_common)
+    };
+    facts.sections.retain_mut(|section| {
+        let is_known = section.other_library.is_some()
+            || section.tool.is_some()
+            || section.connect.is_some()
+            || section.client.is_some() && (is_source || section.entries.is_empty())
+            || !section.caveats.is_empty() && section.entries.is_empty()
+            || !is_clients(section) && section.audience != Audience::Unknown
+            || section.audience == Audience::CreatedTopics;
+        if !is_known && !section.entries.iter().any(|it| is_telling(section, it))
+            || is_tools && is_clients(section)
+        {
+            return false;
+        }
+        // A program's source does not set up the brokers that it is deployed with.
+        let mut scopes = roles::scopes(section);
+        if is_source && scopes.contains(&Scope::Broker) {
+            scopes.retain(|it| matches!(it, Scope::Producer | Scope::Consumer));
+            section.scopes = Some(scopes.clone());
+        }
+        !scopes.is_empty()
+    });
+}

@@ -1,0 +1,167 @@
+//! The projects that use Kafka, and which of them a container runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use highwater_paths as paths;
+
+use super::contents::is_clients;
+use super::projects::{self, INFRASTRUCTURE, Project, Projects};
+use super::signs::{self, Sign};
+use super::{ancestors, base_name, below, best, parent, shared};
+use crate::facts::{Facts, Layer};
+use crate::names::letters;
+use crate::{Error, Input, group};
+
+/// What a container's or an image's name may have after its project's.
+const SUFFIXES: &[&str] =
+    &["app", "config", "configmap", "deployment", "env", "server", "service", "svc"];
+/// No real name is longer, and no more projects share one.
+const MAX_COMPARED: usize = 256;
+
+/// A Compose service, a Kubernetes container or a ConfigMap, with what may show its project.
+#[derive(Clone, Default)]
+pub struct Run {
+    pub name: String,
+    pub image: Option<String>,
+    /// The folders of its Dockerfile and of its build's context.
+    pub built_from: Option<[String; 2]>,
+    /// Its variables are for Kafka, and it is none of the tools that run beside the brokers.
+    pub is_client: bool,
+}
+
+#[derive(Default)]
+pub struct Users {
+    by_root: BTreeMap<String, Project>,
+    by_name: BTreeMap<String, BTreeSet<Project>>,
+    by_stem: BTreeMap<String, BTreeSet<Project>>,
+    modules: BTreeSet<String>,
+    /// Every folder above one of their files.
+    above: BTreeSet<String>,
+    /// The variables that their Kafka settings read, as bare letters.
+    variables: BTreeSet<String>,
+}
+
+/// A name without the words that only say what kind of thing it names.
+fn stem(name: &str) -> String {
+    let short = name.rsplit_once(['-', '_']).filter(|it| SUFFIXES.contains(&it.1));
+    short.map_or_else(|| letters(name), |it| stem(it.0))
+}
+
+impl Users {
+    pub fn of(
+        inputs: &[Input],
+        signs: &[Sign],
+        facts: &[&Result<Facts, Error>],
+        projects: &Projects,
+    ) -> Self {
+        let mut users = Self::default();
+        let mut names: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        let files = || inputs.iter().zip(signs.iter().map(|it| *it == Sign::Kafka));
+        // A manifest may be the only file to say that Spring Cloud Stream's binder is Kafka's.
+        let manifests = files().filter(|it| it.1 && paths::is_manifest(&it.0.path));
+        let bound: BTreeSet<&str> = manifests.map(|it| parent(&it.0.path)).collect();
+        for ((input, names_kafka), facts) in files().zip(facts) {
+            let home = projects::home(input);
+            let is_user = match facts {
+                Ok(facts) => {
+                    let is_own = |it: &&Layer| it.is_file() && it.program.process.is_none();
+                    let own: Vec<Layer> = facts.layers.iter().filter(is_own).cloned().collect();
+                    names.entry(home).or_default().extend(group::own_name(&own));
+                    users.note_variables(facts, &own);
+                    let mut sections = facts.sections.iter();
+                    let has_client =
+                        sections.any(|it| it.program.process.is_none() && is_clients(it));
+                    let is_bound =
+                        names_kafka || ancestors(&input.path).any(|it| bound.contains(it));
+                    names_kafka && has_client && !signs::is_values(&input.path)
+                        || is_bound && own.iter().any(|it| it.has(group::KAFKA_KEYS))
+                }
+                Err(_) => names_kafka && signs::is_profiles(&input.path),
+            };
+            if is_user {
+                users.by_root.entry(home.into()).or_insert_with(|| projects.at(home.into()));
+                users.modules.insert(input.role.module.clone());
+                users.above.extend(ancestors(&input.path).map(String::from));
+            }
+        }
+        for (root, project) in &users.by_root {
+            let names = names.get(root.as_str()).into_iter().flatten().chain([&project.name]);
+            for name in names.filter(|it| !letters(it).is_empty() && it.len() < MAX_COMPARED) {
+                users.by_name.entry(letters(name)).or_default().insert(project.clone());
+                users.by_stem.entry(stem(name)).or_default().insert(project.clone());
+            }
+        }
+        users
+    }
+
+    fn note_variables(&mut self, facts: &Facts, layers: &[Layer]) {
+        let entries =
+            facts.sections.iter().flat_map(|it| &it.entries).filter(|it| !group::is_address(it));
+        self.variables.extend(entries.filter_map(|it| Some(letters(&it.variable.as_ref()?.name))));
+        let entries = layers.iter().flat_map(|it| &it.entries).filter(|it| group::decides(it));
+        self.variables.extend(entries.flat_map(group::references));
+    }
+
+    pub fn has(&self, input: &Input) -> bool {
+        self.by_root.contains_key(projects::home(input))
+    }
+
+    /// Whether the variables may change one of their settings.
+    pub fn are_set_by(&self, layer: &Layer) -> bool {
+        let is_read = |it| group::decides(it) || self.variables.contains(&letters(&it.key));
+        layer.entries.iter().any(is_read)
+    }
+
+    /// Whether a file outside them may give one a function, a topic's name or a library's version.
+    pub fn are_served_by(&self, input: &Input) -> bool {
+        let folder = parent(&input.path);
+        let folder = folder.strip_suffix("gradle").unwrap_or(folder).trim_end_matches('/');
+        match paths::is_source(&input.path) {
+            true => {
+                self.modules.contains(&input.role.module) || signs::plain(input).contains("topic")
+            }
+            false => !signs::is_profiles(&input.path) && self.above.contains(folder),
+        }
+    }
+
+    /// The project that the file at `path` means by a name. Of two with that name, it is the nearer.
+    pub fn called(&self, name: &str, path: &str) -> Option<&Project> {
+        self.find(&Run { image: Some(name.into()), ..Run::default() }, path)
+    }
+
+    /// The only project of this name, other than the one in the folder.
+    pub fn namesake(&self, name: &str, folder: &str) -> Option<&Project> {
+        let mut named = self.by_name.get(&letters(name))?.iter().filter(|it| it.root != folder);
+        named.next().filter(|_| named.next().is_none())
+    }
+
+    pub fn find(&self, run: &Run, path: &str) -> Option<&Project> {
+        let image = run.image.as_deref().and_then(|it| base_name(it).split([':', '@']).next());
+        let names = [Some(run.name.as_str()), image]
+            .into_iter()
+            .flatten()
+            .filter(|it| it.len() < MAX_COMPARED);
+        let exact = names.clone().filter_map(|it| self.by_name.get(&letters(it)));
+        let named = exact.chain(names.filter_map(|it| self.by_stem.get(&stem(it)))).next();
+        // A build says where the project is, or at least where to look.
+        let is_near = |it: &&Project| {
+            let holds = |folder: &String| it.root == *folder || below(&it.root, folder).is_some();
+            run.built_from.as_ref().is_none_or(|it| it.iter().any(holds))
+        };
+        let named = named.into_iter().flatten().take(MAX_COMPARED).filter(is_near);
+        if let [only] = best(named, |it| shared(&it.root, path))[..] {
+            return Some(only);
+        }
+        match &run.built_from {
+            Some([recipe, context]) => {
+                let is_apart = recipe.split('/').any(|it| INFRASTRUCTURE.contains(&it));
+                self.by_root.get(recipe).or(self.by_root.get(context).filter(|_| is_apart))
+            }
+            // A service keeps its own deployment. The top of a repository keeps anyone's.
+            None => {
+                let above = ancestors(path).filter(|it| run.is_client && it.contains('/'));
+                above.filter_map(|it| self.by_root.get(it)).next()
+            }
+        }
+    }
+}
