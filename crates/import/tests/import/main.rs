@@ -24,6 +24,7 @@ mod properties;
 mod python;
 mod quorum;
 mod racks;
+mod repository;
 mod running;
 mod samples;
 mod scenario;
