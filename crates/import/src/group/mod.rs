@@ -89,12 +89,12 @@ pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error
 fn bind(layers: Vec<Layer>, interview: &mut Interview) -> Result<Facts, Error> {
     let mut facts = Facts { program: layers[0].program.clone(), ..Facts::default() };
     let first = layers.iter().find_map(|it| Some((it.syntax, it.entries.first()?.at.clone())));
+    // A survey keeps files with no Kafka settings only where their project's code has clients.
+    let is_alone = interview.venue().is_none() || layers.iter().any(|it| it.has(KAFKA_KEYS));
     match quarkus::reads(&layers) {
         true => quarkus::bind(layers, interview, &mut facts)?,
         false => spring::bind(layers, interview, &mut facts)?,
     }
-    // In a repository, the project's other files have shown its clients.
-    let is_alone = facts.program.project.is_none() || interview.venue().is_none();
     if let Some((syntax, at)) = first.filter(|_| facts.sections.is_empty() && is_alone) {
         let message = "No Kafka setting was read from this application's files. Add the file that has its Kafka settings, or leave it out.";
         let section = Section::new(Audience::Clients, Standing::Shared, syntax, Vec::new());

@@ -8,7 +8,7 @@ use crate::branches::{ClusterName, Condition};
 use crate::facts::Stated;
 use crate::repository::Run;
 use crate::syntax::EnvStyle;
-use crate::{CaveatKind, Error, Place, placeholder};
+use crate::{CaveatKind, Error, Place, group, placeholder};
 
 pub fn is_resource(document: &Node) -> bool {
     document.text_at(&["kind"]).is_some()
@@ -85,7 +85,10 @@ impl Reader<'_> {
         match is_used(Use::VariablesOf) {
             true => self.recognised = true,
             false => {
-                let (variables, at) = (workload::variables(part, resource), resource.place(part));
+                let (mut variables, at) =
+                    (workload::variables(part, resource), resource.place(part));
+                // An address that many may share shows no application.
+                variables.retain(|it| !neighbours.is_repository() || !group::is_address(it));
                 // In a repository, its name shows whose it is, and its folder does not.
                 let name = if neighbours.is_repository() { map } else { "" };
                 self.in_process(name, |it| it.env_file(variables, EnvStyle::Map, at));

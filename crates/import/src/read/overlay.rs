@@ -8,8 +8,8 @@ use super::tree::{self, Node};
 use super::{MAX_WORK, Part};
 use crate::Place;
 
-/// How many kustomizations deep resources are followed; they can form a loop.
-const MAX_DEPTH: usize = 8;
+/// How many kustomizations deep resources are followed.
+const MAX_DEPTH: usize = 16;
 const KUSTOMIZATIONS: &[&str] = &["kustomization.yaml", "kustomization.yml"];
 
 #[derive(Clone, Default)]
@@ -24,9 +24,9 @@ pub fn build(file: &File, neighbours: &Neighbours) -> Option<Built> {
     if !KUSTOMIZATIONS.contains(&file.name()) {
         return values(file, neighbours);
     }
-    let mut builder = Builder { neighbours, built: Built::default(), work: 0 };
+    let mut builder = Builder { neighbours, built: Built::default(), open: Vec::new(), work: 0 };
     let mut resources = Vec::new();
-    builder.kustomization(file, &mut resources, 0)?;
+    builder.kustomization(file, &mut resources)?;
     if builder.work > MAX_WORK {
         builder.built.unapplied.push(file.part.place(0));
     }
@@ -65,6 +65,8 @@ fn values(file: &File, neighbours: &Neighbours) -> Option<Built> {
 struct Builder<'a> {
     neighbours: &'a Neighbours<'a>,
     built: Built,
+    /// The kustomizations that are being read, which can form a loop.
+    open: Vec<String>,
     work: usize,
 }
 
@@ -81,30 +83,29 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds its resources to those that are there, and then changes all of them, as a component does.
-    fn kustomization(
-        &mut self,
-        file: &File,
-        resources: &mut Vec<Node>,
-        depth: usize,
-    ) -> Option<()> {
-        let top = documents(file).filter(|_| depth < MAX_DEPTH)?.pop()?;
+    fn kustomization(&mut self, file: &File, resources: &mut Vec<Node>) -> Option<()> {
+        if self.open.len() == MAX_DEPTH || self.open.contains(&file.path) {
+            self.built.unapplied.push(file.part.place(0));
+            return None;
+        }
+        let top = documents(file)?.pop()?;
+        self.open.push(file.path.clone());
         for key in ["bases", "resources", "components"] {
             for name in top.items_at(&[key]).iter().filter_map(Node::text) {
                 let inner =
                     KUSTOMIZATIONS.iter().find_map(|it| self.take(file, &format!("{name}/{it}")));
                 match inner {
-                    Some(inner) if key == "components" => {
-                        _ = self.kustomization(inner, resources, depth + 1)
-                    }
+                    Some(inner) if key == "components" => _ = self.kustomization(inner, resources),
                     Some(inner) => {
                         let mut own = Vec::new();
-                        self.kustomization(inner, &mut own, depth + 1);
+                        self.kustomization(inner, &mut own);
                         resources.extend(own);
                     }
                     None => resources.extend(self.read(file, name)),
                 }
             }
         }
+        self.open.pop();
         for generator in top.items_at(&["configMapGenerator"]) {
             self.generate(file, generator, resources);
         }

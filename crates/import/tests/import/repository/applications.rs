@@ -13,7 +13,10 @@ fn assert_applications(files: &[(&str, &str)], expected: &[&str]) {
 #[test]
 fn a_project_is_one_application_however_many_folders_it_has() {
     let (out, back) = ("till/till/out_box/send.py", "till/till/jobs/retry.py");
-    assert_applications(&[("till/pyproject.toml", ""), (out, PRODUCER), (back, PRODUCER)], &["till"]);
+    assert_applications(
+        &[("till/pyproject.toml", ""), (out, PRODUCER), (back, PRODUCER)],
+        &["till"],
+    );
     let (one, other) = ("services/till/api/send.py", "services/till/jobs/retry.py");
     assert_applications(&[(one, PRODUCER), (other, PRODUCER)], &["till"]);
 }
@@ -23,7 +26,12 @@ fn a_module_with_several_programs_is_several_applications() {
     let module = ("go.mod", "module example.org/shop\n");
     let main = "package main\n";
     assert_applications(
-        &[module, ("cmd/till/main.go", main), ("internal/till/kafka/out.go", GO), ("cmd/shelf/main.go", GO)],
+        &[
+            module,
+            ("cmd/till/main.go", main),
+            ("internal/till/kafka/out.go", GO),
+            ("cmd/shelf/main.go", GO),
+        ],
         &["shelf", "till"],
     );
     assert_applications(
@@ -50,7 +58,9 @@ fn a_service_of_several_maven_modules_is_one_application() {
 
 #[test]
 fn a_container_gives_its_variables_to_the_project_that_it_runs() {
-    let built = format!("{COMPOSE}  invoicer:\n    build: services/billing\n    environment: {{ACKS: '0'}}\n");
+    let built = format!(
+        "{COMPOSE}  invoicer:\n    build: services/billing\n    environment: {{ACKS: '0'}}\n"
+    );
     let survey = found(&[
         (BILLING, SPRING),
         ("services/till/src/main/resources/application.yml", SPRING),
@@ -66,10 +76,16 @@ fn a_container_gives_its_variables_to_the_project_that_it_runs() {
 
 #[test]
 fn code_takes_a_variable_from_its_own_container_and_its_charts_values() {
-    let code = format!("import os\n{}", PRODUCER.replace("'1'", "os.environ.get('KAFKA_ACKS', '1')"));
+    let code =
+        format!("import os\n{}", PRODUCER.replace("'1'", "os.environ.get('KAFKA_ACKS', '1')"));
     let pod = deployment("x", "shop/till", "0").replace("ACKS", "KAFKA_ACKS");
     let values = "image: {repository: shop/shelf}\nenv:\n  KAFKA_ACKS: all\n";
-    let files = [("till/app.py", &*code), ("shelf/app.py", &code), ("k8s/x.yaml", &pod), ("charts/stock/values.yaml", values)];
+    let files = [
+        ("till/app.py", &*code),
+        ("shelf/app.py", &code),
+        ("k8s/x.yaml", &pod),
+        ("charts/stock/values.yaml", values),
+    ];
     let prod = &found(&files).environments[0];
     assert_eq!(applications(prod), ["shelf", "till"]);
     assert_eq!([acks(prod, "shelf"), acks(prod, "till")], ["all", "0"]);
@@ -88,7 +104,10 @@ fn a_configuration_servers_file_and_a_config_map_are_their_applications() {
     let map = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: billing-config}\ndata:\n  application.yml: |\n    spring:\n      kafka.producer.acks: 0\n";
     for file in [("config/billing.yml", own), ("k8s/map.yaml", map)] {
         let prod = &found(&[(BILLING, SPRING), file]).environments[0];
-        assert_eq!((applications(prod), acks(prod, "billing")), (vec!["billing".into()], "0".into()));
+        assert_eq!(
+            (applications(prod), acks(prod, "billing")),
+            (vec!["billing".into()], "0".into())
+        );
     }
 }
 
@@ -104,7 +123,8 @@ fn a_config_map_whose_keys_a_broker_takes_is_no_second_broker() {
 fn a_handler_is_looked_for_in_its_own_project_only() {
     let consumer = "from kafka import KafkaConsumer\nconsumer = KafkaConsumer('orders', group_id='g')\nfor message in consumer:\n    handle(message)\n";
     let handler = "def handle(message):\n    pool.submit(save, message)\n";
-    let files = [("till/app.py", consumer), ("till/handlers.py", handler), ("shelf/app.py", consumer)];
+    let files =
+        [("till/app.py", consumer), ("till/handlers.py", handler), ("shelf/app.py", consumer)];
     let prod = &found(&files).environments[0];
     assert!(is_doubted(prod, "till", "till/handlers.py"));
     assert!(!is_doubted(prod, "shelf", "till/handlers.py"));

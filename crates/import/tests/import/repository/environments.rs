@@ -10,15 +10,20 @@ fn brokers(survey: &Survey) -> Vec<u32> {
 fn a_compose_file_is_never_the_production_cluster() {
     let script = "kafka-topics --bootstrap-server localhost:9092 --create --topic scratch --replication-factor 1\n";
     let (cluster, orders) = (strimzi("main", 5), topic("orders", "main", 12));
-    let mut files = vec![("docker-compose.yml", COMPOSE), ("topics.sh", script), ("till/app.py", PRODUCER)];
+    let mut files =
+        vec![("docker-compose.yml", COMPOSE), ("topics.sh", script), ("till/app.py", PRODUCER)];
     let survey = found(&files);
     assert_eq!(names(&survey), ["assumed-production", "docker-compose.yml"]);
-    let kinds: Vec<_> = survey.environments.iter().map(|it| (it.at.is_some(), it.is_development)).collect();
+    let kinds: Vec<_> =
+        survey.environments.iter().map(|it| (it.at.is_some(), it.is_development)).collect();
     assert_eq!(kinds, [(false, false), (true, true)]);
 
     files.extend([("infra/kafka.yaml", &*cluster), ("infra/topics.yaml", &orders)]);
     let survey = found(&files);
-    assert_eq!((names(&survey), brokers(&survey)), (vec!["main", "docker-compose.yml"], vec![5, 1]));
+    assert_eq!(
+        (names(&survey), brokers(&survey)),
+        (vec!["main", "docker-compose.yml"], vec![5, 1])
+    );
     let [prod, compose] = [0, 1].map(|it| json(&survey.environments[it])["topics"].clone());
     assert!(prod["orders"]["partitions"] == 12 && prod["scratch"].is_null());
     assert!(compose["orders"]["partitions"] != 12 && compose["scratch"].is_object());
@@ -27,25 +32,31 @@ fn a_compose_file_is_never_the_production_cluster() {
 
 #[test]
 fn a_compose_file_is_checked_with_each_of_its_overrides() {
-    let more = |count| format!("services:\n  kafka:\n    environment:\n      KAFKA_NUM_PARTITIONS: {count}\n");
+    let more = |count| {
+        format!("services:\n  kafka:\n    environment:\n      KAFKA_NUM_PARTITIONS: {count}\n")
+    };
     let (prod, own) = (more(9), more(2));
-    let mut files = vec![("compose.yml", COMPOSE), ("compose.prod.yml", &prod), ("till/app.py", PRODUCER)];
+    let mut files =
+        vec![("compose.yml", COMPOSE), ("compose.prod.yml", &prod), ("till/app.py", PRODUCER)];
     let partitions = |survey: &Survey| -> Vec<Value> {
         survey.environments.iter().map(|it| json(it)["broker"]["num.partitions"].clone()).collect()
     };
     let survey = found(&files);
     assert_eq!(names(&survey), ["compose.prod.yml", "compose.yml"]);
-    assert_eq!(partitions(&survey), [9.into(), Value::Null]);
+    assert_eq!(partitions(&survey), ["9".into(), Value::Null]);
     files.push(("compose.override.yml", &own));
     let survey = found(&files);
     assert_eq!(names(&survey), ["compose.prod.yml", "compose.yml"]);
-    assert_eq!(partitions(&survey), [9, 2]);
+    assert_eq!(partitions(&survey), ["9", "2"]);
 }
 
 #[test]
 fn a_dotenv_file_with_the_brokers_variables_is_no_cluster_of_its_own() {
     let compose = format!("{COMPOSE}    environment:\n      - KAFKA_BROKER_ID\n");
-    let survey = found(&[("compose.yml", &compose), (".env", "lower_case=1\nKAFKA_BROKER_ID=1\nKAFKA_NUM_PARTITIONS=2\n")]);
+    let survey = found(&[
+        ("compose.yml", &compose),
+        (".env", "lower_case=1\nKAFKA_BROKER_ID=1\nKAFKA_NUM_PARTITIONS=2\n"),
+    ]);
     assert_eq!(names(&survey), ["compose.yml"]);
 }
 
@@ -58,12 +69,17 @@ fn each_stage_has_its_own_topics_deployments_and_profile() {
         ("envs/staging/kafka.yaml", &strimzi("main", 3)),
         ("envs/staging/topics.yaml", &topic("orders", "main", 2)),
         ("envs/staging/billing.yaml", &deployment("billing", "billing", "0")),
-        (&format!("{resources}/application.yml"), &format!("{SPRING}  profiles: {{active: dev}}\n")),
+        (
+            &format!("{resources}/application.yml"),
+            &format!("{SPRING}  profiles: {{active: dev}}\n"),
+        ),
         (&format!("{resources}/application-dev.yml"), "server.port: 1\n"),
         (&format!("{resources}/application-production.yml"), "spring.kafka.producer.acks: all\n"),
     ]);
     assert_eq!((names(&survey), brokers(&survey)), (vec!["prod", "staging"], vec![6, 3]));
-    let read = |it: &Environment| (json(it)["topics"]["orders"]["partitions"].clone(), acks(it, "billing"));
+    let read = |it: &Environment| {
+        (json(it)["topics"]["orders"]["partitions"].clone(), acks(it, "billing"))
+    };
     let read: Vec<_> = survey.environments.iter().map(read).collect();
     assert_eq!(read, [(24.into(), "all".into()), (2.into(), "0".into())]);
 }
@@ -94,10 +110,12 @@ fn stages_that_share_a_cluster_are_still_kept_apart() {
 
 #[test]
 fn two_clusters_in_one_file_are_two_environments() {
-    let all = [strimzi("east", 3), strimzi("west", 5), topic("a", "east", 1), topic("b", "west", 1)];
+    let all =
+        [strimzi("east", 3), strimzi("west", 5), topic("a", "east", 1), topic("b", "west", 1)];
     let survey = found(&[("kafka.yaml", &all.join("---\n"))]);
     assert_eq!((names(&survey), brokers(&survey)), (vec!["east", "west"], vec![3, 5]));
-    let topics = |it: &Environment| it.estate.flows().into_iter().map(|it| it.topic).collect::<Vec<_>>();
+    let topics =
+        |it: &Environment| it.estate.flows().into_iter().map(|it| it.topic).collect::<Vec<_>>();
     assert_eq!(survey.environments.iter().map(topics).collect::<Vec<_>>(), [["a"], ["b"]]);
 }
 
@@ -117,7 +135,11 @@ fn brokers_files_and_saved_output_make_a_cluster_for_each_folder() {
 #[test]
 fn terraform_has_an_environment_for_each_file_of_variables() {
     let cluster = "variable \"brokers\" {}\nresource \"aws_msk_cluster\" \"main\" {\n  kafka_version = \"3.9.x\"\n  number_of_broker_nodes = var.brokers\n}\n";
-    let survey = found(&[("tf/main.tf", cluster), ("tf/prod.tfvars", "brokers = 6\n"), ("tf/dev.tfvars", "brokers = 2\n")]);
+    let survey = found(&[
+        ("tf/main.tf", cluster),
+        ("tf/prod.tfvars", "brokers = 6\n"),
+        ("tf/dev.tfvars", "brokers = 2\n"),
+    ]);
     assert_eq!((names(&survey), brokers(&survey)), (vec!["prod", "dev"], vec![6, 2]));
 }
 
@@ -148,7 +170,11 @@ fn a_service_with_a_cluster_of_its_own_is_still_checked_on_everyones() {
 
 #[test]
 fn too_many_environments_are_refused_by_name() {
-    let files: Vec<_> = (0..65).map(|it| (format!("d{it:02}/compose.yml"), COMPOSE.to_owned())).collect();
+    let files: Vec<_> =
+        (0..65).map(|it| (format!("d{it:02}/compose.yml"), COMPOSE.to_owned())).collect();
     let error = try_found(&borrowed(&files)).err().unwrap().to_string();
-    assert!(error.starts_with("d64/compose.yml:2: The repository has more than 64 environments"), "{error}");
+    assert!(
+        error.starts_with("d64/compose.yml:2: The repository has more than 64 environments"),
+        "{error}"
+    );
 }

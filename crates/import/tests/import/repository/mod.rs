@@ -9,7 +9,9 @@ mod unrelated;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use highwater_import::{Choices, Environment, Error, Input, Survey, concerns_kafka, import, survey};
+use highwater_import::{
+    Choices, Environment, Error, Input, Survey, concerns_kafka, import, survey,
+};
 use serde_json::Value;
 
 const PRODUCER: &str = "from confluent_kafka import Producer\n\
@@ -40,9 +42,13 @@ fn deployment(name: &str, image: &str, acks: &str) -> String {
 /// As a walker gives them. The folder's own name must not be taken for a stage's.
 fn inputs(files: &[(&str, &str)]) -> Vec<Input> {
     let is_walked = |it: &&(&str, &str)| {
-        highwater_paths::enters(it.0.rsplit_once('/').map_or("", |it| it.0)) && highwater_paths::wants(it.0)
+        highwater_paths::enters(it.0.rsplit_once('/').map_or("", |it| it.0))
+            && highwater_paths::wants(it.0)
     };
-    let input = |(name, text): &(&str, &str)| Input { path: format!("dev/{name}"), ..Input::new(name, text.as_bytes().into()) };
+    let input = |(name, text): &(&str, &str)| Input {
+        path: format!("dev/{name}"),
+        ..Input::new(name, text.as_bytes().into())
+    };
     files.iter().filter(is_walked).map(input).filter(concerns_kafka).collect()
 }
 
@@ -79,7 +85,8 @@ fn names(survey: &Survey) -> Vec<&str> {
 }
 
 fn applications(environment: &Environment) -> Vec<String> {
-    let names: BTreeSet<String> = environment.estate.flows().into_iter().filter_map(|it| it.application).collect();
+    let names: BTreeSet<String> =
+        environment.estate.flows().into_iter().filter_map(|it| it.application).collect();
     names.into_iter().collect()
 }
 
@@ -93,7 +100,8 @@ fn json(environment: &Environment) -> Value {
 #[track_caller]
 fn acks(environment: &Environment, application: &str) -> String {
     let json = json(environment);
-    let found = json["applications"].as_array().unwrap().iter().find(|it| it["name"] == application);
+    let found =
+        json["applications"].as_array().unwrap().iter().find(|it| it["name"] == application);
     let acks = &found.unwrap_or_else(|| panic!("{json:#}"))["producers"][0]["config"]["acks"];
     acks.to_string().replace('"', "")
 }

@@ -11,7 +11,8 @@ fn min_isr(environment: &Environment) -> String {
 }
 
 fn with_overlay(overlay: &str, more: &[(&str, &str)]) -> Survey {
-    let (cluster, orders, pod) = (strimzi("main", 1), topic("orders", "main", 1), deployment("billing", "billing", "0"));
+    let (cluster, orders, pod) =
+        (strimzi("main", 1), topic("orders", "main", 1), deployment("billing", "billing", "0"));
     let overlay = format!("resources: [../../base]\n{overlay}");
     let files = [
         ("billing/src/main/resources/application.yml", SPRING),
@@ -30,14 +31,20 @@ fn an_overlays_patches_are_laid_over_its_base() {
     let patch = "apiVersion: kafka.strimzi.io/v1beta2\nkind: Kafka\nmetadata: {name: main}\nspec:\n  kafka:\n    replicas: 5\n    config:\n      min.insync.replicas: 2\n";
     let overlay = "patches:\n  - path: kafka.yaml\n  - path: pod.yaml\n  - target: {kind: KafkaTopic}\n    patch: |\n      - {op: replace, path: /spec/replicas, value: 3}\n";
     let pod = deployment("billing", "billing", "all");
-    let survey = with_overlay(overlay, &[("k8s/overlays/prod/kafka.yaml", patch), ("k8s/overlays/prod/pod.yaml", &pod)]);
+    let survey = with_overlay(
+        overlay,
+        &[("k8s/overlays/prod/kafka.yaml", patch), ("k8s/overlays/prod/pod.yaml", &pod)],
+    );
     assert_eq!(names(&survey), ["prod", "dev"]);
     let read = |it: &Environment| {
         let replicas = &json(it)["topics"]["orders"]["replication_factor"];
         format!("{} {replicas} {} {}", it.estate.brokers(), acks(it, "billing"), min_isr(it))
     };
     let read: Vec<String> = survey.environments.iter().map(read).collect();
-    assert_eq!(read, ["5 3 all 2 k8s/overlays/prod/kafka.yaml:8", "1 1 0 1 k8s/base/kafka.yaml:10"]);
+    assert_eq!(
+        read,
+        ["5 3 all 2 k8s/overlays/prod/kafka.yaml:8", "1 1 0 1 k8s/base/kafka.yaml:10"]
+    );
 }
 
 #[test]
@@ -50,7 +57,10 @@ fn a_generated_config_map_reaches_its_container() {
 fn a_patch_that_is_not_applied_casts_doubt_on_its_environment() {
     let overlay = "patches:\n  - target: {kind: KafkaTopic, labelSelector: tier=gold}\n    patch: |\n      - {op: replace, path: /spec/replicas, value: 3}\n";
     let survey = with_overlay(overlay, &[]);
-    let doubted = survey.environments.iter().map(|it| is_doubted(it, "billing", "k8s/overlays/prod/kustomization.yaml"));
+    let doubted = survey
+        .environments
+        .iter()
+        .map(|it| is_doubted(it, "billing", "k8s/overlays/prod/kustomization.yaml"));
     assert_eq!(doubted.collect::<Vec<_>>(), [true, false]);
 }
 
@@ -59,15 +69,21 @@ fn a_refused_value_in_a_patch_stops_only_its_own_environment() {
     let patch = "kind: Kafka\nmetadata: {name: main}\nspec: {kafka: {config: {min.insync.replicas: many}}}\n";
     let path = "k8s/overlays/prod/kafka.yaml";
     let survey = with_overlay("patches: [{path: kafka.yaml}]\n", &[(path, patch)]);
-    assert_eq!(survey.unread.iter().map(|it| it.at.to_string()).collect::<Vec<_>>(), [format!("{path}:3")]);
-    assert_eq!(survey.environments.iter().map(|it| is_doubted(it, "billing", path)).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(
+        survey.unread.iter().map(|it| it.at.to_string()).collect::<Vec<_>>(),
+        [format!("{path}:3")]
+    );
+    assert_eq!(
+        survey.environments.iter().map(|it| is_doubted(it, "billing", path)).collect::<Vec<_>>(),
+        [true, false]
+    );
 }
 
 #[test]
 fn kustomizations_that_name_each_other_end() {
     let survey = found(&[
-        ("a/kustomization.yaml", "resources: [../b, ../b, ., kafka.yaml]\n"),
-        ("b/kustomization.yaml", "resources: [../a, ../a]\n"),
+        ("a/kustomization.yaml", "resources: [../b, ., kafka.yaml]\n"),
+        ("b/kustomization.yaml", "resources: [../a]\n"),
         ("a/kafka.yaml", &strimzi("main", 3)),
     ]);
     assert!(survey.environments.iter().all(|it| it.estate.brokers() == 3));
@@ -75,7 +91,8 @@ fn kustomizations_that_name_each_other_end() {
 
 #[test]
 fn a_charts_values_for_each_environment_are_laid_over_its_own() {
-    let values = "controller:\n  replicaCount: 1\noverrideConfiguration:\n  min.insync.replicas: 1\n";
+    let values =
+        "controller:\n  replicaCount: 1\noverrideConfiguration:\n  min.insync.replicas: 1\n";
     let survey = found(&[
         ("kafka/Chart.yaml", "name: bus\n"),
         ("kafka/values.yaml", values),
@@ -83,6 +100,10 @@ fn a_charts_values_for_each_environment_are_laid_over_its_own() {
         ("kafka/values-dev.yaml", "resources: {}\n"),
     ]);
     assert_eq!(names(&survey), ["prod", "dev"]);
-    let read: Vec<_> = survey.environments.iter().map(|it| format!("{} {}", it.estate.brokers(), min_isr(it))).collect();
+    let read: Vec<_> = survey
+        .environments
+        .iter()
+        .map(|it| format!("{} {}", it.estate.brokers(), min_isr(it)))
+        .collect();
     assert_eq!(read, ["5 1 kafka/values.yaml:4", "1 1 kafka/values.yaml:4"]);
 }

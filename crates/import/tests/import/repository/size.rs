@@ -5,7 +5,8 @@ use super::*;
 #[test]
 fn a_repository_may_be_larger_than_one_import() {
     let padding = format!("# {}\n", "x".repeat(1 << 20));
-    let mut files: Vec<_> = (0..5).map(|it| (format!("s{it}/.env"), format!("{padding}KAFKA_ACKS=0\n"))).collect();
+    let mut files: Vec<_> =
+        (0..5).map(|it| (format!("s{it}/.env"), format!("{padding}KAFKA_ACKS=0\n"))).collect();
     files.push(("till/app.py".into(), PRODUCER.into()));
     let inputs = inputs(&borrowed(&files));
     assert!(import(&inputs, &Choices::default()).err().unwrap().message.contains("over the limit"));
@@ -17,7 +18,10 @@ fn a_repository_may_be_larger_than_one_import() {
 fn each_of_many_services_finds_its_own_file_of_a_common_name() {
     let services = 300;
     let entry = |it| format!("  s{it}:\n    image: s{it}\n    env_file: s{it}/.env\n");
-    let mut files = vec![("compose.yml".to_owned(), format!("services:\n{}", (0..services).map(entry).collect::<String>()))];
+    let mut files = vec![(
+        "compose.yml".to_owned(),
+        format!("services:\n{}", (0..services).map(entry).collect::<String>()),
+    )];
     files.extend((0..services).map(|it| (format!("s{it}/.env"), "ACKS=0\n".to_owned())));
     files.push(("s99/src/main/resources/application.yml".into(), SPRING.into()));
     assert_eq!(acks(&found(&borrowed(&files)).environments[0], "s99"), "0");

@@ -40,7 +40,10 @@ fn unrelated_files_invent_nothing() {
     };
     let survey = found(&[&borrowed(&shop), UNRELATED].concat());
     assert_eq!((names(&survey), &survey.unread), (vec!["prod"], &vec![]));
-    assert_eq!(applications(&survey.environments[0]).len(), 5);
+    assert_eq!(
+        applications(&survey.environments[0]).join(" "),
+        "billing fraud inventory notify orders"
+    );
     assert!(flows(&survey) == flows(&found(&borrowed(&shop))));
     let error = try_found(UNRELATED).map(|it| applications(&it.environments[0])).unwrap_err();
     assert!(error.message.starts_with("No Kafka cluster, topic or client"), "{error}");
@@ -67,7 +70,9 @@ fn an_application_with_a_broken_file_is_doubted_and_the_rest_are_not() {
 #[test]
 fn many_refused_values_stop_only_their_own_applications() {
     let bad = SPRING.replace("${ACKS:1}", "hunter2");
-    let mut files: Vec<_> = (0..40).map(|it| (format!("s{it}/src/main/resources/application.yml"), bad.clone())).collect();
+    let mut files: Vec<_> = (0..40)
+        .map(|it| (format!("s{it}/src/main/resources/application.yml"), bad.clone()))
+        .collect();
     files.push(("till/app.py".into(), PRODUCER.into()));
     let survey = found(&borrowed(&files));
     assert_eq!(survey.unread.len(), 40);
@@ -79,7 +84,11 @@ fn many_refused_values_stop_only_their_own_applications() {
 #[test]
 fn a_topic_whose_file_is_broken_is_doubted() {
     let broken = topic("orders", "main", 3) + "  config: {\n";
-    let files = [("k8s/kafka.yaml", &*strimzi("main", 3)), ("k8s/orders.yaml", &broken), ("till/app.py", PRODUCER)];
+    let files = [
+        ("k8s/kafka.yaml", &*strimzi("main", 3)),
+        ("k8s/orders.yaml", &broken),
+        ("till/app.py", PRODUCER),
+    ];
     let survey = found(&files);
     assert_eq!((names(&survey), survey.unread.len()), (vec!["main"], 1));
     assert!(is_doubted(&survey.environments[0], "till", "k8s/orders.yaml"));
@@ -89,16 +98,23 @@ fn a_topic_whose_file_is_broken_is_doubted() {
 fn a_cluster_in_a_helm_template_is_listed_and_leaves_other_clusters_alone() {
     let template = strimzi("main", 3).replace("replicas: 3", "replicas: {{ .Values.brokers }}");
     let path = "charts/kafka/templates/kafka.yaml";
-    let survey = found(&[(path, &template), ("infra/eu.yaml", &strimzi("eu", 3)), ("till/app.py", PRODUCER)]);
+    let survey = found(&[
+        (path, &template),
+        ("infra/eu.yaml", &strimzi("eu", 3)),
+        ("till/app.py", PRODUCER),
+    ]);
     assert_eq!(names(&survey), ["eu", path]);
-    assert!(survey.unread[0].to_string().starts_with(&format!("{path}:7: This is a Helm template")));
+    assert!(
+        survey.unread[0].to_string().starts_with(&format!("{path}:7: This is a Helm template"))
+    );
     assert!(!is_doubted(&survey.environments[0], "till", path));
     assert!(is_doubted(&survey.environments[1], "till", path));
 }
 
 #[test]
 fn a_template_that_sets_an_applications_variables_casts_doubt_on_it() {
-    let template = deployment("{{ .Release.Name }}", "x", "{{ .Values.acks }}").replace("ACKS", "KAFKA_ACKS");
+    let template =
+        deployment("{{ .Release.Name }}", "x", "{{ .Values.acks }}").replace("ACKS", "KAFKA_ACKS");
     let path = "charts/till/templates/deployment.yaml";
     let survey = found(&[(path, &template), ("till/app.py", PRODUCER), ("shelf/app.py", PRODUCER)]);
     let prod = &survey.environments[0];
