@@ -24,6 +24,13 @@ pub struct Use {
     pub made: Option<RangeInclusive<u32>>,
 }
 
+impl Use {
+    /// Whether its program must have a client of Kafka's.
+    pub fn shows_client(&self) -> bool {
+        self.scope != Scope::Topic && self.via != Via::Nest
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Via {
     Client,

@@ -13,9 +13,9 @@ pub use applications::{ApplicationFacts, root, root_of, without_plain_folders};
 use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Setting};
 use layers::Layered;
-pub use variables::runs;
 pub use layers::{KAFKA_KEYS, own_name, references};
 pub use processes::{decides, is_address};
+pub use variables::runs;
 
 use crate::choices::Interview;
 use crate::dependencies::Dependency;

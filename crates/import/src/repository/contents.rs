@@ -23,6 +23,7 @@ pub fn is_clients(section: &Section) -> bool {
 
 pub fn shows_kafka(facts: &Facts) -> bool {
     !facts.sections.is_empty()
+        || !facts.uses.is_empty()
         || !facts.branches.is_empty()
         || !facts.cluster.caveats.is_empty()
         || facts.layers.iter().any(|it| it.has(group::KAFKA_KEYS))

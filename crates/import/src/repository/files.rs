@@ -67,7 +67,7 @@ pub fn examine(mut inputs: Vec<Input>, unread: &mut Unread) -> Vec<File> {
         input.role.project = projects.project(&input.path);
         input.role.module = module.unwrap_or_else(|| projects::home(input).into());
         if *sign == Sign::Support && !signs::may_set_up(input) {
-            input.role.reading = Reading::Context;
+            input.role.reading = Reading::Uses;
         }
     }
     let mut outcomes = read::each(&inputs);
@@ -177,7 +177,10 @@ impl Examiner<'_> {
             }
         };
         // Another program's settings must not be taken for a client's.
-        if is_springs || !facts.sections.is_empty() && input.role.runs.is_empty() {
+        if is_springs
+            || input.role.reading == Reading::Uses && !is_used
+            || !facts.sections.is_empty() && input.role.runs.is_empty()
+        {
             input.role.reading = Reading::Context;
         }
         if is_support { Weight::Support } else { Weight::Named }

@@ -26,6 +26,8 @@ pub struct Role {
 pub enum Reading {
     #[default]
     Whole,
+    /// Source that does not name Kafka makes no client, but may give one a topic.
+    Uses,
     /// It is only there for other files to name.
     Context,
     /// It cannot be read, and casts doubt on what it seems to be about.

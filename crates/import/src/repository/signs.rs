@@ -77,7 +77,7 @@ pub fn sign(input: &Input) -> Sign {
         let is_program = ["main", "app", "server"].contains(&name.split('.').next().unwrap_or(""));
         (
             names_kafka_in_code(&text),
-            is_helper || is_program || has(&["topic", "streambridge", "@incoming"]),
+            is_helper || is_program || has(&["topic", "producer", "consumer", "streambridge"]),
         )
     } else if starts(&["log4j", "logback", "logging."]) || name.contains("log4j") {
         (has(&["kafkaappender", "<kafka "]) && !ends(&[".properties"]) || is_appender(&text), false)

@@ -10,6 +10,7 @@ use super::signs::{self, Sign};
 use super::{ancestors, base_name, below, best, parent, shared};
 use crate::facts::{Facts, Layer};
 use crate::names::letters;
+use crate::uses::Use;
 use crate::{Error, Input, group};
 
 /// What a container's or an image's name may have after its project's.
@@ -73,7 +74,9 @@ impl Users {
                         sections.any(|it| it.program.process.is_none() && is_clients(it));
                     let is_bound =
                         names_kafka || ancestors(&input.path).any(|it| bound.contains(it));
-                    names_kafka && has_client && !signs::is_values(&input.path)
+                    names_kafka
+                        && (has_client || facts.uses.iter().any(Use::shows_client))
+                        && !signs::is_values(&input.path)
                         || is_bound && own.iter().any(|it| it.has(group::KAFKA_KEYS))
                 }
                 Err(_) => names_kafka && signs::is_profiles(&input.path),

@@ -92,7 +92,7 @@ pub fn review(inputs: &[Input], parts: &[Vec<Part>], facts: &mut [Facts]) {
     let mut steps_left =
         MAX_STEPS + MAX_STEPS_PER_TOKEN * texts.iter().map(|it| it.4.len()).sum::<usize>();
     for (file, (input, _, program, ..)) in files.iter().zip(&texts) {
-        if inputs[*input].role.reading != Reading::Whole {
+        if inputs[*input].role.reading == Reading::Context {
             continue;
         }
         let sites = match file.language {
