@@ -122,7 +122,7 @@ pub(super) fn distribute<'a>(files: &'a [Facts], groups: &mut Groups) -> Vec<Vec
 /// Which applications have a section in each file and in each project.
 #[derive(Default)]
 struct Homes {
-    by_path: BTreeMap<String, BTreeSet<usize>>,
+    by_path: BTreeMap<(String, String), BTreeSet<usize>>,
     by_root: BTreeMap<String, BTreeSet<usize>>,
     /// The folders' names, as bare letters.
     folders: BTreeSet<String>,
@@ -140,7 +140,11 @@ impl Homes {
                     program.owner().is_none_or(str::is_empty) || program.project.is_some();
                 if is_project && super::usage::runs_code(section) {
                     let root = group::root(program);
-                    homes.by_path.entry(program.path.clone()).or_default().insert(index);
+                    homes
+                        .by_path
+                        .entry((root.into(), program.path.clone()))
+                        .or_default()
+                        .insert(index);
                     homes.by_root.entry(root.into()).or_default().insert(index);
                     homes
                         .folders
@@ -167,7 +171,7 @@ impl Homes {
         let roots = roots.take(if of.program.project.is_some() { 1 } else { usize::MAX });
         let near = self
             .by_path
-            .get(&of.program.path)
+            .get(&(group::root(&of.program).into(), of.program.path.clone()))
             .into_iter()
             .chain(roots.filter_map(|it| self.by_root.get(it)));
         let fits = |it: &&usize| self.streams.contains(it) == (of.via == Via::Streams);

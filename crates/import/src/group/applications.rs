@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::facts::{Audience, Connect, Program, Section};
+use crate::conduct::Piece;
+use crate::facts::{Audience, Connect, Program, Section, Standing};
 use crate::names::Scope;
 use crate::streams::STREAMS;
+use crate::syntax::Syntax;
+use crate::uses::{Configuration, Use, Via};
 use crate::{Caveat, CaveatKind, guess, roles};
 
 /// Folders that say nothing of whose files they hold.
@@ -93,6 +96,33 @@ impl Applications {
         }
     }
 
+    /// A project whose code uses a topic has a client, even if no file sets one up.
+    pub fn add_unseen<'a>(&mut self, uses: impl Iterator<Item = &'a Use>, all: &[Configuration]) {
+        let programs = self.list.iter().flat_map(|it| &it.programs).map(|it| &it[0].program);
+        let mut known: BTreeSet<String> =
+            programs.filter(|it| is_projects(it)).map(|it| root(it).into()).collect();
+        let springs: BTreeMap<&str, _> =
+            all.iter().map(|it| (root(&it.program), &it.spare)).collect();
+        // Without a project, the client may be in any folder above.
+        let is_placed = |it: &&Use| it.shows_client() && it.program.project.is_some();
+        let first = uses.filter(is_placed).filter(|it| known.insert(root(&it.program).into()));
+        let client = |it: &Use| {
+            let audience = Audience::of(it.scope);
+            let spare = springs.get(root(&it.program)).filter(|_| it.via == Via::Spring);
+            let spare = spare.into_iter().copied().flatten().filter(|it| it.audience == audience);
+            let spare: Vec<Section> = spare.cloned().collect();
+            let calls = Section {
+                at: it.at.clone(),
+                program: it.program.clone(),
+                client: guess::language(it.program.file_name()),
+                piece: Piece::Calls,
+                ..Section::new(audience, Standing::Guessed, Syntax::JavaCalls, Vec::new())
+            };
+            if spare.is_empty() { vec![calls] } else { spare }
+        };
+        self.place(first.map(client).collect());
+    }
+
     /// Gives the caveats of files that cannot be read to every client in their projects. Where
     /// nothing else shows the application, the file does.
     pub fn doubt(&mut self, unread: Vec<Section>) {
@@ -102,7 +132,7 @@ impl Applications {
         }
         for application in &mut self.list {
             let own = application.programs.iter().map(|it| &it[0].program);
-            let own = own.filter(|it| it.owner().is_none_or(str::is_empty) || it.project.is_some());
+            let own = own.filter(|it| is_projects(it));
             let roots: BTreeSet<String> = own.map(|it| root(it).into()).collect();
             for root in roots {
                 let Some((unread, is_found)) = by_root.get_mut(&root) else { continue };
@@ -132,6 +162,10 @@ impl Applications {
         }
         self.list
     }
+}
+
+fn is_projects(program: &Program) -> bool {
+    program.owner().is_none_or(str::is_empty) || program.project.is_some()
 }
 
 /// A connector is an application by itself, wherever its worker is built.

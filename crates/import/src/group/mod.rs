@@ -80,6 +80,9 @@ pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error
         groups.add(facts).into_iter().for_each(|sections| applications.give(index, sections));
     }
     applications.place(unplaced);
+    if interview.venue().is_some() {
+        applications.add_unseen(files.iter().flat_map(|it| &it.uses), &groups.configurations);
+    }
     applications.doubt(files.iter().flat_map(|it| it.unread.clone()).collect());
     groups.applications = applications.finish();
     Ok(groups)

@@ -85,7 +85,7 @@ pub fn drop_guesses(input: &Input, facts: &mut Facts) {
             || ["batch.size", "client.id", "node.id"].contains(&it.key.as_str());
         let is_marked = section.audience != Audience::Unknown
             || it.spelt.to_ascii_lowercase().contains("kafka");
-        !group::is_address(it) && (is_marked || !is_common)
+        !it.value.is_empty() && !group::is_address(it) && (is_marked || !is_common)
     };
     facts.sections.retain_mut(|section| {
         let is_known = section.other_library.is_some()

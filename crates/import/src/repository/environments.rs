@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::clusters::Cluster;
 use super::files::{File, Kind};
-use super::projects::INFRASTRUCTURE;
+use super::projects::{INFRASTRUCTURE, home};
 use super::role::Reading;
 use super::stage::{Level, Stage};
 use super::{below, parent};
@@ -79,6 +79,7 @@ impl Draft {
         let needed: BTreeSet<usize> = self.files.iter().flat_map(needs).copied().collect();
         // Files that only name each other are still read.
         let covered: BTreeSet<&usize> = self.files.difference(&needed).flat_map(needs).collect();
+        let homes: BTreeSet<&str> = self.files.iter().map(|it| home(&files[*it].input)).collect();
         let input = |index: &usize| {
             let file = &files[*index];
             let mut input = file.input.clone();
@@ -86,6 +87,7 @@ impl Draft {
             if !is_read && input.role.reading == Reading::Whole {
                 input.role.reading = Reading::Context;
             }
+            input.role.hosts.retain(|it| homes.contains(it.root.as_str()));
             let own = self.cluster.as_ref().and_then(|it| it.files.get(index));
             let own: BTreeSet<&usize> = own.into_iter().flatten().collect();
             input.role.elsewhere = (0..file.pieces.len()).filter(|it| !own.contains(it)).collect();

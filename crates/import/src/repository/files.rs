@@ -9,10 +9,10 @@ use super::signs::{self, Sign};
 use super::stage::Stage;
 use super::unread::{self, Unread};
 use super::users::Users;
-use super::{base_name, below, parent};
+use super::{base_name, below, libraries, parent};
 use crate::facts::Facts;
 use crate::read::Outcome;
-use crate::{Input, Place, read};
+use crate::{Input, Place, group, read};
 
 /// What kind of file it is, which limits the clusters that it can be meant for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +47,8 @@ pub struct File {
     pub pieces: Vec<Piece>,
     /// Where it sets up brokers without naming their cluster, as `server.properties` does.
     pub nodes: Option<Place>,
+    /// It starts a program, or gives one its own Kafka settings.
+    pub is_entry: bool,
     /// The files that it names, by their places in the list.
     pub needs: Vec<usize>,
 }
@@ -81,7 +83,11 @@ pub fn examine(mut inputs: Vec<Input>, unread: &mut Unread) -> Vec<File> {
     let users = Users::of(&inputs, &signs, &facts, &projects);
     let mut examiner = Examiner { users, top, unread };
     let all = inputs.into_iter().zip(signs).zip(outcomes);
-    all.map(|((input, sign), outcome)| examiner.file(input, sign == Sign::Kafka, outcome)).collect()
+    let all =
+        all.map(|((input, sign), outcome)| examiner.file(input, sign == Sign::Kafka, outcome));
+    let mut files: Vec<File> = all.collect();
+    libraries::share(&mut files, &projects);
+    files
 }
 
 struct Examiner<'a> {
@@ -119,7 +125,9 @@ impl Examiner<'_> {
         let nodes = nodes.filter(|_| weight != Weight::Named);
         let path = below(&input.path, &self.top).unwrap_or(&input.path).to_owned();
         let stage = stage(&input, &path, kind);
-        File { input, path, kind, weight, stage, pieces, nodes, needs }
+        let is_entry = base_name(&path) == "main.go"
+            || signs::is_profiles(&path) && facts.layers.iter().any(|it| it.has(group::KAFKA_KEYS));
+        File { input, path, kind, weight, stage, pieces, nodes, is_entry, needs }
     }
 
     /// Finds the projects that a file outside them runs or sets up.

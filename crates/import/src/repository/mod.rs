@@ -7,6 +7,7 @@ mod clusters;
 mod contents;
 mod environments;
 mod files;
+mod libraries;
 mod plan;
 mod projects;
 mod role;

@@ -175,19 +175,26 @@ impl Planner<'_> {
         self.all.retain(|it| it.files.iter().any(|it| files[*it].weight == Weight::Telling));
     }
 
-    /// An application belongs wherever a container runs it, however far away its code lies.
+    /// An application belongs wherever a container runs it, and a library wherever its hosts are.
     fn add_what_runs(&mut self) {
-        let mut by_root: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for (index, file) in self.files.iter().enumerate() {
-            if file.kind == Kind::Application && file.weight > Weight::Named && file.stage.is_none()
-            {
-                by_root.entry(projects::home(&file.input)).or_default().push(index);
+        let (mut own, mut shared) =
+            (BTreeMap::<&str, Vec<usize>>::new(), BTreeMap::<_, Vec<_>>::new());
+        let is_code = |it: &File| {
+            it.kind == Kind::Application && it.weight > Weight::Named && it.stage.is_none()
+        };
+        for (index, file) in self.files.iter().enumerate().filter(|it| is_code(it.1)) {
+            own.entry(projects::home(&file.input)).or_default().push(index);
+            for host in &file.input.role.hosts {
+                shared.entry(host.root.as_str()).or_default().push(index);
             }
         }
         for draft in &mut self.all {
             let runs = draft.files.iter().flat_map(|it| self.files[*it].input.role.runs.values());
             let roots: BTreeSet<&str> = runs.map(|it| it.root.as_str()).collect();
-            draft.files.extend(roots.into_iter().filter_map(|it| by_root.get(it)).flatten());
+            draft.files.extend(roots.into_iter().filter_map(|it| own.get(it)).flatten());
+            let roots: BTreeSet<&str> =
+                draft.files.iter().map(|it| projects::home(&self.files[*it].input)).collect();
+            draft.files.extend(roots.into_iter().filter_map(|it| shared.get(it)).flatten());
         }
     }
 }

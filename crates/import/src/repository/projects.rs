@@ -124,6 +124,15 @@ impl Projects {
             .unwrap_or(module)
     }
 
+    /// Whether the module holds several programs.
+    pub fn has_programs(&self, module: &str) -> bool {
+        let lists =
+            OF_PROGRAMS.iter().map(|it| format!("{module}/{it}").trim_start_matches('/').into());
+        lists
+            .chain([module.to_owned()])
+            .any(|it| self.programs.get(&it).is_some_and(|it| it.len() > 1))
+    }
+
     pub fn at(&self, root: String) -> Project {
         let folder = base_name(group::without_plain_folders(&root));
         let name = self.top_name.as_deref().filter(|_| folder.is_empty()).unwrap_or(folder).into();
@@ -165,8 +174,9 @@ fn manifests_root(path: &str) -> &str {
     }
 }
 
-fn own_name(manifest: &Input) -> Option<String> {
-    let text = text::decode(&manifest.bytes);
+/// What a manifest calls its project.
+pub fn own_name(manifest: &Input) -> Option<String> {
+    let text = paths::is_manifest(&manifest.path).then(|| text::decode(&manifest.bytes))?;
     let name = match base_name(&manifest.path) {
         "package.json" => {
             serde_json::from_str::<serde_json::Value>(&text).ok()?["name"].as_str()?.to_owned()

@@ -6,6 +6,7 @@ use super::{Project, contents};
 use crate::branches::{ClusterName, Condition};
 use crate::facts::{Audience, Facts, Program, Section, Standing};
 use crate::syntax::Syntax;
+use crate::uses::Use;
 use crate::{Caveat, CaveatKind, Error, Input, Place, read};
 
 /// A file's part in an environment. Only a survey gives it one.
@@ -15,6 +16,8 @@ pub struct Role {
     pub(crate) project: Option<Project>,
     /// The folder in which its code may find the functions that it calls.
     pub(crate) module: String,
+    /// Where it is part of a library, the applications that have its clients.
+    pub(crate) hosts: Vec<Project>,
     /// The project that each of its containers runs.
     pub(crate) runs: BTreeMap<String, Project>,
     /// Which of its clusters, and parts of clusters, are other environments', by their order.
@@ -61,9 +64,10 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
 
 fn follow(input: &Input, mut facts: Facts) -> Facts {
     if let Reading::Unread(at, doubted) = &input.role.reading {
-        return doubts(input, at, doubted);
+        facts = doubts(input, at, doubted);
     }
     contents::drop_guesses(input, &mut facts);
+    give_to_hosts(&input.role.hosts, &mut facts);
     let mut order = 0..;
     facts.branches.retain_mut(|branch| match &mut branch.condition {
         Condition::IsCluster(name) | Condition::InCluster(name) => {
@@ -73,6 +77,28 @@ fn follow(input: &Input, mut facts: Facts) -> Facts {
         _ => true,
     });
     facts
+}
+
+fn give_to_hosts(hosts: &[Project], facts: &mut Facts) {
+    if hosts.is_empty() {
+        return;
+    }
+    let of = |host: &Project, it: &Program| Program { project: Some(host.clone()), ..it.clone() };
+    for sections in [&mut facts.sections, &mut facts.unread] {
+        let clients: Vec<Section> =
+            sections.extract_if(.., |it| contents::is_clients(it)).collect();
+        for host in hosts {
+            sections.extend(
+                clients.iter().map(|it| Section { program: of(host, &it.program), ..it.clone() }),
+            );
+        }
+    }
+    let uses: Vec<Use> = facts.uses.extract_if(.., |it| it.shows_client()).collect();
+    for host in hosts {
+        facts
+            .uses
+            .extend(uses.iter().map(|it| Use { program: of(host, &it.program), ..it.clone() }));
+    }
 }
 
 fn doubts(input: &Input, at: &Place, doubted: &Doubted) -> Facts {

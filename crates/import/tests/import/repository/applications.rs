@@ -129,3 +129,70 @@ fn a_handler_is_looked_for_in_its_own_project_only() {
     assert!(is_doubted(prod, "till", "till/handlers.py"));
     assert!(!is_doubted(prod, "shelf", "till/handlers.py"));
 }
+
+#[test]
+fn a_shared_package_is_part_of_each_program_that_imports_it() {
+    let importer = |package| format!("package main\nimport \"example.org/shop/{package}\"\n");
+    let survey = found(&[
+        ("go.mod", "module example.org/shop\n"),
+        ("pkg/bus/out.go", GO),
+        ("pkg/events/events.go", &importer("pkg/bus")),
+        ("cmd/till/main.go", &importer("pkg/bus")),
+        ("cmd/shelf/main.go", &importer("pkg/events")),
+        ("cmd/report/main.go", &importer("pkg/pdf")),
+    ]);
+    let prod = &survey.environments[0];
+    assert_eq!(applications(prod), ["shelf", "till"]);
+    assert_eq!([acks(prod, "shelf"), acks(prod, "till")], ["all", "all"]);
+}
+
+#[test]
+fn a_librarys_caveat_holds_for_the_applications_that_depend_on_it() {
+    let dependent = "<project><dependency><artifactId>common</artifactId></dependency></project>";
+    let listener = "import org.springframework.kafka.annotation.*;\nclass A {\n@KafkaListener(topics = \"orders\")\nvoid on(String it) { save(it); } }\n";
+    let retries = "import org.springframework.kafka.annotation.RetryableTopic;\n@RetryableTopic\n@interface Retry {}\n";
+    let library = "common/src/main/java/Retry.java";
+    let own = "spring.kafka.consumer.group-id: g\n";
+    let survey = found(&[
+        ("common/pom.xml", "<project><artifactId>common</artifactId></project>"),
+        ("common/src/main/resources/application.yml", "spring.application.name: common\n"),
+        (library, retries),
+        ("mail/pom.xml", dependent),
+        ("till/pom.xml", dependent),
+        ("till/src/main/java/A.java", listener),
+        ("till/src/main/resources/application.yml", own),
+        ("shelf/src/main/java/A.java", listener),
+        ("shelf/src/main/resources/application.yml", own),
+    ]);
+    let prod = &survey.environments[0];
+    assert_eq!(applications(prod), ["shelf", "till"]);
+    assert!(is_doubted(prod, "till", library) && !is_doubted(prod, "shelf", library));
+}
+
+#[test]
+fn code_that_only_uses_a_topic_is_an_application_all_the_same() {
+    let java = "import org.springframework.kafka.core.KafkaTemplate;\nclass A { KafkaTemplate<String, String> template;\nvoid f() { template.send(\"orders\", \"\"); } }\n";
+    let survey = found(&[
+        ("a/src/main/java/A.java", java),
+        ("a/src/main/resources/application.yml", "spring.application.name: till\n"),
+        ("shelf/src/main/java/A.java", java),
+    ]);
+    let prod = &survey.environments[0];
+    assert_eq!(applications(prod), ["shelf", "till"]);
+    assert!(is_doubted(prod, "shelf", "shelf/src/main/java/A.java"));
+    assert!(prod.estate.flows().iter().all(|it| it.topic == "orders"));
+}
+
+#[test]
+fn source_that_does_not_name_kafka_may_name_a_topic() {
+    let send = "from bus import producer\nproducer.produce('refunds', b'')\n";
+    let files = [
+        ("till/setup.py", ""),
+        ("till/bus.py", PRODUCER),
+        ("till/refund.py", send),
+        ("mail/setup.py", ""),
+        ("mail/a.py", &send.replace("refunds", "mail")),
+    ];
+    let flows = found(&files).environments[0].estate.flows();
+    assert_eq!(flows.iter().map(|it| it.topic.as_str()).collect::<Vec<_>>(), ["orders", "refunds"]);
+}

@@ -18,6 +18,7 @@ const UNRELATED: &[(&str, &str)] = &[
     ("ops/logo.json", "\0\0kafka\0"),
     ("ops/empty.yml", ""),
     ("ops/admin.properties", "bootstrap.servers=kafka:9092\nsecurity.protocol=SASL_SSL\n"),
+    ("ops/cloud.ini", "[kafka]\nbootstrap.servers = kafka:9092\n"),
     ("ops/peek.sh", "kafka-console-consumer --bootstrap-server kafka:9092 --topic peek --from-beginning\n"),
     ("ops/env.sh", "export KAFKA_BOOTSTRAP_SERVERS=localhost:9092\n"),
     ("ops/kafka/Dockerfile", "FROM apache/kafka\nENV KAFKA_PROCESS_ROLES=broker\nENV KAFKA_DEFAULT_REPLICATION_FACTOR=1\n"),
