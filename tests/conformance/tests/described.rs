@@ -1,9 +1,10 @@
 //! What import makes of real clusters, as the manual's commands describe them.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use highwater_conformance::described::{self, CLUSTERS, PASSWORD};
-use highwater_import::{Choices, Estate, Input, Source, import};
+use highwater_import::{Choices, Estate, Input, Source, concerns_kafka, import, survey};
 use highwater_scenario::Scenario;
 use serde_json::{Value, json};
 
@@ -94,6 +95,21 @@ fn the_cluster_is_read_and_not_assumed() {
 }
 
 #[test]
+fn in_a_repository_each_folder_is_one_environment() {
+    let files = CLUSTERS.iter().flat_map(|cluster| {
+        files(cluster)
+            .into_iter()
+            .map(move |it| Input::new(&format!("{cluster}/{}", it.name), it.bytes))
+    });
+    let survey = survey(files.filter(concerns_kafka).collect(), &Choices::default()).unwrap();
+    assert!(survey.unread.is_empty(), "{:?}", survey.unread);
+    let found = survey.environments.iter();
+    let found =
+        found.map(|it| (it.estate.kafka().to_string(), it.estate.brokers(), it.inputs.len()));
+    assert_eq!(BTreeSet::from_iter(found), [("3.9".into(), 3, 5), ("4.3".into(), 4, 5)].into());
+}
+
+#[test]
 fn an_upgraded_cluster_runs_the_release_that_it_supports() {
     let level = |it| format!("FinalizedVersionLevel: {it}");
     let upgraded = read(&edited(SEPARATE, "features", &level("4.3-IV0"), &level("3.9-IV0")));
@@ -114,6 +130,32 @@ fn what_an_operator_changed_is_read() {
         assert_eq!(Vec::from_iter(open.iter().map(|it| &it.name)), ["broker.log.segment.bytes"]);
         assert_eq!(open[0].tries, ["536870912", "1073741824"]);
     }
+}
+
+#[test]
+fn a_topic_is_not_cleared_by_the_one_broker_that_described_it() {
+    let line = |it| format!("  min.insync.replicas={it} ");
+    let files = edited(SEPARATE, "configs", &line(2), &line(1));
+    for least in ["1", "2"] {
+        let mut choices = Choices::default();
+        choices.set("broker.min.insync.replicas", least);
+        let values = import(&files, &choices).unwrap().overview().unwrap().values;
+        let it =
+            values.iter().find(|it| it.owner == "topic orders" && it.key.starts_with("min.in"));
+        assert_eq!(it.unwrap().value, least);
+    }
+    let estate = read(&files);
+    assert!(estate.assumptions.iter().any(|it| it.name.contains("insync") && it.tries.len() == 2));
+    assert!(estate.warnings.is_empty(), "{:#?}", estate.warnings);
+}
+
+#[test]
+fn a_separate_controllers_elections_are_a_stated_assumption() {
+    let is_assumed = |cluster| {
+        let assumptions = read(&files(cluster)).assumptions;
+        assumptions.iter().any(|it| it.name == "broker.unclean.leader.election.enable")
+    };
+    assert!(is_assumed(SEPARATE) && !is_assumed(COMBINED));
 }
 
 #[test]

@@ -68,6 +68,14 @@ impl Builder<'_> {
             printed.iter().partition(|it| it.standing == Standing::Live && it.member.is_some());
         let live = self.merger.merge(&common, Scope::Broker, self.platform)?;
         merged.presumed.retain(|setting, _| live.get(*setting).is_none());
+        let mut roles = common.iter().filter_map(|it| it.get("process.roles"));
+        if let Some(entry) = roles.find(|it| it.value.trim() == "broker") {
+            let why = format!(
+                "only the controllers' value counts, and they are taken to match the broker at {}",
+                entry.at
+            );
+            merged.presumed.insert(Setting::UncleanLeaderElectionEnable, why);
+        }
         merged.settings.extend(live.settings);
         self.add_dynamic(&dynamic, &facts, &mut merged)?;
         shared.extend(printed.into_iter().map(|it| Section { member: None, ..it }));

@@ -229,6 +229,12 @@ impl Builder<'_> {
             let [inherited] = entry.inherits else { continue };
             let default = inherited.entry(Client::Java).default_in(release);
             let value = default.map(|value| entry.format(value));
+            let printed = merged.get(entry.setting).filter(|it| it.standing.is_printed());
+            let shown = printed.map_or(&value, |it| &it.value);
+            if is_one_brokers_view(cluster, *inherited, shown.as_deref()) {
+                merged.settings.remove(&entry.setting);
+                continue;
+            }
             let claimed = merged.get(entry.setting).or(cluster.merged.get(*inherited));
             let is_printed = merged.get(entry.setting).is_some_and(|it| it.standing.is_printed());
             let is_other = |it: &&Given| it.value != value || !it.rivals.is_empty();
@@ -290,6 +296,15 @@ impl Builder<'_> {
         self.interview.try_each(doubt.map(|it| it.1).unwrap_or_default());
         Ok(Size { value, given })
     }
+}
+
+/// `kafka-topics` shows what one broker makes of a topic. So where running brokers disagree, a value
+/// that any of them has need not be the topic's own.
+fn is_one_brokers_view(cluster: &Cluster, setting: Setting, shown: Option<&str>) -> bool {
+    let printed = cluster.shared.iter().filter(|it| it.standing.is_printed());
+    let mut values = printed.filter_map(|it| it.get(setting.name()));
+    cluster.merged.get(setting).is_some_and(|it| !it.rivals.is_empty())
+        && values.any(|it| Some(it.value.trim()) == shown)
 }
 
 fn brokers_default(cluster: &Cluster, setting: Setting) -> Option<(u32, Source)> {
