@@ -1,6 +1,7 @@
 //! Writing to the terminal. Text may hold names from the user's files, so it is made inert first.
 
 use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use highwater_scenario::text::{is_active, one_line};
@@ -11,6 +12,13 @@ use crate::input::BadInput;
 /// A reader that has had enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<(), BadInput> {
     write(&(inert(text.trim_end()) + "\n"))
+}
+
+/// As [`print`] would. The file is written in place, since it may be a device or a pipe.
+pub fn save(path: &Path, text: &str) -> Result<(), BadInput> {
+    std::fs::write(path, inert(text.trim_end()) + "\n").map_err(|error| {
+        BadInput(format!("{}: {}. Name a file in a writable folder.", path.display(), error.kind()))
+    })
 }
 
 /// Each line keeps its ending, since `patch` compares those too.

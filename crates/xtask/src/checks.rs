@@ -9,7 +9,7 @@ use crate::site::{self, Build};
 use crate::tools::browser::{CHROMIUM, FIREFOX};
 use crate::tools::rust::WASM_TARGET;
 use crate::tools::{self, Tool, browser};
-use crate::{dist, install};
+use crate::{dist, install, workflows};
 
 /// The packages that browsers run. Linting them for wasm covers the crates that they use.
 const WASM_PACKAGES: [&str; 2] = ["highwater-web", "highwater-worker"];
@@ -68,10 +68,13 @@ pub fn lint_web(shell: &mut Shell) -> Result<()> {
 pub fn lint_ci(shell: &mut Shell) -> Result<()> {
     announce("Linting the CI scripts");
     if is_available(shell, &tools::SHELLCHECK)? {
-        shell.run("shellcheck", &[".ci/run"])?;
+        shell.run(
+            "shellcheck",
+            &[".ci/run", "integrations/action.sh", "integrations/highwater.sh"],
+        )?;
     }
     if is_available(shell, &tools::ACTIONLINT)? {
-        shell.run("actionlint", &[".github/workflows/ci.yml", ".github/workflows/pages.yml"])?;
+        workflows::lint(shell)?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ mod serve;
 mod shell;
 mod site;
 mod tools;
+mod workflows;
 
 use std::process::ExitCode;
 

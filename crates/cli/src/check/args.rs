@@ -59,6 +59,9 @@ pub struct Args {
     /// What to print
     #[arg(long, value_enum, default_value_t = Format::Text, conflicts_with = "json")]
     pub format: Format,
+    /// Also write a format to a file, as in sarif=highwater.sarif; may be repeated
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = output, conflicts_with_all = ["fix", "diff", "write_baseline"])]
+    pub output: Vec<(Format, PathBuf)>,
     /// For a folder: print every finding, verdict and assumption in full
     #[arg(long)]
     pub verbose: bool,
@@ -74,6 +77,9 @@ pub struct Args {
 pub enum Format {
     Text,
     Json,
+    Sarif,
+    Github,
+    Markdown,
 }
 
 #[derive(Clone)]
@@ -82,6 +88,13 @@ struct Required(Vec<Guarantee>);
 fn guarantees(list: &str) -> Result<Required, Error> {
     let lists = list.split(',').map(str::trim).map(Gate::guarantees);
     Ok(Required(lists.collect::<Result<Vec<_>, _>>()?.concat()))
+}
+
+fn output(text: &str) -> Result<(Format, PathBuf), String> {
+    let (name, file) = text.split_once('=').unwrap_or_default();
+    let format = clap::ValueEnum::from_str(name, false).ok().filter(|_| !file.is_empty());
+    let remedy = "Write FORMAT=FILE, with text, json, sarif, github or markdown as the format.";
+    Ok((format.ok_or(remedy)?, file.into()))
 }
 
 fn length(text: &str) -> Result<Span, Error> {

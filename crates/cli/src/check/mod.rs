@@ -2,7 +2,11 @@
 
 mod args;
 mod brief;
+mod github;
 mod json;
+mod markdown;
+mod notice;
+mod sarif;
 mod text;
 mod walk;
 mod write;
@@ -25,6 +29,8 @@ use crate::{Status, output};
 
 /// A finished check, as each format takes it.
 pub struct Checked<'a> {
+    /// The folders or files that were named.
+    pub paths: &'a [PathBuf],
     pub system: &'a System,
     pub gate: &'a Gate,
     pub report: &'a Report,
@@ -40,6 +46,10 @@ impl Checked<'_> {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
+    if args.fix && !matches!(args.format, Format::Text | Format::Json) {
+        let message = "This format would report what --fix has just mended. Run --fix by itself, and then check again.";
+        return Err(BadInput(message.into()));
+    }
     let gate = &args.gate()?;
     let system = &match args.is_repository() {
         true => repository(&args.paths, args.config().as_deref(), gate)?,
@@ -59,7 +69,10 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         write::apply(&remedy.edits, &args.paths)?;
         ending = report.ending_after_remedy();
     }
-    let checked = &Checked { system, gate, report, ending: &ending };
+    let checked = &Checked { paths: &args.paths, system, gate, report, ending: &ending };
+    for (format, path) in &args.output {
+        output::save(path, &render(*format, checked, args))?;
+    }
     if args.diff {
         let diffs = report.remedy.iter().flat_map(|it| &it.diffs);
         output::print_patch(&diffs.map(|it| it.text.as_str()).collect::<String>())?;
@@ -85,6 +98,9 @@ fn render(format: Format, checked: &Checked, args: &Args) -> String {
         }
         Format::Text => with_ending(text::report(checked, args.is_repository())),
         Format::Json => output::json(&json::report(checked)),
+        Format::Sarif => output::json(&sarif::report(checked)),
+        Format::Github => github::report(checked),
+        Format::Markdown => markdown::report(checked),
     }
 }
 

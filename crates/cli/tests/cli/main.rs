@@ -1,6 +1,9 @@
 //! The command, as a user or a CI job runs it from the repository's root.
 
 mod check;
+// Some of its files have names that Windows refuses.
+#[cfg(unix)]
+mod formats;
 mod lessons;
 mod repository;
 mod run;
