@@ -58,6 +58,8 @@ pub fn of_scenario(scenario: &Scenario, file: &str) -> Vec<Caveat> {
             });
         }
     }
+    // A scenario takes no assumptions.
+    caveats.iter_mut().for_each(|it| it.settled_by = None);
     caveats
 }
 
@@ -124,7 +126,8 @@ pub fn own_plug_in(known: &catalogue::Entry, scope: Scope, at: &Place) -> Caveat
         scope.name(),
         known.setting.name()
     );
-    Caveat::new(kind, at, message)
+    let example = known.choices().first().copied().unwrap_or(crate::estate::UNSET);
+    Caveat::new(kind, at, message).settled_by(&crate::choices::of_setting(scope, known), example)
 }
 
 /// A setting that the catalogue leaves aside, with a value that changes what happens to records.

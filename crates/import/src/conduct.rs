@@ -68,6 +68,8 @@ pub struct Conduct {
     pub callees: Option<(Vec<Callee>, String)>,
     /// The last of those whose body is in none of the files.
     pub unseen: Option<Callee>,
+    /// The line that would store each record's offset, at the one that it would follow.
+    pub missing_store: Option<Stated<String>>,
     /// Only its handler can show when offsets are marked.
     pub awaits_handler: bool,
     pub shows_handler: bool,
@@ -94,6 +96,7 @@ impl Conduct {
                 without_auto_commit: all.without_auto_commit.or(it.without_auto_commit),
                 with_auto_commit: all.with_auto_commit.or(it.with_auto_commit),
                 callees: None,
+                missing_store: None,
                 unseen: all.unseen.or(it.unseen),
                 awaits_handler: it.awaits_handler || all.awaits_handler,
                 shows_handler: it.shows_handler || all.shows_handler,

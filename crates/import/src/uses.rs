@@ -51,6 +51,8 @@ pub enum Name {
     Property(String),
     /// An environment variable, and the value without it.
     Variable(String, Box<Name>),
+    /// The value of a key in the program's own file of settings, which the code seems to read.
+    Setting(String, Place),
     Joined(Vec<Name>),
     /// A list, or the values that an expression may have. Empty where another use names the topic.
     Each(Vec<Name>),
@@ -79,6 +81,8 @@ impl Configuration {
 
 /// What the application's other files say.
 pub trait Surroundings {
+    /// Notes why a name is only assumed.
+    fn suppose(&mut self, why: String);
     fn property(&mut self, text: &str) -> Option<String>;
     /// Each value that the variable may have. `None` among them stands for one that is not known.
     fn variable(&mut self, name: &str, fallback: &Name) -> Vec<Option<String>>;
@@ -107,6 +111,12 @@ impl Name {
         let mut texts = match self {
             Self::Text(text) => vec![Some(text.clone())],
             Self::Property(text) => vec![around.property(text)],
+            Self::Setting(text, at) => {
+                around.suppose(format!(
+                    "the key that the code spells is at {at}, so that value holds"
+                ));
+                vec![Some(text.clone())]
+            }
             Self::Variable(name, fallback) => around.variable(name, fallback),
             Self::Each(all) => all.iter().flat_map(|it| it.texts(around)).collect(),
             Self::Joined(parts) => parts

@@ -111,7 +111,11 @@ impl Builder<'_> {
         if number.is_none() && !is_settled {
             let message = "This is not a number that can be read from these files. Write the number in its place.";
             self.merger.warnings.add(&entry.at, "", message);
-            merged.add_caveat(Caveat::new(kind, &entry.at, message));
+            let caveat = Caveat::new(kind, &entry.at, message);
+            merged.add_caveat(match kind {
+                CaveatKind::Errors => caveat.settled_by(choices::ON_ERROR.0, OnError::Skip.name()),
+                _ => caveat,
+            });
         }
         number
     }

@@ -11,6 +11,8 @@ use crate::{Caveat, CaveatKind, roles};
 
 pub const NO_SETTINGS: &str =
     "No setting of this client was read. Add the file that has its settings.";
+/// Frameworks, and the libraries whose types their users' code names.
+const WRAPPERS: &[(&str, &str)] = &[("nestjs", "kafkajs"), ("watermill", "sarama")];
 /// Each client takes all the calls that may be on it, so the two multiply.
 const MAX_CALLS: usize = 256;
 
@@ -142,8 +144,12 @@ fn without_mentions(all: Vec<(Parts, bool)>) -> Vec<Parts> {
     let set_up: BTreeSet<_> =
         all.iter().filter(|it| !only_mentions(&it.0)).map(|it| kind(&it.0)).collect();
     let shown: BTreeSet<_> = all.iter().filter(|it| it.1).filter_map(|it| kind(&it.0).0).collect();
+    let families: BTreeSet<_> = all.iter().map(|it| kind(&it.0).0).collect();
     let is_kept = |(parts, is_shown): &(Parts, bool)| {
-        let is_known = set_up.contains(&kind(parts))
+        let is_wrapped =
+            WRAPPERS.iter().any(|it| Some(it.1) == kind(parts).0 && families.contains(&Some(it.0)));
+        let is_known = is_wrapped
+            || set_up.contains(&kind(parts))
             || !is_shown && kind(parts).0.is_some_and(|it| shown.contains(it));
         let mut caveats = parts.sections.iter().flat_map(|it| &it.caveats);
         !only_mentions(parts) || !is_known || caveats.any(|it| it.kind == CaveatKind::Unknown)

@@ -2,14 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use highwater_scenario::Client;
+
 use crate::facts::{Audience, Entry, Facts, Program, Section, Standing, unnamed_topic};
 use crate::group::{self, ApplicationFacts, Groups};
+use crate::guess;
 use crate::layers::{self, Values};
 use crate::names::Scope;
 use crate::placeholder::is_open;
 use crate::streams::STREAMS;
 use crate::syntax::Syntax;
 use crate::uses::{Configuration, Name, Surroundings, Use, Via};
+use crate::warnings::Warnings;
 
 /// A variable with more lines than these is taken as unreadable.
 const MAX_DEFINITIONS: usize = 2_000;
@@ -19,8 +23,8 @@ pub struct Usage<'a> {
     pub of: &'a Use,
     /// `None` stands for one that cannot be told.
     pub topics: Vec<Option<String>>,
-    /// A variable that no file sets, so that its fallback is taken.
-    pub unset: Option<String>,
+    /// Why they are only assumed, if they are.
+    pub why: Option<String>,
 }
 
 /// The lines that set each variable, with the container, image or `.env` file of each.
@@ -32,10 +36,14 @@ struct Around<'a> {
     variables: &'a Variables<'a>,
     /// The containers that are known to run some application.
     claimed: &'a BTreeSet<&'a Program>,
-    unset: Option<String>,
+    why: Option<String>,
 }
 
 impl Surroundings for Around<'_> {
+    fn suppose(&mut self, why: String) {
+        self.why.get_or_insert(why);
+    }
+
     fn property(&mut self, text: &str) -> Option<String> {
         // Without the application's files, a placeholder's default may well be overridden.
         let Some(values) = self.values else { return (!is_open(text)).then(|| text.into()) };
@@ -56,7 +64,7 @@ impl Surroundings for Around<'_> {
         if values.is_empty() {
             values = fallback.texts(self);
             if values.iter().any(Option::is_some) {
-                self.unset.get_or_insert(name.into());
+                self.suppose(format!("no file sets {name}, so its fallback holds"));
             }
         }
         let may_be_own =
@@ -94,9 +102,9 @@ pub(super) fn distribute<'a>(files: &'a [Facts], groups: &mut Groups) -> Vec<Vec
                 values,
                 variables: &variables,
                 claimed: &claimed,
-                unset: None,
+                why: None,
             };
-            Usage { of, topics: of.name.topics(&mut around), unset: around.unset }
+            Usage { of, topics: of.name.topics(&mut around), why: around.why }
         };
         if of.scope == Scope::Topic {
             declare(&fill_in(None), &mut groups.topics);
@@ -112,6 +120,7 @@ pub(super) fn distribute<'a>(files: &'a [Facts], groups: &mut Groups) -> Vec<Vec
         }
     }
     for (application, uses) in groups.applications.iter_mut().zip(&all) {
+        drop_unread_variables(application, &mut groups.warnings);
         if let Some(configuration) = by_name.get(&*application.name) {
             add_springs_clients(application, configuration, uses);
         }
@@ -215,6 +224,29 @@ fn declare(usage: &Usage, topics: &mut BTreeMap<String, Vec<Section>>) {
             );
         }
     }
+}
+
+/// Variables such as `KAFKA_ACKS` stand for a client where its code is not given. Where it is, those
+/// that it reads have been taken already. A framework of the JVM may bind any other.
+fn drop_unread_variables(application: &mut ApplicationFacts, warnings: &mut Warnings) {
+    let makes_client = |it: &Section| {
+        guess::language(it.program.file_name()) == Some(Client::Librdkafka)
+            && !it.piece.is_guest()
+            && it.other_library.is_none()
+    };
+    if !application.programs.iter().flatten().any(makes_client) {
+        return;
+    }
+    let is_guess = |it: &mut Section| {
+        matches!(it.syntax, Syntax::Environment { .. }) && it.standing == Standing::Guessed
+    };
+    for section in application.programs.iter_mut().flat_map(|it| it.extract_if(.., is_guess)) {
+        for entry in &section.entries {
+            let message = "None of the application's code is seen to read this variable, so it is left out. Add the file that reads it.";
+            warnings.add(&entry.at, &entry.spelt, message);
+        }
+    }
+    application.programs.retain(|it| !it.is_empty());
 }
 
 /// Spring Boot makes a client for a template or a listener, even if no property mentions one.

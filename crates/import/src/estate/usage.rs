@@ -173,20 +173,15 @@ impl Builder<'_> {
         let own = || plans.iter().filter(|it| it.scope == scope);
         let unknown =
             own().find_map(|it| it.unknown.as_ref()).filter(|_| self.interview.is_repository());
-        let unset: Vec<&Usage> =
-            uses.iter().filter(|it| it.of.scope == scope && it.unset.is_some()).collect();
+        let assumed: Vec<&Usage> =
+            uses.iter().filter(|it| it.of.scope == scope && it.why.is_some()).collect();
         let mut names: Vec<&str> =
-            unset.iter().flat_map(|it| &it.topics).flatten().map(String::as_str).collect();
+            assumed.iter().flat_map(|it| &it.topics).flatten().map(String::as_str).collect();
         names.extend(unknown.map(|_| UNKNOWN_TOPIC));
         names.sort_unstable();
         names.dedup();
-        let fallbacks = unset.first().and_then(|it| {
-            Some(format!(
-                "no file sets {}, so its fallback holds for {}",
-                it.unset.as_ref()?,
-                it.of.at
-            ))
-        });
+        let fallbacks =
+            assumed.first().and_then(|it| Some(format!("{} for {}", it.why.as_ref()?, it.of.at)));
         let open = unknown
             .map(|at| format!("the topic at {at} cannot be told, so a sound one stands in for it"));
         let why: Vec<String> = fallbacks.into_iter().chain(open).collect();

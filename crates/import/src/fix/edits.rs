@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use highwater_scenario::Setting;
 use highwater_scenario::catalogue::{self, Scope};
 
 use super::goals::{Holder, REPLICAS};
@@ -10,7 +11,7 @@ use super::line::{Notation, Pair};
 use super::text::{Edit, Site, Splice, Text};
 use super::yaml;
 use super::{Change, Party, blocks, code, libraries};
-use crate::facts::{Audience, Entry, Section, Standing};
+use crate::facts::{Audience, Entry, Section, Standing, Stated};
 use crate::merge::Given;
 use crate::syntax::{EnvStyle, Library, Syntax};
 use crate::{Estate, Place, names};
@@ -66,9 +67,24 @@ pub fn proposals(
         };
         all.extend(edits.into_iter().map(|edit| vec![edit]));
     }
+    if let Some(call) = store_call(goal, holder) {
+        let Some(site) = Site::of(texts, &call.at) else { return Vec::new() };
+        let edit = (site.input, Splice::insert(site.index + 1, vec![call.value.clone()]));
+        all.iter_mut().filter(|it| !it.is_empty()).for_each(|it| it.push(edit.clone()));
+    }
     let mut seen = BTreeSet::new();
     all.retain(|edits| !edits.is_empty() && seen.insert(edits.clone()));
     all
+}
+
+/// The call without which the goal would stop all commits, if it is sure where that goes.
+pub fn store_call<'a>(goal: &Change, holder: &Holder<'a>) -> Option<&'a Stated<String>> {
+    let stops_storing = goal.key == Setting::EnableAutoOffsetStore.name() && goal.value == "false";
+    holder
+        .sections
+        .iter()
+        .find_map(|it| it.conduct.missing_store.as_ref())
+        .filter(|_| stops_storing)
 }
 
 /// A setting as a file has it.
@@ -98,10 +114,12 @@ impl<'a> Written<'a> {
     /// A text of code has one syntax for all its lines, so the line itself has the first word.
     fn notation(&self, site: Site, pair: Pair) -> Notation {
         let is_code = self.standing == Standing::Guessed;
+        let is_python = self.at.file.ends_with(".py") || site.file_has("confluent_kafka");
         match (self.syntax, pair.key_quote()) {
             (Syntax::Library(Library::DotNetJson | Library::Shipper(_)), _) if is_code => {
                 Notation::Typed
             }
+            (_, Some(quote)) if is_code && is_python => Notation::PythonKeys(quote),
             (_, Some(quote)) if is_code || quote == '"' => Notation::Quoted(quote),
             (Syntax::Library(_), _) => Notation::Typed,
             (

@@ -20,6 +20,8 @@ pub enum Notation {
     Strings,
     /// JSON and source code, where a word without these quotes is a variable.
     Quoted(char),
+    /// The same in a Python dictionary, where a flag is `True` or `False`.
+    PythonKeys(char),
     /// Python's keyword arguments.
     Python,
     /// Source code with a library's own constants. The value is given as it is to be written.
@@ -109,7 +111,10 @@ impl<'a> Pair<'a> {
                 _ => value.into(),
             },
             _ if value.parse::<i64>().is_ok() => value.into(),
-            Notation::Quoted(quote) => format!("{quote}{value}{quote}"),
+            Notation::PythonKeys(_) if is_flag(value) => python(value),
+            Notation::Quoted(quote) | Notation::PythonKeys(quote) => {
+                format!("{quote}{value}{quote}")
+            }
             Notation::Python => python(value),
             // The one spelling that needs no quotes in any language.
             Notation::Unsure if value == "all" => "-1".into(),
@@ -184,7 +189,10 @@ impl<'a> Pair<'a> {
             Notation::Python => return format!("{bare}{}", python(value)),
             Notation::Typed if is_literal || !is_map => None,
             Notation::Typed => Some('"'),
-            Notation::Quoted(quote) => self.quote().or(Some(quote)),
+            Notation::PythonKeys(_) if value.parse::<bool>().is_ok() => {
+                return format!("{bare}{}", python(value));
+            }
+            Notation::Quoted(quote) | Notation::PythonKeys(quote) => self.quote().or(Some(quote)),
             Notation::Strings if [self.value, value].iter().all(|it| it.parse::<i64>().is_ok()) => {
                 self.quote()
             }
@@ -197,7 +205,10 @@ impl<'a> Pair<'a> {
 
     /// For a pair that has its line to itself.
     fn as_entry(self, site: Site, line: &str, notation: Notation) -> Vec<Splice> {
-        let is_code = matches!(notation, Notation::Quoted(_) | Notation::Python | Notation::Typed);
+        let is_code = matches!(
+            notation,
+            Notation::Quoted(_) | Notation::PythonKeys(_) | Notation::Python | Notation::Typed
+        );
         let ending = yaml::without_comment(site.line()).chars().last();
         let above = site.lines[..site.index].iter().map(|it| yaml::without_comment(it));
         let opener = above.rev().find(|it| !it.is_empty()).and_then(|it| it.chars().last());

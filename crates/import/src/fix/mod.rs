@@ -27,6 +27,7 @@ use crate::conduct::Piece;
 use crate::estate::UNKNOWN_TOPIC;
 use crate::flow::ClientId;
 use crate::{Choices, Estate, Flow, Input, Place};
+pub(crate) use code::imported;
 use draft::Draft;
 pub(crate) use goals::is_declared;
 

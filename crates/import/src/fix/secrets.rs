@@ -15,7 +15,8 @@ const SYNTAX: &str = "alter apache bin binder bitnami cfg cloud config configs c
     max name native new not offset oldest newest override overrides partitions properties put \
     replicas replication required sarama server set spec spring stream tag topic topics value \
     version wait idempotent net open requests retry initial offsets incoming outgoing messaging \
-    kgo millisecond node process roles java opts dspring application json extra yaml";
+    kgo millisecond node process roles java opts dspring application json extra yaml \
+    msg message record event";
 /// Short comments are mostly made of these and of Kafka's words.
 const COMMON: &str = "and are but default dev development enough fast faster for here just keep \
     local more now one only prod production safe should single test the this three two use was";

@@ -3,7 +3,7 @@
 use super::goals::{
     self, BROKERS, COMMIT, CONTROLLERS, ELIGIBLE, Holder, KAFKA, MIN_ISR, ON_ERROR, REPLICAS,
 };
-use super::{Change, Party, clients};
+use super::{Change, Party, clients, edits};
 use crate::choices::{self, qualified};
 use crate::facts::{Section, Standing};
 use crate::syntax::Syntax;
@@ -112,6 +112,7 @@ pub fn advice(estate: &Estate, goal: &Change, is_edited: bool) -> Vec<String> {
                 for_all_brokers(goal)
             ));
         }
+        Party::Client(_) if is_edited && estate.holders(goal).iter().any(|it| edits::store_call(goal, it).is_some()) => {}
         Party::Client(id) => advice.extend(clients::advice(estate.client(*id), goal)),
         _ => {}
     }

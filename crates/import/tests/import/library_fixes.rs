@@ -85,3 +85,47 @@ fn a_fix_says_what_must_go_with_it() {
         &["kafka-python 2.2 or later"],
     );
 }
+
+#[test]
+fn a_configuration_that_a_consumer_shares_takes_the_producers_settings() {
+    let code = "func f() {\n\tc := sarama.NewConfig()\n>\tc.Producer.Idempotent = true\n>\tc.Net.MaxOpenRequests = 1\n\tc.Producer.RequiredAcks = sarama.WaitForAll\n\tsarama.NewAsyncProducer(hosts, c)\n\tsarama.NewConsumerGroup(hosts, \"a\", c)\n}\n";
+    assert_edits(IDEMPOTENT, &[code]);
+}
+
+#[test]
+fn a_plain_poll_loop_gets_the_call_that_stores_its_offsets() {
+    let code = |setting: &str, body: &str| {
+        format!(
+            "from confluent_kafka import Consumer\nc = Consumer({{\n    'bootstrap.servers': hosts,\n    'group.id': 'a',\n{setting}}})\nwhile True:\n    msg = c.poll(1.0)\n{body}"
+        )
+    };
+    let fixed = |body: &str| {
+        patch_with(
+            &[("app.py", code("", body).as_bytes())],
+            &[],
+            "consumer enable.auto.offset.store=false",
+        )
+    };
+    let guard = "    if msg is None or msg.error():\n        continue\n";
+    for body in [
+        format!("{guard}    save(\n        msg.value(),\n    )\n"),
+        "    if msg is None:\n        continue\n    if msg.error():\n        raise Failed(msg.error())\n    if is_new(msg):\n        save(msg)\n".into(),
+    ] {
+        let patch = fixed(&format!("{body}c.close()\n"));
+        let expected = code("    'enable.auto.offset.store': False,\n", &format!("{body}    c.store_offsets(msg)\nc.close()\n"));
+        assert_eq!(String::from_utf8_lossy(&patch.inputs[0].bytes), expected);
+        assert!(patch.is_whole && patch.steps.is_empty(), "{:?}", patch.steps);
+    }
+    for body in [
+        "    if msg is None:\n        continue\n    save(msg)\n".into(),
+        "    if msg is not None and not msg.error():\n        save(msg)\n".into(),
+        format!("{guard}    pool.submit(save, msg)\n"),
+        format!("{guard}    batch.append(msg)\n"),
+        format!("{guard}    msg = parse(msg)\n    save(msg)\n"),
+        format!("{guard}    if is_old(msg):\n        continue\n    save(msg)\n"),
+        format!("{guard}    try:\n        save(msg)\n    except Failed:\n        pass\n"),
+    ] {
+        let patch = fixed(&body);
+        assert!(patch.diffs.is_empty() && !patch.is_whole, "{body}");
+    }
+}

@@ -28,6 +28,7 @@ mod repository;
 mod running;
 mod samples;
 mod scenario;
+mod settling;
 mod shippers;
 mod spring;
 mod terraform;

@@ -377,3 +377,89 @@ fn names_that_lead_in_circles_or_multiply_are_unknown() {
         assert_uses(&[("till/app.py", &code)], "> (unknown), > b");
     }
 }
+
+#[test]
+fn a_key_of_the_programs_own_file_is_a_stated_assumption() {
+    let yaml = ("till/config/config.yaml", "topic: other\nkafkaTopics:\n  sold:\n    name: sales");
+    let go = |topic| {
+        format!(
+            "package main\nimport \"github.com/segmentio/kafka-go\"\nvar w = &kafka.Writer{{Topic: {topic}}}"
+        )
+    };
+    assert_uses(&[("till/main.go", &go("s.cfg.KafkaTopics.Sold.Name")), yaml], "> sales");
+    assert_uses(
+        &[("till/main.go", &go("viper.GetString(\"kafkaTopics.sold.name\")")), yaml],
+        "> sales",
+    );
+    assert_uses(&[("till/main.go", &go("message.Topic")), yaml], "> (unknown)");
+    assert_uses(&[("stock/main.go", &go("cfg.Topic")), yaml], "stock > (unknown)");
+    let python = "from kafka import KafkaProducer\np = KafkaProducer()\np.send(SYS_CONFIG['topics']['sold'], 1)";
+    let flows =
+        repository(&[("till/app.py", python), ("till/app.ini", "[topics]\nsold = sales")], &[])
+            .estate
+            .flows();
+    let stated = flows[0].assumptions.iter().find(|it| it.name == "writes").unwrap().to_string();
+    assert!(
+        stated.starts_with("writes=sales (assumed: ") && stated.contains("till/app.ini:2"),
+        "{stated}"
+    );
+}
+
+#[test]
+fn a_lookup_that_is_tested_falls_back_on_the_other_value() {
+    for helper in [
+        "func name() string {\n\tif it := os.Getenv(\"TOPIC\"); it != \"\" {\n\t\treturn it\n\t}\n\treturn \"spare\"\n}",
+        "func name() string {\n\tit := os.Getenv(\"TOPIC\")\n\tif it == \"\" {\n\t\tit = \"spare\"\n\t}\n\treturn it\n}",
+    ] {
+        let code = format!(
+            "package main\nimport \"github.com/segmentio/kafka-go\"\nvar w = &kafka.Writer{{Topic: name()}}\n{helper}"
+        );
+        assert_uses(&[("till/main.go", &code)], "> spare");
+        assert_uses(&[("till/main.go", &code), ("till/.env", "TOPIC=given")], "> given");
+    }
+}
+
+#[test]
+fn a_client_or_a_module_under_another_name_is_followed() {
+    let kotlin = "import org.apache.kafka.clients.consumer.KafkaConsumer\nval it = KafkaConsumer<String, String>(props).apply {\n  subscribe(listOf(\"a\"))\n}";
+    assert_uses(&[("till/src/main/kotlin/main.kt", kotlin)], "< a");
+    let python = "from kafka import KafkaProducer\nimport names as n\np = KafkaProducer()\np.send(n.TOPIC, 1)";
+    assert_uses(&[("till/app.py", python), ("till/names.py", "TOPIC = 'a'")], "> a");
+    let go = "package main\nimport k \"github.com/twmb/franz-go/pkg/kgo\"\nfunc main() {\n\tc, _ := k.NewClient(k.DefaultProduceTopic(\"a\"), k.RequiredAcks(k.LeaderAck()), k.DisableIdempotentWrite())\n}";
+    let flows = of(&[("main.go", go)]);
+    assert_eq!(
+        (written(&flows, "RequiredAcks"), doubts(&flows[0])),
+        (vec!["a=LeaderAck".into()], vec![])
+    );
+}
+
+#[test]
+fn a_data_class_that_is_given_arguments_does_not_keep_its_default() {
+    let code = |made| {
+        format!(
+            "from kafka import KafkaProducer\n@dataclass\nclass Names:\n    topic: str = 'a'\nit = {made}\np = KafkaProducer()\np.send(it.topic, 1)"
+        )
+    };
+    assert_uses(&[("till/app.py", &code("Names()"))], "> a");
+    assert_uses(&[("till/app.py", &code("Names(**loaded)"))], "> (unknown)");
+}
+
+#[test]
+fn nothing_but_code_makes_a_client_where_the_code_is_given() {
+    let code = (
+        "till/app.py",
+        "from kafka import KafkaProducer\np = KafkaProducer(acks='all')\np.send('a', 1)",
+    );
+    let estate = repository(&[code, ("till/.env", "KAFKA_ACKS=1")], &[]).estate;
+    assert_eq!(written(&estate.flows(), "acks"), ["a=all"]);
+    assert!(estate.warnings.iter().any(|it| it.key == "KAFKA_ACKS"), "{:?}", estate.warnings);
+    let nest = (
+        "till/src/main.ts",
+        "create({ transport: Transport.KAFKA, options: { consumer: { groupId: 'g' } } })",
+    );
+    let types = (
+        "till/src/sales.ts",
+        "import { KafkaMessage } from 'kafkajs'\nclass Sales {\n  @EventPattern('sales')\n  on(it: KafkaMessage) {}\n}",
+    );
+    assert_uses(&[nest, types], "< sales");
+}

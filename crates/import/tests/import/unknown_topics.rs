@@ -1,7 +1,7 @@
 //! Clients whose topics no file names, and the facts with which a user settles that.
 
 use highwater_import::CaveatKind::{self, *};
-use highwater_import::Flow;
+use highwater_import::{Flow, Purpose};
 use highwater_scenario::Owner;
 
 use crate::flows::*;
@@ -21,7 +21,7 @@ const WRITER: (&str, &str) =
 const READER: (&str, &str) =
     ("stock/src/main/resources/application.yml", "spring.kafka.consumer.group-id: a");
 
-pub fn shop(choices: &[(&str, &str)]) -> highwater_import::Environment {
+fn shop(choices: &[(&str, &str)]) -> highwater_import::Environment {
     let texts: Vec<String> =
         SHOP.iter().map(|it| String::from_utf8(sample(&format!("shop/{it}"))).unwrap()).collect();
     repository(
@@ -212,4 +212,45 @@ fn a_flow_has_only_the_assumptions_of_the_clients_in_it() {
         writing.iter().all(|it| !it.contains("commit") && !it.contains("processing")),
         "{writing:?}"
     );
+}
+
+#[test]
+fn the_shops_fixes_are_wholly_edits() {
+    let shop = shop(&[]);
+    let flows = shop.estate.flows();
+    let refunds = flows.iter().find(|it| it.topic == "refunds").unwrap();
+    let writes = |application, topic, key, value| {
+        flow(&flows, application, topic).change(Owner::Producer(0), "producer", key, value)
+    };
+    let changes = [
+        writes("billing", "invoices", "acks", "all"),
+        writes("inventory", "stock-moves", "enable.idempotence", "true"),
+        writes("fraud", "fraud-scores", "enable.idempotence", "true"),
+        flow(&flows, "fraud", "payments").change(
+            Owner::Consumer(0),
+            "consumer",
+            "enable.auto.offset.store",
+            "false",
+        ),
+        refunds.change(Owner::Topic(0), "", "min.insync.replicas", "2"),
+        refunds.change(Owner::Topic(0), "", "unclean.leader.election.enable", "false"),
+    ];
+    let patch =
+        shop.estate.patch(&shop.inputs, &shop.choices, &changes.map(Option::unwrap), Purpose::Show);
+    assert!(patch.is_whole && patch.steps.is_empty(), "{:?}", patch.steps);
+    let lines = patch.diffs.iter().flat_map(|it| it.text.lines().skip(2));
+    let mut added: Vec<&str> = lines.filter_map(|it| Some(it.strip_prefix('+')?.trim())).collect();
+    added.sort_unstable();
+    let expected = [
+        "\"enable.auto.offset.store\": False,",
+        "\"enable.idempotence\": True,",
+        "acks: all",
+        "cfg.Net.MaxOpenRequests = 1",
+        "cfg.Producer.Idempotent = true",
+        "cfg.Producer.RequiredAcks = sarama.WaitForAll",
+        "consumer.store_offsets(msg)",
+        "min.insync.replicas: 2",
+        "unclean.leader.election.enable: false",
+    ];
+    assert_eq!(added, expected);
 }

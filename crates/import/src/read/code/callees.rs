@@ -151,7 +151,7 @@ impl Functions<'_> {
         all.doubt(section, &usual);
         if let Some(Callee { name, at, .. }) = missing {
             let message = format!(
-                "This gives records to {name}, which is not in these files and may catch its own errors. Add the file that defines it, or say what follows an error by assuming a value for on-error."
+                "This gives records to {name}, which is not in these files and may catch its own errors. Add the file that defines it, or say what follows an error: assume on-error=skip, on-error=retry or on-error=close."
             );
             section.conduct.error_caveat.get_or_insert(Caveat::new(
                 CaveatKind::Errors,

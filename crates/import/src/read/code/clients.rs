@@ -288,7 +288,7 @@ impl Source<'_> {
 
     /// Doubts the consumers of code that can be seen to skip records.
     fn review_handling(&self, sections: &mut [Section]) {
-        let handling = self.outline.handling();
+        let (handling, store) = (self.outline.handling(), self.outline.missing_store());
         let is_manual = |section: &Section| {
             let auto = section.get("enable.auto.commit");
             auto.map_or(section.listener.is_some(), |it| it.value.eq_ignore_ascii_case("false"))
@@ -297,6 +297,7 @@ impl Source<'_> {
         for section in sections.iter_mut().filter(|it| roles::scopes(it).contains(&Scope::Consumer))
         {
             handling.review(section, usual);
+            section.conduct.missing_store = store.clone();
             self.outline.review_seeks(section, usual);
         }
     }

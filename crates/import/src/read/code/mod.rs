@@ -13,6 +13,7 @@ pub mod libraries;
 mod merges;
 mod outline;
 mod statements;
+mod stores;
 pub mod tokens;
 pub mod topics;
 mod trail;

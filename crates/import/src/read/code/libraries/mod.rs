@@ -27,6 +27,8 @@ const MAX_CLIENTS: usize = 64;
 
 /// The clients that the text makes with the library, and the calls that it makes on them.
 pub fn read(part: Part, library: Library) -> Vec<Section> {
+    let text = without_alias(part.text, library);
+    let part = Part { text: text.as_deref().unwrap_or(part.text), ..part };
     let tokens = tokens::split(part.text);
     let outline = Outline::new(part, &tokens);
     let code = Code { handling: outline.handling(), outline: &outline, library };
@@ -48,6 +50,25 @@ pub fn read(part: Part, library: Library) -> Vec<Section> {
         extra.caveats.push(Caveat::new(CaveatKind::Unknown, &extra.at, message));
     }
     sections
+}
+
+/// Go code that imports the library under a name of its own, with the usual name in its place.
+fn without_alias(text: &str, library: Library) -> Option<String> {
+    let package = [(Library::FranzGo, "kgo"), (Library::Sarama, "sarama")]
+        .into_iter()
+        .find(|it| it.0 == library)?
+        .1;
+    let mut imports = text.lines().filter_map(crate::fix::imported);
+    let alias = format!("{}.", imports.find(|it| it.0 == package && it.1 != package)?.1);
+    let mut renamed = String::new();
+    for piece in text.split_inclusive(&alias) {
+        let is_whole = |it: &&str| !it.ends_with(|c: char| c.is_alphanumeric() || "._".contains(c));
+        match piece.strip_suffix(&alias).filter(is_whole) {
+            Some(before) => renamed.extend([before, package, "."]),
+            None => renamed += piece,
+        }
+    }
+    Some(renamed)
 }
 
 struct Code<'a> {

@@ -179,7 +179,16 @@ fn strays<'a>(code: &Code<'a>, origins: &[usize]) -> Vec<Field<'a>> {
 }
 
 fn fill(draft: &mut Draft, config: &Config, strays: &[Field]) {
-    config.fields.list.iter().for_each(|it| take(draft, it));
+    // It is there for the producer, and a consumer would list it as not modelled.
+    let writes = config.fields.list.iter().any(|it| it.name.starts_with("Producer."));
+    let is_producers = |it: &&Field| writes && it.name == "Net.MaxOpenRequests";
+    let is_consumer = draft.scope == Consumer;
+    config
+        .fields
+        .list
+        .iter()
+        .filter(|it| !(is_consumer && is_producers(it)))
+        .for_each(|it| take(draft, it));
     // A helper may be called for this configuration, or for another.
     strays.iter().for_each(|it| take(draft, &Field { is_optional: true, ..it.clone() }));
     config.fields.unread.into_iter().for_each(|it| draft.doubt_settings(it));

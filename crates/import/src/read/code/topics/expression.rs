@@ -139,7 +139,7 @@ impl<'a> Sources<'a> {
         if items.is_empty() {
             return self.getters(file, start..end);
         }
-        self.lookup(file, start, opener)
+        self.lookup(file, start, opener).or_else(|| self.settings().named_by(file, start..end))
     }
 
     /// `os.getenv("TOPIC", "orders")` and its like.
@@ -261,6 +261,24 @@ fn only_text(name: &Name) -> Option<&str> {
         Name::Text(text) | Name::Property(text) => Some(text),
         Name::Each(all) if all.len() == 1 => only_text(&all[0]),
         _ => None,
+    }
+}
+
+/// The values of a variable or a function. Where the code tests what it has looked up, the others
+/// are what it falls back on.
+pub fn with_fallbacks(mut names: Vec<Name>, is_tested: bool) -> Name {
+    let lookups: Vec<usize> = (0..names.len()).filter(|it| is_lookup(&names[*it])).collect();
+    match lookups[..] {
+        [index] if is_tested && names.len() > 1 => or_else(names.remove(index), Name::Each(names)),
+        _ => Name::Each(names),
+    }
+}
+
+fn is_lookup(name: &Name) -> bool {
+    match name {
+        Name::Variable(_, fallback) => matches!(**fallback, Name::Unknown),
+        Name::Each(all) => all.len() == 1 && is_lookup(&all[0]),
+        _ => false,
     }
 }
 

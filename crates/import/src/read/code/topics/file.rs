@@ -213,21 +213,6 @@ impl<'a> File<'a> {
         all
     }
 
-    /// What a method is called on, without `this` or `self`. For `a().send` it is `a`.
-    pub fn target(&self, index: usize) -> &'a str {
-        if let Some((path, _)) = self.word(index).rsplit_once('.').filter(|it| !it.0.is_empty()) {
-            return last(path);
-        }
-        let is_chained = self.word(index).starts_with('.');
-        let mut earlier = (0..index).rev().take(8).filter(|_| is_chained);
-        match earlier.find(|it| !matches!(self.kind(*it), EndOfLine | Sign('?' | '!'))) {
-            Some(end) if self.kind(end) == Sign(')') => {
-                self.opener(end).map_or("", |it| last(self.word_before(it, 1)))
-            }
-            end => end.map_or("", |it| last(self.word(it))),
-        }
-    }
-
     /// If the bracket holds a function's parameters, the tokens in which they can be used.
     pub fn body(&self, opener: usize) -> Option<Span> {
         (self.kind(opener) == Sign('(')).then_some(())?;

@@ -1,9 +1,9 @@
 //! Follows a name to its declaration: a variable, a field, or a constant in another file.
 
 use super::super::outline::{MAX_FOLLOWED, Span, last};
-use super::super::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
+use super::super::tokens::Kind::{EndOfLine, Quoted, Sign};
 use super::Sources;
-use super::expression::variable;
+use super::expression::{variable, with_fallbacks};
 use super::file::{File, Language};
 use super::scope::{Declaration, Origin};
 use crate::names::letters;
@@ -27,7 +27,7 @@ impl<'a> Sources<'a> {
                     own => self.values(file, name, own, &all),
                 }
             }
-            _ => self.member(file, index, &path, false),
+            _ => self.member(file, index, &path, false).or_else(|| self.settings().at(file, &path)),
         }
     }
 
@@ -56,7 +56,8 @@ impl<'a> Sources<'a> {
         if origins.iter().any(|it| matches!(it.1, Origin::Injected(_))) {
             origins.retain(|it| matches!(it.1, Origin::Injected(_)));
         }
-        (!origins.is_empty()).then(|| Name::Each(origins.into_iter().map(value).collect()))
+        let names: Vec<Name> = origins.into_iter().map(value).collect();
+        (!names.is_empty()).then(|| with_fallbacks(names, file.is_tested(name)))
     }
 
     /// Keeps a declaration that leads back to itself from being followed without end.
@@ -150,7 +151,13 @@ impl<'a> Sources<'a> {
         self.spend(file.occurrences(path[0]).len() + file.occurrences(name).len())?;
         let Some(holder) = before.last() else {
             if is_call {
-                return self.returned(file, path[0]);
+                let defined = |other: &'a File<'a>| {
+                    let is_in_reach = other.folder() == file.folder() || file.imports(other);
+                    self.returned(other, path[0]).filter(|_| is_in_reach && !is_own).map(Some)
+                };
+                return self
+                    .returned(file, path[0])
+                    .or_else(|| self.elsewhere(file, path[0], defined));
             }
             let all = file.declarations(name)?;
             let class = file.class_around(index);
@@ -168,8 +175,7 @@ impl<'a> Sources<'a> {
         let is_holder = |it: &str| letters(it) == letters(holder) || types.contains(&it);
         let find = |other: &'a File<'a>| {
             if is_call
-                && other.language.is_jvm()
-                && is_holder(other.module())
+                && (is_holder(other.module()) || types.iter().any(|it| other.has_methods_of(it)))
                 && let Some(name) = self.returned(other, path[path.len() - 1])
             {
                 return Some(Some(name));
@@ -203,10 +209,12 @@ impl<'a> Sources<'a> {
             .iter()
             .any(|it| matches!(it.origin, Some(Origin::Parameter(_) | Origin::Unknown)));
         (!is_hidden || !types.is_empty() || before.len() > 1 || is_own).then_some(())?;
-        match file.has(name).then(|| find(file)).flatten() {
-            Some(name) => name,
-            None => self.elsewhere(file, name, find),
-        }
+        let word = path[path.len() - 1];
+        // A getter may be written out, or be made from its field.
+        find(file).unwrap_or_else(|| {
+            let by_field = || (name != word).then(|| self.elsewhere(file, name, find)).flatten();
+            self.elsewhere(file, word, find).or_else(by_field)
+        })
     }
 
     /// What a function with no parameters returns, if its file defines it.
@@ -220,7 +228,9 @@ impl<'a> Sources<'a> {
             .filter(|it| file.word(*it) == "return")
             .map(|it| file.expression(it + 1))
             .collect();
-        (!returns.is_empty()).then(|| self.each(file, returns))
+        let is_tested = returns.iter().any(|it| file.is_tested(file.word(it.start)));
+        let names: Vec<Name> = returns.into_iter().map(|it| self.name(file, it)).collect();
+        (!names.is_empty()).then(|| with_fallbacks(names, is_tested))
     }
 
     /// A field of the class that is named at `class`.
@@ -237,6 +247,18 @@ impl<'a> Sources<'a> {
                 .once(file, field.index, || self.go_field(file, field.index, file.word(class)));
         }
         let value = self.values(file, name, std::slice::from_ref(field), all);
+        let is_given = |it: &File| {
+            it.invocations(&[file.word(class)])
+                .iter()
+                .any(|call| !it.items(call.1).is_empty() && it.word_before(call.0, 1) != "class")
+        };
+        // A data class takes its fields from the call that makes it.
+        if file.language == Language::Python
+            && !file.has("__init__")
+            && self.neighbours(file, file.word(class))?.into_iter().any(is_given)
+        {
+            return None;
+        }
         if file.word(class + 2) != "BaseSettings" {
             return value;
         }
@@ -316,84 +338,5 @@ fn field_name(step: &str, is_call: bool) -> String {
     {
         Some(rest) => rest[..1].to_ascii_lowercase() + &rest[1..],
         None => step.into(),
-    }
-}
-
-impl File<'_> {
-    /// Whether the file names the other's module, as an import would.
-    pub fn imports(&self, other: &File) -> bool {
-        match self.language {
-            Language::JavaScript | Language::Go => self.import_of(other).is_some(),
-            Language::Python => self.has(other.module()),
-            _ => {
-                let package =
-                    other.occurrences("package").first().map_or("", |it| other.word(it + 1));
-                let mut lines = self
-                    .occurrences("import")
-                    .iter()
-                    .chain(self.occurrences("package"))
-                    .take(4 * MAX_FOLLOWED);
-                package.is_empty()
-                    || lines.any(|it| {
-                        [1, 2].iter().any(|ahead| self.word(it + ahead).starts_with(package))
-                    })
-            }
-        }
-    }
-
-    /// The string that names the other's module, in JavaScript or Go.
-    fn import_of(&self, other: &File) -> Option<usize> {
-        let starts = ["from", "import", "require"].into_iter().flat_map(|it| self.occurrences(it));
-        let mut strings = starts
-            .take(4 * MAX_FOLLOWED)
-            .flat_map(|it| it + 1..=self.closer(it + 1).max(it + 2).min(it + 4 * MAX_FOLLOWED));
-        strings.find(|it| match self.kind(*it) {
-            Quoted(path, _) => {
-                path.trim_end_matches(".js").rsplit('/').next() == Some(other.module())
-            }
-            _ => false,
-        })
-    }
-
-    /// Whether `name` is what the file calls the other's module.
-    fn calls_it(&self, other: &File, name: &str) -> bool {
-        let is_alias = |import: usize| self.line_before(import).any(|it| self.word(it) == name);
-        other.module() == name && self.imports(other) || self.import_of(other).is_some_and(is_alias)
-    }
-
-    /// The value under a key of a JavaScript object whose own name `is_holder`. That of the object
-    /// that the file exports is empty.
-    fn entry(&self, key: &str, is_holder: impl Fn(&str) -> bool) -> Option<Span> {
-        let entry = |&index: &usize| {
-            let mut opener = self.parent(index).filter(|it| self.kind(*it) == Sign('{'))?;
-            (self.word(index) == key
-                && matches!(self.before(index, 1), EndOfLine | Sign('{' | ',')))
-            .then_some(())?;
-            opener -= if self.word_before(opener, 2) == "Object.freeze" { 2 } else { 0 };
-            let holder = match [1, 2].map(|back| self.before(opener, back)) {
-                [Word("default"), _] | [Sign('='), Word("module.exports")] => "",
-                [Sign('=' | ':'), Word(name)] => last(name),
-                _ => return None,
-            };
-            let is_exported = || {
-                self.occurrences(holder).iter().any(|it| {
-                    matches!(
-                        [1, 2].map(|back| self.before(*it, back)),
-                        [Word("default"), _] | [Sign('='), Word("module.exports")]
-                    )
-                })
-            };
-            let value = if self.kind(index + 1) == Sign(':') {
-                self.expression(index + 2)
-            } else {
-                index..index + 1
-            };
-            (is_holder(holder) || is_holder("") && is_exported()).then_some(value)
-        };
-        let all = self.occurrences(key).iter().filter(|_| self.language == Language::JavaScript);
-        let [only] =
-            <[Span; 1]>::try_from(all.take(4 * MAX_FOLLOWED).filter_map(entry).collect::<Vec<_>>())
-                .ok()?;
-        Some(only)
     }
 }

@@ -9,13 +9,17 @@ mod file;
 mod go;
 mod jvm;
 mod members;
+mod modules;
+mod receivers;
 mod scope;
 mod scripts;
+mod settings;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use file::{File, Language};
+use settings::Settings;
 
 use super::outline::{Outline, Span};
 use super::tokens::{self, Kind, Token};
@@ -69,6 +73,9 @@ impl Site {
 struct Sources<'a> {
     /// For each word, the files that have it, by their projects.
     by_word: BTreeMap<&'a str, BTreeMap<&'a str, Vec<&'a File<'a>>>>,
+    /// The files that are not source, with their paths. They are parsed when a name first leads there.
+    others: &'a [(&'a str, Part<'a>)],
+    settings: OnceCell<Settings<'a>>,
     steps: Cell<usize>,
     /// The expressions that are being worked out, by their files and their tokens.
     open: RefCell<Vec<(&'a str, Span)>>,
@@ -76,11 +83,14 @@ struct Sources<'a> {
 
 /// `parts` and `facts` are those of each input.
 pub fn review(inputs: &[Input], parts: &[Vec<Part>], facts: &mut [Facts]) {
-    let mut texts = Vec::new();
+    let (mut texts, mut others) = (Vec::new(), Vec::new());
     for (index, (input, parts)) in inputs.iter().zip(parts).enumerate() {
         for part in parts {
-            let Some(language) = Language::of(&part.base_name()) else { continue };
             let path = if part.name == part.file { &input.path } else { part.name };
+            let Some(language) = Language::of(&part.base_name()) else {
+                others.push((path, *part));
+                continue;
+            };
             let program = input.role.program(&path.replace('\\', "/"), None);
             texts.push((index, *part, program, language, without_long_strings(part.text)));
         }
@@ -88,7 +98,7 @@ pub fn review(inputs: &[Input], parts: &[Vec<Part>], facts: &mut [Facts]) {
     let outlines: Vec<Outline> = texts.iter().map(|it| Outline::new(it.1, &it.4)).collect();
     let files: Vec<File> =
         texts.iter().zip(&outlines).map(|(it, outline)| File::new(outline, &it.2, it.3)).collect();
-    let sources = Sources::of(&files);
+    let sources = Sources::of(&files, &others);
     let mut steps_left =
         MAX_STEPS + MAX_STEPS_PER_TOKEN * texts.iter().map(|it| it.4.len()).sum::<usize>();
     for (file, (input, _, program, ..)) in files.iter().zip(&texts) {
@@ -135,14 +145,24 @@ fn without_long_strings(text: &str) -> Vec<Token<'_>> {
 }
 
 impl<'a> Sources<'a> {
-    fn of(files: &'a [File<'a>]) -> Self {
+    fn of(files: &'a [File<'a>], others: &'a [(&'a str, Part<'a>)]) -> Self {
         let mut by_word: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
         for file in files {
             for word in file.segments.keys() {
                 by_word.entry(*word).or_default().entry(file.project).or_default().push(file);
             }
         }
-        Self { by_word, steps: Cell::new(0), open: RefCell::default() }
+        Self {
+            by_word,
+            others,
+            settings: OnceCell::new(),
+            steps: Cell::new(0),
+            open: RefCell::default(),
+        }
+    }
+
+    fn settings(&self) -> &Settings<'a> {
+        self.settings.get_or_init(|| Settings::of(self.others))
     }
 
     /// The files of its own project and language that have the word.

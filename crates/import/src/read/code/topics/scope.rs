@@ -1,7 +1,7 @@
 //! Which declaration a variable has in its own file, and every value that the file gives it.
 
-use super::super::outline::{MAX_FOLLOWED, Span, last};
-use super::super::tokens::Kind::{EndOfLine, Sign, Word};
+use super::super::outline::{MAX_FOLLOWED, Span};
+use super::super::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
 use super::file::File;
 use super::file::Language::{Go, Java, JavaScript, Kotlin, Python};
 
@@ -11,7 +11,7 @@ const MODIFIERS: &[&str] =
 const NO_TYPES: &[&str] = &["case", "else", "import", "new", "package", "return", "throw", "yield"];
 const ADDERS: &[&str] = &["add", "addAll", "append", "extend", "push"];
 /// A name that a file has more often than this is not followed.
-const MAX_OCCURRENCES: usize = 8 * MAX_FOLLOWED;
+pub const MAX_OCCURRENCES: usize = 8 * MAX_FOLLOWED;
 
 #[derive(Clone)]
 pub enum Origin {
@@ -155,7 +155,7 @@ impl<'a> File<'a> {
         declares.then(|| Declaration { index, scope, origin: injected().or(value) })
     }
 
-    fn is_typed(&self, index: usize) -> bool {
+    pub fn is_typed(&self, index: usize) -> bool {
         match self.before(index, 1) {
             Word(word) => !NO_TYPES.contains(&word),
             Sign('>') => self.word_before(index, 2) != "-",
@@ -288,61 +288,21 @@ impl<'a> File<'a> {
         origins
     }
 
+    /// Whether the file asks if the variable is empty or unset.
+    pub fn is_tested(&self, name: &str) -> bool {
+        let is_test = |&index: &usize| match [1, 2, 3].map(|ahead| self.kind(index + ahead)) {
+            [
+                Sign('=' | '!'),
+                Sign('='),
+                Quoted("", _) | Word("null" | "undefined") | Sign('='),
+            ] => true,
+            [Word("is"), ..] => true,
+            _ => matches!(self.before(index, 1), Sign('!') | Word("not")),
+        };
+        self.occurrences(name).iter().take(MAX_OCCURRENCES).any(is_test)
+    }
+
     fn is_in_call(&self, index: usize) -> bool {
         self.parent(index).is_some_and(|it| self.kind(it) == Sign('('))
-    }
-
-    /// The classes that the file gives to variables of this name, as types or by making one.
-    pub fn types(&self, name: &str) -> Vec<&'a str> {
-        let all = self.occurrences(name).iter().copied().take(MAX_OCCURRENCES);
-        let declared = |index: usize| {
-            let mut depth = 0;
-            let written = match (self.language, self.kind(index + 1)) {
-                (Java, _) if self.is_typed(index) => self.line_before(index).find(|it| {
-                    let was_inside = depth > 0;
-                    depth += i32::from(self.kind(*it) == Sign('>'));
-                    depth -= i32::from(self.kind(*it) == Sign('<'));
-                    !was_inside && depth <= 0
-                }),
-                (Go, Sign('*')) => Some(index + 2),
-                (Go, Word(_)) => Some(index + 1),
-                (Kotlin | Python | JavaScript, Sign(':')) => Some(index + 2),
-                _ => None,
-            };
-            let made = self.construction(index).map(|it| it.start);
-            let names = written.into_iter().chain(made).map(|it| last(self.word(it)));
-            names.filter(|it| {
-                it.starts_with(char::is_uppercase) || self.language == Go && !it.is_empty()
-            })
-        };
-        all.filter(|it| last(self.word(*it)) == name).flat_map(declared).collect()
-    }
-
-    /// The call or the literal that is assigned to the variable at `index`.
-    fn construction(&self, index: usize) -> Option<Span> {
-        let Origin::Value(span) = self.assigned(index)? else { return None };
-        let start =
-            span.clone().find(|it| !matches!(self.kind(*it), Word("await" | "new") | Sign('&')))?;
-        (self.call(start).is_some() || self.kind(start + 1) == Sign('{')).then_some(start..span.end)
-    }
-
-    /// Where the client that the method is called on is made, if only one line does that.
-    pub fn maker(&self, index: usize) -> Option<Span> {
-        let name = self.target(index);
-        let all = self
-            .occurrences(name)
-            .iter()
-            .take(MAX_OCCURRENCES)
-            .filter(|it| last(self.word(**it)) == name);
-        let made: Vec<Span> = all.filter_map(|it| self.construction(*it)).collect();
-        <[Span; 1]>::try_from(made).ok().map(|[only]| only)
-    }
-
-    /// Whether the name of what the method is called on, or of its class, has this word.
-    pub fn is_on(&self, index: usize, word: &str) -> bool {
-        let name = self.target(index);
-        let has = |it: &str| it.to_ascii_lowercase().contains(word);
-        let made = || self.maker(index).is_some_and(|it| has(self.word(it.start)));
-        has(name) || self.types(name).into_iter().any(has) || made()
     }
 }
