@@ -251,7 +251,7 @@ impl Channel<'_> {
                     conduct.commit = strategy.entry.states(Commit::None);
                     conduct.commit_step = Some("Set the channel's commit-strategy=throttled");
                 }
-                _ => section.commit_caveat = Some(strategy.caveat(Consumer, "Only the commit strategies throttled, latest and ignore are modelled. Use one of those, or say how offsets are kept by assuming a value for commit.")),
+                _ => section.commit_caveat = Some(strategy.caveat(Consumer, "Only the commit strategies throttled, latest and ignore are modelled. Use one of those, or say how offsets are kept: assume commit=external if they are stored with the results.")),
             }
         }
         if let Some(strategy) = named(all, "failurestrategy") {

@@ -144,7 +144,8 @@ impl Builder<'_> {
         let combined = self.interview.pick(choices::COMBINED, fallback, options)? == "yes";
         if is_mixed && size < 3 && !self.interview.is_answered(choices::COMBINED.0) {
             let message = "One of the two controllers is a broker, so losing it loses the quorum, and a mixed quorum is not simulated. Run three controllers.";
-            merged.add_caveat(Caveat::new(CaveatKind::Outage, at, message));
+            let caveat = Caveat::new(CaveatKind::Outage, at, message);
+            merged.add_caveat(caveat.settled_by(choices::COMBINED.0, "yes"));
         }
         Ok(combined)
     }

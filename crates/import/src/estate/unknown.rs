@@ -150,7 +150,7 @@ impl UnknownTopic {
         let mut caveats = Vec::new();
         for (kind, cause) in &self.weaknesses {
             let message = format!(
-                "The files do not tell which topic this {} {verb}, and it could be {cause}. Name its topics: assume {question}={EXAMPLE}.",
+                "The files do not tell which topic this {} {verb}, and it could be {cause}. Name its topics with the assumption `{question}`.",
                 scope.name()
             );
             // A consumer misses the records that a log loses, and those that take their offsets.
@@ -159,7 +159,11 @@ impl UnknownTopic {
                 (CaveatKind::Loss, Scope::Consumer) => vec![CaveatKind::Skips, CaveatKind::Loss],
                 _ => vec![*kind],
             };
-            caveats.extend(kinds.into_iter().map(|kind| Caveat::new(kind, at, &message)));
+            caveats.extend(
+                kinds
+                    .into_iter()
+                    .map(|kind| Caveat::new(kind, at, &message).settled_by(question, EXAMPLE)),
+            );
         }
         caveats
     }

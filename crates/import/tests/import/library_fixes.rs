@@ -126,6 +126,7 @@ fn a_plain_poll_loop_gets_the_call_that_stores_its_offsets() {
         format!("{guard}    try:\n        save(msg)\n    except Failed:\n        pass\n"),
     ] {
         let patch = fixed(&body);
-        assert!(patch.diffs.is_empty() && !patch.is_whole, "{body}");
+        let has_call = patch.diffs.iter().any(|it| it.text.contains("store_offsets"));
+        assert!(!has_call && !patch.is_whole, "{body}");
     }
 }

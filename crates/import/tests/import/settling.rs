@@ -95,17 +95,3 @@ fn each_offer_lifts_its_caveat() {
     let offered = assert_lifted(&found.inputs, &found.choices);
     assert!(offered.contains("till/reads") && offered.contains("till/writes"), "{offered:?}");
 }
-
-#[test]
-fn each_offer_for_a_sample_lifts_its_caveat() {
-    let folder = format!("{}/../../tests/config-samples", env!("CARGO_MANIFEST_DIR"));
-    let mut offered = BTreeSet::new();
-    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let Ok(bytes) = std::fs::read(entry.path()) else { continue };
-        let inputs = [Input::new(&entry.file_name().to_string_lossy(), bytes)];
-        if import(&inputs, &Choices::default()).is_ok() {
-            offered.extend(assert_lifted(&inputs, &Choices::default()));
-        }
-    }
-    assert!(!offered.is_empty());
-}

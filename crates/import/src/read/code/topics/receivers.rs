@@ -22,7 +22,7 @@ impl<'a> File<'a> {
         match earlier.find(|it| !matches!(self.kind(*it), EndOfLine | Sign('?' | '!'))) {
             Some(end) if self.kind(end) == Sign(')') => {
                 let opener = self.opener(end).unwrap_or(end);
-                let mut heads = self.line_before(opener).take(16);
+                let mut heads = self.line_before(opener).filter(|it| !self.word(*it).is_empty());
                 heads.find(|it| self.call(*it) == Some(opener)).map_or("", |it| last(self.word(it)))
             }
             end => end.map_or("", |it| last(self.word(it))),
