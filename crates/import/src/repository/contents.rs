@@ -1,5 +1,7 @@
 //! What one file's facts show: clusters, topics, clients, or nothing of Kafka's.
 
+use std::collections::BTreeSet;
+
 use highwater_paths as paths;
 
 use super::role::Doubted;
@@ -7,6 +9,7 @@ use super::signs;
 use crate::branches::{Branch, ClusterName, Condition};
 use crate::facts::{Audience, Entry, Facts, Section, Standing};
 use crate::names::Scope;
+use crate::syntax::Syntax;
 use crate::{Input, Place, group, roles};
 
 /// A cluster, or a part of one, as a file states it.
@@ -107,5 +110,20 @@ pub fn drop_guesses(input: &Input, facts: &mut Facts) {
             section.scopes = Some(scopes.clone());
         }
         !scopes.is_empty()
+    });
+}
+
+/// Another team's container may have a `PRODUCER_RETRIES` for some other broker.
+pub fn drop_strangers(facts: &mut Facts) {
+    let clients = facts.runs.iter().filter(|it| it.is_client).map(|it| it.name.as_str());
+    let clients: BTreeSet<&str> = clients.collect();
+    facts.sections.retain(|section| {
+        let Section { program, syntax, entries, .. } = section;
+        let is_guess =
+            section.standing == Standing::Guessed && matches!(syntax, Syntax::Environment { .. });
+        !is_guess
+            || program.project.is_some()
+            || program.owner().is_none_or(|it| clients.contains(it))
+            || entries.iter().any(|it| it.spelt.contains("KAFKA"))
     });
 }

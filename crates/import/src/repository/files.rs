@@ -100,11 +100,14 @@ impl Examiner<'_> {
     fn file(&mut self, mut input: Input, names_kafka: bool, outcome: Outcome) -> File {
         let Outcome { facts, needs, is_named } = outcome;
         let facts = facts.unwrap_or_else(|error| {
-            // Spring does not start with a broken file, whichever settings it holds.
-            let is_needed = self.users.has(&input) && signs::is_profiles(&input.path);
             input.role.reading = Reading::Context;
-            if is_needed || names_kafka && signs::looks_like_configuration(&input) {
-                input.role.runs = unread::runs(&input, &self.users);
+            let runs = unread::runs(&input, &self.users);
+            // Spring does not start with a broken file, whichever settings it holds.
+            if self.users.has(&input) && signs::is_profiles(&input.path)
+                || !runs.is_empty() && self.users.are_set_in(&input)
+                || names_kafka && signs::looks_like_configuration(&input)
+            {
+                input.role.runs = runs;
                 self.unread.add(&mut input, error, None);
             }
             Facts::default()
@@ -168,7 +171,7 @@ impl Examiner<'_> {
             || !facts.branches.is_empty()
             || names_kafka && contents::shows_kafka(facts)
             || sets_variable
-            || is_springs && is_used
+            || is_used && (is_springs || facts.sections.iter().any(|it| it.get("acks").is_some()))
             // These give a module's cluster the values of one stage.
             || path.ends_with(".tfvars") && signs::plain(input).contains("broker");
         if is_telling {

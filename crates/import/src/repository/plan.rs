@@ -26,7 +26,10 @@ pub fn plan(files: &[File]) -> Result<Vec<Draft>, Error> {
     planner.place();
     planner.add_what_runs();
     planner.all.sort_by_key(Draft::rank);
-    Ok(planner.all)
+    match planner.all.iter().filter_map(|it| it.cluster.as_ref()).next_back() {
+        Some(last) if planner.all.len() > MAX_ENVIRONMENTS => Err(clusters::too_many(&last.at)),
+        _ => Ok(planner.all),
+    }
 }
 
 impl Planner<'_> {
@@ -157,7 +160,12 @@ impl Planner<'_> {
                 }
                 (_, _, kind) => {
                     let deployed = self.deployed(file);
-                    production.files.extend(deployed.is_empty().then_some(index));
+                    // Another stage's variables, with no cluster, say nothing of production.
+                    let is_known = deployed.iter().map(|it| &self.all[*it]).any(|it| {
+                        it.cluster.is_some()
+                            || it.stage.as_ref().is_some_and(|it| it.level == Level::Production)
+                    });
+                    production.files.extend((!is_known).then_some(index));
                     development.files.extend((kind == Kind::Application).then_some(index));
                     let is_its = |it: &Draft| {
                         it.is_development && !(kind == Kind::Deployed && it.is_local())

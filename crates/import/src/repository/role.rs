@@ -67,6 +67,7 @@ fn follow(input: &Input, mut facts: Facts) -> Facts {
         facts = doubts(input, at, doubted);
     }
     contents::drop_guesses(input, &mut facts);
+    contents::drop_strangers(&mut facts);
     give_to_hosts(&input.role.hosts, &mut facts);
     let mut order = 0..;
     facts.branches.retain_mut(|branch| match &mut branch.condition {

@@ -93,7 +93,7 @@ pub fn sign(input: &Input) -> Sign {
             || is_values(&path)
             || is_yaml && starts(&["kustomization.", "chart."])
             || is_yaml && has(&["containers:", "kind: configmap", "\nservices:", " op: "]);
-        let is_support = is_support || has(&["topic"]);
+        let is_support = is_support || has(&["topic", "acks:", "acks=", "acks\""]);
         let is_named = name.contains("kafka")
             || ends(&[".properties"]) && has(&["\nacks", "\nlinger.ms", "\ngroup.id"])
             || is_yaml && path.split('/').skip(1).any(|it| it == "kafka");
@@ -201,5 +201,6 @@ pub fn looks_like_configuration(input: &Input) -> bool {
     };
     let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c));
     let is_code = paths::is_source(&input.path) && has(&["producer", "consumer"]);
-    is_resource || is_node || is_springs || is_code || words.any(is_setting)
+    let is_overlay = base_name(&input.path).starts_with("kustomization.");
+    is_overlay || is_resource || is_node || is_springs || is_code || words.any(is_setting)
 }

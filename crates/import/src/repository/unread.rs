@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::text;
 
-use super::projects::{Project, home};
+use super::projects::Project;
 use super::role::{self, Doubted, Reading};
 use super::users::Users;
 use super::{base_name, contents, signs};
@@ -54,12 +54,14 @@ impl Unread {
         }
     }
 
-    /// Tries each project by itself, so that many refusals cost no more than one.
+    /// Tries each project, and each other file, by itself, so that many refusals cost no more than one.
     fn screen(&mut self, inputs: &mut [Input], facts: Vec<Facts>, choices: &Choices) {
         let mut homes: BTreeMap<String, (Vec<usize>, Vec<Facts>)> = BTreeMap::new();
         for (index, facts) in facts.into_iter().enumerate() {
             if inputs[index].role.reading == Reading::Whole {
-                let home = homes.entry(home(&inputs[index]).into()).or_default();
+                let Input { path, role, .. } = &inputs[index];
+                let home = role.project.as_ref().map_or(path, |it| &it.root);
+                let home = homes.entry(home.clone()).or_default();
                 home.0.push(index);
                 home.1.push(facts);
             }

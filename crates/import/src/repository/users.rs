@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_paths as paths;
+use highwater_scenario::text;
 
 use super::contents::is_clients;
 use super::projects::{self, INFRASTRUCTURE, Project, Projects};
@@ -102,7 +103,7 @@ impl Users {
             facts.sections.iter().flat_map(|it| &it.entries).filter(|it| !group::is_address(it));
         self.variables.extend(entries.filter_map(|it| Some(letters(&it.variable.as_ref()?.name))));
         let entries = layers.iter().flat_map(|it| &it.entries).filter(|it| group::decides(it));
-        self.variables.extend(entries.flat_map(group::references));
+        self.variables.extend(entries.flat_map(group::references).filter(|it| !it.is_empty()));
     }
 
     pub fn has(&self, input: &Input) -> bool {
@@ -113,6 +114,14 @@ impl Users {
     pub fn are_set_by(&self, layer: &Layer) -> bool {
         let is_read = |it| group::decides(it) || self.variables.contains(&letters(&it.key));
         layer.entries.iter().any(is_read)
+    }
+
+    /// Whether a text that does not parse has the name of a variable that they read.
+    pub fn are_set_in(&self, input: &Input) -> bool {
+        let text = text::decode(&input.bytes);
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let mut names = words.filter(|it| !it.contains(char::is_lowercase));
+        names.any(|it| it == "SPRING_PROFILES_ACTIVE" || self.variables.contains(&letters(it)))
     }
 
     /// Whether a file outside them may give one a function, a topic's name or a library's version.

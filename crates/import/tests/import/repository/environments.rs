@@ -178,3 +178,14 @@ fn too_many_environments_are_refused_by_name() {
         "{error}"
     );
 }
+
+#[test]
+fn another_stages_variables_do_not_stand_for_production() {
+    let survey = found(&[
+        ("billing/src/main/resources/application.yml", SPRING),
+        ("k8s/staging/billing.yaml", &deployment("billing", "billing", "all")),
+    ]);
+    assert_eq!(names(&survey), ["assumed-production", "assumed-staging"]);
+    let read: Vec<_> = survey.environments.iter().map(|it| acks(it, "billing")).collect();
+    assert_eq!(read, ["1", "all"]);
+}

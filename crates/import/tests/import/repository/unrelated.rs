@@ -28,7 +28,7 @@ const UNRELATED: &[(&str, &str)] = &[
     ("mail/src/main/resources/application-dev.yml", "spring: [\n"),
     ("rabbit/src/main/resources/application.yml", "spring.cloud.stream.bindings.in-in-0.destination: mail\n"),
     ("k8s/shared.yml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shared}\ndata:\n  SPRING_KAFKA_BOOTSTRAP_SERVERS: kafka:9092\n"),
-    ("k8s/db.yml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: db}\nspec:\n  template:\n    spec:\n      containers: [{image: postgres, env: [{name: RETRIES, value: '3'}]}]\n"),
+    ("k8s/db.yml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: db}\nspec:\n  template:\n    spec:\n      containers: [{image: postgres, env: [{name: PRODUCER_RETRIES, value: '3'}]}]\n"),
     ("charts/web/templates/web.yaml", "kind: Deployment\n{{- if .Values.kafka }}\ncontainers:\n{{- end }}\n"),
 ];
 
@@ -121,4 +121,14 @@ fn a_template_that_sets_an_applications_variables_casts_doubt_on_it() {
     let prod = &survey.environments[0];
     assert_eq!(applications(prod), ["shelf", "till"]);
     assert!(is_doubted(prod, "till", path) && !is_doubted(prod, "shelf", path));
+}
+
+#[test]
+fn a_broken_deployment_matters_only_if_it_has_a_variable_that_a_client_reads() {
+    let broken = deployment("billing", "billing", "0") + "  volumes: [\n";
+    let own = ("billing/src/main/resources/application.yml", SPRING);
+    let survey = found(&[own, ("k8s/billing.yaml", &broken)]);
+    assert!(is_doubted(&survey.environments[0], "billing", "k8s/billing.yaml"));
+    let survey = found(&[own, ("k8s/billing.yaml", &broken.replace("ACKS", "PORT"))]);
+    assert_eq!(survey.unread, []);
 }
