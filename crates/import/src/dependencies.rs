@@ -70,10 +70,13 @@ impl Dependency {
 
 /// Those of the nearest folder above the file at `path`.
 pub fn nearest<'a>(all: &'a [Dependency], package: Package, path: &str) -> Vec<&'a Dependency> {
-    let plain = |path: &'_ str| path.trim_start_matches("./").trim_start_matches('.').to_owned();
+    fn plain(path: &str) -> &str {
+        path.trim_start_matches("./").trim_start_matches('.')
+    }
+    let path = plain(path);
     let covers = |it: &&Dependency| {
-        let folder = plain(&it.folder);
-        it.package == package && (folder.is_empty() || plain(path).starts_with(&(folder + "/")))
+        let is_above = |folder| path.strip_prefix(folder).is_some_and(|it| it.starts_with('/'));
+        it.package == package && (plain(&it.folder).is_empty() || is_above(plain(&it.folder)))
     };
     let deepest = all.iter().filter(covers).map(|it| it.folder.len()).max();
     all.iter().filter(covers).filter(|it| Some(it.folder.len()) == deepest).take(8).collect()

@@ -104,7 +104,7 @@ pub fn wants(file: &str) -> bool {
     SOURCE.contains(&extension)
         || CONFIGURATION.contains(&extension)
         || is_manifest(file)
-        || name == "makefile"
+        || ["kustomization", "makefile"].contains(&name.as_str())
         || name.starts_with(".env.")
         || extension == "xml" && ["kafka", "log4j", "logback"].iter().any(|it| name.contains(it))
 }

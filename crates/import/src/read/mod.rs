@@ -52,7 +52,7 @@ use tree::Failure;
 
 use crate::branches::{Branch, Condition};
 use crate::facts::{Audience, Entry, Facts, Section, Standing};
-use crate::repository::Role;
+use crate::repository::{self, Role};
 use crate::syntax::{EnvStyle, Syntax};
 use crate::{CaveatKind, Error, Input, Place, guess, names, placeholder};
 
@@ -208,7 +208,9 @@ impl<'a> Reader<'a> {
     }
 
     fn embedded(&mut self, part: Part) -> Result<(), Error> {
-        if self.embedding == MAX_EMBEDDING || !self.spend(1) {
+        let is_unrelated =
+            self.neighbours.is_repository() && repository::only_logs(part.name, part.text);
+        if is_unrelated || self.embedding == MAX_EMBEDDING || !self.spend(1) {
             return Ok(());
         }
         self.embedding += 1;
@@ -233,7 +235,9 @@ impl<'a> Reader<'a> {
         }
         let (list, partitions) = list::in_kafkas_words(part).unzip();
         let is_list = list.is_some() && !must_parse(part) && list::is_handwritten(part.text);
-        if !is_list && is_structured(part) && self.structured(part)? {
+        let is_built =
+            self.embedding == 0 && self.neighbours.built(&self.facts.program.path).is_some();
+        if (is_built || !is_list && is_structured(part)) && self.structured(part)? {
             return Ok(());
         }
         let (sections, layers) = (self.facts.sections.len(), self.facts.layers.len());

@@ -10,7 +10,7 @@ use crate::Place;
 
 /// How many kustomizations deep resources are followed.
 const MAX_DEPTH: usize = 16;
-const KUSTOMIZATIONS: &[&str] = &["kustomization.yaml", "kustomization.yml"];
+const KUSTOMIZATIONS: &[&str] = &["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 #[derive(Clone, Default)]
 pub struct Built {

@@ -8,7 +8,7 @@ use super::role::Doubted;
 use super::signs;
 use crate::branches::{Branch, ClusterName, Condition};
 use crate::facts::{Audience, Entry, Facts, Section, Standing};
-use crate::names::Scope;
+use crate::names::{self, Scope};
 use crate::syntax::Syntax;
 use crate::{Input, Place, group, roles};
 
@@ -88,7 +88,11 @@ pub fn drop_guesses(input: &Input, facts: &mut Facts) {
             || ["batch.size", "client.id", "node.id"].contains(&it.key.as_str());
         let is_marked = section.audience != Audience::Unknown
             || it.spelt.to_ascii_lowercase().contains("kafka");
-        !it.value.is_empty() && !group::is_address(it) && (is_marked || !is_common)
+        let is_modelled = Scope::ALL.into_iter().any(|scope| names::is_modelled(scope, &it.key));
+        (is_modelled && it.key != "client.id" || section.standing != Standing::Guessed)
+            && !it.value.is_empty()
+            && !group::is_address(it)
+            && (is_marked || !is_common)
     };
     facts.sections.retain_mut(|section| {
         let is_known = section.other_library.is_some()
@@ -105,12 +109,21 @@ pub fn drop_guesses(input: &Input, facts: &mut Facts) {
         }
         // A program's source does not set up the brokers that it is deployed with.
         let mut scopes = roles::scopes(section);
-        if is_source && scopes.contains(&Scope::Broker) {
+        if (is_source || !may_be_brokers(section)) && scopes.contains(&Scope::Broker) {
             scopes.retain(|it| matches!(it, Scope::Producer | Scope::Consumer));
             section.scopes = Some(scopes.clone());
         }
         !scopes.is_empty()
     });
+}
+
+/// Tools that run beside Kafka have a `listeners` or a `min.insync.replicas` of their own.
+fn may_be_brokers(section: &Section) -> bool {
+    let name = section.program.file_name().to_ascii_lowercase();
+    let is_brokers = |it: &&Entry| it.key.contains('.') && names::is_known(Scope::Broker, &it.key);
+    section.audience != Audience::Unknown
+        || ["broker", "controller", "kafka", "server"].iter().any(|it| name.contains(it))
+        || section.entries.iter().filter(is_brokers).count() > 1
 }
 
 /// Another team's container may have a `PRODUCER_RETRIES` for some other broker.

@@ -214,7 +214,7 @@ fn kind(input: &Input, facts: &Facts, has_nodes: bool) -> Kind {
     let has = |words: &[&str]| words.iter().any(|it| text.contains(it));
     let is_yaml = ends(&[".yaml", ".yml"]);
     let is_resource =
-        has(&["\napiversion:", "\"apiversion\":"]) || name.starts_with("kustomization.");
+        has(&["\napiversion:", "\"apiversion\":"]) || name.starts_with("kustomization");
     let is_local =
         has(&["localhost:", "127.0.0.1:", "docker exec", "docker compose", "docker-compose"]);
     if is_resource || ends(&[".tf", ".tfvars"]) || signs::is_values(&input.path) {
@@ -242,12 +242,14 @@ fn kind(input: &Input, facts: &Facts, has_nodes: bool) -> Kind {
 /// A project's own name, and the names of its packages, say nothing of a stage.
 fn stage(input: &Input, path: &str, kind: Kind) -> Option<Stage> {
     let inside = input.role.project.as_ref().and_then(|it| below(&input.path, &it.root));
-    let inside = inside.filter(|it| it.len() < path.len()).unwrap_or(path);
+    let inside = inside.filter(|it| it.len() < path.len()).map_or(path.into(), |inside| {
+        format!("{}/_/{inside}", parent(&path[..path.len() - inside.len() - 1]))
+    });
     let is_everywhere =
         paths::is_source(path) || paths::is_manifest(path) || signs::is_profiles(path);
     match kind {
         Kind::Application if paths::is_image(path) => Stage::of_name(base_name(path)),
         Kind::Application if is_everywhere => None,
-        _ => Stage::of_path(inside),
+        _ => Stage::of_path(&inside),
     }
 }

@@ -79,8 +79,11 @@ pub fn sign(input: &Input) -> Sign {
             names_kafka_in_code(&text),
             is_helper || is_program || has(&["topic", "producer", "consumer", "streambridge"]),
         )
-    } else if starts(&["log4j", "logback", "logging."]) || name.contains("log4j") {
-        (has(&["kafkaappender", "<kafka "]) && !ends(&[".properties"]) || is_appender(&text), false)
+    } else if is_for_logging(name) {
+        (has_appender(&text), false)
+    } else if has(&["\"op\":", "- op:", "{op:"]) && has(&["/spec/"]) {
+        // A JSON patch means nothing without the kustomization that names it.
+        (false, true)
     } else if ends(&[".txt"]) {
         (has(PRINTED), false)
     } else if ends(&[".toml", ".json"]) && is_scenario(&input.bytes) || is_workflow(&text) {
@@ -91,7 +94,8 @@ pub fn sign(input: &Input) -> Sign {
             || ends(&[".env", ".tf", ".tfvars", ".versions.toml"])
             || is_yaml && name.contains("compose")
             || is_values(&path)
-            || is_yaml && starts(&["kustomization.", "chart."])
+            || starts(&["kustomization"])
+            || is_yaml && starts(&["chart."])
             || is_yaml && has(&["containers:", "kind: configmap", "\nservices:", " op: "]);
         let is_support = is_support || has(&["topic", "acks:", "acks=", "acks\""]);
         let is_named = name.contains("kafka")
@@ -169,9 +173,19 @@ pub fn defines_cluster(input: &Input) -> bool {
     !paths::is_source(&input.path) && signs.iter().any(|it| text.contains(it))
 }
 
-/// Kafka's own `log4j.properties` calls its file appender `kafkaAppender`.
-fn is_appender(text: &str) -> bool {
-    text.contains("kafkalog4jappender") || text.replace(' ', "").contains(".type=kafka\n")
+fn is_for_logging(name: &str) -> bool {
+    ["log4j", "logback", "logging."].iter().any(|it| name.contains(it))
+}
+
+/// Kafka's own `log4j.properties` calls an appender that writes to a file `kafkaAppender`.
+fn has_appender(text: &str) -> bool {
+    ["kafkalog4jappender", "kafka.kafkaappender", "<kafka "].iter().any(|it| text.contains(it))
+        || text.replace(' ', "").contains(".type=kafka\n")
+}
+
+/// Whether a file inside another, as in a ConfigMap, only sets up logging to somewhere else.
+pub fn only_logs(name: &str, text: &str) -> bool {
+    is_for_logging(name) && !has_appender(&text.to_ascii_lowercase())
 }
 
 /// A CI job's broker is a test's.
@@ -201,6 +215,6 @@ pub fn looks_like_configuration(input: &Input) -> bool {
     };
     let mut words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c));
     let is_code = paths::is_source(&input.path) && has(&["producer", "consumer"]);
-    let is_overlay = base_name(&input.path).starts_with("kustomization.");
+    let is_overlay = base_name(&input.path).to_ascii_lowercase().starts_with("kustomization");
     is_overlay || is_resource || is_node || is_springs || is_code || words.any(is_setting)
 }

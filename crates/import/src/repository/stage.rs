@@ -91,7 +91,7 @@ impl Stage {
             let name = names[index];
             let is_listed = index > 0
                 && OF_ENVIRONMENTS.contains(&names[index - 1])
-                && !["base", "common", "shared"].contains(&name);
+                && !["_", "base", "common", "shared"].contains(&name);
             let known = Self::of_name(name);
             if !is_listed || known.as_ref().is_some_and(|it| it.name() == name) {
                 return known;
@@ -104,7 +104,9 @@ impl Stage {
                 }
             })
         };
-        let listed = (1..names.len()).rev().find(|it| OF_ENVIRONMENTS.contains(&names[it - 1]));
+        let mut listed = (1..names.len()).filter(|it| OF_ENVIRONMENTS.contains(&names[it - 1]));
+        let known = listed.clone().rfind(|it| Self::of_name(names[*it]).is_some());
+        let listed = known.or(listed.next());
         let own = || Self::of_name(stem).or_else(|| (0..names.len()).rev().find_map(of_folder));
         listed.and_then(of_folder).or_else(own)
     }

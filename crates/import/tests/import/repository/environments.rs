@@ -68,7 +68,7 @@ fn each_stage_has_its_own_topics_deployments_and_profile() {
         ("envs/prod/topics.yaml", &topic("orders", "main", 24)),
         ("envs/staging/kafka.yaml", &strimzi("main", 3)),
         ("envs/staging/topics.yaml", &topic("orders", "main", 2)),
-        ("envs/staging/billing.yaml", &deployment("billing", "billing", "0")),
+        ("envs/staging/apps/billing/pod.yaml", &deployment("billing", "billing", "0")),
         (
             &format!("{resources}/application.yml"),
             &format!("{SPRING}  profiles: {{active: dev}}\n"),

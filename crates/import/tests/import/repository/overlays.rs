@@ -16,7 +16,7 @@ fn with_overlay(overlay: &str, more: &[(&str, &str)]) -> Survey {
     let overlay = format!("resources: [../../base]\n{overlay}");
     let files = [
         ("billing/src/main/resources/application.yml", SPRING),
-        ("k8s/base/kustomization.yaml", "resources: [kafka.yaml, topics.yaml, billing.yaml]\n"),
+        ("k8s/base/Kustomization", "resources: [kafka.yaml, topics.yaml, billing.yaml]\n"),
         ("k8s/base/kafka.yaml", &cluster),
         ("k8s/base/topics.yaml", &orders),
         ("k8s/base/billing.yaml", &pod),
@@ -106,4 +106,17 @@ fn a_charts_values_for_each_environment_are_laid_over_its_own() {
         .map(|it| format!("{} {}", it.estate.brokers(), min_isr(it)))
         .collect();
     assert_eq!(read, ["5 1 kafka/values.yaml:4", "1 1 kafka/values.yaml:4"]);
+}
+
+#[test]
+fn damaged_overlays_never_panic_or_stop_the_rest() {
+    let overlay = "replicas: [{name: billing, count: 2}]\nconfigMapGenerator: [{name: a, literals: [A=1], files: [x=kafka.yaml]}]\npatches:\n  - path: kafka.yaml\n  - target: {kind: Deployment}\n    patch: |\n      - {op: add, path: /spec/template/spec/containers/9/env/-, value: {name: A}}\n      - {op: remove, path: /spec/template/spec/containers/0}\n";
+    let patch = "kind: Kafka\nmetadata: {name: main}\nspec:\n  kafka:\n    replicas: 5\n";
+    for cut in (0..overlay.len()).step_by(9) {
+        let without = format!("{}{}", &overlay[..cut], &overlay[cut + 1..]);
+        let patch = ("k8s/overlays/prod/kafka.yaml", &patch[..cut % patch.len()]);
+        let survey = with_overlay(if cut % 2 == 0 { &without } else { &overlay[..cut] }, &[patch]);
+        let dev = survey.environments.iter().find(|it| it.name == "dev").unwrap();
+        assert_eq!(acks(dev, "billing"), "0", "cut at {cut}");
+    }
 }

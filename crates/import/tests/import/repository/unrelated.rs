@@ -28,6 +28,8 @@ const UNRELATED: &[(&str, &str)] = &[
     ("mail/src/main/resources/application-dev.yml", "spring: [\n"),
     ("rabbit/src/main/resources/application.yml", "spring.cloud.stream.bindings.in-in-0.destination: mail\n"),
     ("k8s/shared.yml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: shared}\ndata:\n  SPRING_KAFKA_BOOTSTRAP_SERVERS: kafka:9092\n"),
+    ("k8s/tools.yml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: tools}\ndata:\n  registry.properties: |\n    listeners=http://0.0.0.0:80\n    kafkastore.topic=_schemas\n  limits.json: |\n    {\"min.insync.replicas\": 2}\n  log4j.properties: |\n    log4j.appender.kafkaAppender=org.apache.log4j.FileAppender\n  jmx.yml: |\n    rules:\n      - pattern: kafka.consumer<type=x, clientId=(.+)><>Value\n"),
+    ("k8s/kafka-patch.json", "[{\"op\": \"add\", \"path\": \"/spec/args/-\", \"value\": \"default.replication.factor=1\"}]"),
     ("k8s/db.yml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: db}\nspec:\n  template:\n    spec:\n      containers: [{image: postgres, env: [{name: PRODUCER_RETRIES, value: '3'}]}]\n"),
     ("charts/web/templates/web.yaml", "kind: Deployment\n{{- if .Values.kafka }}\ncontainers:\n{{- end }}\n"),
 ];
