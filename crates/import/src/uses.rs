@@ -53,6 +53,8 @@ pub enum Name {
     Variable(String, Box<Name>),
     /// The value of a key in the program's own file of settings, which the code seems to read.
     Setting(String, Place),
+    /// What the project in this folder gives to a shared library. It holds for that project alone.
+    In(String, Box<Name>),
     Joined(Vec<Name>),
     /// A list, or the values that an expression may have. Empty where another use names the topic.
     Each(Vec<Name>),
@@ -83,6 +85,7 @@ impl Configuration {
 pub trait Surroundings {
     /// Notes why a name is only assumed.
     fn suppose(&mut self, why: String);
+    fn is_in(&self, project: &str) -> bool;
     fn property(&mut self, text: &str) -> Option<String>;
     /// Each value that the variable may have. `None` among them stands for one that is not known.
     fn variable(&mut self, name: &str, fallback: &Name) -> Vec<Option<String>>;
@@ -117,6 +120,8 @@ impl Name {
                 ));
                 vec![Some(text.clone())]
             }
+            Self::In(project, name) if around.is_in(project) => name.texts(around),
+            Self::In(..) => Vec::new(),
             Self::Variable(name, fallback) => around.variable(name, fallback),
             Self::Each(all) => all.iter().flat_map(|it| it.texts(around)).collect(),
             Self::Joined(parts) => parts

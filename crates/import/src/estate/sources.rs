@@ -31,7 +31,7 @@ pub struct Usage<'a> {
 type Variables<'a> = BTreeMap<&'a str, Vec<(&'a Entry, &'a Program)>>;
 
 struct Around<'a> {
-    code: &'a Program,
+    of: &'a Use,
     values: Option<&'a Values>,
     variables: &'a Variables<'a>,
     /// The containers that are known to run some application.
@@ -42,6 +42,10 @@ struct Around<'a> {
 impl Surroundings for Around<'_> {
     fn suppose(&mut self, why: String) {
         self.why.get_or_insert(why);
+    }
+
+    fn is_in(&self, project: &str) -> bool {
+        !self.of.shows_client() || group::root(&self.of.program) == project
     }
 
     fn property(&mut self, text: &str) -> Option<String> {
@@ -56,7 +60,7 @@ impl Surroundings for Around<'_> {
             return vec![None];
         }
         let (mut own, others): (Vec<_>, Vec<_>) =
-            all.iter().partition(|it| group::runs(it.1, self.code));
+            all.iter().partition(|it| group::runs(it.1, &self.of.program));
         // A container beats its image.
         let has_container = own.iter().any(|it: &(&Entry, &Program)| it.1.owner().is_some());
         own.retain(|it| it.1.owner().is_some() || !has_container);
@@ -97,13 +101,8 @@ pub(super) fn distribute<'a>(files: &'a [Facts], groups: &mut Groups) -> Vec<Vec
         let fill_in = |configuration: Option<&Configuration>| {
             let configuration = configuration.or(by_root.get(group::root(&of.program)).copied());
             let values = configuration.map(|it| &it.values);
-            let mut around = Around {
-                code: &of.program,
-                values,
-                variables: &variables,
-                claimed: &claimed,
-                why: None,
-            };
+            let mut around =
+                Around { of, values, variables: &variables, claimed: &claimed, why: None };
             Usage { of, topics: of.name.topics(&mut around), why: around.why }
         };
         if of.scope == Scope::Topic {

@@ -181,6 +181,7 @@ impl Examiner<'_> {
             Kind::Application => is_used || self.users.are_served_by(input),
             _ => {
                 !facts.layers.is_empty()
+                    || is_used && signs::plain(input).contains("topic")
                     || !facts.runs.is_empty()
                     || facts.cluster.release.is_some()
                     || !facts.cluster.hosts.is_empty()

@@ -463,3 +463,83 @@ fn nothing_but_code_makes_a_client_where_the_code_is_given() {
     );
     assert_uses(&[nest, types], "< sales");
 }
+
+#[test]
+fn a_wrapper_is_followed_to_its_callers_and_is_no_client_itself() {
+    let wrapper = (
+        "till/reader.py",
+        "from kafka import KafkaConsumer\nclass SalesConsumer:\n    def subscribe(self, handle):\n        self.consumer = KafkaConsumer(group_id='g')\n        self.consumer.subscribe(['a'])",
+    );
+    let caller = (
+        "till/main.py",
+        "from reader import SalesConsumer\nsales_consumer = SalesConsumer()\nsales_consumer.subscribe(handle)",
+    );
+    assert_uses(&[wrapper, caller], "< a");
+
+    let shared = "package kafka\nimport \"github.com/segmentio/kafka-go\"\nfunc NewProducer(topic string) *kafka.Writer {\n\treturn &kafka.Writer{Topic: topic}\n}";
+    let main = |topic| {
+        format!(
+            "package main\nimport \"shop/pkg/kafka\"\nfunc main() {{\n\tproducer := kafka.NewProducer(\"{topic}\")\n}}"
+        )
+    };
+    let (till, stock) = (main("sales"), main("moves"));
+    let files = [
+        ("go.mod", "module shop"),
+        ("pkg/kafka/writer.go", shared),
+        ("till/main.go", &till),
+        ("stock/main.go", &stock),
+    ];
+    assert_uses(&files, "stock > moves, > sales");
+    assert!(repository(&files, &[]).estate.flows().iter().all(|it| it.library == "kafka-go"));
+}
+
+#[test]
+fn a_call_through_an_interface_may_give_any_topic() {
+    let members = "KafkaTemplate<String, String> out;\nvoid go() { toTopic(\"a\"); }\npublic void toTopic(String it) { out.send(it, sale); }";
+    assert_spring(members, &[], "> a");
+    let other =
+        "package shop;\nclass Stock {\nSender sender;\nvoid go() { sender.toTopic(\"b\"); }\n}";
+    assert_spring(members, &[("till/src/main/java/shop/Stock.java", other)], "> (unknown), > a");
+}
+
+#[test]
+fn no_cut_or_change_of_a_source_file_causes_a_panic() {
+    let sources = [
+        (
+            "A.java",
+            "@KafkaListener(topics = {T.A, \"${a}\"}) class T { @Value(\"${b}\") String b; KafkaTemplate<A, B> t; private void f(String x) { t.send(x + this.b, c ? p.getQ().r() : List.of(x)); for (String y : z) { f(y); } } }",
+        ),
+        (
+            "a.kt",
+            "class T(@Value(\"\\${b}\") val t: KafkaTemplate<A, B>) { fun f(x: String) = with(t) { send(if (a) \"$x${A}\" else A ?: x, 1) } companion object { const val A = \"a\" } }",
+        ),
+        (
+            "a.py",
+            "import kafka as k\nclass S(BaseSettings):\n  t: str = f'{k.a}'\ndef f(self, *x, y=S().t):\n  for a, b in x: producer.send(cfg['topic'] or y.split(',') if a else self.t, [b])",
+        ),
+        (
+            "a.ts",
+            "import * as k from 'kafkajs'\nconst { a, b: c } = process.env\nexport default { t: `${a}` }\nconst f = async ({ x }, y = k.t) => producer.send({ topic: y! ?? (x as T), messages })",
+        ),
+        (
+            "a.go",
+            "import k \"segmentio/kafka-go\"\ntype C struct { T string `env:\"A\"` }\nfunc (c *C) f(x ...string) { for _, t := range x { w := &k.Writer{Topic: fmt.Sprintf(\"%s\", c.T)}; []k.Message{{Topic: t}} } }",
+        ),
+    ];
+    for (name, text) in sources {
+        let read = |text: String| {
+            crate::try_estate(&[(name, text.as_bytes()), (BOOT.0, BOOT.1.as_bytes())], &[]).is_ok()
+        };
+        let cuts = text
+            .match_indices(|it: char| !it.is_alphanumeric() && it != ' ')
+            .map(|it| it.0)
+            .filter(|it| *it > 0);
+        for cut in cuts {
+            let (start, end) = text.split_at(cut);
+            assert!(
+                read(start.into()) && read(end.into()) && read(format!("{start}{}", &end[1..])),
+                "{start}"
+            );
+        }
+    }
+}

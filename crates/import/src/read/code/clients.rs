@@ -200,7 +200,14 @@ impl Source<'_> {
 
     fn constructions(&self, scope: Scope) -> Vec<Construction> {
         let kind = if scope == Scope::Producer { "Producer" } else { "Consumer" };
-        let others = LIBRDKAFKA_NAMES.iter().filter(|_| self.client == Some(Client::Librdkafka));
+        let has = |word| self.part.text.contains(word);
+        // A program's own Go package may have a `NewProducer` too.
+        let is_own = self.part.base_name().ends_with(".go")
+            && has("import")
+            && !has("confluent")
+            && !has("ConfigMap");
+        let others =
+            LIBRDKAFKA_NAMES.iter().filter(|_| self.client == Some(Client::Librdkafka) && !is_own);
         let names: Vec<String> =
             JAVA_NAMES.iter().chain(others).map(|it| it.replace('*', kind)).collect();
         let construction = |(index, word): (usize, &str)| {

@@ -34,38 +34,84 @@ impl<'a> Sources<'a> {
         let is_rest = own.clone().any(|it| file.word(it).contains("..."))
             || file.kind(own.start) == Sign('*');
         let equals = file.outer(own.clone()).find(|it| file.kind(*it) == Sign('='));
-        self.once(file, index, || {
-            let (mut names, mut is_whole) = (Vec::new(), function.has_all_callers_here());
-            for other in self.neighbours(file, function.name)? {
-                for (call, opener) in other.invocations(&[function.name]) {
-                    let count = other.parameters(opener).len();
-                    let is_exact =
-                        matches!(file.language, Language::Java | Language::Go) && !is_rest;
-                    if is_exact && count != parameters.len() {
-                        continue;
-                    }
-                    self.spend(other.occurrences(other.target(call)).len())?;
-                    if !function.is_called_at(other, call) {
-                        is_whole &= !function.may_be_called_at(other, call);
-                        continue;
-                    }
-                    names.push(
-                        match (other.argument(opener, position, file.word(index)), equals) {
-                            _ if is_rest => self
-                                .each(other, other.positional(opener).into_iter().skip(position)),
-                            (Some(span), _) => self.name(other, span),
-                            (None, Some(equals)) => self.name(file, equals + 1..own.end),
-                            (None, None) => Name::Unknown,
-                        },
-                    );
+        let is_exact = matches!(file.language, Language::Java | Language::Go) && !is_rest;
+        let given_in = |other: &'a File<'a>| {
+            let mut names = Vec::new();
+            for (call, opener) in other.invocations(&[function.name]) {
+                if is_exact && other.parameters(opener).len() != parameters.len() {
+                    continue;
                 }
-                is_whole &= !function.is_passed_on_in(other);
+                self.spend(other.occurrences(other.target(call)).len())?;
+                if !function.is_called_at(other, call) {
+                    names.extend(function.may_be_called_at(other, call).then_some(Name::Unknown));
+                    continue;
+                }
+                names.push(match (other.argument(opener, position, file.word(index)), equals) {
+                    _ if is_rest => {
+                        self.each(other, other.positional(opener).into_iter().skip(position))
+                    }
+                    (Some(span), _) => self.name(other, span),
+                    (None, Some(equals)) => self.name(file, equals + 1..own.end),
+                    (None, None) => Name::Unknown,
+                });
             }
-            if !is_whole || names.is_empty() {
+            names.extend(function.is_passed_on_in(other).then_some(Name::Unknown));
+            Some(names)
+        };
+        self.once(file, index, || {
+            if function.is_private() {
+                return given_in(file).filter(|it| !it.is_empty()).map(Name::Each);
+            }
+            let mut names = Vec::new();
+            for other in self.neighbours(file, function.name)? {
+                names.extend(given_in(other)?);
+            }
+            let strangers = self.strangers(file, function.name)?;
+            for project in strangers.chunk_by(|a, b| a.project == b.project) {
+                if file.hosts.iter().any(|it| it.root == project[0].project) {
+                    let given: Vec<_> =
+                        project.iter().map(|it| given_in(it)).collect::<Option<_>>()?;
+                    names.push(Name::In(
+                        project[0].project.into(),
+                        Box::new(Name::Each(given.concat())),
+                    ));
+                } else if !project.iter().any(|it| it.defines(function.name))
+                    && project.iter().any(|it| it.imports(file))
+                {
+                    names.push(Name::Unknown);
+                }
+            }
+            if names.is_empty() || !function.has_all_callers_here() {
                 names.push(Name::Unknown);
             }
             Some(Name::Each(names))
         })
+    }
+
+    /// Whether the call is of a method of the program's own class, which has the real use inside it.
+    pub(super) fn is_wrapped(&self, file: &File, call: usize) -> bool {
+        let (method, types) = (last(file.word(call)), file.types(file.target(call)));
+        let defines = |other: &&File| {
+            let mut heads =
+                other.occurrences(method).iter().filter(|it| other.body(*it + 1).is_some());
+            heads.any(|it| {
+                other.class_around(*it).is_some_and(|class| types.contains(&other.word(class)))
+            })
+        };
+        !types.is_empty()
+            && !types.iter().any(|it| is_librarys(it))
+            && self.neighbours(file, method).is_some_and(|it| it.iter().any(defines))
+    }
+}
+
+fn is_librarys(class: &str) -> bool {
+    let name = class.trim_start_matches("AIO").trim_start_matches("Kafka");
+    ["Consumer", "Operations", "Producer", "Template"].contains(&name)
+}
+
+impl File<'_> {
+    fn defines(&self, function: &str) -> bool {
+        self.occurrences(function).iter().any(|it| self.body(it + 1).is_some())
     }
 }
 
@@ -92,19 +138,22 @@ impl<'a> Function<'a> {
         self.class.is_some_and(|it| it != self.name)
     }
 
+    /// Whether only its own file can call it.
+    fn is_private(&self) -> bool {
+        let Self { file, head, .. } = *self;
+        match file.language {
+            Language::JavaScript if !file.has("export") && !file.has("exports") => true,
+            _ => file.line_before(head).any(|it| file.word(it) == "private"),
+        }
+    }
+
     /// A file that says nothing of Kafka or of topics is not read, and yet may call the function.
     fn has_all_callers_here(&self) -> bool {
-        let Self { file, head, name, .. } = *self;
         let is_telling =
             |it: &str| ["kafka", "topic"].iter().any(|word| letters(it).contains(word));
-        let is_private = file.line_before(head).any(|it| file.word(it) == "private");
-        let is_script = match file.language {
-            Language::Python => file.part.text.contains("__main__"),
-            Language::JavaScript => !file.has("export") && !file.has("exports"),
-            _ => false,
-        };
-        let holder = if self.is_method() { None } else { Some(file.module()) };
-        is_private || is_script || is_telling(name) || holder.is_some_and(is_telling)
+        self.file.part.text.contains("__main__")
+            || is_telling(self.name)
+            || !self.is_method() && is_telling(self.file.module())
     }
 
     fn is_called_at(&self, other: &File, call: usize) -> bool {
@@ -113,14 +162,13 @@ impl<'a> Function<'a> {
         if is_bare || ["self", "this"].contains(&target) {
             let is_beside = other.folder() == self.file.folder()
                 && !matches!(other.language, Language::Python | Language::JavaScript);
-            let mut heads = other.occurrences(self.name).iter();
-            let has_its_own = heads.any(|it| other.body(it + 1).is_some());
+            let has_its_own = other.defines(self.name);
             return is_here
                 || !has_its_own && !self.is_method() && (is_beside || other.imports(self.file));
         }
         let (types, module) = (other.types(target), self.file.module());
         let is_class = |class: &str| {
-            types.iter().any(|it| it.trim_start_matches("New") == class)
+            types.iter().any(|it| letters(it.trim_start_matches("New")) == letters(class))
                 || types.is_empty() && letters(class) == letters(target) && !is_here
         };
         match self.class.filter(|_| self.is_method()) {
@@ -131,7 +179,17 @@ impl<'a> Function<'a> {
 
     /// Whether nothing shows that the call is of some other function.
     fn may_be_called_at(&self, other: &File, call: usize) -> bool {
-        other.types(other.target(call)).is_empty() && other.maker(call).is_none()
+        let is_on_client = other.types(other.target(call)).into_iter().any(is_librarys)
+            || other.maker(call).is_some_and(|it| other.word(it.start).ends_with(".producer"));
+        match self.is_method() {
+            // It may be called through an interface.
+            true => !is_on_client,
+            false => {
+                other.path != self.file.path
+                    && !other.defines(self.name)
+                    && other.imports(self.file)
+            }
+        }
     }
 
     /// Whether it is used as a value, and so called under another name.

@@ -6,6 +6,7 @@ use super::super::outline::{MAX_FOLLOWED, Outline, Span, last};
 use super::super::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
 use crate::facts::Program;
 use crate::group;
+use crate::repository::Project;
 
 const CLASSES: &[&str] = &["class", "enum", "interface", "namespace", "object", "record"];
 const STATEMENTS: &[&str] = &["catch", "for", "if", "switch", "when", "while", "with"];
@@ -44,6 +45,8 @@ pub struct File<'a> {
     outline: &'a Outline<'a>,
     pub path: &'a str,
     pub project: &'a str,
+    /// If it is part of a shared library, the applications that depend on that.
+    pub hosts: &'a [Project],
     pub language: Language,
     /// Where each word stands, alone or between dots.
     pub segments: BTreeMap<&'a str, Vec<usize>>,
@@ -62,7 +65,12 @@ impl<'a> std::ops::Deref for File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn new(outline: &'a Outline<'a>, program: &'a Program, language: Language) -> Self {
+    pub fn new(
+        outline: &'a Outline<'a>,
+        program: &'a Program,
+        hosts: &'a [Project],
+        language: Language,
+    ) -> Self {
         let mut segments: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for (index, word) in outline.words() {
             for segment in word.split('.').filter(|it| !it.is_empty()) {
@@ -72,7 +80,8 @@ impl<'a> File<'a> {
         }
         let (path, project) = (program.path.as_str(), group::root(program));
         let (blocks, block_ends) = Default::default();
-        let mut file = Self { outline, path, project, language, segments, blocks, block_ends };
+        let mut file =
+            Self { outline, path, project, hosts, language, segments, blocks, block_ends };
         if language == Language::Python {
             file.find_blocks();
         }

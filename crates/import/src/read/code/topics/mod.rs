@@ -96,8 +96,11 @@ pub fn review(inputs: &[Input], parts: &[Vec<Part>], facts: &mut [Facts]) {
         }
     }
     let outlines: Vec<Outline> = texts.iter().map(|it| Outline::new(it.1, &it.4)).collect();
-    let files: Vec<File> =
-        texts.iter().zip(&outlines).map(|(it, outline)| File::new(outline, &it.2, it.3)).collect();
+    let files: Vec<File> = texts
+        .iter()
+        .zip(&outlines)
+        .map(|(it, outline)| File::new(outline, &it.2, &inputs[it.0].role.hosts, it.3))
+        .collect();
     let sources = Sources::of(&files, &others);
     let mut steps_left =
         MAX_STEPS + MAX_STEPS_PER_TOKEN * texts.iter().map(|it| it.4.len()).sum::<usize>();
@@ -115,10 +118,10 @@ pub fn review(inputs: &[Input], parts: &[Vec<Part>], facts: &mut [Facts]) {
             let steps = steps_left.min(MAX_STEPS);
             sources.steps.set(steps);
             let names = arguments.into_iter().map(|it| sources.name(file, it));
-            let name = Name::Each(
-                names.map(|it| if it.is_empty() { Name::Unknown } else { it }).collect(),
-            );
+            let names = names.map(|it| if it.is_empty() { Name::Unknown } else { it });
+            let name = (!sources.is_wrapped(file, index)).then(|| Name::Each(names.collect()));
             steps_left -= steps - sources.steps.get();
+            let Some(name) = name else { continue };
             let made = made.map(|it| file.place(it.start).line..=file.place(it.end - 1).line);
             let program = program.clone();
             facts[*input].uses.push(Use { at: file.place(index), program, scope, via, name, made });
