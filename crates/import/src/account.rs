@@ -51,6 +51,8 @@ pub struct Assumption {
     pub source: Source,
     /// Where the files hold the answer but it cannot be read, a check must try each of these.
     pub tries: Vec<String>,
+    /// The line of a setting whose value is in doubt.
+    pub at: Option<Place>,
 }
 
 /// What an assumption is about.

@@ -6,7 +6,7 @@ use highwater_scenario::catalogue::{self, Dialect, Entry, Scope};
 use highwater_scenario::{Client, closest};
 
 use crate::repository::Venue;
-use crate::{Assumption, Error, Source, Subject};
+use crate::{Assumption, Error, Place, Source, Subject};
 
 /// An assumption's name and its label.
 pub type Question<'a> = (&'a str, &'a str);
@@ -225,6 +225,7 @@ impl<'a> Interview<'a> {
             options,
             source,
             tries: Vec::new(),
+            at: None,
         });
         Ok(value)
     }
@@ -234,6 +235,11 @@ impl<'a> Interview<'a> {
         if let Some(last) = self.answers.last_mut().filter(|it| it.source != Source::Chosen) {
             last.tries = tries.into_iter().map(|it| it.to_string()).collect();
         }
+    }
+
+    /// Says which line the last question is about.
+    pub fn place(&mut self, at: Option<Place>) {
+        self.answers.last_mut().into_iter().for_each(|it| it.at.clone_from(&at));
     }
 
     /// Whether the last question has one answer.

@@ -7,7 +7,7 @@ use highwater_scenario::{Client as Library, Commit, Scenario, Setting};
 
 use crate::estate::{Application, Client, Topic, UNKNOWN_TOPIC};
 use crate::scenario::MOST_PLACED;
-use crate::{Assumption, Caveat, Error, Estate, Subject, choices};
+use crate::{Assumption, Caveat, Error, Estate, Place, Subject, choices};
 
 const MAX_FLOWS: usize = 20_000;
 
@@ -18,6 +18,8 @@ pub struct Flow {
     pub library: String,
     /// In a repository, `(unknown)` stands for those that a client uses and no file names.
     pub topic: String,
+    /// Where its application names the topic or sets up a client, or else where the topic is declared.
+    pub at: Option<Place>,
     /// Unset if the topic cannot be created, which a caveat then says.
     pub scenario: Option<Scenario>,
     /// The user's number for each of the scenario's partitions, if their replicas are known.
@@ -263,7 +265,15 @@ impl Estate {
         let assumptions = assumptions.filter(is_its).cloned().collect();
         let libraries: BTreeSet<&str> =
             own.iter().map(|id| self.client(*id)).map(Client::kind).collect();
+        let named_at = |client: &Client| {
+            let first = || client.sections.first().map(|it| &it.at);
+            let at =
+                client.named.get(&topic.name).or(client.unknown.as_ref()).filter(|it| it.line > 0);
+            at.or_else(first).cloned()
+        };
+        let at = own.iter().find_map(|id| named_at(self.client(*id)));
         Flow {
+            at: at.or_else(|| topic.sections.last().map(|it| it.at.clone())),
             application: application.map(|index| self.applications[index].name.clone()),
             library: libraries.into_iter().collect::<Vec<_>>().join(", "),
             topic: topic.name.clone(),

@@ -1,6 +1,6 @@
 //! The applications: their producers and consumers, and what their code is taken to do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::catalogue::{Platform, Scope};
 use highwater_scenario::{Client as Library, Framework, Release, Scenario, Setting};
@@ -133,12 +133,14 @@ impl Builder<'_> {
         cluster: &Cluster,
     ) -> Result<Application, Error> {
         self.interview.subject = Subject::Application(STAND_IN.into());
-        let lacks = |topic: &Topic, clients: fn(&Application) -> &[Client]| {
-            !applications.iter().flat_map(clients).any(|client| client.may_use(topic))
-        };
-        let unwritten: Vec<&Topic> =
-            topics.iter().copied().filter(|it| lacks(it, |it| &it.producers)).collect();
-        let is_unused = unwritten.iter().any(|topic| lacks(topic, |it| &it.consumers));
+        let [written, read] = [Scope::Producer, Scope::Consumer].map(|scope| {
+            let clients = applications.iter().flat_map(|it| it.of_scope(scope));
+            let named: BTreeSet<&str> = clients.clone().flat_map(Client::topics).collect();
+            let serves_any = clients.clone().any(|it| it.may_use_any);
+            move |topic: &Topic| serves_any || named.contains(&*topic.name)
+        });
+        let unwritten: Vec<&Topic> = topics.iter().copied().filter(|it| !written(it)).collect();
+        let is_unused = unwritten.iter().any(|it| !read(it));
         let mut client = |scope, is_needed: bool| {
             let listed = self.interview.len();
             let client = self.client(&[], &[], scope, cluster);

@@ -45,6 +45,7 @@ impl Builder<'_> {
             let fallback = (value, Source::Assumed(why));
             let value = self.interview.ask((&name, &label), fallback, Vec::new(), parse)?;
             self.interview.try_each(tries);
+            self.interview.place(given.map(|it| it.at.clone()));
             if is_chosen {
                 merged.choose(entry.setting, Some(value).filter(|it| it != UNSET));
             }

@@ -1,5 +1,7 @@
 //! Choices and names that lead to nothing in the files.
 
+use std::collections::BTreeSet;
+
 use highwater_scenario::closest;
 
 use super::{Application, Builder, Cluster, Topic};
@@ -58,9 +60,10 @@ impl Builder<'_> {
         let (declared, undeclared): (Vec<&Topic>, Vec<_>) =
             topics.iter().partition(|it| fix::is_declared(it));
         let declared: Vec<&str> = declared.iter().map(|it| it.name.as_str()).collect();
+        let undeclared: BTreeSet<&String> = undeclared.iter().map(|it| &it.name).collect();
         for application in applications.iter().filter(|it| it.created_topics.is_empty()) {
             for (name, at) in application.clients().flat_map(|it| &it.named) {
-                let cause = match undeclared.iter().any(|it| it.name == *name) {
+                let cause = match undeclared.contains(name) && !self.merger.warnings.is_full() {
                     true if !cluster.creates_topics() => {
                         ", and the brokers create none by themselves. Declare it, or it must be made in some other way"
                     }

@@ -294,6 +294,7 @@ impl Builder<'_> {
         };
         let value = self.interview.count(question, fallback, 1_000_000)?;
         self.interview.try_each(doubt.map(|it| it.1).unwrap_or_default());
+        self.interview.place(given.as_ref().map(|it| it.at.clone()));
         Ok(Size { value, given })
     }
 }

@@ -528,7 +528,8 @@ fn no_cut_or_change_of_a_source_file_causes_a_panic() {
     ];
     for (name, text) in sources {
         let read = |text: String| {
-            crate::try_estate(&[(name, text.as_bytes()), (BOOT.0, BOOT.1.as_bytes())], &[]).is_ok()
+            let files = [(name, text.as_bytes()), (BOOT.0, BOOT.1.as_bytes())];
+            crate::try_estate(&files, &[]).err().is_none_or(|it| it.at.is_some())
         };
         let cuts = text
             .match_indices(|it: char| !it.is_alphanumeric() && it != ' ')

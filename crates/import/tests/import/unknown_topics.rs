@@ -71,6 +71,8 @@ fn each_application_of_the_shop_is_on_its_own_topics() {
     assert!(names(&flows).contains(&"none on refunds".into()));
     let unknown = flow(&flows, "billing", "(unknown)");
     assert!(unknown.only_reads);
+    let at = flow(&flows, "fraud", "payments").at.as_ref().unwrap();
+    assert_eq!(at.to_string(), "services/fraud/app.py:14");
     assert!(unknown.caveats[0].message.contains("could be refunds"), "{:?}", unknown.caveats);
 }
 
