@@ -69,6 +69,12 @@ impl Audit {
         }
     }
 
+    /// Goes on under a plan that [agrees](Plan::agrees_until) with its own so far.
+    pub fn follow(&mut self, plan: Rc<Plan>) {
+        self.availability.follow(plan.clone());
+        self.plan = plan;
+    }
+
     /// Facts come in order of time, and name only nodes and topics of the plan.
     pub fn observe(&mut self, now: Instant, fact: &Fact) {
         self.now = now;

@@ -88,10 +88,10 @@ impl Audit {
             self.plan.consumers[consumer.index()].on_error,
             OnError::Skip | OnError::SkipBatch
         );
+        let has_thrown = self.group_of(consumer).members[consumer.index()].throwing;
         let cause = match why {
-            Abandonment::HandlerThrew | Abandonment::BatchDropped if swallows => {
-                Cause::SwallowedException
-            }
+            Abandonment::HandlerThrew if swallows => Cause::SwallowedException,
+            Abandonment::BatchDropped if swallows && has_thrown => Cause::SwallowedException,
             Abandonment::CommitFailed => Cause::CommitBeforeProcessing,
             _ => self.committed_early(consumer),
         };

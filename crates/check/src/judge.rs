@@ -5,8 +5,9 @@ use std::rc::Rc;
 use highwater_import::{Assumption, Caveat, CaveatKind, Place};
 use highwater_search::{self as search, Guarantee, Options, Outcome, Verdict};
 
+use crate::ahead::Ahead;
 use crate::flow::{Flow, Role};
-use crate::searches::Searches;
+use crate::searches::{Request, Searches};
 use crate::variants::{Variant, Variants};
 use crate::{FlowReport, Gate, Progress, Report, System, findings, queues, rank, wording};
 
@@ -82,9 +83,12 @@ impl<'a> Judge<'a> {
         // What a reader suffers from a writer's settings then joins that writer's finding.
         let mut writers_first: Vec<_> = flows.iter().enumerate().collect();
         writers_first.sort_by_key(|(_, flow)| flow.role == Role::OnlyReads);
+        let (guarantees, fixes) = (&self.options.guarantees, self.options.fixes);
+        let in_order = writers_first.iter().map(|it| it.1);
+        let ahead = self.look_ahead(in_order, guarantees, fixes, &mut variants);
         for (done, (index, flow)) in writers_first.into_iter().enumerate() {
             (self.flow, self.count) = (Some(index), (done, flows.len()));
-            let (guarantees, fixes) = (&self.options.guarantees, self.options.fixes);
+            self.catch_up(&ahead, done);
             let early = flow.caveats.is_empty() && flow.questions().next().is_none();
             let plain = self.plain(flow, guarantees, fixes, early.then_some((system, &report)));
             let judgement = self.each_way(flow, plain, &mut variants);
@@ -114,13 +118,43 @@ impl<'a> Judge<'a> {
         let flows = system.flows();
         let mut variants = Variants::new(system, &flows);
         let mut reports = unjudged(system, &flows);
-        for (flow, report) in flows.iter().zip(&mut reports) {
+        let ahead = self.look_ahead(flows.iter(), guarantees, false, &mut variants);
+        for (turn, (flow, report)) in flows.iter().zip(&mut reports).enumerate() {
+            self.catch_up(&ahead, turn);
             let plain = self.plain(flow, guarantees, false, None);
             let judgement = self.each_way(flow, plain, &mut variants);
             report.in_service = judgement.in_service;
             judgement.verdicts.into_iter().for_each(|it| report.record(it.verdict, self.gate));
         }
         reports
+    }
+
+    /// `flows` are in the order in which they will be judged.
+    fn look_ahead<'b>(
+        &self,
+        flows: impl Iterator<Item = &'b Flow>,
+        guarantees: &[Guarantee],
+        fixes: bool,
+        variants: &mut Variants,
+    ) -> Ahead {
+        if self.options.threads < 2 || cfg!(target_family = "wasm") {
+            return Ahead::default();
+        }
+        let flows: Vec<_> = flows.map(|it| (it, variants.of(it).unwrap_or_default())).collect();
+        let requests = flows.iter().enumerate().flat_map(|(turn, (flow, variants))| {
+            let others = variants.iter().filter_map(|it| request(&it.flow, guarantees, false));
+            request(flow, guarantees, fixes).into_iter().chain(others).map(move |it| (turn, it))
+        });
+        self.searches.look_ahead(requests)
+    }
+
+    fn catch_up(&mut self, ahead: &Ahead, turn: usize) {
+        let (flow, flows, runs) = (self.flow.map(|_| turn), self.count.1, self.runs());
+        ahead.reach(turn, &mut |it| {
+            if let search::Progress::Working { stage, .. } = it {
+                (self.progress)(Progress::Working { flow, flows, stage, runs });
+            }
+        });
     }
 
     /// The flow as it stands. With `so_far`, each failure is announced as it is found.
@@ -133,7 +167,7 @@ impl<'a> Judge<'a> {
     ) -> Judgement {
         let cannot_start = flow.caveats.iter().any(|it| it.kind == CaveatKind::CannotStart);
         let unknown = flow.caveats.iter().find(|it| it.kind == CaveatKind::Unknown);
-        let Some(scenario) = flow.scenario.as_ref().filter(|_| unknown.is_none()) else {
+        let Some(request) = request(flow, guarantees, fixes) else {
             let why = unknown.or(flow.caveats.iter().find(|it| it.kind == CaveatKind::CannotStart));
             let verdicts = why
                 .into_iter()
@@ -147,26 +181,21 @@ impl<'a> Judge<'a> {
         let (index, (done, flows), gate) = (self.flow, self.count, self.gate);
         let progress = &mut self.progress;
         let mut partial = None;
-        let check =
-            self.searches.search(scenario, flow.partitions(), guarantees, fixes, &mut |it| match (
-                it, so_far, index,
-            ) {
-                (search::Progress::Working { stage, runs }, ..) => {
-                    progress(Progress::Working { flow: index.map(|_| done), flows, stage, runs })
-                }
-                (
-                    search::Progress::Found(guarantee, found),
-                    Some((system, report)),
-                    Some(index),
-                ) if flow.answers_for(guarantee) => {
-                    let outcome = Outcome::Broken(Box::new(found.clone()));
-                    let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
-                    let partial = partial.get_or_insert_with(|| report.clone());
-                    findings::add(partial, system, gate, index, flow, judged);
-                    progress(Progress::Partial(partial));
-                }
-                _ => {}
-            });
+        let check = self.searches.search(&request, flow.partitions(), &mut |it| match (
+            it, so_far, index,
+        ) {
+            (search::Progress::Working { stage, runs }, ..) => {
+                progress(Progress::Working { flow: index.map(|_| done), flows, stage, runs })
+            }
+            (search::Progress::Found(guarantee, found), Some((system, report)), Some(index)) => {
+                let outcome = Outcome::Broken(Box::new(found.clone()));
+                let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
+                let partial = partial.get_or_insert_with(|| report.clone());
+                findings::add(partial, system, gate, index, flow, judged);
+                progress(Progress::Partial(partial));
+            }
+            _ => {}
+        });
         let judge = |&guarantee: &Guarantee| {
             let found =
                 check.iter().flat_map(|it| &it.verdicts).find(|it| it.guarantee == guarantee);
@@ -243,6 +272,13 @@ impl<'a> Judge<'a> {
         }
         judgement
     }
+}
+
+/// The search for those guarantees that the flow answers for, unless the files leave nothing to run.
+fn request<'a>(flow: &'a Flow, guarantees: &[Guarantee], fixes: bool) -> Option<Request<'a>> {
+    let is_known = flow.caveats.iter().all(|it| it.kind != CaveatKind::Unknown);
+    let guarantees = guarantees.iter().copied().filter(|&it| flow.answers_for(it)).collect();
+    Some(Request { scenario: flow.scenario.as_ref().filter(|_| is_known)?, guarantees, fixes })
 }
 
 fn empty_report(system: &System, flows: &[Flow], gate: &Gate) -> Report {

@@ -4,6 +4,7 @@
 //! is tried each way. The fixes are then made in the user's own files, which are checked again.
 //! A [`Gate`] says which findings count. `docs/check.md` describes the outcomes.
 
+mod ahead;
 mod environment;
 mod findings;
 mod flow;
@@ -16,6 +17,7 @@ mod report;
 mod scenario;
 mod searches;
 mod settle;
+mod shape;
 mod size;
 mod system;
 mod table;

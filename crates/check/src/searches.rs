@@ -1,79 +1,139 @@
-//! Runs the search, once for all flows that differ only in their names.
+//! Runs the search, once for all flows of one shape.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use highwater_scenario::{Owner, Scenario, Setting};
+use highwater_scenario::{Scenario, Span};
 use highwater_search::{
-    Check, Guarantee, Options, Progress, Queue, check_scaled, queue, scale_down,
+    Check, Guarantee, Memo, Options, Progress, Queue, Verdict, check_scaled, queue, scale_down,
 };
 
+use crate::ahead::{Ahead, Job};
+use crate::shape::{Retention, Shape};
 use crate::wording;
 
 /// The most flows that differ, fixed ones and those with supposed values included.
-pub const MAX_SEARCHES: usize = 150;
+pub const MAX_SEARCHES: usize = 2_000;
 
 pub struct Searches<'a> {
     options: &'a Options,
-    /// By the shape of what the search runs.
+    memo: Arc<Memo>,
+    /// By the plain shape.
     done: BTreeMap<String, Vec<Done>>,
-    queues: BTreeMap<String, Result<Queue, String>>,
+    queues: BTreeMap<String, Vec<Measured>>,
     pub runs: u64,
+}
+
+pub struct Request<'a> {
+    pub scenario: &'a Scenario,
+    pub guarantees: Vec<Guarantee>,
+    pub fixes: bool,
 }
 
 struct Done {
     check: Check,
     has_fixes: bool,
-    /// The shape of what the drills run.
-    layout: String,
+    shape: Shape,
+}
+
+struct Measured {
+    queue: Result<Queue, String>,
+    retention: Retention,
+}
+
+impl Done {
+    fn stands_for(&self, shape: &Shape) -> bool {
+        let horizon = self.check.horizon;
+        self.shape.retention.within(horizon) == shape.retention.within(horizon)
+    }
 }
 
 impl<'a> Searches<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, done: BTreeMap::new(), queues: BTreeMap::new(), runs: 0 }
+        let (memo, done, queues) = Default::default();
+        Self { options, memo, done, queues, runs: 0 }
     }
 
-    /// Has a verdict on each of `guarantees`. `None` past [`MAX_SEARCHES`]. Progress counts the runs
-    /// of all searches.
+    /// Sets the other threads to work on requests that are likely to come, each at its turn.
+    pub fn look_ahead<'b>(&self, requests: impl Iterator<Item = (usize, Request<'b>)>) -> Ahead {
+        let mut foreseen = BTreeSet::new();
+        let job = |(turn, request): (usize, Request)| {
+            let shape = Shape::of(&scale_down(request.scenario));
+            let (mut options, shape) = (self.missing(&shape, &request), shape.rough());
+            options.guarantees.retain(|&it| {
+                let layout = it.depends_on_layout().then_some(&shape.layout);
+                let key = |fixes| {
+                    (shape.plain.clone(), layout.cloned(), shape.retention.clone(), it, fixes)
+                };
+                !foreseen.contains(&key(true)) && foreseen.insert(key(request.fixes))
+            });
+            (!options.guarantees.is_empty()).then(|| Job::new(turn, request.scenario, options))
+        };
+        let room = MAX_SEARCHES - self.done.len();
+        let jobs: Vec<_> = requests.filter_map(job).take(room).collect();
+        match jobs.len() {
+            // One search can use all the threads by itself.
+            0 | 1 => Ahead::default(),
+            _ => Ahead::start(jobs, self.memo.clone(), self.options.threads),
+        }
+    }
+
+    /// Has a verdict on each of the guarantees. `None` past [`MAX_SEARCHES`]. Progress counts the
+    /// runs of all searches.
     pub fn search(
         &mut self,
-        scenario: &Scenario,
+        request: &Request,
         partitions: &[u32],
-        guarantees: &[Guarantee],
-        fixes: bool,
         progress: &mut dyn FnMut(Progress),
     ) -> Option<Check> {
-        let scaled = scale_down(scenario);
-        let layout = shape(scaled.placed.clone());
-        let shape = format!("{}{}", scaled.own_consumers().len(), shape(scaled.plain.clone()));
-        if self.done.len() == MAX_SEARCHES && !self.done.contains_key(&shape) {
+        let scaled = scale_down(request.scenario);
+        let shape = Shape::of(&scaled);
+        if self.done.len() == MAX_SEARCHES && !self.done.contains_key(&shape.plain) {
             return None;
         }
-        let done = self.done.entry(shape).or_default();
-        let known = |done: &[Done], guarantee: Guarantee| {
-            let serves = |it: &&Done| {
-                (it.has_fixes || !fixes) && (it.layout == layout || !guarantee.depends_on_layout())
-            };
-            let mut verdicts = done.iter().filter(serves).flat_map(|it| &it.check.verdicts);
-            verdicts.find(|it| it.guarantee == guarantee).cloned()
-        };
-        let missing: Vec<_> =
-            guarantees.iter().copied().filter(|&it| known(done, it).is_none()).collect();
-        if !missing.is_empty() || done.is_empty() {
-            let options = Options { guarantees: missing, fixes, ..self.options.clone() };
-            let check = check_scaled(&scaled, options, &mut |it| match it {
+        let options = self.missing(&shape, request);
+        if !options.guarantees.is_empty() || self.alike(&shape).next().is_none() {
+            let check = check_scaled(&scaled, options, &self.memo, &mut |it| match it {
                 Progress::Working { stage, runs } => {
                     progress(Progress::Working { stage, runs: self.runs + runs })
                 }
                 found => progress(found),
             });
             self.runs += check.runs;
-            done.push(Done { check, has_fixes: fixes, layout: layout.clone() });
+            let done = Done { check, has_fixes: request.fixes, shape: shape.clone() };
+            self.done.entry(shape.plain.clone()).or_default().push(done);
         }
-        // A counterexample keeps the names of the first such flow, but the rest is for this one.
-        let mut verdicts: Vec<_> = guarantees.iter().filter_map(|&it| known(done, it)).collect();
+        // A counterexample keeps the names and the retention of the first such flow, but the rest
+        // is for this one.
+        let known = |&guarantee: &Guarantee| self.known(&shape, guarantee, request.fixes).cloned();
+        let mut verdicts: Vec<_> = request.guarantees.iter().filter_map(known).collect();
         verdicts.iter_mut().for_each(|it| scaled.name(it, partitions));
-        let Check { runs, ref notes, in_service, .. } = done[0].check;
-        Some(Check { runs, verdicts, notes: [&scaled.notes[..], notes].concat(), in_service })
+        let first = &self.alike(&shape).next()?.check;
+        Some(Check { verdicts, notes: [&scaled.notes[..], &first.notes].concat(), ..*first })
+    }
+
+    fn alike<'b>(&'b self, shape: &'b Shape) -> impl Iterator<Item = &'b Done> {
+        self.done.get(&shape.plain).into_iter().flatten().filter(|it| it.stands_for(shape))
+    }
+
+    fn known<'b>(
+        &'b self,
+        shape: &'b Shape,
+        guarantee: Guarantee,
+        fixes: bool,
+    ) -> Option<&'b Verdict> {
+        let serves = |it: &&Done| {
+            (it.has_fixes || !fixes)
+                && (!guarantee.depends_on_layout() || it.shape.layout == shape.layout)
+        };
+        let mut verdicts = self.alike(shape).filter(serves).flat_map(|it| &it.check.verdicts);
+        verdicts.find(|it| it.guarantee == guarantee)
+    }
+
+    /// The search for what is not known yet.
+    fn missing(&self, shape: &Shape, &Request { ref guarantees, fixes, .. }: &Request) -> Options {
+        let missing = guarantees.iter().filter(|&&it| self.known(shape, it, fixes).is_none());
+        Options { guarantees: missing.copied().collect(), fixes, ..self.options.clone() }
     }
 
     /// What the producer of that name can drop.
@@ -81,39 +141,20 @@ impl<'a> Searches<'a> {
         let mut alone = Scenario { consumers: Vec::new(), ..scenario.clone() };
         alone.producers.retain(|it| it.name == name);
         let scaled = scale_down(&alone);
-        let shape = shape(scaled.plain.clone());
-        if self.queues.len() == MAX_SEARCHES && !self.queues.contains_key(&shape) {
+        let Shape { plain, retention, .. } = Shape::of(&scaled);
+        if self.queues.len() == MAX_SEARCHES && !self.queues.contains_key(&plain) {
             return Err(wording::too_many_flows());
         }
-        self.queues.entry(shape).or_insert_with(|| queue(&scaled, &mut self.runs)).clone()
-    }
-}
-
-/// The scenario's text, with each name replaced by the order in which it first appears.
-fn shape(mut scenario: Scenario) -> String {
-    let mut seen: BTreeMap<(&str, String), usize> = BTreeMap::new();
-    let mut rename = |kind: &'static str, name: &mut String| {
-        let next = seen.len();
-        *name = format!("{kind}{}", seen.entry((kind, name.clone())).or_insert(next));
-    };
-    scenario.topics.iter_mut().for_each(|it| rename("topic", &mut it.name));
-    for producer in &mut scenario.producers {
-        rename("client", &mut producer.name);
-        rename("topic", &mut producer.topic);
-    }
-    for consumer in &mut scenario.consumers {
-        rename("client", &mut consumer.name);
-        consumer.topics.iter_mut().chain(&mut consumer.output).for_each(|it| rename("topic", it));
-    }
-    let ids = [Setting::GroupId, Setting::GroupInstanceId, Setting::TransactionalId];
-    for owner in scenario.owners().into_iter().filter(|it| *it != Owner::Cluster) {
-        let client = scenario.platform(owner).client;
-        let config = &mut scenario.config_mut(owner).0;
-        config.sort_by(|a, b| a.0.cmp(&b.0));
-        for (key, value) in config {
-            let named = ids.iter().filter(|id| id.entry(client).is_called(key));
-            named.for_each(|id| rename(id.name(), value));
+        let measured = self.queues.entry(plain).or_default();
+        let stands_for_it = |it: &&Measured| {
+            let horizon = it.queue.as_ref().map_or(Span::FOREVER, |it| it.horizon);
+            it.retention.within(horizon) == retention.within(horizon)
+        };
+        if let Some(known) = measured.iter().find(stands_for_it) {
+            return known.queue.clone();
         }
+        let queue = queue(&scaled, &mut self.runs);
+        measured.push(Measured { queue: queue.clone(), retention });
+        queue
     }
-    scenario.to_toml()
 }

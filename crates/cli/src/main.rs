@@ -13,6 +13,10 @@ use clap::{Parser, Subcommand};
 
 use crate::input::BadInput;
 
+/// A search allocates for each message, and with the system's allocator takes a tenth longer.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// What happens to my Kafka records, with these settings and these failures?
 #[derive(Parser)]
 #[command(

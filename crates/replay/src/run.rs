@@ -32,6 +32,16 @@ impl Run {
         Self { world: World::new(plan), audit, meter, over_budget: None, facts: Vec::new() }
     }
 
+    /// The run that `plan` would have made by now, if that is the same as this one.
+    pub fn branch(&self, plan: &Rc<Plan>) -> Option<Self> {
+        self.plan().agrees_until(plan, self.now()).then(|| {
+            let mut run = self.clone();
+            run.world.follow(plan.clone());
+            run.audit.follow(plan.clone());
+            run
+        })
+    }
+
     /// Runs the plan to its end, within [`Limits::ALONE`].
     pub fn complete(plan: Rc<Plan>) -> Result<Self, OverBudget> {
         let mut run = Self::within(plan, Limits::ALONE);

@@ -252,6 +252,21 @@ impl Plan {
         Instant::ZERO + self.duration
     }
 
+    /// Whether the two plans make the same run up to `now`. They may differ in later events, in
+    /// their end, and in how long their producers go on.
+    pub fn agrees_until(&self, other: &Self, now: Instant) -> bool {
+        let so_far = |plan: &Self| {
+            let mut plan = Self { duration: Span::ZERO, ..plan.clone() };
+            plan.events.retain(|it| it.at <= now);
+            for producer in &mut plan.producers {
+                // It acts on being at its last record only once that has fallen due.
+                producer.count = producer.count.min(producer.scheduled_before(now + Span(1)) + 1);
+            }
+            plan
+        };
+        now < self.end().min(other.end()) && so_far(self) == so_far(other)
+    }
+
     /// The one-way delay between brokers in different racks, with no fault or jitter.
     pub fn longest_hop(&self) -> Span {
         self.latency + self.rack_latency

@@ -6,7 +6,7 @@ use highwater_scenario::{Event, Instant, Node, Plan, Target};
 use crate::drill;
 use crate::moves::{CRASH, brokers_in_use};
 use crate::probes;
-use crate::rig::{Schedule, System};
+use crate::rig::{Rig, Schedule, System};
 use crate::runner::Runner;
 use crate::seeds::{self, OTHER_SEEDS, REPEATABLE};
 use crate::service::{Served, Service, Stall};
@@ -41,7 +41,7 @@ pub(crate) fn outages(
     };
     schedules.extend((0..).zip(victims(system, &plan)).filter(|_| faults > 0).map(crash));
     let since = |it: &Schedule| service.since(it.workload) + system.rig(it.workload).timers.margin;
-    let served = runner.map(&schedules, &|it| system.rig(it.workload).serve(it, since(it)));
+    let served = runner.map(system, &schedules, since, Rig::serve);
     let runs = schedules.len() as u64;
     let outage = |(schedule, served): (Schedule, Option<Served>)| {
         Some(Outage { since: since(&schedule), stall: served?.stall?, schedule })
@@ -70,8 +70,8 @@ pub(crate) fn surest(
 ) -> Option<(Outage, u8)> {
     let mut best: Option<(Outage, u8)> = None;
     for outage in outages {
-        let (rig, since) = (system.rig(outage.schedule.workload), outage.since);
-        let served = runner.map(&seeds::others(&outage.schedule), &|it| rig.serve(it, since));
+        let others = seeds::others(&outage.schedule);
+        let served = runner.map(system, &others, |_| outage.since, Rig::serve);
         let spared = served.iter().filter(|it| it.as_ref().is_none_or(|it| it.stall.is_none()));
         let seeds = OTHER_SEEDS - spared.count() as u8;
         if best.as_ref().is_none_or(|best| seeds > best.1) {

@@ -24,6 +24,7 @@ pub(crate) enum Doubt {
 }
 
 /// A run within the search's limit of events.
+#[derive(Clone)]
 pub(crate) struct BoundedRun {
     pub run: Run,
     pub plan: Rc<Plan>,
@@ -32,8 +33,16 @@ pub(crate) struct BoundedRun {
 
 impl BoundedRun {
     pub fn new(scenario: &Scenario) -> Result<Self, Doubt> {
-        let plan = Rc::new(scenario.plan().map_err(Doubt::Refused)?);
-        Ok(Self { run: Run::new(plan.clone()), plan, budget: RUN_EVENTS })
+        Ok(Self::of(Rc::new(scenario.plan().map_err(Doubt::Refused)?)))
+    }
+
+    pub fn of(plan: Rc<Plan>) -> Self {
+        Self { run: Run::new(plan.clone()), plan, budget: RUN_EVENTS }
+    }
+
+    /// See [`Run::branch`].
+    pub fn branch(&self, plan: &Rc<Plan>) -> Option<Self> {
+        Some(Self { run: self.run.branch(plan)?, plan: plan.clone(), budget: self.budget })
     }
 
     /// Runs the scenario to its end.

@@ -1,7 +1,7 @@
 //! A whole check: search, shrink, fix.
 
 use highwater_scenario::library::RetryOrder;
-use highwater_scenario::{Acks, Plan, Scenario, Setting, Settings, Span};
+use highwater_scenario::{Acks, Instant, Plan, Scenario, Setting, Settings, Span};
 
 use crate::availability::{outages, surest};
 use crate::explore::Explorer;
@@ -15,8 +15,8 @@ use crate::service::Service;
 use crate::shrink::shrink;
 use crate::workload::Workload;
 use crate::{
-    Counterexample, Drill, DrillHarm, Fix, Guarantee, Progress, Stage, drill, errors, pipeline,
-    wording,
+    Counterexample, Drill, DrillHarm, Fix, Guarantee, Memo, Progress, Stage, drill, errors,
+    pipeline, wording,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +58,8 @@ pub struct Check {
     /// False if Kafka refuses the settings, or a client gets nothing done even with no fault.
     /// Nothing is then `NoneFound`.
     pub in_service: bool,
+    /// A `retention.ms` above this played no part, so any other such value gives the same verdicts.
+    pub horizon: Span,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,7 +126,7 @@ pub enum Outcome {
 /// Checks the scenario's settings and applications; its own events play no part. Blocks until done.
 pub fn check(scenario: &Scenario, options: Options, progress: &mut dyn FnMut(Progress)) -> Check {
     let scaled = scale_down(scenario);
-    let mut check = check_scaled(&scaled, options, progress);
+    let mut check = check_scaled(&scaled, options, &Memo::default(), progress);
     check.verdicts.iter_mut().for_each(|it| scaled.name(it, &[]));
     check.notes.splice(..0, scaled.notes);
     check
@@ -135,6 +137,7 @@ pub fn check(scenario: &Scenario, options: Options, progress: &mut dyn FnMut(Pro
 pub fn check_scaled(
     scaled: &Scaled,
     options: Options,
+    memo: &Memo,
     progress: &mut dyn FnMut(Progress),
 ) -> Check {
     let mut notes = Vec::new();
@@ -155,7 +158,7 @@ pub fn check_scaled(
         Verdict::new(guarantee, outcome, sentence.to_owned())
     };
     let mut verdicts: Vec<_> = options.guarantees.iter().map(verdict).collect();
-    let mut runner = Runner::new(options, progress);
+    let mut runner = Runner::new(options, memo, progress);
     let open = verdicts.iter_mut().filter(|it| it.sentence.is_empty());
 
     let in_service = match System::new(scaled) {
@@ -181,7 +184,8 @@ pub fn check_scaled(
         let zonal = verdicts.iter_mut().filter(|it| it.guarantee.needs_zones());
         zonal.for_each(|it| it.sentence = drill::wording::NO_ZONES.to_owned());
     }
-    Check { runs: runner.runs, verdicts, notes, in_service }
+    let until = if runner.doubts.is_empty() { runner.until } else { Instant::NEVER };
+    Check { runs: runner.runs, verdicts, notes, in_service, horizon: scaled.horizon(until) }
 }
 
 /// Fills in the verdicts, which start as not judged. False for a system that does not work.

@@ -8,7 +8,7 @@ use highwater_scenario::{
 
 use crate::Guarantee::NoSkipsOnError;
 use crate::moves::{Move, Role};
-use crate::rig::{self, Schedule, System};
+use crate::rig::{self, Rig, Schedule, System};
 use crate::runner::Runner;
 use crate::seeds::Picker;
 use crate::service::Service;
@@ -33,7 +33,7 @@ pub(crate) fn schedules(runner: &mut Runner, system: &System, service: &Service)
     let (rig, since) = (system.rig(Workload::Steady), service.since(Workload::Steady));
     let plan = rig.plan();
     let calm = [Schedule::calm(Workload::Steady, 0), Schedule::calm(Workload::Brisk, 0)];
-    let moments = runner.map(&calm, &|it| system.rig(it.workload).moments(it, since));
+    let moments = runner.map(system, &calm, |_| since, Rig::moments);
     let (mut short, mut long) = (Vec::new(), Vec::new());
     for (id, planned) in (0..).map(ConsumerId).zip(&plan.consumers) {
         if !has_policy(&rig.consumers[id.index()]) {

@@ -7,7 +7,7 @@ use crate::bounded::RUN_EVENTS;
 use crate::moments::Moments;
 use crate::moves::{Move, Role, is_destructive, moves};
 use crate::probes;
-use crate::rig::{self, Schedule, System};
+use crate::rig::{self, Rig, Schedule, System};
 use crate::runner::Runner;
 use crate::service::Service;
 use crate::timers::{Timers, whole_seconds};
@@ -120,8 +120,7 @@ impl<'a> Explorer<'a> {
     fn singles(&self, runner: &mut Runner) -> Vec<Schedule> {
         let mut moments = |calm: &[Schedule]| -> Vec<Moments> {
             let (system, service) = (self.system, self.service);
-            let found = runner
-                .map(calm, &|it| system.rig(it.workload).moments(it, service.since(it.workload)));
+            let found = runner.map(system, calm, |it| service.since(it.workload), Rig::moments);
             found.into_iter().flatten().collect()
         };
         let mut schedules = Vec::new();

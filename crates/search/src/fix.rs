@@ -69,8 +69,10 @@ impl Fix {
         }
         scenario.expect.clear();
         let systems = [system, &remedy.system];
-        let mut report =
-            |scenario: &Scenario| Some(runner.count(BoundedRun::complete(scenario))?.1.report);
+        let mut report = |scenario: &Scenario| {
+            runner.until = runner.until.max(Instant::ZERO + scenario.duration);
+            Some(runner.count(BoundedRun::complete(scenario))?.1.report)
+        };
         let calm = systems
             .map(|it| report(&calm_scenario(it)).filter(|it| it.acked > 0).map(|it| it.price));
         let under_faults = [broken, &scenario].map(|it| Some(report(it)?.price));

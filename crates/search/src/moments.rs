@@ -6,13 +6,16 @@ use highwater_scenario::{Instant, Node, Span};
 use crate::bounded::{BoundedRun, Doubt};
 use crate::moves::Move;
 use crate::rig::{Rig, Schedule};
+use crate::runner::Ran;
 
 /// Faults fire before anything else at their instant, so "just after" is the next one.
 const JUST_AFTER: Span = Span(1);
 
 /// They hold for one workload and one seed.
+#[derive(Clone)]
 pub(crate) struct Moments {
     calm: Schedule,
+    until: Instant,
     /// Nothing in particular is happening.
     pub quiet: Instant,
     /// A write is on its way; on the leader only; on a follower too, and not yet acknowledged.
@@ -20,6 +23,12 @@ pub(crate) struct Moments {
     /// By consumer: it has a record in hand; has just finished one; has committed one in hand; has
     /// nearly finished the one that was committed nearest the middle of its handling.
     reading: Vec<Vec<Instant>>,
+}
+
+impl Ran for Moments {
+    fn until(&self) -> Instant {
+        self.until
+    }
 }
 
 impl Moments {
@@ -52,7 +61,7 @@ impl Rig {
 
         let found = |moments: &[Option<Instant>]| moments.iter().flatten().copied().collect();
         let reading = aim.reading.iter().map(|reader| found(&reader.moments)).collect();
-        Ok(Moments { calm: calm.clone(), quiet, writing: found(&aim.writing), reading })
+        Ok(Moments { calm: calm.clone(), until, quiet, writing: found(&aim.writing), reading })
     }
 }
 

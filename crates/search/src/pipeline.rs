@@ -13,7 +13,7 @@ pub(crate) const NO_PIPELINE: &str = "No consumer was checked as a pipeline, whi
     consumer an output.";
 
 /// The input of each output.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Outputs(BTreeMap<RecordId, RecordId>);
 
 impl Outputs {

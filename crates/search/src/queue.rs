@@ -29,6 +29,8 @@ pub struct Queue {
     pub grows: bool,
     pub rate: Rate,
     outage: Span,
+    /// As a [`Check`](crate::Check) has.
+    pub horizon: Span,
     /// What limits the queue, and what else the reader must know.
     remarks: String,
 }
@@ -111,6 +113,7 @@ pub fn queue(scaled: &Scaled, runs: &mut u64) -> Result<Queue, String> {
         grows,
         rate,
         outage: length,
+        horizon: scaled.horizon(at + length),
         remarks,
     })
 }

@@ -1,10 +1,15 @@
 //! The system under test, ready to take a schedule of faults under each workload.
 
+use std::fmt::Debug;
+
 use highwater_replay::{Change, Nudge};
 use highwater_scenario::scenario::{Cluster, Consumer, Producer, Topic};
-use highwater_scenario::{Action, Error, Event, GroupId, Instant, Plan, Release, Scenario, Span};
+use highwater_scenario::{
+    Action, Error, Event, GroupId, Instant, OnError, Plan, Release, Scenario, Span,
+};
 
 use crate::layout;
+use crate::memo::Fingerprint;
 use crate::scale::Scaled;
 use crate::timers::{Timers, whole_seconds};
 use crate::workload::{SLOW_HANDLER, Workload};
@@ -89,7 +94,10 @@ impl System {
     }
 
     fn of(plain: Vec<Rig>, layout: Rig) -> Result<Self, Error> {
-        let rig = |site: Scenario| Rig { topics: site.topics, ..layout.clone() };
+        let rig = |site: Scenario| {
+            let identity = Fingerprint::of((layout.identity, &site.topics));
+            Rig { topics: site.topics, identity, ..layout.clone() }
+        };
         let placed = layout::sites(&layout.idle_scenario())?.into_iter().map(rig).collect();
         Ok(Self { plain, layout, placed })
     }
@@ -146,13 +154,26 @@ pub(crate) struct Rig {
     pub timers: Timers,
     /// It gets nowhere even with no fault, so no trial waits for it.
     pub stuck_group: Option<GroupId>,
+    /// Of the parts above as they are planned, so however their settings are spelt. It leaves out
+    /// the stuck group and the policies.
+    identity: Fingerprint,
+    /// Of what the consumers do when a handler throws.
+    policies: Fingerprint,
 }
 
 impl Rig {
     /// `steady` is the steady workload's interval, by which faults are timed under every workload.
     fn new(mut loaded: Scenario, interval: Span, steady: Span) -> Result<Self, Error> {
         loaded.duration = IDLE;
-        let timers = Timers::of(&loaded.plan()?, steady)?;
+        let mut plan = loaded.plan()?;
+        let timers = Timers::of(&plan, steady)?;
+        let policies = Fingerprint::of(&plan.consumers);
+        for it in &mut plan.consumers {
+            (it.attempts, it.backoff, it.backoff_max) = (1, Span::ZERO, Span::ZERO);
+            // The audit takes a consumer that closes after an error to close whenever it ends.
+            it.on_error = if it.on_error == OnError::Close { it.on_error } else { OnError::Crash };
+        }
+        let identity = Fingerprint::of((plan, loaded.cluster.ephemeral, interval, &timers));
         let Scenario { kafka, seed, cluster, topics, producers, consumers, .. } = loaded;
         Ok(Self {
             kafka,
@@ -164,7 +185,15 @@ impl Rig {
             interval,
             timers,
             stuck_group: None,
+            identity,
+            policies,
         })
+    }
+
+    /// Equal for two rigs only if the schedule makes the same run on both.
+    pub fn run_of<'a>(&self, schedule: &'a Schedule) -> impl Debug + use<'a> {
+        let throws = schedule.events.iter().any(|it| it.action == Action::Poison);
+        (self.identity, throws.then_some(self.policies), self.stuck_group, schedule)
     }
 
     fn idle_scenario(&self) -> Scenario {

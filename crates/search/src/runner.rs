@@ -1,7 +1,14 @@
 //! Runs batches of trials, on several threads where there are any, and reports progress.
 
+use std::any::type_name;
+use std::fmt::Debug;
+use std::sync::atomic::Ordering::Relaxed;
+
+use highwater_scenario::Instant;
+
 use crate::bounded::{Doubt, RUN_EVENTS};
-use crate::rig::{Schedule, System};
+use crate::memo::{Fingerprint, Memo};
+use crate::rig::{Rig, Schedule, System};
 use crate::trial::Trial;
 use crate::{Counterexample, Guarantee, Options};
 
@@ -25,6 +32,12 @@ pub enum Progress<'a> {
     Found(Guarantee, &'a Counterexample),
 }
 
+/// What one kind of run gives.
+pub(crate) trait Ran: Clone + Send + 'static {
+    /// How far the run went.
+    fn until(&self) -> Instant;
+}
+
 pub(crate) struct Runner<'a> {
     pub options: Options,
     pub stage: Stage,
@@ -33,7 +46,16 @@ pub(crate) struct Runner<'a> {
     pub events: u64,
     /// One for each run so far that gave no verdict.
     pub doubts: Vec<Doubt>,
+    /// No run that gave a verdict went further.
+    pub until: Instant,
     pub progress: &'a mut dyn FnMut(Progress),
+    memo: &'a Memo,
+}
+
+impl Drop for Runner<'_> {
+    fn drop(&mut self) {
+        self.memo.searches.fetch_sub(1, Relaxed);
+    }
 }
 
 impl<'a> Runner<'a> {
@@ -41,13 +63,14 @@ impl<'a> Runner<'a> {
     /// depend on the number of threads.
     pub const BATCH: usize = 32;
 
-    pub fn new(options: Options, progress: &'a mut dyn FnMut(Progress)) -> Self {
-        let stage = Stage::Searching { faults: 0 };
-        Self { options, stage, runs: 0, events: 0, doubts: Vec::new(), progress }
+    pub fn new(options: Options, memo: &'a Memo, progress: &'a mut dyn FnMut(Progress)) -> Self {
+        memo.searches.fetch_add(1, Relaxed);
+        let (stage, until) = (Stage::Searching { faults: 0 }, Instant::ZERO);
+        Self { options, stage, runs: 0, events: 0, doubts: Vec::new(), until, progress, memo }
     }
 
     pub fn trials(&mut self, system: &System, schedules: &[Schedule]) -> Vec<Option<Trial>> {
-        let trials = self.map(schedules, &|it| system.rig(it.workload).trial(it));
+        let trials = self.map(system, schedules, |_| (), |rig, it, ()| rig.trial(it));
         self.events +=
             trials.iter().map(|it| it.as_ref().map_or(RUN_EVENTS, |it| it.events)).sum::<u64>();
         trials
@@ -57,18 +80,36 @@ impl<'a> Runner<'a> {
         self.trials(system, std::slice::from_ref(schedule)).pop()?
     }
 
-    /// One run for each job, with the results in the jobs' order. `None` is a run in doubt.
-    pub fn map<J: Sync, R: Send>(
+    /// One run for each schedule, with the results in their order. `None` is a run in doubt.
+    /// `run` is no closure, so that the memo knows all that a result depends on.
+    pub fn map<A: Copy + Debug + Sync, R: Ran>(
         &mut self,
-        jobs: &[J],
-        run: &(dyn Fn(&J) -> Result<R, Doubt> + Sync),
+        system: &System,
+        schedules: &[Schedule],
+        argument: impl Fn(&Schedule) -> A,
+        run: fn(&Rig, &Schedule, A) -> Result<R, Doubt>,
     ) -> Vec<Option<R>> {
-        let results: Vec<_> = match self.options.threads.min(jobs.len()) {
+        let (memo, mut recalled, mut jobs) = (self.memo, Vec::new(), Vec::new());
+        for schedule in schedules {
+            let (rig, argument) = (system.rig(schedule.workload), argument(schedule));
+            let key = Fingerprint::of((type_name::<R>(), rig.run_of(schedule), argument));
+            let result = memo.recall(key);
+            jobs.extend(result.is_none().then_some((key, rig, schedule, argument)));
+            recalled.push(result);
+        }
+        let run = |&(key, rig, schedule, argument): &_| {
+            run(rig, schedule, argument).inspect(|it| memo.keep(key, it.clone()))
+        };
+        let threads = self.options.threads.div_ceil(memo.searches.load(Relaxed));
+        let made: Vec<_> = match threads.min(jobs.len()) {
             #[cfg(not(target_family = "wasm"))]
-            threads @ 2.. => in_parallel(threads, jobs, run),
+            threads @ 2.. => in_parallel(threads, &jobs, &run),
             _ => jobs.iter().map(run).collect(),
         };
-        let results = results.into_iter().map(|result| self.count(result)).collect();
+        let mut made = made.into_iter();
+        let results = recalled.into_iter().filter_map(|it| it.map(Ok).or_else(|| made.next()));
+        let results: Vec<_> = results.map(|result| self.count(result)).collect();
+        self.until = results.iter().flatten().map(R::until).fold(self.until, Instant::max);
         (self.progress)(Progress::Working { stage: self.stage, runs: self.runs });
         results
     }
@@ -86,11 +127,11 @@ fn in_parallel<J: Sync, R: Send>(
     jobs: &[J],
     run: &(dyn Fn(&J) -> R + Sync),
 ) -> Vec<R> {
-    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::sync::atomic::AtomicUsize;
 
     let next = AtomicUsize::new(0);
     let work = || {
-        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         taken.map_while(|index| Some((index, run(jobs.get(index)?)))).collect::<Vec<_>>()
     };
     let mut results = std::thread::scope(|scope| {

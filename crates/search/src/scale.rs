@@ -3,10 +3,13 @@
 use highwater_explain::plural;
 use highwater_scenario::library::Heartbeats;
 use highwater_scenario::scenario::{Consumer, Producer};
-use highwater_scenario::{BrokerId, ConsumerId, Owner, Plan, Scenario, Setting, TopicId};
+use highwater_scenario::{
+    BrokerId, ConsumerId, Instant, Owner, Plan, Scenario, Setting, Span, TopicId,
+};
 
 use crate::drill::wording::{Placed, placed};
 use crate::probes::FullPoll;
+use crate::timers::LONGEST;
 use crate::workload::{KEYS, spread_topics};
 use crate::{Verdict, layout};
 
@@ -44,11 +47,14 @@ pub fn scale_down(original: &Scenario) -> Scaled {
     (whole.events, whole.expect, whole.starts_at) = (Vec::new(), Vec::new(), None);
     type Step = fn(&mut Scenario, &Plan) -> Option<String>;
     let mut after = |mut scenario: Scenario, steps: &[Step]| {
+        let Ok(mut plan) = scenario.plan() else { return scenario };
         for step in steps {
-            let (mut smaller, Ok(plan)) = (scenario.clone(), scenario.plan()) else { break };
+            let mut smaller = scenario.clone();
             let note = step(&mut smaller, &plan);
-            if smaller.plan().is_ok() {
-                scenario = smaller;
+            if smaller == scenario {
+                notes.extend(note);
+            } else if let Ok(planned) = smaller.plan() {
+                (scenario, plan) = (smaller, planned);
                 notes.extend(note);
             }
         }
@@ -67,6 +73,15 @@ impl Scaled {
         &self.plain.consumers[..self.own_consumers]
     }
 
+    /// No record is older than this in a run that ends by `until`, and no timer is stretched for
+    /// a longer retention.
+    pub(crate) fn horizon(&self, until: Instant) -> Span {
+        let ages = self.plain.producers.iter().map(|it| it.timestamp_age);
+        // A scenario lasts whole seconds.
+        let longest = (until - Instant::ZERO).max(LONGEST) + Span::seconds(1);
+        longest + ages.max().unwrap_or_default()
+    }
+
     /// Gives a verdict, which may have been reached for an equal scenario, this one's names and
     /// partition numbers. `numbers` has the user's, if those are not the scenario's.
     pub fn name(&self, verdict: &mut Verdict, numbers: &[u32]) {
@@ -74,7 +89,8 @@ impl Scaled {
             setting.name = self.plain.name_of(setting.owner).cloned();
         }
         let is_broken = verdict.counterexample().is_some();
-        let Some(drill) = &mut verdict.drill else { return };
+        let names_partition = is_broken || verdict.guarantee.needs_zones();
+        let Some(drill) = verdict.drill.as_mut().filter(|_| names_partition) else { return };
         let (Ok(plan), Ok(run)) = (self.whole.plan(), drill.scenario.plan()) else { return };
         let (site, id) = drill.subject;
         let (exposures, topic) = (layout::exposures(&plan), plan.topic(id));

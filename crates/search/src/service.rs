@@ -6,7 +6,7 @@ use highwater_scenario::{ConsumerId, GroupId, Instant, Partition, Plan, Scenario
 
 use crate::bounded::{BoundedRun, Doubt};
 use crate::rig::{Rig, Schedule, System};
-use crate::runner::Runner;
+use crate::runner::{Ran, Runner};
 use crate::timers::whole_seconds;
 use crate::workload::{KEYS, Workload};
 
@@ -35,7 +35,7 @@ impl Service {
     /// `None` if a run gave no verdict.
     pub fn of(runner: &mut Runner, system: &System) -> Option<Self> {
         let calm = [Workload::OwnPace, Workload::Steady].map(|it| Schedule::calm(it, 0));
-        let starts = runner.map(&calm, &|it| system.rig(it.workload).serve(it, Instant::ZERO));
+        let starts = runner.map(system, &calm, |_| Instant::ZERO, Rig::serve);
         let [Some(own_pace), Some(steady)] = &starts[..] else { return None };
         // Settings under which nothing ever works get their faults all the same.
         let fallback = Instant::ZERO + system.rig(Workload::Steady).timers.margin * 6;
@@ -75,11 +75,18 @@ impl Service {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Served {
     /// When everything worked, or else when the wait ended.
     at: Instant,
     pub stall: Option<Stall>,
     first_records: Vec<Option<Instant>>,
+}
+
+impl Ran for Served {
+    fn until(&self) -> Instant {
+        self.at
+    }
 }
 
 impl Rig {

@@ -1,16 +1,31 @@
 //! One schedule of faults, run until everything has settled.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use highwater_audit::{Cause, Count};
 use highwater_history::{Fact, Move};
 use highwater_replay::Run;
 use highwater_replay::change::Symptom;
-use highwater_scenario::{BrokerId, GroupId, Instant, Partition, Scenario};
+use highwater_scenario::{BrokerId, GroupId, Instant, Partition, Scenario, Span};
 
 use crate::Guarantee;
 use crate::bounded::{BoundedRun, Doubt};
+use crate::memo::Fingerprint;
 use crate::pipeline::Outputs;
 use crate::rig::{self, Rig, Schedule};
+use crate::runner::Ran;
 use crate::workload::Workload;
+
+/// Single faults take turns among a few seeds and moments, and this many checkpoints cover them.
+const CHECKPOINTS: usize = 32;
+const CHECKPOINT_BYTES: u64 = 4_000_000;
+
+thread_local! {
+    /// Trials as they stood just before their last event, the latest first. Most schedules differ
+    /// from their neighbours only in that event. A run cannot move between threads.
+    static BEGUN: RefCell<Vec<(Fingerprint, Underway)>> = const { RefCell::new(Vec::new()) };
+}
 
 /// The count by which a guarantee is seen to be broken.
 #[derive(Clone, Copy)]
@@ -32,6 +47,12 @@ pub(crate) struct Trial {
     /// Equal for runs in which the cluster and the groups go through the same states.
     pub signature: u64,
     pub smallest_isr: usize,
+}
+
+impl Ran for Trial {
+    fn until(&self) -> Instant {
+        self.settled_at
+    }
 }
 
 impl Trial {
@@ -99,6 +120,23 @@ impl Trial {
     }
 }
 
+#[derive(Clone)]
+struct Underway {
+    run: BoundedRun,
+    trial: Trial,
+    outputs: Outputs,
+}
+
+impl Underway {
+    fn advance(&mut self, schedule: &Schedule, until: Instant) -> Result<(), Doubt> {
+        let first_undo = schedule.events.iter().map(rig::end).min().unwrap_or_default();
+        self.run.watch(until, &mut |at, fact| {
+            self.trial.observe(at, fact, first_undo);
+            self.outputs.observe(fact);
+        })
+    }
+}
+
 impl Rig {
     /// Soon after the last fault is undone.
     fn aftermath(&self, schedule: &Schedule) -> Instant {
@@ -116,17 +154,40 @@ impl Rig {
         self.scenario(schedule, last_write, end.unwrap_or(aftermath + self.patience(schedule)))
     }
 
+    /// The trial up to its last event, from a checkpoint if this thread has one.
+    fn begin(&self, schedule: &Schedule) -> Result<Underway, Doubt> {
+        let plan = Rc::new(self.trial_scenario(schedule, None).plan().map_err(Doubt::Refused)?);
+        let last = schedule.events.iter().map(|it| it.at).max().unwrap_or_default();
+        let earlier = schedule.events.iter().filter(|it| it.at < last).cloned().collect();
+        let key = Fingerprint::of((self.run_of(&schedule.with(earlier)), last));
+        let resumed = BEGUN.with_borrow(|begun| {
+            let (_, Underway { run, trial, outputs }) = begun.iter().find(|it| it.0 == key)?;
+            let run = run.branch(&plan)?;
+            Some(Underway { run, trial: trial.clone(), outputs: outputs.clone() })
+        });
+        if let Some(resumed) = resumed {
+            return Ok(resumed);
+        }
+        let trial = Trial { smallest_isr: usize::MAX, ..Trial::default() };
+        let mut fresh = Underway { run: BoundedRun::of(plan), trial, outputs: Outputs::default() };
+        if last > Instant::ZERO {
+            fresh.advance(schedule, Instant::ZERO + Span(last.0 - 1))?;
+            BEGUN.with_borrow_mut(|begun| {
+                if fresh.run.run.memory() <= CHECKPOINT_BYTES {
+                    begun.truncate(CHECKPOINTS - 1);
+                    begun.insert(0, (key, fresh.clone()));
+                }
+            });
+        }
+        Ok(fresh)
+    }
+
     pub(crate) fn trial(&self, schedule: &Schedule) -> Result<Trial, Doubt> {
-        let mut trial = Trial { smallest_isr: usize::MAX, ..Trial::default() };
-        let mut run = BoundedRun::new(&self.trial_scenario(schedule, None))?;
-        let first_undo = schedule.events.iter().map(rig::end).min().unwrap_or_default();
+        let mut underway = self.begin(schedule)?;
         let (mut until, mut confirming) = (self.aftermath(schedule), false);
-        let mut outputs = Outputs::default();
         loop {
-            run.watch(until, &mut |at, fact| {
-                trial.observe(at, fact, first_undo);
-                outputs.observe(fact);
-            })?;
+            underway.advance(schedule, until)?;
+            let Underway { run, trial, outputs } = &mut underway;
             let mut wait = self.beat();
             if run.is_over() || has_settled(&run.run, self.stuck_group) {
                 let judgement = run.judge()?;
@@ -137,7 +198,8 @@ impl Rig {
                         }
                     }
                     trial.unpaired = outputs.unpaired(&run.plan, &judgement);
-                    return Ok(Trial { events: run.run.events(), settled_at: run.now(), ..trial });
+                    (trial.events, trial.settled_at) = (run.run.events(), run.now());
+                    return Ok(underway.trial);
                 }
                 // A consumer may have yet to learn that the log was cut, and go back.
                 (confirming, wait) = (true, self.timers.request);

@@ -9,7 +9,7 @@ use crate::{checks, tools};
 pub fn native(shell: &mut Shell) -> Result<()> {
     // Not needed natively, but one compiler for every task means one set of build products.
     tools::rust::with_wasm_target(shell)?;
-    for program in ["speed", "memory"] {
+    for program in ["speed", "memory", "repository"] {
         announce(&format!("Measuring {program} natively"));
         shell.run(
             "cargo",

@@ -77,6 +77,10 @@ impl Availability {
         }))
     }
 
+    pub fn follow(&mut self, plan: Rc<Plan>) {
+        Rc::make_mut(&mut self.0).cluster.plan = plan;
+    }
+
     /// `config` has the settings as they stand after the fact.
     #[inline]
     pub fn observe(

@@ -13,7 +13,7 @@ use highwater_scenario::{Scenario, Span, TopicId};
 pub(crate) use self::rehearsal::{Failure, Rehearsal};
 pub(crate) use self::schedules::lone_brokers;
 use crate::remedy::{Exhausted, Fixer};
-use crate::rig::{Schedule, System};
+use crate::rig::{Rig, Schedule, System};
 use crate::runner::Runner;
 use crate::service::Service;
 use crate::workload::Workload;
@@ -139,9 +139,8 @@ pub(crate) fn rehearse(
     drill: Guarantee,
     schedules: Vec<Schedule>,
 ) -> Vec<Rehearsed> {
-    let (limit, minds_groups) = (runner.options.max_outage, drill != Guarantee::NoFailedWrites);
-    let runs =
-        runner.map(&schedules, &|it| system.rig(it.workload).rehearse(it, limit, minds_groups));
+    let terms = (runner.options.max_outage, drill != Guarantee::NoFailedWrites);
+    let runs = runner.map(system, &schedules, |_| terms, Rig::rehearse);
     schedules.into_iter().zip(runs).filter_map(|(it, run)| Some((it, run?))).collect()
 }
 

@@ -10,6 +10,7 @@ use highwater_scenario::{Action, Instant, Partition, Scenario, Span, TopicId};
 use super::schedules::RESTART;
 use crate::bounded::{BoundedRun, Doubt};
 use crate::rig::{self, Rig, Schedule};
+use crate::runner::Ran;
 use crate::service::{Stall, Watch};
 
 const STEP: Span = Span::seconds(1);
@@ -51,6 +52,13 @@ pub(crate) struct Rehearsal {
     pub slowest_write: Span,
     /// When the failure shows, or else when all has recovered.
     pub ended_at: Instant,
+    until: Instant,
+}
+
+impl Ran for Rehearsal {
+    fn until(&self) -> Instant {
+        self.until
+    }
 }
 
 #[derive(Default)]
@@ -85,8 +93,7 @@ impl Rig {
     pub(crate) fn rehearse(
         &self,
         schedule: &Schedule,
-        limit: Option<Span>,
-        minds_groups: bool,
+        (limit, minds_groups): (Option<Span>, bool),
     ) -> Result<Rehearsal, Doubt> {
         let events = &schedule.events;
         let began = events.first().map_or(Instant::ZERO, |it| it.at);
@@ -173,6 +180,7 @@ impl Rig {
                 (Some(Failure::Stalled(_)), Some((_, at))) => at,
                 _ => end,
             },
+            until: end,
         })
     }
 }

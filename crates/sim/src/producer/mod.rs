@@ -45,6 +45,10 @@ impl Producer {
         }
     }
 
+    pub fn follow(&mut self, planned: &plan::Producer) {
+        self.planned = Rc::new(planned.clone());
+    }
+
     /// Records that fell due while it was down are never sent.
     pub fn start(&mut self, ctx: &mut Ctx, config: &Config) {
         let planned = &*self.planned.clone();

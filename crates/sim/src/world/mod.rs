@@ -132,6 +132,19 @@ impl World {
         }
     }
 
+    /// Goes on under a plan that [agrees](Plan::agrees_until) with its own so far.
+    pub fn follow(&mut self, plan: Rc<Plan>) {
+        for host in &mut self.hosts {
+            if let (Process::Producer(producer), Node::Producer(id)) =
+                (&mut host.process, host.node)
+            {
+                producer.follow(&plan.producers[id.index()]);
+            }
+        }
+        self.script.follow(&plan);
+        self.plan = plan;
+    }
+
     pub fn now(&self) -> Instant {
         self.now
     }

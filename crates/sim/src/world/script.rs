@@ -49,6 +49,10 @@ impl Script {
         script
     }
 
+    pub fn follow(&mut self, plan: &Plan) {
+        self.next = event_at(plan, self.next.0);
+    }
+
     #[inline]
     pub fn next_at(&self) -> Instant {
         self.cues.front().map_or(self.next.1, |cue| cue.0.min(self.next.1))
