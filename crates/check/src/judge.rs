@@ -8,7 +8,7 @@ use highwater_search::{self as search, Guarantee, Options, Outcome, Verdict};
 use crate::ahead::Ahead;
 use crate::flow::{Flow, Role};
 use crate::searches::{Request, Searches};
-use crate::variants::{Variant, Variants};
+use crate::variants::{self, Variant, Variants};
 use crate::{FlowReport, Gate, Progress, Report, System, findings, queues, rank, wording};
 
 pub struct Judge<'a> {
@@ -76,23 +76,23 @@ impl<'a> Judge<'a> {
     }
 
     pub fn all(&mut self, system: &System) -> Report {
-        let flows = system.flows();
-        let mut variants = Variants::new(system, &flows);
+        let flows: Vec<_> = system.flows().into_iter().map(Rc::new).collect();
         let mut report = empty_report(system, &flows, self.gate);
         (self.progress)(Progress::Partial(&report));
+        let variants = variants::of(system, &flows);
         // What a reader suffers from a writer's settings then joins that writer's finding.
         let mut writers_first: Vec<_> = flows.iter().enumerate().collect();
         writers_first.sort_by_key(|(_, flow)| flow.role == Role::OnlyReads);
         let (guarantees, fixes) = (&self.options.guarantees, self.options.fixes);
-        let in_order = writers_first.iter().map(|it| it.1);
-        let ahead = self.look_ahead(in_order, guarantees, fixes, &mut variants);
+        let in_order = writers_first.iter().map(|&(index, flow)| (flow, &variants[index]));
+        let ahead = self.look_ahead(in_order, guarantees, fixes);
         for (done, (index, flow)) in writers_first.into_iter().enumerate() {
             (self.flow, self.count) = (Some(index), (done, flows.len()));
             self.catch_up(&ahead, done);
             let early = flow.caveats.is_empty() && flow.questions().next().is_none();
             let plain = self.plain(flow, guarantees, fixes, early.then_some((system, &report)));
-            let judgement = self.each_way(flow, plain, &mut variants);
-            report.flows[index].queues = queues::of(flow, &mut variants, &mut self.searches);
+            let judgement = self.each_way(flow, plain, &variants[index]);
+            report.flows[index].queues = queues::of(flow, &variants[index], &mut self.searches);
             report.flows[index].in_service = judgement.in_service;
             report.in_service &= judgement.in_service;
             for note in judgement.notes {
@@ -115,14 +115,14 @@ impl<'a> Judge<'a> {
 
     /// The verdicts alone, on a system that has been changed.
     pub fn again(&mut self, system: &System, guarantees: &[Guarantee]) -> Vec<FlowReport> {
-        let flows = system.flows();
-        let mut variants = Variants::new(system, &flows);
+        let flows: Vec<_> = system.flows().into_iter().map(Rc::new).collect();
+        let variants = variants::of(system, &flows);
         let mut reports = unjudged(system, &flows);
-        let ahead = self.look_ahead(flows.iter(), guarantees, false, &mut variants);
+        let ahead = self.look_ahead(flows.iter().zip(&variants), guarantees, false);
         for (turn, (flow, report)) in flows.iter().zip(&mut reports).enumerate() {
             self.catch_up(&ahead, turn);
             let plain = self.plain(flow, guarantees, false, None);
-            let judgement = self.each_way(flow, plain, &mut variants);
+            let judgement = self.each_way(flow, plain, &variants[turn]);
             report.in_service = judgement.in_service;
             judgement.verdicts.into_iter().for_each(|it| report.record(it.verdict, self.gate));
         }
@@ -132,17 +132,16 @@ impl<'a> Judge<'a> {
     /// `flows` are in the order in which they will be judged.
     fn look_ahead<'b>(
         &self,
-        flows: impl Iterator<Item = &'b Flow>,
+        flows: impl Iterator<Item = (&'b Rc<Flow>, &'b Variants)>,
         guarantees: &[Guarantee],
         fixes: bool,
-        variants: &mut Variants,
     ) -> Ahead {
         if self.options.threads < 2 || cfg!(target_family = "wasm") {
             return Ahead::default();
         }
-        let flows: Vec<_> = flows.map(|it| (it, variants.of(it).unwrap_or_default())).collect();
-        let requests = flows.iter().enumerate().flat_map(|(turn, (flow, variants))| {
-            let others = variants.iter().filter_map(|it| request(&it.flow, guarantees, false));
+        let requests = flows.enumerate().flat_map(|(turn, (flow, variants))| {
+            let others =
+                variants.iter().flatten().filter_map(|it| request(&it.flow, guarantees, false));
             request(flow, guarantees, fixes).into_iter().chain(others).map(move |it| (turn, it))
         });
         self.searches.look_ahead(requests)
@@ -226,7 +225,7 @@ impl<'a> Judge<'a> {
         &mut self,
         flow: &Flow,
         mut judgement: Judgement,
-        variants: &mut Variants,
+        variants: &Variants,
     ) -> Judgement {
         let questions: Vec<Assumption> = flow.questions().cloned().collect();
         let depends = |guarantee, sentence| {
@@ -234,13 +233,13 @@ impl<'a> Judge<'a> {
             Judged { questions: questions.clone(), ..judged }
         };
         let is_open = |it: &Judged| it.verdict.outcome != Outcome::NotJudged;
-        let Some(variants) = variants.of(flow) else {
+        let Some(variants) = variants else {
             for judged in judgement.verdicts.iter_mut().filter(|it| is_open(it)) {
                 *judged = depends(judged.verdict.guarantee, wording::too_many_variants(&questions));
             }
             return judgement;
         };
-        for Variant { supposed, flow: variant } in &variants {
+        for Variant { supposed, flow: variant, .. } in variants {
             let open = judgement.verdicts.iter().filter(|it| is_open(it));
             let guarantees: Vec<Guarantee> = open.map(|it| it.verdict.guarantee).collect();
             if guarantees.is_empty() && judgement.in_service {
@@ -281,7 +280,7 @@ fn request<'a>(flow: &'a Flow, guarantees: &[Guarantee], fixes: bool) -> Option<
     Some(Request { scenario: flow.scenario.as_ref().filter(|_| is_known)?, guarantees, fixes })
 }
 
-fn empty_report(system: &System, flows: &[Flow], gate: &Gate) -> Report {
+fn empty_report(system: &System, flows: &[Rc<Flow>], gate: &Gate) -> Report {
     let (skipped, unread) =
         system.files().map(|it| (it.skipped.clone(), it.unread.clone())).unwrap_or_default();
     let doubt = |it| Verdict::new(it, Outcome::NotJudged, wording::unread(&unread));
@@ -306,7 +305,7 @@ fn empty_report(system: &System, flows: &[Flow], gate: &Gate) -> Report {
     }
 }
 
-fn unjudged(system: &System, flows: &[Flow]) -> Vec<FlowReport> {
+fn unjudged(system: &System, flows: &[Rc<Flow>]) -> Vec<FlowReport> {
     let homes: Vec<_> = system.homes().into_iter().map(Rc::new).collect();
     let report = |Flow { environment, application, library, topic, .. }: &Flow| FlowReport {
         environment: (homes.len() > 1).then(|| homes[*environment].name.clone()),
@@ -320,7 +319,7 @@ fn unjudged(system: &System, flows: &[Flow]) -> Vec<FlowReport> {
         required: Vec::new(),
         waivers: Default::default(),
     };
-    flows.iter().map(report).collect()
+    flows.iter().map(|it| report(it)).collect()
 }
 
 /// Whether the real system may well differ from what the search found.

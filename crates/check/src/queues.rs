@@ -21,13 +21,9 @@ pub struct ProducerQueue {
 }
 
 /// Where the files leave a value in doubt, each figure is the worst for any value tried.
-pub(crate) fn of(
-    flow: &Flow,
-    variants: &mut Variants,
-    searches: &mut Searches,
-) -> Vec<ProducerQueue> {
+pub(crate) fn of(flow: &Flow, variants: &Variants, searches: &mut Searches) -> Vec<ProducerQueue> {
     let measure = |name: &String| {
-        let queue = match variants.of(flow) {
+        let queue = match variants {
             Some(variants) => {
                 let mut others =
                     variants.iter().map(|it| &*it.flow).filter(|it| it.producers.contains(name));

@@ -29,6 +29,8 @@ pub struct Flow {
     pub caveats: Vec<Caveat>,
     /// Those about its cluster, its topic and its clients.
     pub assumptions: Vec<Assumption>,
+    /// Its cluster, its topic, and the applications of its clients.
+    pub subjects: BTreeSet<Subject>,
     /// The application's place in the estate.
     owner: Option<usize>,
     /// By their names in the scenario.
@@ -282,6 +284,7 @@ impl Estate {
             only_reads,
             caveats,
             assumptions,
+            subjects,
             owner: application,
             libraries: clients.values().map(|id| (*id, self.client(*id).library)).collect(),
             clients,

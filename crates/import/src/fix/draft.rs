@@ -16,6 +16,8 @@ use crate::{Choices, Estate, Input, import};
 const MIN_IMPORTS: usize = 6;
 const MAX_IMPORTS: usize = 600;
 const MAX_IMPORTED_BYTES: usize = 8 << 20;
+/// A repository has many applications to mend, in files that are each small.
+const REPOSITORY_FACTOR: usize = 16;
 
 pub struct Draft<'a> {
     originals: &'a [Input],
@@ -45,6 +47,8 @@ impl<'a> Draft<'a> {
         purpose: Purpose,
     ) -> Self {
         let bytes: usize = inputs.iter().map(|input| input.bytes.len()).sum();
+        let factor = if choices.is_repository() { REPOSITORY_FACTOR } else { 1 };
+        let imports = (MAX_IMPORTED_BYTES / bytes.max(1)).max(MIN_IMPORTS) * factor;
         Self {
             originals: inputs,
             goals,
@@ -53,7 +57,7 @@ impl<'a> Draft<'a> {
             inputs: inputs.to_vec(),
             choices: choices.clone(),
             reading: None,
-            imports_left: (MAX_IMPORTED_BYTES / bytes.max(1)).clamp(MIN_IMPORTS, MAX_IMPORTS),
+            imports_left: imports.min(MAX_IMPORTS),
         }
     }
 
@@ -64,7 +68,7 @@ impl<'a> Draft<'a> {
 
     /// Edits every place that the goal needs, or none. Returns whether the files now meet it.
     pub fn edit(&mut self, goal: &Change) -> bool {
-        let Some(start) = self.reading() else { return false };
+        let Some(start) = self.reading_for(goal) else { return false };
         let inputs = self.inputs.clone();
         let is_done = match goal.key.as_str() {
             KAFKA => self.upgrade(&start, goal),
@@ -78,7 +82,7 @@ impl<'a> Draft<'a> {
 
     /// Gives many owners one setting with one proof, if the first proposal for each will do.
     pub fn edit_together(&mut self, goals: &[Change]) -> bool {
-        let Some(now) = self.reading() else { return false };
+        let Some(now) = self.reading_for(&goals[0]) else { return false };
         let first = |goal| {
             let holders = now.estate.holders(goal);
             let proposals =
@@ -90,8 +94,10 @@ impl<'a> Draft<'a> {
         self.attempt(&now, &goals[0], edits, works).is_some()
     }
 
-    fn reading(&mut self) -> Option<Rc<Reading>> {
-        (self.imports_left > 0).then_some(())?;
+    /// `None`, and nothing is read, if no edit could meet the goal.
+    fn reading_for(&mut self, goal: &Change) -> Option<Rc<Reading>> {
+        let is_written = goal.entry().is_some() || [REPLICAS, KAFKA].contains(&&*goal.key);
+        (is_written && self.imports_left > 0).then_some(())?;
         self.reading = self.reading.take().or_else(|| self.read(&self.inputs.clone()));
         self.reading.clone()
     }
@@ -114,7 +120,6 @@ impl<'a> Draft<'a> {
     }
 
     fn set(&mut self, mut now: Rc<Reading>, goal: &Change) -> Option<()> {
-        (goal.entry().is_some() || goal.key == REPLICAS).then_some(())?;
         let lacking = |estate: &Estate| {
             let holders = estate.holders(goal);
             holders.iter().filter(|it| !is_content(estate, it, goal)).count()

@@ -1,5 +1,7 @@
 //! A counterexample is small, and does not depend on chance.
 
+use highwater_search::{Memo, check_scaled, scale_down};
+
 use super::*;
 
 #[test]
@@ -19,6 +21,23 @@ fn the_number_of_threads_changes_nothing() {
     let scenario = Setup { producer: "acks = 1", ..CAREFUL }.scenario();
     let with = |threads| run(&scenario, Options { faults: 1, threads, ..Options::default() });
     assert_eq!(with(1), with(3));
+}
+
+#[test]
+fn the_runs_of_other_checks_change_nothing() {
+    let guarantees = vec![NoSkips, NoSkipsOnError];
+    let options = Options { faults: 1, fixes: false, guarantees, ..Options::default() };
+    let with = |consumer, memo: &Memo| {
+        let scenario = Setup { consumer: Some(consumer), ..CAREFUL }.scenario();
+        check_scaled(&scale_down(&scenario), options.clone(), memo, &mut |_| {})
+    };
+    // These two make the same runs, but for those in which the handler throws.
+    let (skips, retries) = ("commit = 'sync'\non_error = 'skip'", "commit = 'sync'\non_error = 'retry'");
+    let shared = Memo::default();
+    assert!(!with(skips, &shared).verdicts[1].holds());
+    let second = with(retries, &shared);
+    assert!(second.verdicts[1].holds());
+    assert_eq!(second, with(retries, &Memo::default()));
 }
 
 #[test]
