@@ -1,4 +1,4 @@
-//! A company's repository: one Strimzi cluster, and ten topics for each service.
+//! A company's repository: one Strimzi cluster in three zones, and ten topics for each service.
 //!
 //! A service writes eight of its topics, and no file says who writes the other two. It reads three
 //! topics of a service of the next team.
@@ -20,6 +20,14 @@ spec:
   replicas: 3
   roles: [controller]
   storage: {type: persistent-claim, size: 20Gi}
+  template:
+    pod:
+      topologySpreadConstraints:
+        - maxSkew: 1
+          minDomains: 3
+          topologyKey: topology.kubernetes.io/zone
+          whenUnsatisfiable: DoNotSchedule
+          labelSelector: {matchLabels: {strimzi.io/pool-name: controllers}}
 ---
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaNodePool
@@ -30,6 +38,14 @@ spec:
   replicas: 6
   roles: [broker]
   storage: {type: persistent-claim, size: 1Ti}
+  template:
+    pod:
+      topologySpreadConstraints:
+        - maxSkew: 1
+          minDomains: 3
+          topologyKey: topology.kubernetes.io/zone
+          whenUnsatisfiable: DoNotSchedule
+          labelSelector: {matchLabels: {strimzi.io/pool-name: brokers}}
 ---
 apiVersion: kafka.strimzi.io/v1
 kind: Kafka
