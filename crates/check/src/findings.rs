@@ -29,7 +29,9 @@ pub fn add(
     let own = &report.flows[index];
     let settings = verdict.fix.iter().flat_map(|fix| &fix.settings);
     let changes: Vec<Change> = settings.flat_map(|it| system.changes(flow, it)).collect();
-    let places = changes.iter().filter_map(|change| system.place(change)).chain(place).collect();
+    let mut places: Vec<_> = changes.iter().filter_map(|change| system.place(change)).collect();
+    places.extend(place.into_iter().chain(questions.iter().filter_map(|it| it.at.clone())));
+    places.extend(flow.place().filter(|_| places.is_empty()));
     let new = Finding {
         also: Vec::new(),
         required,
@@ -102,7 +104,7 @@ fn is_one_with(
         // A drill's loss must not be told as something milder.
         _ if b.loses_records() && !known.is_grave() => false,
         (Outcome::NotJudged, Outcome::NotJudged, ..) => {
-            a.sentence == b.sentence
+            without_place(known) == without_place(new)
                 || !new.questions.is_empty() && known.questions == new.questions
         }
         (Outcome::Broken(_), Outcome::Broken(_), Some(known_fix), Some(fix)) => {
@@ -129,6 +131,12 @@ fn is_one_with(
     }
 }
 
+/// A caveat's sentence starts with its place.
+fn without_place(finding: &Finding) -> &str {
+    let sentence = finding.verdict.sentence.as_str();
+    finding.places.first().and_then(|at| sentence.strip_prefix(&at.to_string())).unwrap_or(sentence)
+}
+
 fn words(fix: &Fix) -> Vec<(&str, &str, &str)> {
     fix.settings.iter().map(|it| (it.owner.scope().name(), it.key, it.value.as_str())).collect()
 }
@@ -141,6 +149,7 @@ fn rests_on(verdict: &Verdict, assumption: &Assumption) -> bool {
         "topic" | "partitions" => &[],
         // These suppose the best, so no failure is their doing.
         "racks" | "controller-racks" | "combined" => &[],
+        "eligible-leader-replicas" if assumption.value == "on" => &[],
         "controllers" | "storage" if ["unknown", "persistent"].contains(&&*assumption.value) => &[],
         "consumer-client" | "consumers" | "commit" | "processing" => {
             &[NoSkips, NoReprocessing, NoSkipsOnError, ExactlyOnce]

@@ -1,6 +1,6 @@
 //! The unit of a check: one application on one topic.
 
-use highwater_import::{Assumption, Caveat};
+use highwater_import::{Assumption, Caveat, Place};
 use highwater_scenario::Scenario;
 use highwater_search::Guarantee;
 
@@ -84,6 +84,13 @@ impl Flow {
         match &self.origin {
             Origin::Files(flow) => &flow.partitions,
             Origin::Scenario(_) => &[],
+        }
+    }
+
+    pub fn place(&self) -> Option<Place> {
+        match &self.origin {
+            Origin::Files(flow) => flow.at.clone(),
+            Origin::Scenario(_) => None,
         }
     }
 

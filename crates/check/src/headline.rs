@@ -3,7 +3,7 @@
 use highwater_explain::{list, plural};
 use highwater_search::{Guarantee, Outcome};
 
-use crate::wording::{capital, harm, harm_in, topics, who};
+use crate::wording::{capital, harm, harm_in, heading, who};
 use crate::{FlowReport, Report};
 
 fn is_broken(outcome: &Outcome) -> bool {
@@ -42,7 +42,12 @@ impl Report {
         let rest = [
             (!harms.is_empty()).then(|| format!("The system can {also}{}.", list(&harms))),
             (!unjudged.is_empty()).then(|| {
-                format!("{} could not be judged in full.", capital(&topics(unjudged.into_iter())))
+                let (drills, others): (Vec<Guarantee>, Vec<_>) =
+                    unjudged.iter().partition(|it| it.is_drill());
+                let mut names: Vec<String> =
+                    others.iter().map(|it| heading(*it).to_lowercase()).collect();
+                names.extend((!drills.is_empty()).then(|| plural(drills.len() as u64, "drill")));
+                format!("{} could not be judged in full.", capital(&list(&names)))
             }),
             (!self.unread.is_empty()).then(|| {
                 format!("{} could not be read.", plural(self.unread.len() as u64, "file"))

@@ -49,11 +49,8 @@ pub fn finish(report: &mut Report) {
                 .collect();
             owners.sort();
             owners.dedup();
-            let mut guarantees = finding.required.clone();
-            if guarantees.is_empty() {
-                guarantees.extend(finding.guarantees());
-            }
-            let guarantees = Value::from(Vec::from_iter(guarantees.iter().map(|it| it.name())));
+            let guarantees =
+                Value::from(Vec::from_iter(finding.at_stake().iter().map(|it| it.name())));
             // A doubt about many flows is about their cluster, and is no fault of any one of them.
             let everyone = "*".to_owned();
             let owners = if owners.len() > 3 { vec![("topic", &everyone)] } else { owners };

@@ -11,9 +11,11 @@ use highwater_scenario::{Instant, Rate, Scenario, Span};
 use crate::{Gate, Report};
 
 /// Keeps a run under a second. Faster traffic is played at the rate that fits.
-const MOST_RECORDS: u64 = 300_000;
+const MOST_RECORDS: u64 = 600_000;
 /// A counterexample has the shortest faults that do any harm, so they are also played this long.
 const LONGER: Span = Span::seconds(30);
+/// Harm that takes unlucky timing may need another seed at another rate.
+const SEEDS: u64 = 4;
 
 impl Report {
     /// Gives each finding its size at the gate's rate. It takes no search, so the rate can change.
@@ -45,7 +47,14 @@ fn sentence(scenario: &Scenario, rate: u64) -> Option<String> {
     let longer = lengthened(scenario);
     let seconds = longer.as_ref().unwrap_or(scenario).duration.0.div_ceil(1_000_000);
     let played = rate.min(MOST_RECORDS / seconds.max(1)).max(1);
-    let Some(harm) = play(scenario, played, count) else {
+    let mut harms = (0..SEEDS).map(|step| {
+        play(
+            &Scenario { seed: scenario.seed.wrapping_add(step), ..scenario.clone() },
+            played,
+            count,
+        )
+    });
+    let Some(harm) = harms.find(|it| *it != Some(0)).unwrap_or(Some(0)) else {
         return Some(format!("It could not be played at your {} records a second.", number(rate)));
     };
     let worse = longer.and_then(|it| play(&it, played, count)).filter(|it| *it > harm);
@@ -61,7 +70,9 @@ fn sentence(scenario: &Scenario, rate: u64) -> Option<String> {
         .map_or(".".into(), |it| format!(", and {} with a fault of {}.", number(it), span(LONGER)));
     let most = worse.unwrap_or(harm);
     if most == 0 {
-        sentence += " The harm depends on timing, so that does not clear it.";
+        sentence += &format!(
+            " That was so on {SEEDS} seeds, but the harm takes unlucky timing, so it may still come."
+        );
     } else if played < rate && !count.is_per_group() {
         let scaled = rounded(most * rate / played);
         sentence += &format!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use highwater_explain::{list, plural};
-use highwater_import::{Assumption, Place, Warning};
+use highwater_import::{Assumption, Place, UNKNOWN_TOPIC, Warning};
 use highwater_search::{DrillHarm, Guarantee, Outcome, Verdict};
 
 use crate::flow::Role;
@@ -110,7 +110,11 @@ pub(crate) fn who<'a>(
             && !own_topics.contains(&it.topic)
     };
     let on = few(own_topics.clone(), "topic").filter(|_| all.iter().any(is_on_others));
-    let on = on.map(|topics| format!(" on {topics}")).unwrap_or_default();
+    let on = on.map(|topics| match own_topics.iter().all(|it| *it == UNKNOWN_TOPIC) {
+        true => " on topics that no file names".to_owned(),
+        false => format!(" on {topics}"),
+    });
+    let on = on.unwrap_or_default();
     let is_only =
         all.iter().all(|it| it.application == all[0].application && it.home.name.is_empty());
     let applications = few(applications, "application")
@@ -141,13 +145,24 @@ impl Finding {
         let who = who(cells.map(|it| &report.flows[it.0]), &report.flows);
         match self.verdict.outcome {
             Outcome::Broken(_) => format!("{} can {}", capital(&who), harm_in(&self.verdict)),
-            _ => format!("{} could not be judged for {}", capital(&who), topics(self.guarantees())),
+            _ => format!(
+                "{} could not be judged for {}",
+                capital(&who),
+                topics(self.at_stake().into_iter())
+            ),
         }
     }
 
     /// Its own guarantee, and then the others that it is about.
     pub fn guarantees(&self) -> impl Iterator<Item = Guarantee> {
         [self.verdict.guarantee].into_iter().chain(self.also.iter().copied())
+    }
+
+    /// The guarantees that a title or a label names: the required ones, if it has any.
+    pub fn at_stake(&self) -> Vec<Guarantee> {
+        self.guarantees()
+            .filter(|it| self.required.is_empty() || self.required.contains(it))
+            .collect()
     }
 
     /// The sentences that follow the verdict's own.

@@ -45,7 +45,7 @@ use highwater_scenario::limits;
 pub use account::{Assumption, Caveat, CaveatKind, Error, Place, Source, Subject, Value, Warning};
 pub use caveats::of_scenario as caveats_of;
 pub use choices::Choices;
-pub use estate::Estate;
+pub use estate::{Estate, UNKNOWN_TOPIC};
 pub use fix::{Change, Diff, Patch, Purpose};
 pub use flow::Flow;
 pub use kind::is_scenario;

@@ -6,12 +6,14 @@ use std::path::Path;
 
 use highwater_check::{Baseline, Finding, FlowReport, Gate, Home, Report, heading, label};
 use highwater_explain::{list, plural};
-use highwater_import::{Environment, Source, Subject};
+use highwater_import::{Environment, Source, Subject, UNKNOWN_TOPIC};
 use highwater_scenario::text::one_line;
 use highwater_search::{Guarantee, Outcome};
 
 use super::Checked;
 use super::text::{self, columns, paragraph, section};
+
+const MOST_OTHERS: usize = 12;
 
 pub fn report(checked: &Checked) -> String {
     let Checked { report, gate, .. } = checked;
@@ -22,9 +24,11 @@ pub fn report(checked: &Checked) -> String {
     let (accepted, others): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|it| it.waiver.is_some());
     parts.extend(section("Accepted", accepted.iter().map(|it| line(it, report))));
+    let more = others.len().checked_sub(MOST_OTHERS).filter(|it| *it > 0);
+    let more = more.map(|it| format!("And {it} more."));
     parts.extend(section(
         "Not required (--verbose explains these, and --require makes them count)",
-        others.iter().map(|it| line(it, report)),
+        others.iter().take(MOST_OTHERS).map(|it| line(it, report)).chain(more),
     ));
     parts.extend(text::about_the_gate(report, true));
     let has_fix = failing.iter().any(|it| it.verdict.fix.is_some());
@@ -51,7 +55,7 @@ pub fn environments(Checked { system, report, .. }: &Checked) -> String {
         let flows = report.flows.iter().filter(|it| *it.home == *home);
         let applications: BTreeSet<_> = flows.clone().flat_map(|it| &it.application).collect();
         let topics: BTreeSet<_> =
-            flows.map(|it| &it.topic).filter(|it| !it.starts_with('(')).collect();
+            flows.map(|it| &it.topic).filter(|it| *it != UNKNOWN_TOPIC).collect();
         format!(
             "{}{}{}: Kafka {}, {}, {} and {}, from {}.",
             home.name,
@@ -79,16 +83,13 @@ fn table(report: &Report) -> String {
     let heads = has_several.then_some("environment").into_iter().chain(["application", "topic"]);
     let heads = heads.chain(guarantees.iter().map(|it| it.name())).chain(["also broken"]);
     let mut rows = vec![heads.map(String::from).collect::<Vec<_>>()];
-    for row in report.rows(&guarantees) {
+    for row in report.rows(&Guarantee::ALL) {
         let first = row.flows[0];
         let mut cells = Vec::from_iter(first.environment.clone());
         cells.extend([text::application(first), row.topics()]);
         cells.extend(guarantees.iter().map(|it| cell(first, *it)));
-        let is_broken = |guarantee: &Guarantee| {
-            row.flows
-                .iter()
-                .any(|it| it.verdict(*guarantee).is_some_and(|it| it.counterexample().is_some()))
-        };
+        let is_broken =
+            |it: &Guarantee| first.verdict(*it).is_some_and(|it| it.counterexample().is_some());
         let others =
             Guarantee::ALL.into_iter().filter(|it| !guarantees.contains(it)).filter(is_broken);
         let (drills, others): (Vec<_>, Vec<_>) = others.partition(|it| it.is_drill());

@@ -70,7 +70,7 @@ fn of_finding<'a>(finding: &'a Finding, checked: &Checked) -> Notice<'a> {
         None if finding.fails_gate() => (Level::Fails, ""),
         None => (Level::Warns, ", not required"),
     };
-    let names: Vec<&str> = finding.guarantees().map(Guarantee::name).collect();
+    let names: Vec<&str> = finding.at_stake().into_iter().map(Guarantee::name).collect();
     Notice {
         rule: verdict.guarantee.name(),
         level,

@@ -177,7 +177,7 @@ pub fn finding(finding: &Finding, checked: &Checked, has_gate_file: bool) -> Str
         (None, label) if finding.fails_gate() => label.to_uppercase(),
         (None, label) => format!("{label}, not required"),
     };
-    let names: Vec<&str> = finding.guarantees().map(Guarantee::name).collect();
+    let names: Vec<&str> = finding.at_stake().into_iter().map(Guarantee::name).collect();
     paragraph(&format!("{}: {mark}", names.join(", ")), lines)
 }
 

@@ -341,11 +341,14 @@ fn kubernetes_and_helm() {
 fn each_generation_of_bitnamis_chart() {
     let image = "image:\n  repository: bitnami/kafka\n  tag: 3.5.1\n";
     let chart = format!("{image}controller:\n  replicaCount: 3\n");
-    let topics = "provisioning:\n  enabled: true\n  topics:\n    - name: a\n>      replicationFactor: 3\n>      config:\n>        min.insync.replicas: 2\n    - name: b\n      config:\n        retention.ms: 1000\n>        min.insync.replicas: 2\n>      replicationFactor: 3\n";
+    let topics = "provisioning:\n  enabled: true\n  topics:\n";
+    let bare = "    - name: a\n>      replicationFactor: 3\n>      config:\n>        min.insync.replicas: 2\n";
+    let with_config = "    - name: b\n      config:\n        retention.ms: 1000\n>        min.insync.replicas: 2\n>      replicationFactor: 3\n";
     assert_edits(
         WIDER,
         &[
-            &format!("{chart}{topics}"),
+            &format!("{chart}{topics}{bare}"),
+            &format!("{chart}{topics}{with_config}"),
             &format!(
                 "{chart}overrideConfiguration:\n  num.partitions: 3\n>  default.replication.factor: 3\n>  min.insync.replicas: 2\n"
             ),
