@@ -11,8 +11,13 @@ use crate::placeholder::{self, Variables};
 const IMAGE_SCRIPTS: &[&str] = &["/docker/run", "/kafka/run.sh", "start-kafka.sh"];
 const SETUP_SCRIPTS: &[&str] =
     &["/docker/configure", "/kafka/setup.sh", "ub render", "ub template"];
-const OTHER_SERVERS: &[&str] =
-    &["connect-distributed", "connect-standalone", "mirror-maker", "zookeeper-server-start"];
+const OTHER_SERVERS: &[&str] = &[
+    "connect-distributed",
+    "connect-standalone",
+    "mirror-maker",
+    "zookeeper-server-start",
+    "zookeeper.properties",
+];
 const OTHER_JOBS: &[&str] = &["kafka-console-", "kafka-ready", "sleep infinity", "tail -f"];
 
 pub struct Command {

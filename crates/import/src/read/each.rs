@@ -5,11 +5,13 @@ use std::fmt::{self, Debug, Formatter};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use highwater_paths::FILE_BYTES;
+
 use super::neighbours::{File, Neighbours};
 use super::{Part, Reader, code, decode, paste};
 use crate::facts::Facts;
 use crate::repository::{Reading, Role};
-use crate::{Error, Input};
+use crate::{Error, Input, Place};
 
 pub struct Outcome {
     pub facts: Result<Facts, Error>,
@@ -52,7 +54,11 @@ fn read(input: &Input, parts: &[Part], neighbours: &Neighbours) -> Result<Facts,
 pub fn each(inputs: &[Input]) -> Vec<Outcome> {
     let text = |input: &Input| match input.role.reading {
         Reading::Unread(..) => Ok(String::new()),
-        _ => decode(input),
+        _ => {
+            let at = Place { file: input.name.clone(), line: 0 };
+            let size = FILE_BYTES.check(input.bytes.len() as u64);
+            size.map_err(|error| Error::at(&at, error.to_string())).and_then(|()| decode(input))
+        }
     };
     let texts: Vec<_> = inputs.iter().map(text).collect();
     let files = inputs.iter().zip(&texts);

@@ -34,6 +34,8 @@ pub struct Projects {
     programs: BTreeMap<String, BTreeSet<String>>,
     /// Those that Maven or Gradle builds.
     jvm: BTreeSet<String>,
+    /// Those that have an image of their own.
+    imaged: BTreeSet<String>,
     /// For each JVM module, those of its own modules that have Spring's or Quarkus's files.
     started: BTreeMap<String, BTreeSet<String>>,
     /// What a manifest at the top calls the project, for want of a folder's name.
@@ -52,13 +54,16 @@ impl Projects {
                 })
                 .map(|it| parent(&it.path).into())
                 .collect(),
+            imaged: manifests()
+                .filter(|it| paths::is_image(&it.path))
+                .map(|it| manifests_root(&it.path).into())
+                .collect(),
             programs: BTreeMap::new(),
             started: BTreeMap::new(),
             top_name: at_top.filter_map(own_name).next(),
         };
         for path in inputs.iter().map(|it| it.path.as_str()) {
             let listed = ancestors(path).filter(|it| OF_PROGRAMS.contains(&base_name(parent(it))));
-            let listed = listed.filter(|it| !below(path, it).is_some_and(|it| it == "__init__.py"));
             for folder in listed.chain(projects.started_by(path)) {
                 projects
                     .programs
@@ -114,6 +119,10 @@ impl Projects {
 
     /// A service may be built from several modules, of which only one can be started.
     fn whole<'a>(&self, module: &'a str) -> &'a str {
+        let is_started = self.started.get(parent(module)).is_some_and(|it| it.contains(module));
+        if self.imaged.contains(module) && !is_started {
+            return module;
+        }
         let is_whole = |it: &&str| {
             self.modules.contains(*it) && self.started.get(*it).is_some_and(|it| it.len() == 1)
         };

@@ -53,6 +53,8 @@ fn a_service_of_several_maven_modules_is_one_application() {
         ("order/bus/src/main/java/shop/build/A.java", java),
     ];
     assert_applications(&files, &["orders"]);
+    let with_image = [&files[..], &[("order/bus/Dockerfile", "FROM java\n")]].concat();
+    assert_applications(&with_image, &["bus", "orders"]);
     assert!(found(&files).environments[0].inputs.iter().any(|it| it.name.ends_with("A.java")));
 }
 

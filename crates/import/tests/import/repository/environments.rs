@@ -189,3 +189,11 @@ fn another_stages_variables_do_not_stand_for_production() {
     let read: Vec<_> = survey.environments.iter().map(|it| acks(it, "billing")).collect();
     assert_eq!(read, ["1", "all"]);
 }
+
+#[test]
+fn zookeeper_in_kafkas_image_is_no_broker() {
+    let compose = format!(
+        "{COMPOSE}  zoo:\n    image: apache/kafka:3.9.0\n    deploy: {{replicas: 3}}\n    environment: {{KAFKA_BROKER_ID: 2}}\n    command: [/etc/kafka/zookeeper.properties]\n"
+    );
+    assert_eq!(brokers(&found(&[("compose.yml", &compose)])), [1]);
+}

@@ -1,5 +1,8 @@
 //! Kustomize's overlays, and a chart's values for each environment.
 
+use highwater_import::Purpose;
+use highwater_scenario::Owner;
+
 use super::*;
 
 /// The brokers' `min.insync.replicas`, and where it is written.
@@ -119,4 +122,18 @@ fn damaged_overlays_never_panic_or_stop_the_rest() {
         let dev = survey.environments.iter().find(|it| it.name == "dev").unwrap();
         assert_eq!(acks(dev, "billing"), "0", "cut at {cut}");
     }
+}
+
+#[test]
+fn a_fix_is_made_in_the_file_that_has_the_value() {
+    let patch = "kind: Kafka\nmetadata: {name: main}\nspec:\n  kafka:\n    replicas: 3\n    config:\n      min.insync.replicas: 1\n";
+    let survey =
+        with_overlay("patches: [{path: kafka.yaml}]\n", &[("k8s/overlays/prod/kafka.yaml", patch)]);
+    let edited = |it: &Environment| -> Vec<String> {
+        let change = it.estate.flows()[0].change(Owner::Cluster, "", "min.insync.replicas", "2");
+        let patch = it.estate.patch(&it.inputs, &it.choices, change.as_slice(), Purpose::Show);
+        patch.diffs.into_iter().map(|it| it.file).collect()
+    };
+    let edited: Vec<_> = survey.environments.iter().map(edited).collect();
+    assert_eq!(edited, [["k8s/overlays/prod/kafka.yaml"], ["k8s/base/kafka.yaml"]]);
 }

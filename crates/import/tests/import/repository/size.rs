@@ -26,3 +26,12 @@ fn each_of_many_services_finds_its_own_file_of_a_common_name() {
     files.push(("s99/src/main/resources/application.yml".into(), SPRING.into()));
     assert_eq!(acks(&found(&borrowed(&files)).environments[0], "s99"), "0");
 }
+
+#[test]
+fn a_file_over_the_limit_is_listed_and_not_read_in_part() {
+    let large = format!("{}#{}", topic("orders", "main", 1), " ".repeat(16 << 20));
+    let inputs =
+        [("topics.yaml", &*large), ("app.py", PRODUCER)].map(|it| Input::new(it.0, it.1.into()));
+    let survey = survey(inputs.into(), &Choices::default()).unwrap();
+    assert!(survey.unread[0].message.contains("over the limit of 16777216 bytes in a file"));
+}
