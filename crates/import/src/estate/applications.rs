@@ -93,10 +93,9 @@ impl Builder<'_> {
         // A question about the consumer says that there is one.
         let has = |scope| plans.iter().any(|it: &Plan| it.scope == scope);
         if has(Scope::Producer) && !has(Scope::Consumer) && self.asks_for_consumer() {
-            plans.push(Plan {
-                unknown: Some(Place::of_choices()),
-                ..Plan::new(Scope::Consumer, Vec::new())
-            });
+            let mut plan = Plan::new(Scope::Consumer, Vec::new());
+            plan.unknown = Some(Place::of_choices());
+            plans.push(plan);
         }
         let mut answers = Vec::new();
         for scope in [Scope::Producer, Scope::Consumer] {
@@ -108,7 +107,7 @@ impl Builder<'_> {
             plans.iter_mut().flat_map(|it| &mut it.sections).for_each(libraries::accept);
         }
         let all: Vec<&Section> = plans.iter().flat_map(|it| &it.sections).take(1_000).collect();
-        for Plan { scope, sections, topics, unknown } in &plans {
+        for Plan { scope, sections, topics, unknown, .. } in &plans {
             let mut client =
                 self.client(&sections.iter().collect::<Vec<_>>(), &all, *scope, cluster)?;
             (client.named, client.unknown) = (topics.clone(), unknown.clone());

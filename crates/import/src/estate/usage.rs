@@ -12,6 +12,7 @@ use crate::choices::{self, Question};
 use crate::conduct::Conduct;
 use crate::facts::{Audience, Section, Standing, is_topic_name};
 use crate::names::Scope;
+use crate::read::FROM_ELSEWHERE;
 use crate::streams::STREAMS;
 use crate::syntax::Syntax;
 use crate::uses::Via;
@@ -25,6 +26,8 @@ pub struct Plan {
     pub topics: BTreeMap<String, Place>,
     /// Where it uses a topic that cannot be told.
     pub unknown: Option<Place>,
+    /// Those of another file's code that makes it, which lie below its own.
+    helpers: Vec<Section>,
 }
 
 /// The question that gives the topics of this kind of client.
@@ -42,7 +45,7 @@ impl Plan {
         let named = sections
             .iter()
             .flat_map(|it| it.topics.iter().map(|name| (name.clone(), it.at.clone())));
-        Self { scope, topics: named.collect(), sections, unknown: None }
+        Self { scope, topics: named.collect(), sections, unknown: None, helpers: Vec::new() }
     }
 
     fn framework(&self) -> Option<Framework> {
@@ -71,6 +74,21 @@ impl Plan {
             }
     }
 
+    fn is_helpers(&self) -> bool {
+        let mut caveats = self.sections.iter().flat_map(|it| &it.caveats);
+        caveats.any(|it| it.message == FROM_ELSEWHERE)
+    }
+
+    /// Whether source code gives it some of Kafka's own settings, and not the brokers' address.
+    fn is_fragment(&self) -> bool {
+        let is_partial = |it: &Section| {
+            guess::language(it.program.file_name()).is_some()
+                && !matches!(it.syntax, Syntax::Library(_))
+                && it.get("bootstrap.servers").is_none()
+        };
+        !self.is_helpers() && self.sections.iter().all(is_partial)
+    }
+
     fn is_in(&self, usage: &Usage) -> bool {
         self.sections.iter().any(|it| it.program.path == usage.of.program.path)
     }
@@ -93,6 +111,7 @@ impl Plan {
 pub fn assign(clients: Vec<Parts>, uses: &[Usage]) -> Vec<Plan> {
     let mut plans: Vec<Plan> =
         clients.into_iter().map(|it| Plan::new(it.scope, it.sections)).collect();
+    let bases = complete_fragments(&mut plans, uses);
     for usage in uses {
         if !plans.iter().any(|it| it.may_serve(usage)) {
             plans.extend(unseen_client(&plans, usage));
@@ -120,6 +139,11 @@ pub fn assign(clients: Vec<Parts>, uses: &[Usage]) -> Vec<Plan> {
             }
         }
     }
+    for index in bases.into_iter().rev() {
+        if plans[index].topics.is_empty() && plans[index].unknown.is_none() {
+            plans.remove(index);
+        }
+    }
     for plan in plans.iter_mut().filter(|it| it.topics.is_empty()) {
         let at = plan
             .sections
@@ -128,7 +152,35 @@ pub fn assign(clients: Vec<Parts>, uses: &[Usage]) -> Vec<Plan> {
             .or(plan.sections.first());
         plan.unknown = plan.unknown.take().or(at.map(|it| it.at.clone()));
     }
+    for plan in &mut plans {
+        plan.sections.splice(..0, std::mem::take(&mut plan.helpers));
+    }
     plans
+}
+
+/// A file that uses a client and has only a few of its settings may hand them to a helper that
+/// makes it. So it gets the settings, and the doubts, of the code that takes some from elsewhere.
+/// Returns the places of those helpers' own plans, in order.
+fn complete_fragments(plans: &mut [Plan], uses: &[Usage]) -> Vec<usize> {
+    let mut bases = Vec::new();
+    for index in 0..plans.len() {
+        let plan = &plans[index];
+        let Some(usage) =
+            uses.iter().find(|it| plan.is_fragment() && plan.may_serve(it) && plan.is_in(it))
+        else {
+            continue;
+        };
+        let own: Vec<usize> = (0..plans.len())
+            .filter(|it| plans[*it].is_helpers() && plans[*it].may_serve(usage))
+            .collect();
+        let sections: Vec<Section> =
+            own.iter().flat_map(|it| plans[*it].sections.clone()).collect();
+        plans[index].helpers = sections;
+        bases.extend(own);
+    }
+    bases.sort_unstable();
+    bases.dedup();
+    bases
 }
 
 /// The client that a use shows, where no settings do.

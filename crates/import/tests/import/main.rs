@@ -35,6 +35,7 @@ mod terraform;
 mod tools_and_code;
 mod topic_commands;
 mod topic_names;
+mod topic_trails;
 mod unknown_topics;
 mod values;
 mod versions;

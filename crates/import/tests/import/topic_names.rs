@@ -2,19 +2,19 @@
 
 use crate::flows::*;
 
-const BOOT: (&str, &str) = (
+pub const BOOT: (&str, &str) = (
     "till/src/main/resources/application.yml",
     "spring.kafka.bootstrap-servers: a:9092\napp:\n  topics:\n    paid: paid\n    many: a,b\n  open: ${SOME_TOPIC}\n",
 );
 
 #[track_caller]
-fn assert_uses(files: &[(&str, &str)], expected: &str) {
+pub fn assert_uses(files: &[(&str, &str)], expected: &str) {
     let found = uses(&repository(files, &[]).estate.flows()).join(", ").replace("till ", "");
     assert_eq!(found, expected, "{files:#?}");
 }
 
 #[track_caller]
-fn assert_spring(members: &str, others: &[(&str, &str)], expected: &str) {
+pub fn assert_spring(members: &str, others: &[(&str, &str)], expected: &str) {
     let class =
         format!("package shop;\nimport org.springframework.kafka.*;\nclass Till {{\n{members}\n}}");
     assert_uses(
@@ -176,6 +176,7 @@ fn python_is_followed_through_modules_and_variables() {
             "from settings import ORDERS_TOPIC, Topics\nout.send(topic=f'{ORDERS_TOPIC}.eu', value=1)\nout.send(Topics.PAID, 1)",
             "> orders.eu, > paid",
         ),
+        ("with KafkaProducer() as it:\n    it.send('a', 1)\nbus.send('b', value=1)", "> a, > b"),
         ("for name in ['a', 'b']:\n    out.send(name, 1)", "> a, > b"),
         ("topic = 'a'\ndef put(topic):\n    out.send(topic, 1)", "> (unknown)"),
         (
@@ -375,172 +376,5 @@ fn names_that_lead_in_circles_or_multiply_are_unknown() {
             "from kafka import KafkaProducer\np = KafkaProducer(acks=1)\n{names}p.send(t60, 1)\np.send('b', 1)"
         );
         assert_uses(&[("till/app.py", &code)], "> (unknown), > b");
-    }
-}
-
-#[test]
-fn a_key_of_the_programs_own_file_is_a_stated_assumption() {
-    let yaml = ("till/config/config.yaml", "topic: other\nkafkaTopics:\n  sold:\n    name: sales");
-    let go = |topic| {
-        format!(
-            "package main\nimport \"github.com/segmentio/kafka-go\"\nvar w = &kafka.Writer{{Topic: {topic}}}"
-        )
-    };
-    assert_uses(&[("till/main.go", &go("s.cfg.KafkaTopics.Sold.Name")), yaml], "> sales");
-    assert_uses(
-        &[("till/main.go", &go("viper.GetString(\"kafkaTopics.sold.name\")")), yaml],
-        "> sales",
-    );
-    assert_uses(&[("till/main.go", &go("message.Topic")), yaml], "> (unknown)");
-    assert_uses(&[("stock/main.go", &go("cfg.Topic")), yaml], "stock > (unknown)");
-    let python = "from kafka import KafkaProducer\np = KafkaProducer()\np.send(SYS_CONFIG['topics']['sold'], 1)";
-    let flows =
-        repository(&[("till/app.py", python), ("till/app.ini", "[topics]\nsold = sales")], &[])
-            .estate
-            .flows();
-    let stated = flows[0].assumptions.iter().find(|it| it.name == "writes").unwrap().to_string();
-    assert!(
-        stated.starts_with("writes=sales (assumed: ") && stated.contains("till/app.ini:2"),
-        "{stated}"
-    );
-}
-
-#[test]
-fn a_lookup_that_is_tested_falls_back_on_the_other_value() {
-    for helper in [
-        "func name() string {\n\tif it := os.Getenv(\"TOPIC\"); it != \"\" {\n\t\treturn it\n\t}\n\treturn \"spare\"\n}",
-        "func name() string {\n\tit := os.Getenv(\"TOPIC\")\n\tif it == \"\" {\n\t\tit = \"spare\"\n\t}\n\treturn it\n}",
-    ] {
-        let code = format!(
-            "package main\nimport \"github.com/segmentio/kafka-go\"\nvar w = &kafka.Writer{{Topic: name()}}\n{helper}"
-        );
-        assert_uses(&[("till/main.go", &code)], "> spare");
-        assert_uses(&[("till/main.go", &code), ("till/.env", "TOPIC=given")], "> given");
-    }
-}
-
-#[test]
-fn a_client_or_a_module_under_another_name_is_followed() {
-    let kotlin = "import org.apache.kafka.clients.consumer.KafkaConsumer\nval it = KafkaConsumer<String, String>(props).apply {\n  subscribe(listOf(\"a\"))\n}";
-    assert_uses(&[("till/src/main/kotlin/main.kt", kotlin)], "< a");
-    let python = "from kafka import KafkaProducer\nimport names as n\np = KafkaProducer()\np.send(n.TOPIC, 1)";
-    assert_uses(&[("till/app.py", python), ("till/names.py", "TOPIC = 'a'")], "> a");
-    let go = "package main\nimport k \"github.com/twmb/franz-go/pkg/kgo\"\nfunc main() {\n\tc, _ := k.NewClient(k.DefaultProduceTopic(\"a\"), k.RequiredAcks(k.LeaderAck()), k.DisableIdempotentWrite())\n}";
-    let flows = of(&[("main.go", go)]);
-    assert_eq!(
-        (written(&flows, "RequiredAcks"), doubts(&flows[0])),
-        (vec!["a=LeaderAck".into()], vec![])
-    );
-}
-
-#[test]
-fn a_data_class_that_is_given_arguments_does_not_keep_its_default() {
-    let code = |made| {
-        format!(
-            "from kafka import KafkaProducer\n@dataclass\nclass Names:\n    topic: str = 'a'\nit = {made}\np = KafkaProducer()\np.send(it.topic, 1)"
-        )
-    };
-    assert_uses(&[("till/app.py", &code("Names()"))], "> a");
-    assert_uses(&[("till/app.py", &code("Names(**loaded)"))], "> (unknown)");
-}
-
-#[test]
-fn nothing_but_code_makes_a_client_where_the_code_is_given() {
-    let code = (
-        "till/app.py",
-        "from kafka import KafkaProducer\np = KafkaProducer(acks='all')\np.send('a', 1)",
-    );
-    let estate = repository(&[code, ("till/.env", "KAFKA_ACKS=1")], &[]).estate;
-    assert_eq!(written(&estate.flows(), "acks"), ["a=all"]);
-    assert!(estate.warnings.iter().any(|it| it.key == "KAFKA_ACKS"), "{:?}", estate.warnings);
-    let nest = (
-        "till/src/main.ts",
-        "create({ transport: Transport.KAFKA, options: { consumer: { groupId: 'g' } } })",
-    );
-    let types = (
-        "till/src/sales.ts",
-        "import { KafkaMessage } from 'kafkajs'\nclass Sales {\n  @EventPattern('sales')\n  on(it: KafkaMessage) {}\n}",
-    );
-    assert_uses(&[nest, types], "< sales");
-}
-
-#[test]
-fn a_wrapper_is_followed_to_its_callers_and_is_no_client_itself() {
-    let wrapper = (
-        "till/reader.py",
-        "from kafka import KafkaConsumer\nclass SalesConsumer:\n    def subscribe(self, handle):\n        self.consumer = KafkaConsumer(group_id='g')\n        self.consumer.subscribe(['a'])",
-    );
-    let caller = (
-        "till/main.py",
-        "from reader import SalesConsumer\nsales_consumer = SalesConsumer()\nsales_consumer.subscribe(handle)",
-    );
-    assert_uses(&[wrapper, caller], "< a");
-
-    let shared = "package kafka\nimport \"github.com/segmentio/kafka-go\"\nfunc NewProducer(topic string) *kafka.Writer {\n\treturn &kafka.Writer{Topic: topic}\n}";
-    let main = |topic| {
-        format!(
-            "package main\nimport \"shop/pkg/kafka\"\nfunc main() {{\n\tproducer := kafka.NewProducer(\"{topic}\")\n}}"
-        )
-    };
-    let (till, stock) = (main("sales"), main("moves"));
-    let files = [
-        ("go.mod", "module shop"),
-        ("pkg/kafka/writer.go", shared),
-        ("till/main.go", &till),
-        ("stock/main.go", &stock),
-    ];
-    assert_uses(&files, "stock > moves, > sales");
-    assert!(repository(&files, &[]).estate.flows().iter().all(|it| it.library == "kafka-go"));
-}
-
-#[test]
-fn a_call_through_an_interface_may_give_any_topic() {
-    let members = "KafkaTemplate<String, String> out;\nvoid go() { toTopic(\"a\"); }\npublic void toTopic(String it) { out.send(it, sale); }";
-    assert_spring(members, &[], "> a");
-    let other =
-        "package shop;\nclass Stock {\nSender sender;\nvoid go() { sender.toTopic(\"b\"); }\n}";
-    assert_spring(members, &[("till/src/main/java/shop/Stock.java", other)], "> (unknown), > a");
-}
-
-#[test]
-fn no_cut_or_change_of_a_source_file_causes_a_panic() {
-    let sources = [
-        (
-            "A.java",
-            "@KafkaListener(topics = {T.A, \"${a}\"}) class T { @Value(\"${b}\") String b; KafkaTemplate<A, B> t; private void f(String x) { t.send(x + this.b, c ? p.getQ().r() : List.of(x)); for (String y : z) { f(y); } } }",
-        ),
-        (
-            "a.kt",
-            "class T(@Value(\"\\${b}\") val t: KafkaTemplate<A, B>) { fun f(x: String) = with(t) { send(if (a) \"$x${A}\" else A ?: x, 1) } companion object { const val A = \"a\" } }",
-        ),
-        (
-            "a.py",
-            "import kafka as k\nclass S(BaseSettings):\n  t: str = f'{k.a}'\ndef f(self, *x, y=S().t):\n  for a, b in x: producer.send(cfg['topic'] or y.split(',') if a else self.t, [b])",
-        ),
-        (
-            "a.ts",
-            "import * as k from 'kafkajs'\nconst { a, b: c } = process.env\nexport default { t: `${a}` }\nconst f = async ({ x }, y = k.t) => producer.send({ topic: y! ?? (x as T), messages })",
-        ),
-        (
-            "a.go",
-            "import k \"segmentio/kafka-go\"\ntype C struct { T string `env:\"A\"` }\nfunc (c *C) f(x ...string) { for _, t := range x { w := &k.Writer{Topic: fmt.Sprintf(\"%s\", c.T)}; []k.Message{{Topic: t}} } }",
-        ),
-    ];
-    for (name, text) in sources {
-        let read = |text: String| {
-            let files = [(name, text.as_bytes()), (BOOT.0, BOOT.1.as_bytes())];
-            crate::try_estate(&files, &[]).err().is_none_or(|it| it.at.is_some())
-        };
-        let cuts = text
-            .match_indices(|it: char| !it.is_alphanumeric() && it != ' ')
-            .map(|it| it.0)
-            .filter(|it| *it > 0);
-        for cut in cuts {
-            let (start, end) = text.split_at(cut);
-            assert!(
-                read(start.into()) && read(end.into()) && read(format!("{start}{}", &end[1..])),
-                "{start}"
-            );
-        }
     }
 }

@@ -20,6 +20,7 @@ mod trail;
 pub mod value;
 mod variable;
 
+pub use clients::FROM_ELSEWHERE;
 use clients::{Found, Object, Source};
 use outline::Outline;
 use tokens::{Kind, Token};

@@ -1,6 +1,8 @@
 //! Where Go names topics: Sarama, franz-go, kafka-go and Confluent's client.
 
-use super::super::fields::Fields;
+use std::collections::BTreeSet;
+
+use super::super::fields::{Field, Fields};
 use super::super::outline::{Span, last};
 use super::super::tokens::Kind::{EndOfLine, Quoted, Sign};
 use super::Site;
@@ -26,6 +28,7 @@ const STRUCTS: &[((&str, &str), &str, Scope, bool)] = &[
 
 pub(super) fn sites(file: &File) -> Vec<Site> {
     let mut sites = calls(file);
+    sites.extend(later_topics(file));
     for &(library, name, scope, is_client) in STRUCTS {
         let word = format!("{}.{name}", package(file, library));
         for &index in file.occurrences(name).iter().filter(|it| file.word(**it) == word) {
@@ -84,7 +87,7 @@ fn topics(file: &File, index: usize, opener: usize) -> Vec<Span> {
         .filter_map(|it| file.receiver(it))
         .take(1)
         .for_each(|it| file.add_later(it, &mut fields));
-    let topic = |field: &super::super::fields::Field| match field.name {
+    let topic = |field: &Field| match field.name {
         "GroupTopics" | "Topic" | "TopicPartition.Topic" => Some(field.value.clone()),
         "TopicPartition" => {
             let inner = file.fields_of(field.value.clone());
@@ -150,19 +153,28 @@ fn calls(file: &File) -> Vec<Site> {
             sites.push(Site::of(index, Consumer, None));
         }
     }
-    // A record that comes from a helper, as those of franz-go may, is given its topic afterwards.
-    for &index in file
-        .occurrences("Topic")
-        .iter()
-        .filter(|it| file.kind(*it + 1) == Sign('=') && file.kind(*it + 2) != Sign('='))
-    {
-        let kinds = file.types(file.target(index));
-        let is_record = kinds
-            .iter()
-            .any(|it| it.ends_with("Record") && text.contains("kgo") || *it == "ProducerMessage");
-        if is_record {
-            sites.push(Site::new(index, Producer, [file.expression(index + 2)]));
-        }
-    }
     sites
+}
+
+/// A record that was read, or that comes from a helper, may be given its topic afterwards.
+fn later_topics(file: &File) -> Vec<Site> {
+    let sends =
+        file.invocations(&["Produce", "ProduceSync", "SendMessage", "TryProduce", "WriteMessages"]);
+    let arguments = sends.iter().flat_map(|it| file.items(it.1));
+    let mut sent: BTreeSet<&str> = arguments.map(|it| file.word(it.end - 1)).collect();
+    sent.extend(sends.iter().map(|it| file.target(it.0)));
+    let is_given = |index: &&usize| {
+        let record = file
+            .word(**index)
+            .strip_suffix(".Topic")
+            .map(|it| it.trim_end_matches(".TopicPartition"));
+        let is_assigned = file.kind(*index + 1) == Sign('=') && file.kind(*index + 2) != Sign('=');
+        is_assigned
+            && record
+                .is_some_and(|it| sent.contains(it) || file.types(it).contains(&"ProducerMessage"))
+    };
+    let given = file.occurrences("Topic").iter().filter(is_given);
+    given
+        .map(|it| Site::new(*it, Producer, [file.expression(it + 2)]).made(file.maker(*it)))
+        .collect()
 }

@@ -3,6 +3,7 @@
 use super::super::outline::{Span, last};
 use super::super::tokens::Kind::Sign;
 use super::file::File;
+use super::scope::Origin;
 use super::{Site, UNREADABLE, jvm};
 use crate::names::Scope::{Consumer, Producer, Topic};
 use crate::uses::Via;
@@ -15,9 +16,12 @@ pub(super) fn python(file: &File) -> Vec<Site> {
     let (mut sites, names_kafka) = (Vec::new(), names_kafka(file));
     for (index, opener) in file.invocations(&["produce", "send", "send_and_wait", "send_batch"]) {
         let method = last(file.word(index));
+        let has_keywords =
+            ["key", "topic", "value"].iter().any(|it| file.keyword(opener, it).is_some());
+        let is_likely = method != "send" || has_keywords || is_lent_producer(file, index);
         let is_kafkas = file.is_on(index, "producer")
             || file.is_on(index, "kafka")
-            || names_kafka && method != "send" && file.word(index).contains('.');
+            || names_kafka && is_likely && file.word(index).contains('.');
         // A record has a value or a key beside its topic, so with less this is some wrapper.
         if is_kafkas && (file.items(opener).len() > 1 || file.kind(opener + 1) == Sign('*')) {
             let topic = file.argument(opener, usize::from(method == "send_batch"), "topic");
@@ -49,6 +53,17 @@ pub(super) fn python(file: &File) -> Vec<Site> {
         sites.push(Site::of(index, Topic, name));
     }
     sites
+}
+
+/// Whether it is called on a parameter or on the variable of a `with`, in a file that makes a producer.
+fn is_lent_producer(file: &File, call: usize) -> bool {
+    let name = file.target(call);
+    let visible = file.visible(&file.declarations(name).unwrap_or_default(), call);
+    (file.has("KafkaProducer") || file.has("AIOKafkaProducer"))
+        && file.types(name).is_empty()
+        && visible
+            .iter()
+            .any(|it| matches!(it.origin, Some(Origin::Parameter(_) | Origin::Unknown)))
 }
 
 pub(super) fn javascript(file: &File) -> Vec<Site> {
@@ -101,5 +116,8 @@ pub(super) fn javascript(file: &File) -> Vec<Site> {
 }
 
 fn topic_of(file: &File, object: Span) -> Span {
-    file.fields_of(object).get("topic").map_or(UNREADABLE, |it| it.value.clone())
+    let fields = file.fields_of(object);
+    // What is spread after it may replace it.
+    let field = fields.get("topic").filter(|it| fields.unread.is_none_or(|at| at < it.index));
+    field.map_or(UNREADABLE, |it| it.value.clone())
 }
