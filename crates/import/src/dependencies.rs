@@ -68,16 +68,22 @@ impl Dependency {
     }
 }
 
+fn plain(path: &str) -> &str {
+    path.trim_start_matches("./").trim_start_matches('.')
+}
+
+/// Puts them in the order that [`nearest`] needs.
+pub fn sort(all: &mut [Dependency]) {
+    all.sort_by(|a, b| plain(&a.folder).cmp(plain(&b.folder)));
+}
+
 /// Those of the nearest folder above the file at `path`.
 pub fn nearest<'a>(all: &'a [Dependency], package: Package, path: &str) -> Vec<&'a Dependency> {
-    fn plain(path: &str) -> &str {
-        path.trim_start_matches("./").trim_start_matches('.')
-    }
-    let path = plain(path);
-    let covers = |it: &&Dependency| {
-        let is_above = |folder| path.strip_prefix(folder).is_some_and(|it| it.starts_with('/'));
-        it.package == package && (plain(&it.folder).is_empty() || is_above(plain(&it.folder)))
+    let of_folder = |folder: &str| -> Vec<&Dependency> {
+        let rest = &all[all.partition_point(|it| plain(&it.folder) < folder)..];
+        let own = rest.iter().take_while(|it| plain(&it.folder) == folder);
+        own.filter(|it| it.package == package).take(8).collect()
     };
-    let deepest = all.iter().filter(covers).map(|it| it.folder.len()).max();
-    all.iter().filter(covers).filter(|it| Some(it.folder.len()) == deepest).take(8).collect()
+    let folders = plain(path).rmatch_indices('/').map(|it| &plain(path)[..it.0]).chain([""]);
+    folders.map(of_folder).find(|it| !it.is_empty()).unwrap_or_default()
 }

@@ -18,7 +18,7 @@ pub use processes::{decides, is_address};
 pub use variables::runs;
 
 use crate::choices::Interview;
-use crate::dependencies::Dependency;
+use crate::dependencies::{self, Dependency};
 use crate::facts::{Audience, ClusterFacts, Entry, Facts, Layer, Program, Section, Standing};
 use crate::names::letters;
 use crate::syntax::Syntax;
@@ -84,6 +84,7 @@ pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error
         applications.add_unseen(files.iter().flat_map(|it| &it.uses), &groups.configurations);
     }
     applications.doubt(files.iter().flat_map(|it| it.unread.clone()).collect());
+    dependencies::sort(&mut groups.dependencies);
     groups.applications = applications.finish();
     Ok(groups)
 }

@@ -20,18 +20,24 @@ const MAX_VALUES: usize = 4;
 type Definition<'a> = (&'a Entry, &'a Program);
 
 pub(super) fn fill_in(files: &[Facts]) -> Vec<Facts> {
-    let mut definitions: BTreeMap<&str, Vec<Definition>> = BTreeMap::new();
+    // By the variable's name, and the project that is known to get it.
+    let mut definitions: BTreeMap<(&str, Option<&str>), Vec<Definition>> = BTreeMap::new();
     for layer in files.iter().flat_map(|it| &it.layers).filter(|it| !it.is_file()) {
         for entry in &layer.entries {
-            definitions.entry(&entry.spelt).or_default().push((entry, &layer.program));
+            let project = layer.program.project.as_ref().map(|it| it.root.as_str());
+            definitions.entry((&entry.spelt, project)).or_default().push((entry, &layer.program));
         }
     }
     let mut files = files.to_vec();
     let mut taken = BTreeSet::new();
     for section in files.iter_mut().flat_map(|it| &mut it.sections) {
         for entry in std::mem::take(&mut section.entries) {
-            let all = entry.variable.as_ref().and_then(|it| definitions.get(&*it.name));
-            let all = all.map_or(&[][..], Vec::as_slice);
+            let mut all: Vec<Definition> = Vec::new();
+            if let Some(variable) = &entry.variable {
+                let keys = [Some(root(&section.program)), None].map(|it| (&*variable.name, it));
+                let lines = keys.iter().filter_map(|it| definitions.get(it)).flatten();
+                all.extend(lines.take(MAX_DEFINITIONS + 1));
+            }
             let some = all.iter().take(MAX_DEFINITIONS);
             let (own, others): (Vec<_>, Vec<_>) = some.partition(|it| runs(it.1, &section.program));
             taken.extend(own.iter().map(|it: &Definition| (&it.0.at, &it.0.spelt)));

@@ -35,3 +35,17 @@ fn a_file_over_the_limit_is_listed_and_not_read_in_part() {
     let survey = survey(inputs.into(), &Choices::default()).unwrap();
     assert!(survey.unread[0].message.contains("over the limit of 16777216 bytes in a file"));
 }
+
+#[test]
+fn a_variable_that_many_services_have_is_each_ones_own() {
+    let code = format!("import os\n{}", PRODUCER.replace("'1'", "os.environ.get('ACKS', '1')"));
+    let mut files: Vec<_> = (0..70).map(|it| (format!("s{it}/app.py"), code.clone())).collect();
+    let pod = |it| deployment(&format!("s{it}"), "app", if it == 69 { "all" } else { "0" });
+    files.push(("k8s/all.yaml".into(), (1..70).map(pod).collect::<Vec<_>>().join("---\n")));
+    let prod = &found(&borrowed(&files)).environments[0];
+    assert_eq!(["s0", "s1", "s69"].map(|it| acks(prod, it)), ["1", "0", "all"]);
+    // Only the first has no container, and it takes no other's value.
+    let open = prod.estate.assumptions.iter().filter(|it| it.name.ends_with(".acks"));
+    let open: Vec<_> = open.map(|it| (it.name.as_str(), it.tries.len())).collect();
+    assert_eq!(open, [("s0/producer.acks", 0)]);
+}
