@@ -1,12 +1,14 @@
 //! The page's end of a worker. It wraps web-sys and not gloo, whose workers cannot be stopped
 //! while they are busy.
 
+use futures::StreamExt;
 use gloo::events::EventListener;
 use highwater_messages::Job;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::JsCast;
 use web_sys::MessageEvent;
 use yew::Callback;
+use yew::platform::pinned::mpsc;
 
 use crate::host::Host;
 
@@ -27,8 +29,8 @@ impl Thread {
         job: &Job,
         on_reply: Callback<Option<R>>,
     ) -> Option<Listeners> {
-        let json = serde_json::to_string(job).expect("a job is plain data");
-        self.0.post_message(&json.into()).ok()?;
+        let job = serde_wasm_bindgen::to_value(job).expect("a job is plain data");
+        self.0.post_message(&job).ok()?;
         let on_error = on_reply.clone();
         Some([
             EventListener::new(&self.0, "message", move |event| {
@@ -37,6 +39,13 @@ impl Thread {
             }),
             EventListener::new(&self.0, "error", move |_| on_error.emit(None)),
         ])
+    }
+
+    /// For a job that has one reply.
+    pub async fn ask<R: DeserializeOwned + 'static>(&self, job: &Job) -> Option<R> {
+        let (sender, mut replies) = mpsc::unbounded();
+        let _listeners = self.give(job, Callback::from(move |reply| _ = sender.send_now(reply)))?;
+        replies.next().await?
     }
 }
 

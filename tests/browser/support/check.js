@@ -46,6 +46,14 @@ export async function drop(page, name, text) {
   await page.locator(".check").dispatchEvent("drop", { dataTransfer });
 }
 
+/** Drops a real folder, since a script cannot make the entries of one. It takes Chromium. */
+export async function dropFolder(page, folder) {
+  const { x, y } = await page.locator("#check-inputs").boundingBox();
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x, y, data });
+}
+
 /** All that the browser keeps of the page, as text. */
 export const kept = (page) => page.evaluate(() => JSON.stringify([location.href, history.state, localStorage, sessionStorage]));
 

@@ -1,11 +1,14 @@
-//! What the page and its worker say to each other, as JSON text. Everything arrives worded,
-//! and scenarios as links, so that the page's download holds neither import nor search.
+//! What the page and its worker say to each other. A job goes as a JavaScript value, in which a
+//! file stays a block of bytes, and a reply as JSON text. Everything arrives worded, and scenarios
+//! as links, so that the page's download holds neither import nor search.
 
+mod folder;
 mod report;
 mod seeds;
 
 use serde::{Deserialize, Serialize};
 
+pub use folder::*;
 pub use report::*;
 pub use seeds::*;
 
@@ -15,22 +18,35 @@ pub enum Job {
     Check(Request),
     /// Answered with [`SeedsReply`].
     Seeds(SeedsRequest),
+    /// A folder's gate. Answered with a [`Scope`], or with why the gate is refused.
+    Scope(Option<File>),
+    /// Answered with the paths that neither git nor the gate leaves out, or with the same refusal.
+    Select(Listing),
+    /// Answered with whether each file may bear on Kafka.
+    Sift { folder: String, files: Vec<File> },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
     pub files: Vec<File>,
+    /// With any of these, all that is given is taken for a repository.
+    pub folders: Vec<Folder>,
     /// Assumptions by name, with the values that the user chose.
     pub choices: Vec<(String, String)>,
-    /// The most faults to try. With none, the files are only imported.
+    /// Otherwise the files are only imported.
+    pub searches: bool,
+    /// The most faults to try, if not the gate's.
     pub faults: Option<u8>,
-    /// The seconds of downtime that a drill may have.
+    /// The seconds of downtime that a drill may have, if not the gate's.
     pub max_outage: Option<u32>,
+    /// Records a second, as typed. If all else is as in the worker's last search, it does not search.
+    pub rate: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
+    #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
 }
 
@@ -40,10 +56,17 @@ pub struct File {
 pub enum Reply {
     Refused(Refusal),
     Imported(Account),
-    Working(String),
+    Working(Progress),
     Partial(Box<Report>),
     Checked(Box<Report>),
     Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub status: String,
+    /// How many flows are judged, and of how many.
+    pub done: Option<(usize, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,15 +79,26 @@ pub struct Refusal {
 /// What the import made of the files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Account {
-    /// Opens the settings in the playground, if they can be run.
-    pub link: Option<String>,
     /// The text is a Highwater scenario, which leaves nothing to assume.
     pub is_scenario: bool,
-    pub values: Vec<Value>,
+    /// One for each environment.
+    pub settings: Vec<Settings>,
     pub assumptions: Vec<Assumption>,
     pub warnings: Vec<Warning>,
-    pub scaling: Vec<String>,
     pub not_modelled: Vec<String>,
+    /// The bounds that a folder's gate sets, or else the usual ones.
+    pub faults: u8,
+    pub max_outage: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    /// Empty outside a repository.
+    pub environment: String,
+    /// Opens them in the playground, if they can be run.
+    pub link: Option<String>,
+    pub values: Vec<Value>,
+    pub scaling: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,7 +111,7 @@ pub struct Value {
     pub is_notable: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assumption {
     pub name: String,
     pub label: String,
@@ -88,6 +122,8 @@ pub struct Assumption {
     pub is_from_file: bool,
     /// If the value is in doubt, those that a check tries.
     pub tries: Vec<String>,
+    /// What to type, where there is nothing to try.
+    pub hint: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Assumption;
+use crate::{Assumption, Warning};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
@@ -10,12 +10,12 @@ pub struct Report {
     pub headline: Option<Headline>,
     /// What was read, such as "2 files" and "15 topics".
     pub facts: Vec<String>,
-    /// The table's columns.
+    /// The table's.
+    pub columns: Vec<Guarantee>,
+    /// There is at least one. Those for development come last.
+    pub environments: Vec<Environment>,
+    /// All that were searched for, with their worst verdicts.
     pub guarantees: Vec<Guarantee>,
-    pub rows: Vec<Row>,
-    /// The same for the drills.
-    pub drills: Vec<Guarantee>,
-    pub drill_rows: Vec<Row>,
     /// What the user can answer to have the zones' drills judged.
     pub zone_questions: Vec<Assumption>,
     /// What "none found" means.
@@ -26,6 +26,47 @@ pub struct Report {
     /// Unset if the system has no producer of its own.
     pub queues: Option<Section>,
     pub notes: Vec<String>,
+    pub asides: Vec<Aside>,
+    /// Of a repository: whether it would pass as a gate.
+    pub ending: Option<String>,
+    pub rate: Rate,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Environment {
+    /// If there are several: its name, and a line about its cluster.
+    pub title: Option<(String, String)>,
+    pub rows: Vec<Row>,
+    /// With their worst verdicts here. They are the columns of `drill_rows`.
+    pub drills: Vec<Guarantee>,
+    pub drill_rows: Vec<Row>,
+}
+
+/// The records a second at which the findings' sizes are given.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rate {
+    pub value: Option<u64>,
+    /// Why what was typed is not used.
+    pub refusal: Option<String>,
+}
+
+/// Something that needs attention and is no finding, such as the files that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Aside {
+    pub id: String,
+    /// What leads to it from under the headline.
+    pub fact: Option<String>,
+    pub title: String,
+    pub items: Vec<Warning>,
+    pub settle: Option<Settle>,
+}
+
+/// Lines for `highwater.toml`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settle {
+    /// The sentence that introduces them.
+    pub lead: String,
+    pub lines: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -82,7 +123,7 @@ pub struct Run {
 }
 
 /// An application on one topic or, in a long table, on all those that have the same verdicts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Row {
     /// Unset for topics that no application uses.
     pub application: Option<String>,
@@ -90,11 +131,15 @@ pub struct Row {
     pub topics: Vec<String>,
     /// One for each guarantee, unset until it is known.
     pub verdicts: Vec<Option<Verdict>>,
+    /// The headings of broken guarantees that have no column, each with the id of its finding.
+    pub also_broken: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Verdict {
     pub outcome: Outcome,
+    /// It does not hold, and the gate lets that pass.
+    pub is_accepted: bool,
     pub grounds: Grounds,
     /// Of a drill.
     pub downtime: Option<String>,
@@ -113,8 +158,12 @@ pub struct Finding {
     /// It stays the same as the report grows.
     pub id: String,
     pub outcome: Outcome,
-    /// It is about records that are lost or skipped.
-    pub is_grave: bool,
+    /// It fails a repository's gate. In other files, it is about records that are lost or skipped.
+    pub is_urgent: bool,
+    /// A repository's gate requires none of its guarantees.
+    pub is_optional: bool,
+    /// Why the gate lets it pass.
+    pub waiver: Option<String>,
     /// The names of the guarantees that it is about.
     pub guarantees: Vec<String>,
     pub title: String,
@@ -123,12 +172,17 @@ pub struct Finding {
     pub sentence: String,
     /// Each fault in a sentence.
     pub faults: Vec<String>,
+    /// Its harm is a number of records, which grows with the rate.
+    pub counts_records: bool,
+    /// That harm at the user's rate, as a sentence.
+    pub size: Option<String>,
     pub remarks: Vec<String>,
     /// Opens the counterexample at its end, when the harm is done.
     pub link: Option<String>,
     pub fix: Option<Fix>,
     pub advice: Option<String>,
     pub questions: Vec<Assumption>,
+    pub settle: Option<Settle>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

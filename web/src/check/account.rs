@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::more::use_more;
 use super::spotlight::WARNINGS;
-use crate::widgets::Prose;
+use crate::widgets::{Prose, Select};
 
 const SCENARIO: &str = "This is a Highwater scenario. A check takes its settings and its \
     applications, and brings faults of its own. The playground plays it as it is written.";
@@ -48,19 +48,33 @@ pub fn Warnings(Props { account }: &Props) -> Html {
 
 #[component]
 pub fn Settings(Props { account }: &Props) -> Html {
+    let picked = use_state(|| 0);
+    let chosen = if *picked < account.settings.len() { *picked } else { 0 };
+    let Some(shown) = account.settings.get(chosen) else { return Html::default() };
     let (notable, others): (Vec<_>, Vec<_>) =
-        account.values.iter().partition(|value| value.is_notable);
+        shown.values.iter().partition(|value| value.is_notable);
+    let names = Vec::from_iter(account.settings.iter().map(|it| it.environment.clone()));
+    let picker = html! {
+        if names.len() > 1 {
+            <p><Select label="Environment" {names} {chosen} on_pick={move |place| picked.set(place)} /></p>
+        }
+    };
     let settings = |link| {
         html! {
             <>
                 if account.is_scenario {
                     <p>{ SCENARIO }</p>
                 } else {
-                    { table(&notable) }
+                    if shown.environment.is_empty() {
+                        { table(&notable) }
+                    } else {
+                        // A repository has pages of them.
+                        <details><summary>{ "The settings that matter most" }</summary>{ table(&notable) }</details>
+                    }
                     <details><summary>{ "All other settings" }</summary>{ table(&others) }</details>
                 }
                 <p><a href={format!("#{link}")}>{ "Open these settings in the playground" }</a></p>
-                for line in &account.scaling {
+                for line in &shown.scaling {
                     <p class="muted small">{ line }</p>
                 }
             </>
@@ -68,8 +82,8 @@ pub fn Settings(Props { account }: &Props) -> Html {
     };
     html! {
         <>
-            if let Some(link) = &account.link {
-                { card("Effective settings", settings(link)) }
+            if shown.link.is_some() || account.settings.len() > 1 {
+                { card("Effective settings", html! { <>{ picker }{ shown.link.as_ref().map(settings) }</> }) }
             }
             if !account.not_modelled.is_empty() {
                 { card("Not modelled", html! { <code class="muted">{ account.not_modelled.join(", ") }</code> }) }

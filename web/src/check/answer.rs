@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use highwater_explain::plural;
-use highwater_messages::{Grounds, Outcome, Remedy, Report, Section, Verdict};
+use highwater_messages::{Finding, Grounds, Outcome, Progress, Remedy, Report, Section, Verdict};
 use yew::prelude::*;
 
+use super::asides::AsideCard;
 use super::assumptions::Assumptions;
 use super::drills::Drills;
 use super::finding::FindingCard;
+use super::more::use_more;
 use super::provider::use_check;
 use super::spotlight::{ANSWER, Alert, DRILLS, INPUTS, WARNINGS};
 use super::state::{Action, Phase, State};
@@ -17,6 +19,11 @@ use super::{change, saved};
 use crate::host::use_host;
 use crate::share::CopyButton;
 use crate::widgets::{Icon, Prose};
+
+/// Of a repository's findings that would not fail its gate.
+const FIRST_OPTIONAL: usize = 5;
+/// All the changes together are folded if they are to more files than this.
+const FIRST_DIFFS: usize = 2;
 
 #[component]
 pub fn Answer() -> Html {
@@ -53,19 +60,20 @@ pub fn Answer() -> Html {
                 if let Phase::Failed(why) = &state.phase {
                     <Alert text={why.clone()} />
                 }
-                if let Phase::Searching(status) = &state.phase {
+                if let Phase::Searching(Progress { status, done }) = &state.phase {
                     <div class="check-progress">
-                        <progress aria-label="Searching" />
+                        <progress aria-label="Searching" value={done.map(|it| it.0.to_string())} max={done.map(|it| it.1.to_string())} />
                         // A screen reader is told the outcome, and not ten counts a second.
                         <p class="muted small" role="status" aria-live="off">{ status }</p>
                     </div>
                 }
                 if let Some(report) = &state.report {
                     <Table report={report.clone()} />
+                    { footnote(report) }
                 }
             </div>
             if let Some(report) = &state.report {
-                { details(report, &state, &act) }
+                <Details report={report.clone()} />
             }
         </section>
     }
@@ -74,9 +82,10 @@ pub fn Answer() -> Html {
 /// Only a finished check can lead with good news.
 fn headline(state: &State) -> (Option<Outcome>, String, String) {
     let report = state.report.as_deref();
-    if let Some(Report { headline: Some(headline), findings, .. }) = report {
+    if let Some(Report { headline: Some(headline), findings, asides, .. }) = report {
         // Good news about loss is no all-clear while anything else is amiss.
-        let is_whole_story = headline.outcome > Outcome::NoneFound || findings.is_empty();
+        let is_whole_story =
+            headline.outcome > Outcome::NoneFound || findings.is_empty() && asides.is_empty();
         let outcome = is_whole_story.then_some(headline.outcome);
         return (outcome, headline.lead.clone(), headline.rest.clone());
     }
@@ -87,7 +96,7 @@ fn headline(state: &State) -> (Option<Outcome>, String, String) {
         _ => ("The check stopped early.", "This answer is incomplete."),
     };
     let mut findings = report.into_iter().flat_map(|it| &it.findings);
-    match findings.find(|it| it.outcome == Outcome::Broken) {
+    match findings.find(|it| it.outcome == Outcome::Broken && it.waiver.is_none()) {
         Some(it) => (Some(it.outcome), format!("{}.", it.title), format!("{progress} {meaning}")),
         None if state.is_searching() => (None, "Checking your settings…".into(), String::new()),
         None => (Some(Outcome::NotJudged), progress.into(), meaning.into()),
@@ -102,6 +111,13 @@ fn facts(state: &State, act: &Callback<Action>) -> Html {
         <ul class="check-facts muted" aria-label="What was read">
             for fact in state.report.iter().flat_map(|it| &it.facts) {
                 <li>{ fact }</li>
+            }
+            for aside in state.report.iter().flat_map(|it| &it.asides).filter(|it| it.fact.is_some()) {
+                <li>
+                    <button class="link warn" onclick={act.reform({ let id = aside.id.clone(); move |_| Action::GoTo(id.clone()) })}>
+                        { aside.fact.clone() }
+                    </button>
+                </li>
             }
             if state.report.is_some() {
                 <li><button class="link" onclick={act.reform(|_| Action::GoTo(DRILLS.into()))}>{ "Drills" }</button></li>
@@ -125,23 +141,64 @@ fn facts(state: &State, act: &Callback<Action>) -> Html {
     }
 }
 
-fn details(report: &Rc<Report>, state: &State, act: &Callback<Action>) -> Html {
-    let cards = report.findings.iter().enumerate().map(|(index, finding)| {
-        let is_open = state.folds.get(&finding.id).copied().unwrap_or(index == 0);
+fn footnote(report: &Report) -> Html {
+    let rows = report.environments.iter().flat_map(|it| &it.rows);
+    let is_bounded =
+        rows.flat_map(|it| &it.verdicts).flatten().any(|it| it.outcome == Outcome::NoneFound);
+    html! {
+        if is_bounded || report.ending.is_some() {
+            <p class="muted small">
+                if let Some(ending) = &report.ending {
+                    <span class="strong" data-ending="">{ ending }</span>{ " " }
+                }
+                { is_bounded.then_some(&report.bounds) }
+            </p>
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct DetailsProps {
+    report: Rc<Report>,
+}
+
+#[component]
+fn Details(DetailsProps { report }: &DetailsProps) -> Html {
+    let (state, act) = use_check();
+    // Only the urgent come before the drills, and all of those are shown.
+    let findings = report.findings.iter().enumerate();
+    let (urgent, others): (Vec<_>, Vec<_>) = findings.partition(|it| it.1.is_urgent);
+    let is_repository = !state.folders.held.is_empty();
+    let has_optional = is_repository && !others.is_empty();
+    let first = if is_repository { FIRST_OPTIONAL } else { usize::MAX };
+    let (shown, more) = use_more(others.len(), first, "finding");
+    let card = |&(index, finding): &(usize, &Finding)| {
+        let is_open =
+            state.folds.get(&finding.id).copied().unwrap_or(index == 0 && finding.waiver.is_none());
         html! { <FindingCard key={finding.id.as_str()} report={report.clone()} {index} {is_open} /> }
-    });
-    // Only lost and skipped records come before the drills.
-    let mut cards = Vec::from_iter(cards);
-    let grave = report.findings.iter().take_while(|it| it.is_grave).count();
-    cards.insert(grave, html! { <Drills key="drills" report={report.clone()} /> });
+    };
+    // A cell of the table may lead to any of them.
+    let others = others
+        .iter()
+        .enumerate()
+        .filter(|(at, it)| *at < shown || state.folds.contains_key(&it.1.id));
     html! {
         <>
-            <>{ for cards }</>
+            <>{ for urgent.iter().map(card) }</>
+            for aside in &report.asides {
+                <AsideCard key={aside.id.as_str()} aside={aside.clone()} />
+            }
+            <Drills report={report.clone()} />
+            if has_optional {
+                <h3 class="eyebrow check-divider">{ "These would not fail the check" }</h3>
+            }
+            <>{ for others.map(|it| card(it.1)) }</>
+            { more }
             if let Some(remedy) = &report.remedy {
                 { together(remedy, report) }
             }
             { report.queues.as_ref().map(queues) }
-            { tried(report, state.is_searching(), act) }
+            { tried(report, state.is_searching(), &act) }
         </>
     }
 }
@@ -153,7 +210,14 @@ fn together(Remedy { change, summary }: &Remedy, report: &Report) -> Html {
             <h3 class="check-title">{ "All the changes together" }</h3>
             <p>{ summary }</p>
             if !is_told {
-                { change::view(change) }
+                if change.diffs.len() > FIRST_DIFFS {
+                    <details>
+                        <summary>{ format!("The changes to {}", plural(change.diffs.len() as u64, "file")) }</summary>
+                        <div class="stack">{ change::view(change) }</div>
+                    </details>
+                } else {
+                    { change::view(change) }
+                }
                 <CopyButton subject="all the changes" class="button" text={change::text(change)} />
             }
         </section>

@@ -1,8 +1,9 @@
 //! What the files leave open, and the user's choices for it.
 
-use highwater_messages::Assumption;
+use highwater_messages::{Assumption, GATE_FILE, Settle};
 use yew::prelude::*;
 
+use super::asides;
 use super::more::use_more;
 use super::provider::use_check;
 use super::spotlight::Alert;
@@ -56,22 +57,39 @@ pub fn Assumptions(Props { class }: &Props) -> Html {
             if let Some((_, message)) = blamed.filter(|(name, _)| all.iter().all(|it| it.name != **name)) {
                 <Alert text={message.clone()} />
             }
+            if state.account.as_ref().is_some_and(|it| it.settings.len() > 1) {
+                <p class="muted small">{ "A choice holds in every environment." }</p>
+            }
             <div class="check-assumptions">{ for listed.map(|(_, it)| field(it)) }</div>
             { more }
+            if !state.folders.held.is_empty() && !state.choices.is_empty() && blamed.is_none() {
+                { asides::lines(&for_the_gate(&state.choices)) }
+            }
         </section>
+    }
+}
+
+fn for_the_gate(choices: &[(String, String)]) -> Settle {
+    // TOML reads a string as JSON writes it.
+    let quoted = |text: &str| serde_json::to_string(text).unwrap_or_default();
+    let lines =
+        choices.iter().map(|(name, value)| format!("\n{} = {}", quoted(name), quoted(value)));
+    Settle {
+        lead: format!("To keep your choices, add this to {GATE_FILE}:"),
+        lines: format!("[assume]{}", String::from_iter(lines)),
     }
 }
 
 /// With no `value`, it shows none as chosen: any of them is an answer, the first included.
 pub fn control(
-    Assumption { options, source, tries, .. }: &Assumption,
+    Assumption { options, source, tries, hint, .. }: &Assumption,
     label: &str,
     value: Option<&String>,
     choose: Callback<String>,
 ) -> Html {
     let (label, description) = (AttrValue::from(label.to_owned()), source.clone());
     if options.is_empty() {
-        let placeholder = (!tries.is_empty()).then_some("Type a value");
+        let placeholder = hint.clone().or((!tries.is_empty()).then(|| "Type a value".into()));
         let value = value.cloned().unwrap_or_default();
         return html! { <TextField {label} {description} {value} {placeholder} on_change={choose} /> };
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_messages::{Grounds, Guarantee, Report};
+use highwater_messages::{Environment, GATE_FILE, Grounds, Guarantee, Report};
 use yew::prelude::*;
 
 use super::finding::{play_button, question};
@@ -32,15 +32,20 @@ pub fn Drills(Props { report }: &Props) -> Html {
                     <MaxOutage label="Downtime allowed" />
                 </div>
             </div>
-            <ul class="check-drills check-plain">
-                for (place, it) in report.drills.iter().enumerate() {
-                    { drill(it, &report.drills[..place], state.is_searching(), &act) }
+            for Environment { title, drills, .. } in &report.environments {
+                if let Some((name, _)) = title {
+                    <h4 class="check-subtitle">{ name }</h4>
                 }
-            </ul>
+                <ul class="check-drills check-plain">
+                    for (place, it) in drills.iter().enumerate() {
+                        { drill(it, title.as_ref().map_or("", |it| &it.0), &drills[..place], state.is_searching(), &act) }
+                    }
+                </ul>
+            }
             for assumption in &report.zone_questions {
                 { question(assumption, &act) }
             }
-            if report.drill_rows.len() > 1 {
+            if report.environments.iter().any(|it| it.drill_rows.len() > 1) {
                 <details>
                     <summary>{ "By application and topic" }</summary>
                     <Table report={report.clone()} of_drills=true />
@@ -53,6 +58,7 @@ pub fn Drills(Props { report }: &Props) -> Html {
 /// `earlier` are the drills above it, whose sentences it does not repeat.
 fn drill(
     drill: &Guarantee,
+    environment: &str,
     earlier: &[Guarantee],
     is_searching: bool,
     act: &Callback<Action>,
@@ -71,7 +77,7 @@ fn drill(
             <div>{ badge(worst.as_ref(), is_searching, act) }</div>
             if let Some(run) = worst_run {
                 <div class="strong" data-downtime="">{ &run.downtime }</div>
-                { play_button(name, "button small", Icon::PLAY, "Play the worst run", heading.clone(), &run.link, act) }
+                { play_button(&format!("{environment}{name}"), "button small", Icon::PLAY, "Play the worst run", heading.clone(), &run.link, act) }
             }
             if let Some(sentence) = sentence {
                 <p class="muted small">{ sentence }</p>
@@ -89,7 +95,9 @@ pub struct MaxOutageProps {
 pub fn MaxOutage(MaxOutageProps { label }: &MaxOutageProps) -> Html {
     let (state, act) = use_check();
     let limits = || [None].into_iter().chain(LIMITS.map(Some));
-    let name = |limit: Option<u32>| limit.map_or("Any".into(), |seconds| format!("{seconds} s"));
+    let of_gate = state.account.as_ref().and_then(|it| it.max_outage.as_ref());
+    let unset = of_gate.map_or("Any".into(), |it| format!("{it}, as in {GATE_FILE}"));
+    let name = |limit: Option<u32>| limit.map_or(unset.clone(), |seconds| format!("{seconds} s"));
     html! {
         <Select {label} description="A drill with more downtime than this is broken."
             names={Vec::from_iter(limits().map(name))}

@@ -5,17 +5,20 @@ use std::rc::Rc;
 use highwater_messages::{Assumption, Change, Finding, Fix, Outcome, Report};
 use yew::prelude::*;
 
+use super::asides;
 use super::assumptions::control;
 use super::change;
 use super::player::{self, ShareFailure};
 use super::provider::use_check;
-use super::state::{Action, Showing};
+use super::state::{Action, Phase, Showing, State};
 use super::table::{tone, words};
 use crate::playground::Work;
 use crate::share::CopyButton;
-use crate::widgets::{Icon, Prose};
+use crate::widgets::{Icon, Prose, TextField};
 
 const NAMED_PLACES: usize = 2;
+const OPTIONAL: &str = "This would not fail the check in CI. `require` in highwater.toml names the \
+    guarantees that do.";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -29,10 +32,11 @@ pub struct Props {
 pub fn FindingCard(Props { report, index, is_open }: &Props) -> Html {
     let (state, act) = use_check();
     let (finding, is_open) = (&report.findings[*index], *is_open);
-    let Finding { id, title, outcome, fix, .. } = finding;
+    let Finding { id, title, outcome, fix, waiver, .. } = finding;
+    let tone = if waiver.is_some() { "accepted" } else { tone(*outcome) };
     let fold = Action::Fold(id.clone(), !is_open);
     html! {
-        <article id={id.clone()} class={classes!("card", "stack", "check-finding", format!("is-{}", tone(*outcome)))}
+        <article id={id.clone()} class={classes!("card", "stack", "check-finding", format!("is-{tone}"))}
             tabindex="-1" aria-label={title.clone()} data-finding={finding.guarantees.join(" ")}>
             <div class="row">
                 <h3 class="check-title">
@@ -41,18 +45,29 @@ pub fn FindingCard(Props { report, index, is_open }: &Props) -> Html {
                         { title }{ Icon::FORWARD.draw() }
                     </button>
                 </h3>
-                <span class={classes!("badge", "check-outcome", tone(*outcome))}>{ words(*outcome) }</span>
+                <span class={classes!("badge", "check-outcome", tone)}>{ words(*outcome) }</span>
+                if waiver.is_some() {
+                    <span class="muted small">{ "accepted" }</span>
+                } else if finding.is_optional {
+                    <span class="muted small term" data-definition={OPTIONAL}>{ "not required" }</span>
+                }
                 if !finding.places.is_empty() {
                     <code class="muted push">{ places(&finding.places) }</code>
                 }
             </div>
+            if let Some(waiver) = waiver {
+                <p class="muted">{ waiver }</p>
+            }
             if is_open {
-                { body(finding, state.is_searching(), &act) }
-            } else if let Some(fix) = fix {
+                { body(finding, size(finding, report, &state, &act), state.is_searching(), &act) }
+            } else if let Some(fix) = fix.as_ref().filter(|_| waiver.is_none()) {
                 <p class="muted">{ &fix.summary }</p>
             }
-            for assumption in &finding.questions {
+            for assumption in finding.questions.iter().filter(|_| is_open || waiver.is_none()) {
                 { question(assumption, &act) }
+            }
+            if let Some(settle) = finding.settle.as_ref().filter(|_| is_open) {
+                { asides::lines(settle) }
             }
         </article>
     }
@@ -65,7 +80,36 @@ fn places(places: &[String]) -> String {
     }
 }
 
-fn body(finding: &Finding, is_searching: bool, act: &Callback<Action>) -> Html {
+/// The rate is asked for only once the search has ended, so that typing it loses no work.
+fn size(finding: &Finding, report: &Report, state: &State, act: &Callback<Action>) -> Html {
+    if report.headline.is_none() || !finding.counts_records && finding.size.is_none() {
+        return Html::default();
+    }
+    let value = match report.rate.value {
+        Some(rate) if state.rate.trim().is_empty() => rate.to_string(),
+        _ => state.rate.clone(),
+    };
+    html! {
+        <div class="row check-size">
+            <span>{ "How many records? At" }</span>
+            <TextField label="Records a second" placeholder="your rate" {value} on_change={act.reform(Action::Rate)} />
+            <span aria-hidden="true">{ "a second" }</span>
+            <p class="grow" aria-live="polite">
+                if let Some(refusal) = &report.rate.refusal {
+                    <span class="bad">{ refusal }</span>
+                } else if let Some(size) = &finding.size {
+                    { size }
+                } else if state.is_searching() {
+                    <span class="muted">{ "Playing it at that rate…" }</span>
+                } else if report.rate.value.is_some() && state.phase == Phase::Done {
+                    <span class="muted">{ "This failure could not be measured in records." }</span>
+                }
+            </p>
+        </div>
+    }
+}
+
+fn body(finding: &Finding, size: Html, is_searching: bool, act: &Callback<Action>) -> Html {
     let Finding { sentence, faults, remarks, fix, advice, .. } = finding;
     html! {
         <>
@@ -75,6 +119,7 @@ fn body(finding: &Finding, is_searching: bool, act: &Callback<Action>) -> Html {
                     for fault in faults { <li><Prose text={fault.clone()} /></li> }
                 </ul>
             }
+            { size }
             if let Some(fix) = fix {
                 { remedy(fix, is_searching) }
             }
@@ -157,12 +202,13 @@ pub fn play_button(
 pub fn question(assumption: &Assumption, act: &Callback<Action>) -> Html {
     let name = assumption.name.clone();
     let answer = act.reform(move |value| Action::Answer(name.clone(), value));
-    let asked = format!("{} is", assumption.label);
+    let label = &assumption.label;
+    let asked = if label.ends_with('?') { label.clone() } else { format!("{label} is") };
     let is_typed = assumption.options.is_empty();
     html! {
         <div class="row check-question" role="group" aria-label={assumption.label.clone()}>
             <span aria-hidden="true">{ &asked }</span>
-            if is_typed {
+            if is_typed && !assumption.tries.is_empty() {
                 for value in assumption.tries.clone() {
                     <button class="button small" onclick={answer.reform({ let value = value.clone(); move |_| value.clone() })}>
                         { value }

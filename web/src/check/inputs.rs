@@ -1,13 +1,15 @@
 //! Where settings come in: text boxes, chosen or dropped files, examples, and the Check button.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use gloo::file::{File, FileList};
+use gloo::file::File;
 use highwater_scenario::Scenario;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::drills::MaxOutage;
+use super::folder::{self, FolderList, FolderPicker, Source};
 use super::provider::use_check;
 use super::spotlight::{Alert, INPUTS};
 use super::state::{Action, paste_name};
@@ -20,10 +22,13 @@ const EXAMPLES: [(&str, &str); 3] = [
     ("A Python consumer", include_str!("../../../static/examples/consumer.txt")),
 ];
 
+const PLACEHOLDER: &str = "acks=all\nmin.insync.replicas=2\nreplication.factor=3";
+const FOLDER: &str = "Drop your repository's folder anywhere on this page, and Highwater finds its \
+    clusters, topics and applications. Or give single files, or paste.";
 const FORMS: &str = "Broker or client properties, Spring Boot, Quarkus, Kafka Connect, Compose, Strimzi, \
     Terraform, --describe output, a client's log, a log shipper's settings, or code in Java, Go, Python or \
     JavaScript. Add go.mod, package.json, requirements.txt, pom.xml or a Gradle file for the library's \
-    version. Files can be dropped anywhere on this page.";
+    version.";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -41,12 +46,16 @@ pub fn Inputs(Props { scenario }: &Props) -> Html {
         }
     });
     let chosen = act.clone();
+    // Beside a folder, an empty box must not push Check off the screen.
+    let has_folder = !state.folders.held.is_empty();
     let played = use_memo(scenario.clone(), |it| it.as_ref().map(|it| it.to_toml()));
     let played = (*played).clone().filter(|text| state.can_take_scenario(text));
     html! {
         <section class="card stack" aria-labelledby={INPUTS}>
             <h3 id={INPUTS} class="eyebrow" tabindex="-1">{ "Your settings" }</h3>
-            <p class="muted small">{ FORMS }</p>
+            <p>{ FOLDER }</p>
+            <details class="muted small"><summary>{ "What can be read" }</summary>{ FORMS }</details>
+            <FolderList />
             if let Some(text) = played {
                 <div class="row">
                     <button class="button" onclick={act.reform(move |_| Action::Scenario(text.clone()))}>
@@ -59,8 +68,8 @@ pub fn Inputs(Props { scenario }: &Props) -> Html {
                     <span class="muted small">{ paste_name(index) }</span>
                     // A spelling checker may send the text away, and form history would store it.
                     <textarea ref={if index + 1 == state.pastes.len() { last_box.clone() } else { NodeRef::default() }}
-                        class="field" rows="7" wrap="off" spellcheck="false" autocomplete="off" autocapitalize="off"
-                        placeholder="acks=all\nmin.insync.replicas=2\nreplication.factor=3" value={text.clone()}
+                        class="field" rows={if has_folder && text.is_empty() { "1" } else { "7" }} wrap="off" spellcheck="false" autocomplete="off" autocapitalize="off"
+                        placeholder={(!has_folder).then_some(PLACEHOLDER)} value={text.clone()}
                         oninput={act.reform(move |event: InputEvent| Action::Type(index, value_of(&event)))} />
                 </label>
             }
@@ -79,6 +88,7 @@ pub fn Inputs(Props { scenario }: &Props) -> Html {
                 </ul>
             }
             <div class="row">
+                <FolderPicker />
                 <label class="button picker">
                     <input class="unseen" type="file" multiple=true
                         onchange={move |event| load(files_in(&event), chosen.clone())} />
@@ -95,9 +105,12 @@ pub fn Inputs(Props { scenario }: &Props) -> Html {
             </div>
             <Start />
             // They replace what is in the boxes, so they are offered only while there is nothing to lose.
-            if !state.has_input() {
+            if !state.has_input() && !state.folders.is_reading() {
                 <div class="row">
                     <span class="muted small">{ "Or try" }</span>
+                    <button class="button small" onclick={act.reform(|_| Action::ExampleFolder(folder::example()))}>
+                        { "A repository" }
+                    </button>
                     for (name, text) in EXAMPLES {
                         <button class="button small" onclick={act.reform(move |_| Action::Example(text))}>
                             { name }
@@ -115,17 +128,20 @@ fn Start() -> Html {
     let (state, act) = use_check();
     let can_restore = !state.set_aside.is_empty()
         && state.account.as_ref().is_some_and(|account| !account.is_scenario);
+    // A folder's gate may ask for a number that is not usually offered.
+    let counts = Vec::from_iter(BTreeSet::from([1, 2, 3, state.faults()]));
     let set_aside = state.set_aside.iter().map(|(name, value)| format!("{name}={value}"));
     html! {
         <>
             <div class="row check-start">
-                <button class="button primary" disabled={!state.has_input()} onclick={act.reform(|_| Action::Check)}>
+                <button class="button primary" disabled={!state.has_input() || state.folders.is_reading()}
+                    onclick={act.reform(|_| Action::Check)}>
                     { Icon::BOLT.draw() }{ "Check" }
                 </button>
                 <span class="muted">{ "with up to" }</span>
-                <Segments label="Most faults at once" names={Vec::from(["1", "2", "3"].map(String::from))}
-                    chosen={usize::from(state.faults) - 1}
-                    on_pick={act.reform(|place| Action::Faults(place as u8 + 1))} />
+                <Segments label="Most faults at once" names={Vec::from_iter(counts.iter().map(u8::to_string))}
+                    chosen={counts.iter().position(|it| *it == state.faults()).unwrap_or(0)}
+                    on_pick={act.reform(move |place: usize| Action::Faults(counts[place]))} />
                 <span class="muted">{ "faults" }</span>
                 <div class="row">
                     <span class="muted" aria-hidden="true">{ "Most downtime" }</span>
@@ -155,11 +171,20 @@ fn Start() -> Html {
 
 pub fn on_drop(act: Callback<Action>) -> impl Fn(DragEvent) {
     move |event| {
-        let files = event.data_transfer().and_then(|data| data.files()).map(FileList::from);
+        let Some(items) = event.data_transfer().map(|data| data.items()) else { return };
+        let mut files = Vec::new();
         // Dragged text is left to the box that it lands in.
-        if let Some(files) = files.filter(|files| !files.is_empty()) {
+        for item in
+            (0..items.length()).filter_map(|at| items.get(at)).filter(|it| it.kind() == "file")
+        {
             event.prevent_default();
-            load(files.to_vec(), act.clone());
+            match item.webkit_get_as_entry().ok().flatten().filter(|it| it.is_directory()) {
+                Some(entry) => act.emit(folder::give(Source::dropped(entry))),
+                None => files.extend(item.get_as_file().ok().flatten().map(File::from)),
+            }
+        }
+        if !files.is_empty() {
+            load(files, act.clone());
         }
     }
 }

@@ -5,11 +5,13 @@
 
 mod account;
 mod answer;
+mod asides;
 mod assumptions;
 mod change;
 mod drills;
 mod files;
 mod finding;
+mod folder;
 mod inputs;
 mod more;
 mod player;

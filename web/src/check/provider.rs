@@ -4,6 +4,7 @@
 use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
+use super::folder::use_intake;
 use super::state::{Action, State, Task};
 use super::worker::Worker;
 use crate::host::use_host;
@@ -18,6 +19,7 @@ pub struct Props {
 #[component]
 pub fn CheckProvider(Props { children }: &Props) -> Html {
     let (host, state, worker) = (use_host(), use_reducer(State::default), use_mut_ref(|| None));
+    use_intake(&state);
     let asking = state.clone();
     use_effect_with(state.job, move |&job| {
         // A search that no longer matters is ended at once, and not after the user stops typing.
@@ -28,7 +30,7 @@ pub fn CheckProvider(Props { children }: &Props) -> Html {
             let dispatcher = asking.dispatcher();
             let on_reply =
                 Callback::from(move |reply| dispatcher.dispatch(Action::Reply(job.serial, reply)));
-            worker.replace(Worker::ask(worker.take(), &host, &asking.request(), on_reply));
+            worker.replace(Worker::ask(worker.take(), &host, asking.request(), on_reply));
         };
         let pause = if job.task == Task::ImportSoon { TYPING_PAUSE_MS } else { 0 };
         let timeout = (job.task != Task::Rest).then(|| Timeout::new(pause, ask));

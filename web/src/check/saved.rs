@@ -1,17 +1,30 @@
 //! A finished report as plain text, to attach to a ticket or a review.
 
-use highwater_messages::{Account, Change, Finding, Grounds, Guarantee, Report, Row, Verdict};
+use highwater_messages::{
+    Account, Change, Finding, Grounds, Guarantee, Report, Row, Settle, Verdict,
+};
 
 use super::change;
 
 pub fn text(report: &Report, account: &Account) -> String {
     let headline = report.headline.iter().map(|it| format!("{} {}", it.lead, it.rest));
-    let mut parts = vec![
-        part(&String::from_iter(headline), [report.facts.join(" · ")]),
-        part("Verdicts", table(&report.guarantees, &report.rows)),
-        part("Drills", table(&report.drills, &report.drill_rows)),
-    ];
+    let facts = [report.facts.join(" · ")].into_iter().chain(report.ending.clone());
+    let mut parts = vec![part(&String::from_iter(headline), facts)];
+    for environment in &report.environments {
+        let of = environment.title.as_ref().map(|(name, about)| format!(" in {name} ({about})"));
+        let of = of.unwrap_or_default();
+        parts.push(part(&format!("Verdicts{of}"), table(&report.columns, &environment.rows)));
+        let drills = table(&environment.drills, &environment.drill_rows);
+        parts.push(part(
+            &format!("Drills{of}"),
+            drills.into_iter().chain(tried(&environment.drills)),
+        ));
+    }
     parts.extend(report.findings.iter().map(finding));
+    parts.extend(report.asides.iter().map(|aside| {
+        let items = aside.items.iter().map(|it| format!("{}: {}", it.place, it.message));
+        part(&aside.title, items.chain(aside.settle.iter().flat_map(settle)))
+    }));
     parts.extend(report.remedy.iter().map(|it| {
         part(
             "All the changes together",
@@ -19,12 +32,7 @@ pub fn text(report: &Report, account: &Account) -> String {
         )
     }));
     parts.extend(report.queues.iter().map(|it| part(&it.title, it.lines.clone())));
-    let tried = report.guarantees.iter().chain(&report.drills).filter_map(|it| match &it.worst {
-        Some(Verdict { grounds: Grounds::Sentence(sentence), .. }) => {
-            Some(format!("{}: {sentence}", it.heading))
-        }
-        _ => None,
-    });
+    let tried = tried(&report.guarantees);
     let assumed = account.assumptions.iter();
     let warnings = account.warnings.iter();
     parts.extend([
@@ -35,13 +43,28 @@ pub fn text(report: &Report, account: &Account) -> String {
     parts.concat()
 }
 
+fn tried(guarantees: &[Guarantee]) -> impl Iterator<Item = String> {
+    guarantees.iter().filter_map(|it| match &it.worst {
+        Some(Verdict { grounds: Grounds::Sentence(sentence), .. }) => {
+            Some(format!("{}: {sentence}", it.heading))
+        }
+        _ => None,
+    })
+}
+
+fn settle(Settle { lead, lines }: &Settle) -> impl Iterator<Item = String> {
+    [lead.clone()].into_iter().chain(lines.lines().map(|it| format!("  {it}")))
+}
+
 fn table(columns: &[Guarantee], rows: &[Row]) -> Vec<String> {
     let lines = rows.iter().flat_map(|row| {
         let verdicts = columns.iter().zip(&row.verdicts).filter_map(|(it, verdict)| {
-            let Verdict { outcome, downtime, .. } = verdict.as_ref()?;
+            let Verdict { outcome, is_accepted, downtime, .. } = verdict.as_ref()?;
             let downtime = downtime.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
-            Some(format!("{}: {}{downtime}", it.heading, outcome.label()))
+            let accepted = if *is_accepted { ", accepted" } else { "" };
+            Some(format!("{}: {}{accepted}{downtime}", it.heading, outcome.label()))
         });
+        let verdicts = verdicts.chain(row.also_broken.iter().map(|it| format!("{}: broken", it.0)));
         let application = row.application.as_deref().unwrap_or("Default clients");
         let verdicts = Vec::from_iter(verdicts).join("; ");
         [format!("{application} on {}", row.topics.join(", ")), format!("  {verdicts}")]
@@ -57,14 +80,21 @@ fn part(title: &str, lines: impl IntoIterator<Item = String>) -> String {
 
 fn finding(it: &Finding) -> String {
     let mut lines = Vec::from_iter((!it.places.is_empty()).then(|| it.places.join(", ")));
-    lines.extend([&it.sentence].into_iter().chain(&it.faults).chain(&it.remarks).cloned());
+    lines.extend(it.waiver.iter().chain([&it.sentence]).chain(&it.faults).cloned());
+    lines.extend(it.size.iter().chain(&it.remarks).cloned());
     if let Some(fix) = &it.fix {
         lines.push(fix.summary.clone());
         lines.extend(changed(&fix.change));
         lines.extend(fix.proof.iter().map(|proof| &proof.sentence).chain([&fix.price]).cloned());
     }
     lines.extend(it.advice.clone());
-    part(&format!("{} ({})", it.title, it.outcome.label()), lines)
+    lines.extend(it.settle.iter().flat_map(settle));
+    let standing = match it.waiver {
+        Some(_) => ", accepted",
+        None if it.is_optional => ", not required",
+        None => "",
+    };
+    part(&format!("{} ({}{standing})", it.title, it.outcome.label()), lines)
 }
 
 fn changed(change: &Change) -> Vec<String> {

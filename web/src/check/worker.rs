@@ -9,7 +9,7 @@ use yew::Callback;
 use crate::host::Host;
 use crate::thread::{Listeners, Thread};
 
-const FAILED: &str = "The checker could not be loaded, or stopped unexpectedly. Your files are \
+pub const FAILED: &str = "The checker could not be loaded, or stopped unexpectedly. Your files are \
     still here: try again, or use the highwater command.";
 
 /// A worker that has been given a request.
@@ -30,11 +30,11 @@ impl Worker {
     pub fn ask(
         previous: Option<Self>,
         host: &Host,
-        request: &Request,
+        request: Request,
         on_reply: Callback<Reply>,
     ) -> Option<Self> {
         let free = previous.filter(|previous| previous.is_free.get()).map(|it| it.thread);
-        let (is_free, searches) = (Rc::new(Cell::new(false)), request.faults.is_some());
+        let (is_free, searches) = (Rc::new(Cell::new(false)), request.searches);
         let freed = is_free.clone();
         let on_reply = on_reply.reform(move |reply: Option<Reply>| {
             let reply = reply.unwrap_or_else(|| Reply::Failed(FAILED.into()));
@@ -46,7 +46,7 @@ impl Worker {
             reply
         });
         let worker = free.or_else(|| Thread::spawn(host)).and_then(|thread| {
-            let _listeners = thread.give(&Job::Check(request.clone()), on_reply.clone())?;
+            let _listeners = thread.give(&Job::Check(request), on_reply.clone())?;
             Some(Self { thread, is_free, searches, _listeners })
         });
         if worker.is_none() {

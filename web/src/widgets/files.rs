@@ -20,7 +20,7 @@ pub fn data_address(media_type: &str, text: &str) -> String {
     format!("data:{media_type};charset=utf-8,{}", js_sys::encode_uri_component(text))
 }
 
-const UNREADABLE: &str = "It could not be read; give files, not folders.";
+const UNREADABLE: &str = "It could not be read.";
 
 /// The error is a sentence for the user.
 pub async fn read_file(file: &File) -> Result<Vec<u8>, String> {

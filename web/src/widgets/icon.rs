@@ -21,6 +21,7 @@ impl Icon {
     pub const CLOSE: Self = Self("m4 4 8 8M12 4l-8 8");
     pub const PLUS: Self = Self("M8 3v10M3 8h10");
     pub const MORE: Self = Self("M3 7.6v.8h.5v-.8zM7.75 7.6v.8h.5v-.8zM12.5 7.6v.8h.5v-.8z");
+    pub const FOLDER: Self = Self("M2 3.5h4l1.5 2H14v7H2z");
     pub const COMPARE: Self = Self("M2 3h4.5v10H2zM9.5 3H14v10H9.5z");
     pub const BOLT: Self = Self("M9 1.5 3.5 9H8l-1 5.5L12.5 7H8z");
     pub const CUT: Self = Self("M1.5 8h4M10.5 8h4M9.5 3.5l-3 9");

@@ -3,26 +3,34 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use highwater_messages::{Account, File, Refusal, Reply, Report, Request};
+use highwater_messages::{Account, File, Folder, Progress, Refusal, Reply, Report, Request};
 use yew::Reducible;
 
 use super::files;
+use super::folder::{self, Folders};
 use super::spotlight::{ANSWER, INPUTS, Spotlight};
 
 const PLAYED: &str = "playground.toml";
+const FAULTS: u8 = 2;
 
 #[derive(Clone, PartialEq)]
 pub struct State {
     /// The text boxes. There is always one on the page.
     pub pastes: Vec<String>,
     pub files: Vec<Rc<File>>,
+    pub folders: Folders,
     /// In the order in which they were made.
     pub choices: Vec<(String, String)>,
     /// Choices that were made for earlier files.
     pub set_aside: Vec<(String, String)>,
-    pub faults: u8,
+    /// Unset until the user chooses, so that a folder's gate can say.
+    faults: Option<u8>,
     /// The seconds of downtime that a drill may have.
     pub max_outage: Option<u32>,
+    /// Records a second, as typed.
+    pub rate: String,
+    /// It was typed while the worker was busy.
+    has_new_rate: bool,
     /// The last import that succeeded, which is out of date if there is a `refusal`.
     pub account: Option<Rc<Account>>,
     pub refusal: Option<Refusal>,
@@ -45,8 +53,7 @@ pub struct State {
 pub enum Phase {
     /// There is no answer, and none has been asked for.
     Idle,
-    /// With how far it has got.
-    Searching(String),
+    Searching(Progress),
     /// A choice was refused. The search starts when that is mended.
     Refused,
     Cancelled,
@@ -86,7 +93,9 @@ pub enum Action {
     AddPaste,
     AddFiles(Vec<File>),
     RemoveFile(usize),
+    Folder(folder::Action),
     Example(&'static str),
+    ExampleFolder(Folder),
     /// The text of the playground's.
     Scenario(String),
     Clear,
@@ -97,6 +106,7 @@ pub enum Action {
     RestoreChoices,
     Faults(u8),
     MaxOutage(Option<u32>),
+    Rate(String),
     Check,
     Cancel,
     Notice(String),
@@ -114,10 +124,13 @@ impl Default for State {
         Self {
             pastes: vec![String::new()],
             files: Vec::new(),
+            folders: Folders::default(),
             choices: Vec::new(),
             set_aside: Vec::new(),
-            faults: 2,
+            faults: None,
             max_outage: None,
+            rate: String::new(),
+            has_new_rate: false,
             account: None,
             refusal: None,
             notice: None,
@@ -142,19 +155,30 @@ impl Reducible for State {
     }
 }
 
+fn searching(status: &str) -> Phase {
+    Phase::Searching(Progress { status: status.into(), done: None })
+}
+
 pub fn paste_name(index: usize) -> String {
     if index == 0 { "pasted text".into() } else { format!("pasted text {}", index + 1) }
 }
 
 impl State {
     pub fn has_input(&self) -> bool {
-        !self.files.is_empty() || self.pastes.iter().any(|text| !text.trim().is_empty())
+        !self.files.is_empty()
+            || !self.folders.held.is_empty()
+            || self.pastes.iter().any(|text| !text.trim().is_empty())
     }
 
     /// A scenario is checked alone, so it may replace nothing but an earlier one of the playground's.
     pub fn can_take_scenario(&self, text: &str) -> bool {
         self.pastes.iter().all(|it| it.trim().is_empty())
+            && self.folders.held.is_empty()
             && self.files.iter().all(|it| it.name == PLAYED && it.bytes != text.as_bytes())
+    }
+
+    pub fn faults(&self) -> u8 {
+        self.faults.or(self.account.as_ref().map(|it| it.faults)).unwrap_or(FAULTS)
     }
 
     pub fn is_searching(&self) -> bool {
@@ -172,9 +196,12 @@ impl State {
             .map(|(index, text)| File { name: paste_name(index), bytes: text.clone().into() });
         Request {
             files: self.files.iter().map(|file| File::clone(file)).chain(pastes).collect(),
+            folders: self.folders.held.iter().map(|it| Folder::clone(it)).collect(),
             choices: self.choices.clone(),
-            faults: (self.job.task == Task::Search).then_some(self.faults),
+            searches: self.job.task == Task::Search,
+            faults: self.faults,
             max_outage: self.max_outage,
+            rate: self.rate.clone(),
         }
     }
 
@@ -202,6 +229,22 @@ impl State {
                 self.files.remove(index);
                 self.files_changed(Task::Import);
             }
+            Action::Folder(action) => {
+                if let folder::Action::Give(_) = action {
+                    self.notice = None;
+                    self.spotlight.turn_to(INPUTS);
+                }
+                match self.folders.obey(action) {
+                    Ok(true) => self.files_changed(Task::Import),
+                    Ok(false) => {}
+                    Err(notice) => self.notice = Some(notice),
+                }
+            }
+            Action::ExampleFolder(folder) => {
+                self.folders.held = vec![folder.into()];
+                self.files_changed(Task::Search);
+                self.spotlight.turn_to(ANSWER);
+            }
             Action::Example(text) => {
                 self.pastes = vec![text.into()];
                 self.files_changed(Task::Search);
@@ -214,6 +257,7 @@ impl State {
             }
             Action::Clear => {
                 (self.pastes, self.files) = (vec![String::new()], Vec::new());
+                self.folders = Folders::default();
                 self.files_changed(Task::Rest);
                 self.set_aside.clear();
                 self.spotlight.turn_to(INPUTS);
@@ -238,12 +282,20 @@ impl State {
                 self.spotlight.turn_to(ANSWER);
             }
             Action::Faults(faults) => {
-                self.faults = faults;
+                self.faults = Some(faults);
                 self.bounds_changed();
             }
             Action::MaxOutage(seconds) => {
                 self.max_outage = seconds;
                 self.bounds_changed();
+            }
+            // To interrupt the worker would be to lose its search.
+            Action::Rate(rate) if self.is_searching() => {
+                (self.rate, self.has_new_rate) = (rate, true)
+            }
+            Action::Rate(rate) => {
+                self.rate = rate;
+                self.measure();
             }
             Action::Check => {
                 // A search that is under way is of these very settings.
@@ -276,6 +328,12 @@ impl State {
         }
     }
 
+    /// The answer stays on show, since only its sizes change.
+    fn measure(&mut self) {
+        self.job = Job { serial: self.job.serial + 1, task: Task::Search };
+        (self.phase, self.has_new_rate) = (searching("Playing each failure at your rate."), false);
+    }
+
     fn bounds_changed(&mut self) {
         if self.phase != Phase::Idle {
             self.begin(Task::Search);
@@ -300,7 +358,7 @@ impl State {
         match task {
             Task::Rest => (self.account, self.refusal) = (None, None),
             Task::Search => {
-                self.phase = Phase::Searching("Starting.".into());
+                self.phase = searching("Starting.");
                 (self.refusal, self.notice) = (None, None);
             }
             Task::Import | Task::ImportSoon => {}
@@ -325,69 +383,17 @@ impl State {
             Reply::Imported(account) => {
                 (self.account, self.refusal) = (Some(Rc::new(account)), None);
             }
-            Reply::Working(status) => self.phase = Phase::Searching(status),
+            Reply::Working(progress) => self.phase = Phase::Searching(progress),
             Reply::Partial(report) => self.report = Some(report.into()),
             Reply::Checked(report) => {
                 (self.phase, self.report) = (Phase::Done, Some(report.into()));
+                if self.has_new_rate {
+                    self.measure();
+                }
             }
         }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn searching() -> State {
-        let mut state = State::default();
-        state.obey(Action::Example("acks=all"));
-        state
-    }
-
-    #[test]
-    fn a_reply_about_earlier_settings_is_not_shown() {
-        let mut state = searching();
-        let search = state.job.serial;
-        state.obey(Action::Type(0, "acks=0".into()));
-        state.obey(Action::Reply(search, Reply::Checked(Box::default())));
-        assert_eq!((state.request().faults, &state.phase), (None, &Phase::Idle));
-
-        state.obey(Action::Check);
-        state.obey(Action::Reply(state.job.serial, Reply::Checked(Box::default())));
-        assert_eq!((state.request().faults, &state.phase), (Some(2), &Phase::Done));
-    }
-
-    #[test]
-    fn a_limit_on_downtime_checks_again_with_it() {
-        let mut state = searching();
-        let serial = state.job.serial;
-        state.obey(Action::MaxOutage(Some(30)));
-        assert!(state.job.serial > serial && state.is_searching());
-        assert_eq!(state.request().max_outage, Some(30));
-    }
-
-    #[test]
-    fn the_playgrounds_scenario_replaces_only_its_own_earlier_form() {
-        assert!(!searching().can_take_scenario("seed = 1"));
-        let mut state = State::default();
-        state.obey(Action::Scenario("seed = 1".into()));
-        assert!(state.is_searching() && !state.can_take_scenario("seed = 1"));
-        assert!(state.can_take_scenario("seed = 2"));
-    }
-
-    #[test]
-    fn check_leaves_a_running_search_alone() {
-        let mut state = searching();
-        let job = state.job;
-        state.obey(Action::Check);
-        assert_eq!(state.job, job);
-    }
-
-    #[test]
-    fn a_worker_that_stops_leaves_what_it_found_and_no_finished_answer() {
-        let mut state = searching();
-        state.obey(Action::Reply(state.job.serial, Reply::Partial(Box::default())));
-        state.obey(Action::Reply(state.job.serial, Reply::Failed("why".into())));
-        assert_eq!((state.report.is_some(), state.phase), (true, Phase::Failed("why".into())));
-    }
-}
+mod tests;

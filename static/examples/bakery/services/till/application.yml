@@ -1,0 +1,8 @@
+spring:
+  application:
+    name: till
+  kafka:
+    template:
+      default-topic: orders
+    producer:
+      acks: 1
