@@ -108,7 +108,8 @@ fn a_result_has_its_place_and_all_that_mends_it() {
     {
         assert!(text(broken).contains(words), "{words}\n{}", text(broken));
     }
-    let open = results(&log).find(|it| it["properties"]["outcome"] == "not_judged").unwrap();
+    let open = result_in(&log, "vague", "no_loss");
+    assert_eq!((&open["properties"]["outcome"], place(open).1), (&json!("not_judged"), 7));
     assert!(text(open).contains("\n  [assume]\n  \"vague/"), "{}", text(open));
     let reason = text(result_in(&log, "till", "no_loss"));
     assert!(reason.contains(r"\[c\](d)") && reason.contains("{{0}}"), "{reason}");
