@@ -41,7 +41,7 @@ enum Command {
     /// Turn Kafka configuration files into a scenario
     Import(import::Args),
     /// Check a repository, files or a scenario: the fewest faults that break each guarantee, and the fix
-    Check(check::Args),
+    Check(Box<check::Args>),
 }
 
 /// How a command ended that could read its input.
