@@ -27,7 +27,7 @@ pub struct Use {
 impl Use {
     /// Whether its program must have a client of Kafka's.
     pub fn shows_client(&self) -> bool {
-        self.scope != Scope::Topic && self.via != Via::Nest
+        self.scope != Scope::Topic && !matches!(self.via, Via::Nest | Via::Unread)
     }
 }
 
@@ -41,6 +41,8 @@ pub enum Via {
     Streams,
     /// NestJS has the same decorators for other brokers.
     Nest,
+    /// A file with too many calls to follow, any of which may be on a client that there is.
+    Unread,
 }
 
 /// A topic's name, as far as the source files tell. Its text is raw, and may be a secret.

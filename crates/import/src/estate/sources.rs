@@ -110,7 +110,7 @@ pub(super) fn distribute<'a>(files: &'a [Facts], groups: &mut Groups) -> Vec<Vec
             continue;
         }
         let owners = homes.owners(of);
-        if owners.is_empty() && of.via != Via::Nest {
+        if owners.is_empty() && of.shows_client() {
             let message = "This uses a topic, but no application's client was found for it, so it is not checked. Add the file that makes its client.";
             groups.warnings.add(&of.at, "", message);
         }

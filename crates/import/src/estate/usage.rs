@@ -70,6 +70,7 @@ impl Plan {
                 Via::Streams => is_streams,
                 Via::Bridge => is_binders,
                 Via::Nest => has(|it| it.other_library == Some("nestjs")),
+                Via::Unread => true,
                 Via::Client | Via::Spring => !is_streams && !is_binders && !is_channel,
             }
     }
@@ -193,7 +194,7 @@ fn unseen_client(plans: &[Plan], usage: &Usage) -> Option<Plan> {
         Section { at: at.clone(), program: usage.of.program.clone(), client, ..section };
     let mut sections = Vec::new();
     match usage.of.via {
-        Via::Nest => return None,
+        Via::Nest | Via::Unread => return None,
         Via::Streams => {
             // It writes its results with the producer that Streams makes from the same settings.
             let reader = plans.iter().find(|it| it.framework() == Some(Framework::Streams))?;

@@ -214,3 +214,15 @@ fn a_bridge_sends_through_a_binding_or_to_a_topic_that_is_not_known() {
         assert_uses(&[(BOOT.0, yaml), ("till/src/main/java/Till.java", &code)], expected);
     }
 }
+
+#[test]
+fn a_file_with_too_many_calls_leaves_the_topics_unknown() {
+    let made = (
+        "till/app.py",
+        "from kafka import KafkaProducer\nproducer = KafkaProducer()\nproducer.send('a', 1)",
+    );
+    assert_uses(
+        &[made, ("till/topics.py", &"producer.send(topic, 1)\n".repeat(400))],
+        "> (unknown), > a",
+    );
+}

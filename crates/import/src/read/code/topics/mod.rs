@@ -35,6 +35,13 @@ const MAX_STEPS: usize = 20_000;
 /// The same for all uses together, for each token of the files.
 const MAX_STEPS_PER_TOKEN: usize = 200;
 const MAX_DEPTH: usize = 24;
+/// Each of these calls takes a pass over its file, which is not read if it has more of them.
+const MAX_CALLS: usize = 300;
+#[rustfmt::skip]
+const COSTLY: &[&str] = &[
+    "KafkaListener", "Topic", "TopicPartition", "assign", "emit", "produce", "send", "sendBatch",
+    "sendDefault", "send_and_wait", "subscribe",
+];
 
 /// A call or a field that names a topic.
 struct Site {
@@ -108,7 +115,11 @@ pub fn review(inputs: &[Input], parts: &[Vec<Part>], facts: &mut [Facts]) {
         if inputs[*input].role.reading == Reading::Context {
             continue;
         }
+        let calls: usize = COSTLY.iter().map(|it| file.occurrences(it).len()).sum();
         let sites = match file.language {
+            _ if calls > MAX_CALLS => [Scope::Producer, Scope::Consumer]
+                .map(|it| Site::of(0, it, None).via(Via::Unread))
+                .into(),
             Language::Java | Language::Kotlin => jvm::sites(file),
             Language::Python => scripts::python(file),
             Language::JavaScript => scripts::javascript(file),

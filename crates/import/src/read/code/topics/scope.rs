@@ -144,6 +144,7 @@ impl<'a> File<'a> {
             }
         };
         let is_global = self.language == Python
+            && self.has("global")
             && self
                 .occurrences(self.word(index))
                 .iter()
