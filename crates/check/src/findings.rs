@@ -1,6 +1,6 @@
 //! Gathers verdicts into one finding for each change to make.
 
-use highwater_import::{Assumption, Source};
+use highwater_import::{Assumption, Source, UNKNOWN_TOPIC};
 use highwater_scenario::Owner;
 use highwater_search::{Fix, FixSetting, Guarantee, Outcome, Verdict};
 
@@ -18,7 +18,11 @@ pub fn add(
     flow: &Flow,
     judged: Judged,
 ) {
-    let Judged { verdict, place, questions, settled_by } = judged;
+    let Judged { mut verdict, place, questions, settled_by } = judged;
+    // No file declares the stand-in, so its change is made to the brokers' defaults.
+    if let Some(fix) = verdict.fix.as_mut().filter(|_| flow.topic == UNKNOWN_TOPIC) {
+        fix.summary = fix.summary.replace(" on the topic", " for every topic");
+    }
     report.flows[index].record(verdict.clone(), gate);
     let required = Vec::from_iter(gate.requires(&verdict).then_some(verdict.guarantee));
     extend(&mut report.required, required.clone());
