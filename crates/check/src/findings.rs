@@ -69,6 +69,8 @@ pub fn add(
     if new.verdict.guarantee != finding.verdict.guarantee {
         extend(&mut finding.also, [new.verdict.guarantee]);
     }
+    let questions: Vec<_> = new.questions.into_iter().filter(|it| !asks(finding, it)).collect();
+    finding.questions.extend(questions);
     extend(&mut finding.required, new.required);
     extend(&mut finding.settled_by, new.settled_by);
     extend(&mut finding.flows, new.flows);
@@ -109,7 +111,7 @@ fn is_one_with(
         _ if b.loses_records() && !known.is_grave() => false,
         (Outcome::NotJudged, Outcome::NotJudged, ..) => {
             without_place(known) == without_place(new)
-                || !new.questions.is_empty() && known.questions == new.questions
+                || new.questions.iter().any(|it| asks(known, it))
         }
         (Outcome::Broken(_), Outcome::Broken(_), Some(known_fix), Some(fix)) => {
             let is_clients =
@@ -133,6 +135,10 @@ fn is_one_with(
         }
         _ => false,
     }
+}
+
+fn asks(finding: &Finding, question: &Assumption) -> bool {
+    finding.questions.iter().any(|it| it.name == question.name)
 }
 
 /// A caveat's sentence starts with its place.

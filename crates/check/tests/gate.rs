@@ -96,6 +96,9 @@ fn a_baseline_outlives_edits_and_hides_no_new_flow_or_cause() {
     let report = run(&repository(&[("till", "orders", "1"), ("stock", "moves", "1")]), &gate);
     assert_eq!(failing(&report), ["Application stock can lose acknowledged records"]);
 
+    let worse = run(&repository(&[("till", "orders", "0")]), &gate);
+    assert_eq!(worse.ending().status, Status::Broken, "{saved}");
+
     files[1].1 = topic(
         "orders",
         "  config: {min.insync.replicas: 1, unclean.leader.election.enable: true}\n",

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use highwater_scenario::Error;
-use highwater_search::Verdict;
+use highwater_scenario::{Error, catalogue};
+use highwater_search::{FixSetting, Verdict};
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
@@ -35,9 +35,9 @@ struct Entry {
     topic: String,
     guarantee: String,
     outcome: String,
-    /// The keys that its fix changes, which stand for its cause.
+    /// What its fix changes, with the values that those have now.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    needs: BTreeSet<String>,
+    causes: BTreeSet<String>,
 }
 
 impl Entry {
@@ -49,14 +49,24 @@ impl Entry {
             topic: flow.topic.clone(),
             guarantee: verdict.guarantee.name().into(),
             outcome: if flow.in_service { name(&verdict.outcome) } else { "does_not_work" }.into(),
-            needs: settings.map(|it| it.key.into()).collect(),
+            causes: settings.map(|it| cause(it, verdict)).collect(),
         }
     }
 
     fn covers(&self, new: &Self) -> bool {
-        new.needs.is_subset(&self.needs)
-            && *self == Self { needs: self.needs.clone(), ..new.clone() }
+        new.causes.is_subset(&self.causes)
+            && *self == Self { causes: self.causes.clone(), ..new.clone() }
     }
+}
+
+/// Such as `acks=1`, or only the key of what is no setting.
+fn cause(setting: &FixSetting, verdict: &Verdict) -> String {
+    let FixSetting { owner, key, .. } = *setting;
+    let now = verdict.counterexample().filter(|_| setting.is_setting).and_then(|failure| {
+        let entry = catalogue::find(key, owner.scope(), failure.scenario.platform(owner).client)?;
+        failure.scenario.effective_value(owner, entry.setting)
+    });
+    now.map_or(key.into(), |it| format!("{key}={}", it.text))
 }
 
 impl Baseline {
@@ -103,7 +113,7 @@ impl Baseline {
 
     pub(crate) fn knows(&self, flow: &FlowReport, verdict: &Verdict) -> bool {
         let new = Entry::new(flow, verdict);
-        let first = Entry { needs: BTreeSet::new(), ..new.clone() };
+        let first = Entry { causes: BTreeSet::new(), ..new.clone() };
         let same_cell = self.known.range(&first..).take_while(|it| it.covers(&first));
         same_cell.into_iter().any(|it| it.covers(&new))
     }
@@ -115,7 +125,7 @@ impl Baseline {
     /// How many of its entries the report no longer needs.
     pub(crate) fn spare(&self, report: &Report) -> usize {
         let now = Self::of(report);
-        let cell = |it: &Entry| Entry { needs: BTreeSet::new(), ..it.clone() };
+        let cell = |it: &Entry| Entry { causes: BTreeSet::new(), ..it.clone() };
         let cells: BTreeSet<Entry> = now.known.iter().map(cell).collect();
         let is_checked = |it: &&Entry| !report.skipped_environments.contains(&it.environment);
         self.known.iter().filter(is_checked).filter(|it| !cells.contains(&cell(it))).count()

@@ -64,6 +64,13 @@ impl Report {
             sentence +=
                 " The loss of a zone was not tried, because nothing gives the brokers' racks.";
         }
+        let assumed = self.environments.iter().find(|it| it.at.is_none() && !it.name.is_empty());
+        if let Some(home) = assumed {
+            sentence += &format!(
+                " No file here gives the cluster of {}, so it was assumed. If its files are in another folder, check both together.",
+                home.name
+            );
+        }
         if !self.skipped_environments.is_empty() {
             sentence +=
                 &format!(" Not checked, as you chose: {}.", list(&self.skipped_environments));

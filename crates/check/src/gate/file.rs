@@ -88,8 +88,8 @@ impl Gate {
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let source = Source::new(bytes)?;
         let file: File = source.parse(
-            "Correct this line. A key such as `require` must come before the first [table], and a \
-             name with a slash needs quotes.",
+            "Correct this line. A key such as `require` must come before the first [table], each \
+             [table] and key may appear only once, and a name with a slash needs quotes.",
         )?;
         let mut gate = Self { baseline_file: file.baseline, base: file.base, ..Self::default() };
         if file.require.is_some() {

@@ -135,7 +135,7 @@ fn assumed(Checked { system, .. }: &Checked) -> Option<String> {
     items.extend((!others.is_empty()).then(|| plural(others.len() as u64, more)));
     (!items.is_empty()).then(|| {
         format!(
-            "No file gives these, so they were assumed: {}. --verbose lists them all.",
+            "No file gives these, so they were assumed: {}. --verbose lists them all, and [assume] in highwater.toml corrects one.",
             list(&items)
         )
     })
@@ -162,7 +162,8 @@ pub fn left_to_do(report: &Report) -> String {
             Some(_) if finding.steps.is_empty() => {
                 vec!["Its diff was left out, because a second check of the changed files did not bear it out.".into()]
             }
-            Some(_) => text::changes(&finding.diffs, &finding.steps),
+            Some(_) if finding.diffs.is_empty() => finding.steps.clone(),
+            Some(fix) => vec![format!("Fix: {}. That takes steps beside its diff, which a plain check lists.", fix.summary)],
             None => vec![finding.verdict.advice.as_ref().unwrap_or(&finding.verdict.sentence).clone()],
         };
         [text::title(finding, report)].into_iter().chain(why.into_iter().map(|it| format!("  {it}")))

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use highwater_check::Gate;
 use highwater_explain::plural;
@@ -18,6 +19,8 @@ pub struct Walk<'a> {
     /// Where the gate's paths start, with its links resolved.
     top: PathBuf,
     seen: BTreeSet<PathBuf>,
+    /// To folders outside the one that they were found in. They are not followed.
+    links: Vec<PathBuf>,
     bytes: u64,
     progress: Progress,
     pub inputs: Vec<Input>,
@@ -48,14 +51,22 @@ impl<'a> Walk<'a> {
             (None, [only]) => only,
             _ => Path::new("."),
         };
-        let (seen, bytes, inputs, unread) = Default::default();
+        let (seen, links, bytes, inputs, unread) = Default::default();
         let (top, progress) = (resolve(home)?, Progress::new());
-        let mut walk = Self { gate, top, seen, bytes, progress, inputs, unread };
+        let mut walk = Self { gate, top, seen, links, bytes, progress, inputs, unread };
         for path in named {
             match resolve(path)? == walk.top && !gate.paths.is_empty() {
                 true => gate.paths.iter().try_for_each(|it| walk.take(&path.join(it)))?,
                 false => walk.take(path)?,
             }
+        }
+        let roots = named.iter().cloned().chain(gate.paths.iter().map(|it| walk.top.join(it)));
+        let roots: Vec<PathBuf> = roots.filter_map(|it| it.canonicalize().ok()).collect();
+        let is_read = |link: &Path| {
+            link.canonicalize().is_ok_and(|it| roots.iter().any(|root| it.starts_with(root)))
+        };
+        for link in std::mem::take(&mut walk.links).into_iter().filter(|it| !is_read(it)) {
+            walk.list(&link, "This is a link to a folder elsewhere, which is not followed. Name it beside this one, or exclude it.".into());
         }
         Ok(walk)
     }
@@ -72,11 +83,8 @@ impl<'a> Walk<'a> {
             );
             return Ok(());
         }
-        let (gate, top, start, real) =
-            (self.gate.clone(), self.top.clone(), root.to_owned(), resolved.clone());
-        let is_wanted = move |entry: &ignore::DirEntry| {
-            let inner = entry.path().strip_prefix(&start).unwrap_or(entry.path());
-            let is_folder = entry.file_type().is_some_and(|it| it.is_dir());
+        let (gate, top, real) = (self.gate.clone(), self.top.clone(), resolved.clone());
+        let is_wanted = move |inner: &Path, is_folder: bool| {
             let in_gate = real.join(inner).strip_prefix(&top).map(text);
             !in_gate.is_ok_and(|it| gate.excludes(&it, is_folder))
                 && if is_folder { paths::enters(&text(inner)) } else { paths::wants(&text(inner)) }
@@ -85,12 +93,33 @@ impl<'a> Walk<'a> {
         let in_git = resolved.ancestors().any(|it| it.join(".git").exists());
         let mut builder = WalkBuilder::new(root);
         builder.hidden(false).ignore(false).require_git(in_git).parents(in_git);
-        for entry in builder.sort_by_file_name(Ord::cmp).filter_entry(is_wanted).build() {
+        for inner in in_git.then(|| tracked_but_ignored(root)).into_iter().flatten() {
+            let is_in_reach = inner.parent().is_none_or(|it| paths::enters(&text(it)));
+            if is_in_reach && is_wanted(&inner, false) && root.join(&inner).is_file() {
+                self.file(&root.join(&inner), &resolved.join(&inner))?;
+            }
+        }
+        let start = root.to_owned();
+        builder.sort_by_file_name(Ord::cmp).filter_entry(move |it| {
+            is_wanted(it.path().strip_prefix(&start).unwrap_or(it.path()), it.path().is_dir())
+        });
+        // What lies in or above the folder is no other place, and following it would loop.
+        let leads_away = |link: &Path| {
+            link.canonicalize()
+                .is_ok_and(|it| !it.starts_with(&resolved) && !resolved.starts_with(it))
+        };
+        for entry in builder.build() {
             match entry {
-                // A link to a file is read. One to a folder is not followed, so it cannot loop.
                 Ok(entry) if entry.path().is_file() => {
                     let inner = entry.path().strip_prefix(root).unwrap_or(entry.path());
                     self.file(entry.path(), &resolved.join(inner))?;
+                }
+                Ok(entry)
+                    if entry.path_is_symlink()
+                        && entry.path().is_dir()
+                        && leads_away(entry.path()) =>
+                {
+                    self.links.push(entry.into_path());
                 }
                 Ok(_) => {}
                 Err(ignore::Error::WithPath { path, err }) => self.fail(
@@ -128,12 +157,23 @@ impl<'a> Walk<'a> {
     }
 
     fn fail(&mut self, path: &Path, cause: &str) {
-        self.unread.push(Warning {
-            at: Place { file: text(tidy(path)), line: 0 },
-            key: String::new(),
-            message: format!("This cannot be opened ({cause}), and may hold Kafka's settings. Make it readable, or exclude it."),
-        });
+        self.list(path, format!("This cannot be opened ({cause}), and may hold Kafka's settings. Make it readable, or exclude it."));
     }
+
+    fn list(&mut self, path: &Path, message: String) {
+        let at = Place { file: text(tidy(path)), line: 0 };
+        self.unread.push(Warning { at, key: String::new(), message });
+    }
+}
+
+/// Git ignores no file that it tracks, and only git can tell which those are. Without it there are none.
+fn tracked_but_ignored(folder: &Path) -> Vec<PathBuf> {
+    // A repository's own settings could name a monitor, which is a program that git would run.
+    let list = "-c core.fsmonitor=false ls-files -z --cached --ignored --exclude-standard";
+    let output = Command::new("git").args(list.split(' ')).current_dir(folder).output();
+    let names =
+        output.map(|it| String::from_utf8_lossy(&it.stdout).into_owned()).unwrap_or_default();
+    names.split_terminator('\0').map(PathBuf::from).collect()
 }
 
 /// Its `path` starts with the top folder's own name, which an application may go by.

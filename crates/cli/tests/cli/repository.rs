@@ -51,6 +51,21 @@ fn the_walk_leaves_out_what_is_not_the_teams_own_and_survives_a_loop_of_links() 
     assert_eq!(report["unread"], json!([]));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_tracked_file_is_read_though_it_is_ignored_and_a_link_that_leads_away_is_listed() {
+    let (folder, outside) = (repository(&[(".gitignore", "*.properties\n")]), repository(&[]));
+    for line in ["init --quiet", "add --force kafka"] {
+        let mut git = std::process::Command::new("git");
+        assert!(git.args(line.split(' ')).current_dir(&folder).status().unwrap().success());
+    }
+    std::os::unix::fs::symlink(outside.path(), folder.path().join("elsewhere")).unwrap();
+    let output = check(&folder, "--faults 0 --no-fix --json");
+    let report = output.json();
+    assert_eq!(report["environments"][0]["files"], json!(["kafka/server.properties", TILL]));
+    assert_eq!((output.code, &report["unread"][0]["file"]), (3, &json!("elsewhere")));
+}
+
 #[test]
 fn a_folder_with_nothing_of_kafkas_or_a_bad_gate_is_refused() {
     let empty = tempfile::tempdir().unwrap();

@@ -32,7 +32,8 @@ fn the_runs_of_other_checks_change_nothing() {
         check_scaled(&scale_down(&scenario), options.clone(), memo, &mut |_| {})
     };
     // These two make the same runs, but for those in which the handler throws.
-    let (skips, retries) = ("commit = 'sync'\non_error = 'skip'", "commit = 'sync'\non_error = 'retry'");
+    let (skips, retries) =
+        ("commit = 'sync'\non_error = 'skip'", "commit = 'sync'\non_error = 'retry'");
     let shared = Memo::default();
     assert!(!with(skips, &shared).verdicts[1].holds());
     let second = with(retries, &shared);
