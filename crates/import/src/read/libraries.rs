@@ -147,8 +147,15 @@ impl Reader<'_> {
         // One reader takes both of Python's, and the promise API has KafkaJS's calls.
         named.dedup_by(|next, known| next.1.0 == known.1.0 || known.1.0 == Library::ConfluentJs);
         let Some(&(line, (_, row))) = named.first() else { return };
-        let own: Vec<Section> =
-            named.iter().flat_map(|it| code::libraries::read(part, it.1.0)).collect();
+        let read = |part| -> Vec<Section> {
+            named.iter().flat_map(|it| code::libraries::read(part, it.1.0)).collect()
+        };
+        let mut own = read(part);
+        let is_open = own.iter().flat_map(|it| &it.entries).any(|it| it.value == super::UNKNOWN);
+        let completed = is_open.then(|| self.with_package_constants(part)).flatten();
+        if let Some(text) = &completed {
+            own = read(Part { text, ..part });
+        }
         if text.find(BINDINGS).is_some() {
             return self.add_clients(own.into_iter().filter(|it| it.member.is_some()).collect());
         }

@@ -267,3 +267,14 @@ fn franz_gos_options_are_followed_through_a_list() {
         ],
     );
 }
+
+#[test]
+fn a_constant_in_another_file_of_the_package_is_worked_out() {
+    let writer = "package kafka\nimport \"github.com/segmentio/kafka-go\"\nfunc New() *kafka.Writer {\n\treturn &kafka.Writer{Topic: \"a\", RequiredAcks: level, MaxAttempts: attempts}\n}";
+    let constants = "package kafka\nconst few = 2\nconst (\n\tlevel = -1 // All.\n\tattempts = 2 * few\n)\nfunc f() {\n\tconst level = 0\n}";
+    let flows = |path| of(&[("till/kafka/writer.go", writer), (path, constants)]);
+    let own = flows("till/kafka/constants.go");
+    assert_eq!(written(&own, "RequiredAcks"), ["a=RequireAll"]);
+    assert_eq!((written(&own, "MaxAttempts"), tries(&own[0])), (vec!["a=4".into()], vec![]));
+    assert_eq!(tries(&flows("till/other/constants.go")[0]).len(), 2);
+}

@@ -12,6 +12,7 @@ mod idioms;
 pub mod libraries;
 mod merges;
 mod outline;
+mod package;
 mod statements;
 mod stores;
 pub mod tokens;

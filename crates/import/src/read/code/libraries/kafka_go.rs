@@ -153,7 +153,7 @@ fn handler(code: &Code, reads: &[usize]) -> Vec<Section> {
         // The offset is committed first, whatever the code does next.
         None => draft.section.commit_caveat = None,
         Some(&index) if code.calls_of(&["CommitMessages"]).is_empty() => {
-            let message = "FetchMessage commits nothing, and this code never calls CommitMessages. Call it after processing; if other code does, assume commit=sync.";
+            let message = "FetchMessage commits nothing, and no call of CommitMessages is in this file. Call it after processing; if another file does so, assume commit=sync.";
             draft.doubt_commits(&code.place(index), message);
         }
         Some(_) => {}
