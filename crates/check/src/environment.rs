@@ -63,7 +63,10 @@ impl Patch {
                 continue;
             }
             let inputs = whole.inputs(environment);
-            let patch = environment.estate.patch(&inputs, &environment.choices, &own, purpose);
+            let is_edited = inputs.iter().any(|it| whole.edits.contains_key(&it.name));
+            let edited = is_edited.then(|| import::import(&inputs, &environment.choices).ok());
+            let estate = edited.iter().flatten().next().unwrap_or(&environment.estate);
+            let patch = estate.patch(&inputs, &environment.choices, &own, purpose);
             for (before, after) in inputs.into_iter().zip(patch.inputs) {
                 if before.bytes != after.bytes {
                     let first = Edit { file: before.name, before: before.bytes, after: Vec::new() };

@@ -90,6 +90,7 @@ impl<'a> Judge<'a> {
             (self.flow, self.count) = (Some(index), (done, flows.len()));
             self.catch_up(&ahead, done);
             let early = flow.caveats.is_empty() && flow.questions().next().is_none();
+            let fixes = fixes && can_be_broken(&variants[index]);
             let plain = self.plain(flow, guarantees, fixes, early.then_some((system, &report)));
             let judgement = self.each_way(flow, plain, &variants[index]);
             report.flows[index].queues = queues::of(flow, &variants[index], &mut self.searches);
@@ -142,7 +143,8 @@ impl<'a> Judge<'a> {
         let requests = flows.enumerate().flat_map(|(turn, (flow, variants))| {
             let others =
                 variants.iter().flatten().filter_map(|it| request(&it.flow, guarantees, false));
-            request(flow, guarantees, fixes).into_iter().chain(others).map(move |it| (turn, it))
+            let own = request(flow, guarantees, fixes && can_be_broken(variants));
+            own.into_iter().chain(others).map(move |it| (turn, it))
         });
         self.searches.look_ahead(requests)
     }
@@ -271,6 +273,11 @@ impl<'a> Judge<'a> {
         }
         judgement
     }
+}
+
+/// With too many variants to try, nothing is judged, and a fix would be thrown away.
+fn can_be_broken(variants: &Variants) -> bool {
+    variants.is_some()
 }
 
 /// The search for those guarantees that the flow answers for, unless the files leave nothing to run.

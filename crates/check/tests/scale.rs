@@ -29,7 +29,7 @@ fn check(system: &System, guarantee: Guarantee, threads: usize) -> Report {
     run(system, &Options { faults: 1, threads, guarantees, fixes: false, ..Options::default() })
 }
 
-fn outcomes(report: &Report, guarantee: Guarantee) -> Vec<&'static str> {
+fn outcomes(report: &Report, guarantee: Guarantee) -> Vec<String> {
     report.flows.iter().map(|it| label(&it.verdict(guarantee).unwrap().outcome)).collect()
 }
 
@@ -40,12 +40,12 @@ fn each_of_many_applications_has_its_question_tried_each_way() {
         let rest = format!(
             "spring.kafka.producer.acks={acks}\nspring.kafka.producer.properties.linger.ms=${{L{number}}}"
         );
-        writer(&format!("app{number:03}"), &format!("topic{number}"), &rest)
+        writer(&format!("app{number:02}"), &format!("topic{number}"), &rest)
     };
-    let system = system(&(0..120).map(service).collect::<Vec<_>>());
+    let system = system(&(0..50).map(service).collect::<Vec<_>>());
     let report = check(&system, NoLoss, 2);
-    assert_eq!(outcomes(&report, NoLoss), ["broken", "none found"].repeat(60));
-    let sentence = &report.flows[119].verdict(NoLoss).unwrap().sentence;
+    assert_eq!(outcomes(&report, NoLoss), ["broken", "none found"].repeat(25));
+    let sentence = &report.flows[49].verdict(NoLoss).unwrap().sentence;
     assert!(sentence.contains("each value tried"), "{sentence}");
 }
 

@@ -1,5 +1,6 @@
 //! The files as they are being edited. An edit stays only if importing them again proves it.
 
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -26,21 +27,41 @@ pub struct Draft<'a> {
     purpose: Purpose,
     inputs: Vec<Input>,
     choices: Choices,
-    /// Unset when the choices have changed since it was read.
-    reading: Option<Rc<Reading>>,
+    reading: Rc<Reading<'a>>,
+    /// The choices have changed since it was read.
+    is_stale: bool,
     imports_left: usize,
 }
 
 /// What import makes of some files.
-struct Reading {
-    estate: Estate,
+struct Reading<'a> {
+    /// The first is the caller's.
+    estate: Box<dyn Borrow<Estate> + 'a>,
     snapshot: Snapshot,
     texts: Vec<Text>,
 }
 
+impl<'a> Reading<'a> {
+    fn new(estate: impl Borrow<Estate> + 'a, inputs: &[Input]) -> Rc<Self> {
+        let (snapshot, texts) = (Snapshot::of(estate.borrow()), inputs.iter().map(Text::of));
+        Rc::new(Self { estate: Box::new(estate), snapshot, texts: texts.collect() })
+    }
+
+    fn estate(&self) -> &Estate {
+        (*self.estate).borrow()
+    }
+
+    /// For the first place that lacks the goal, if there is one.
+    fn proposals(&self, goal: &Change) -> Option<Vec<Vec<Edit>>> {
+        let (estate, holders) = (self.estate(), self.estate().holders(goal));
+        let holder = holders.iter().find(|it| !is_content(estate, it, goal))?;
+        Some(edits::proposals(estate, &self.texts, goal, holder, &holders))
+    }
+}
+
 impl<'a> Draft<'a> {
     pub fn new(
-        estate: &Estate,
+        estate: &'a Estate,
         inputs: &'a [Input],
         choices: &Choices,
         goals: &'a [Change],
@@ -56,50 +77,66 @@ impl<'a> Draft<'a> {
             vocabulary: Vocabulary::of(estate, inputs, goals),
             inputs: inputs.to_vec(),
             choices: choices.clone(),
-            reading: None,
+            reading: Reading::new(estate, inputs),
+            is_stale: false,
             imports_left: imports.min(MAX_IMPORTS),
         }
     }
 
     pub fn suppose(&mut self, choose: impl FnOnce(&mut Choices)) {
         choose(&mut self.choices);
-        self.reading = None;
+        self.is_stale = true;
     }
 
     /// Edits every place that the goal needs, or none. Returns whether the files now meet it.
     pub fn edit(&mut self, goal: &Change) -> bool {
-        let Some(start) = self.reading_for(goal) else { return false };
+        // A choice gives no file a place for an edit, so this needs no fresh reading.
+        let has_nowhere = |it: Vec<Vec<Edit>>| !it.iter().any(|edits| self.may_make(edits));
+        if goal.key != KAFKA
+            && (!is_setting(goal) || self.reading.proposals(goal).is_some_and(has_nowhere))
+        {
+            return false;
+        }
+        let Some(start) = self.fresh_reading() else { return false };
         let inputs = self.inputs.clone();
         let is_done = match goal.key.as_str() {
             KAFKA => self.upgrade(&start, goal),
             _ => self.set(start.clone(), goal),
         };
         if is_done.is_none() {
-            (self.inputs, self.reading) = (inputs, Some(start));
+            (self.inputs, self.reading) = (inputs, start);
         }
         is_done.is_some()
     }
 
-    /// Gives many owners one setting with one proof, if the first proposal for each will do.
-    pub fn edit_together(&mut self, goals: &[Change]) -> bool {
-        let Some(now) = self.reading_for(&goals[0]) else { return false };
-        let first = |goal| {
-            let holders = now.estate.holders(goal);
-            let proposals =
-                edits::proposals(&now.estate, &now.texts, goal, holders.first()?, &holders);
-            proposals.into_iter().find(|edits| self.may_make(edits))
-        };
-        let edits: Vec<Edit> = goals.iter().filter_map(first).flatten().collect();
-        let works = |estate: &Estate| goals.iter().all(|goal| is_met(estate, goal));
-        self.attempt(&now, &goals[0], edits, works).is_some()
+    /// Gives many owners one setting with one proof, if the first proposal for each that has any
+    /// will do. Returns whether the files now meet each goal.
+    pub fn edit_together(&mut self, goals: &[Change]) -> Vec<bool> {
+        let after = self.attempt_together(goals);
+        goals
+            .iter()
+            .map(|goal| after.as_ref().is_some_and(|it| is_met(it.estate(), goal)))
+            .collect()
     }
 
-    /// `None`, and nothing is read, if no edit could meet the goal.
-    fn reading_for(&mut self, goal: &Change) -> Option<Rc<Reading>> {
-        let is_written = goal.entry().is_some() || [REPLICAS, KAFKA].contains(&&*goal.key);
-        (is_written && self.imports_left > 0).then_some(())?;
-        self.reading = self.reading.take().or_else(|| self.read(&self.inputs.clone()));
-        self.reading.clone()
+    fn attempt_together(&mut self, goals: &[Change]) -> Option<Rc<Reading<'a>>> {
+        (goals.len() > 1 && is_setting(&goals[0])).then_some(())?;
+        let now = self.fresh_reading()?;
+        let first = |goal| {
+            let mut proposals = now.proposals(goal)?.into_iter();
+            Some((goal, proposals.find(|edits| self.may_make(edits))?))
+        };
+        let (tried, edits): (Vec<_>, Vec<_>) = goals.iter().filter_map(first).unzip();
+        let works = |estate: &Estate| tried.iter().all(|goal| is_met(estate, goal));
+        self.attempt(&now, tried.first()?, edits.concat(), works)
+    }
+
+    fn fresh_reading(&mut self) -> Option<Rc<Reading<'a>>> {
+        (self.imports_left > 0).then_some(())?;
+        if self.is_stale {
+            (self.reading, self.is_stale) = (self.read(&self.inputs.clone())?, false);
+        }
+        Some(self.reading.clone())
     }
 
     fn may_make(&self, edits: &[Edit]) -> bool {
@@ -112,28 +149,26 @@ impl<'a> Draft<'a> {
     }
 
     fn upgrade(&mut self, now: &Reading, goal: &Change) -> Option<()> {
-        let edits = upgrade::edits(&now.estate, &now.texts, goal)?;
+        let edits = upgrade::edits(now.estate(), &now.texts, goal)?;
         // Nothing states the release if the nodes now disagree on it.
         let works =
             |it: &Estate| it.kafka().to_string() == goal.value && it.stated_at(goal).is_some();
         self.attempt(now, goal, edits, works).map(drop)
     }
 
-    fn set(&mut self, mut now: Rc<Reading>, goal: &Change) -> Option<()> {
+    fn set(&mut self, mut now: Rc<Reading<'a>>, goal: &Change) -> Option<()> {
         let lacking = |estate: &Estate| {
             let holders = estate.holders(goal);
             holders.iter().filter(|it| !is_content(estate, it, goal)).count()
         };
-        while lacking(&now.estate) > 0 {
+        while lacking(now.estate()) > 0 {
             self.imports_left = self.imports_left.checked_sub(1)?;
             let before = now.clone();
-            let holders = before.estate.holders(goal);
-            let holder = holders.iter().find(|it| !is_content(&before.estate, it, goal))?;
-            let gains = |estate: &Estate| lacking(estate) < lacking(&before.estate);
-            let proposals = edits::proposals(&before.estate, &before.texts, goal, holder, &holders);
+            let gains = |estate: &Estate| lacking(estate) < lacking(before.estate());
+            let proposals = before.proposals(goal)?;
             now = proposals.into_iter().find_map(|it| self.attempt(&before, goal, it, gains))?;
         }
-        is_met(&now.estate, goal).then_some(())
+        is_met(now.estate(), goal).then_some(())
     }
 
     fn attempt(
@@ -142,7 +177,7 @@ impl<'a> Draft<'a> {
         goal: &Change,
         mut edits: Vec<Edit>,
         works: impl Fn(&Estate) -> bool,
-    ) -> Option<Rc<Reading>> {
+    ) -> Option<Rc<Reading<'a>>> {
         self.may_make(&edits).then_some(())?;
         let mut inputs = self.inputs.clone();
         edits.sort();
@@ -153,19 +188,17 @@ impl<'a> Draft<'a> {
         }
         let after = self.read(&inputs)?;
         let is_proved = before.snapshot.leads_to(&after.snapshot, goal, self.goals)
-            && works(&after.estate)
+            && works(after.estate())
             && (self.purpose == Purpose::Write || self.private_lines(&inputs).is_empty());
         is_proved.then(|| {
-            (self.inputs, self.reading) = (inputs, Some(after.clone()));
+            (self.inputs, self.reading) = (inputs, after.clone());
             after
         })
     }
 
-    fn read(&mut self, inputs: &[Input]) -> Option<Rc<Reading>> {
+    fn read(&mut self, inputs: &[Input]) -> Option<Rc<Reading<'a>>> {
         self.imports_left = self.imports_left.checked_sub(1)?;
-        let estate = import(inputs, &self.choices).ok()?;
-        let texts = inputs.iter().map(Text::of).collect();
-        Some(Rc::new(Reading { snapshot: Snapshot::of(&estate), estate, texts }))
+        Some(Reading::new(import(inputs, &self.choices).ok()?, inputs))
     }
 
     /// Lines that are not UTF-8 are never shown, so these apply to a Latin-1 file too.
@@ -193,6 +226,10 @@ impl<'a> Draft<'a> {
             choices: self.choices,
         }
     }
+}
+
+fn is_setting(goal: &Change) -> bool {
+    goal.entry().is_some() || goal.key == REPLICAS
 }
 
 /// What a running broker reports, or what the user assumes, beats any file.

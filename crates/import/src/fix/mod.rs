@@ -174,9 +174,8 @@ impl Estate {
         let (mut needs_steps, mut needs_code) = (false, false);
         let alike = goals.chunk_by(|a, b| (a.scope(), &a.key) == (b.scope(), &b.key));
         for batch in alike.flat_map(|alike| alike.chunks(MAX_BATCH)) {
-            let are_edited = batch.len() > 1 && draft.edit_together(batch);
-            for goal in batch {
-                let is_edited = are_edited || draft.edit(goal);
+            for (goal, is_edited) in batch.iter().zip(draft.edit_together(batch)) {
+                let is_edited = is_edited || draft.edit(goal);
                 if !is_edited || goal.key == goals::KAFKA {
                     // What follows a handler's error goes with no setting.
                     needs_steps |= goal.key != goals::ON_ERROR;
