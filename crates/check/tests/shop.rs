@@ -24,7 +24,7 @@ fn run(inputs: Vec<Input>, guarantees: &[Guarantee], fixes: bool) -> Report {
 }
 
 #[test]
-fn each_application_has_its_right_outcome_and_the_fixes_leave_only_what_takes_code() {
+fn each_application_has_its_right_outcome_and_the_fixes_leave_nothing_broken() {
     use Guarantee::*;
     let report = run(inputs(), &[NoLoss, NoSkips, NoDuplicates], true);
     for (application, topic, guarantee, outcome) in [
@@ -53,7 +53,6 @@ fn each_application_has_its_right_outcome_and_the_fixes_leave_only_what_takes_co
         |it: &&highwater_check::FlowReport| it.failures().any(|it| it.counterexample().is_some());
     let broken: Vec<_> =
         again.flows.iter().filter(is_broken).map(|it| it.application.as_deref()).collect();
-    // Its fix is a setting that commits nothing without a new call in the loop.
-    assert_eq!(broken, [Some("fraud")]);
+    assert_eq!(broken, []);
     assert_eq!(again.ending(), report.ending_after_remedy());
 }
