@@ -33,6 +33,8 @@ const TESTS: &[&str] = &[
 ];
 /// A folder directly in one of these is a package or a service, whatever it is called.
 const OF_SOURCES: &[&str] = &["app", "apps", "cmd", "lib", "packages", "services", "src"];
+/// A folder directly in one of these is a program, unless it is plainly for tests.
+const OF_SERVICES: &[&str] = &["apps", "cmd", "microservices", "packages", "services"];
 /// A folder directly in one of these is an environment, even if it is called `test`.
 pub const OF_ENVIRONMENTS: &[&str] = &["clusters", "environments", "envs", "overlays", "stages"];
 
@@ -55,13 +57,18 @@ fn enters_last(above: &[&str], name: &str) -> bool {
         OF_SOURCES.contains(&parent) || above.iter().any(|it| ["internal", "pkg"].contains(it));
     // A folder called `app` is as often a whole project, with its own output.
     let is_output = ["build", "dist", "target"].contains(&name) && ["app", "lib"].contains(&parent);
+    let is_service = OF_SERVICES.contains(&parent);
     let is_tests = TESTS.contains(&name)
+        && (!is_service || ["e2e", "test", "tests"].contains(&name))
         || [".tests", "-tests", "_tests", ".unittests", ".integrationtests"]
             .iter()
             .any(|it| name.ends_with(it))
         || (parent, name) == ("src", "it");
     let is_binaries = parent == "bin" && ["debug", "main", "release"].contains(&name);
-    !(is_tests || is_binaries || is_output || NOT_SOURCE.contains(&name) && !is_package)
+    !(is_tests
+        || is_binaries
+        || is_output
+        || NOT_SOURCE.contains(&name) && !is_package && !is_service)
 }
 
 #[rustfmt::skip]
@@ -98,6 +105,9 @@ pub fn wants(file: &str) -> bool {
     // A program may have a module called `changelog` or `license`.
     let is_tools = (!is_source(file) || name == "conftest.py")
         && UNWANTED_STARTS.iter().any(|it| name.starts_with(it));
+    if is_template(file) {
+        return !is_tools;
+    }
     if is_test || is_tools || UNWANTED_ENDS.iter().any(|it| name.ends_with(it)) {
         return false;
     }
@@ -107,6 +117,18 @@ pub fn wants(file: &str) -> bool {
         || ["kustomization", "makefile"].contains(&name.as_str())
         || name.starts_with(".env.")
         || extension == "xml" && ["kafka", "log4j", "logback"].iter().any(|it| name.contains(it))
+}
+
+#[rustfmt::skip]
+const TEMPLATES: &[&str] = &[
+    ".cue", ".gotmpl", ".jsonnet", ".libsonnet", ".nomad", ".tftpl", ".tmpl", ".tpl",
+    ".yaml.template", ".yml.template",
+];
+
+/// Whether a tool makes configuration of the file. It is not read, but may have to be listed.
+pub fn is_template(file: &str) -> bool {
+    let name = base_name(file);
+    TEMPLATES.iter().any(|it| name.ends_with(it))
 }
 
 /// Whether the file is a program's source.

@@ -19,6 +19,8 @@ pub struct Outcome {
     pub needs: Vec<usize>,
     /// It was read as part of another file, and so not by itself.
     pub is_named: bool,
+    /// It sets a Terraform variable that one of Kafka's resources reads.
+    pub gives_values: bool,
 }
 
 /// The facts of a file that was read without a look at any other, and a digest of what was read.
@@ -54,6 +56,7 @@ fn read(input: &Input, parts: &[Part], neighbours: &Neighbours) -> Result<Facts,
 pub fn each(inputs: &[Input]) -> Vec<Outcome> {
     let text = |input: &Input| match input.role.reading {
         Reading::Unread(..) => Ok(String::new()),
+        _ if highwater_paths::is_template(&input.path) => Ok(String::new()),
         _ => {
             let at = Place { file: input.name.clone(), line: 0 };
             let size = FILE_BYTES.check(input.bytes.len() as u64);
@@ -87,12 +90,16 @@ pub fn each(inputs: &[Input]) -> Vec<Outcome> {
         members.iter().zip(own).for_each(|(index, own)| facts[*index] = own);
     }
     code::topics::review(inputs, &files, &mut facts);
-    let outcome = |((facts, error), (needs, is_named)): ((Facts, Option<Error>), _)| Outcome {
-        facts: error.map_or(Ok(facts), Err),
+    let givers = neighbours.givers.take();
+    let facts = facts.into_iter().zip(errors).map(|(facts, error)| error.map_or(Ok(facts), Err));
+    let all = facts.zip(neighbours.links(inputs.len())).zip(inputs);
+    all.map(|((facts, (needs, is_named)), input)| Outcome {
+        facts,
         needs,
         is_named,
-    };
-    facts.into_iter().zip(errors).zip(neighbours.links(inputs.len())).map(outcome).collect()
+        gives_values: givers.contains(&input.path),
+    })
+    .collect()
 }
 
 /// Only what tools printed can be a terminal's session. In code, a prompt or a fence is a comment's.

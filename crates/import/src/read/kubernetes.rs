@@ -58,6 +58,9 @@ impl Reader<'_> {
                 self.operator_resource(part, kind, resource, spec);
             }
             ("ConfigMap", _) => self.config_map(part, resource)?,
+            ("HelmRelease" | "Application", Some(spec)) if self.neighbours.is_repository() => {
+                self.release(part, resource, spec);
+            }
             (_, Some(_)) => self.workload(part, resource),
             _ => {
                 for item in resource.items_at(&["items"]) {

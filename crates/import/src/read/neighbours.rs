@@ -1,6 +1,6 @@
 //! The other files that a file can name, which is all that a reader sees of them.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::overlay::{self, Built};
@@ -58,6 +58,8 @@ pub struct Neighbours<'a> {
     is_repository: bool,
     /// Set when a reader looks at another file.
     pub is_consulted: Cell<bool>,
+    /// The paths of the `.tfvars` files from which a reader took a value.
+    pub givers: RefCell<BTreeSet<String>>,
 }
 
 /// With forward slashes, and no `.` or `..` that can be done without.

@@ -1,7 +1,7 @@
 //! The values of an application's Helm chart, which give its container variables.
 
 use super::container::Container;
-use super::tree::Node;
+use super::tree::{self, Node};
 use super::{Part, Reader, workload};
 use crate::repository;
 use crate::syntax::EnvStyle;
@@ -14,10 +14,7 @@ impl Reader<'_> {
     /// Reads the container, which has the name of its chart's folder. Returns the other values.
     pub(super) fn application_values(&mut self, part: Part, values: &Node) -> Node {
         let path = &self.facts.program.path;
-        let lists =
-            VARIABLES.iter().filter_map(|it| values.get(it)).filter(|it| it.text().is_none());
-        let lists: Vec<&Node> = lists.collect();
-        if !self.neighbours.is_repository() || !repository::is_values(path) || lists.is_empty() {
+        if !self.neighbours.is_repository() || !repository::is_values(path) {
             return values.clone();
         }
         let is_own = |it: &&str| {
@@ -25,7 +22,39 @@ impl Reader<'_> {
                 && !repository::has_stage(&format!("{it}/"))
                 && !highwater_paths::OF_ENVIRONMENTS.contains(it)
         };
-        let name = path.rsplit('/').skip(1).find(is_own).unwrap_or_default();
+        let name = path.rsplit('/').skip(1).find(is_own).unwrap_or_default().to_owned();
+        match self.charts_container(part, &name, values) {
+            true => values.retain(|key| !VARIABLES.contains(&key)),
+            false => values.clone(),
+        }
+    }
+
+    /// Reads the values in Flux's `HelmRelease` or Argo CD's `Application`.
+    pub(super) fn release(&mut self, part: Part, resource: &Node, spec: &Node) {
+        let name = resource.text_at(&["metadata", "name"]).unwrap_or_default();
+        if let Some(values) = spec.get("values") {
+            self.charts_container(part, name, values);
+        }
+        let sources = spec.get("source").into_iter().chain(spec.items_at(&["sources"]));
+        for helm in sources.filter_map(|it| it.get("helm")) {
+            if let Some(values) = helm.get("valuesObject") {
+                self.charts_container(part, name, values);
+            } else if let Some(part) = helm.get("values").and_then(|it| it.embedded("", part)) {
+                for values in tree::documents(part).unwrap_or_default() {
+                    self.charts_container(part, name, &values);
+                }
+            }
+        }
+    }
+
+    /// Returns whether the values have an application's variables.
+    fn charts_container(&mut self, part: Part, name: &str, values: &Node) -> bool {
+        let lists =
+            VARIABLES.iter().filter_map(|it| values.get(it)).filter(|it| it.text().is_none());
+        let lists: Vec<&Node> = lists.collect();
+        if lists.is_empty() {
+            return false;
+        }
         let source = |list: &&Node| match list.items() {
             [] => (EnvStyle::Map, list.settings(part)),
             items => (EnvStyle::Kubernetes, workload::env(part, items, |_| None)),
@@ -37,9 +66,9 @@ impl Reader<'_> {
             image.map(|it| crate::facts::Stated { value: it.into(), at: container.at.clone() });
         container.set_variables(sources);
         if container.may_be_node() {
-            return values.clone();
+            return false;
         }
         self.application_side(container);
-        values.retain(|key| !VARIABLES.contains(&key))
+        true
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use highwater_paths as paths;
 
 use super::role::Doubted;
-use super::signs;
+use super::{missed, signs};
 use crate::branches::{Branch, ClusterName, Condition};
 use crate::facts::{Audience, Entry, Facts, Section, Standing};
 use crate::names::{self, Scope};
@@ -80,6 +80,7 @@ pub fn doubted(facts: &Facts) -> Doubted {
 
 /// Whoever names a file means it to be Kafka's. A file that was only found must show it.
 pub fn drop_guesses(input: &Input, facts: &mut Facts) {
+    missed::drop_variables(input, facts);
     let is_source = paths::is_source(&input.path);
     let is_tools = signs::is_script(&input.path) && signs::runs_console_client(input);
     // Many programs have a `retries`, and Kafka's tools need an address too.

@@ -1,8 +1,11 @@
 //! Reads every file once, to learn what it is about.
 
+use std::collections::BTreeSet;
+
 use highwater_paths as paths;
 
 use super::contents::{self, Piece};
+use super::missed::{Look, Missed};
 use super::projects::{self, Project, Projects};
 use super::role::Reading;
 use super::signs::{self, Sign};
@@ -60,8 +63,10 @@ pub fn examine(mut inputs: Vec<Input>, unread: &mut Unread) -> Vec<File> {
     inputs.dedup_by(|a, b| a.path == b.path);
     let top = top(&inputs);
     let signed = inputs.into_iter().map(|it| (signs::sign(&it), it));
-    let (signs, mut inputs): (Vec<Sign>, Vec<Input>) =
+    let (mut signs, mut inputs): (Vec<Sign>, Vec<Input>) =
         signed.filter(|it| it.0 != Sign::Unrelated).unzip();
+    let overrides = overrides(&inputs, &signs);
+    overrides.iter().for_each(|it| signs[*it] = Sign::Kafka);
     let projects = Projects::of(&inputs);
     for (input, sign) in inputs.iter_mut().zip(&signs) {
         let module = projects.module(&input.path).map(String::from);
@@ -81,6 +86,8 @@ pub fn examine(mut inputs: Vec<Input>, unread: &mut Unread) -> Vec<File> {
     }
     let facts: Vec<_> = outcomes.iter().map(|it| &it.facts).collect();
     let users = Users::of(&inputs, &signs, &facts, &projects);
+    let missed = missed(&inputs, &outcomes, &overrides, &users);
+    inputs.iter_mut().zip(missed).for_each(|(input, missed)| input.role.missed = missed);
     let mut examiner = Examiner { users, top, unread };
     let all = inputs.into_iter().zip(signs).zip(outcomes);
     let all =
@@ -88,6 +95,40 @@ pub fn examine(mut inputs: Vec<Input>, unread: &mut Unread) -> Vec<File> {
     let mut files: Vec<File> = all.collect();
     libraries::share(&mut files, &projects);
     files
+}
+
+/// The files that do not name Kafka, and change a deciding setting of a file that does.
+fn overrides(inputs: &[Input], all: &[Sign]) -> BTreeSet<usize> {
+    let is_kafkas = |path: &String| {
+        inputs.binary_search_by(|it| it.path.cmp(path)).is_ok_and(|it| all[it] == Sign::Kafka)
+    };
+    let overrides = |index: &usize| {
+        let input = &inputs[*index];
+        all[*index] == Sign::Support
+            && signs::bases(&input.path).iter().any(is_kafkas)
+            && signs::has_deciding(&signs::plain(input))
+    };
+    (0..inputs.len()).filter(overrides).collect()
+}
+
+/// What the readers passed over in each file.
+fn missed(
+    inputs: &[Input],
+    outcomes: &[Outcome],
+    overrides: &BTreeSet<usize>,
+    users: &Users,
+) -> Vec<Option<Missed>> {
+    let mut readers: Vec<Vec<&Facts>> = vec![Vec::new(); inputs.len()];
+    for (index, outcome) in outcomes.iter().enumerate() {
+        for file in outcome.needs.iter().chain([&index]) {
+            readers[*file].extend(outcome.facts.as_ref().ok());
+        }
+    }
+    let look = |(index, facts): (usize, Vec<&Facts>)| {
+        let (input, is_named) = (&inputs[index], outcomes[index].is_named);
+        Look { input, facts, is_named, overrides: overrides.contains(&index), users }.missed()
+    };
+    readers.into_iter().enumerate().map(look).collect()
 }
 
 struct Examiner<'a> {
@@ -98,7 +139,7 @@ struct Examiner<'a> {
 
 impl Examiner<'_> {
     fn file(&mut self, mut input: Input, names_kafka: bool, outcome: Outcome) -> File {
-        let Outcome { facts, needs, is_named } = outcome;
+        let Outcome { facts, needs, is_named, gives_values } = outcome;
         let facts = facts.unwrap_or_else(|error| {
             input.role.reading = Reading::Context;
             let runs = unread::runs(&input, &self.users);
@@ -107,11 +148,12 @@ impl Examiner<'_> {
                 || !runs.is_empty() && self.users.are_set_in(&input)
                 || names_kafka && signs::looks_like_configuration(&input)
             {
-                input.role.runs = runs;
+                (input.role.runs, input.role.missed) = (runs, None);
                 self.unread.add(&mut input, error, None);
             }
             Facts::default()
         });
+        input.role.missed.iter().for_each(|it| self.unread.note(it));
         self.find_owners(&mut input, &facts);
         let pieces = contents::pieces(&facts);
         let nodes = match &input.role.reading {
@@ -123,6 +165,7 @@ impl Examiner<'_> {
             _ if is_named => Weight::Named,
             // What an image sets is of no use without the file that starts it.
             _ if nodes.is_some() && paths::is_image(&input.path) => Weight::Named,
+            _ if gives_values || input.role.missed.is_some() => Weight::Telling,
             weight => weight,
         };
         let nodes = nodes.filter(|_| weight != Weight::Named);
@@ -171,9 +214,7 @@ impl Examiner<'_> {
             || !facts.branches.is_empty()
             || names_kafka && contents::shows_kafka(facts)
             || sets_variable
-            || is_used && (is_springs || facts.sections.iter().any(|it| it.get("acks").is_some()))
-            // These give a module's cluster the values of one stage.
-            || path.ends_with(".tfvars") && signs::plain(input).contains("broker");
+            || is_used && (is_springs || facts.sections.iter().any(|it| it.get("acks").is_some()));
         if is_telling {
             return Weight::Telling;
         }

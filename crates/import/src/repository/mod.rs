@@ -8,6 +8,7 @@ mod contents;
 mod environments;
 mod files;
 mod libraries;
+mod missed;
 mod plan;
 mod projects;
 mod role;

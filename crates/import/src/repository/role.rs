@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::missed::Missed;
+use super::projects::home;
 use super::{Project, contents};
 use crate::branches::{ClusterName, Condition};
 use crate::facts::{Audience, Facts, Program, Section, Standing};
@@ -22,6 +24,7 @@ pub struct Role {
     pub(crate) runs: BTreeMap<String, Project>,
     /// Which of its clusters, and parts of clusters, are other environments', by their order.
     pub(crate) elsewhere: BTreeSet<usize>,
+    pub(crate) missed: Option<Missed>,
     pub(crate) memory: read::Memory,
 }
 
@@ -69,6 +72,15 @@ fn follow(input: &Input, mut facts: Facts) -> Facts {
     contents::drop_guesses(input, &mut facts);
     contents::drop_strangers(&mut facts);
     give_to_hosts(&input.role.hosts, &mut facts);
+    if let Some(Missed { at, message, cluster, topics, projects }) = &input.role.missed {
+        let program = |it: &Project| Program {
+            path: input.path.clone(),
+            process: Some(it.name.clone()).filter(|_| it.root != home(input)),
+            project: Some(it.clone()),
+        };
+        let caveat = |_: &str| Caveat::new(CaveatKind::Unknown, at, *message);
+        doubt(&mut facts, at, *cluster, topics, projects.iter().map(program), caveat);
+    }
     let mut order = 0..;
     facts.branches.retain_mut(|branch| match &mut branch.condition {
         Condition::IsCluster(name) | Condition::InCluster(name) => {
@@ -111,22 +123,31 @@ fn doubts(input: &Input, at: &Place, doubted: &Doubted) -> Facts {
         );
         Caveat::new(CaveatKind::Unknown, at, message)
     };
-    facts.cluster.caveats.extend(doubted.cluster.then(|| caveat("the brokers'")));
-    for name in &doubted.topics {
+    let processes = role.runs.keys().map(|it| Some(it.as_str()));
+    let own = role.runs.is_empty().then_some(None);
+    let processes = processes.chain(own).filter(|_| doubted.clients);
+    let programs = processes.map(|it| role.program(&input.path, it));
+    doubt(&mut facts, at, doubted.cluster, &doubted.topics, programs, caveat);
+    facts
+}
+
+fn doubt(
+    facts: &mut Facts,
+    at: &Place,
+    cluster: bool,
+    topics: &[String],
+    programs: impl Iterator<Item = Program>,
+    caveat: impl Fn(&str) -> Caveat,
+) {
+    facts.cluster.caveats.extend(cluster.then(|| caveat("the brokers'")));
+    for name in topics {
         let topic = facts.topic(name, at, Standing::Guessed, Syntax::Commands);
         topic.caveats.push(caveat("the topic's"));
     }
-    let processes = role.runs.keys().map(|it| Some(it.as_str()));
-    let own = role.runs.is_empty().then_some(None);
-    for process in processes.chain(own).filter(|_| doubted.clients) {
+    for program in programs {
         let section =
             Section::new(Audience::Clients, Standing::Guessed, Syntax::Commands, Vec::new());
-        facts.unread.push(Section {
-            program: role.program(&input.path, process),
-            at: at.clone(),
-            caveats: vec![caveat("the application's")],
-            ..section
-        });
+        let caveats = vec![caveat("the application's")];
+        facts.unread.push(Section { program, at: at.clone(), caveats, ..section });
     }
-    facts
 }

@@ -3,6 +3,7 @@
 use highwater_paths as paths;
 use highwater_scenario::text;
 
+use super::stage::Stage;
 use super::{base_name, parent};
 use crate::{Input, guess, is_scenario, names};
 
@@ -19,6 +20,14 @@ const SETTINGS: &[&str] = &[
     "advertised.listeners", "auto.offset.reset", "broker.id", "connector.class",
     "enable.auto.commit", "enable.idempotence", "insync.replicas", "log.dirs", "max.poll.",
     "process.roles", "replication.factor", "unclean.leader", "zookeeper.connect",
+];
+/// With `acks`, the clients' settings that decide a guarantee, as bare letters.
+#[rustfmt::skip]
+const DECIDING: &[&str] = &[
+    "ackmode", "autocommit", "autooffsetreset", "autooffsetstore", "deliverytimeoutms",
+    "idempotence", "idempotent", "isolationlevel", "maxinflight", "messagesendmaxretries",
+    "messagetimeoutms", "requestsperconnection", "requiredacks", "transactionalid",
+    "transactionidprefix",
 ];
 /// What Kafka's tools print.
 #[rustfmt::skip]
@@ -47,14 +56,56 @@ pub fn concerns_kafka(input: &Input) -> bool {
     sign(input) != Sign::Unrelated
 }
 
+pub fn is_comment(line: &str) -> bool {
+    let line = line.trim_start();
+    ["#", "//", "/*", "* ", "<!--", "-- "].iter().any(|it| line.starts_with(it))
+        && !line.starts_with("#include")
+}
+
+/// Whether a key or a variable, in any spelling, ends in a client's setting that decides a guarantee.
+pub fn is_deciding(name: &str) -> bool {
+    let letters = names::letters(name);
+    DECIDING.iter().any(|it| letters.ends_with(it))
+        || letters.ends_with("acks") && guess::words(name).last().is_some_and(|it| it == "acks")
+}
+
+pub fn has_deciding(text: &str) -> bool {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c)).any(is_deciding)
+}
+
+/// The files that this one overrides by the convention of its name, as `config.prod.yaml` does
+/// `config.yaml`, and `production.json` does `default.json`.
+pub fn bases(path: &str) -> Vec<String> {
+    let name = base_name(path);
+    let Some((stem, extension)) = name.rsplit_once('.') else { return Vec::new() };
+    let formats = ["cfg", "conf", "ini", "json", "properties", "toml", "yaml", "yml"];
+    // These have rules of their own.
+    if !formats.contains(&extension)
+        || is_profiles(path)
+        || is_values(path)
+        || stem.contains("compose")
+    {
+        return Vec::new();
+    }
+    let is_variant = |it: &str| Stage::of_name(it).is_some() || it.starts_with("override");
+    let cuts = stem.match_indices(['.', '-', '_']);
+    let cuts = cuts.filter(|it| it.1 == "." || is_variant(&stem[it.0 + 1..]));
+    let shared = |start: &str| ["base", "common", "default"].map(|it| format!("{start}{it}"));
+    let mut stems: Vec<String> = Vec::new();
+    for (index, _) in cuts {
+        stems.push(stem[..index].into());
+        stems.extend(shared(&stem[..=index]));
+    }
+    if is_variant(stem) {
+        stems.extend(shared(""));
+    }
+    let folder = &path[..path.len() - name.len()];
+    stems.iter().map(|it| format!("{folder}{it}.{extension}")).collect()
+}
+
 /// The text in lower case, without the lines that are comments.
 pub fn plain(input: &Input) -> String {
     let text = text::decode(&input.bytes).replace('\0', "");
-    let is_comment = |line: &&str| {
-        let line = line.trim_start();
-        ["#", "//", "/*", "* ", "<!--", "-- "].iter().any(|it| line.starts_with(it))
-            && !line.starts_with("#include")
-    };
     let lines: Vec<&str> = text.lines().filter(|it| !is_comment(it)).collect();
     format!("\n{}\n", lines.join("\n")).to_ascii_lowercase()
 }
@@ -97,7 +148,9 @@ pub fn sign(input: &Input) -> Sign {
             || starts(&["kustomization"])
             || is_yaml && starts(&["chart."])
             || is_yaml && has(&["containers:", "kind: configmap", "\nservices:", " op: "]);
-        let is_support = is_support || has(&["topic", "acks:", "acks=", "acks\""]);
+        let is_support = is_support
+            || has(&["topic", "acks:", "acks=", "acks\""])
+            || !bases(&path).is_empty() && has_deciding(&text);
         let is_named = name.contains("kafka")
             || ends(&[".properties"]) && has(&["\nacks", "\nlinger.ms", "\ngroup.id"])
             || is_yaml && path.split('/').skip(1).any(|it| it == "kafka");

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::text;
 
+use super::missed::Missed;
 use super::projects::Project;
 use super::role::{self, Doubted, Reading};
 use super::users::Users;
@@ -26,6 +27,12 @@ impl Unread {
         input.role.reading = Reading::Unread(at.clone(), doubted);
         let warning = Warning { at, key: String::new(), message: error.message };
         self.0.entry(input.name.clone()).or_insert(warning);
+    }
+
+    /// Lists a file of which a part was not followed.
+    pub fn note(&mut self, missed: &Missed) {
+        let (at, message) = (missed.at.clone(), missed.message.into());
+        self.0.entry(at.file.clone()).or_insert(Warning { at, key: String::new(), message });
     }
 
     /// Imports an environment, and sets aside each file for which the import would stop.

@@ -41,6 +41,8 @@ pub struct Users {
     above: BTreeSet<String>,
     /// The variables that their Kafka settings read, as bare letters.
     variables: BTreeSet<String>,
+    /// Those of them that decide a guarantee.
+    deciding: BTreeSet<String>,
 }
 
 /// A name without the words that only say what kind of thing it names.
@@ -101,9 +103,24 @@ impl Users {
     fn note_variables(&mut self, facts: &Facts, layers: &[Layer]) {
         let entries =
             facts.sections.iter().flat_map(|it| &it.entries).filter(|it| !group::is_address(it));
-        self.variables.extend(entries.filter_map(|it| Some(letters(&it.variable.as_ref()?.name))));
+        let mut read: Vec<_> =
+            entries.filter_map(|it| Some((it, letters(&it.variable.as_ref()?.name)))).collect();
         let entries = layers.iter().flat_map(|it| &it.entries).filter(|it| group::decides(it));
-        self.variables.extend(entries.flat_map(group::references).filter(|it| !it.is_empty()));
+        for entry in entries {
+            read.extend(group::references(entry).map(|it| (entry, it)));
+        }
+        for (entry, name) in read.into_iter().filter(|it| !it.1.is_empty()) {
+            self.deciding.extend(signs::is_deciding(&entry.key).then(|| name.clone()));
+            self.variables.insert(name);
+        }
+    }
+
+    pub fn are_decided_by(&self, variable: &str) -> bool {
+        self.deciding.contains(&letters(variable))
+    }
+
+    pub fn at(&self, root: &str) -> Option<&Project> {
+        self.by_root.get(root)
     }
 
     pub fn has(&self, input: &Input) -> bool {

@@ -142,29 +142,41 @@ impl<'a> Module<'a> {
 
     /// What `.tfvars` files and the module's callers set it to, if they agree. Else its default.
     fn variable(&self, name: &str, depth: usize) -> Option<Expr> {
-        let mut values = Vec::new();
-        for file in self.neighbours.terraform_files() {
+        let default = || {
+            let mut declared = self.blocks("variable").filter(|it| it.labels == [name]);
+            Some(self.evaluate(&declared.next()?.value.get("default")?.value, depth))
+        };
+        let (mut values, mut is_given) = (Vec::new(), false);
+        let files = self.neighbours.terraform_files();
+        for &file in &files {
             self.spend(file.terraform.len() / 64)?;
             let calls_it = |it: &&Item| {
                 super::source(it).is_some_and(|it| file.resolve(it) == self.file.folder())
             };
             let arguments =
                 file.terraform.iter().filter(calls_it).filter_map(|it| it.value.get(name));
-            let is_its = file.name().ends_with(".tfvars")
-                && (file.folder().is_empty() || file.path.starts_with(self.file.folder()));
-            let assigned = file.terraform.iter().filter(|it| is_its && it.name == name);
             let caller = Module { file, each: None, ..*self };
-            values.extend(arguments.chain(assigned).map(|it| caller.evaluate(&it.value, depth)));
-        }
-        match &values[..] {
-            [] => {
-                let mut declared = self.blocks("variable").filter(|it| it.labels == [name]);
-                Some(self.evaluate(&declared.next()?.value.get("default")?.value, depth))
+            let before = values.len();
+            values.extend(arguments.map(|it| caller.evaluate(&it.value, depth)));
+            is_given |= values.len() > before;
+            let is_values = |it: &File| it.name().ends_with(".tfvars");
+            let assigned = file.terraform.iter().rfind(|it| is_values(file) && it.name == name);
+            let Some(assigned) = assigned else { continue };
+            let is_its = file.folder().is_empty() || file.path.starts_with(self.file.folder());
+            // Values that are kept apart from every module may be for any.
+            let is_apart = self.neighbours.is_repository()
+                && files.iter().all(|it| is_values(it) || it.folder() != file.folder());
+            if is_its || is_apart {
+                is_given |= is_its;
+                values.push(caller.evaluate(&assigned.value, depth));
+                self.neighbours.givers.borrow_mut().insert(file.path.clone());
             }
-            [first, rest @ ..] => {
-                let agrees = |it: &Expr| it.text().is_some() && it.text() == first.text();
-                rest.iter().all(agrees).then(|| first.clone())
-            }
         }
+        if !is_given {
+            values.extend(default());
+        }
+        let (first, rest) = values.split_first()?;
+        let agrees = |it: &Expr| it.text().is_some() && it.text() == first.text();
+        rest.iter().all(agrees).then(|| first.clone())
     }
 }

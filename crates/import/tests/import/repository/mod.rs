@@ -2,6 +2,7 @@
 
 mod applications;
 mod environments;
+mod missed;
 mod overlays;
 mod size;
 mod unrelated;

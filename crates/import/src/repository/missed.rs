@@ -1,0 +1,292 @@
+//! Files that plainly declare a topic or set a deciding setting, in a form that no reader follows.
+
+use std::collections::BTreeSet;
+
+use highwater_paths as paths;
+use highwater_scenario::text;
+
+use super::projects::{Project, home};
+use super::users::Users;
+use super::{base_name, contents, parent, signs};
+use crate::facts::{Entry, Facts, Standing, is_topic_name};
+use crate::group::KAFKA_KEYS;
+use crate::layers::is_under;
+use crate::syntax::Syntax;
+use crate::{Input, Place};
+
+const TOPIC: &str = "This declares one of Kafka's resources in a form that is not read. Save what it makes in the repository, as Strimzi's resources or as the output of `kafka-topics --describe`, and exclude this file in highwater.toml.";
+const VARIABLE: &str = "This gives a client a Kafka setting in a form that is not read. Put the setting in the application's own files, or save the rendered workload in the repository, and exclude this file in highwater.toml.";
+const TEMPLATE: &str = "This has Kafka's settings, and templates are not rendered. Save its output in the repository, and exclude this file in highwater.toml.";
+const OVERRIDE: &str = "This overrides a file with Kafka's settings, and this setting was not read. Put it under a key that names Kafka, or exclude this file in highwater.toml if it is another program's.";
+
+/// What is in doubt because of a part of a file. The rest of the file still counts.
+#[derive(Clone, Debug)]
+pub struct Missed {
+    pub at: Place,
+    pub message: &'static str,
+    pub cluster: bool,
+    pub topics: Vec<String>,
+    pub projects: BTreeSet<Project>,
+}
+
+/// A file's lines by their numbers, without comments, blanks and quotes, so that languages look alike.
+struct Lines(Vec<(u32, String)>);
+
+impl Lines {
+    fn of(text: &str) -> Self {
+        let squeeze = |it: &str| it.replace([' ', '\t', '"', '\'', '\\'], "");
+        let lines = (1..).zip(text.lines()).filter(|it| !signs::is_comment(it.1));
+        Self(lines.map(|it| (it.0, squeeze(it.1))).collect())
+    }
+
+    /// The index of each line with one of the words, and what follows the word there.
+    fn with(&self, words: &[&str]) -> Vec<(usize, &str)> {
+        let found = self.0.iter().enumerate().filter_map(|(index, (_, line))| {
+            let lower = line.to_ascii_lowercase();
+            let mut found = words.iter().flat_map(|it| lower.match_indices(*it));
+            let is_whole = |it: &(usize, &str)| {
+                !it.1.ends_with(char::is_alphabetic)
+                    || !lower[it.0 + it.1.len()..].starts_with(char::is_alphabetic)
+            };
+            found.find(is_whole).map(|it| (index, &line[it.0 + it.1.len()..]))
+        });
+        found.collect()
+    }
+
+    /// The name of the topic whose declaration goes on with `rest` on this line.
+    fn topic(&self, index: usize, rest: &str) -> Option<String> {
+        let after = self.0[index + 1..].iter().take(20).map(|it| it.1.as_str());
+        let near: Vec<&str> =
+            [rest].into_iter().chain(after.take_while(|it| *it != "---")).collect();
+        let keys = ["topicName:", "topic_name=", "external-name:", "name:", "name=", "Name:"];
+        let named = keys.iter().find_map(|key| near.iter().find_map(|it| it.split_once(key)));
+        let name = named.map_or(rest, |it| it.1).split([',', '}', ')', '#']).next()?;
+        is_topic_name(name).then(|| name.into())
+    }
+}
+
+/// Source that describes infrastructure, and runs no client.
+fn is_infrastructure(plain: &str) -> bool {
+    ["pulumi", "cdk8s", "cdktf", "aws-cdk", "aws_cdk", "awscdk"].iter().any(|it| plain.contains(it))
+}
+
+/// Whether the variables in the file are for some other program than the one in its folder.
+fn is_deployment(input: &Input, plain: &str) -> bool {
+    let signs = ["apiversion:", "containerdefinitions", "docker run", "aws::", "pulumi"];
+    match paths::is_source(&input.path) {
+        true => is_infrastructure(plain),
+        false => {
+            paths::is_template(&input.path)
+                || [".tf", ".tfvars", ".hcl"].iter().any(|it| input.path.ends_with(it))
+                || signs.iter().any(|it| plain.contains(it))
+        }
+    }
+}
+
+fn is_frameworks(variable: &str) -> bool {
+    ["SPRING_KAFKA_", "SPRING_CLOUD_STREAM_", "MP_MESSAGING_"]
+        .iter()
+        .any(|it| variable.starts_with(it))
+}
+
+/// Whether the name alone shows a variable that decides what a client guarantees.
+fn is_deciding(variable: &str) -> bool {
+    !variable.contains(char::is_lowercase)
+        && (is_frameworks(variable) || variable.contains("KAFKA_"))
+        && (signs::is_deciding(variable) || variable.ends_with("_PRODUCER_RETRIES"))
+}
+
+/// A variable that was picked out of a deployment's text does not make its folder an application.
+pub fn drop_variables(input: &Input, facts: &mut Facts) {
+    // A list of variables, as in `fly.toml`, can pass for one of Spring's files.
+    facts.layers.retain(|layer| {
+        let mut ours = layer.entries.iter().filter(|it| is_under(it, KAFKA_KEYS)).peekable();
+        let is_list = ours.peek().is_some() && ours.all(|it| is_frameworks(&it.spelt));
+        !(is_list && layer.is_file() && layer.program.process.is_none())
+            || signs::is_profiles(&input.path)
+    });
+    facts.sections.retain_mut(|section| {
+        let is_variable = |it: &Entry| {
+            is_frameworks(&it.spelt)
+                || !it.spelt.contains(char::is_lowercase) && signs::is_deciding(&it.spelt)
+                || is_deciding(&it.spelt)
+        };
+        if section.standing != Standing::Guessed
+            || section.program.process.is_some()
+            || matches!(section.syntax, Syntax::Environment { .. })
+            || !section.entries.iter().any(is_variable)
+        {
+            return true;
+        }
+        if is_deployment(input, &signs::plain(input)) {
+            section.entries.retain(|it| !is_variable(it));
+        } else if !paths::is_source(&input.path) {
+            section.entries.retain(|it| !is_frameworks(&it.spelt));
+        }
+        !section.entries.is_empty()
+    });
+}
+
+fn has_entry(facts: &Facts, is_it: &impl Fn(&Entry) -> bool) -> bool {
+    let sections = facts.sections.iter().flat_map(|it| &it.entries);
+    sections.chain(facts.layers.iter().flat_map(|it| &it.entries)).any(is_it)
+        || facts.branches.iter().any(|it| has_entry(&it.facts, is_it))
+}
+
+/// One file, and what was read of it.
+pub struct Look<'a> {
+    pub input: &'a Input,
+    /// Its own, or those of the files that it was read as part of.
+    pub facts: Vec<&'a Facts>,
+    pub is_named: bool,
+    /// By its name, it overrides a file with Kafka's settings.
+    pub overrides: bool,
+    pub users: &'a Users,
+}
+
+impl Look<'_> {
+    pub fn missed(&self) -> Option<Missed> {
+        let (path, plain) = (&self.input.path, signs::plain(self.input));
+        if paths::is_source(path) && !is_infrastructure(&plain)
+            || base_name(path).to_ascii_lowercase().starts_with("kustomization")
+            || plain.contains("customresourcedefinition")
+        {
+            return None;
+        }
+        let text = text::decode(&self.input.bytes);
+        let lines = Lines::of(&text);
+        let found = [self.resource(&lines, &plain), self.variable(&text, &plain)];
+        let both = found.into_iter().flatten().reduce(|a, b| Missed { projects: b.projects, ..a });
+        both.or_else(|| self.overridden(&text)).or_else(|| self.template(&plain))
+    }
+
+    fn at(&self, line: u32, message: &'static str) -> Missed {
+        let at = Place { file: self.input.name.clone(), line };
+        Missed { at, message, cluster: false, topics: Vec::new(), projects: BTreeSet::new() }
+    }
+
+    fn own(&self) -> BTreeSet<Project> {
+        self.users.at(home(self.input)).cloned().into_iter().collect()
+    }
+
+    fn resource(&self, lines: &Lines, plain: &str) -> Option<Missed> {
+        if !plain.contains("kafka") && !plain.contains("redpanda") && !plain.contains("msk") {
+            return None;
+        }
+        let has = |words: &[&str]| !lines.with(words).is_empty();
+        let is_read = |it: &&Facts| {
+            let read = contents::doubted(it);
+            read.cluster || !read.topics.is_empty() || !it.branches.is_empty()
+        };
+        let is_unread = !self.is_named && !self.facts.iter().any(is_read);
+        // A policy or a selector names a kind too, and gives it no size.
+        let sizes = ["partitions:", "partitions=", "replicas:", "replicas=", "replicationfactor:"];
+        let is_sized = has(&sizes);
+        let (mut topics, mut clusters) = (Vec::new(), Vec::new());
+        if is_unread && is_sized {
+            topics = lines.with(&["kind:kafkatopic", "kind=kafkatopic", "aws::msk::topic"]);
+            if plain.contains("kafka.strimzi.io/v") {
+                clusters = lines.with(&["kind:kafka", "kind=kafka", "kind:kafkanodepool"]);
+            }
+        }
+        if is_unread && (is_infrastructure(plain) || has(&["type:kafka:"])) {
+            let calls = ["kafka.topic(", "kafkatopic(", "kafka.newtopic(", "newtopic("];
+            topics.extend(lines.with(&[&calls[..], &["kafka:topic", "kafka:index"]].concat()));
+        }
+        let is_theirs = |it: &(usize, &str)| it.1.contains("kafka") || it.1.contains("redpanda");
+        if is_sized && lines.with(&["apiversion:"]).iter().any(is_theirs) {
+            let mut others = lines.with(&["kind:topic"]);
+            let is_known = |name: String| {
+                self.facts.iter().any(|it| contents::doubted(it).topics.contains(&name))
+            };
+            others.retain(|it| !lines.topic(it.0, it.1).is_some_and(is_known));
+            topics.extend(others);
+        }
+        let first = topics.iter().chain(&clusters).map(|it| it.0).min()?;
+        Some(Missed {
+            cluster: !clusters.is_empty(),
+            topics: topics.iter().filter_map(|it| lines.topic(it.0, it.1)).collect(),
+            ..self.at(lines.0[first].0, TOPIC)
+        })
+    }
+
+    fn variable(&self, text: &str, plain: &str) -> Option<Missed> {
+        let path = &self.input.path;
+        let is_opaque =
+            ["fluxcd.io/", "argoproj.io/", "\nkind: secret\n"].iter().any(|it| plain.contains(it));
+        // Where containers were read, a variable that none has is one that was overridden.
+        let is_followed = self.is_named
+            || paths::is_image(path)
+            || base_name(path).split('.').any(|it| it == "env") && !paths::is_template(path)
+            || self.facts.iter().any(|it| !it.runs.is_empty() || !it.branches.is_empty())
+                && !path.ends_with(".tf")
+                && !signs::is_values(path);
+        if is_followed && !is_opaque {
+            return None;
+        }
+        let is_deployment = is_deployment(self.input, plain);
+        let is_missed = |name: &str| {
+            (is_deciding(name) && (is_deployment || is_frameworks(name) || signs::is_values(path))
+                || is_deployment && self.users.are_decided_by(name))
+                && !self.facts.iter().any(|it| has_entry(it, &|it| it.spelt.ends_with(name)))
+        };
+        let mut lines = (1..).zip(text.lines()).filter(|it| !signs::is_comment(it.1));
+        let (line, _) = lines.find(|it| variables_set(it.1).any(is_missed))?;
+        let naming = plain.lines().filter(|line| {
+            ["name", "image", "family", "repository", "job "].iter().any(|it| line.contains(it))
+        });
+        let words =
+            naming.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)));
+        let stem = base_name(path).split('.').next().unwrap_or_default();
+        let names: BTreeSet<&str> = words.chain([stem, base_name(parent(path))]).collect();
+        let named = names.into_iter().filter_map(|it| self.users.called(it, path)).cloned();
+        Some(Missed { projects: named.chain(self.own()).collect(), ..self.at(line, VARIABLE) })
+    }
+
+    fn overridden(&self, text: &str) -> Option<Missed> {
+        let is_read = |line: u32| {
+            let is_it = |it: &Entry| it.at.line == line && signs::is_deciding(&it.key);
+            self.facts.iter().any(|it| has_entry(it, &is_it))
+        };
+        let mut lines = (1..).zip(text.lines()).filter(|_| self.overrides && !self.is_named);
+        let (line, _) = lines
+            .find(|it| !signs::is_comment(it.1) && signs::has_deciding(it.1) && !is_read(it.0))?;
+        Some(Missed { projects: self.own(), ..self.at(line, OVERRIDE) })
+    }
+
+    fn template(&self, plain: &str) -> Option<Missed> {
+        let is_kafkas = paths::is_template(&self.input.path)
+            && signs::sign(self.input) == signs::Sign::Kafka
+            && (signs::has_deciding(plain)
+                || plain.contains("insync.replicas")
+                || signs::defines_cluster(self.input));
+        is_kafkas.then(|| Missed {
+            cluster: signs::defines_cluster(self.input),
+            projects: self.own(),
+            ..self.at(0, TEMPLATE)
+        })
+    }
+}
+
+/// The names in capitals that a line gives a value, and does not only refer to.
+fn variables_set(line: &str) -> impl Iterator<Item = &str> {
+    let is_apart = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+    let mut end = 0;
+    line.split_inclusive(is_apart).filter_map(move |piece| {
+        let (start, name) = (end, piece.trim_end_matches(is_apart));
+        end += piece.len();
+        if name.len() < 4 || name.contains(char::is_lowercase) {
+            return None;
+        }
+        let quotes = [' ', '"', '\'', '\\'];
+        let before = line[..start].trim_end_matches(quotes);
+        let after = line[start + name.len()..].trim_start_matches(quotes);
+        let is_reference = ["$", "${", "{?", "{env:"].iter().any(|it| before.ends_with(it));
+        let key =
+            before.trim_end_matches("env.").trim_end_matches([' ', '"', '\'', '\\', ':', '=']);
+        let is_given = after.starts_with([':', '='])
+            || ["name", "Name", "key"].iter().any(|it| key.ends_with(it))
+            || before.ends_with('(') && after.starts_with(',');
+        (is_given && !is_reference).then_some(name)
+    })
+}
