@@ -17,6 +17,7 @@ use crate::share::CopyButton;
 use crate::widgets::{Icon, Prose, TextField};
 
 const NAMED_PLACES: usize = 2;
+const FOLDED_QUESTIONS: usize = 4;
 const OPTIONAL: &str = "This would not fail the check in CI. `require` in highwater.toml names the \
     guarantees that do.";
 
@@ -34,6 +35,11 @@ pub fn FindingCard(Props { report, index, is_open }: &Props) -> Html {
     let (finding, is_open) = (&report.findings[*index], *is_open);
     let Finding { id, title, outcome, fix, waiver, .. } = finding;
     let tone = if waiver.is_some() { "accepted" } else { tone(*outcome) };
+    let asked = match waiver {
+        _ if is_open => usize::MAX,
+        Some(_) => 0,
+        None => FOLDED_QUESTIONS,
+    };
     let fold = Action::Fold(id.clone(), !is_open);
     html! {
         <article id={id.clone()} class={classes!("card", "stack", "check-finding", format!("is-{tone}"))}
@@ -63,7 +69,7 @@ pub fn FindingCard(Props { report, index, is_open }: &Props) -> Html {
             } else if let Some(fix) = fix.as_ref().filter(|_| waiver.is_none()) {
                 <p class="muted">{ &fix.summary }</p>
             }
-            for assumption in finding.questions.iter().filter(|_| is_open || waiver.is_none()) {
+            for assumption in finding.questions.iter().take(asked) {
                 { question(assumption, &act) }
             }
             if let Some(settle) = finding.settle.as_ref().filter(|_| is_open) {

@@ -13,8 +13,8 @@ use crate::widgets::{Icon, value_of};
 
 /// As many rows as leave the first finding in sight on a small laptop.
 const FIRST_ROWS: usize = 6;
-/// Of each environment after the first.
-const FIRST_ROWS_OF_OTHERS: usize = 2;
+/// The same where there are several environments.
+const FIRST_ROWS_OF_EACH: usize = 2;
 const NAMED_TOPICS: usize = 2;
 const ALSO: &str = "Also broken";
 const UNUSED: &str = "No application in the files uses these topics, so they are checked with Java's \
@@ -102,7 +102,7 @@ fn Rows(
     let rows = use_memo((report.clone(), sought.clone()), |(_, sought)| {
         Vec::from_iter(all.iter().filter_map(|row| matching(row, sought)))
     });
-    let first = if environment == 0 { FIRST_ROWS } else { FIRST_ROWS_OF_OTHERS };
+    let first = if report.environments.len() > 1 { FIRST_ROWS_OF_EACH } else { FIRST_ROWS };
     let (shown, more) = use_more(rows.len(), first, "row");
     let title = report.environments[environment].title.as_ref().filter(|_| !rows.is_empty());
     let width = (columns.len() + 2 + usize::from(has_others)).to_string();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use highwater_check::{FlowReport, Gate, Home, QUEUES, Report, Status, System};
 use highwater_explain::{list, plural};
-use highwater_import::{Assumption, Environment, Source, Warning};
+use highwater_import::{Assumption, Environment, Source, UNKNOWN_TOPIC, Warning};
 use highwater_messages::{self as page, Aside, Outcome, Settle};
 use highwater_search::Guarantee;
 
@@ -162,9 +162,8 @@ fn facts(report: &Report, Given { system, .. }: &Given) -> Vec<String> {
         all => format!("{} environments, each checked apart", all.len()),
     };
     let applications: BTreeSet<_> = report.flows.iter().flat_map(|it| &it.application).collect();
-    // A name in brackets stands for topics that are not known.
     let topics = BTreeSet::from_iter(
-        report.flows.iter().map(|it| &it.topic).filter(|it| !it.starts_with('(')),
+        report.flows.iter().map(|it| &it.topic).filter(|it| *it != UNKNOWN_TOPIC),
     );
     let counts = [(applications.len(), "application"), (topics.len(), "topic")].into_iter();
     let counts = counts.filter(|it| it.0 > 0).map(|(count, noun)| plural(count as u64, noun));
