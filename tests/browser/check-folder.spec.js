@@ -115,14 +115,14 @@ test("an application's topics can be typed in, and kept in highwater.toml", asyn
   const consumer = "spring.kafka.consumer.group-id=audit\nspring.kafka.consumer.auto-offset-reset=earliest\n";
   // One topic is sound and one is not, so it matters which is read.
   const cluster = CLUSTER.replace(/3\n$/, "1\n");
-  await dropFolder(page, write({ "highwater.toml": "faults = 0\n", "kafka.yaml": cluster, "audit/application.properties": consumer }));
+  await dropFolder(page, write({ "highwater.toml": "faults = 0\n", "kafka.yaml": cluster, "audit/application.properties": consumer, "mail/application.properties": consumer.replace("audit", "mail") }));
   await press(page, "Check");
   await finished(page);
   await expect(cell(page, "Skips", "audit")).toHaveText("not judged");
   await expect(finding(page, "no_skips")).toContainText('"audit/reads" =');
-  await finding(page, "no_skips").getByRole("textbox").fill("orders");
+  for (const name of ["audit", "mail"]) await finding(page, "no_skips").getByLabel(`Which topics does ${name} read?`).fill("orders");
   await page.keyboard.press("Enter");
-  await expect(cell(page, "Skips", /audit.*orders/)).toHaveText("none found", SEARCH);
+  await expect(cell(page, "Skips", /(audit|mail).*orders/)).toHaveText(["none found", "none found"], SEARCH);
   await page.getByRole("button", { name: /\d+ assumptions?/ }).click();
   await expect(page.getByRole("region", { name: "Assumptions" })).toContainText('"audit/reads" = "orders"');
 });

@@ -8,6 +8,7 @@ use yew::prelude::*;
 use super::asides;
 use super::assumptions::control;
 use super::change;
+use super::facts::FactsForm;
 use super::player::{self, ShareFailure};
 use super::provider::use_check;
 use super::state::{Action, Phase, Showing, State};
@@ -38,8 +39,15 @@ pub fn FindingCard(Props { report, index, is_open }: &Props) -> Html {
     let asked = match waiver {
         _ if is_open => usize::MAX,
         Some(_) => 0,
+        None if finding.is_optional => 0,
         None => FOLDED_QUESTIONS,
     };
+    let (typed, picked): (Vec<_>, Vec<_>) = finding
+        .questions
+        .iter()
+        .take(asked)
+        .cloned()
+        .partition(|it| it.hint.is_some() && it.options.is_empty());
     let fold = Action::Fold(id.clone(), !is_open);
     html! {
         <article id={id.clone()} class={classes!("card", "stack", "check-finding", format!("is-{tone}"))}
@@ -69,8 +77,11 @@ pub fn FindingCard(Props { report, index, is_open }: &Props) -> Html {
             } else if let Some(fix) = fix.as_ref().filter(|_| waiver.is_none()) {
                 <p class="muted">{ &fix.summary }</p>
             }
-            for assumption in finding.questions.iter().take(asked) {
+            for assumption in &picked {
                 { question(assumption, &act) }
+            }
+            if !typed.is_empty() {
+                <FactsForm questions={typed} />
             }
             if let Some(settle) = finding.settle.as_ref().filter(|_| is_open) {
                 { asides::lines(settle) }

@@ -9,6 +9,7 @@ mod asides;
 mod assumptions;
 mod change;
 mod drills;
+mod facts;
 mod files;
 mod finding;
 mod folder;
