@@ -1,10 +1,11 @@
 //! Clients that are not modelled. They are declared, so that no other client is cleared in their name.
 
 use highwater_scenario::Client;
+use highwater_scenario::catalogue::{self, Lookup, Scope};
 
 use crate::facts::{Audience, Facts, Section, Standing};
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Place, choices, shippers};
+use crate::{Caveat, CaveatKind, Place, choices, names, placeholder, shippers};
 
 /// For settings whose names show only that it is none of those that are modelled.
 pub const UNNAMED: &str = "another library";
@@ -53,9 +54,26 @@ fn likest(name: &str) -> Client {
 }
 
 /// Takes the user's word that a modelled library stands behind the section.
-pub fn accept(section: &mut Section) {
-    if section.caveats.extract_if(.., |it| it.is_settled_by(choices::LIBRARY.0)).count() > 0 {
-        section.other_library = None;
+pub fn accept(section: &mut Section, library: Client) {
+    if section.caveats.extract_if(.., |it| it.is_settled_by(choices::LIBRARY.0)).count() == 0 {
+        return;
+    }
+    (section.other_library, section.client) = (None, Some(library));
+    let modelled = |key: &str, client| {
+        [Scope::Producer, Scope::Consumer].into_iter().find_map(|scope| {
+            match catalogue::look_up(key, scope, client) {
+                Lookup::Modelled(known) => Some(known.setting),
+                _ => None,
+            }
+        })
+    };
+    // The real library may obey a name that this one lacks, so its setting's value is not known.
+    for entry in section.entries.iter_mut().filter(|it| modelled(&it.key, library).is_none()) {
+        if let Some(setting) = names::DOTTED.iter().find_map(|it| modelled(&entry.key, *it))
+            && setting.name() != entry.key
+        {
+            (entry.key, entry.value) = (setting.name().into(), placeholder::UNSEEN.into());
+        }
     }
 }
 

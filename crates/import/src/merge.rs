@@ -9,7 +9,7 @@ use crate::estate::UNSET;
 use crate::facts::{Entry, Section, Standing, Variable};
 use crate::syntax::{Library, Syntax};
 use crate::warnings::Warnings;
-use crate::{Caveat, CaveatKind, Error, Place, caveats, names, placeholder, roles};
+use crate::{Caveat, CaveatKind, Error, Place, caveats, names, placeholder, read, roles};
 
 /// Shared settings are merged once for each client, so this is above the limit on keys.
 const MAX_MERGED: usize = 1_000_000;
@@ -174,6 +174,12 @@ impl Merger {
                         continue;
                     }
                 }
+                // The library that runs obeys its own names, whichever the file seemed to be for.
+                // One that is not modelled may well be built on librdkafka.
+                let runs = section.other_library.map_or(platform.client, |_| Client::Librdkafka);
+                let is_its = look_up(entry, scope, client) == Lookup::Unknown
+                    && matches!(look_up(entry, scope, runs), Lookup::Modelled(_));
+                let client = if is_its { runs } else { client };
                 let knows = |scope: &Scope| look_up(entry, *scope, client) != Lookup::Unknown;
                 match look_up(entry, scope, client) {
                     Lookup::Modelled(known) => self.take(entry, known.setting, &mut offer)?,
@@ -293,7 +299,9 @@ impl Merger {
             return given(None);
         }
         if placeholder::is_open(text) {
-            self.warnings.add(&entry.at, &entry.spelt, placeholder::UNRESOLVED);
+            let is_variable = text != read::UNKNOWN || entry.variable.is_some();
+            let message = if is_variable { placeholder::UNRESOLVED } else { placeholder::UNREAD };
+            self.warnings.add(&entry.at, &entry.spelt, message);
             return given(None);
         }
         let parse = |text: &str| known.parse(text, offer.platform.release);

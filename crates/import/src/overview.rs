@@ -126,11 +126,15 @@ impl Estate {
 
     /// `producer`, or `producer of till` where that tells it from another.
     pub(crate) fn label(&self, id: ClientId) -> String {
+        match self.application(id).of_scope(id.scope()).len() {
+            1 => self.numbered(id, ""),
+            _ => self.numbered(id, &format!(" {}", id.index + 1)),
+        }
+    }
+
+    /// Such as `producer of till`, with `number` after the first word.
+    pub(crate) fn numbered(&self, id: ClientId, number: &str) -> String {
         let (kind, application) = (id.scope().name(), self.application(id));
-        let number = match application.of_scope(id.scope()).len() {
-            1 => String::new(),
-            _ => format!(" {}", id.index + 1),
-        };
         match id.application {
             Some(_) if self.applications.len() > 1 => {
                 format!("{kind}{number} of {}", application.name)

@@ -9,6 +9,9 @@ pub const MAX_LENGTH: usize = 512;
 pub const UNRESOLVED: &str = "Its value comes from a variable that these files do not define, so a \
     check tries several. Write the value in its place.";
 
+pub const UNREAD: &str = "Its value cannot be worked out from these files, so a check tries \
+    several. Write the plain value here, or give it as an assumption.";
+
 /// Stands for a value that a call decides, where no file has that call.
 pub const UNSEEN: &str = "${call}";
 

@@ -103,8 +103,9 @@ impl Builder<'_> {
             self.choose_topics(&mut plans, scope, uses)?;
             answers.push(self.interview.since(listed));
         }
-        if self.interview.is_answered(choices::LIBRARY.0) {
-            plans.iter_mut().flat_map(|it| &mut it.sections).for_each(libraries::accept);
+        if let Some(name) = self.interview.answer(choices::LIBRARY.0) {
+            let sections = plans.iter_mut().flat_map(|it| &mut it.sections);
+            sections.for_each(|it| libraries::accept(it, name.parse().unwrap_or_default()));
         }
         let all: Vec<&Section> = plans.iter().flat_map(|it| &it.sections).take(1_000).collect();
         for Plan { scope, sections, topics, unknown, .. } in &plans {

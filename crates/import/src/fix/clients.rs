@@ -24,7 +24,11 @@ impl Client {
 }
 
 pub fn step(estate: &Estate, id: ClientId, goal: &Change, at: &str) -> String {
-    let (client, whom) = (estate.client(id), estate.label(id));
+    let (client, whom) = (estate.client(id), estate.numbered(id, ""));
+    // Among several, only its place tells which is meant.
+    let is_unclear = at.is_empty() && estate.application(id).of_scope(id.scope()).len() > 1;
+    let own = client.sections.last().filter(|_| is_unclear);
+    let at = own.map_or(at.into(), |it| format!(" (see {})", it.at));
     let what = match goal.key.as_str() {
         COMMIT => commit(client, &goal.value),
         ON_ERROR => on_error(client, &goal.value).into(),

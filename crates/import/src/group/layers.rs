@@ -25,9 +25,12 @@ pub(super) fn applications(files: &[Facts]) -> Vec<Layered> {
         files.iter().flat_map(programs).partition(|it| it[0].is_file());
     let mut applications = join_files(files);
     let names = names(&applications);
+    let (scripts, processes): (Vec<_>, Vec<_>) =
+        processes.into_iter().partition(|it| spring::is_scripts(&it[0]));
     // An image's variables lie below a container's, and do not show which container runs it.
     let (images, processes): (Vec<_>, Vec<_>) =
         processes.into_iter().partition(|it| it[0].program.is_image());
+    let starters = owners(&scripts, &applications, &names);
     let owners = [&images, &processes].map(|it| owners(it, &applications, &names)).concat();
     let mut strays = Vec::new();
     for (process, owner) in images.into_iter().chain(processes).zip(owners) {
@@ -38,6 +41,12 @@ pub(super) fn applications(files: &[Facts]) -> Vec<Layered> {
     }
     doubt_strays(&mut applications, &strays);
     applications.iter_mut().for_each(|it| processes::doubt_differences(it));
+    // A script that lies in no application's project may start any of them.
+    for (script, owner) in scripts.iter().zip(starters) {
+        let all = applications.iter_mut().enumerate();
+        all.filter(|it| owner.is_none_or(|own| own == it.0))
+            .for_each(|it| it.1.extend_from_slice(script));
+    }
     let named = applications.into_iter().zip(names).map(|(layers, name)| Layered { name, layers });
     let alone =
         strays.into_iter().filter(|it| it.iter().any(|it| it.has(KAFKA_KEYS))).map(|layers| {

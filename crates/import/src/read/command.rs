@@ -20,6 +20,12 @@ const OTHER_SERVERS: &[&str] = &[
 ];
 const OTHER_JOBS: &[&str] = &["kafka-console-", "kafka-ready", "sleep infinity", "tail -f"];
 
+/// Whether a variable of this name is, by custom, part of a command line.
+pub fn holds_options(name: &str) -> bool {
+    ["JAVA", "JVM"].iter().any(|it| name.contains(it))
+        || ["ARGS", "OPTIONS", "OPTS"].iter().any(|it| name.ends_with(it))
+}
+
 pub struct Command {
     at: Place,
     /// Each argument stays on the line that it has in the file.

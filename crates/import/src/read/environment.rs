@@ -1,5 +1,6 @@
 //! Environment variables outside Kafka's nodes: an application's, and those of `.env` files.
 
+use super::code::value;
 use super::container::Container;
 use super::image::Image;
 use super::{Part, Reader};
@@ -41,7 +42,10 @@ impl Reader<'_> {
                 && (audience != Audience::Unknown || name.starts_with("KAFKA_"))
                 && scopes.iter().any(|scope| names::is_modelled(*scope, key))
             {
-                guesses.add(audience, Entry { key: key.into(), ..variable.clone() });
+                // .NET parts its sections with two underscores, and takes its constants' names.
+                let named = value::named(key, &variable.value).filter(|_| name.contains("__"));
+                let value = named.unwrap_or(&variable.value).into();
+                guesses.add(audience, Entry { key: key.into(), value, ..variable.clone() });
             }
         }
         guesses.finish(&mut self.facts, Syntax::Environment { prefix: "KAFKA_", style }, None);

@@ -2,11 +2,11 @@
 
 use super::code::{self, frameworks};
 use super::{Part, Reader};
-use crate::facts::{Audience, Section, Standing};
-use crate::names::Scope;
+use crate::facts::{Audience, Entry, Section, Standing};
+use crate::names::{self, Scope};
 use crate::streams::STREAMS;
 use crate::syntax::{Library, Syntax};
-use crate::{Place, libraries, roles, shippers};
+use crate::{Place, guess, libraries, placeholder, roles, shippers};
 
 /// The name, and the signs of the library, of a producer and of a consumer. Signs are in lower
 /// case, without quotes. `|` parts alternatives, `&` what must all be there, and `!` marks a word's edge.
@@ -97,6 +97,22 @@ impl Plain {
         })?;
         Some(self.0[..start].matches('\n').count().saturating_sub(1))
     }
+}
+
+/// Words that show a deciding setting, in a form that may not be read. Its value is then not known.
+const DECIDING: &[(&str, &str, Audience)] = &[
+    ("acks", "acks", Audience::Producer),
+    ("idempotence", "enable.idempotence", Audience::Producer),
+    ("auto commit", "enable.auto.commit", Audience::Consumer),
+    ("offset reset", "auto.offset.reset", Audience::Consumer),
+];
+
+/// The first line, from 0, that is no comment and has the words, as `withAcks` has `acks`.
+fn mention(part: Part, text: &Plain, words: &str) -> Option<usize> {
+    let words = format!(" {words} ");
+    part.text.lines().zip(text.0.lines().skip(1)).position(|(line, plain)| {
+        !plain.is_empty() && format!(" {} ", guess::words(line).join(" ")).contains(&words)
+    })
 }
 
 fn is_clients(section: &mut Section) -> bool {
@@ -190,7 +206,8 @@ impl Reader<'_> {
         for section in &mut sections {
             // The values are in the library's own words and units, so Kafka's refusal means nothing.
             section.standing = Standing::Guessed;
-            (section.caveats, section.commit_caveat) = (Vec::new(), None);
+            section.caveats.retain(|it| it.message == code::FROM_ELSEWHERE);
+            section.commit_caveat = None;
             section.conduct = Default::default();
         }
         let shown = [(writes, Audience::Producer), (reads, Audience::Consumer)];
@@ -200,6 +217,21 @@ impl Reader<'_> {
             .collect();
         if shown.is_empty() {
             shown.push((at.clone(), Audience::Clients));
+        }
+        for (word, key, audience) in DECIDING {
+            let has_client = shown.iter().any(|it| it.1 == *audience || it.1 == Audience::Clients);
+            let mut entries = sections.iter().flat_map(|it| &it.entries);
+            let is_read =
+                entries.any(|it| names::letters(&it.key).contains(&word.replace(' ', "")));
+            if let Some(line) = mention(part, text, word).filter(|_| has_client && !is_read) {
+                let entry = Entry::new(key, placeholder::UNSEEN, part.place(line));
+                sections.push(Section::new(
+                    audience.clone(),
+                    Standing::Guessed,
+                    syntax,
+                    vec![entry],
+                ));
+            }
         }
         sections.extend(shown.into_iter().map(|(at, audience)| Section {
             at,

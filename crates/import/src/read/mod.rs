@@ -18,6 +18,7 @@ mod image;
 mod inventory;
 mod json;
 mod kubernetes;
+mod launch;
 mod libraries;
 mod list;
 mod log;
@@ -149,6 +150,7 @@ impl<'a> Reader<'a> {
                     self.part(part)?;
                     self.guessed_brokers(part, first);
                     self.dockerfile(part);
+                    self.start_script(part);
                 }
             }
         }

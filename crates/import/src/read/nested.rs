@@ -72,6 +72,7 @@ impl Walk<'_, '_> {
         self.item = outer;
         // With Kafka's own names in it, the map is handed to Kafka as it stands.
         let is_verbatim = node.fields().any(|(name, ..)| name.contains('.') && names::is_any(name));
+        let is_dot_nets = node.get("BootstrapServers").is_some();
         let mut entries = Vec::new();
         for (name, key, value) in node.fields() {
             let path = format!("{path}.{name}");
@@ -87,7 +88,7 @@ impl Walk<'_, '_> {
                 if is_verbatim && (name.contains('.') || names::is_any(name)) || name == "acks" {
                     entries.push(entry);
                 } else {
-                    self.guess(&path, entry, &audience);
+                    self.guess(&path, entry, &audience, is_dot_nets);
                 }
             } else {
                 self.visit(value, &path, audience.clone())?;
@@ -107,14 +108,16 @@ impl Walk<'_, '_> {
         self.item.map_or(by_path.clone(), |item| format!("{by_path} {item:08}"))
     }
 
-    fn guess(&mut self, path: &str, entry: Entry, audience: &Audience) {
+    /// With `is_dot_nets`, the entry's map is bound to a client's settings, whatever it is called.
+    fn guess(&mut self, path: &str, entry: Entry, audience: &Audience, is_dot_nets: bool) {
         // A dotted key may name its client itself.
         let audience = guess::audience(&guess::words(&entry.key)).or(audience);
         let is_about_kafka =
             audience != Audience::Unknown || names::letters(path).contains("kafka");
         let in_topic = matches!(audience, Audience::Topic(_));
         let own_name = || {
-            guess::setting(&entry.key).filter(|(_, key)| key.matches('.').count() > 1 || in_topic)
+            guess::setting(&entry.key)
+                .filter(|(_, key)| key.matches('.').count() > 1 || in_topic || is_dot_nets)
         };
         if let Some((_, key)) = guess::setting(path).filter(|_| is_about_kafka).or_else(own_name)
             && (!in_topic || names::is_known(names::Scope::Topic, key))

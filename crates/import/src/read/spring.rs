@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::code::value::UNKNOWN;
-use super::command::Command;
+use super::command::{self, Command};
 use super::tree::{self, Node};
 use super::{Part, Reader};
 use crate::facts::{Entry, Layer};
@@ -86,46 +85,6 @@ impl Reader<'_> {
         });
     }
 
-    /// Adds the variables that an image gives the application in its project.
-    pub(super) fn dockerfile(&mut self, part: Part) {
-        if !self.facts.program.is_image() {
-            return;
-        }
-        let (mut variables, mut stages) = (Vec::new(), BTreeSet::new());
-        let mut continued = None;
-        for (index, line) in part.text.lines().map(str::trim).enumerate() {
-            if line.is_empty() || line.starts_with('#') {
-                continue;
-            }
-            let mut words = line.trim_end_matches('\\').split_whitespace();
-            let instruction = continued.take().or_else(|| words.next()).unwrap_or_default();
-            continued = line.ends_with('\\').then_some(instruction);
-            let words: Vec<&str> = words.collect();
-            if instruction.eq_ignore_ascii_case("FROM") {
-                if words.first().is_none_or(|base| !stages.contains(base)) {
-                    variables.clear();
-                }
-                stages.extend(words.iter().skip(2).last().copied());
-            } else if instruction.eq_ignore_ascii_case("ENV") {
-                let pairs = match words[..] {
-                    [name, value] if !name.contains('=') => vec![(name, value)],
-                    _ => words.iter().filter_map(|it| it.split_once('=')).collect(),
-                };
-                for (name, value) in pairs.into_iter().filter(|it| !it.0.starts_with('-')) {
-                    // A build's argument may fill it in.
-                    let value = if value.contains('$') { UNKNOWN } else { value };
-                    variables.push(Entry::new(
-                        name,
-                        value.trim_matches(['"', '\'']),
-                        part.place(index),
-                    ));
-                }
-            }
-        }
-        self.spend(variables.len());
-        self.recognised |= self.spring_process(variables, EnvStyle::File, None);
-    }
-
     /// Adds what a process is started with, in Spring's order. Returns whether any is for Kafka.
     pub(super) fn spring_process(
         &mut self,
@@ -134,26 +93,31 @@ impl Reader<'_> {
         command: Option<&Command>,
     ) -> bool {
         let options = |flag| command.map(|command| command.options(flag)).unwrap_or_default();
-        let (mut system, mut json) = (Vec::new(), Vec::new());
+        let (mut system, mut json, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+        let assigned = command.map(Command::assignments).unwrap_or_default();
+        variables.extend(assigned.into_iter().filter(|it| it.key.starts_with("SPRING_")));
         for Entry { key, value, at, .. } in &mut variables {
             if key == "SPRING_APPLICATION_JSON" {
                 let part = Part { file: &at.file, name: "", first_line: at.line, text: value };
                 for document in tree::documents(part).unwrap_or_default() {
                     flatten(part, &document, "", &mut json);
                 }
-            } else if key.contains("JAVA") || key.contains("JVM") {
-                system.extend(Command::of_text(value, at).options("-D"));
+            } else if command::holds_options(key) {
+                let words = Command::of_text(value, at);
+                system.extend(words.options("-D"));
+                arguments.extend(words.options("--"));
             }
             if !key.contains('.') {
                 *key = key.to_ascii_lowercase().replace('_', ".");
             }
         }
         system.extend(options("-D"));
+        arguments.extend(options("--"));
         let layers = [
             (variables, Syntax::SpringEnvironment { style }),
             (system, Syntax::SpringOptions(&["-D", "=", ""])),
             (json, Syntax::SpringOptions(&["\"", "\": \"", "\","])),
-            (options("--"), Syntax::SpringOptions(&["--", "=", ""])),
+            (arguments, Syntax::SpringOptions(&["--", "=", ""])),
         ];
         let first = self.facts.layers.len();
         for (entries, syntax) in layers.into_iter().filter(|layer| !layer.0.is_empty()) {

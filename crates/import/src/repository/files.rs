@@ -267,7 +267,9 @@ fn kind(input: &Input, facts: &Facts, has_nodes: bool) -> Kind {
         && (name.contains("compose")
             || has(&["\nservices:"]) && has(&["image:", "build:"])
             || !facts.runs.is_empty())
-        || signs::is_script(&name) && is_local
+        || signs::is_script(&name)
+            && is_local
+            && !(facts.sections.is_empty() && signs::names_profiles(input))
         || has_nodes && (name.starts_with(".env") || ends(&[".env"]))
     {
         Kind::Local

@@ -20,7 +20,7 @@ mod users;
 pub use projects::Project;
 pub use role::Role;
 pub(crate) use role::{Reading, read};
-pub use signs::{concerns_kafka, is_values, only_logs};
+pub use signs::{concerns_kafka, is_script, is_values, only_logs};
 pub use stage::{Venue, are_for_one_stage, has_stage};
 pub use users::Run;
 

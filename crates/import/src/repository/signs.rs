@@ -128,7 +128,10 @@ pub fn sign(input: &Input) -> Sign {
         let is_program = ["main", "app", "server"].contains(&name.split('.').next().unwrap_or(""));
         (
             names_kafka_in_code(&text),
-            is_helper || is_program || has(&["topic", "producer", "consumer", "streambridge"]),
+            is_helper
+                || is_program
+                || holds_constants(&text)
+                || has(&["topic", "producer", "consumer", "streambridge"]),
         )
     } else if is_for_logging(name) {
         (has_appender(&text), false)
@@ -149,6 +152,7 @@ pub fn sign(input: &Input) -> Sign {
             || is_yaml && starts(&["chart."])
             || is_yaml && has(&["containers:", "kind: configmap", "\nservices:", " op: "]);
         let is_support = is_support
+            || names_profiles(input)
             || has(&["topic", "acks:", "acks=", "acks\""])
             || !bases(&path).is_empty() && has_deciding(&text);
         let is_named = name.contains("kafka")
@@ -182,7 +186,19 @@ pub fn may_set_up(input: &Input) -> bool {
     let ends = [".conf", ".json", ".sh", ".sql"];
     let is_data =
         ends.iter().any(|it| input.path.ends_with(it)) && !paths::is_manifest(&input.path);
-    !paths::is_source(&input.path) && !is_data
+    !paths::is_source(&input.path) && !is_data || names_profiles(input)
+}
+
+/// Whether it is a script that may choose Spring's profiles.
+pub fn names_profiles(input: &Input) -> bool {
+    is_script(&input.path) && plain(input).replace('_', ".").contains("spring.profiles.")
+}
+
+/// Whether source code has strings and hardly a call, as a file of names for others to use does.
+fn holds_constants(text: &str) -> bool {
+    text.len() < 1 << 16
+        && text.matches('(').count() <= 4
+        && ["=\"", "= \"", "='", "= '", ": \"", ": '"].iter().any(|it| text.contains(it))
 }
 
 /// Whether Spring or Quarkus chooses among such files by its own profiles.

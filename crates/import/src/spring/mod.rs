@@ -11,6 +11,7 @@ mod profiles;
 pub use binding::typed_name;
 pub use imports::imported_files;
 use profiles::Profiles;
+pub use profiles::{SCRIPT_INCLUDES, SCRIPT_PROFILES, is_scripts};
 
 use crate::choices::Interview;
 use crate::facts::{Facts, Layer};
@@ -28,6 +29,13 @@ pub fn bind(
     interview: &mut Interview,
     facts: &mut Facts,
 ) -> Result<(), Error> {
+    // An image's options beat a container's variables.
+    layers.sort_by_key(|layer| match layer.syntax {
+        Syntax::SpringOptions(["--", ..]) => 4,
+        Syntax::SpringOptions(["-D", ..]) => 2,
+        Syntax::SpringOptions(_) => 3,
+        _ => u8::from(!layer.is_file()),
+    });
     let imported = imports::mark(&mut layers);
     let mut caveats: Vec<Caveat> = layers.iter().flat_map(profiles::refusal).collect();
     let profiles = Profiles::ask(&layers, interview, &mut caveats)?;

@@ -12,6 +12,9 @@ use crate::{Caveat, CaveatKind, Error, Place, Source, placeholder};
 
 const NO_PLATFORM: &str = "none";
 const MAX_PROFILES: usize = 32;
+/// The keys for a script's profiles. They are not Spring's, so they switch nothing on by themselves.
+pub const SCRIPT_PROFILES: &str = "script.profiles.active";
+pub const SCRIPT_INCLUDES: &str = "script.profiles.include";
 
 #[derive(Default)]
 pub struct Profiles {
@@ -46,6 +49,12 @@ fn condition(layer: &Layer) -> Option<&str> {
 
 fn platform(layer: &Layer) -> Option<String> {
     layer.list("spring.config.activate.on-cloud-platform").next().map(|it| letters(&it.value))
+}
+
+/// Whether it holds what a shell script may start the application with.
+pub fn is_scripts(layer: &Layer) -> bool {
+    let is_its = |it: &Entry| [SCRIPT_PROFILES, SCRIPT_INCLUDES].contains(&it.key.as_str());
+    !layer.is_file() && layer.entries.first().is_some_and(is_its)
 }
 
 /// Whether the layer applies whatever the profiles and the platform.
@@ -113,7 +122,12 @@ impl Profiles {
         let named = profiles.named.join(",");
         let offered: Vec<&str> = profiles.offered.iter().map(String::as_str).collect();
         let listed = offered[..offered.len().min(12)].join(", ");
+        let rivals = profiles.rivals(layers);
         let source = match (&profiles.at, &profiles.unread) {
+            _ if !rivals.is_empty() => Source::Assumed(format!(
+                "the application may also be started with the profiles at {}",
+                rivals[0].1
+            )),
             _ if fitting.first().is_some_and(|it| it != "default") => {
                 Source::Assumed("its name is that of the environment".into())
             }
@@ -131,14 +145,69 @@ impl Profiles {
             false => Err(format!("Use default, or some of: {listed}.")),
         };
         interview.ask(choices::PROFILE, (named.clone(), source), Vec::new(), parse)?;
-        if fitting.len() > 1 {
-            interview.try_each(&fitting);
-        } else if fitting.is_empty() && profiles.at.is_none() && named == "default" {
-            let others = offered.iter().filter(|name| **name != "default");
-            interview.try_each([&"default"].into_iter().chain(others));
+        let mut tries = fitting;
+        if tries.is_empty() {
+            tries.push(named.clone());
+            if profiles.at.is_none() && named == "default" {
+                tries.extend(profiles.offered.iter().filter(|it| *it != "default").cloned());
+            }
+        }
+        for (list, _) in rivals {
+            if !tries.contains(&list) {
+                tries.push(list);
+            }
+        }
+        if tries.len() > 1 {
+            interview.try_each(&tries);
         }
         caveats.extend(doubt.filter(|_| chosen.is_none()));
         Ok(profiles)
+    }
+
+    /// Other lists of profiles that it may be started with: a script's, and those that an image's
+    /// options override, since a container may replace these options.
+    fn rivals(&self, layers: &[Layer]) -> Vec<(String, Place)> {
+        let (values, named) =
+            (values(layers.iter().filter(|it| is_base(it))), self.named.join(","));
+        let is_options = |it: &Layer| matches!(it.syntax, Syntax::SpringOptions(_));
+        let is_images = layers.iter().any(|it| {
+            it.program.is_image()
+                && is_options(it)
+                && it.list("spring.profiles.active").next().is_some()
+        });
+        let started = layers.iter().filter(|it| !it.is_file());
+        let entries = started.flat_map(|layer| {
+            let is_overridden = is_images && (is_options(layer) || !layer.program.is_image());
+            let own = layer.list("spring.profiles.active").filter(move |_| is_overridden);
+            own.chain(layer.list(SCRIPT_PROFILES)).chain(layer.list(SCRIPT_INCLUDES))
+        });
+        let mut rivals = Vec::new();
+        let mut seen = BTreeSet::new();
+        for entry in entries.filter(|it| !it.value.is_empty() && seen.insert((&it.key, &it.value)))
+        {
+            let lists = match resolve(&entry.value, &values).filter(|it| !placeholder::is_open(it))
+            {
+                Some(list) => vec![list],
+                None => self.offered.iter().cloned().collect(),
+            };
+            for list in lists {
+                let before = if entry.key == SCRIPT_INCLUDES { &named } else { "" };
+                let other = Self::resolve(layers, Some(&format!("{before},{list}")));
+                // Profiles that no file waits for leave only the base files.
+                let list = match other.active.iter().any(|it| self.offered.contains(it)) {
+                    true => other.named.join(","),
+                    false => "default".into(),
+                };
+                if list != named && !self.offered.is_empty() {
+                    rivals.push((list, entry.at.clone()));
+                }
+                // That is already more than a check tries, so it clears nothing.
+                if rivals.len() > MAX_PROFILES {
+                    return rivals;
+                }
+            }
+        }
+        rivals
     }
 
     /// The profiles that may run in a repository's environment. Empty if the files decide.

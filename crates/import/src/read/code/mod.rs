@@ -145,6 +145,14 @@ fn assignment<'a, 'b>(tokens: &'b [Token<'a>]) -> Option<(Syntax, &'b [Token<'a>
     use Kind::{EndOfLine, Quoted, Sign, Word};
     let kind = |index: usize| tokens.get(index).map_or(EndOfLine, |token| token.kind);
     let dictionary = |quote, separator| Syntax::Dictionary { quote, separator };
+    // A pair in a list, as in `{ name = "ACKS", value = "0" }`.
+    let next = (1..4).find(|it| !matches!(kind(*it), Sign(',') | EndOfLine)).unwrap_or(0);
+    if matches!(kind(0), Quoted(..))
+        && matches!(kind(next), Word("value" | "Value") | Quoted("value" | "Value", _))
+        && matches!(kind(next + 1), Sign('=' | ':'))
+    {
+        return Some((Syntax::JavaCalls, tokens.get(next + 2..)?));
+    }
     let (syntax, length) = match (kind(0), kind(1), kind(2)) {
         (_, Sign('='), Sign('=')) => return None,
         // Markdown's quotes.
@@ -153,7 +161,6 @@ fn assignment<'a, 'b>(tokens: &'b [Token<'a>]) -> Option<(Syntax, &'b [Token<'a>
         (Quoted(_, quote), Sign(']'), Sign('=')) => (Syntax::Subscript { quote }, 3),
         (Quoted(_, quote), Sign(':'), _) => (dictionary(quote, ": "), 2),
         (Quoted(_, quote), Sign('='), _) => (dictionary(quote, " = "), 2),
-        (Quoted(..), Word("value"), Sign('=')) => (Syntax::JavaCalls, 3),
         (Quoted(..), Sign('>'), _) | (Quoted(..), Sign(','), _) => (Syntax::JavaCalls, 2),
         (Word(name), Sign(','), _) if name.contains("Config.") || name.ends_with("_CONFIG") => {
             (Syntax::JavaCalls, 2)
@@ -329,6 +336,11 @@ impl Scanner<'_, '_> {
         let (variable, fallback) = read.unzip();
         let written = Some(value::evaluate(value)).filter(|it| it != value::UNKNOWN);
         let value = fallback.or(written).or_else(named).unwrap_or(value::UNKNOWN.into());
+        // .NET's files give a typed setting the name of its constant.
+        let is_typed = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+        let value = value::named(key, &value)
+            .filter(|_| is_typed && !word.contains('.'))
+            .map_or(value, String::from);
         // A list of names, `"acks", "retries"`, looks like a call with a name and a value.
         if names::is_any(&value) || !self.reader.spend(1) {
             return;

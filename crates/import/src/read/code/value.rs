@@ -53,6 +53,9 @@ fn constant(kinds: &[Kind]) -> Option<String> {
         [Word(cast), Sign('('), inner @ .., Sign(')')] if CASTS.contains(cast) => constant(inner),
         [Sign('('), Word("short" | "int" | "long"), Sign(')'), inner @ ..]
         | [Sign('[' | ':'), inner @ ..] => constant(inner),
+        // XML's `value="0"/>` and `<value>0</value>`.
+        [text @ Quoted(..), Sign('/'), Sign('>'), ..] => constant(&[*text]),
+        [Sign('<'), Word("value"), Sign('>'), inner @ ..] => constant(inner),
         [Word(_), Sign('*'), ..] => {
             let factor = |term: &[Kind]| constant(term)?.parse::<i64>().ok();
             let mut terms = kinds.split(|kind| *kind == Sign('*'));
@@ -82,6 +85,7 @@ pub fn named(key: &str, text: &str) -> Option<&'static str> {
     let name = text.to_ascii_lowercase();
     match (key, name.as_str()) {
         ("acks", "none") => Some("0"),
+        ("acks", "all") => Some("all"),
         _ => CONSTANTS
             .iter()
             .find(|row| row.0 == name)

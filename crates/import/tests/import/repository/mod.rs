@@ -1,6 +1,7 @@
 //! Whole repositories: what a survey finds in them, and what it keeps apart.
 
 mod applications;
+mod clients;
 mod environments;
 mod missed;
 mod overlays;
