@@ -1,15 +1,16 @@
-//! What a Dockerfile or a shell script starts its application with.
+//! What a Dockerfile, a shell script or an ECS task starts its application with.
 
 use std::collections::BTreeSet;
 
 use super::code::value::UNKNOWN;
 use super::command::{self, Command};
-use super::{Part, Reader};
+use super::terraform::hcl::{Expr, Item};
+use super::{Part, Reader, terraform};
 use crate::facts::Entry;
 use crate::names::letters;
 use crate::spring::{SCRIPT_INCLUDES, SCRIPT_PROFILES};
 use crate::syntax::{EnvStyle, Syntax};
-use crate::{Caveat, CaveatKind, group, repository};
+use crate::{Caveat, CaveatKind, Place, group, repository};
 
 /// The shell's `$NAME` and `${NAME:-default}` as Spring's placeholders, which the application's
 /// variables then fill in.
@@ -119,29 +120,56 @@ impl Reader<'_> {
         self.recognised |= self.spring_process(set, EnvStyle::File, Some(&command));
     }
 
-    /// Notes the profiles that a script names. It may not be what starts the application, so they
-    /// are only tried, and a Kafka setting among its arguments casts doubt.
-    pub(super) fn start_script(&mut self, part: Part) {
-        if !repository::is_script(&self.facts.program.path) {
+    /// Notes what a shell script, or a container's definition in Terraform, starts Spring with.
+    pub(super) fn starts(&mut self, part: Part) {
+        if !part.text.contains("spring") && !part.text.contains("SPRING") {
             return;
         }
+        if repository::is_script(&self.facts.program.path) {
+            self.may_start(part.text.lines().enumerate().map(|it| (plain(it.1), part.place(it.0))));
+        } else if self.facts.program.path.ends_with(".tf") {
+            terraform::parse(part).iter().for_each(|it| self.ecs_task(it));
+        }
+    }
+
+    /// Finds the containers of an ECS task.
+    fn ecs_task(&mut self, item: &Item) {
+        let Some(Expr::Call(_, arguments)) =
+            item.value.get("container_definitions").map(|it| &it.value)
+        else {
+            return;
+        };
+        let text = |it: &Expr| plain(it.text().unwrap_or(UNKNOWN));
+        for container in arguments.iter().flat_map(list) {
+            let field = |name| container.get(name).into_iter().flat_map(|it| list(&it.value));
+            let variables = field("environment").filter_map(|it| {
+                let (name, value) = (it.get("name")?.value.text()?, it.get("value")?);
+                let name = name.to_ascii_lowercase().replace('_', ".");
+                Some((format!("--{name}={}", text(&value.value)), value.at.clone()))
+            });
+            let words = field("entryPoint").chain(field("command"));
+            let lines = variables.chain(words.map(|it| (text(it), item.at.clone())));
+            let name = container.get("name").and_then(|it| it.value.text());
+            self.in_process(name.unwrap_or(UNKNOWN), |it| it.may_start(lines));
+        }
+    }
+
+    /// These lines may not be what starts the application, so their profiles are only tried, and a
+    /// Kafka setting among their arguments casts doubt.
+    fn may_start(&mut self, lines: impl Iterator<Item = (String, Place)>) {
         let (mut entries, mut caveats) = (Vec::new(), Vec::new());
-        let lines = part.text.lines().enumerate();
-        for (index, line) in lines.filter(|it| it.1.contains("spring") || it.1.contains("SPRING")) {
-            let line = plain(line);
+        for (line, at) in lines {
             let words = line.split([' ', '\t', ';', '&']).take_while(|it| !it.starts_with('#'));
             for (name, value) in words.filter_map(|it| it.split_once('=')) {
-                let (key, at) = (letters(name), part.place(index));
+                let (key, entry) = (letters(name), |key, value| Entry::new(key, value, at.clone()));
                 if key.ends_with("springprofilesactive") {
-                    entries.push(Entry::new(SCRIPT_PROFILES, value, at));
+                    entries.push(entry(SCRIPT_PROFILES, value));
                 } else if key.ends_with("springprofilesinclude") {
-                    entries.push(Entry::new(SCRIPT_INCLUDES, value, at));
-                } else if name.starts_with("--spring.")
-                    && group::decides(&Entry::new(name, value, at.clone()))
-                {
-                    let message = "This script gives Spring a Kafka setting, and may be what starts the application. Move the setting to the application's files, or exclude the script in highwater.toml.";
+                    entries.push(entry(SCRIPT_INCLUDES, value));
+                } else if name.starts_with("--spring.") && group::decides(&entry(name, value)) {
+                    let message = "This gives Spring a Kafka setting, and may be how the application is started. Move the setting to the application's own files, or exclude this file in highwater.toml.";
                     caveats.push(Caveat::new(CaveatKind::Unread, &at, message));
-                    entries.push(Entry::new(SCRIPT_INCLUDES, "", at));
+                    entries.push(entry(SCRIPT_INCLUDES, ""));
                 }
             }
         }
@@ -150,4 +178,8 @@ impl Reader<'_> {
             self.facts.layers.last_mut().into_iter().for_each(|it| it.caveats.append(&mut caveats));
         }
     }
+}
+
+fn list(expr: &Expr) -> &[Expr] {
+    if let Expr::List(items) = expr { items } else { &[] }
 }

@@ -150,7 +150,7 @@ impl<'a> Reader<'a> {
                     self.part(part)?;
                     self.guessed_brokers(part, first);
                     self.dockerfile(part);
-                    self.start_script(part);
+                    self.starts(part);
                 }
             }
         }

@@ -51,7 +51,7 @@ fn platform(layer: &Layer) -> Option<String> {
     layer.list("spring.config.activate.on-cloud-platform").next().map(|it| letters(&it.value))
 }
 
-/// Whether it holds what a shell script may start the application with.
+/// Whether it holds what a shell script or an ECS task may start the application with.
 pub fn is_scripts(layer: &Layer) -> bool {
     let is_its = |it: &Entry| [SCRIPT_PROFILES, SCRIPT_INCLUDES].contains(&it.key.as_str());
     !layer.is_file() && layer.entries.first().is_some_and(is_its)

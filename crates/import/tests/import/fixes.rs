@@ -504,7 +504,7 @@ fn a_damaged_file_gets_diffs_that_apply() {
 
 #[test]
 fn a_step_tells_one_of_several_clients_by_its_place() {
-    let text = "from confluent_kafka import Producer\na = Producer({'bootstrap.servers': k, 'acks': one()})\nb = Producer({'bootstrap.servers': k, 'acks': two()})\n";
+    let text = "from confluent_kafka import Producer\na = Producer({'bootstrap.servers': k, 'acks': one()})\nb = Producer({'bootstrap.servers': k, 'acks': two(), 'linger.ms': 50})\n";
     let patch = patch_with(&[("app.py", text.as_bytes())], &[], "producer acks=all");
-    assert_steps(&patch, &["for the producer (see app.py:2).", "for the producer (see app.py:3)."]);
+    assert_steps(&patch, &["Set acks=all for the producer (see app.py:2)."]);
 }

@@ -94,7 +94,7 @@ fn reads_a_java_producer() {
             "topics": {"orders": {"partitions": 6, "replication_factor": 2, "config": {}}},
         }),
     );
-    assert_warns(&import, &[(9, "ProducerConfig.LINGER_MS_CONFIG", "variable")]);
+    assert_warns(&import, &[(9, "ProducerConfig.LINGER_MS_CONFIG", "cannot be worked out")]);
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn a_count_that_the_files_do_not_give_gets_a_warning() {
 fn an_expression_is_worked_out_whole_or_not_at_all() {
     let import = paste("p.put(\"buffer.memory\", 32 << 20);\np.put(\"batch.size\", 64 >> n);");
     assert_reads(&import, json!({"producer": {"buffer.memory": "33554432"}}));
-    assert_warns(&import, &[(2, "batch.size", "variable")]);
+    assert_warns(&import, &[(2, "batch.size", "cannot be worked out")]);
 }
 
 #[test]

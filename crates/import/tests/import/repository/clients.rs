@@ -83,6 +83,18 @@ fn a_scripts_profile_is_tried() {
 }
 
 #[test]
+fn an_ecs_task_reaches_the_application_of_its_name() {
+    let task = |name: &str, value: &str| {
+        let text = format!(
+            "resource \"aws_ecs_task_definition\" \"a\" {{\n  container_definitions = jsonencode([{{\n    name = \"till\"\n    environment = [{{ name = \"{name}\", value = \"{value}\" }}]\n  }}])\n}}\n"
+        );
+        till(&[("infra/ecs.tf", &text)])
+    };
+    assert_eq!(tries(&task("SPRING_PROFILES_ACTIVE", "fast"), "profile"), ["prod", "fast"]);
+    assert!(is_doubted(&task("SPRING_KAFKA_PRODUCER_ACKS", "0"), "till", "infra/ecs.tf"));
+}
+
+#[test]
 fn a_named_library_reads_its_own_keys_and_leaves_others_open() {
     let named = |file, text, library| {
         let mut choices = Choices::default();
