@@ -61,7 +61,8 @@ pub fn whole(report: &Report, given: &Given, rate: page::Rate) -> page::Report {
     let headline = Some(page::Headline { lead, rest: work.flatten().unwrap_or(rest), outcome });
     let ending = report.ending();
     let fate = if ending.status == Status::Passes { "pass" } else { "fail" };
-    let ending = format!("In CI, highwater check would {fate}. {}", ending.sentence);
+    let ending =
+        format!("With these files and choices, highwater check would {fate}. {}", ending.sentence);
     page::Report {
         headline,
         ending: given.is_repository.then_some(ending),

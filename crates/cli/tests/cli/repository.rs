@@ -86,7 +86,7 @@ fn a_folder_with_nothing_of_kafkas_or_a_bad_gate_is_refused() {
 fn a_team_adopts_the_gate_with_a_baseline_and_mends_it_with_fix() {
     let folder = repository(&[("highwater.toml", "faults = 1\n[assume]\nrate = 200\n")]);
     let till = || fs::read_to_string(folder.path().join(TILL)).unwrap();
-    let output = check(&folder, "");
+    let output = check(&folder, "--output json=last.json --output sarif=scan.json");
     assert_eq!(output.code, 1, "{}", output.stderr);
     for words in
         [&format!("({TILL}:6)"), "your 200 records a second", "+      acks: all", "Play it: "]
@@ -94,6 +94,7 @@ fn a_team_adopts_the_gate_with_a_baseline_and_mends_it_with_fix() {
         assert!(output.stdout.contains(words), "{words}\n{}", output.stdout);
     }
 
+    // From here on the folder holds two reports and a baseline, which all quote `acks=1`.
     assert_eq!(check(&folder, "--write-baseline known.toml").code, 0);
     let output = check(&folder, "--baseline known.toml --diff");
     assert_eq!((output.code, till()), (0, CARELESS.to_owned()));

@@ -190,7 +190,7 @@ fn bad_input_exits_with_2_and_names_place_cause_and_remedy() {
         ("run - --seeds many", healthy.clone(), "from 1 to 10000"),
         ("run - --seeds 10001", healthy.clone(), "from 1 to 10000"),
         ("run - --seeds 3 --max-events 10", healthy.clone(), "with seed 1, the run stopped"),
-        ("check - --require no_los", healthy.clone(), "Use any of no_loss"),
+        ("check - --require no_los", healthy.clone(), "Did you mean `no_loss`"),
         ("check - --kafka 0.8", healthy.clone(), "--kafka"),
         ("check - docs/cli.md", healthy.clone(), "Check it alone"),
     ] {

@@ -42,6 +42,16 @@ const HELPERS: &[&str] = &[
     "publish", "settings", "subscri", "worker",
 ];
 
+/// Highwater's own files quote settings, and may have any name: a baseline, a gate, and reports.
+const OURS: &[(&str, &[&str])] = &[
+    ("", &["\nknown = [", "\nunread = ["]),
+    (".toml", &["\n[assume]"]),
+    (".toml", &["\n[[exceptions]]", "guarantee"]),
+    (".json", &["\"in_service\":", "\"guarantees\":"]),
+    (".json", &["\"not_modelled\":", "\"assumptions\":"]),
+    (".json", &["\"ruleid\":", "sarif"]),
+];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sign {
     /// It names Kafka, one of its libraries or one of its settings.
@@ -117,6 +127,12 @@ pub fn sign(input: &Input) -> Sign {
         return Sign::Unrelated;
     }
     let text = plain(input);
+    let is_ours = |(end, marks): &(&str, &[&str])| {
+        name.ends_with(end) && marks.iter().all(|it| text.contains(it))
+    };
+    if OURS.iter().any(is_ours) {
+        return Sign::Unrelated;
+    }
     let has = |words: &[&str]| words.iter().any(|it| text.contains(it));
     let ends = |ends: &[&str]| ends.iter().any(|it| name.ends_with(it));
     let starts = |starts: &[&str]| starts.iter().any(|it| name.starts_with(it));
