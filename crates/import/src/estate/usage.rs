@@ -176,6 +176,11 @@ fn complete_fragments(plans: &mut [Plan], uses: &[Usage]) -> Vec<usize> {
             .collect();
         let sections: Vec<Section> =
             own.iter().flat_map(|it| plans[*it].sections.clone()).collect();
+        // One helper may make both kinds of client, and show settings for only the other.
+        let doubts = plans.iter().flat_map(|it| &it.sections).flat_map(|it| &it.caveats);
+        let doubt =
+            doubts.filter(|_| own.is_empty()).find(|it| it.message == FROM_ELSEWHERE).cloned();
+        plans[index].sections.iter_mut().take(1).for_each(|it| it.caveats.extend(doubt.clone()));
         plans[index].helpers = sections;
         bases.extend(own);
     }

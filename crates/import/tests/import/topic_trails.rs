@@ -184,6 +184,20 @@ fn a_file_with_a_few_settings_keeps_those_of_the_helper_that_makes_its_client() 
 }
 
 #[test]
+fn a_producer_is_doubted_where_its_helper_shows_settings_only_for_a_consumer() {
+    let helper = "from confluent_kafka import Consumer\ndef make(writing, reading):\n    own = {'enable.auto.commit': False}\n    return other(writing), Consumer({**own, **load(), **reading})";
+    let user = "from confluent_kafka import KafkaError\nfrom kafka_helper import make\nproducer, consumer = make({'linger.ms': 5}, {})\nproducer.produce('a', b'x')";
+    let flows =
+        repository(&[("till/kafka_helper.py", helper), ("till/app.py", user)], &[]).estate.flows();
+    let writer = flows.iter().find(|it| it.topic == "a").unwrap();
+    assert!(
+        doubts(writer).contains(&(highwater_import::CaveatKind::Unread, 4)),
+        "{:?}",
+        doubts(writer)
+    );
+}
+
+#[test]
 fn a_topic_that_is_set_or_replaced_later_is_not_missed() {
     let go = "package main\nimport \"github.com/segmentio/kafka-go\"\nfunc fail(m kafka.Message) {\n\tw := &kafka.Writer{}\n\tw.WriteMessages(ctx, kafka.Message{Topic: \"a\"})\n\tm.Topic = \"dead\"\n\tw.WriteMessages(ctx, m)\n}";
     assert_uses(&[("till/main.go", go)], "> a, > dead");
