@@ -8,7 +8,9 @@ use highwater_scenario::{Instant, Rate, Scenario, Span};
 fn toml_files(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = paths.flat_map(|path| if path.is_dir() { toml_files(&path) } else { vec![path] });
-    files.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect()
+    let tomls = files.filter(|path| path.extension().is_some_and(|it| it == "toml"));
+    // The example repository has a gate, which is no scenario.
+    tomls.filter(|path| !path.ends_with("highwater.toml")).collect()
 }
 
 fn project_files() -> Vec<(PathBuf, String)> {

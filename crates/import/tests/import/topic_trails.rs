@@ -198,6 +198,12 @@ fn a_producer_is_doubted_where_its_helper_shows_settings_only_for_a_consumer() {
 }
 
 #[test]
+fn a_setting_that_suits_both_kinds_makes_no_consumer_in_code_that_only_writes() {
+    let code = "from confluent_kafka import KafkaError\nfrom shared import producer\nproducer.produce('a', b'x')\nsettings = {'client.id': 'till'}\napp.run(debug=True)";
+    assert_uses(&[("till/web.py", code)], "> a");
+}
+
+#[test]
 fn a_topic_that_is_set_or_replaced_later_is_not_missed() {
     let go = "package main\nimport \"github.com/segmentio/kafka-go\"\nfunc fail(m kafka.Message) {\n\tw := &kafka.Writer{}\n\tw.WriteMessages(ctx, kafka.Message{Topic: \"a\"})\n\tm.Topic = \"dead\"\n\tw.WriteMessages(ctx, m)\n}";
     assert_uses(&[("till/main.go", go)], "> a, > dead");
