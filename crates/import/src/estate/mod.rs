@@ -31,6 +31,7 @@ pub use applications::{Application, Client};
 pub use cluster::Cluster;
 pub use handler::Handler;
 pub use open::UNSET;
+pub use sources::NO_CLIENT;
 pub use topics::Topic;
 pub use topology::MOST_BROKERS;
 pub use unknown::UNKNOWN_TOPIC;

@@ -15,6 +15,8 @@ use crate::syntax::Syntax;
 use crate::uses::{Configuration, Name, Surroundings, Use, Via};
 use crate::warnings::Warnings;
 
+pub const NO_CLIENT: &str = "This uses a topic, but no application's client was found for it, so it is not checked. Add the file that makes its client.";
+
 /// A variable with more lines than these is taken as unreadable.
 const MAX_DEFINITIONS: usize = 2_000;
 
@@ -111,8 +113,7 @@ pub(super) fn distribute<'a>(files: &'a [Facts], groups: &mut Groups) -> Vec<Vec
         }
         let owners = homes.owners(of);
         if owners.is_empty() && of.shows_client() {
-            let message = "This uses a topic, but no application's client was found for it, so it is not checked. Add the file that makes its client.";
-            groups.warnings.add(&of.at, "", message);
+            groups.warnings.add(&of.at, "", NO_CLIENT);
         }
         for index in owners {
             all[index].push(fill_in(by_name.get(&*groups.applications[index].name).copied()));

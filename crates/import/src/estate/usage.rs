@@ -16,7 +16,7 @@ use crate::read::FROM_ELSEWHERE;
 use crate::streams::STREAMS;
 use crate::syntax::Syntax;
 use crate::uses::Via;
-use crate::{Caveat, CaveatKind, Error, Place, Source, guess, roles};
+use crate::{Caveat, CaveatKind, Error, Place, Source, guess};
 
 /// A client, before its settings are merged.
 pub struct Plan {
@@ -90,16 +90,6 @@ impl Plan {
         !self.is_helpers() && self.sections.iter().all(is_partial)
     }
 
-    /// Nothing shows it but settings that suit both kinds of client, in code that uses only the other.
-    fn is_other_kinds(&self, uses: &[Usage]) -> bool {
-        self.topics.is_empty()
-            && self.unknown.is_none()
-            && self.sections.iter().all(|it| {
-                guess::language(it.program.file_name()).is_some() && !roles::shows(it, self.scope)
-            })
-            && uses.iter().any(|it| it.of.scope != self.scope && self.is_in(it))
-    }
-
     fn is_in(&self, usage: &Usage) -> bool {
         self.sections.iter().any(|it| it.program.path == usage.of.program.path)
     }
@@ -155,7 +145,6 @@ pub fn assign(clients: Vec<Parts>, uses: &[Usage]) -> Vec<Plan> {
             plans.remove(index);
         }
     }
-    plans.retain(|it| !it.is_other_kinds(uses));
     for plan in plans.iter_mut().filter(|it| it.topics.is_empty()) {
         let at = plan
             .sections

@@ -40,7 +40,14 @@ impl Unread {
         let mut retries = 0;
         loop {
             let error = match crate::import(inputs, choices) {
-                Ok(estate) => return Ok(estate),
+                Ok(estate) => {
+                    // Such code has no flow, so nothing else would keep the check from passing.
+                    for stray in estate.warnings.iter().filter(|it| it.message == estate::NO_CLIENT)
+                    {
+                        self.0.entry(stray.at.file.clone()).or_insert(stray.clone());
+                    }
+                    return Ok(estate);
+                }
                 Err(error) => error,
             };
             let is_at_fault = |it: &Input| {

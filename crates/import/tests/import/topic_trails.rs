@@ -180,7 +180,8 @@ fn a_file_with_a_few_settings_keeps_those_of_the_helper_that_makes_its_client() 
         (written(&flows, "acks"), written(&flows, "linger.ms")),
         (vec!["a=1".into()], vec!["a=5".into()])
     );
-    assert_eq!(doubts(&flows[0]), [(highwater_import::CaveatKind::Unread, 3)]);
+    // One is at the helper's `load`, and one where the user's file writes.
+    assert_eq!(doubts(&flows[0]), [(highwater_import::CaveatKind::Unread, 3); 2]);
 }
 
 #[test]
@@ -198,9 +199,26 @@ fn a_producer_is_doubted_where_its_helper_shows_settings_only_for_a_consumer() {
 }
 
 #[test]
-fn a_setting_that_suits_both_kinds_makes_no_consumer_in_code_that_only_writes() {
-    let code = "from confluent_kafka import KafkaError\nfrom shared import producer\nproducer.produce('a', b'x')\nsettings = {'client.id': 'till'}\napp.run(debug=True)";
+fn another_librarys_debug_makes_no_client() {
+    let code = "from confluent_kafka import KafkaError\nPRODUCER = make({'linger.ms': 5})\nstart(disable_consumer=True)\nPRODUCER.produce('a', b'x')\napp.run(debug=True)";
     assert_uses(&[("till/web.py", code)], "> a");
+}
+
+#[test]
+fn a_few_settings_do_not_clear_a_client_that_unseen_code_makes() {
+    let code = "from confluent_kafka import KafkaError\nfrom company import make\nproducer = make({'linger.ms': 5})\nproducer.produce('a', b'x')";
+    let flows = repository(&[("till/app.py", code)], &[]).estate.flows();
+    assert_eq!(doubts(&flows[0]), [(highwater_import::CaveatKind::Unread, 4)]);
+}
+
+#[test]
+fn code_that_writes_with_no_client_in_sight_is_listed() {
+    let code =
+        "from confluent_kafka import KafkaError\nproducer = make()\nproducer.produce('a', b'x')";
+    let files = [("till/app.py", code), ("stock/producer.properties", "acks=all\nlinger.ms=5")];
+    let inputs = files.map(|it| highwater_import::Input::new(it.0, it.1.into()));
+    let survey = highwater_import::survey(inputs.into(), &Default::default()).unwrap();
+    assert_eq!(Vec::from_iter(survey.unread.iter().map(|it| it.at.to_string())), ["till/app.py:3"]);
 }
 
 #[test]

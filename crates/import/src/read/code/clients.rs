@@ -127,9 +127,10 @@ impl Source<'_> {
         let has_settings = !found.is_empty();
         let has_address = found.iter().any(|it| is_address(&it.entry));
         let mut settings: Vec<Object> = found.iter().map(|it| it.object).collect();
-        let mut sections = Vec::new();
+        let (mut sections, mut is_made_here) = (Vec::new(), false);
         for scope in [Scope::Producer, Scope::Consumer] {
             let made = self.constructions(scope);
+            is_made_here |= !made.is_empty();
             settings.extend(made.iter().filter_map(|it| it.arguments.first()));
             let shown = made.first().map(|it| it.at.clone()).or_else(|| self.mention(scope));
             let mut own = self.split(&made, scope, &mut found);
@@ -157,6 +158,10 @@ impl Source<'_> {
         facts.extend(sections);
         let loaded = self.loaded().or_else(|| self.merged_from_elsewhere(settings));
         self.review(&mut facts.sections[first..], loaded.filter(|_| has_settings));
+        // A snippet with no imports is taken to show all that matters.
+        if !has_address && !is_made_here && self.part.text.contains("import") {
+            self.doubt_unseen_maker(&mut facts.sections[first..]);
+        }
         self.review_handling(&mut facts.sections[first..]);
         facts.extend(self.outline.springs_error_handler());
     }
@@ -280,6 +285,17 @@ impl Source<'_> {
             self.section(scope, &entries[0].at.clone(), entries).of_member(&format!("{index:06}"))
         };
         by_object.into_values().enumerate().map(section).collect()
+    }
+
+    /// Code that uses a client, and gives it a few settings, may leave the rest to whatever makes it.
+    fn doubt_unseen_maker(&self, sections: &mut [Section]) {
+        let message = "This client is made by code that was not followed, which may give it other settings. Give all the client's settings, bootstrap.servers among them, as one list.";
+        let used =
+            self.call(|it| it.ends_with("produce") || POLLS.iter().any(|end| it.ends_with(end)));
+        let Some(at) = used else { return };
+        for section in sections.iter_mut().filter(|it| !it.entries.is_empty()) {
+            section.caveats.push(Caveat::new(CaveatKind::Unread, &at, message));
+        }
     }
 
     /// Where a call or a console client's option reads further settings.

@@ -322,7 +322,8 @@ impl Scanner<'_, '_> {
         // A list's number or bullet may have no space after it.
         let word = word.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
         let is_literal = word == "acks" || word.contains('.') && names::is_any(word);
-        let relaxed = || guess::setting(word).filter(|_| self.is_about_kafka);
+        // Any program has a `debug`, so librdkafka's own must not stand for a client.
+        let relaxed = || guess::setting(word).filter(|it| self.is_about_kafka && it.1 != "debug");
         let (audience, key) = match is_literal.then_some((Audience::Unknown, word)).or_else(relaxed)
         {
             Some(setting) => setting,
