@@ -52,7 +52,7 @@ test("a dropped folder has the command's answer, and nothing of it is sent or st
     "highwater.toml": 'faults = 1\nexclude = ["old"]\nbaseline = "build/known"\n[[exceptions]]\ntopic = "gone"\nguarantee = "no_loss"\nreason = "None."\n',
     "deploy/kafka.yaml": CLUSTER,
     "docker-compose.yml": "services:\n  kafka:\n    image: apache/kafka:4.3.0\n    environment:\n      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1\n",
-    "build/known": 'version = 1\nknown = [{ environment = "prod", application = "oven", topic = "temperatures", guarantee = "no_loss", outcome = "broken", needs = ["acks"] }]\n',
+    "build/known": 'version = 1\nknown = [{ environment = "prod", application = "oven", topic = "temperatures", guarantee = "no_loss", outcome = "broken", causes = ["acks=1"] }]\n',
     "till/application.yml": service("till", "orders", 1),
     "oven/application.yml": service("oven", "temperatures", 1),
     "till/ignored.yml": service("ignored", "orders", 0),
