@@ -26,9 +26,8 @@ pub fn apply(edits: &[Edit], named: &[PathBuf]) -> Result<(), BadInput> {
                 "this is a link to a file outside what was checked. Apply --diff by hand.",
             ));
         }
-        if fs::metadata(&path).map_err(failed)?.permissions().readonly() {
-            return Err(refuse(edit, "this file is read-only. Make it writable."));
-        }
+        // A rename would replace even a file that the user may not write to.
+        fs::OpenOptions::new().write(true).open(&path).map_err(failed)?;
         let draft = draft(&path, &edit.after).map_err(failed)?;
         if drafts.insert(path, (edit, draft)).is_some_and(|it| it.0.after != edit.after) {
             return Err(refuse(

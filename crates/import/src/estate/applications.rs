@@ -108,9 +108,12 @@ impl Builder<'_> {
             sections.for_each(|it| libraries::accept(it, name.parse().unwrap_or_default()));
         }
         let all: Vec<&Section> = plans.iter().flat_map(|it| &it.sections).take(1_000).collect();
-        for Plan { scope, sections, topics, unknown, .. } in &plans {
+        for plan @ Plan { scope, sections, topics, unknown, .. } in &plans {
             let mut client =
                 self.client(&sections.iter().collect::<Vec<_>>(), &all, *scope, cluster)?;
+            if self.interview.is_repository() && plans.iter().any(|it| !it.topics.is_empty()) {
+                plan.doubt_of_use().into_iter().for_each(|it| client.merged.add_caveat(it));
+            }
             (client.named, client.unknown) = (topics.clone(), unknown.clone());
             client.may_use_any = unknown.is_some() && !self.interview.is_repository();
             client.answers.extend_from_slice(&answers[usize::from(*scope == Scope::Consumer)]);

@@ -1,6 +1,7 @@
 //! Which topics each of an application's clients uses, by its files, its code and the user's choices.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use highwater_scenario::Framework;
 
@@ -16,7 +17,7 @@ use crate::read::FROM_ELSEWHERE;
 use crate::streams::STREAMS;
 use crate::syntax::Syntax;
 use crate::uses::Via;
-use crate::{Caveat, CaveatKind, Error, Place, Source, guess};
+use crate::{Caveat, CaveatKind, Error, Place, Source, group, guess};
 
 /// A client, before its settings are merged.
 pub struct Plan {
@@ -88,6 +89,23 @@ impl Plan {
                 && it.get("bootstrap.servers").is_none()
         };
         !self.is_helpers() && self.sections.iter().all(is_partial)
+    }
+
+    /// Shared code has clients for all its users. One that has no topic here may be another's.
+    pub fn doubt_of_use(&self) -> Option<Caveat> {
+        let is_shared = |it: &Section| {
+            guess::language(it.program.file_name()).is_some()
+                && !Path::new(&it.program.path).starts_with(group::root(&it.program))
+        };
+        let first = self
+            .sections
+            .first()
+            .filter(|_| self.topics.is_empty() && self.sections.iter().all(is_shared))?;
+        let (question, kind) = (question(self.scope).0, self.scope.name());
+        let message = format!(
+            "This {kind} is in shared code, and nothing shows that this application uses it. Name its topics with the assumption `{question}`, or leave that empty if it has none."
+        );
+        Some(Caveat::new(CaveatKind::Unknown, &first.at, message).settled_by(question, ""))
     }
 
     fn is_in(&self, usage: &Usage) -> bool {

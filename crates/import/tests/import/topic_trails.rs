@@ -222,6 +222,25 @@ fn code_that_writes_with_no_client_in_sight_is_listed() {
 }
 
 #[test]
+fn a_shared_client_that_a_program_is_not_seen_to_use_is_not_blamed_on_it() {
+    let shared = "package bus\nimport \"github.com/segmentio/kafka-go\"\nfunc Writer() *kafka.Writer { return &kafka.Writer{RequiredAcks: -1} }\nfunc Reader(t string) *kafka.Reader { return kafka.NewReader(kafka.ReaderConfig{GroupID: \"g\", Topic: t}) }";
+    let main = "package main\nimport (\n\"x/pkg/bus\"\n\"github.com/segmentio/kafka-go\"\n)\nfunc main() { bus.Writer().WriteMessages(ctx, kafka.Message{Topic: \"a\"}) }";
+    let files = [
+        ("go.mod", "module x"),
+        ("pkg/bus/bus.go", shared),
+        ("cmd/till/main.go", main),
+        ("cmd/stock/main.go", main),
+    ];
+    let is_doubted = |flow: &highwater_import::Flow| {
+        flow.caveats.iter().any(|it| it.message.contains("in shared code"))
+    };
+    let flows = repository(&files, &[]).estate.flows();
+    assert!(flows.iter().any(is_doubted), "{}", uses(&flows).join(", "));
+    assert!(flows.iter().all(|it| is_doubted(it) == (it.topic == "(unknown)")));
+    assert!(!repository(&files, &[("reads", "")]).estate.flows().iter().any(is_doubted));
+}
+
+#[test]
 fn a_topic_that_is_set_or_replaced_later_is_not_missed() {
     let go = "package main\nimport \"github.com/segmentio/kafka-go\"\nfunc fail(m kafka.Message) {\n\tw := &kafka.Writer{}\n\tw.WriteMessages(ctx, kafka.Message{Topic: \"a\"})\n\tm.Topic = \"dead\"\n\tw.WriteMessages(ctx, m)\n}";
     assert_uses(&[("till/main.go", go)], "> a, > dead");
