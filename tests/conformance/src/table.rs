@@ -140,11 +140,9 @@ fn table(set: Set, results: &Results) -> String {
 }
 
 fn row(case: &Case, comparison: &Comparison) -> String {
-    let Case { name, plan, file, .. } = case;
-    let is_ours = file.ancestors().any(|folder| folder.ends_with("conformance/scenarios"));
+    let Case { name, plan, .. } = case;
     format!(
-        "| [{name}](../tests/{}scenarios/{name}.toml){} | {} | {} | {} | {} | {} |\n",
-        if is_ours { "conformance/" } else { "" },
+        "| `{name}`{} | {} | {} | {} | {} | {} |\n",
         if case.cuts_power() { " †" } else { "" },
         plan.release,
         comparison.real.len(),

@@ -13,8 +13,9 @@ pub struct Difference {
     pub why: &'static str,
 }
 
-const LATE_CONSUMER: &str = "The real consumer got its first records later than any simulated one, \
-    on a machine that was busy with other work. So it had come less far when its fault struck.";
+const LATE_CONSUMER: &str = "The real consumer got its first records later than any simulated \
+    one, on a machine that was busy with other work. So it had processed fewer records when the \
+    fault hit it.";
 const SLOW_RESTART: &str = "A real broker took longer to start than the measured range allows, on a \
     machine that was busy with other work.";
 const SLOW_ROLL: &str = "Real brokers took 5 to 10 s to start, on a machine that was busy with \
@@ -81,7 +82,7 @@ const WITH_JAVA: &[Difference] = &[
     Difference {
         scenario: "pause-then-cut",
         verdict: "in range; differs in records",
-        why: "The resumed broker still takes itself for the coordinator, ends the members' \
+        why: "The resumed broker still believes that it is the coordinator, ends the members' \
             sessions and refuses their commits, so the rest of a poll is processed twice. The \
             model does that on some seeds. In one real run that poll had one record more, and one \
             fewer was committed.",
@@ -99,8 +100,9 @@ const WITH_JAVA: &[Difference] = &[
     Difference {
         scenario: "quorum-lost-follower-blocks",
         verdict: "in range; differs in kinds of harm, records",
-        why: "The real leader stored two requests of connections that the producer had given \
-            up on after one from the next connection. Those records had failed on both sides.",
+        why: "The real leader stored a request from the producer's new connection before two \
+            requests from connections that the producer had abandoned. Those records failed in \
+            both the real and the simulated runs.",
     },
     Difference {
         scenario: "reassign-shrinks-then-crash-kafka-3",
