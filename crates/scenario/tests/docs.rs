@@ -93,16 +93,18 @@ fn defaults(client: Client, version: Release) -> String {
 
 const INTRODUCTION: &str = "# Settings
 
-These are the Kafka settings that the model obeys. Any other real setting is accepted and reported as
-not modelled. [Scenarios](scenarios.md#kafka-settings) says how settings combine.
+This page lists the Kafka settings that the model obeys. You can use any other real setting, but it has
+no effect, and Highwater reports it as not modelled. [Scenarios](scenarios.md#kafka-settings) explains
+how settings combine.
 
-Defaults are those of the newest release unless the table says otherwise. *Live* settings can be
-changed by a `set` event. The tables of producers and consumers are the Java client's. Each other
-[library](libraries.md) has its own further down, with the Java setting that does the same job. Times
-are in milliseconds in all of them.
+- A default is that of the newest release, unless the table says otherwise.
+- *Live* says whether a `set` event can change the setting during a run.
+- Producers and Consumers list the Java client's settings. Each other [library](libraries.md) has its
+  own table below them, which names the Java setting that does the same job.
+- Times are in milliseconds in every library, unless the setting's name has another unit.
 
-The page is generated from `catalogue` and `library` in `crates/scenario/src` by
-`UPDATE=1 cargo test -p highwater-scenario --test docs`.
+Do not edit this page. `UPDATE=1 cargo test -p highwater-scenario --test docs` generates it from
+`catalogue` and `library` in `crates/scenario/src`.
 ";
 
 fn settings_page() -> String {
