@@ -20,7 +20,7 @@ impl Audit {
     }
 
     pub(crate) fn consumer_exits(&mut self, consumer: ConsumerId) {
-        if self.plan.consumers[consumer.index()].on_error == OnError::Close {
+        if self.plan.consumers[consumer.index()].driver.on_error == OnError::Close {
             self.group_of(consumer).stopping(consumer);
         }
     }
@@ -52,7 +52,7 @@ impl Audit {
         let log_start = book.map_or(Offset(0), |book| book.log_start());
         let created_at = book.map(|book| book.created_at);
         // It seeks only after an abort, which the coordinator may never have heard of.
-        let aborted = self.plan.consumers[consumer.index()].commit == Commit::Transaction;
+        let aborted = self.plan.consumers[consumer.index()].driver.commit == Commit::Transaction;
         let group = self.group_of(consumer);
         let tenure = group.tenure(consumer, partition) as usize;
         group.move_position(consumer, partition, offset);
@@ -85,7 +85,7 @@ impl Audit {
 
     pub(crate) fn abandoned(&mut self, consumer: ConsumerId, record: RecordId, why: Abandonment) {
         let swallows = matches!(
-            self.plan.consumers[consumer.index()].on_error,
+            self.plan.consumers[consumer.index()].driver.on_error,
             OnError::Skip | OnError::SkipBatch
         );
         let has_thrown = self.group_of(consumer).members[consumer.index()].throwing;
@@ -209,14 +209,14 @@ impl Audit {
         let settings = self.config.consumer(consumer);
         let reads_and_commits =
             spec.rules.auto_commit_with(settings) == Some(AutoCommit::BeforeHandler);
-        if spec.commit == Commit::Before || reads_and_commits {
+        if spec.driver.commit == Commit::Before || reads_and_commits {
             Cause::CommitBeforeProcessing
         } else if spec.threads > 0 {
             Cause::CommitAheadOfThreads
         } else if spec.rules.commits_records_in_hand(settings) {
             Cause::OffsetStoredEarly
         } else if self.groups[spec.group.index()].members[consumer.index()].closing
-            || spec.on_error == OnError::Close
+            || spec.driver.on_error == OnError::Close
         {
             Cause::ClosedMidBatch
         } else {

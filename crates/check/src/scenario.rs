@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use highwater_scenario::scenario::{Cluster, Consumer, Producer, Topic};
-pub use highwater_scenario::teaching::Change;
+pub use highwater_scenario::teaching::ScenarioChange;
 use highwater_scenario::{Owner, Scenario, Setting, catalogue};
 use highwater_search::{EVENTS_LEFT_OUT, FixSetting};
 
@@ -174,8 +174,12 @@ fn alike_topics(whole: &Scenario, consumers: &[&Consumer]) -> Vec<Vec<String>> {
 }
 
 /// The setting, for each topic or client that the one in the flow's scenario stands for.
-pub fn changes(whole: &Scenario, alike: &[Vec<String>], setting: &FixSetting) -> Vec<Change> {
-    let change = |owner: &str, key: &str, value: &str| Change {
+pub fn changes(
+    whole: &Scenario,
+    alike: &[Vec<String>],
+    setting: &FixSetting,
+) -> Vec<ScenarioChange> {
+    let change = |owner: &str, key: &str, value: &str| ScenarioChange {
         owner: owner.into(),
         key: key.into(),
         value: value.into(),
@@ -186,8 +190,8 @@ pub fn changes(whole: &Scenario, alike: &[Vec<String>], setting: &FixSetting) ->
     };
     match setting.owner {
         Owner::Cluster if key == "kafka" => vec![
-            change("cluster", "zookeeper", Change::UNSET),
-            change("cluster", "eligible_leader_replicas", Change::UNSET),
+            change("cluster", "zookeeper", ScenarioChange::UNSET),
+            change("cluster", "eligible_leader_replicas", ScenarioChange::UNSET),
             change("scenario", key, value),
         ],
         Owner::Cluster if key == "brokers" => {
@@ -210,7 +214,7 @@ pub fn changes(whole: &Scenario, alike: &[Vec<String>], setting: &FixSetting) ->
                 match (key, topic.assignment.len()) {
                     ("replication.factor", 0) => vec![change("replication_factor", value)],
                     ("replication.factor", partitions) => vec![
-                        change("assignment", Change::UNSET),
+                        change("assignment", ScenarioChange::UNSET),
                         change("partitions", &partitions.to_string()),
                         change("replication_factor", value),
                     ],
@@ -248,13 +252,13 @@ pub fn changes(whole: &Scenario, alike: &[Vec<String>], setting: &FixSetting) ->
 }
 
 /// Sets the key, and takes out the setting's other names, under which an old value would stay.
-fn of_client(whole: &Scenario, owner: Owner, key: &str, value: &str) -> Vec<Change> {
+fn of_client(whole: &Scenario, owner: Owner, key: &str, value: &str) -> Vec<ScenarioChange> {
     let (kind, table) = match owner {
         Owner::Producer(_) => ("producer", ""),
         Owner::Output(_) => ("consumer", "output_config."),
         _ => ("consumer", ""),
     };
-    let change = |key: &str, value: &str| Change {
+    let change = |key: &str, value: &str| ScenarioChange {
         owner: format!("{kind}:{}", whole.name_of(owner).map_or("", String::as_str)),
         key: format!("{table}{key}"),
         value: value.into(),
@@ -262,5 +266,5 @@ fn of_client(whole: &Scenario, owner: Owner, key: &str, value: &str) -> Vec<Chan
     let entry = catalogue::find(key, owner.scope(), whole.platform(owner).client);
     let names = whole.config(owner).iter().map(|it| it.0);
     let others = names.filter(|name| *name != key && entry.is_some_and(|it| it.is_called(name)));
-    others.map(|name| change(name, Change::UNSET)).chain([change(key, value)]).collect()
+    others.map(|name| change(name, ScenarioChange::UNSET)).chain([change(key, value)]).collect()
 }

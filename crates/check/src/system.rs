@@ -35,7 +35,7 @@ pub struct Files {
 pub(crate) enum Change {
     /// With its environment's place.
     InFiles(usize, import::Change),
-    InScenario(scenario::Change),
+    InScenario(scenario::ScenarioChange),
 }
 
 /// Some changes, as the user makes them.

@@ -7,7 +7,7 @@ use highwater_import::{Assumption, Place, UNKNOWN_TOPIC, Warning};
 use highwater_search::{DrillHarm, Guarantee, Outcome, Verdict};
 
 use crate::flow::Role;
-use crate::scenario::Change;
+use crate::scenario::ScenarioChange;
 use crate::searches::MAX_SEARCHES;
 use crate::variants::MAX_VARIANTS;
 use crate::{Finding, FlowReport, Remedy, Report};
@@ -252,10 +252,10 @@ pub(crate) fn anothers(role: Role, guarantee: Guarantee) -> &'static str {
     }
 }
 
-pub(crate) fn by_hand(Change { owner, key, value }: &Change) -> String {
+pub(crate) fn by_hand(ScenarioChange { owner, key, value }: &ScenarioChange) -> String {
     let owner = owner.replace(':', " ");
     match value.as_str() {
-        Change::UNSET => format!("Remove {key} from {owner}, if it is set."),
+        ScenarioChange::UNSET => format!("Remove {key} from {owner}, if it is set."),
         _ => format!("Set {key}={value} for {owner}."),
     }
 }

@@ -3,7 +3,8 @@
 use highwater_audit::{Count, Outcome, Price, Report};
 use highwater_replay::Advice;
 
-use crate::words::{count_label, number, plural, span};
+use crate::format::{number, plural, span};
+use crate::names::count_label;
 
 /// What follows the heading "With acks=all".
 pub fn advice(advice: &Advice, count: Count) -> String {

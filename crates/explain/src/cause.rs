@@ -3,7 +3,7 @@
 use highwater_audit::{Cause, Count, Harm};
 use highwater_scenario::Plan;
 
-use crate::words::{broker, node_name};
+use crate::names::{broker, node_name};
 
 /// The cause in general.
 pub fn cause(cause: Cause) -> String {

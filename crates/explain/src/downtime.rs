@@ -3,7 +3,8 @@
 use highwater_audit::{Cause, Downtime, Operation, Task};
 use highwater_scenario::{Instant, Plan};
 
-use crate::words::{broker, list, moment, span};
+use crate::format::{list, moment, span};
+use crate::names::broker;
 
 /// `orders/0 took no writes for 9.2 s, from 10.0 s to 19.2 s: no working leader.`
 pub fn downtime(plan: &Plan, outage: &Downtime, now: Instant) -> String {
@@ -19,7 +20,7 @@ pub fn downtime(plan: &Plan, outage: &Downtime, now: Instant) -> String {
 }
 
 /// A few words for a cause that an outage can have.
-pub fn outage_cause(cause: Cause) -> &'static str {
+fn outage_cause(cause: Cause) -> &'static str {
     match cause {
         Cause::NoLeader => "no working leader",
         Cause::TooFewInSync => "too few replicas in sync",

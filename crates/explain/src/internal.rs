@@ -4,7 +4,8 @@ use highwater_history::Offset;
 use highwater_scenario::{GroupId, Partition, Plan};
 use highwater_sim::view::{Internal, TransactionStage};
 
-use crate::words::{consumer, list, number, plural};
+use crate::format::{list, number, plural};
+use crate::names::consumer;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Contents {

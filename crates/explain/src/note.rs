@@ -2,156 +2,42 @@
 
 use highwater_history::{
     Abandonment, CommitKind, Departure, Election, Exit, Fact, Leadership, Move, Placement,
-    Truncation,
+    RecordId, Truncation,
 };
 use highwater_replay::{Note, Pin, PinKind, is_its_own_news};
-use highwater_scenario::plan::{Action, Event, Target};
+use highwater_scenario::plan::Event;
 use highwater_scenario::{
     BrokerId, GroupId, Instant, LinkFault, Node, OffsetReset, Outage, Partition, Plan,
 };
 
-use crate::words::{
-    broker, consumer, count_label, list, node_name, number, plural, record_name, source, span,
-    subject,
-};
+use crate::event::fired_label;
+use crate::format::{list, number, plural, span};
+use crate::names::{broker, consumer, count_label, node_name, record_name, source, subject};
 
 pub fn note(plan: &Plan, note: &Note) -> String {
-    fault_line(plan, note)
-        .or_else(|| cluster_line(plan, &note.fact))
-        .or_else(|| producer_line(plan, &note.fact))
-        .or_else(|| consumer_line(plan, &note.fact))
-        .unwrap_or_default()
-        + "."
+    line(plan, note) + "."
 }
 
-/// A label of a few words.
-pub fn pin(plan: &Plan, pin: &Pin) -> String {
-    match pin.kind {
-        PinKind::Fault { event, undo } => {
-            let planned = planned(plan, event, pin.at);
-            planned.map(|event| event_label(plan, event, undo)).unwrap_or_default()
-        }
-        PinKind::Election { leader, .. } => format!("{} elected", broker(leader)),
-        PinKind::Offline { partition } => format!("{} offline", plan.partition_name(partition)),
-        PinKind::Rebalance { group } => format!("{} rebalances", plan.groups[group.index()].name),
-        PinKind::Harm { count, records } => format!("{} {}", number(records), count_label(count)),
-    }
-}
-
-/// A `set` with `for` is planned twice, so the time matters.
-fn planned(plan: &Plan, source: u32, at: Instant) -> Option<&Event> {
-    let planned = plan.events.iter().filter(|event| event.source == source);
-    planned.min_by_key(|event| event.at != at)
-}
-
-fn event_label(plan: &Plan, event: &Event, undo: bool) -> String {
-    let name = |target: &Target| match *target {
-        Target::Node(node) => subject(plan, node),
-        Target::LeaderOf(partition) if plan.topic(partition.topic).kind.is_internal() => {
-            "Coordinator".to_owned()
-        }
-        Target::LeaderOf(_) => "Leader".to_owned(),
-        Target::ActiveController => "Active controller".to_owned(),
+/// The match has no wildcard, so a new fact compiles only when it has words.
+fn line(plan: &Plan, &Note { at, ref fact }: &Note) -> String {
+    let of_node = |node, what: &str| format!("{} {what}", subject(plan, node));
+    let of_consumer = |id, what: &str| format!("{} {what}", consumer(plan, id));
+    let of_sender = |record: RecordId, what: &str| {
+        format!("{} {what} record {}", source(plan, record.source), record.index)
     };
-    let targets = list(&event.targets.iter().map(name).collect::<Vec<_>>());
-    let what = match (&event.action, undo) {
-        (Action::Set(_), _) => return pace(plan, event).unwrap_or("Settings changed".to_owned()),
-        (Action::Roll { wipe: true, .. }, _) => {
-            return "Rolling restart, onto empty disks".to_owned();
-        }
-        (Action::Roll { .. }, _) => return "Rolling restart".to_owned(),
-        (&Action::Reassign { topic, .. }, _) => {
-            return format!("Topic {} reassigned", plan.topic(topic).name);
-        }
-        (Action::Note, _) => return "Note".to_owned(),
-        (Action::FillDisk, false) => "out of disk space",
-        (Action::FillDisk, true) => "given disk space",
-        (&Action::AddPartitions { topic, to }, _) => {
-            return format!(
-                "Topic {} grown to {}",
-                plan.topic(topic).name,
-                plural(to.into(), "partition")
-            );
-        }
-        (&Action::Elect { topic, unclean }, _) => {
-            let kind = if unclean { "Unclean" } else { "Preferred" };
-            return format!("{kind} election for topic {}", plan.topic(topic).name);
-        }
-        // It may be down, and send nothing.
-        (Action::Send, _) => {
-            let (count, is_tombstone) =
-                plan.sent_by(event.source).map_or((0, false), |(id, records)| {
-                    (records.len(), plan.producers[id.index()].is_tombstone(records.start))
-                });
-            let noun = if is_tombstone { "tombstone" } else { "record" };
-            return format!("{targets} asked to send {}", plural(count as u64, noun));
-        }
-        (Action::Start, _) | (Action::Down(_), true) => "started",
-        (Action::Resume, _) | (Action::Pause, true) => "resumed",
-        (Action::Heal, _) | (Action::Link(_), true) => "healed",
-        (Action::Down(Outage::Stop), _) => "stopped",
-        (Action::Down(Outage::Crash), _) => "crashed",
-        (Action::Down(Outage::PowerOff), _) => "powered off",
-        (Action::Down(Outage::Wipe), _) => "wiped",
-        (Action::Pause, _) => "paused",
-        (Action::Link(LinkFault::Cut), _) => "cut off",
-        (Action::Link(LinkFault::DropReplies), _) => "unheard",
-        (Action::Link(LinkFault::Slow { .. }), _) => "slowed",
-        (Action::Poison, true) => "cured",
-        (Action::Poison, false) => "given a poison record",
-    };
-    format!("{} {what}", if targets.is_empty() { "Everything" } else { &targets })
-}
-
-/// For a `set` that changes how fast a client works, or that changes none of its settings.
-fn pace(plan: &Plan, event: &Event) -> Option<String> {
-    let earlier = plan.events.iter().take_while(|it| !std::ptr::eq(*it, event));
-    let config = |event: &Event| match &event.action {
-        Action::Set(config) => Some(config.clone()),
-        _ => None,
-    };
-    let is_all = config(event) == earlier.filter_map(config).last().or(Some(plan.config.clone()));
-    match event.targets[..] {
-        [Target::Node(Node::Producer(id))] => {
-            let producer = &plan.producers[id.index()];
-            let changes = producer.schedule[1..].iter().any(|pace| pace.from == event.at);
-            let rate = (changes || is_all).then(|| producer.rate_at(event.at))?;
-            let unit = if rate.to_string().contains('/') { "" } else { " a second" };
-            Some(format!("The rate of {} is now {rate}{unit}", producer.name))
-        }
-        [Target::Node(Node::Consumer(id))] => {
-            let consumer = &plan.consumers[id.index()];
-            let changes = consumer.processing_changes.iter().any(|it| it.0 == event.at);
-            let time = (changes || is_all).then(|| consumer.processing_at(event.at))?;
-            Some(format!("{} now takes {} a record", consumer.name, span(time)))
-        }
-        _ => None,
-    }
-}
-
-fn fault_line(plan: &Plan, &Note { at, ref fact }: &Note) -> Option<String> {
-    let (node, what) = match *fact {
+    let on = |id: BrokerId, partition: Partition| (broker(id), plan.partition_name(partition));
+    let group_name = |group: GroupId| &plan.groups[group.index()].name;
+    match *fact {
+        // The scenario's events, and what they do to nodes.
         Fact::EventFired { event, undo, .. } => {
-            let event = planned(plan, event, at)?;
-            let note = event.note.as_ref().filter(|_| !undo);
-            let note = note.map(|note| format!(": “{}”", note.trim_end_matches('.')));
-            // The facts that follow tell what the other actions did, which may be nothing.
-            let label = if is_its_own_news(&event.action) {
-                event_label(plan, event, undo)
-            } else {
-                "Note".to_owned()
-            };
-            return Some(label + &note.unwrap_or_default());
+            planned(plan, event, at).map(|event| fired(plan, event, undo)).unwrap_or_default()
         }
         Fact::RollStep { broker: Some(id), .. } => {
-            return Some(format!("The rolling restart turns to {}", broker(id)));
+            format!("The rolling restart turns to {}", broker(id))
         }
-        Fact::RollStep { .. } => return Some("The rolling restart has finished".to_owned()),
-        Fact::DiskFilled { broker } => (Node::Broker(broker), "runs out of disk space".into()),
-        Fact::DiskFreed { broker } => (Node::Broker(broker), "has disk space again".into()),
-        Fact::Exiting { node, why: Exit::DiskFull } => {
-            (node, "halts, because its disk is full".into())
-        }
+        Fact::RollStep { broker: None, .. } => "The rolling restart has finished".to_owned(),
+        Fact::DiskFilled { broker } => of_node(Node::Broker(broker), "runs out of disk space"),
+        Fact::DiskFreed { broker } => of_node(Node::Broker(broker), "has disk space again"),
         Fact::LinksBroken { node, ref peers, fault } => {
             let peers = peer_names(plan, node, peers);
             let what = match fault {
@@ -159,44 +45,27 @@ fn fault_line(plan: &Plan, &Note { at, ref fact }: &Note) -> Option<String> {
                 LinkFault::DropReplies => format!("can hear {peers}, but its replies are held"),
                 LinkFault::Slow { by } => format!("is {} slower to reach from {peers}", span(by)),
             };
-            (node, what)
+            of_node(node, &what)
         }
-        Fact::Exiting { node, why: Exit::Fatal(error) } => {
-            (node, format!("cannot go on after {}", error.name()))
-        }
-        Fact::Exiting { node, .. } => (node, "exits, because its handler threw".into()),
         Fact::LinksHealed { node, ref peers } => {
-            (node, format!("has its links to {} back", peer_names(plan, node, peers)))
+            of_node(node, &format!("has its links to {} back", peer_names(plan, node, peers)))
         }
-        Fact::Stopping { node } => (node, "begins to shut down".into()),
-        Fact::Down { node, how: Outage::Stop } => (node, "has shut down".into()),
-        Fact::Down { node, how: Outage::Crash } => (node, "crashes".into()),
-        Fact::Down { node, how: Outage::PowerOff } => (node, "loses power".into()),
-        Fact::Down { node, how: Outage::Wipe } => (node, "dies and loses its disk".into()),
-        Fact::Started { node } => (node, "starts".into()),
-        Fact::Paused { node } => (node, "freezes".into()),
-        Fact::Resumed { node } => (node, "runs again".into()),
-        Fact::ErrorReceived { node, error } => (node, format!("gets {}", error.name())),
-        _ => return None,
-    };
-    Some(format!("{} {what}", subject(plan, node)))
-}
+        Fact::Exiting { node, why } => match why {
+            Exit::DiskFull => of_node(node, "halts, because its disk is full"),
+            Exit::Fatal(error) => of_node(node, &format!("cannot go on after {}", error.name())),
+            Exit::HandlerThrew => of_node(node, "exits, because its handler threw"),
+        },
+        Fact::Stopping { node } => of_node(node, "begins to shut down"),
+        Fact::Down { node, how: Outage::Stop } => of_node(node, "has shut down"),
+        Fact::Down { node, how: Outage::Crash } => of_node(node, "crashes"),
+        Fact::Down { node, how: Outage::PowerOff } => of_node(node, "loses power"),
+        Fact::Down { node, how: Outage::Wipe } => of_node(node, "dies and loses its disk"),
+        Fact::Started { node } => of_node(node, "starts"),
+        Fact::Paused { node } => of_node(node, "freezes"),
+        Fact::Resumed { node } => of_node(node, "runs again"),
+        Fact::ErrorReceived { node, error } => of_node(node, &format!("gets {}", error.name())),
 
-fn peer_names(plan: &Plan, node: Node, peers: &[Node]) -> String {
-    if peers.is_empty() || peers.len() + 1 >= plan.processes().count() {
-        return "everyone".to_owned();
-    }
-    let is_broker = |node: &&Node| matches!(node, Node::Broker(_));
-    let brokers = peers.iter().filter(is_broker).count();
-    let all_others = is_broker(&&node) && brokers > 1 && brokers + 1 == usize::from(plan.brokers);
-    let named = peers.iter().filter(|node| !(all_others && is_broker(node)));
-    let names = all_others.then(|| "the other brokers".to_owned()).into_iter();
-    list(&names.chain(named.map(|&node| node_name(plan, node))).collect::<Vec<_>>())
-}
-
-fn cluster_line(plan: &Plan, fact: &Fact) -> Option<String> {
-    let on = |id: BrokerId, partition: Partition| (broker(id), plan.partition_name(partition));
-    Some(match *fact {
+        // The servers.
         Fact::Fenced { broker: id } if plan.rules.zookeeper => {
             format!("The ZooKeeper session of {} ends", broker(id))
         }
@@ -250,8 +119,112 @@ fn cluster_line(plan: &Plan, fact: &Fact) -> Option<String> {
         Fact::HighWatermark { partition, offset, .. } => {
             format!("The high watermark of {} is {}", plan.partition_name(partition), offset.0)
         }
-        _ => return None,
-    })
+
+        // Producers.
+        Fact::TransactionEnded { source: sender, commit, timed_out } => {
+            let how = match (commit, timed_out) {
+                (true, _) => "commits",
+                (false, true) => "times out and is aborted",
+                (false, false) => "is aborted",
+            };
+            format!("The transaction of {} {how}", source(plan, sender))
+        }
+        Fact::Sent { record, .. } => of_sender(record, "sends"),
+        Fact::Dispatched { record, broker: id, .. } => {
+            of_sender(record, &format!("sends {}", broker(id)))
+        }
+        Fact::Retrying { record, .. } => of_sender(record, "will retry"),
+        Fact::Acked { record, .. } => of_sender(record, "is told of success for"),
+        Fact::Failed { record, error } => of_sender(record, &format!("gets {} for", error.name())),
+
+        // Consumers and their groups.
+        Fact::Assigned { consumer, partition } => {
+            of_consumer(consumer, &format!("gets {}", plan.partition_name(partition)))
+        }
+        Fact::Revoked { consumer, partition } => {
+            of_consumer(consumer, &format!("gives up {}", plan.partition_name(partition)))
+        }
+        Fact::Positioned { consumer, partition, offset, why } => of_consumer(
+            consumer,
+            &format!(
+                "reads {} from offset {}{}",
+                plan.partition_name(partition),
+                offset.0,
+                moved(why)
+            ),
+        ),
+        Fact::Delivered { consumer, record, .. } => {
+            of_consumer(consumer, &format!("polls {}", record_name(plan, record)))
+        }
+        Fact::Processed { consumer, record, .. } => {
+            of_consumer(consumer, &format!("finishes {}", record_name(plan, record)))
+        }
+        Fact::Abandoned { consumer, record, why } => {
+            of_consumer(consumer, &abandoned(&record_name(plan, record), why))
+        }
+        Fact::Committed { consumer, offset, kind, .. } => {
+            let verb = if kind == CommitKind::Auto { "auto-commits" } else { "commits" };
+            of_consumer(consumer, &format!("{verb} offset {}", offset.0))
+        }
+        Fact::MemberLeft { consumer, why } => of_consumer(consumer, departed(why)),
+        Fact::OffsetsLoaded { group, broker: id, .. } => {
+            format!("{} becomes the coordinator of group {}", broker(id), group_name(group))
+        }
+        Fact::OffsetExpired { group, partition } => {
+            let partition = plan.partition_name(partition);
+            format!("The offset of group {} in {partition} expires", group_name(group))
+        }
+        Fact::Rebalanced { group, ref members, .. } => {
+            format!(
+                "Group {} rebalances, with {}",
+                group_name(group),
+                plural(members.len() as u64, "member")
+            )
+        }
+    }
+}
+
+fn fired(plan: &Plan, event: &Event, undo: bool) -> String {
+    let note = event.note.as_ref().filter(|_| !undo);
+    let note = note.map(|note| format!(": “{}”", note.trim_end_matches('.')));
+    // The facts that follow tell what the other actions did, which may be nothing.
+    let label = match is_its_own_news(&event.action) {
+        true => fired_label(plan, event, undo),
+        false => "Note".to_owned(),
+    };
+    label + &note.unwrap_or_default()
+}
+
+/// A label of a few words.
+pub fn pin(plan: &Plan, pin: &Pin) -> String {
+    match pin.kind {
+        PinKind::Fault { event, undo } => {
+            let planned = planned(plan, event, pin.at);
+            planned.map(|event| fired_label(plan, event, undo)).unwrap_or_default()
+        }
+        PinKind::Election { leader, .. } => format!("{} elected", broker(leader)),
+        PinKind::Offline { partition } => format!("{} offline", plan.partition_name(partition)),
+        PinKind::Rebalance { group } => format!("{} rebalances", plan.groups[group.index()].name),
+        PinKind::Harm { count, records } => format!("{} {}", number(records), count_label(count)),
+    }
+}
+
+/// A `set` with `for` is planned twice, so the time matters.
+fn planned(plan: &Plan, source: u32, at: Instant) -> Option<&Event> {
+    let planned = plan.events.iter().filter(|event| event.source == source);
+    planned.min_by_key(|event| event.at != at)
+}
+
+fn peer_names(plan: &Plan, node: Node, peers: &[Node]) -> String {
+    if peers.is_empty() || peers.len() + 1 >= plan.processes().count() {
+        return "everyone".to_owned();
+    }
+    let is_broker = |node: &&Node| matches!(node, Node::Broker(_));
+    let brokers = peers.iter().filter(is_broker).count();
+    let all_others = is_broker(&&node) && brokers > 1 && brokers + 1 == usize::from(plan.brokers);
+    let named = peers.iter().filter(|node| !(all_others && is_broker(node)));
+    let names = all_others.then(|| "the other brokers".to_owned()).into_iter();
+    list(&names.chain(named.map(|&node| node_name(plan, node))).collect::<Vec<_>>())
 }
 
 fn ids(set: &[BrokerId]) -> String {
@@ -285,76 +258,6 @@ fn leadership(partition: &str, state: &Leadership, election: Option<Election>) -
         Some(Election::Unclean) => ", from outside the ISR: an unclean election",
     };
     format!("The controller elects {} for {partition}{ground}", broker(leader))
-}
-
-fn producer_line(plan: &Plan, fact: &Fact) -> Option<String> {
-    let (record, what) = match *fact {
-        Fact::TransactionEnded { source: sender, commit, timed_out } => {
-            let how = match (commit, timed_out) {
-                (true, _) => "commits",
-                (_, true) => "times out and is aborted",
-                _ => "is aborted",
-            };
-            return Some(format!("The transaction of {} {how}", source(plan, sender)));
-        }
-        Fact::Sent { record, .. } => (record, "sends".to_owned()),
-        Fact::Dispatched { record, broker: id, .. } => (record, format!("sends {}", broker(id))),
-        Fact::Retrying { record, .. } => (record, "will retry".to_owned()),
-        Fact::Acked { record, .. } => (record, "is told of success for".to_owned()),
-        Fact::Failed { record, error } => (record, format!("gets {} for", error.name())),
-        _ => return None,
-    };
-    Some(format!("{} {what} record {}", source(plan, record.source), record.index))
-}
-
-fn consumer_line(plan: &Plan, fact: &Fact) -> Option<String> {
-    let name = |partition| plan.partition_name(partition);
-    let (who, what) = match *fact {
-        Fact::Assigned { consumer, partition } => (consumer, format!("gets {}", name(partition))),
-        Fact::Revoked { consumer, partition } => {
-            (consumer, format!("gives up {}", name(partition)))
-        }
-        Fact::Positioned { consumer, partition, offset, why } => {
-            (consumer, format!("reads {} from offset {}{}", name(partition), offset.0, moved(why)))
-        }
-        Fact::Delivered { consumer, record, .. } => {
-            (consumer, format!("polls {}", record_name(plan, record)))
-        }
-        Fact::Processed { consumer, record, .. } => {
-            (consumer, format!("finishes {}", record_name(plan, record)))
-        }
-        Fact::Abandoned { consumer, record, why } => {
-            (consumer, abandoned(&record_name(plan, record), why))
-        }
-        Fact::Committed { consumer, offset, kind, .. } => {
-            let verb = if kind == CommitKind::Auto { "auto-commits" } else { "commits" };
-            (consumer, format!("{verb} offset {}", offset.0))
-        }
-        Fact::MemberLeft { consumer, why } => (consumer, departed(why).to_owned()),
-        _ => return group_line(plan, fact),
-    };
-    Some(format!("{} {what}", consumer(plan, who)))
-}
-
-fn group_line(plan: &Plan, fact: &Fact) -> Option<String> {
-    let name = |group: GroupId| &plan.groups[group.index()].name;
-    Some(match *fact {
-        Fact::OffsetsLoaded { group, broker: id, .. } => {
-            format!("{} becomes the coordinator of group {}", broker(id), name(group))
-        }
-        Fact::OffsetExpired { group, partition } => {
-            let partition = plan.partition_name(partition);
-            format!("The offset of group {} in {partition} expires", name(group))
-        }
-        Fact::Rebalanced { group, ref members, .. } => {
-            format!(
-                "Group {} rebalances, with {}",
-                name(group),
-                plural(members.len() as u64, "member")
-            )
-        }
-        _ => return None,
-    })
 }
 
 fn moved(why: Move) -> String {

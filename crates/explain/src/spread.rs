@@ -3,8 +3,9 @@
 use highwater_audit::Count;
 use highwater_replay::{Range, Spread};
 
+use crate::format::{list, number, plural};
+use crate::names::count_label;
 use crate::verdict::{Tone, Verdict, tone};
-use crate::words::{count_label, list, number, plural};
 
 /// How many runs were harmed, and what the reader must know to weigh that.
 pub fn spread_verdict(spread: &Spread) -> Verdict {

@@ -6,9 +6,10 @@ use highwater_replay::Note;
 use highwater_scenario::{BrokerId, ConsumerId, Instant, Plan};
 
 use crate::cause::cause_of;
+use crate::format::plural;
+use crate::names::{broker, consumer, record_name, source};
 use crate::note::{abandoned, note};
 use crate::verdict::{Tone, tone};
-use crate::words::{broker, consumer, plural, record_name, source};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Story {
@@ -75,7 +76,16 @@ fn title(fate: Option<Fate>, gravest: Option<&Harm>, processed: bool) -> (&'stat
             Count::OutOfOrder => "Processed out of order",
             Count::Reprocessed => "Processed more than once",
             Count::FailedButWritten => "Failed, yet in the log",
-            _ => "Acknowledged, but unreadable",
+            Count::Stranded => "Acknowledged, but unreadable",
+            // These are no harms, so `gravest` has none of them.
+            Count::Sent
+            | Count::Acked
+            | Count::Failed
+            | Count::Unsettled
+            | Count::Expired
+            | Count::Compacted
+            | Count::Processed
+            | Count::BeforeStart => return title(fate, None, processed),
         };
         return (title, tone(harm.count));
     }
@@ -89,7 +99,9 @@ fn title(fate: Option<Fate>, gravest: Option<&Harm>, processed: bool) -> (&'stat
         (_, Storage::Compacted) => ("Removed by compaction", Tone::Neutral),
         (_, Storage::Readable) => ("Stored and readable", Tone::Good),
         (_, Storage::Unreadable) => ("Acknowledged, not yet replicated", Tone::Neutral),
-        _ => ("Acknowledged, still on the wire", Tone::Neutral),
+        (_, Storage::OnTheWire | Storage::Nowhere) => {
+            ("Acknowledged, still on the wire", Tone::Neutral)
+        }
     }
 }
 

@@ -19,11 +19,11 @@ const SHOWN: &str = " (a solution)";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ruling {
     pub moves: usize,
-    pub standing: Standing,
+    pub status: AttemptStatus,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum AttemptStatus {
     /// The attempt breaks a rule, as the sentence says.
     Foul(String),
     /// What the end of the run still lacks, in sentences.
@@ -50,24 +50,24 @@ pub fn judge(start: &Scenario, challenge: &Challenge, attempt: &Scenario) -> Rul
     let attempt = &Scenario { duration: start.duration, ..attempt.clone() };
     let moves = faults_added(start, challenge, attempt)
         .and_then(|faults| Ok(faults + settings_changed(start, challenge, attempt)?));
-    let standing = moves.clone().and_then(|moves| {
+    let status = moves.clone().and_then(|moves| {
         if moves > challenge.moves.into() {
             let allowed = plural(challenge.moves.into(), "move");
             return Err(format!("That is more than {allowed}. Take one back."));
         }
         play(challenge, attempt)
     });
-    Ruling { moves: moves.unwrap_or(0), standing: standing.unwrap_or_else(Standing::Foul) }
+    Ruling { moves: moves.unwrap_or(0), status: status.unwrap_or_else(AttemptStatus::Foul) }
 }
 
-fn play(challenge: &Challenge, attempt: &Scenario) -> Result<Standing, String> {
+fn play(challenge: &Challenge, attempt: &Scenario) -> Result<AttemptStatus, String> {
     let plan = Rc::new(attempt.plan().map_err(|error| error.to_string())?);
     let mut run = Run::new(plan.clone());
     run.finish(MAX_EVENTS, &mut |_| {}, &mut |_, _| {}).map_err(|error| error.to_string())?;
     let unmet = expect::check(&plan, &run.report(), &challenge.win);
     Ok(match unmet.is_empty() {
-        true => Standing::Solved,
-        false => Standing::Open(unmet.iter().map(shortfall).collect()),
+        true => AttemptStatus::Solved,
+        false => AttemptStatus::Open(unmet.iter().map(shortfall).collect()),
     })
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use highwater_audit::{Report, expect};
 use highwater_explain::list;
 use highwater_scenario::catalogue::Kind;
-use highwater_scenario::teaching::{Change, Fix, Lesson};
+use highwater_scenario::teaching::{Fix, Lesson, ScenarioChange};
 use highwater_scenario::{Error, Origin, Plan, Scenario};
 
 use crate::narrator::{Line, Narrated, Script, narrate};
@@ -88,9 +88,12 @@ impl Telling {
 /// The fix as it would be typed, such as `acks=all`. A change made to several owners stands once.
 pub fn fix_labels(fix: &Fix) -> Vec<String> {
     let mut labels = Vec::new();
-    for Change { key, value, .. } in &fix.changes {
-        let label =
-            if value == Change::UNSET { format!("unset {key}") } else { format!("{key}={value}") };
+    for ScenarioChange { key, value, .. } in &fix.changes {
+        let label = if value == ScenarioChange::UNSET {
+            format!("unset {key}")
+        } else {
+            format!("{key}={value}")
+        };
         if !labels.contains(&label) {
             labels.push(label);
         }

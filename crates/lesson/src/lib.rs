@@ -14,7 +14,7 @@ mod placeholder;
 pub mod recorded;
 mod review;
 
-pub use challenge::{Ruling, Standing, is_shown_solution, judge, solution};
+pub use challenge::{AttemptStatus, Ruling, is_shown_solution, judge, solution};
 pub use focus::Focus;
 pub use lesson::{Telling, Variant, fix_labels, shortened_timers};
 pub use narrator::Line;

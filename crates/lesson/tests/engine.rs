@@ -2,7 +2,7 @@
 
 use highwater_audit::{Count, Report};
 use highwater_lesson::recorded::{self, Recorded};
-use highwater_lesson::{Line, Standing, Telling, judge, shortened_timers};
+use highwater_lesson::{AttemptStatus, Line, Telling, judge, shortened_timers};
 use highwater_scenario::{Error, Instant, Scenario};
 
 const BASE: &str = "duration = '30s'
@@ -85,10 +85,10 @@ fn an_attempt_is_held_to_the_rules() {
     let start = Scenario::parse(&format!("{BASE}{rules}")).unwrap();
     let ruling = |base: &str, events: &str| {
         let attempt = Scenario::parse(&format!("{base}events = [{events}]")).unwrap();
-        match judge(&start, start.challenge.as_ref().unwrap(), &attempt).standing {
-            Standing::Solved => "solved".to_owned(),
-            Standing::Open(unmet) => unmet.join(""),
-            Standing::Foul(why) => why,
+        match judge(&start, start.challenge.as_ref().unwrap(), &attempt).status {
+            AttemptStatus::Solved => "solved".to_owned(),
+            AttemptStatus::Open(unmet) => unmet.join(""),
+            AttemptStatus::Foul(why) => why,
         }
     };
     assert_eq!(ruling(BASE, CRASH), "solved");
@@ -118,7 +118,7 @@ fn a_send_is_one_move_where_a_challenge_allows_it() {
     let start = Scenario::parse(&format!("{BASE}{rules}")).unwrap();
     let attempt = Scenario::parse(&format!("{BASE}events = [{SEND}]")).unwrap();
     let ruling = judge(&start, start.challenge.as_ref().unwrap(), &attempt);
-    assert_eq!((ruling.moves, ruling.standing), (1, Standing::Solved));
+    assert_eq!((ruling.moves, ruling.status), (1, AttemptStatus::Solved));
 }
 
 #[test]

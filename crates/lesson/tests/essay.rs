@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use highwater_lesson::{Telling, index, review, shortened_timers};
 use highwater_scenario::Scenario;
 use highwater_scenario::scenario::Expected;
-use highwater_scenario::teaching::Change;
+use highwater_scenario::teaching::ScenarioChange;
 
 const PAGE: &str = include_str!("../../../static/essay.html");
 const SEEDS: std::ops::RangeInclusive<u64> = 1..=8;
@@ -53,7 +53,7 @@ impl Figure {
         Telling::all(&file, lesson).unwrap_or_else(|error| panic!("{}: {error}", self.src))
     }
 
-    fn changes(&self) -> Vec<Change> {
+    fn changes(&self) -> Vec<ScenarioChange> {
         let fix = self.file.lesson.as_ref().and_then(|lesson| lesson.fix.as_ref());
         fix.map(|fix| fix.changes.clone()).unwrap_or_default()
     }
@@ -161,7 +161,7 @@ fn the_checklist_is_the_figures_fixes() {
         let setting = setting.unwrap_or_else(|| first(item, "<code>", "</code>"));
         let id = first(item, "href=\"#", "\"");
         let figure = figures.iter().find(|it| it.id == id).unwrap_or_else(|| panic!("{id}"));
-        let is_meant = |it: &Change| {
+        let is_meant = |it: &ScenarioChange| {
             [&it.key, &format!("{}={}", it.key, it.value)].contains(&&setting.to_owned())
         };
         let (meant, others): (Vec<_>, Vec<_>) = figure.changes().into_iter().partition(is_meant);

@@ -1,6 +1,6 @@
 //! Narrating operations, mending them, and counting them as a challenge's moves.
 
-use highwater_lesson::{Focus, Line, Ruling, Standing, Telling, fix_labels, judge, review};
+use highwater_lesson::{AttemptStatus, Focus, Line, Ruling, Telling, fix_labels, judge, review};
 use highwater_scenario::{BrokerId, Node, Scenario, VoterId};
 
 const BASE: &str = "duration = '40s'
@@ -135,7 +135,7 @@ fn a_move_is_counted_for_each_process_that_an_operation_strikes() {
         (BASE, "do = 'roll', wipe = true", "allows no `wipe`"),
         (&ephemeral, "do = 'roll', wipe = false", "cannot keep the disks"),
     ] {
-        let Ruling { standing, .. } = ruling(base, event);
-        assert!(matches!(&standing, Standing::Foul(why) if why.contains(words)), "{standing:?}");
+        let Ruling { status, .. } = ruling(base, event);
+        assert!(matches!(&status, AttemptStatus::Foul(why) if why.contains(words)), "{status:?}");
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 
 use crate::error::{quote, refuse};
-use crate::{Error, Instant, Scenario};
+use crate::{Error, Instant};
 
 /// A time of day, in no particular zone, and perhaps its date.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,17 +66,6 @@ pub(crate) fn write_time(at: Instant, start: Option<Clock>) -> String {
     let spellings = start.into_iter().flat_map(|it| [it.after(at).time_of_day(), it.after(at)]);
     let mut spellings = spellings.map(|clock| clock.to_string());
     spellings.find(|text| read_time(text, start) == Ok(at)).unwrap_or_else(|| at.to_string())
-}
-
-impl Scenario {
-    /// An event's `at`, as the file would hold it.
-    pub fn read_time(&self, text: &str) -> Result<Instant, Error> {
-        read_time(text, self.starts_at)
-    }
-
-    pub fn write_time(&self, at: Instant) -> String {
-        write_time(at, self.starts_at)
-    }
 }
 
 impl Display for Clock {

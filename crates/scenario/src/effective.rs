@@ -1,7 +1,7 @@
 //! Reading and changing one setting of a scenario.
 
 use crate::catalogue::{self, Entry, Kind, Platform, Scope};
-use crate::error::Place;
+use crate::error::ErrorPath;
 use crate::plan::TopicKind;
 use crate::resolve::{self, Given, Resolved};
 use crate::{Client, Error, Origin, Overrides, Scenario, Setting, Target};

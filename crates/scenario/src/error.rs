@@ -64,12 +64,12 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Adds to the path of an error on its way up.
-pub(crate) trait Place<T> {
+pub(crate) trait ErrorPath<T> {
     fn under(self, parent: &str) -> Result<T, Error>;
     fn at(self, list: &str, index: usize) -> Result<T, Error>;
 }
 
-impl<T> Place<T> for Result<T, Error> {
+impl<T> ErrorPath<T> for Result<T, Error> {
     fn under(self, parent: &str) -> Result<T, Error> {
         self.map_err(|error| error.under(parent))
     }

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::{
-    BrokerId, Client, ClientRules, Clock, Commit, Config, ConsumerId, Framework, GroupId, Instant,
-    LinkFault, Node, OnError, Outage, Partition, ProducerId, Rate, Release, RollWait, Rules,
+    BrokerId, Client, ClientRules, Clock, Commit, Config, ConsumerId, Driver, Framework, GroupId,
+    Instant, LinkFault, Node, Outage, Partition, ProducerId, Rate, Release, RollWait, Rules,
     Settings, Span, Timing, TopicId, VoterId,
 };
 
@@ -133,25 +133,11 @@ pub struct Consumer {
     pub processing: Span,
     /// By time.
     pub processing_changes: Vec<(Instant, Span)>,
-    /// For its name. What it does is in the fields below.
+    /// For its name. What it does is in `driver`.
     pub framework: Option<Framework>,
-    /// `Commit::None` when nothing names one; `enable.auto.commit` is a separate matter.
-    pub commit: Commit,
-    /// Read with `Commit::Periodic` and `Commit::Transaction`.
-    pub commit_interval: Span,
-    pub commit_first_position: bool,
+    pub driver: Driver,
     /// Never with `Commit::Each`, `External` or `Transaction`, or `OnError::Retry`.
     pub threads: u16,
-    /// The threads' queue holds this many times `max.poll.records`. With 0 it has no limit.
-    pub read_ahead: u16,
-    /// At least 1.
-    pub attempts: u32,
-    /// The first wait between attempts, which doubles up to `backoff_max`.
-    pub backoff: Span,
-    pub backoff_max: Span,
-    pub polls_between_attempts: bool,
-    pub works_in_slices: bool,
-    pub on_error: OnError,
     pub deduplicate: bool,
     pub output: Option<TopicId>,
     /// A place in `Plan::transactional_ids`; set exactly when `commit` is `Transaction`.
@@ -373,7 +359,7 @@ impl Plan {
 
     /// Whether the consumer ever commits, by hand or automatically.
     pub fn commits(&self, consumer: ConsumerId, config: &Config) -> bool {
-        self.consumers[consumer.index()].commit != Commit::None
+        self.consumers[consumer.index()].driver.commit != Commit::None
             || config.consumer(consumer).flag(crate::Setting::EnableAutoCommit)
     }
 

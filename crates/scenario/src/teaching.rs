@@ -1,7 +1,7 @@
 //! The `[lesson]` and `[challenge]` tables, as written. The `lesson` crate gives them meaning.
 
 use crate::scenario::Expectation;
-use crate::{Event, Scenario, Span};
+use crate::{Event, Span};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lesson {
@@ -64,24 +64,24 @@ pub struct Step {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
-    pub changes: Vec<Change>,
+    pub changes: Vec<ScenarioChange>,
     pub narration: Narration,
     pub expect: Vec<Expectation>,
 }
 
 /// One field or Kafka setting given another value, as in `"producer:checkout".acks = "all"`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
+pub struct ScenarioChange {
     /// `scenario`, `cluster`, `topic:NAME`, `producer:NAME`, `consumer:NAME` or `event:N`.
     pub owner: String,
     /// One of the owner's fields, or else a setting in its `config`.
     pub key: String,
-    /// A list is joined with commas, and an assignment is as in a file. [`Change::UNSET`] removes
+    /// A list is joined with commas, and an assignment is as in a file. [`Self::UNSET`] removes
     /// the key.
     pub value: String,
 }
 
-impl Change {
+impl ScenarioChange {
     pub const UNSET: &str = "default";
 
     /// It changes how a roll or a reassignment is done, and not the system.
@@ -109,18 +109,6 @@ pub struct Challenge {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {
-    pub changes: Vec<Change>,
+    pub changes: Vec<ScenarioChange>,
     pub events: Vec<Event>,
-}
-
-impl Scenario {
-    pub fn teaches(&self) -> bool {
-        self.lesson.is_some() || self.challenge.is_some()
-    }
-
-    /// A copy with no lesson and no challenge.
-    #[must_use]
-    pub fn without_teaching(&self) -> Self {
-        Self { lesson: None, challenge: None, ..self.clone() }
-    }
 }

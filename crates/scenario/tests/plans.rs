@@ -3,7 +3,7 @@
 use highwater_scenario::Setting::{self, *};
 use highwater_scenario::catalogue::{self, Kind, Scope};
 use highwater_scenario::plan::Action;
-use highwater_scenario::teaching::Change;
+use highwater_scenario::teaching::ScenarioChange;
 use highwater_scenario::{
     Assignor, BrokerId, Client, ConsumerId, Error, OffsetReset, Origin, Owner, Plan, ProducerId,
     Release, Scenario, Span, TopicId,
@@ -232,7 +232,7 @@ fn a_topic_that_is_nearly_a_declared_one_is_noted() {
 
 #[test]
 fn changes_reach_fields_and_settings() {
-    let change = |owner: &str, key: &str, value: &str| Change {
+    let change = |owner: &str, key: &str, value: &str| ScenarioChange {
         owner: owner.into(),
         key: key.into(),
         value: value.into(),
@@ -242,7 +242,7 @@ fn changes_reach_fields_and_settings() {
         change("scenario", "kafka", "4.3"),
         change("producer:p", "keys", "3"),
         change("producer:p", "acks", "all"),
-        change("producer:p", "retries", Change::UNSET),
+        change("producer:p", "retries", ScenarioChange::UNSET),
     ]);
     assert_eq!(after, producer("4.3", "keys = 3\nconfig.acks = 'all'"));
     assert!(before.changed(&[change("producer:q", "acks", "1")]).is_err());

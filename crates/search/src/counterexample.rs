@@ -96,7 +96,7 @@ impl Counterexample {
         let path = path.into_iter().map(str::to_owned).collect();
         scenario.expect = vec![Expectation { path, expected, line: None }];
         Self {
-            steps: scenario.events.iter().map(wording::event).collect(),
+            steps: scenario.events.iter().map(highwater_explain::event_sentence).collect(),
             sentence,
             scenario,
             seeds,

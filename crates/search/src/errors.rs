@@ -44,7 +44,8 @@ pub(crate) fn schedules(runner: &mut Runner, system: &System, service: &Service)
             let fault = Event::new(Instant::ZERO, Action::Poison, Some(plan.target_of(node)));
             Move { node, fault: Event { lasts: Some(lasts), ..fault }, role: Role::Alone }
         };
-        let attempts = (planned.processing + planned.backoff_max) * planned.attempts.into();
+        let attempts =
+            (planned.processing + planned.driver.backoff_max) * planned.driver.attempts.into();
         let brief = throws((whole_seconds(attempts) + rig.timers.margin * 2).min(LONGEST));
         for on in moments.iter().flatten() {
             short.push(on.schedule(&brief, on.quiet));
@@ -104,7 +105,7 @@ pub(crate) fn policies(scenario: &Scenario, plan: &Plan) -> String {
 }
 
 fn policy(given: &Consumer, planned: &plan::Consumer) -> String {
-    let then = match planned.on_error {
+    let then = match planned.driver.on_error {
         OnError::Crash => "exits without closing the consumer",
         OnError::Close => "closes the consumer and stops until it is started again",
         OnError::Skip => "goes on with the next record",
@@ -112,7 +113,7 @@ fn policy(given: &Consumer, planned: &plan::Consumer) -> String {
         OnError::Retry => "goes back to the record, for as long as it takes",
         OnError::DeadLetter => "sets the record aside as a dead letter",
     };
-    let when = match planned.attempts {
+    let when = match planned.driver.attempts {
         1 => "When its handler throws".to_owned(),
         attempts => format!("After {} at a record", plural(attempts.into(), "attempt")),
     };
@@ -123,7 +124,7 @@ fn policy(given: &Consumer, planned: &plan::Consumer) -> String {
             planned.framework.map_or(planned.client.title(), |it| it.title())
         ),
     };
-    if planned.on_error == OnError::DeadLetter {
+    if planned.driver.on_error == OnError::DeadLetter {
         text = format!("{text} {DEAD_LETTERS}");
     }
     text

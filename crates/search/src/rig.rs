@@ -168,7 +168,7 @@ impl Rig {
         let mut plan = loaded.plan()?;
         let timers = Timers::of(&plan, steady)?;
         let policies = Fingerprint::of(&plan.consumers);
-        for it in &mut plan.consumers {
+        for it in plan.consumers.iter_mut().map(|it| &mut it.driver) {
             (it.attempts, it.backoff, it.backoff_max) = (1, Span::ZERO, Span::ZERO);
             // The audit takes a consumer that closes after an error to close whenever it ends.
             it.on_error = if it.on_error == OnError::Close { it.on_error } else { OnError::Crash };

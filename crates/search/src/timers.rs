@@ -93,7 +93,9 @@ impl Timers {
             [replica_lag, request, group_session].map(|timer| timer.unwrap_or(LONGEST));
         let commit_timers = readers().map(|(it, own)| match it.rules.auto_commit_with(own) {
             Some(AutoCommit::InPoll | AutoCommit::Background) => own.span(AutoCommitIntervalMs),
-            _ if matches!(it.commit, Commit::Periodic | Commit::Transaction) => it.commit_interval,
+            _ if matches!(it.driver.commit, Commit::Periodic | Commit::Transaction) => {
+                it.driver.commit_interval
+            }
             _ => Span::ZERO,
         });
         let auto_commit = commit_timers.max().unwrap_or_default().min(LONGEST);

@@ -24,6 +24,20 @@ pub struct Snapshot {
     pub faulty_links: Vec<LinkView>,
 }
 
+impl Snapshot {
+    pub fn status(&self, node: Node) -> Status {
+        match node {
+            Node::Controller => self.controller,
+            Node::Voter(id) => {
+                self.quorum.as_ref().map_or(Status::Running, |it| it.voters[id.index()])
+            }
+            Node::Broker(id) => self.brokers[id.index()].status,
+            Node::Producer(id) => self.producers[id.index()].status,
+            Node::Consumer(id) => self.consumers[id.index()].status,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     /// A client before its `start`.

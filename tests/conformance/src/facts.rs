@@ -101,7 +101,7 @@ impl Reader<'_> {
                     *read == partition && self.plan.groups[id.index()].name == group
                 });
                 let (_, &consumer) = readers.next().context("no member has had the partition")?;
-                let kind = match self.plan.consumers[consumer.index()].commit {
+                let kind = match self.plan.consumers[consumer.index()].driver.commit {
                     _ if !transaction.is_empty() => CommitKind::Transaction,
                     Commit::None => CommitKind::Auto,
                     _ => CommitKind::Manual,

@@ -52,7 +52,7 @@ pub fn check(text: &str, temper: Temper) -> Result<u64, String> {
         for (group, counts) in (0..).map(GroupId).zip(&report.groups) {
             let mut members =
                 run.plan().consumers.iter().filter(|consumer| consumer.group == group);
-            let is_atomic = members.all(|consumer| consumer.commit == Commit::External);
+            let is_atomic = members.all(|consumer| consumer.driver.commit == Commit::External);
             require(
                 !is_atomic || counts.reprocessed == 0,
                 "offsets stored with the result repeat nothing",

@@ -9,7 +9,7 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::drills::MaxOutage;
-use super::folder::{self, FolderList, FolderPicker, Source};
+use super::folder::{self, DiskFolder, FolderList, FolderPicker};
 use super::provider::use_check;
 use super::spotlight::{Alert, INPUTS};
 use super::state::{Action, paste_name};
@@ -179,7 +179,7 @@ pub fn on_drop(act: Callback<Action>) -> impl Fn(DragEvent) {
         {
             event.prevent_default();
             match item.webkit_get_as_entry().ok().flatten().filter(|it| it.is_directory()) {
-                Some(entry) => act.emit(folder::give(Source::dropped(entry))),
+                Some(entry) => act.emit(folder::give(DiskFolder::dropped(entry))),
                 None => files.extend(item.get_as_file().ok().flatten().map(File::from)),
             }
         }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use highwater_scenario::{Error, Instant};
 use yew::prelude::*;
 
-use crate::playground::{Change, Excerpt, Handle, Panel, Playground, Work};
+use crate::playground::{Excerpt, Handle, Panel, Playground, Work, WorkUpdate};
 
 /// As they were written. `static/app/element.js` reads those that are yes or no.
 #[derive(Clone, Default, PartialEq)]
@@ -82,7 +82,7 @@ impl Shown {
         key: u32,
         handle: Handle,
         suspended: bool,
-        on_change: Callback<Change>,
+        on_change: Callback<WorkUpdate>,
     ) -> Html {
         let Self { work, panels, controls, readonly, excerpt } = self.clone();
         html! {

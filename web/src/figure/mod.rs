@@ -11,7 +11,7 @@ use yew::AppHandle;
 use yew::prelude::*;
 
 pub use self::attributes::{Attributes, Shown, names};
-use crate::playground::{Change, Command, Handle, Work};
+use crate::playground::{Command, Handle, Work, WorkUpdate};
 
 #[wasm_bindgen]
 extern "C" {
@@ -46,7 +46,7 @@ struct Props {
     handle: Handle,
     suspended: bool,
     shown: Option<Shown>,
-    on_change: Callback<Change>,
+    on_change: Callback<WorkUpdate>,
 }
 
 #[component]

@@ -5,10 +5,10 @@ use yew::prelude::*;
 use super::index::address;
 use super::load::{Course, Open};
 use super::progress;
-use crate::playground::Listing;
+use crate::playground::CourseListing;
 use crate::widgets::Icon;
 
-pub fn listing(course: &Course, open: &Open) -> Listing {
+pub fn listing(course: &Course, open: &Open) -> CourseListing {
     let all: Vec<_> = course.chapters.iter().flat_map(|chapter| &chapter.entries).collect();
     let here = all.iter().position(|entry| entry.id == open.id).unwrap_or(0);
     let chapter = course.chapters.iter().find_map(|chapter| {
@@ -29,7 +29,7 @@ pub fn listing(course: &Course, open: &Open) -> Listing {
         None => ("All lessons", "#/lessons".to_owned()),
     };
     let id = open.id.clone();
-    Listing {
+    CourseListing {
         file: open.file.clone(),
         place: html! {
             <nav class="place" aria-label="Lessons">

@@ -14,7 +14,7 @@ use self::index::Index;
 use self::listing::listing;
 use self::load::{Course, Open};
 use crate::host::use_host;
-use crate::playground::{Change, Handle, Listing, Playground, Work};
+use crate::playground::{CourseListing, Handle, Playground, Work, WorkUpdate};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -23,7 +23,7 @@ pub struct Props {
     /// Where the reader had got to, to open in place of the start.
     pub resume: Option<Rc<Work>>,
     pub handle: Handle,
-    pub on_change: Callback<Change>,
+    pub on_change: Callback<WorkUpdate>,
 }
 
 #[component]
@@ -45,9 +45,9 @@ pub fn Lessons(Props { id, resume, handle, on_change }: &Props) -> Html {
         return html! { <Index course={course.clone()} retry={move |_| attempts.set(*attempts + 1)} /> };
     };
     html! {
-        <ContextProvider<Listing> context={listing(&course, open)}>
+        <ContextProvider<CourseListing> context={listing(&course, open)}>
             <Playground work={Rc::new(work(open, resume.as_deref()))} handle={handle.clone()} {on_change} />
-        </ContextProvider<Listing>>
+        </ContextProvider<CourseListing>>
     }
 }
 

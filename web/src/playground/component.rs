@@ -10,9 +10,9 @@ use super::handle::{Handle, Remote};
 use super::keys::use_keys;
 use super::model::command::Command;
 use super::model::differences::labels;
+use super::model::options::{Excerpt, PlaygroundOptions};
 use super::model::player::Player;
 use super::model::state::State;
-use super::model::venue::{Excerpt, Venue};
 use super::model::work::Work;
 use super::panels::{Panel, Panels};
 use super::playback::use_playback;
@@ -46,11 +46,11 @@ pub struct Props {
     #[prop_or_default]
     pub endless: bool,
     #[prop_or_default]
-    pub on_change: Callback<Change>,
+    pub on_change: Callback<WorkUpdate>,
 }
 
 /// Sent after an edit, before the new scenario is simulated, and on play, pause and seek.
-pub struct Change {
+pub struct WorkUpdate {
     pub work: Work,
     pub is_edit: bool,
 }
@@ -65,7 +65,7 @@ pub fn Playground(props: &Props) -> Html {
         let prefers_stillness = prefers_stillness();
         State::open(
             &props.work,
-            Venue { endless, is_figure, prefers_stillness, is_readonly, excerpt },
+            PlaygroundOptions { endless, is_figure, prefers_stillness, is_readonly, excerpt },
         )
     });
     let taught = state.document.published.clone().filter(|published| published.teaches());
@@ -90,7 +90,7 @@ pub fn Playground(props: &Props) -> Html {
         move |_| {
             if let Some(edits) = told.replace(Some(state.edits)) {
                 let work = state.work(&player.borrow().clock());
-                on_change.emit(Change { work, is_edit: edits != state.edits });
+                on_change.emit(WorkUpdate { work, is_edit: edits != state.edits });
             }
         }
     });
@@ -131,7 +131,7 @@ pub fn Playground(props: &Props) -> Html {
     let layout = Layout { state: &state, scene, motion, panels, controls, labels, root: &root };
     html! {
         <ContextProvider<Callback<Command>> context={send}>
-            <ContextProvider<ReadOnly> context={ReadOnly(state.venue.is_readonly)}>
+            <ContextProvider<ReadOnly> context={ReadOnly(state.options.is_readonly)}>
                 <div ref={&root} class={layout.classes()} tabindex="-1" {onfocusin}>
                     { layout.draw() }
                     <Definitions root={&root} />

@@ -5,7 +5,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, EventTarget};
 use yew::prelude::*;
 
-use super::model::command::{Command, Direction};
+use super::model::command::Command;
+use super::model::direction::Direction;
 
 /// For Help: the keys, and what they do.
 pub const KEYS: [(&str, &str); 9] = [

@@ -16,13 +16,13 @@ mod tests;
 mod view;
 mod worker;
 
-pub use component::{Change, Playground};
+pub use component::{Playground, WorkUpdate};
 pub use handle::Handle;
 pub use keys::{KEYS, Presenting};
 pub use model::command::Command;
 pub use model::drafts::Drafts;
+pub use model::options::Excerpt;
 pub use model::pace::Pace;
-pub use model::venue::Excerpt;
 pub use model::work::Work;
 pub use panels::Panel;
-pub use view::{Legend, Listing};
+pub use view::{CourseListing, Legend};

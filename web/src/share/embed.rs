@@ -6,11 +6,11 @@ use highwater_scenario::Instant;
 use yew::prelude::*;
 
 use super::height::use_iframe_height;
-use super::page_address;
-use super::snippets::{self, Look};
+use super::link::page_address;
+use super::snippets::{self, FigureLook};
 use super::task::copyable;
 use crate::figure::{Attributes, names};
-use crate::playground::{Change, Handle, Panel, Work};
+use crate::playground::{Handle, Panel, Work, WorkUpdate};
 use crate::widgets::{Prose, Segments, value_of};
 
 const THEMES: [(Option<&str>, &str); 3] =
@@ -29,7 +29,7 @@ enum Choice {
 
 #[derive(Clone)]
 struct Form {
-    look: Look,
+    look: FigureLook,
     work: Rc<Work>,
     /// Rises when the preview starts again, as a figure does when an attribute changes.
     opened: u32,
@@ -44,7 +44,7 @@ impl Form {
             None => (!work.scenario.producers.is_empty()).then(|| "acks".into()),
         };
         let compare = work.baseline.as_ref().map(|_| String::new());
-        let look = Look {
+        let look = FigureLook {
             site: directory.map_or(EXAMPLE_SITE, |end| &page[..=end]).to_owned(),
             theme: None,
             attributes: Attributes { controls, compare, autoplay: true, ..Attributes::default() },
@@ -83,7 +83,7 @@ pub struct Props {
 pub fn EmbedForm(Props { work: first }: &Props) -> Html {
     let form = use_reducer(|| Form::new(first));
     let choose = use_callback(form.dispatcher(), |choice, form| form.dispatch(choice));
-    let on_change = use_callback(choose.clone(), |Change { work, is_edit }, choose| {
+    let on_change = use_callback(choose.clone(), |WorkUpdate { work, is_edit }, choose| {
         is_edit.then(|| choose.emit(Choice::Edited(Box::new(work))));
     });
     let handle = Handle::clone(&use_memo((), |()| Handle::default()));
@@ -124,7 +124,7 @@ pub fn EmbedForm(Props { work: first }: &Props) -> Html {
     }
 }
 
-fn options(look: &Look, now: Instant, choose: &Callback<Choice>) -> Html {
+fn options(look: &FigureLook, now: Instant, choose: &Callback<Choice>) -> Html {
     let it = &look.attributes;
     let tick = |label: &str, checked: bool, toggled: Attributes| {
         let onchange = choose.reform(move |_: Event| Choice::Attributes(toggled.clone()));

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use highwater_scenario::Scenario;
 use yew::prelude::*;
 
-use super::page_address;
 use super::task::{TaskButton, copyable};
 use crate::host::use_host;
 use crate::playground::Work;
@@ -74,4 +73,10 @@ pub fn LinkForm(Props { work, is_shown }: &Props) -> Html {
 fn lesson_address(work: &Work) -> Option<String> {
     let fragment = gloo::utils::window().location().hash().ok()?;
     (work.is_reading() && fragment.starts_with("#/lessons/")).then(|| page_address() + &fragment)
+}
+
+/// The page's address without its query and fragment.
+pub(super) fn page_address() -> String {
+    let href = gloo::utils::window().location().href().unwrap_or_default();
+    href.split(['?', '#']).next().unwrap_or_default().to_owned()
 }

@@ -67,9 +67,3 @@ pub fn ShareButtons(Props { handle }: &Props) -> Html {
         </>
     }
 }
-
-/// The page's address without its query and fragment.
-fn page_address() -> String {
-    let href = gloo::utils::window().location().href().unwrap_or_default();
-    href.split(['?', '#']).next().unwrap_or_default().to_owned()
-}

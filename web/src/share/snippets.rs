@@ -7,14 +7,14 @@ use crate::playground::Work;
 
 /// How a figure is to look.
 #[derive(Clone, PartialEq)]
-pub struct Look {
+pub struct FigureLook {
     /// Where the site is hosted.
     pub site: String,
     pub theme: Option<String>,
     pub attributes: Attributes,
 }
 
-impl Look {
+impl FigureLook {
     /// Those that differ from the element's defaults.
     fn attributes(&self) -> Vec<(&'static str, String)> {
         let it = &self.attributes;
@@ -40,7 +40,7 @@ impl Look {
 }
 
 /// `shown` is what the attributes make of `work`, for the link that stands in for the figure.
-pub fn element(look: &Look, work: &Work, shown: &Work) -> String {
+pub fn element(look: &FigureLook, work: &Work, shown: &Work) -> String {
     let mut attributes = look.attributes();
     let inline = work.as_file().map(|file| inline_toml(&file));
     let inline =
@@ -65,7 +65,7 @@ pub fn element(look: &Look, work: &Work, shown: &Work) -> String {
 }
 
 /// `height` is in pixels.
-pub fn iframe(look: &Look, work: &Work, height: i32) -> String {
+pub fn iframe(look: &FigureLook, work: &Work, height: i32) -> String {
     let mut file = String::from("embed.html");
     for (name, value) in look.attributes() {
         let joiner = if file.contains('?') { '&' } else { '?' };
@@ -130,7 +130,7 @@ fn percent_encode(text: &str) -> String {
 mod tests {
     use super::*;
 
-    fn look() -> Look {
+    fn look() -> FigureLook {
         let attributes = Attributes {
             panels: Some("verdict logs".into()),
             controls: Some("acks, \"&x".into()),
@@ -138,7 +138,7 @@ mod tests {
             readonly: true,
             ..Attributes::default()
         };
-        Look { site: "https://docs.example/hw".into(), theme: None, attributes }
+        FigureLook { site: "https://docs.example/hw".into(), theme: None, attributes }
     }
 
     fn scenario() -> Scenario {

@@ -15,7 +15,7 @@ use crate::check::{CheckPage, CheckPlayer, CheckProvider};
 use crate::help::Help;
 use crate::host::Host;
 use crate::lessons::Lessons;
-use crate::playground::{Change, Handle, Playground, Presenting, Work};
+use crate::playground::{Handle, Playground, Presenting, Work, WorkUpdate};
 use crate::share::ShareButtons;
 use crate::widgets::{Definitions, Icon};
 
@@ -59,7 +59,7 @@ pub fn App(Props { host }: &Props) -> Html {
             move || drop(listeners)
         }
     });
-    let on_change = use_callback(notice.setter(), move |change: Change, notice| {
+    let on_change = use_callback(notice.setter(), move |change: WorkUpdate, notice| {
         let mut navigator = navigator.borrow_mut();
         if change.is_edit {
             navigator.save_edit(&change.work);

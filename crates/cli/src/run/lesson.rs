@@ -2,7 +2,7 @@
 
 use highwater_audit::tree::Value;
 use highwater_explain as explain;
-use highwater_lesson::{Line, Review, Ruling, Standing, Telling, Variant, fix_labels, review};
+use highwater_lesson::{AttemptStatus, Line, Review, Ruling, Telling, Variant, fix_labels, review};
 use highwater_scenario::text::decode;
 use highwater_scenario::{Error, Scenario};
 
@@ -112,10 +112,10 @@ impl<'a> Checked<'a> {
 }
 
 fn standing(ruling: &Ruling) -> (&'static str, &[String]) {
-    match &ruling.standing {
-        Standing::Foul(why) => ("foul", std::slice::from_ref(why)),
-        Standing::Open(lacks) => ("open", lacks),
-        Standing::Solved => ("solved", &[]),
+    match &ruling.status {
+        AttemptStatus::Foul(why) => ("foul", std::slice::from_ref(why)),
+        AttemptStatus::Open(lacks) => ("open", lacks),
+        AttemptStatus::Solved => ("solved", &[]),
     }
 }
 

@@ -5,7 +5,8 @@ use highwater_history::Exit;
 use highwater_scenario::{Node, Outage, Plan};
 
 use super::Verdict;
-use crate::words::{node_name, plural, span};
+use crate::format::{plural, span};
+use crate::names::node_name;
 
 pub(super) fn absence(plan: &Plan, node: Node, absence: Absence) -> String {
     let state = match absence {

@@ -6,7 +6,8 @@ use highwater_scenario::{GroupId, Node, Plan};
 use super::clients::absence;
 use super::{Tone, Verdict};
 use crate::cause::cause;
-use crate::words::{consumer, plural};
+use crate::format::plural;
+use crate::names::consumer;
 
 /// A group that moves is worth a word once its lag is this many records, and a quarter of what
 /// was acknowledged.

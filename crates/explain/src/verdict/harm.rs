@@ -7,7 +7,8 @@ use highwater_scenario::Plan;
 
 use super::{Tone, Verdict};
 use crate::cause::{cause, cause_of};
-use crate::words::{number, plural};
+use crate::format::{number, plural};
+use crate::names::count_label;
 
 /// The verdict on one kind of harm, if there was any.
 pub fn verdict_on(plan: &Plan, judgement: &Judgement, count: Count) -> Option<Verdict> {
@@ -88,6 +89,10 @@ fn headline(count: Count, total: u64) -> String {
         Count::Failed => format!("{} failed.", plural(total, "write")),
         Count::Expired => format!("{records} expired early."),
         Count::Unsettled => format!("{records} {was} never acknowledged."),
-        _ => format!("{} cannot be read.", plural(total, "acknowledged record")),
+        Count::Stranded => format!("{} cannot be read.", plural(total, "acknowledged record")),
+        Count::BeforeStart => format!("{records} lay before where a group started."),
+        Count::Sent | Count::Acked | Count::Processed | Count::Compacted => {
+            format!("{records} {was} {}.", count_label(count))
+        }
     }
 }

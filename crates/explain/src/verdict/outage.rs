@@ -6,7 +6,8 @@ use highwater_scenario::plan::TopicKind;
 
 use super::Verdict;
 use crate::downtime;
-use crate::words::{broker, number, source, span};
+use crate::format::{number, span};
+use crate::names::{broker, source};
 
 pub(super) fn headline(plan: &Plan, outage: &WriteOutage) -> String {
     let (topic, writer) = (plan.topic(outage.partition.topic), source(plan, outage.writer));

@@ -7,14 +7,17 @@ use highwater_sim::view::PartitionView;
 
 use super::obstacle::{Kind, Obstacle};
 use super::producers::is_unanswered;
-use super::{RECENT, Scene, Timer, Wait, earlier};
-use crate::words::{broker, list, node_name, span};
+use super::run_view::{RunView, earlier};
+use super::timer::Timer;
+use super::{RECENT, Wait};
+use crate::format::{list, span};
+use crate::names::{broker, node_name};
 
 fn leads(view: &PartitionView, id: BrokerId) -> bool {
     view.state.leader == Some(id) || view.replicas.iter().any(|it| it.broker == id && it.leads)
 }
 
-impl Scene<'_> {
+impl RunView<'_> {
     /// Whether the client has standing business with the server. Metadata comes from any broker.
     fn uses(&self, client: Node, server: Node) -> bool {
         let votes = |node| self.plan.has_quorum() && self.plan.voter_of(node).is_some();
@@ -86,12 +89,12 @@ fn pairs(node: Node, peers: &[Node], both_ways: bool) -> impl Iterator<Item = (N
     outward.chain(peers.iter().map(move |&peer| (peer, node)))
 }
 
-pub(super) fn passed(scene: &Scene) -> Option<Wait> {
-    let recent = scene.since(scene.now, RECENT);
+pub(super) fn passed(run: &RunView) -> Option<Wait> {
+    let recent = run.since(run.now, RECENT);
     let end = recent
         .iter()
         .rfind(|it| matches!(it.fact, Fact::Resumed { .. } | Fact::LinksHealed { .. }))?;
-    let start = scene.past.iter().rfind(|note| match (&note.fact, &end.fact) {
+    let start = run.past.iter().rfind(|note| match (&note.fact, &end.fact) {
         _ if note.at >= end.at => false,
         (Fact::Paused { node }, Fact::Resumed { node: resumed }) => node == resumed,
         (
@@ -101,8 +104,8 @@ pub(super) fn passed(scene: &Scene) -> Option<Wait> {
         _ => false,
     })?;
     // The held messages must have had time to arrive, and to set off nothing.
-    let settled = (end.at + Span::seconds(1)).max(scene.now).min(scene.plan.end());
-    let notes = scene.since(start.at, Notebook::UNREPEATED).iter().chain(scene.future);
+    let settled = (end.at + Span::seconds(1)).max(run.now).min(run.plan.end());
+    let notes = run.since(start.at, Notebook::UNREPEATED).iter().chain(run.future);
     let had_effect = notes.take_while(|note| note.at <= settled).any(|note| match note.fact {
         Fact::Fenced { .. }
         | Fact::PartitionChanged { .. }
@@ -112,10 +115,10 @@ pub(super) fn passed(scene: &Scene) -> Option<Wait> {
         | Fact::Down { .. } => note.at >= start.at,
         ref fact => is_unanswered(fact, &|node| matches!(node, Node::Producer(_))),
     });
-    if had_effect || scene.known < settled {
+    if had_effect || run.known < settled {
         return None;
     }
-    let everyone: Vec<_> = scene.plan.nodes().collect();
+    let everyone: Vec<_> = run.plan.nodes().collect();
     let (what, node, peers, both_ways) = match (&start.fact, &end.fact) {
         // A paused producer or controller runs no timer that could have noticed.
         (&Fact::Paused { node: node @ (Node::Broker(_) | Node::Consumer(_)) }, _) => {
@@ -129,34 +132,34 @@ pub(super) fn passed(scene: &Scene) -> Option<Wait> {
         _ => return None,
     };
     let used = pairs(node, peers, both_ways).filter(|&(client, server)| {
-        client != server && scene.obstacle(client, server).is_none() && scene.uses(client, server)
+        client != server && run.obstacle(client, server).is_none() && run.uses(client, server)
     });
     let lasted = end.at - start.at;
-    let mut watchdogs = used.filter_map(|(client, server)| scene.watchdog(client, server));
+    let mut watchdogs = used.filter_map(|(client, server)| run.watchdog(client, server));
     let (timer, spared) = watchdogs.next().filter(|(timer, _)| lasted < timer.length)?;
     let sentence = format!("The {what} lasted {}, less than {timer}, so {spared}.", span(lasted));
     Some(Wait { sentence, until: None })
 }
 
-pub(super) fn idle_link(scene: &Scene) -> Option<Wait> {
-    scene.snapshot.faulty_links.first()?;
+pub(super) fn idle_link(run: &RunView) -> Option<Wait> {
+    run.snapshot.faulty_links.first()?;
     // After an election the fault may hold what was sent to the old leader.
     let is_election =
         |fact: &Fact| matches!(fact, Fact::PartitionChanged { election: Some(_), .. });
-    let latest = scene
+    let latest = run
         .past
         .iter()
         .rfind(|note| matches!(note.fact, Fact::LinksBroken { .. }) || is_election(&note.fact))?;
     let Fact::LinksBroken { node, ref peers, fault } = latest.fact else { return None };
     let both_ways = fault != LinkFault::DropReplies;
-    scene.link(node, peers[0])?;
-    if pairs(node, peers, both_ways).any(|(client, server)| scene.uses(client, server)) {
+    run.link(node, peers[0])?;
+    if pairs(node, peers, both_ways).any(|(client, server)| run.uses(client, server)) {
         return None;
     }
-    let name = node_name(scene.plan, node);
+    let name = node_name(run.plan, node);
     let others = match peers.len() {
-        ..=3 => list(&peers.iter().map(|&peer| node_name(scene.plan, peer)).collect::<Vec<_>>()),
-        count if count + 1 == scene.plan.processes().count() => "any other node".to_owned(),
+        ..=3 => list(&peers.iter().map(|&peer| node_name(run.plan, peer)).collect::<Vec<_>>()),
+        count if count + 1 == run.plan.processes().count() => "any other node".to_owned(),
         count => format!("{count} other nodes"),
     };
     let idle = match both_ways {
@@ -164,6 +167,6 @@ pub(super) fn idle_link(scene: &Scene) -> Option<Wait> {
         false => format!("No fetch, write or heartbeat goes from {others} to {name}"),
     };
     let sentence = format!("{idle} at present, so the network fault has nothing to delay.");
-    let healed = scene.end_of(Obstacle { client: peers[0], server: node, kind: Kind::Link(fault) });
-    Some(Wait { sentence, until: earlier(healed, scene.next(&is_election)) })
+    let healed = run.end_of(Obstacle { client: peers[0], server: node, kind: Kind::Link(fault) });
+    Some(Wait { sentence, until: earlier(healed, run.next(&is_election)) })
 }

@@ -5,8 +5,8 @@ use highwater_scenario::plan::Action;
 use highwater_scenario::{Instant, LinkFault, Node, Span};
 use highwater_sim::view::{Countdown, LinkView, Status};
 
-use super::{Scene, earlier};
-use crate::words::{node_name, subject};
+use super::run_view::{RunView, earlier};
+use crate::names::{node_name, subject};
 
 /// Lies between a client, which makes requests, and the server that would answer them.
 #[derive(Clone, Copy)]
@@ -47,14 +47,14 @@ pub(super) struct Race {
     pub is_noticed: bool,
 }
 
-impl Scene<'_> {
+impl RunView<'_> {
     pub(super) fn link(&self, from: Node, to: Node) -> Option<&LinkView> {
         let links = &self.snapshot.faulty_links;
         links.get(links.binary_search_by_key(&(from, to), |link| (link.from, link.to)).ok()?)
     }
 
     pub(super) fn obstacle(&self, client: Node, server: Node) -> Option<Obstacle> {
-        let outage = |node| match self.status(node) {
+        let outage = |node| match self.snapshot.status(node) {
             Status::Down(_) => Some(Kind::Down(node)),
             Status::Paused => Some(Kind::Paused(node)),
             _ => None,

@@ -15,11 +15,11 @@ fn driver(flows: &[Flow]) -> String {
     let it = &plan.consumers[0];
     let (framework, output) =
         (it.framework.unwrap(), if it.output.is_some() { " writes" } else { "" });
-    let timer = ["periodic", "transaction"].contains(&it.commit.name());
-    let interval = if timer { format!(" {}", it.commit_interval) } else { String::new() };
+    let timer = ["periodic", "transaction"].contains(&it.driver.commit.name());
+    let interval = if timer { format!(" {}", it.driver.commit_interval) } else { String::new() };
     format!(
         "{framework} {}{interval} {}x{} {}{output}",
-        it.commit, it.attempts, it.backoff, it.on_error
+        it.driver.commit, it.driver.attempts, it.driver.backoff, it.driver.on_error
     )
 }
 

@@ -95,7 +95,7 @@ fn spring_commits_for_itself_unless_auto_commit_is_asked_for() {
     let commit = |line: &str| {
         let import = paste(&format!("spring.kafka.consumer.group-id=a\nspring.kafka.{line}"));
         let plan = import.scenario.plan().unwrap();
-        (import.scenario.consumers[0].commit, plan.consumers[0].commit_first_position)
+        (import.scenario.consumers[0].commit, plan.consumers[0].driver.commit_first_position)
     };
     assert_eq!(commit("client-id=a"), (Some(Commit::Sync), true));
     assert_eq!(commit("listener.ack-mode=RECORD"), (Some(Commit::Each), true));

@@ -5,7 +5,7 @@ use highwater_scenario::teaching::Challenge;
 use highwater_scenario::{Error, Scenario};
 
 use super::{Findings, controls};
-use crate::{Ruling, Standing, judge, solution};
+use crate::{AttemptStatus, Ruling, judge, solution};
 
 impl Findings {
     /// Returns the rulings on the start and on the solution, as far as they can be judged.
@@ -21,10 +21,10 @@ impl Findings {
         }
 
         let start = judge(file, challenge, file);
-        let error = match &start.standing {
-            Standing::Open(_) => None,
-            Standing::Foul(why) => Some(Error::new("the challenge cannot be judged", why)),
-            Standing::Solved => Some(Error::new(
+        let error = match &start.status {
+            AttemptStatus::Open(_) => None,
+            AttemptStatus::Foul(why) => Some(Error::new("the challenge cannot be judged", why)),
+            AttemptStatus::Solved => Some(Error::new(
                 "the challenge is won with no move",
                 "Ask for something that the run does not do by itself.",
             )),
@@ -32,10 +32,12 @@ impl Findings {
         self.unmet.extend(error.map(|it| it.under("challenge.win")));
 
         let solved = solved.map(|it| judge(file, challenge, &it));
-        let error = solved.as_ref().and_then(|Ruling { moves, standing }| match standing {
-            Standing::Foul(why) => Some(Error::new("the solution breaks the rules", why)),
-            Standing::Open(lacks) => Some(Error::new("the solution does not win", lacks.join(" "))),
-            Standing::Solved => (*moves < challenge.moves.into()).then(|| {
+        let error = solved.as_ref().and_then(|Ruling { moves, status }| match status {
+            AttemptStatus::Foul(why) => Some(Error::new("the solution breaks the rules", why)),
+            AttemptStatus::Open(lacks) => {
+                Some(Error::new("the solution does not win", lacks.join(" ")))
+            }
+            AttemptStatus::Solved => (*moves < challenge.moves.into()).then(|| {
                 let (used, allowed) = (plural(*moves as u64, "move"), challenge.moves);
                 let cause = format!("the solution uses {used} of {allowed}");
                 Error::new(cause, format!("Set `moves` to {moves}, or make the goal harder."))

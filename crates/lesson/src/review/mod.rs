@@ -9,7 +9,7 @@ mod steps;
 
 use highwater_audit::expect;
 use highwater_scenario::scenario::Expectation;
-use highwater_scenario::teaching::{Change, Lesson};
+use highwater_scenario::teaching::{Lesson, ScenarioChange};
 use highwater_scenario::text::one_line;
 use highwater_scenario::{Error, Plan, Scenario};
 
@@ -71,7 +71,12 @@ impl Findings {
     }
 
     /// `start` with the changes, if they can all be made.
-    fn changes(&mut self, start: &Scenario, changes: &[Change], at: &str) -> Option<Scenario> {
+    fn changes(
+        &mut self,
+        start: &Scenario,
+        changes: &[ScenarioChange],
+        at: &str,
+    ) -> Option<Scenario> {
         // Each round reads the whole scenario again.
         const MOST_BLAMED: usize = 20;
         let mut rest = changes.to_vec();
@@ -85,7 +90,7 @@ impl Findings {
                 self.invalid.extend((round == 0).then(|| error.under(at)));
                 break;
             };
-            let Change { owner, key, .. } = rest.remove(place);
+            let ScenarioChange { owner, key, .. } = rest.remove(place);
             self.invalid.push(Error { path: format!("{at}.{owner}.{key}"), ..error });
         }
         None
@@ -104,7 +109,7 @@ impl Findings {
 }
 
 /// An error's path is the change's owner, or else a place in the changed scenario.
-fn is_to_blame(start: &Scenario, change: &Change, error: &Error) -> bool {
+fn is_to_blame(start: &Scenario, change: &ScenarioChange, error: &Error) -> bool {
     let owner = start.owner_of(change.owner.parse().ok().as_ref());
     let event = change.owner.strip_prefix("event:").and_then(|it| it.parse::<usize>().ok());
     let event = event.and_then(|number| Some(format!("events[{}].", number.checked_sub(1)?)));

@@ -187,7 +187,12 @@ impl List<'_> {
         let off = Vec::from_iter(off.map(|it| (self.owner, it)));
         let sync = Edit::Commit(Commit::Sync);
         if self.plan.commits(id, &self.plan.config) {
-            self.edit_with(off.clone(), sync, EARLY, spec.commit == Commit::Before || auto_commits);
+            self.edit_with(
+                off.clone(),
+                sync,
+                EARLY,
+                spec.driver.commit == Commit::Before || auto_commits,
+            );
         } else {
             self.edit(sync, &[By(NeverCommits), By(ResetToLatest)], true);
         }
@@ -200,12 +205,11 @@ impl List<'_> {
             (OnError::Retry, !own_threads),
         ] {
             let thrown = &[By(SwallowedException), By(ClosedMidBatch)];
-            self.edit(Edit::OnError(policy), thrown, is_possible && spec.on_error != policy);
+            self.edit(Edit::OnError(policy), thrown, is_possible && spec.driver.on_error != policy);
         }
         let platform = self.scenario.platform(self.owner);
-        let can_transact =
-            TransactionalId.own_entry(platform.client).is_some_and(|it| it.exists_on(platform));
-        let loose_output = spec.output.is_some() && spec.commit != Commit::Transaction;
+        let can_transact = TransactionalId.exists_on(platform);
+        let loose_output = spec.output.is_some() && spec.driver.commit != Commit::Transaction;
         let transaction = Edit::Commit(Commit::Transaction);
         self.edit_with(off, transaction, &[By(ReprocessedInput)], loose_output && can_transact);
         self.edit(Edit::Deduplicate, &[Any(Reprocessed)], !spec.deduplicate);

@@ -1,6 +1,6 @@
 //! What the catalogue knows of one setting, and the words that its tables are written in.
 
-use super::{Platform, Scope, Setting, table};
+use super::{Platform, Scope, Setting};
 use crate::Release;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,18 +171,6 @@ pub(crate) const fn choice(default: i64, choices: &'static [(&'static str, i64)]
 
 pub(crate) const fn text() -> Entry {
     of_kind(Kind::Text, 0).unset()
-}
-
-/// The start of a library's own entry. A library is released apart from Kafka, so none of the
-/// table's history applies to it.
-pub(crate) const fn like(setting: Setting) -> Entry {
-    Entry {
-        absent_from_java: false,
-        dialect: Dialect::Plain,
-        earlier_default: None,
-        since: Release::new(0, 0),
-        ..table::ENTRIES[setting as usize]
-    }
 }
 
 impl Entry {

@@ -3,36 +3,20 @@
 
 pub(crate) mod entry;
 pub(crate) mod ignored;
+mod platform;
+mod scope;
+mod setting;
 mod table;
 mod value;
 
 pub use entry::{Dialect, Entry, Kind, Slider};
-pub use table::Setting;
+pub use platform::Platform;
+pub use scope::Scope;
+pub use setting::Setting;
+pub(crate) use table::like;
 
 use crate::error::quote;
-use crate::{Client, Error, Release, closest};
-
-/// Whose configuration a setting belongs in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
-    Broker,
-    Topic,
-    Producer,
-    Consumer,
-}
-
-impl Scope {
-    pub const ALL: [Self; 4] = [Self::Broker, Self::Topic, Self::Producer, Self::Consumer];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Broker => "broker",
-            Self::Topic => "topic",
-            Self::Producer => "producer",
-            Self::Consumer => "consumer",
-        }
-    }
-}
+use crate::{Client, Error, closest};
 
 /// What a name means in one scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +40,11 @@ impl Setting {
     /// Its name, range and default for one client. Where the client lacks it, this is Java's.
     pub fn entry(self, client: Client) -> &'static Entry {
         self.own_entry(client).unwrap_or(&table::ENTRIES[self as usize])
+    }
+
+    /// Whether this client, in this version, lets it be set.
+    pub fn exists_on(self, platform: Platform) -> bool {
+        self.own_entry(platform.client).is_some_and(|entry| entry.exists_on(platform))
     }
 
     /// `None` if the client has no such setting. Servers' settings are the same for all clients.
@@ -152,13 +141,4 @@ pub fn twin(name: &str, scope: Scope) -> Option<Setting> {
         Scope::Broker if topic.name == name => topic.inherits.first().copied(),
         _ => None,
     })
-}
-
-/// What decides a setting's default, and whether it exists at all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Platform {
-    /// Kafka's release for a server, and the library's version for a client.
-    pub release: Release,
-    pub zookeeper: bool,
-    pub client: Client,
 }

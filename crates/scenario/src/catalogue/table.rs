@@ -4,25 +4,42 @@ use super::entry::{
     DAY, HOUR, INT, LONG, MIB, MINUTE, SECOND, bytes, choice, count, flag, millis, ratio, text,
     time,
 };
-use super::{Entry, Scope};
+use super::{Dialect, Entry, Scope, Setting};
+use crate::Release;
 
 macro_rules! settings {
-    ($($scopes:tt { $($(#[$doc:meta])* $setting:ident $name:literal = $entry:expr, $help:literal;)* })*) => {
-        /// The settings that the simulation obeys, by their Java names.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Setting {
-            $($(#[doc = $help] $(#[$doc])* $setting,)*)*
-        }
-
+    ($($scopes:tt { $($setting:ident $name:literal = $entry:expr, $help:literal;)* })*) => {
         impl Setting {
             pub const COUNT: usize = [$($($name,)*)*].len();
         }
 
         pub(super) static ENTRIES: [Entry; Setting::COUNT] = {
             use {Scope::*, Setting::*};
+            // This compiles only if every setting has a row.
+            match Acks { $($($setting => {})*)* }
             [$($(listed($entry, $setting, $name, &$scopes, $help),)*)*]
         };
     };
+}
+
+const _: () = {
+    let mut row = 0;
+    while row < Setting::COUNT {
+        assert!(ENTRIES[row].setting as usize == row, "keep the rows in the order of `Setting`");
+        row += 1;
+    }
+};
+
+/// The start of a library's own entry. A library is released apart from Kafka, so none of the
+/// table's history applies to it.
+pub(crate) const fn like(setting: Setting) -> Entry {
+    Entry {
+        absent_from_java: false,
+        dialect: Dialect::Plain,
+        earlier_default: None,
+        since: Release::new(0, 0),
+        ..ENTRIES[setting as usize]
+    }
 }
 
 const fn listed(
@@ -158,7 +175,6 @@ settings! {
             "How often old segments are deleted.";
         LogInitialTaskDelayMs "log.initial.task.delay.ms" = millis(30_000).long().since(3, 8),
             "How long after a broker starts its retention and flush checks begin.";
-        /// Before 3.4 this holds `transactional.id.expiration.ms`.
         ProducerIdExpirationMs "producer.id.expiration.ms" =
             millis(DAY).positive().since(3, 4).dynamic().slide(SECOND, 7 * DAY),
             "How long a partition remembers an idle producer's sequence numbers.";
@@ -242,7 +258,6 @@ settings! {
         SegmentMs "segment.ms" = millis(7 * DAY).positive().long()
             .inherits(&[LogRollMs, LogRollHours]).slide(SECOND, 7 * DAY),
             "Start a new segment at this age.";
-        /// Unlimited for the internal topics, and for a `cleanup.policy` without `delete`.
         RetentionMs "retention.ms" = millis(7 * DAY).long().unlimited_at(-1)
             .inherits(&[LogRetentionMs, LogRetentionMinutes, LogRetentionHours]).slide(SECOND, 30 * DAY),
             "Delete a segment once its newest record is this old, whether it was read or not.";
@@ -336,7 +351,6 @@ settings! {
             "Commit positions on a timer, from inside `poll()`.";
         AutoCommitIntervalMs "auto.commit.interval.ms" = millis(5_000).slide(100, MINUTE),
             "The time between automatic commits.";
-        /// When false, an offset is stored after its record is processed.
         EnableAutoOffsetStore "enable.auto.offset.store" = flag(true).absent_from_java(),
             "Mark a record for commit as it is handed over, before it is processed.";
         AutoOffsetReset "auto.offset.reset" = choice(-1, &[("earliest", -2), ("latest", -1), ("none", -3)]),
@@ -366,7 +380,6 @@ settings! {
     [Producer, Consumer] {
         RequestTimeoutMs "request.timeout.ms" = millis(30_000).slide(100, 2 * MINUTE),
             "How long the client waits for a reply, and the leader for the ISR under `acks=all`.";
-        /// For Java this holds `request.timeout.ms`.
         SocketTimeoutMs "socket.timeout.ms" =
             millis(MINUTE).range(10, 5 * MINUTE).absent_from_java().slide(100, 5 * MINUTE),
             "How long the client waits for a reply.";

@@ -2,9 +2,9 @@
 
 use super::tree::{self, Item, Value};
 use super::{fields, read};
-use crate::error::Place;
-use crate::teaching::Change;
-use crate::{Error, Scenario, catalogue, words};
+use crate::error::ErrorPath;
+use crate::teaching::ScenarioChange;
+use crate::{Error, Scenario, catalogue, spelling};
 
 const OWNERS: [&str; 6] = ["scenario", "cluster", "topic", "producer", "consumer", "event"];
 const FIELDS: [&str; 6] =
@@ -14,7 +14,7 @@ const OPERATION: &str = "wait gap down wipe assignment";
 
 impl Scenario {
     /// A checked copy with the changes made.
-    pub fn changed(&self, changes: &[Change]) -> Result<Self, Error> {
+    pub fn changed(&self, changes: &[ScenarioChange]) -> Result<Self, Error> {
         let mut root = tree::from_toml(&self.to_toml())?;
         for change in changes {
             apply(&mut root, change).under(&change.owner)?;
@@ -24,7 +24,7 @@ impl Scenario {
     }
 }
 
-impl Change {
+impl ScenarioChange {
     /// As in `config`, a value that may be a secret is not kept, so that no link can carry it.
     pub(super) fn read(owner: &str, key: String, value: &str) -> Self {
         let is_field = FIELDS.iter().flat_map(|all| all.split(' ')).any(|field| field == key);
@@ -34,14 +34,17 @@ impl Change {
     }
 }
 
-fn apply(root: &mut Item, Change { owner, key, value }: &Change) -> Result<(), Error> {
+fn apply(
+    root: &mut Item,
+    ScenarioChange { owner, key, value }: &ScenarioChange,
+) -> Result<(), Error> {
     let (kind, name) = owner.split_once(':').unwrap_or((owner, ""));
-    let kind = words::choose("owner", kind, &OWNERS)?;
+    let kind = spelling::choose("owner", kind, &OWNERS)?;
     let mut table = match OWNERS[kind] {
         "scenario" => root,
         "cluster" => child(root, "cluster")?,
         "event" => {
-            words::choose("field", key, &Vec::from_iter(OPERATION.split(' ')))?;
+            spelling::choose("field", key, &Vec::from_iter(OPERATION.split(' ')))?;
             numbered(child(root, "events")?, name)?
         }
         list => named(child(root, &format!("{list}s"))?, list, name)?,
@@ -55,7 +58,7 @@ fn apply(root: &mut Item, Change { owner, key, value }: &Change) -> Result<(), E
     }
     let text = |text: &str| Item { line: 1, value: Value::Text(text.to_owned()) };
     child(table, key)?.value = match key {
-        _ if value == Change::UNSET => Value::Null,
+        _ if value == ScenarioChange::UNSET => Value::Null,
         "racks" | "controller_racks" | "topics" => {
             Value::List(value.split(',').map(text).collect())
         }

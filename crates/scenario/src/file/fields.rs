@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::tree::{Item, Value};
-use crate::error::{Place, refuse};
+use crate::error::{ErrorPath, refuse};
 use crate::{Error, Overrides, limits, number};
 
 pub(super) struct Fields<'a>(&'a [(String, Item)]);

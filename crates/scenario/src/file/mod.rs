@@ -5,14 +5,11 @@ mod fields;
 mod json;
 mod read;
 mod rewrite;
-mod teaching;
 mod tree;
+mod version;
 mod write;
 
 use crate::{Error, Scenario, limits, text};
-
-/// The format that this build reads and writes.
-const VERSION: u64 = 1;
 
 impl Scenario {
     /// Reads and checks a scenario, so that [`Scenario::plan`] then succeeds.

@@ -1,10 +1,15 @@
 //! aiokafka. The application awaits `send()` but not its result, reads with `async for`, and has a
 //! handler that awaits, so that the library's own tasks run meanwhile.
 
-use super::*;
+use super::definition::{Ignored, Library};
+use super::rules::{ClientRules, Expiry, Unreachable};
+use super::shared::{PYTHON_ASSIGNORS, PYTHON_CONNECTIONS, WHERE_TO_START};
 use crate::Setting::*;
-use crate::catalogue::entry::{SECOND, like};
+use crate::catalogue::entry::SECOND;
+use crate::catalogue::like;
+use crate::resolve::Resolved;
 use crate::resolve::client::Conflict;
+use crate::{Error, Release};
 
 pub(super) static LIBRARY: Library = Library {
     title: "aiokafka",

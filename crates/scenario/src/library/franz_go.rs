@@ -1,11 +1,16 @@
 //! franz-go. The application calls `Produce` with a callback, and loops over `PollFetches`. A
 //! setting is an option's name, and an option without an argument is a flag.
 
-use super::*;
+use super::definition::{Ignored, Library};
+use super::rules::{ClientRules, EpochCheck, Keyless, OutOfRange, Sequences};
+use super::shared::{GO_ISOLATION, REBALANCE_WAITS, WAITS_FOR_ISR};
 use crate::Setting::*;
 use crate::catalogue::Scope::Producer;
-use crate::catalogue::entry::{HOUR, INT, MINUTE, SECOND, like};
+use crate::catalogue::entry::{HOUR, INT, MINUTE, SECOND};
+use crate::catalogue::like;
 use crate::error::refuse;
+use crate::resolve::Resolved;
+use crate::{Error, Release};
 
 /// An option that turns the setting off.
 const DISABLES: &[(&str, i64)] = &[("true", 0), ("false", 1)];

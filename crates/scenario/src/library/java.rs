@@ -1,10 +1,16 @@
 //! Apache Kafka's own client. Its settings are the catalogue's table.
 
-use super::*;
+use super::definition::{Ignored, Library};
+use super::rules::{
+    AutoCommit, Buffer, ClientRules, EpochCheck, Expiry, Heartbeats, Keyless, RetryOrder,
+    Sequences, Timeouts,
+};
 use crate::Setting::*;
 use crate::catalogue::ignored::{CLIENT, SECURITY};
 use crate::error::refuse;
+use crate::resolve::Resolved;
 use crate::resolve::client::Conflict;
+use crate::{Error, Release};
 
 pub(super) static LIBRARY: Library = Library {
     title: "the Java client",

@@ -1,10 +1,15 @@
 //! Segment's kafka-go. The producer is a `Writer` literal that many goroutines write to. The
 //! consumer is a `Reader` in a group.
 
-use super::*;
+use super::definition::{Ignored, Library};
+use super::rules::{AutoCommit, ClientRules, Keyless, OutOfRange, Unreachable};
+use super::shared::{GO_ISOLATION, REBALANCE_WAITS};
 use crate::Setting::*;
 use crate::catalogue::Scope::Producer;
-use crate::catalogue::entry::{INT, MIB, SECOND, like};
+use crate::catalogue::entry::{INT, MIB, SECOND};
+use crate::catalogue::{Entry, like};
+use crate::resolve::Resolved;
+use crate::{Error, Release};
 
 pub(super) static LIBRARY: Library = Library {
     title: "kafka-go",

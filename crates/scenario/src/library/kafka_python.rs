@@ -1,10 +1,16 @@
 //! kafka-python, which is built like an older Java client. Its defaults changed in 2.2 and in 3.0.
 
-use super::*;
+use super::definition::{Ignored, Library};
+use super::java;
+use super::rules::{AutoCommit, Buffer, ClientRules, EpochCheck, Expiry, RetryOrder, Sequences};
+use super::shared::{PYTHON_ASSIGNORS, PYTHON_CONNECTIONS, WHERE_TO_START};
 use crate::Setting::*;
 use crate::catalogue::Scope::{Consumer, Producer};
-use crate::catalogue::entry::{INT, SECOND, like};
+use crate::catalogue::entry::{INT, SECOND};
+use crate::catalogue::like;
+use crate::resolve::Resolved;
 use crate::resolve::client::Conflict;
+use crate::{Error, Release};
 
 pub(super) static LIBRARY: Library = Library {
     title: "kafka-python",

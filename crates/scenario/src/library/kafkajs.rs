@@ -1,12 +1,18 @@
 //! KafkaJS. The application calls `send()` once for each record, without awaiting the last, and
 //! consumes with `eachMessage`.
 
-use super::*;
-use crate::OnError;
+use super::definition::{Ignored, Library};
+use super::rules::{
+    AutoCommit, ClientRules, Heartbeats, Keyless, RetryOrder, Sequences, Timeouts, Unreachable,
+};
+use super::shared::{REBALANCE_WAITS, WAITS_FOR_ISR};
 use crate::Setting::*;
 use crate::catalogue::Scope::Producer;
-use crate::catalogue::entry::{INT, MINUTE, SECOND, like};
+use crate::catalogue::entry::{INT, MINUTE, SECOND};
+use crate::catalogue::like;
+use crate::resolve::Resolved;
 use crate::resolve::client::Conflict;
+use crate::{Error, OnError, Release};
 
 pub(super) static LIBRARY: Library = Library {
     title: "KafkaJS",

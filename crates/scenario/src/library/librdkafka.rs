@@ -3,13 +3,17 @@
 //! Java's name is accepted too wherever it means the same, so that a scenario can switch client.
 //! What librdkafka counts as a topic's setting may also have the prefix `topic.`.
 
-use super::*;
+use super::definition::{Ignored, Library};
+use super::rules::{Buffer, ClientRules, EpochCheck, Expiry, Keyless, Sequences, Timeouts};
+use super::shared::{WAITS_FOR_ISR, WHERE_TO_START};
 use crate::Setting::*;
-use crate::catalogue::Scope;
-use crate::catalogue::entry::{self, DAY, Dialect, HOUR, INT, MINUTE};
+use crate::catalogue::entry::{DAY, Dialect, HOUR, INT, MINUTE};
 use crate::catalogue::ignored::{CLIENT, SECURITY};
+use crate::catalogue::{self, Entry, Scope};
 use crate::error::refuse;
+use crate::resolve::Resolved;
 use crate::resolve::client::Conflict;
+use crate::{Error, Release};
 
 pub(super) static LIBRARY: Library = Library {
     title: "librdkafka",
@@ -42,7 +46,7 @@ pub(super) static LIBRARY: Library = Library {
 };
 
 const fn like(setting: crate::Setting) -> Entry {
-    Entry { dialect: Dialect::Librdkafka, ..entry::like(setting) }
+    Entry { dialect: Dialect::Librdkafka, ..catalogue::like(setting) }
 }
 
 static SETTINGS: &[Entry] = &[

@@ -2,6 +2,7 @@
 //! refuses, and its [`ClientRules`].
 
 mod aiokafka;
+mod definition;
 mod franz_go;
 mod java;
 mod kafka_go;
@@ -10,55 +11,16 @@ mod kafkajs;
 mod librdkafka;
 mod rules;
 mod sarama;
+mod shared;
 
 pub use rules::{
     AutoCommit, Buffer, ClientRules, EpochCheck, Expiry, Heartbeats, Keyless, OutOfRange,
     RetryOrder, Sequences, Timeouts, Unreachable,
 };
 
-use crate::catalogue::Entry;
+use self::definition::Library;
 use crate::error::quote;
-use crate::resolve::Resolved;
 use crate::{Client, Error, Release};
-
-// Words and choices that several libraries share.
-const WAITS_FOR_ISR: &str = "How long the leader waits for the ISR under `acks=all`.";
-const REBALANCE_WAITS: &str = "How long a rebalance waits for this member to join again.";
-const WHERE_TO_START: &str = "Where to start with no committed offset, or one out of range.";
-const GO_ISOLATION: &[(&str, i64)] =
-    &[("ReadUncommitted", 0), ("ReadCommitted", 1), ("read_uncommitted", 0), ("read_committed", 1)];
-const PYTHON_ASSIGNORS: &[(&str, i64)] = &[
-    ("RangePartitionAssignor", 0),
-    ("RoundRobinPartitionAssignor", 1),
-    ("StickyPartitionAssignor", 2),
-];
-const PYTHON_CONNECTIONS: &str = "api_version bootstrap_servers client_id connections_max_idle_ms \
-    sasl_* security_protocol ssl_*";
-
-pub(crate) struct Library {
-    /// As its makers write it.
-    pub title: &'static str,
-    /// The release whose behaviour is modelled when the scenario names none.
-    pub newest: Release,
-    /// A version from each earlier span in which it behaved otherwise, newest first.
-    pub earlier: &'static [Release],
-    /// What it lets an application set. `None` is the catalogue's own table, which is Java's.
-    pub settings: Option<&'static [Entry]>,
-    pub ignored: Ignored,
-    pub rules: fn(Release) -> ClientRules,
-    /// Each applies the library's own adjustments and refusals. A setting that the library lacks
-    /// starts at Java's default, and is fixed here where the library behaves otherwise.
-    pub producer: fn(&mut Resolved) -> Result<(), Error>,
-    pub consumer: fn(&mut Resolved) -> Result<(), Error>,
-}
-
-/// Real settings that the model ignores, in lists with spaces between the names. A name that ends
-/// in `*` stands for a family.
-pub(crate) struct Ignored {
-    pub both: &'static [&'static str],
-    pub producer: &'static str,
-    pub consumer: &'static str,
-}
 
 impl Client {
     pub(crate) fn library(self) -> &'static Library {

@@ -1,11 +1,16 @@
 //! Sarama. The application feeds an `AsyncProducer`, and its group handler marks each message once
 //! it has processed it. A setting is the path of its field in `Config`.
 
-use super::*;
+use super::definition::{Ignored, Library};
+use super::rules::{ClientRules, Unreachable};
+use super::shared::{GO_ISOLATION, REBALANCE_WAITS, WAITS_FOR_ISR, WHERE_TO_START};
 use crate::Setting::*;
 use crate::catalogue::Scope::Producer;
-use crate::catalogue::entry::{INT, MINUTE, SECOND, like};
+use crate::catalogue::entry::{INT, MINUTE, SECOND};
+use crate::catalogue::like;
 use crate::error::refuse;
+use crate::resolve::Resolved;
+use crate::{Error, Release};
 
 pub(super) static LIBRARY: Library = Library {
     title: "Sarama",

@@ -1,13 +1,14 @@
 //! Producers, consumers, their groups and their transactional ids.
 
-use super::{check_name, check_time, check_unique, paces, topics};
-use crate::error::{Place, quote, refuse};
+use super::checks::{check_name, check_time, check_unique};
+use super::{paces, topics};
+use crate::error::{ErrorPath, quote, refuse};
 use crate::plan::{self, Group, TopicKind, TransactionalId};
 use crate::records::pace_at;
 use crate::scenario::{Consumer, Producer};
 use crate::{
-    Client, ClientRules, Commit, ConsumerId, Error, GroupId, OnError, Owner, Partition, Plan,
-    Scenario, Setting, Span, TopicId, limits,
+    Client, ClientRules, Commit, ConsumerId, Driver, Error, GroupId, OnError, Owner, Partition,
+    Plan, Scenario, Setting, Span, TopicId, limits,
 };
 
 pub(super) fn add(scenario: &Scenario, plan: &mut Plan) -> Result<(), Error> {
@@ -89,24 +90,19 @@ fn plan_consumer(
     check_application(consumer, transactional_id.is_some())?;
     check_driver(consumer)?;
     refuse(
-        consumer.transacts()
-            && !Setting::TransactionalId.own_entry(client).is_some_and(|it| it.exists_on(platform)),
+        consumer.transacts() && !Setting::TransactionalId.exists_on(platform),
         "commit",
         &format!("{} {} has no transactions", client.title(), platform.release),
         "Choose another `commit`, or another `client`.",
     )?;
 
-    let driver = consumer.driver();
-    let on_error = consumer.on_error.unwrap_or(driver.on_error);
-    let backoff = consumer.backoff.unwrap_or(driver.backoff);
-    // A framework leaves commits to the client if that has been told to make them.
     let auto_commits =
         plan.config.consumer(ConsumerId(index as u16)).flag(Setting::EnableAutoCommit);
-    let commit = consumer.commit.unwrap_or(if auto_commits { Commit::None } else { driver.commit });
+    let driver = driver(consumer, auto_commits);
     // Any other commit, and a retry, waits for the handler.
     let reads_ahead = driver.read_ahead > 0
-        && matches!(commit, Commit::None | Commit::Periodic)
-        && on_error != OnError::Retry;
+        && matches!(driver.commit, Commit::None | Commit::Periodic)
+        && driver.on_error != OnError::Retry;
 
     let mut subscribed = Vec::new();
     for name in &consumer.topics {
@@ -131,18 +127,8 @@ fn plan_consumer(
         start,
         processing,
         processing_changes: paces::processing(scenario, consumer),
-        commit,
-        commit_interval: consumer.commit_interval.unwrap_or(driver.commit_interval),
-        commit_first_position: consumer.commit_first_position
-            || (driver.commit_first_position && commit != Commit::None),
+        driver,
         threads: consumer.threads.max(reads_ahead.into()),
-        read_ahead: driver.read_ahead,
-        attempts: consumer.attempts.unwrap_or(driver.attempts),
-        backoff,
-        backoff_max: backoff.max(driver.backoff_max),
-        polls_between_attempts: driver.polls_between_attempts,
-        works_in_slices: driver.works_in_slices,
-        on_error,
         deduplicate,
         output: consumer
             .output
@@ -151,6 +137,26 @@ fn plan_consumer(
             .transpose()?,
         transactional_id: transactional_id.map(|name| add_transactional_id(name, plan)),
     })
+}
+
+/// The defaults of the consumer's framework or library, with whatever its own table says.
+fn driver(consumer: &Consumer, auto_commits: bool) -> Driver {
+    let default = consumer.driver();
+    let backoff = consumer.backoff.unwrap_or(default.backoff);
+    // A framework leaves commits to the client if that has been told to make them.
+    let commit =
+        consumer.commit.unwrap_or(if auto_commits { Commit::None } else { default.commit });
+    Driver {
+        commit,
+        commit_interval: consumer.commit_interval.unwrap_or(default.commit_interval),
+        commit_first_position: consumer.commit_first_position
+            || (default.commit_first_position && commit != Commit::None),
+        attempts: consumer.attempts.unwrap_or(default.attempts),
+        backoff,
+        backoff_max: backoff.max(default.backoff_max),
+        on_error: consumer.on_error.unwrap_or(default.on_error),
+        ..default
+    }
 }
 
 fn rules(scenario: &Scenario, owner: Owner) -> Result<ClientRules, Error> {

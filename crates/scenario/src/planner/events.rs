@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::settings::{Subject, Timeline};
+use super::settings::{SettingsHistory, Subject};
 use super::shape::{self, NAME_A_NODE};
 use super::topics;
 use crate::catalogue::{self, Scope};
-use crate::error::{Place, refuse};
+use crate::error::{ErrorPath, refuse};
 use crate::plan::{self, Action as Planned};
 use crate::resolve::{self, Given};
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
 pub(super) fn plan(
     scenario: &Scenario,
     plan: &Plan,
-    timeline: &mut Timeline,
+    history: &mut SettingsHistory,
 ) -> Result<Vec<plan::Event>, Error> {
     // Time, place in the file, and whether this is the end of a `set` with `for`.
     let mut order: Vec<(Instant, usize, bool)> = Vec::new();
@@ -32,7 +32,7 @@ pub(super) fn plan(
     let mut events = Vec::new();
     for (at, index, undoes) in order {
         let step = Step { scenario, plan, index, event: &scenario.events[index] };
-        events.push(step.plan(at, undoes, timeline).at("events", index)?);
+        events.push(step.plan(at, undoes, history).at("events", index)?);
     }
     Ok(events)
 }
@@ -49,7 +49,7 @@ impl Step<'_> {
         &self,
         at: Instant,
         undoes: bool,
-        timeline: &mut Timeline,
+        history: &mut SettingsHistory,
     ) -> Result<plan::Event, Error> {
         let event = self.event;
         let (topic, mut targets) = match &event.target {
@@ -98,13 +98,13 @@ impl Step<'_> {
                 lasts = None;
                 let subjects = subjects(topic, &targets);
                 match undoes {
-                    true => timeline.undo(self.index, &subjects).under("for")?,
+                    true => history.undo(self.index, &subjects).under("for")?,
                     false => {
                         let given = self.read(&set.config, subjects[0]).under("config")?;
-                        timeline.apply(self.index, &subjects, &given).under("config")?;
+                        history.apply(self.index, &subjects, &given).under("config")?;
                     }
                 }
-                Planned::Set(Rc::new(timeline.config.clone()))
+                Planned::Set(Rc::new(history.config.clone()))
             }
         };
         let note = event.note.clone().filter(|_| !undoes);

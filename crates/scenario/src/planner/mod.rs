@@ -1,5 +1,6 @@
 //! Checks a scenario and resolves it into a plan.
 
+mod checks;
 mod clients;
 mod events;
 mod paces;
@@ -12,9 +13,10 @@ mod work;
 
 use std::rc::Rc;
 
-use crate::error::{Place, quote, refuse};
+use self::checks::{check_name, check_time};
+use self::settings::SettingsHistory;
+use crate::error::{ErrorPath, refuse};
 use crate::{Error, Owner, Plan, Rules, Scenario, Setting, Span, limits};
-use settings::Timeline;
 
 impl Scenario {
     /// Fails on anything that Kafka would refuse, that names nothing, or that is over a limit.
@@ -24,7 +26,7 @@ impl Scenario {
         let racks = racks(self)?;
         let cluster = settings::cluster(self)?;
         let topics = topics::plan(self, &cluster, &racks)?;
-        let mut timeline = Timeline::new(self, cluster, &topics)?;
+        let mut history = SettingsHistory::new(self, cluster, &topics)?;
         let mut plan = Plan {
             release: self.kafka,
             rules,
@@ -45,11 +47,11 @@ impl Scenario {
             groups: Vec::new(),
             transactional_ids: Vec::new(),
             given_keys: Vec::new(),
-            config: Rc::new(timeline.config.clone()),
+            config: Rc::new(history.config.clone()),
             events: Vec::new(),
         };
         clients::add(self, &mut plan)?;
-        plan.events = events::plan(self, &plan, &mut timeline)?;
+        plan.events = events::plan(self, &plan, &mut history)?;
         sends::add(self, &mut plan)?;
         work::check(&plan)?;
         Ok(plan)
@@ -72,27 +74,6 @@ fn check_sizes(scenario: &Scenario) -> Result<(), Error> {
     check_time(cluster.latency, "cluster.latency")?;
     check_time(cluster.rack_latency, "cluster.rack_latency")?;
     check_time(cluster.writeback, "cluster.writeback")
-}
-
-fn check_time(span: Span, path: &str) -> Result<(), Error> {
-    limits::DAYS.check(span.0.div_ceil(Span::seconds(86_400).0)).under(path)
-}
-
-/// A name must survive being part of a target, such as `producer:NAME`.
-fn check_name(name: &str) -> Result<(), Error> {
-    limits::TEXT_BYTES.check_len(name.len())?;
-    refuse(name.is_empty(), "", "the name is empty", "Give a name.")?;
-    refuse(
-        name != name.trim_ascii() || name.contains(char::is_control),
-        "",
-        &format!("{} has a control character, or a space at one end", quote(name)),
-        "Remove it.",
-    )
-}
-
-fn check_unique<'a>(name: &str, mut earlier: impl Iterator<Item = &'a str>) -> Result<(), Error> {
-    let cause = format!("{} is used twice", quote(name));
-    refuse(earlier.any(|other| other == name), "name", &cause, "Give each its own name.")
 }
 
 fn racks(scenario: &Scenario) -> Result<Vec<String>, Error> {

@@ -1,7 +1,7 @@
 //! The controllers: which processes vote, and in which racks they are.
 
-use super::check_name;
-use crate::error::{Place, quote, refuse};
+use super::checks::check_name;
+use crate::error::{ErrorPath, quote, refuse};
 use crate::scenario::Cluster;
 use crate::{BrokerId, Error, Node, VoterId, limits};
 

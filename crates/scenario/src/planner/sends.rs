@@ -1,6 +1,6 @@
 //! Gives the records of `send` events their places among those of each producer's schedule.
 
-use crate::error::Place;
+use crate::error::ErrorPath;
 use crate::plan::{Send, Target};
 use crate::{Action, Error, Node, Plan, Scenario, limits};
 

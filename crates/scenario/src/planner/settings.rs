@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::error::Place;
+use crate::error::ErrorPath;
 use crate::plan::{Topic, TopicKind};
 use crate::resolve::{self, Given, Resolved};
 use crate::{BrokerId, Config, Error, Owner, Scenario, Settings, TopicId, limits};
@@ -30,7 +30,7 @@ struct Layer {
     given: Given,
 }
 
-pub(super) struct Timeline<'a> {
+pub(super) struct SettingsHistory<'a> {
     scenario: &'a Scenario,
     kinds: Vec<TopicKind>,
     layers: Vec<Layer>,
@@ -42,7 +42,7 @@ pub(super) struct Timeline<'a> {
     pub config: Config,
 }
 
-impl<'a> Timeline<'a> {
+impl<'a> SettingsHistory<'a> {
     pub fn new(scenario: &'a Scenario, cluster: Resolved, topics: &[Topic]) -> Result<Self, Error> {
         let brokers = usize::from(scenario.cluster.brokers);
         let shared = Rc::new(cluster.settings());
@@ -55,7 +55,7 @@ impl<'a> Timeline<'a> {
         };
         let kinds = topics.iter().map(|topic| topic.kind).collect();
         let brokers = vec![None; brokers];
-        let mut timeline =
+        let mut history =
             Self { scenario, kinds, layers: Vec::new(), cluster, brokers, work: 0, config };
 
         let mut owners = scenario.owners();
@@ -69,13 +69,13 @@ impl<'a> Timeline<'a> {
                 Owner::Topic(index) => Subject::Topic(TopicId(index as u16)),
                 client => Subject::Client(client),
             };
-            timeline.layers.push(Layer { subject, event: None, given: scenario.given(owner)? });
+            history.layers.push(Layer { subject, event: None, given: scenario.given(owner)? });
             if matches!(subject, Subject::Client(_)) {
-                timeline.refresh_client(owner).under(&owner.path())?;
+                history.refresh_client(owner).under(&owner.path())?;
             }
         }
-        timeline.refresh_topics()?;
-        Ok(timeline)
+        history.refresh_topics()?;
+        Ok(history)
     }
 
     pub fn apply(

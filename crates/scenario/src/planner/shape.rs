@@ -1,7 +1,7 @@
 //! What an event may carry, and what each action may be aimed at.
 
-use super::check_time;
-use crate::error::{Place, refuse};
+use super::checks::check_time;
+use crate::error::{ErrorPath, refuse};
 use crate::{Action, Changes, Error, Event, LinkFault, Span, Target, limits};
 
 pub(super) fn check(event: &Event) -> Result<(), Error> {

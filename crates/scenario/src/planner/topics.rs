@@ -1,7 +1,7 @@
 //! Which topics there are, and where their replicas go.
 
-use super::check_unique;
-use crate::error::{Place, quote, refuse};
+use super::checks::check_unique;
+use crate::error::{ErrorPath, quote, refuse};
 use crate::plan::{Topic, TopicKind};
 use crate::resolve::Resolved;
 use crate::{Action, BrokerId, Error, Scenario, Setting, Target, TopicId, limits, scenario};

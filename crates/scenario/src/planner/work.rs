@@ -1,6 +1,6 @@
 //! A rough count of the steps that a plan takes, so that a hopeless one is refused at once.
 
-use crate::error::Place;
+use crate::error::ErrorPath;
 use crate::{ConsumerId, Error, Plan, Setting, Span, TopicId, limits};
 
 /// Sending, acknowledging and auditing a record, apart from copying it.

@@ -5,7 +5,7 @@ pub(crate) mod client;
 pub(crate) mod server;
 
 use crate::catalogue::{self, Entry, Lookup, Platform, Scope};
-use crate::error::Place;
+use crate::error::ErrorPath;
 use crate::{Client, Error, Overrides, Release, Setting, Settings, limits};
 
 /// Why a setting has its value.
@@ -101,7 +101,7 @@ impl Resolved {
 
     /// Whether this version lets it be set.
     pub fn has(&self, setting: Setting) -> bool {
-        setting.own_entry(self.platform.client).is_some_and(|it| it.exists_on(self.platform))
+        setting.exists_on(self.platform)
     }
 
     pub fn name(&self, setting: Setting) -> &'static str {

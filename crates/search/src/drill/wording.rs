@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use highwater_audit::{Count, Judgement};
-use highwater_explain::{number, plural, span};
-use highwater_scenario::{Action, Event, Node, Outage, Plan, Scenario, Setting, Span, Target};
+use highwater_explain::{event_clause, number, plural, span, target_name, zone_name};
+use highwater_scenario::{Action, Event, Node, Plan, Scenario, Setting, Span, Target};
 
 use super::schedules::RESTART;
 use super::{Drill, Failure, MOST_ZONES, Rehearsal};
+use crate::Guarantee;
 use crate::layout::{self, Exposure};
 use crate::service::Stall;
-use crate::{Guarantee, wording};
 
 pub(crate) const NO_ZONES: &str = "Nothing says which zone each broker is in. Add the files that \
     give broker.rack or the pods' zones, or assume racks=a,b,c. In a scenario, give the cluster racks.";
@@ -120,14 +120,7 @@ pub(crate) fn failure(
     let rolls = scenario.events.iter().any(|it| matches!(it.action, Action::Roll(_)));
     let occasion = match absence(&scenario.events) {
         Some(fault) => {
-            let target = fault.target.as_ref().map(wording::name).unwrap_or_default();
-            let what = match fault.action {
-                Action::Down(Outage::Crash) => "crashes",
-                Action::Down(Outage::Stop) => "shuts down",
-                Action::Down(_) => "loses power",
-                _ => "is cut off",
-            };
-            format!("When {target} {what}{}", if rolls { " during a roll" } else { "" })
+            format!("When {}{}", event_clause(fault), if rolls { " during a roll" } else { "" })
         }
         None if scenario.cluster.ephemeral => {
             "In a roll that replaces each broker's disk".to_owned()
@@ -197,7 +190,7 @@ pub(crate) fn placed(Placed { topic, index, is_assigned, zone, others }: Placed)
         Some(index) => format!("partition {index} of {topic}"),
         None => format!("a partition of {topic}"),
     };
-    let zone = zone.map(|(zone, held, all)| (wording::zone(zone), held, all));
+    let zone = zone.map(|(zone, held, all)| (zone_name(zone), held, all));
     let share = zone.map(|(zone, held, all)| match (held, all) {
         (0, _) => format!("none of its replicas in {zone}"),
         (_, 1) => format!("its only replica in {zone}"),
@@ -258,7 +251,7 @@ pub(crate) fn no_majority(plan: &Plan, target: &Target) -> Option<String> {
         _ => format!("Run three {noun}s."),
     };
     (all - gone < plan.majority()).then(|| {
-        let target = wording::name(target);
+        let target = target_name(target);
         format!(
             "Losing {target} takes {share}, which leaves no majority to elect a leader. {remedy}"
         )
@@ -289,7 +282,7 @@ fn too_few_outside(plan: &Plan, zone: &str) -> Option<String> {
         (outside < least.min(all)).then(|| {
             format!(
                 "Without {}, a partition of {} has {} left, and min.insync.replicas is {least}. {remedy}",
-                wording::zone(zone),
+                zone_name(zone),
                 topic.name,
                 plural(outside as u64, "replica")
             )

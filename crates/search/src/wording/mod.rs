@@ -5,11 +5,8 @@ mod fixes;
 use std::fmt;
 
 use highwater_audit::{Count, Judgement};
-use highwater_explain::{list, number, plural, span, time};
-use highwater_scenario::{
-    Action, Changes, Client, Error, Event, Instant, LinkFault, Outage, Plan, Scenario, Setting,
-    Span, Target,
-};
+use highwater_explain::{number, plural, span};
+use highwater_scenario::{Client, Error, Instant, Plan, Scenario, Setting, Span};
 
 pub(crate) use self::fixes::{
     advice, changes, no_idempotence, only_a_cure, price, unsound_idempotence,
@@ -207,72 +204,6 @@ pub(crate) fn stalled(plan: &Plan, outage: &availability::Outage, judgement: &Ju
     let commonest = report.errors.iter().max_by_key(|&&(_, times)| times);
     sentences.extend(commonest.map(|(error, _)| format!("Clients get {}.", error.name())));
     sentences.join(" ")
-}
-
-pub(crate) fn zone(name: &str) -> String {
-    if name.starts_with("zone") { name.to_owned() } else { format!("zone {name}") }
-}
-
-pub(crate) fn name(target: &Target) -> String {
-    match target {
-        Target::Broker(id) => format!("Broker {}", id.0),
-        Target::Rack(name) => zone(name),
-        Target::Voter(id) => format!("Controller {}", id.0),
-        Target::Producer(name) | Target::Consumer(name) => name.clone(),
-        _ => "the controller".to_owned(),
-    }
-}
-
-pub(crate) fn event(fault: &Event) -> String {
-    let target = fault.target.as_ref().map(name).unwrap_or_default();
-    if let Action::Send { count, .. } = fault.action {
-        return format!(
-            "At {}, {target} sends {} at once.",
-            time(fault.at),
-            plural(count.into(), "record")
-        );
-    }
-    if let Action::Set(Changes { rate: Some(rate), .. }) = fault.action {
-        let records = plural(rate.records, "record");
-        return format!("At {}, {target} sends {records} in {}.", time(fault.at), span(rate.per));
-    }
-    if fault.action == Action::Start {
-        return format!("At {}, whatever has exited is started again.", time(fault.at));
-    }
-    if let Action::Roll(roll) = fault.action {
-        let (at, down) = (time(fault.at), span(roll.down));
-        return match fault.target {
-            Some(_) => format!("At {at}, a roll restarts {target}, which is down for {down}."),
-            None => format!(
-                "At {at}, a roll begins. Each broker is down for {down}, and is in sync again before the next one stops."
-            ),
-        };
-    }
-    let peers = match fault.peers.is_empty() {
-        true => "everyone".to_owned(),
-        false => list(&fault.peers.iter().map(name).collect::<Vec<_>>()),
-    };
-    let what = match fault.action {
-        Action::Down(Outage::Crash) => "crashes".to_owned(),
-        Action::Down(Outage::Stop) => "shuts down".to_owned(),
-        Action::Down(Outage::PowerOff) => "loses power".to_owned(),
-        Action::Down(Outage::Wipe) => match fault.target {
-            Some(Target::Rack(_)) => "loses power and its disks".to_owned(),
-            _ => "loses its disk".to_owned(),
-        },
-        Action::Link(LinkFault::Cut) => format!("is cut off from {peers}"),
-        Action::Link(LinkFault::DropReplies) => format!("has its replies to {peers} held"),
-        Action::Link(LinkFault::Slow { by }) => format!("is {} further from {peers}", span(by)),
-        Action::Poison => "throws on its next record, and at each new attempt".to_owned(),
-        _ => "freezes".to_owned(),
-    };
-    let how_long = match (fault.lasts, &fault.action) {
-        (None, _) => ", and stays down".to_owned(),
-        (Some(lasts), Action::Down(_)) => format!(", and starts again {} later", span(lasts)),
-        (Some(lasts), Action::Poison) => format!(" in the next {}", span(lasts)),
-        (Some(lasts), _) => format!(" for {}", span(lasts)),
-    };
-    format!("At {}, {target} {what}{how_long}.", time(fault.at))
 }
 
 #[cfg(test)]

@@ -10,12 +10,12 @@ use crate::runtime::{Ctx, Timer};
 
 impl Process {
     pub(super) fn note_batch_start(&mut self, ctx: &Ctx, planned: &plan::Consumer) {
-        let transacts = planned.commit == Commit::Transaction;
+        let transacts = planned.driver.commit == Commit::Transaction;
         if !transacts || self.commit_due.is_none() {
             self.batch_start.clear();
         }
         if transacts {
-            self.commit_due.get_or_insert(ctx.now + planned.commit_interval);
+            self.commit_due.get_or_insert(ctx.now + planned.driver.commit_interval);
         }
         let (earlier, mut last) = (self.batch_start.len(), None);
         for &Delivery { partition, offset, .. } in &self.batch {
@@ -28,7 +28,7 @@ impl Process {
     }
 
     pub(super) fn commits_first(&self, planned: &plan::Consumer) -> bool {
-        planned.commit == Commit::Before || self.client.commits_before_handler()
+        planned.driver.commit == Commit::Before || self.client.commits_before_handler()
     }
 
     /// A transaction or a periodic commit whose time has come, or that must be made
@@ -42,7 +42,7 @@ impl Process {
         let is_due = ctx.reached(self.commit_due?, Timer::Application);
         let is_last_chance =
             self.batch.is_empty() && (self.ending.is_some() || self.client.is_rebalancing());
-        if planned.commit != Commit::Transaction {
+        if planned.driver.commit != Commit::Transaction {
             // The rebalance listener commits too, but it cannot flush.
             let is_wanted = is_due || (is_last_chance && !self.is_flushed());
             return (is_wanted && self.client.may_commit()).then_some(Step::Flush(None));
@@ -61,13 +61,13 @@ impl Process {
     ) -> Step {
         let offsets = match only {
             Some(only) => vec![only],
-            None if planned.commit == Commit::Periodic && !self.commits_first(planned) => {
+            None if planned.driver.commit == Commit::Periodic && !self.commits_first(planned) => {
                 self.commit_due = None;
                 self.client.all_marked()
             }
             None => self.client.positions(),
         };
-        if planned.commit == Commit::Async && self.batch.is_empty() {
+        if planned.driver.commit == Commit::Async && self.batch.is_empty() {
             self.client.commit_async(CommitKind::Manual, offsets);
             return Step::Poll;
         }
@@ -85,8 +85,8 @@ impl Process {
         if self.commits_first(planned) && !committed {
             self.abandon_batch(ctx, Abandonment::CommitFailed);
         }
-        if planned.commit == Commit::Periodic && !committed {
-            self.commit_due.get_or_insert(ctx.after(planned.commit_interval));
+        if planned.driver.commit == Commit::Periodic && !committed {
+            self.commit_due.get_or_insert(ctx.after(planned.driver.commit_interval));
         }
         if self.batch.is_empty() { Step::Poll } else { Step::Handle(None) }
     }

@@ -39,7 +39,7 @@ impl Process {
             self.backlog.append(&mut self.batch);
         }
         if self.batch.is_empty() {
-            return Some(match planned.commit {
+            return Some(match planned.driver.commit {
                 Commit::Sync | Commit::Async => Step::Flush(None),
                 _ => self.commit_if_due(ctx, planned).unwrap_or(Step::Poll),
             });
@@ -60,10 +60,10 @@ impl Process {
         self.failures = 0;
         let delivery = self.batch.pop_front()?;
         Some(match self.finish(ctx, planned, delivery) {
-            true if planned.commit == Commit::Each => {
+            true if planned.driver.commit == Commit::Each => {
                 Step::Flush(Some((delivery.partition, delivery.next())))
             }
-            true if planned.works_in_slices => {
+            true if planned.driver.works_in_slices => {
                 self.client.stay_in_group(ctx);
                 self.commit_if_due(ctx, planned).unwrap_or(Step::Handle(None))
             }
@@ -92,7 +92,7 @@ impl Process {
         if let Some(until) = self.next_attempt(ctx, planned, delivery, failures) {
             self.working.push(Job { delivery, until, failures: failures + 1 });
         } else if !self.finish(ctx, planned, delivery)
-            && matches!(planned.on_error, OnError::Crash | OnError::Close)
+            && matches!(planned.driver.on_error, OnError::Crash | OnError::Close)
         {
             self.step = self.catch(ctx, planned);
         }
@@ -108,15 +108,16 @@ impl Process {
         delivery: Delivery,
         failures: u32,
     ) -> Option<Instant> {
-        if failures + 1 >= planned.attempts
+        if failures + 1 >= planned.driver.attempts
             || !ctx.outside.handler_throws(ctx.common, self.id, delivery.record)
         {
             return None;
         }
-        if planned.polls_between_attempts {
+        if planned.driver.polls_between_attempts {
             self.client.stay_in_group(ctx);
         }
-        let backoff = (planned.backoff * (1 << failures.min(32))).min(planned.backoff_max);
+        let backoff =
+            (planned.driver.backoff * (1 << failures.min(32))).min(planned.driver.backoff_max);
         Some(ctx.now + backoff.max(LEAST_BACKOFF) + planned.processing_at(ctx.now))
     }
 
@@ -125,16 +126,16 @@ impl Process {
         let Delivery { partition, offset, record, .. } = delivery;
         let consumer = self.id;
         let throws = ctx.outside.handler_throws(ctx.common, consumer, record);
-        if throws && planned.on_error != OnError::DeadLetter {
+        if throws && planned.driver.on_error != OnError::DeadLetter {
             self.abandon(ctx, delivery, Abandonment::HandlerThrew);
             return false;
         }
-        if planned.commit == Commit::External && !self.store_offset(ctx, planned, delivery) {
+        if planned.driver.commit == Commit::External && !self.store_offset(ctx, planned, delivery) {
             return true;
         }
         self.client.mark(partition, delivery.next());
-        if planned.commit == Commit::Periodic {
-            self.commit_due.get_or_insert(ctx.now + planned.commit_interval);
+        if planned.driver.commit == Commit::Periodic {
+            self.commit_due.get_or_insert(ctx.now + planned.driver.commit_interval);
         }
         if throws {
             self.abandon(ctx, delivery, Abandonment::DeadLettered);
@@ -195,16 +196,16 @@ impl Process {
     }
 
     fn catch(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) -> Step {
-        if planned.on_error == OnError::Retry {
+        if planned.driver.on_error == OnError::Retry {
             self.pace_retries(ctx.now);
         }
-        match (planned.on_error, &mut self.output) {
+        match (planned.driver.on_error, &mut self.output) {
             (OnError::Skip | OnError::DeadLetter, _) => Step::Handle(None),
             (OnError::Crash | OnError::Close, _) => {
-                self.fail(ctx, Exit::HandlerThrew, planned.on_error == OnError::Close);
+                self.fail(ctx, Exit::HandlerThrew, planned.driver.on_error == OnError::Close);
                 Step::Close
             }
-            (OnError::Retry, Some(output)) if planned.commit == Commit::Transaction => {
+            (OnError::Retry, Some(output)) if planned.driver.commit == Commit::Transaction => {
                 output.abort_transaction();
                 Step::EndTransaction
             }
@@ -215,7 +216,11 @@ impl Process {
             (OnError::SkipBatch, _) => {
                 self.abandon_batch(ctx, Abandonment::BatchDropped);
                 // The exception passes over the commit too, but a transaction must still end.
-                if planned.commit == Commit::Transaction { Step::Handle(None) } else { Step::Poll }
+                if planned.driver.commit == Commit::Transaction {
+                    Step::Handle(None)
+                } else {
+                    Step::Poll
+                }
             }
         }
     }
@@ -234,7 +239,7 @@ impl Process {
 
     /// Seeks back to where the last poll began, or to what the application's own store says is next.
     pub(super) fn rewind(&mut self, ctx: &mut Ctx, planned: &plan::Consumer) {
-        let is_external = planned.commit == Commit::External;
+        let is_external = planned.driver.commit == Commit::External;
         for &(partition, start) in &self.batch_start {
             let stored = self.client.marked(partition).filter(|_| is_external);
             let offset = stored.unwrap_or_default().max(start.offset);

@@ -97,9 +97,9 @@ impl Consumer {
             topics: planned.topics[..].into(),
         };
         let listener = Listener {
-            commits_first_position: planned.commit_first_position,
-            commits_marked: planned.commit == Commit::Periodic,
-            seeks_to_stored: planned.commit == Commit::External,
+            commits_first_position: planned.driver.commit_first_position,
+            commits_marked: planned.driver.commit == Commit::Periodic,
+            seeks_to_stored: planned.driver.commit == Commit::External,
         };
         self.process = Some(Box::new(Process {
             id,
@@ -247,8 +247,8 @@ impl Process {
         if planned.transactional_id.is_some() && !self.output.as_ref()?.can_send() {
             return None;
         }
-        let room =
-            u64::from(planned.read_ahead) * self.client.settings().number(Setting::MaxPollRecords);
+        let room = u64::from(planned.driver.read_ahead)
+            * self.client.settings().number(Setting::MaxPollRecords);
         let is_paused = room > 0 && self.backlog.len() as u64 >= room;
         if let Err(error) = self.client.poll(ctx, &mut self.batch, is_paused) {
             // The rest came from a broker, and were counted on arrival.

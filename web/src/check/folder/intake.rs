@@ -10,7 +10,7 @@ use highwater_paths::{BYTES, FILE_BYTES, FILES, Limit};
 use serde::de::DeserializeOwned;
 use yew::Callback;
 
-use super::source::{Source, is_ignore_file};
+use super::disk::{DiskFolder, is_ignore_file};
 use crate::check::worker::FAILED;
 use crate::host::Host;
 use crate::thread::Thread;
@@ -25,18 +25,22 @@ const KEPT_BYTES: Limit = Limit::new(
 );
 
 /// The error is for the user, as is what `tell` is given on the way.
-pub async fn read(source: &Source, host: &Host, tell: Callback<String>) -> Result<Folder, String> {
-    let mut folder = Folder { name: source.name.clone(), ..Folder::default() };
-    folder.gate = gate(source).await?;
+pub async fn read(
+    disk: &DiskFolder,
+    host: &Host,
+    tell: Callback<String>,
+) -> Result<Folder, String> {
+    let mut folder = Folder { name: disk.name.clone(), ..Folder::default() };
+    folder.gate = gate(disk).await?;
     let thread = Thread::spawn(host).ok_or(FAILED)?;
     let scope: Result<_, String> = ask(&thread, Job::Scope(folder.gate.clone())).await?;
     let Scope { roots, baseline } = scope?;
     if let Some(path) = baseline {
-        folder.baseline = Some(load(source, &path).await.ok_or_else(|| missing(&path))?);
+        folder.baseline = Some(load(disk, &path).await.ok_or_else(|| missing(&path))?);
     }
     let mut paths = BTreeSet::new();
     for root in roots {
-        let listing = list(source, root, folder.gate.clone(), &tell).await?;
+        let listing = list(disk, root, folder.gate.clone(), &tell).await?;
         paths.extend(ask::<Result<Vec<String>, String>>(&thread, Job::Select(listing)).await??);
     }
     let paths = Vec::from_iter(paths);
@@ -46,10 +50,10 @@ pub async fn read(source: &Source, host: &Host, tell: Callback<String>) -> Resul
     for batch in paths.chunks(BATCH) {
         let done = number(folder.looked_at as u64);
         tell.emit(format!("{done} of {} read", plural(paths.len() as u64, "file")));
-        let mut files = load_all(source, batch, &mut folder.unreadable).await;
+        let mut files = load_all(disk, batch, &mut folder.unreadable).await;
         read += size(&files);
         BYTES.check(read).map_err(|it| it.to_string())?;
-        let job = Job::Sift { folder: source.name.clone(), files: files.clone() };
+        let job = Job::Sift { folder: disk.name.clone(), files: files.clone() };
         let mut keeps = ask::<Vec<bool>>(&thread, job).await?.into_iter();
         files.retain(|_| keeps.next() == Some(true));
         kept += size(&files);
@@ -61,11 +65,11 @@ pub async fn read(source: &Source, host: &Host, tell: Callback<String>) -> Resul
 }
 
 /// A gate that is there must be followed, or the answer would not be the command's.
-async fn gate(source: &Source) -> Result<Option<File>, String> {
-    if source.open(GATE_FILE).await.is_none() {
+async fn gate(disk: &DiskFolder) -> Result<Option<File>, String> {
+    if disk.open(GATE_FILE).await.is_none() {
         return Ok(None);
     }
-    load(source, GATE_FILE).await.map(Some).ok_or_else(|| format!("{GATE_FILE} could not be read."))
+    load(disk, GATE_FILE).await.map(Some).ok_or_else(|| format!("{GATE_FILE} could not be read."))
 }
 
 fn missing(path: &str) -> String {
@@ -73,24 +77,24 @@ fn missing(path: &str) -> String {
 }
 
 async fn list(
-    source: &Source,
+    disk: &DiskFolder,
     root: String,
     gate: Option<File>,
     tell: &Callback<String>,
 ) -> Result<Listing, String> {
     let progress = |count: usize| tell.emit(format!("{} listed", plural(count as u64, "file")));
-    let Some(paths) = source.list(&root, progress).await? else {
+    let Some(paths) = disk.list(&root, progress).await? else {
         if root.is_empty() {
             return Err("The browser would not list it. Try “Choose a folder”.".into());
         }
-        source.open(&root).await.ok_or_else(|| missing(&root))?;
+        disk.open(&root).await.ok_or_else(|| missing(&root))?;
         return Ok(Listing { paths: vec![root.clone()], root, ignores: Vec::new(), gate: None });
     };
     let (mut ignores, paths): (Vec<_>, _) = paths.into_iter().partition(|it| is_ignore_file(it));
     let above = root.match_indices('/').map(|it| it.0 + 1).chain((!root.is_empty()).then_some(0));
     ignores.extend(above.map(|end| format!("{}{IGNORE_FILE}", &root[..end])));
     // Like git, it goes on without one that cannot be read, and so leaves less out.
-    let ignores = load_all(source, &ignores, &mut Vec::new()).await;
+    let ignores = load_all(disk, &ignores, &mut Vec::new()).await;
     Ok(Listing { root, paths, ignores, gate })
 }
 
@@ -98,16 +102,16 @@ fn size(files: &[File]) -> u64 {
     files.iter().map(|it| it.bytes.len() as u64).sum()
 }
 
-async fn load_all(source: &Source, paths: &[String], unreadable: &mut Vec<String>) -> Vec<File> {
-    let files = join_all(paths.iter().map(|it| load(source, it))).await;
+async fn load_all(disk: &DiskFolder, paths: &[String], unreadable: &mut Vec<String>) -> Vec<File> {
+    let files = join_all(paths.iter().map(|it| load(disk, it))).await;
     unreadable.extend(paths.iter().zip(&files).filter(|it| it.1.is_none()).map(|it| it.0.clone()));
     files.into_iter().flatten().collect()
 }
 
 /// `None` if the browser would not read it. Of a file that is over the limit it reads just enough
 /// to show that, and the check refuses it by name if it looks like Kafka's.
-async fn load(source: &Source, path: &str) -> Option<File> {
-    let mut file = source.open(path).await?;
+async fn load(disk: &DiskFolder, path: &str) -> Option<File> {
+    let mut file = disk.open(path).await?;
     if file.size() > FILE_BYTES.most {
         file = file.slice(0, FILE_BYTES.most + 1);
     }

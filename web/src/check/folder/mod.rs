@@ -1,8 +1,8 @@
 //! Folders: taking one in, and holding what it says of Kafka.
 
+mod disk;
 mod intake;
-mod shelf;
-mod source;
+mod list;
 mod view;
 
 use futures::future::abortable;
@@ -10,26 +10,26 @@ use highwater_messages::{File, Folder};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-pub use self::shelf::{Action, Folders};
-pub use self::source::Source;
+pub use self::disk::DiskFolder;
+pub use self::list::{Action, Folders};
 pub use self::view::{FolderList, FolderPicker};
 use super::state::{self, State};
 use crate::host::use_host;
 
-pub fn give(source: Source) -> state::Action {
-    state::Action::Folder(Action::Give(source.into()))
+pub fn give(disk: DiskFolder) -> state::Action {
+    state::Action::Folder(Action::Give(disk.into()))
 }
 
 /// Reads the folder that is next in line, for as long as it is.
 #[hook]
 pub fn use_intake(state: &UseReducerHandle<State>) {
     let (host, dispatcher) = (use_host(), state.dispatcher());
-    use_effect_with(state.folders.incoming.first().cloned(), move |source| {
+    use_effect_with(state.folders.incoming.first().cloned(), move |disk| {
         let act = Callback::from(move |action| dispatcher.dispatch(state::Action::Folder(action)));
-        let reading = source.clone().map(|source| {
+        let reading = disk.clone().map(|disk| {
             let (task, handle) = abortable(async move {
-                let folder = intake::read(&source, &host, act.reform(Action::Progress)).await;
-                act.emit(Action::Read(source, folder));
+                let folder = intake::read(&disk, &host, act.reform(Action::Progress)).await;
+                act.emit(Action::Read(disk, folder));
             });
             spawn_local(async { _ = task.await });
             handle

@@ -6,7 +6,7 @@ use highwater_explain::{number, plural};
 use highwater_messages::Folder;
 use yew::prelude::*;
 
-use super::{Action, Source, give};
+use super::{Action, DiskFolder, give};
 use crate::check::more::use_more;
 use crate::check::provider::use_check;
 use crate::check::state;
@@ -20,7 +20,7 @@ pub fn FolderPicker() -> Html {
     let (_, act) = use_check();
     let onchange = act.reform(|event: Event| {
         let empty = || state::Action::Notice("That folder has no files.".into());
-        Source::chosen(files_in(&event)).map_or_else(empty, give)
+        DiskFolder::chosen(files_in(&event)).map_or_else(empty, give)
     });
     html! {
         <label class="button picker" data-definition={UPLOAD}>
@@ -49,10 +49,10 @@ pub fn FolderList() -> Html {
                     }
                 </ul>
             }
-            if let Some(source) = folders.incoming.first() {
+            if let Some(disk) = folders.incoming.first() {
                 <div class="callout row">
                     <p class="grow" role="status">
-                        { format!("Reading {}… ", source.name) }
+                        { format!("Reading {}… ", disk.name) }
                         <span class="muted small" aria-live="off">{ &folders.progress }</span>
                     </p>
                     <button class="button small" onclick={act.reform(|_| Action::Cancel)}>{ "Stop reading" }</button>

@@ -7,6 +7,7 @@ use highwater_messages::SeedsReply;
 use highwater_replay::Subject;
 use highwater_scenario::{Action, Event, Instant, Owner, Partition, Scenario, Span, Target};
 
+use super::direction::Direction;
 use super::drafts::DraftCommand;
 use super::edit::Edit;
 use super::pace::Pace;
@@ -114,20 +115,5 @@ impl Command {
 
     pub fn act(action: Action, target: Option<Target>) -> Self {
         Self::Act(Event::new(Instant::ZERO, action, target))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    Back,
-    Forward,
-}
-
-impl Direction {
-    pub fn step(self, from: Instant, by: Span) -> Instant {
-        match self {
-            Self::Back => from - by,
-            Self::Forward => from + by,
-        }
     }
 }

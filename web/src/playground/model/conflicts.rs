@@ -1,16 +1,16 @@
 //! Keeps a control from being a dead end. When a new value conflicts with something else in the
 //! scenario, that something gives way, and a remark says so. The value itself is never altered.
 
-use highwater_explain::plural;
+use highwater_explain::{event_label, plural};
 use highwater_scenario::catalogue;
 use highwater_scenario::scenario::Topic;
 use highwater_scenario::{Client, Commit, Error, OnError, Owner, Release, Scenario, Setting};
 
-use super::edit::Edited;
-use super::fields::{self, Field};
+use super::edited::Edited;
+use super::fields::Field;
 use super::knob::Key;
-use super::labels::event_label;
 use super::library::{self, written};
+use super::racks;
 
 /// Plans tried for one edit, which bounds the time that a huge scenario can take.
 const MAX_ATTEMPTS: usize = 300;
@@ -35,7 +35,7 @@ fn fit_to_brokers(Edited { scenario, remarks }: &mut Edited) {
         return;
     }
     let racks = &mut scenario.cluster.racks;
-    let mut pattern: Vec<String> = fields::distinct(racks).into_iter().cloned().collect();
+    let mut pattern: Vec<String> = racks::distinct(racks).into_iter().cloned().collect();
     let before = pattern.len();
     // Brokers that each had a rack of their own go on getting one, up to the usual three.
     if before == racks.len() && before > 0 {
@@ -44,7 +44,7 @@ fn fit_to_brokers(Edited { scenario, remarks }: &mut Edited) {
     }
     racks.extend(pattern.into_iter().cycle().take(brokers.into()).skip(racks.len()));
     racks.truncate(brokers.into());
-    let after = fields::distinct(racks).len();
+    let after = racks::distinct(racks).len();
     if after != before {
         remarks.push(format!("The cluster now has {}.", plural(after as u64, "rack")));
     }

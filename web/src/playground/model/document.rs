@@ -4,13 +4,12 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use highwater_explain::list;
+use highwater_explain::{event_label, list};
 use highwater_scenario::{Error, Event, Plan, Scenario};
 
 use super::conflicts::event_blamed;
 use super::edit::{self, Edit};
-use super::labels::event_label;
-use super::work::Work;
+use super::edited::Edited;
 
 /// A scenario that Kafka accepts, with its plan.
 #[derive(Clone)]
@@ -45,20 +44,10 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn open(work: &Work) -> Result<Self, Error> {
-        Ok(Self {
-            main: Setup::new(work.scenario.clone())?,
-            text: work.text.clone(),
-            baseline: work.baseline.clone().map(Setup::new).transpose()?,
-            published: work.published.clone(),
-            file: work.file,
-        })
-    }
-
     /// With the edit made, and sentences on what else had to change.
     pub fn edited(&self, edit: &Edit) -> Result<(Self, Vec<String>), Error> {
         let before = &self.main.scenario;
-        let edit::Edited { scenario, mut remarks } = edit::apply(before, edit)?;
+        let Edited { scenario, mut remarks } = edit::apply(before, edit)?;
         let text = match edit {
             Edit::Write(text) => text.clone(),
             _ => scenario.rewrite(&self.text).into(),

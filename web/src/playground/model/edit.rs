@@ -7,6 +7,7 @@ use highwater_scenario::{
     Action, Commit, Error, Event, Instant, Node, Owner, Rate, Scenario, Setting, Span,
 };
 
+use super::edited::Edited;
 use super::event_form::{self, EventPart};
 use super::fields::Field;
 use super::knob::{self, Key};
@@ -67,12 +68,6 @@ impl Edit {
 pub enum Reach {
     Owner,
     WholeGroup,
-}
-
-pub struct Edited {
-    pub scenario: Scenario,
-    /// What else had to change, in sentences.
-    pub remarks: Vec<String>,
 }
 
 /// The result may still be one that Kafka refuses; planning it tells.

@@ -6,28 +6,19 @@ use highwater_explain::{Tone, plural};
 use highwater_history::{RecordId, Source};
 use highwater_scenario::{Event, Instant, Scenario, text};
 
-use super::command::Direction;
+use super::direction::Direction;
 use super::document::{Document, Setup};
 use super::drafts::DraftCommand;
 use super::edit::{AFTERMATH, Edit};
 use super::pace::Pace;
 use super::state::State;
+use super::streak::Streak;
 use super::ui::{Overlay, Selection};
 use super::work::Work;
 
-/// Moves of one control, with no other edit between. Each starts afresh from the origin, so what
-/// gave way to one value (racks and replicas, to fewer brokers) comes back when the control does.
-#[derive(Clone)]
-pub(super) struct Streak {
-    edit: Edit,
-    origin: Rc<Document>,
-    /// The drag under way already has its step in the history.
-    pub is_dragging: bool,
-}
-
 impl State {
     pub(super) fn reset(&mut self) {
-        if self.venue.is_figure {
+        if self.options.is_figure {
             if self.is_changed() {
                 self.replace(Document::clone(&self.opened));
             }
@@ -120,7 +111,7 @@ impl State {
 
     pub(super) fn open_file(&mut self, text: &str) {
         let work = Work::from_text(&text::tidy(text));
-        match work.and_then(|work| Ok((Document::open(&work)?, work.pace))) {
+        match work.and_then(|work| Ok((work.document()?, work.pace))) {
             Ok((document, pace)) => {
                 self.replace(Document { file: self.document.file + 1, ..document });
                 (self.ui.overlay, self.ui.notice, self.transport.pace) = (None, None, pace);

@@ -9,8 +9,8 @@ use highwater_scenario::{
 };
 
 use super::groups::{members, resize_group};
-use super::knob::Shape;
 use super::scale::{Scale, Unit};
+use super::shape::Shape;
 use super::{library, racks};
 
 macro_rules! fields {
@@ -215,7 +215,7 @@ impl Field {
         let value: &dyn ToString = match self {
             Self::Kafka => &scenario.kafka,
             Self::Brokers => &scenario.cluster.brokers,
-            Self::Racks => &distinct(&scenario.cluster.racks).len(),
+            Self::Racks => &racks::distinct(&scenario.cluster.racks).len(),
             Self::Controllers => {
                 &scenario.cluster.controllers.map_or(UNSET.into(), |count| count.to_string())
             }
@@ -255,13 +255,13 @@ impl Field {
             Self::Members => &members(scenario, index).len(),
             Self::Processing => &consumer().processing,
             Self::Commit => &consumer().commit.map_or(UNSET, Commit::name),
-            Self::CommitInterval => &plan.consumers[index].commit_interval,
-            Self::CommitFirstPosition => &plan.consumers[index].commit_first_position,
-            Self::Attempts => &plan.consumers[index].attempts,
-            Self::Backoff => &plan.consumers[index].backoff,
+            Self::CommitInterval => &plan.consumers[index].driver.commit_interval,
+            Self::CommitFirstPosition => &plan.consumers[index].driver.commit_first_position,
+            Self::Attempts => &plan.consumers[index].driver.attempts,
+            Self::Backoff => &plan.consumers[index].driver.backoff,
             Self::Framework => &consumer().framework.map_or(UNSET, Framework::name),
             Self::Threads => &consumer().threads,
-            Self::OnError => &plan.consumers[index].on_error,
+            Self::OnError => &plan.consumers[index].driver.on_error,
             Self::Deduplicate => &consumer().deduplicate,
             Self::Output => &consumer().output.clone().unwrap_or_default(),
             Self::Topics => &consumer().topics.join(", "),
@@ -385,20 +385,6 @@ impl Field {
     }
 }
 
-/// When the application commits, in words that follow the label "commits".
-pub fn commit_in_words(commit: Commit) -> &'static str {
-    match commit {
-        Commit::Sync => "after processing",
-        Commit::Async => "after, no waiting",
-        Commit::Each => "after each record",
-        Commit::Before => "before processing",
-        Commit::None => "never",
-        Commit::External => "with the result",
-        Commit::Periodic => "on a timer",
-        Commit::Transaction => "in a transaction",
-    }
-}
-
 fn optional<T>(text: &str, read: impl Fn(&str) -> Result<T, Error>) -> Result<Option<T>, Error> {
     (!text.is_empty() && text != UNSET).then(|| read(text)).transpose()
 }
@@ -415,11 +401,6 @@ pub fn whole<T: TryFrom<u64>>(text: &str) -> Result<T, Error> {
     let remedy = "Write a whole number, nearer to the slider's range.";
     let number = u64::from_str(text).ok().and_then(|number| T::try_from(number).ok());
     number.ok_or_else(|| Error::new("this is not a number that it can take", remedy))
-}
-
-pub fn distinct(names: &[String]) -> Vec<&String> {
-    let is_first = |(index, name): &(usize, &String)| !names[..*index].contains(name);
-    names.iter().enumerate().filter(is_first).map(|(_, name)| name).collect()
 }
 
 fn names(text: &str) -> Vec<String> {

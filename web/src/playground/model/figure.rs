@@ -11,10 +11,10 @@ use super::differences::differences;
 use super::document::{Document, Setup};
 use super::edit::{Edit, Reach};
 use super::knob::{Knob, knobs};
+use super::options::Excerpt;
 use super::reading::{Reading, carried, with_faults};
 use super::side_bar;
 use super::ui::Chosen;
-use super::venue::Excerpt;
 use super::work::Work;
 
 impl Work {
@@ -30,7 +30,7 @@ impl Work {
         if settings.is_empty() {
             return if self.baseline.is_some() { Ok(self) } else { self.beside_fix() };
         }
-        let mut document = Document { baseline: None, ..Document::open(&self)? };
+        let mut document = Document { baseline: None, ..self.document()? };
         let a = document.main.clone();
         for setting in settings {
             let (name, value) = setting.split_once('=').ok_or_else(|| {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::command::Direction;
+use super::direction::Direction;
 use super::document::Document;
 
 const DEPTH: usize = 200;

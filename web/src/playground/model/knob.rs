@@ -7,21 +7,15 @@ use highwater_scenario::{
 };
 
 use super::fields::{self, Field};
+use super::labels::commit_in_words;
 use super::library;
 use super::scale::{Scale, Unit};
+use super::shape::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Setting(Setting),
     Field(Field),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Switch,
-    Choice(Vec<String>),
-    Slider(Scale),
-    Text,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,7 +65,7 @@ impl Knob {
     pub fn show(&self, value: &str) -> String {
         let words = match self.key {
             _ if value == fields::UNSET => Some(self.if_unset),
-            Key::Field(Field::Commit) => value.parse().ok().map(fields::commit_in_words),
+            Key::Field(Field::Commit) => value.parse().ok().map(commit_in_words),
             Key::Field(Field::Framework) => value.parse().ok().map(Framework::title),
             Key::Field(field) if field.is_library() => value.parse().ok().map(library::title),
             _ => None,
@@ -161,10 +155,12 @@ fn field_remark(scenario: &Scenario, plan: &Plan, owner: Owner, field: Field) ->
 pub fn idleness(plan: &Plan, owner: Owner, field: Field) -> Option<&'static str> {
     let Owner::Consumer(index) = owner else { return None };
     let planned = &plan.consumers[index];
-    match (field, planned.commit) {
+    match (field, planned.driver.commit) {
         (Field::CommitInterval, Commit::Periodic | Commit::Transaction) => None,
         (Field::CommitInterval, _) => Some("It needs commits on a timer or in a transaction."),
-        (Field::Backoff, _) if planned.attempts == 1 => Some("It needs more than one attempt."),
+        (Field::Backoff, _) if planned.driver.attempts == 1 => {
+            Some("It needs more than one attempt.")
+        }
         _ => None,
     }
 }

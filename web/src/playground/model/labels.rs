@@ -1,10 +1,8 @@
 //! Short labels that only the page needs. Sentences about a run come from `highwater_explain`.
 
-use highwater_explain::{plural, span, time};
+use highwater_explain::time;
 use highwater_history::{Offset, RecordId, Source};
-use highwater_scenario::{
-    Action, BrokerId, Clock, Event, Instant, LinkFault, Outage, Partition, Plan, Span, Target,
-};
+use highwater_scenario::{BrokerId, Clock, Commit, Instant, Partition, Plan, Span};
 
 pub fn broker_list(brokers: &[BrokerId]) -> String {
     let ids: Vec<String> = brokers.iter().map(|broker| broker.0.to_string()).collect();
@@ -84,65 +82,18 @@ pub fn fine_clock(start: Option<Clock>, at: Instant) -> String {
     }
 }
 
-pub fn target_name(target: &Target) -> String {
-    match target {
-        Target::Broker(id) => format!("Broker {}", id.0),
-        Target::Rack(name) => format!("Rack {name}"),
-        Target::Controller => "Controller".into(),
-        Target::Voter(id) => format!("Controller {}", id.0),
-        Target::ActiveController => "Active controller".into(),
-        Target::Producer(name) | Target::Consumer(name) | Target::Topic(name) => name.clone(),
-        Target::Leader { topic, partition } => format!("Leader of {topic}/{partition}"),
-        Target::Coordinator { group: name } | Target::TransactionCoordinator { id: name } => {
-            format!("Coordinator of {name}")
-        }
+/// When the application commits, in words that follow the label "commits".
+pub fn commit_in_words(commit: Commit) -> &'static str {
+    match commit {
+        Commit::Sync => "after processing",
+        Commit::Async => "after, no waiting",
+        Commit::Each => "after each record",
+        Commit::Before => "before processing",
+        Commit::None => "never",
+        Commit::External => "with the result",
+        Commit::Periodic => "on a timer",
+        Commit::Transaction => "in a transaction",
     }
-}
-
-/// A pin's label, such as "Broker 1 crashes".
-pub fn event_label(event: &Event) -> String {
-    let subject = event.target.as_ref().map_or("Everything".into(), target_name);
-    let verb = match &event.action {
-        Action::Down(Outage::Crash) => "crashes",
-        Action::Down(Outage::Stop) => "stops",
-        Action::Down(Outage::PowerOff) => "loses power",
-        Action::Down(Outage::Wipe) => "loses its disk",
-        Action::Start => "starts",
-        Action::Pause => "pauses",
-        Action::Resume => "resumes",
-        Action::Link(LinkFault::Cut) => "cut off",
-        Action::Link(LinkFault::DropReplies) => "replies held",
-        Action::Link(LinkFault::Slow { .. }) => "slowed",
-        Action::Heal => "healed",
-        Action::FillDisk => "runs out of disk",
-        Action::Roll(_) if event.target.is_some() => "is rolled",
-        Action::Roll(_) => return "Rolling restart".into(),
-        Action::Note => return "Note".into(),
-        Action::Reassign { .. } => "is reassigned",
-        Action::Poison => "poisoned",
-        Action::Elect { unclean: false } => "elects preferred leaders",
-        Action::Elect { unclean: true } => "elects uncleanly",
-        Action::Send { key: Some(key), tombstone: true, .. } => {
-            return format!("{subject} deletes {key}");
-        }
-        Action::Send { count, .. } => {
-            return format!("{subject} sends {}", plural((*count).into(), "record"));
-        }
-        Action::AddPartitions { to } => return format!("{subject} grows to {to} partitions"),
-        Action::Set(settings) => {
-            let config = settings.config.iter().map(|(name, value)| format!("{name}={value}"));
-            let rate = settings.rate.map(|rate| format!("{subject}: rate {rate}"));
-            let time = settings.processing.map(|it| format!("{subject}: {} a record", span(it)));
-            let pairs: Vec<String> = rate.into_iter().chain(time).chain(config).collect();
-            return match event.target {
-                Some(Target::Broker(_) | Target::Rack(_)) => {
-                    format!("{subject}: {}", pairs.join(", "))
-                }
-                _ => pairs.join(", "),
-            };
-        }
-    };
-    format!("{subject} {verb}")
 }
 
 #[cfg(test)]

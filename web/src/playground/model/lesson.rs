@@ -5,7 +5,7 @@ use std::rc::Rc;
 use highwater_lesson::Variant;
 use highwater_scenario::{Error, Instant, Span};
 
-use super::command::Direction;
+use super::direction::Direction;
 use super::edit::Edit;
 use super::pace::{Pace, Speed};
 use super::reading::{Reading, Taught};
@@ -55,12 +55,12 @@ impl State {
 
     fn read(&mut self, taught: Rc<Taught>) -> Result<Reading, Error> {
         let mut reading = Reading::new(taught.clone(), self.scenario())?;
-        if let Some(a) = self.document.baseline.as_ref().filter(|_| self.venue.is_figure) {
+        if let Some(a) = self.document.baseline.as_ref().filter(|_| self.options.is_figure) {
             let runs = Rc::new([Reading::new(taught, &a.scenario)?, reading]);
             reading = Reading::of_both(&runs);
             self.readings = Some(runs);
         }
-        Ok(reading.within(self.venue.excerpt))
+        Ok(reading.within(self.options.excerpt))
     }
 
     pub(super) fn guess(&mut self, option: usize) {
@@ -91,7 +91,7 @@ impl State {
             Direction::Forward if step == reading.steps() => {}
             Direction::Forward => {
                 self.rest_at(step + 1);
-                if from < to && !self.venue.prefers_stillness {
+                if from < to && !self.options.prefers_stillness {
                     self.transport.seek(from);
                     self.transport.playing = true;
                 }
@@ -121,7 +121,7 @@ impl State {
     /// Whether the page waits at a step whose moment has another to tell, which Play must not skip.
     pub(super) fn has_more_to_say(&self) -> bool {
         let is_shared = |it: &Reading| Some(it.line(it.step?)?.at == it.line(it.step? + 1)?.at);
-        !self.venue.is_figure
+        !self.options.is_figure
             && !self.transport.playing
             && self.reading().and_then(is_shared) == Some(true)
     }
@@ -130,7 +130,7 @@ impl State {
     pub(super) fn end_leg(&mut self, now: Instant) {
         match self.reading() {
             Some(Reading { step: Some(step), .. }) => self.rest_at(*step),
-            Some(reading) if !self.venue.is_figure => {
+            Some(reading) if !self.options.is_figure => {
                 self.rest_at(reading.steps_by(now) - reading.said_by(now).len() + 1);
             }
             _ => {}
@@ -142,7 +142,7 @@ impl State {
         let reading = self.reading().filter(|_| self.transport.playing)?;
         let step = reading.step.unwrap_or_else(|| reading.steps_by(now) + 1);
         let until = reading.line(step)?.at;
-        let length = until - self.venue.excerpt.hold(reading.time_of(step - 1));
+        let length = until - self.options.excerpt.hold(reading.time_of(step - 1));
         let real = match reading.step {
             Some(_) => Some(length.min(GLIDE)),
             None => Some(length.min(LONGEST_LEG).max(reading.time_to_read(now)))

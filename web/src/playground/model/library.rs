@@ -8,7 +8,8 @@ use highwater_scenario::{
     Scenario, Setting, Settings, Span, catalogue,
 };
 
-use super::edit::Edited;
+use super::edited::Edited;
+use super::labels::commit_in_words;
 
 /// More retries than this outlast any run.
 const ENDLESS_RETRIES: u64 = 1_000_000;
@@ -175,7 +176,7 @@ fn consuming(rules: &ClientRules, settings: &Settings) -> Option<String> {
 pub fn habits(driver: &Driver) -> String {
     let commits = match driver.commit {
         Commit::Periodic => format!("every {}", span(driver.commit_interval)),
-        other => super::fields::commit_in_words(other).into(),
+        other => commit_in_words(other).into(),
     };
     let then = match driver.on_error {
         OnError::Crash => "dies",

@@ -38,20 +38,8 @@ impl Picture {
         }
     }
 
-    pub fn status(&self, node: Node) -> Status {
-        match node {
-            Node::Controller => self.snapshot.controller,
-            Node::Voter(id) => {
-                self.snapshot.quorum.as_ref().map_or(Status::Running, |it| it.voters[id.index()])
-            }
-            Node::Broker(id) => self.snapshot.brokers[id.index()].status,
-            Node::Producer(id) => self.snapshot.producers[id.index()].status,
-            Node::Consumer(id) => self.snapshot.consumers[id.index()].status,
-        }
-    }
-
     pub fn is_down(&self, broker: BrokerId) -> bool {
-        matches!(self.status(Node::Broker(broker)), Status::Down(_))
+        matches!(self.snapshot.status(Node::Broker(broker)), Status::Down(_))
     }
 
     /// The controller's choice, once it has heard of that and for as long as it is up.

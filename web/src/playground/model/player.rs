@@ -6,12 +6,12 @@ use highwater_audit::Report;
 use highwater_replay::PinKind;
 use highwater_scenario::{Instant, Span};
 
-use super::inquiry::Inquiries;
+use super::options::Excerpt;
 use super::pace::{Pace, Speed};
+use super::reruns::Reruns;
 use super::side::{SLICE, Side};
 use super::state::State;
 use super::transport::{Clock, Cue, Leg};
-use super::venue::Excerpt;
 
 /// The real time over which a wire is seen to carry records or not.
 const GLANCE: Span = Span::millis(500);
@@ -23,7 +23,7 @@ const LONGEST_HURRIED: Span = Span::seconds(60);
 pub struct Player {
     pub main: Side,
     pub baseline: Option<Side>,
-    pub inquiries: Inquiries,
+    pub reruns: Reruns,
     /// The end of the timeout that the run is waiting for, as the last scene found it.
     pub awaited: Option<Instant>,
     /// Of the run before the last edit, if it was played to its end.
@@ -41,10 +41,10 @@ impl Player {
         let mut player = Self {
             main: Side::new(state.document.main.clone()),
             baseline: None,
-            inquiries: Inquiries::default(),
+            reruns: Reruns::default(),
             awaited: None,
             earlier_digest: None,
-            excerpt: state.venue.excerpt,
+            excerpt: state.options.excerpt,
             playhead: state.transport.cue.at,
             cue: state.transport.cue,
             leg: None,
@@ -61,7 +61,7 @@ impl Player {
         if self.main.setup != document.main {
             self.earlier_digest = self.main.digest();
             self.main = Side::new(document.main.clone());
-            self.inquiries = Inquiries::default();
+            self.reruns = Reruns::default();
         }
         if self.baseline.as_ref().map(|side| &side.setup) != document.baseline.as_ref() {
             self.baseline = document.baseline.clone().map(Side::new);
@@ -179,11 +179,11 @@ impl Player {
     }
 
     pub fn has_work(&self) -> bool {
-        self.is_replaying() || self.inquiries.is_open()
+        self.is_replaying() || self.reruns.is_open()
     }
 
     /// Does one slice of simulating: towards the playhead first, then ahead to the end, then to
-    /// answer inquiries. False if there was nothing to do.
+    /// work on the reruns. False if there was nothing to do.
     pub fn work(&mut self) -> bool {
         let playhead = self.playhead;
         if !self.has_arrived() {
@@ -191,7 +191,7 @@ impl Player {
         } else if !self.sides().all(Side::is_surveyed) {
             self.sides_mut().for_each(|side| _ = side.timeline.survey(SLICE));
         } else {
-            return self.inquiries.work();
+            return self.reruns.work();
         }
         // The run may just have stopped at a limit, short of the playhead.
         self.seek(playhead);

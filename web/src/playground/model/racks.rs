@@ -2,8 +2,6 @@
 
 use highwater_scenario::{Error, Node, Plan, Scenario};
 
-use super::fields::distinct;
-
 fn letter(place: u16) -> String {
     char::from(b'a' + place as u8).to_string()
 }
@@ -50,4 +48,9 @@ pub fn place(scenario: &mut Scenario, node: Node, rack: &str) -> Result<(), Erro
     racks.resize(count, first.unwrap_or_else(|| letter(0)));
     racks.get_mut(place).into_iter().for_each(|own| rack.clone_into(own));
     Ok(())
+}
+
+pub fn distinct(names: &[String]) -> Vec<&String> {
+    let is_first = |(index, name): &(usize, &String)| !names[..*index].contains(name);
+    names.iter().enumerate().filter(is_first).map(|(_, name)| name).collect()
 }

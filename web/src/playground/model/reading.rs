@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use highwater_audit::expect;
 use highwater_lesson::{Line, Telling, Variant};
-use highwater_scenario::teaching::{Change, Lesson};
+use highwater_scenario::teaching::{Lesson, ScenarioChange};
 use highwater_scenario::{Error, Event, Instant, Owner, Scenario, Span};
 
 use super::document::Setup;
 use super::groups::group_name;
-use super::knob::{Knob, Shape};
+use super::knob::Knob;
+use super::shape::Shape;
 use super::side_bar;
 
 /// A slow reader's time for each character.
@@ -51,14 +52,14 @@ impl Taught {
     /// The names of the controls that make the fix.
     fn fix_controls(&self) -> Vec<String> {
         // A consumer's control reaches its whole group.
-        let reach = |it: &Change| match self.file.owner_of(it.owner.parse().ok().as_ref()) {
+        let reach = |it: &ScenarioChange| match self.file.owner_of(it.owner.parse().ok().as_ref()) {
             Some(Owner::Consumer(index)) => format!("group:{}", group_name(&self.file, index)),
             _ => it.owner.clone(),
         };
         let mut seen = BTreeSet::new();
         let changes = self.lesson.fix.iter().flat_map(|fix| &fix.changes);
         let changes = changes.filter(|it| !it.is_to_event() && seen.insert((reach(it), &it.key)));
-        let name = |it: &Change| match it.owner.as_str() {
+        let name = |it: &ScenarioChange| match it.owner.as_str() {
             "scenario" | "cluster" => format!("broker:{}", it.key),
             owner => format!("{owner}:{}", it.key),
         };

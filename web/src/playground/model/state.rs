@@ -7,17 +7,18 @@ use highwater_explain::Tone;
 use highwater_scenario::{Error, Event, Instant, Scenario, Span};
 use yew::Reducible;
 
-use super::command::{Command, Direction};
+use super::command::Command;
+use super::direction::Direction;
 use super::document::Document;
 use super::drafts::Drafts;
 use super::edit::Edit;
-use super::editing::Streak;
 use super::history::History;
+use super::options::PlaygroundOptions;
 use super::reading::Reading;
 use super::seeds::Seeds;
+use super::streak::Streak;
 use super::transport::{Clock, Cue, Transport};
 use super::ui::{Notice, Overlay, Selection, Ui};
-use super::venue::Venue;
 use super::work::Work;
 
 /// An endless run stops growing at this length or this many records, which bounds its memory.
@@ -40,7 +41,7 @@ pub struct State {
     pub revision: u32,
     /// Rises with each change that the user makes to the document or the drafts.
     pub edits: u32,
-    pub venue: Venue,
+    pub options: PlaygroundOptions,
     /// As it was opened and where, which is what Reset returns to in a figure.
     pub(super) opened: Rc<Document>,
     pub(super) opened_at: Transport,
@@ -53,10 +54,10 @@ impl Reducible for State {
     fn reduce(self: Rc<Self>, (command, clock): Self::Action) -> Rc<Self> {
         let mut state = Rc::unwrap_or_clone(self);
         state.revision = state.revision.wrapping_add(1);
-        if !(state.venue.is_readonly && command.may_edit()) {
+        if !(state.options.is_readonly && command.may_edit()) {
             state.obey(command, &clock);
         }
-        state.transport.cue.at = state.venue.excerpt.hold(state.transport.cue.at);
+        state.transport.cue.at = state.options.excerpt.hold(state.transport.cue.at);
         state.ui.forget_what_is_gone(&state.document.main);
         state.transport.leg = state.leg(state.transport.playhead(&clock));
         Rc::new(state)
@@ -65,16 +66,16 @@ impl Reducible for State {
 
 impl State {
     /// Work that cannot run gives way to the opening scenario, and the reason is shown.
-    pub fn open(work: &Work, venue: Venue) -> Self {
-        let document = match Document::open(work) {
+    pub fn open(work: &Work, options: PlaygroundOptions) -> Self {
+        let document = match work.document() {
             Ok(document) => Rc::new(document),
             Err(error) => {
-                let mut state = Self::open(&Work::opening(), venue);
+                let mut state = Self::open(&Work::opening(), options);
                 state.refuse(&error);
                 return state;
             }
         };
-        let cue = Cue { at: venue.excerpt.hold(work.at), serial: 0 };
+        let cue = Cue { at: options.excerpt.hold(work.at), serial: 0 };
         let transport = Transport { playing: work.playing, pace: work.pace, cue, leg: None };
         let mut state = Self {
             opened: document.clone(),
@@ -89,11 +90,11 @@ impl State {
             readings: None,
             revision: 0,
             edits: 0,
-            venue,
+            options,
             streak: None,
         };
         state.reread();
-        if work.at == Instant::ZERO && !work.playing && !venue.is_figure {
+        if work.at == Instant::ZERO && !work.playing && !options.is_figure {
             state.rest_at(0);
         }
         state.transport.leg = state.leg(cue.at);
@@ -129,7 +130,7 @@ impl State {
     }
 
     fn obey(&mut self, command: Command, clock: &Clock) {
-        let end = self.venue.excerpt.end(clock.given_up.unwrap_or(self.document.main.plan.end()));
+        let end = self.options.excerpt.end(clock.given_up.unwrap_or(self.document.main.plan.end()));
         let now = self.transport.playhead(clock).min(end);
         let can_grow = clock.given_up.is_none();
         let goes_on = can_grow && self.goes_on();
@@ -234,7 +235,7 @@ impl State {
         self.transport.seek(Instant::ZERO);
         self.transport.playing = true;
         self.leave_step();
-        if !self.venue.is_figure {
+        if !self.options.is_figure {
             self.rest_at(0);
         }
     }
@@ -250,7 +251,7 @@ impl State {
         let producers = self.document.main.plan.producers.iter();
         let records: u64 = producers.map(|producer| u64::from(producer.count)).sum();
         // A producer with a count of 0 waits for records that are sent by hand.
-        self.venue.endless
+        self.options.endless
             && self.document.published.is_none()
             && scenario.duration < LONGEST_ENDLESS
             && records < FULLEST_ENDLESS

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use highwater_scenario::link::{self, Link};
 use highwater_scenario::{Error, Instant, Scenario, Span};
 
+use super::document::{Document, Setup};
 use super::drafts::Drafts;
 use super::history::History;
 use super::pace::Pace;
@@ -71,6 +72,17 @@ impl Work {
         };
         let playing = work.playing && at == Instant::ZERO;
         Ok(Self { baseline: baseline.map(Rc::new), at, playing, ..work })
+    }
+
+    /// Fails if Kafka would refuse one of its scenarios.
+    pub fn document(&self) -> Result<Document, Error> {
+        Ok(Document {
+            main: Setup::new(self.scenario.clone())?,
+            text: self.text.clone(),
+            baseline: self.baseline.clone().map(Setup::new).transpose()?,
+            published: self.published.clone(),
+            file: self.file,
+        })
     }
 
     /// Whether it came from [`Self::reading`]. The user's own file holds its lesson itself.

@@ -3,17 +3,19 @@
 use std::rc::Rc;
 
 use highwater_audit::Count;
-use highwater_history::{RecordId, Source as Sender};
+use highwater_history::{RecordId, Source};
 use highwater_scenario::{BrokerId, ConsumerId, Node};
 
 use super::bands::{Band, bands};
 use super::cards::{Card, card};
-use super::cells::{Cell, Look, Strip};
+use super::cells::{Cell, CellLook, Strip};
+use super::group_strip;
+use super::input::SceneInput;
 use super::lane::Lane;
 use super::partitions::{self, Chips, Heading, Ruler};
+use super::plain;
 use super::quorum::{Quorum, quorum};
 use super::wires::{Wire, wires};
-use super::{Source, plain};
 use crate::playground::model::picture::Picture;
 
 /// With more than these, only those with a part in the partitions on show get a row.
@@ -61,17 +63,17 @@ pub enum Title {
     CutAway,
 }
 
-pub fn board(source: &Source, earlier: Option<&Picture>) -> Board {
-    let (picture, plan) = (source.picture, &source.picture.plan);
-    let width = source.ui.log_width.unwrap_or(USUAL_LOG_WIDTH).max(0) as usize;
-    let lanes = partitions::lanes(source, width);
+pub fn board(input: &SceneInput, earlier: Option<&Picture>) -> Board {
+    let (picture, plan) = (input.picture, &input.picture.plan);
+    let width = input.ui.log_width.unwrap_or(USUAL_LOG_WIDTH).max(0) as usize;
+    let lanes = partitions::lanes(input, width);
     let open = lanes.iter().find(|lane| lane.is_open);
     let (mut sources, mut rows, mut tiles) = (Vec::new(), Vec::new(), Vec::new());
-    let is_plain = source.ui.display.is_plain;
+    let is_plain = input.ui.display.is_plain;
     let is_shown = |node: &Node| !is_plain || *node != Node::Controller;
     for node in plan.processes().filter(is_shown) {
         let card = card(picture, node);
-        let card = Rc::new(if is_plain { plain::card(source, card) } else { card });
+        let card = Rc::new(if is_plain { plain::card(input, card) } else { card });
         let (strips, is_crowded) = match node {
             Node::Producer(id) if id.index() >= MAX_PRODUCER_CARDS => (Vec::new(), true),
             Node::Voter(_) => continue,
@@ -100,7 +102,7 @@ pub fn board(source: &Source, earlier: Option<&Picture>) -> Board {
         rulers: Rc::new(lanes.iter().map(partitions::ruler).collect()),
         rows: rows.into_iter().map(Rc::new).collect(),
         tiles,
-        chips: Rc::new(partitions::chips(source, &lanes, &bands)),
+        chips: Rc::new(partitions::chips(input, &lanes, &bands)),
         bands: bands.into_iter().map(Rc::new).collect(),
         wires: Rc::new(wires),
         is_plain,
@@ -108,14 +110,14 @@ pub fn board(source: &Source, earlier: Option<&Picture>) -> Board {
 }
 
 fn logs(lanes: &[Lane], broker: BrokerId) -> Vec<Strip> {
-    let has_stars = |lane: &Lane| lanes.len() > 1 && !lane.source.ui.display.is_plain;
+    let has_stars = |lane: &Lane| lanes.len() > 1 && !lane.input.ui.display.is_plain;
     let leads = |lane: &Lane| has_stars(lane) && lane.view.state.leader == Some(broker);
     lanes.iter().map(|lane| Strip { leads: leads(lane), ..lane.replica(broker) }).collect()
 }
 
 fn readings(lanes: &[Lane], member: ConsumerId) -> Vec<Strip> {
-    let strip = |lane: &Lane| match lane.readers.iter().find(|reader| reader.member == member) {
-        Some(reader) => reader.strip(lane),
+    let strip = |lane: &Lane| match lane.groups.iter().find(|group| group.member == member) {
+        Some(group) => group_strip::strip(group, lane),
         None => Strip { is_open: lane.is_open, ..Strip::default() },
     };
     lanes.iter().map(strip).collect()
@@ -136,7 +138,7 @@ fn losses(lanes: &[Lane], open: &Lane) -> Vec<Row> {
     let never = (!unstored.is_empty()).then(|| {
         let mut strip = open.strip(|_| None);
         for (slot, record) in strip.slots.iter_mut().zip(&unstored) {
-            slot.cell = Some(Cell::of_record(open.source, *record, Look::Lost));
+            slot.cell = Some(Cell::of_record(open.input, *record, CellLook::Lost));
         }
         row(Title::NeverStored(unstored.len()), strip)
     });
@@ -144,10 +146,10 @@ fn losses(lanes: &[Lane], open: &Lane) -> Vec<Row> {
 }
 
 fn never_stored(lane: &Lane) -> Vec<RecordId> {
-    let Picture { plan, judgement, .. } = lane.source.picture;
+    let Picture { plan, judgement, .. } = lane.input.picture;
     let topic_of = |record: &RecordId| match record.source {
-        Sender::Producer(id) => Some(plan.producers[id.index()].topic),
-        Sender::Consumer(id) => plan.consumers[id.index()].output,
+        Source::Producer(id) => Some(plan.producers[id.index()].topic),
+        Source::Consumer(id) => plan.consumers[id.index()].output,
     };
     let harms = judgement.harms.iter().filter(|it| it.count == Count::Lost && it.place.is_none());
     let records = harms.map(|harm| harm.record);

@@ -7,7 +7,7 @@ use highwater_scenario::{
 };
 use highwater_sim::view::{Activity, Countdown, PartitionView, Status};
 
-use super::cells::Change;
+use super::cells::ReplicaMove;
 use super::geometry::{WHOLE, share};
 use crate::playground::model::labels::record_label;
 use crate::playground::model::picture::Picture;
@@ -28,7 +28,7 @@ pub struct Card {
     /// A client's framework, or else its library unless that is Java.
     pub library: Option<&'static str>,
     pub status: Status,
-    pub look: Look,
+    pub look: CardLook,
     pub leads: bool,
     pub role: String,
     /// A second line, for clients.
@@ -47,7 +47,7 @@ pub struct Tag {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
+pub enum CardLook {
     Plain,
     Leader,
     Troubled,
@@ -66,7 +66,7 @@ pub struct Timer {
 
 impl Card {
     pub fn is_down(&self) -> bool {
-        self.look == Look::Down
+        self.look == CardLook::Down
     }
 }
 
@@ -81,7 +81,7 @@ impl Timer {
 }
 
 pub fn card(picture: &Picture, node: Node) -> Card {
-    let (plan, status) = (&picture.plan, picture.status(node));
+    let (plan, status) = (&picture.plan, picture.snapshot.status(node));
     let (title, name) = match node {
         Node::Controller => ("Controller".into(), "controller".into()),
         Node::Voter(id) => (format!("Controller {}", id.0), format!("controller {}", id.0)),
@@ -97,7 +97,7 @@ pub fn card(picture: &Picture, node: Node) -> Card {
         name,
         library: library(plan, node),
         status,
-        look: Look::Plain,
+        look: CardLook::Plain,
         leads: false,
         role: String::new(),
         detail: String::new(),
@@ -121,7 +121,7 @@ pub fn card(picture: &Picture, node: Node) -> Card {
         card.leads = false;
     }
     if matches!(node, Node::Broker(id) if picture.snapshot.brokers[id.index()].disk_full) {
-        card.look = if card.is_down() { Look::Down } else { Look::Troubled };
+        card.look = if card.is_down() { CardLook::Down } else { CardLook::Troubled };
         card.role = "disk full".into();
     }
     card
@@ -139,16 +139,16 @@ fn library(plan: &Plan, node: Node) -> Option<&'static str> {
     framework.map(Framework::title).or((client != Client::Java).then(|| client.title()))
 }
 
-fn out_of_action(status: Status) -> Option<(Look, &'static str)> {
+fn out_of_action(status: Status) -> Option<(CardLook, &'static str)> {
     Some(match status {
         Status::Running => return None,
-        Status::NotStarted => (Look::Plain, "not started"),
-        Status::Paused => (Look::Troubled, "paused"),
-        Status::Stopping => (Look::Troubled, "stopping"),
-        Status::Down(Outage::Stop) => (Look::Down, "stopped"),
-        Status::Down(Outage::Crash) => (Look::Down, "crashed"),
-        Status::Down(Outage::PowerOff) => (Look::Down, "no power"),
-        Status::Down(Outage::Wipe) => (Look::Down, "disk lost"),
+        Status::NotStarted => (CardLook::Plain, "not started"),
+        Status::Paused => (CardLook::Troubled, "paused"),
+        Status::Stopping => (CardLook::Troubled, "stopping"),
+        Status::Down(Outage::Stop) => (CardLook::Down, "stopped"),
+        Status::Down(Outage::Crash) => (CardLook::Down, "crashed"),
+        Status::Down(Outage::PowerOff) => (CardLook::Down, "no power"),
+        Status::Down(Outage::Wipe) => (CardLook::Down, "disk lost"),
     })
 }
 
@@ -189,20 +189,20 @@ fn broker(picture: &Picture, id: BrokerId, card: &mut Card) {
         }
     }
     card.has_turn = picture.snapshot.rolls.iter().any(|roll| roll.brokers.first() == Some(&id));
-    let change = picture.user_partitions().find_map(|it| Change::of(it, id));
+    let change = picture.user_partitions().find_map(|it| ReplicaMove::of(it, id));
     card.leads = !leading.is_empty();
     (card.look, card.role) = if deposed > 0 {
-        (Look::Troubled, "deposed, still leading".into())
+        (CardLook::Troubled, "deposed, still leading".into())
     } else if view.fenced {
-        (Look::Troubled, "fenced".into())
+        (CardLook::Troubled, "fenced".into())
     } else if card.leads {
-        (Look::Leader, leads(picture, &leading, following + outside))
-    } else if change == Some(Change::Adding) {
-        (Look::Troubled, "new replica, copying".into())
+        (CardLook::Leader, leads(picture, &leading, following + outside))
+    } else if change == Some(ReplicaMove::Adding) {
+        (CardLook::Troubled, "new replica, copying".into())
     } else if outside > 0 {
-        (Look::Troubled, "follower, out of sync".into())
+        (CardLook::Troubled, "follower, out of sync".into())
     } else {
-        (Look::Plain, if following > 0 { "follower, in sync" } else { "no partitions" }.into())
+        (CardLook::Plain, if following > 0 { "follower, in sync" } else { "no partitions" }.into())
     };
 
     let settings = picture.config.broker(id);
@@ -226,7 +226,7 @@ fn broker(picture: &Picture, id: BrokerId, card: &mut Card) {
         None => overdue(picture, "fenced", session, heartbeat + Span::millis(300))
             .or_else(|| overdue(picture, "leaves ISR", lag, Span::seconds(1) + fetch * 2)),
     };
-    if card.timer.is_some() && card.look == Look::Plain && following > 0 {
+    if card.timer.is_some() && card.look == CardLook::Plain && following > 0 {
         card.role = "follower".into();
     }
 }
@@ -259,7 +259,7 @@ fn producer(picture: &Picture, id: ProducerId, card: &mut Card) {
     };
     card.tag = spec.transactional_id.and_then(|id| transaction_coordinator(picture, id));
     if view.blocked {
-        card.look = Look::Troubled;
+        card.look = CardLook::Troubled;
         card.detail = "send() blocks".into();
     } else if view.in_transaction {
         card.detail = "transaction open".into();
@@ -308,7 +308,7 @@ fn consumer(picture: &Picture, id: ConsumerId, card: &mut Card) {
     let home = picture.partition(picture.plan.groups[group_index].home);
     let is_coordinated = home.is_some_and(|home| picture.acting_leader(home).is_some());
     if is_coordinated && !view.positions.is_empty() && !group.members.contains(&id) {
-        card.look = Look::Troubled;
+        card.look = CardLook::Troubled;
         card.role = "evicted, and unaware".into();
     }
 

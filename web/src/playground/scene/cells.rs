@@ -2,11 +2,11 @@
 
 use highwater_audit::Storage;
 use highwater_explain::{self as explain, Tone};
-use highwater_history::{Entry, RecordId, Source as Sender};
+use highwater_history::{Entry, RecordId, Source};
 use highwater_scenario::{BrokerId, Plan};
 use highwater_sim::view::{Cell as Stored, Internal, PartitionView};
 
-use super::Source;
+use super::input::SceneInput;
 use crate::playground::model::labels::{commit_label, key_label, record_label};
 
 /// How many colours the style sheet has for epochs and keys.
@@ -24,17 +24,17 @@ pub struct Strip {
     pub caption: Vec<(Tone, String)>,
     /// Stars the row, where a card cannot say which of several partitions it leads.
     pub leads: bool,
-    pub change: Option<Change>,
+    pub change: Option<ReplicaMove>,
 }
 
 /// What a reassignment is doing to a replica.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum ReplicaMove {
     Adding,
     Removing,
 }
 
-impl Change {
+impl ReplicaMove {
     pub fn of(view: &PartitionView, broker: BrokerId) -> Option<Self> {
         let adding = view.adding.contains(&broker).then_some(Self::Adding);
         adding.or(view.removing.contains(&broker).then_some(Self::Removing))
@@ -83,7 +83,7 @@ pub struct Cell {
     pub text: String,
     /// A second line: the record's key, age or place, or the group that commits.
     pub note: Option<String>,
-    pub look: Look,
+    pub look: CellLook,
     /// Clicking the cell opens this record's story.
     pub record: Option<RecordId>,
     /// What it holds, where a story does not tell.
@@ -112,7 +112,7 @@ pub enum Medium {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
+pub enum CellLook {
     /// In a log, coloured by its epoch or its key.
     Stored(u32),
     /// In a log, with no key to colour it by.
@@ -141,7 +141,7 @@ pub enum Look {
 }
 
 impl Cell {
-    pub fn new(text: String, look: Look) -> Self {
+    pub fn new(text: String, look: CellLook) -> Self {
         Self {
             text,
             note: None,
@@ -161,42 +161,42 @@ impl Cell {
         }
     }
 
-    pub fn of_record(source: &Source, record: RecordId, look: Look) -> Self {
-        let key = source.audit().key(record).filter(|_| source.ui.display.colours_keys);
-        let deletion = deletion(&source.picture.plan, record);
+    pub fn of_record(input: &SceneInput, record: RecordId, look: CellLook) -> Self {
+        let key = input.audit().key(record).filter(|_| input.ui.display.colours_keys);
+        let deletion = deletion(&input.picture.plan, record);
         let gap = "Compaction has removed this record. Its offset stays unused.";
         Self {
             is_tombstone: deletion.is_some(),
-            contents: if look == Look::Compacted { Some(gap.into()) } else { deletion },
-            note: key.map(|key| key_label(&source.picture.plan, key)),
+            contents: if look == CellLook::Compacted { Some(gap.into()) } else { deletion },
+            note: key.map(|key| key_label(&input.picture.plan, key)),
             record: Some(record),
-            is_selected: source.ui.selected_record() == Some(record),
-            ..Self::new(record_label(&source.picture.plan, record), look)
+            is_selected: input.ui.selected_record() == Some(record),
+            ..Self::new(record_label(&input.picture.plan, record), look)
         }
     }
 
-    pub fn stored(source: &Source, stored: &Stored) -> Self {
-        let display = source.ui.display;
-        let by_epoch = Look::Stored(if display.is_plain { 0 } else { stored.epoch.0 % HUES });
+    pub fn stored(input: &SceneInput, stored: &Stored) -> Self {
+        let display = input.ui.display;
+        let by_epoch = CellLook::Stored(if display.is_plain { 0 } else { stored.epoch.0 % HUES });
         let cell = match (stored.entry, &stored.internal) {
             (Entry::Record { record, .. }, _) => {
-                let fate = source.picture.judgement.fate(record);
+                let fate = input.picture.judgement.fate(record);
                 let look = match fate {
-                    Some(fate) if fate.is_lost() => Look::Lost,
-                    _ if stored.compacted => Look::Compacted,
-                    Some(fate) if fate.storage == Storage::Aborted => Look::Void,
-                    _ if display.colours_keys => key_look(source.audit().key(record)),
+                    Some(fate) if fate.is_lost() => CellLook::Lost,
+                    _ if stored.compacted => CellLook::Compacted,
+                    Some(fate) if fate.storage == Storage::Aborted => CellLook::Void,
+                    _ if display.colours_keys => key_look(input.audit().key(record)),
                     _ => by_epoch,
                 };
                 let is_duplicate = fate.is_some_and(|fate| fate.copies > 1);
-                Self { is_duplicate, ..Self::of_record(source, record, look) }
+                Self { is_duplicate, ..Self::of_record(input, record, look) }
             }
             (Entry::Marker { commit, .. }, _) => {
                 let (text, outcome) = if commit { ("C", "commits") } else { ("A", "aborts") };
                 let contents = Some(format!("This marker {outcome} a transaction."));
-                Self { contents, ..Self::new(text.into(), Look::Marker) }
+                Self { contents, ..Self::new(text.into(), CellLook::Marker) }
             }
-            (_, Some(internal)) => Self::internal(source, internal, by_epoch),
+            (_, Some(internal)) => Self::internal(input, internal, by_epoch),
             (_, None) => Self::new(String::new(), by_epoch),
         };
         let has_segments = !display.is_plain || display.shows_ages;
@@ -206,8 +206,8 @@ impl Cell {
         }
     }
 
-    fn internal(source: &Source, internal: &Internal, look: Look) -> Self {
-        let plan = &source.picture.plan;
+    fn internal(input: &SceneInput, internal: &Internal, look: CellLook) -> Self {
+        let plan = &input.picture.plan;
         let contents = explain::internal(plan, internal);
         let (group, offsets) = match internal {
             Internal::Commit { group, offsets, .. } => (Some(group), &offsets[..]),
@@ -231,13 +231,13 @@ impl Cell {
 
 /// What the record deletes, in a sentence, if it is a tombstone.
 pub fn deletion(plan: &Plan, record: RecordId) -> Option<String> {
-    let Sender::Producer(id) = record.source else { return None };
+    let Source::Producer(id) = record.source else { return None };
     let send = plan.producers[id.index()].send_of(record.index).filter(|send| send.tombstone)?;
     Some(format!("It is a tombstone, which deletes the key {}.", plan.key_name(send.key?)))
 }
 
-pub fn key_look(key: Option<u32>) -> Look {
-    key.map_or(Look::Keyless, |key| Look::Stored(key % HUES))
+pub fn key_look(key: Option<u32>) -> CellLook {
+    key.map_or(CellLook::Keyless, |key| CellLook::Stored(key % HUES))
 }
 
 pub fn record_in(stored: &Stored) -> Option<RecordId> {

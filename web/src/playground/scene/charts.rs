@@ -4,8 +4,8 @@ use highwater_explain as explain;
 use highwater_replay::Sample;
 use highwater_scenario::{GroupId, Span};
 
-use super::Source;
 use super::geometry::{WHOLE, share};
+use super::input::SceneInput;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Chart {
@@ -44,13 +44,13 @@ const MEASURES: [Measure; 3] = [
     },
 ];
 
-pub fn charts(source: &Source, baseline: &[Sample]) -> Vec<Chart> {
-    let shown = &MEASURES[usize::from(source.picture.plan.groups.is_empty())..];
-    shown.iter().map(|measure| chart(source, baseline, measure)).collect()
+pub fn charts(input: &SceneInput, baseline: &[Sample]) -> Vec<Chart> {
+    let shown = &MEASURES[usize::from(input.picture.plan.groups.is_empty())..];
+    shown.iter().map(|measure| chart(input, baseline, measure)).collect()
 }
 
-fn present(source: &Source) -> Sample {
-    let (picture, audit) = (source.picture, source.audit());
+fn present(input: &SceneInput) -> Sample {
+    let (picture, audit) = (input.picture, input.audit());
     let groups = (0..picture.plan.groups.len() as u16).map(GroupId);
     Sample {
         at: picture.now,
@@ -60,12 +60,12 @@ fn present(source: &Source) -> Sample {
     }
 }
 
-fn chart(source: &Source, baseline: &[Sample], measure: &Measure) -> Chart {
-    let samples = source.timeline.series();
-    let (now, end) = (source.picture.now, source.picture.plan.end());
+fn chart(input: &SceneInput, baseline: &[Sample], measure: &Measure) -> Chart {
+    let samples = input.timeline.series();
+    let (now, end) = (input.picture.now, input.picture.plan.end());
     // The last sample may be older than what the picture beside the chart shows.
     let past = samples.partition_point(|sample| sample.at <= now);
-    let samples = [&samples[..past], &[present(source)], &samples[past..]].concat();
+    let samples = [&samples[..past], &[present(input)], &samples[past..]].concat();
     let peak = samples.iter().chain(baseline).filter_map(measure.read).max().unwrap_or(0);
     let line = |samples: &[Sample]| {
         let points = samples.iter().filter_map(|sample| {

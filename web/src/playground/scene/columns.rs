@@ -63,6 +63,14 @@ impl Columns {
     }
 }
 
+/// The last stretch of consecutive offsets.
+pub fn last_run(offsets: impl DoubleEndedIterator<Item = u64>) -> Option<Range<u64>> {
+    let mut offsets = offsets.rev();
+    let last = offsets.next()?;
+    let before = offsets.zip(1..).take_while(|(offset, back)| offset + back == last).count();
+    Some(last - before as u64..last + 1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

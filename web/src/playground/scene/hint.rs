@@ -1,7 +1,7 @@
 //! The line under the verdict: what the run is waiting for, what would have helped, or what to try.
 
 use highwater_explain::{Tone, Wait, record_name};
-use highwater_history::Source as Sender;
+use highwater_history::Source;
 use highwater_scenario::{Acks, Action, BrokerId, Outage, Owner, ProducerId, Span};
 
 use super::limit;
@@ -53,7 +53,7 @@ pub fn suggestion(player: &Player, state: &State, picture: &Picture) -> Hint {
     // Luck comes before a fix for some lesser harm, or `acks=1` would seem to lose nothing.
     if let Some(hint) = following(state).or_else(|| lucky_crash(player, state, picture)) {
         hint
-    } else if let Some(fix) = player.inquiries.headline.as_ref().and_then(|it| it.fix.as_ref()) {
+    } else if let Some(fix) = player.reruns.headline.as_ref().and_then(|it| it.fix.as_ref()) {
         let compare = ("Compare side by side", Command::Compare(Some(fix.scenario.clone())));
         Hint::new(Tone::Good, format!("With `{}`: {}", fix.label, fix.effect)).with(Some(compare))
     } else if let Some(leader) = leader_to_crash(state, picture) {
@@ -70,7 +70,7 @@ pub fn suggestion(player: &Player, state: &State, picture: &Picture) -> Hint {
 /// While a record that was sent by hand is selected among its producer's others.
 fn following(state: &State) -> Option<Hint> {
     let (setup, record) = (&state.document.main, state.ui.selected_record()?);
-    let Sender::Producer(id) = record.source else { return None };
+    let Source::Producer(id) = record.source else { return None };
     let mut by_hand = (0..setup.scenario.events.len()).flat_map(|event| sent_by(setup, event));
     let is_among_others = setup.scenario.producers[id.index()].count != Some(0);
     (is_among_others && by_hand.any(|sent| sent == record)).then(|| {

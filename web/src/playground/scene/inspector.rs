@@ -8,10 +8,10 @@ use highwater_history::RecordId;
 use highwater_replay::Subject;
 use highwater_scenario::Instant;
 
-use super::Source;
 use super::cells::deletion;
-use crate::playground::model::inquiry::{Fix, Inquiries};
+use super::input::SceneInput;
 use crate::playground::model::labels::record_label;
+use crate::playground::model::reruns::{Fix, Reruns};
 use crate::playground::model::ui::List;
 
 pub const PAGE: usize = 60;
@@ -25,11 +25,11 @@ pub struct RecordStory {
     pub story: Story,
     /// When something next happens to it.
     pub next: Option<Instant>,
-    pub remedy: Option<Remedy>,
+    pub remedy: Option<FixStatus>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Remedy {
+pub enum FixStatus {
     Searching,
     NoneFound,
     Found(Rc<Fix>),
@@ -56,8 +56,8 @@ pub struct EventLog {
     pub digest: u64,
 }
 
-pub fn story(source: &Source, inquiries: &Inquiries, record: RecordId) -> RecordStory {
-    let (picture, notes) = (source.picture, inquiries.story());
+pub fn story(input: &SceneInput, reruns: &Reruns, record: RecordId) -> RecordStory {
+    let (picture, notes) = (input.picture, reruns.story());
     let so_far = &notes[..notes.partition_point(|note| note.at <= picture.now)];
     let mut story = explain::story(&picture.plan, record, so_far, &picture.judgement);
     story.why.splice(..0, deletion(&picture.plan, record));
@@ -65,16 +65,16 @@ pub fn story(source: &Source, inquiries: &Inquiries, record: RecordId) -> Record
         name: explain::record_name(&picture.plan, record),
         story,
         next: notes.get(so_far.len()).map(|note| note.at),
-        remedy: inquiries.selected.as_ref().map(|remedy| match &remedy.fix {
-            Some(fix) => Remedy::Found(fix.clone()),
-            None if remedy.done => Remedy::NoneFound,
-            None => Remedy::Searching,
+        remedy: reruns.selected.as_ref().map(|search| match &search.fix {
+            Some(fix) => FixStatus::Found(fix.clone()),
+            None if search.done => FixStatus::NoneFound,
+            None => FixStatus::Searching,
         }),
     }
 }
 
-pub fn records(source: &Source, List { count, page }: List) -> RecordList {
-    let (plan, judgement) = (&source.picture.plan, &source.picture.judgement);
+pub fn records(input: &SceneInput, List { count, page }: List) -> RecordList {
+    let (plan, judgement) = (&input.picture.plan, &input.picture.judgement);
     let all = judgement.records(count, None);
     let page = page.min(all.len().saturating_sub(1) / PAGE);
     let named = |&record| (record, record_label(plan, record), explain::record_name(plan, record));
@@ -90,8 +90,8 @@ pub fn records(source: &Source, List { count, page }: List) -> RecordList {
     }
 }
 
-pub fn events(source: &Source) -> EventLog {
-    let (picture, ui, notes) = (source.picture, source.ui, source.timeline.notes());
+pub fn events(input: &SceneInput) -> EventLog {
+    let (picture, ui, notes) = (input.picture, input.ui, input.timeline.notes());
     let past = &notes[..notes.partition_point(|note| note.at <= picture.now)];
     let search = ui.event_search.trim_ascii().to_ascii_lowercase();
     let mut lines = (past.iter().rev())

@@ -1,18 +1,19 @@
 //! One partition's part of the picture: a column for each offset on show, and a strip for each
-//! replica. `reader` adds the strips of the groups that read it.
+//! replica. `group_strip` adds the strips of the groups that read it.
 
 use std::ops::Range;
 
 use highwater_audit::{Count, Truncated};
-use highwater_history::{Offset, RecordId, Source as Sender};
-use highwater_scenario::{BrokerId, ProducerId};
+use highwater_history::{RecordId, Source};
+use highwater_scenario::{BrokerId, ProducerId, Setting, Span};
 use highwater_sim::view::{Cell as Stored, PartitionView, ReplicaView};
 
-use super::Source;
-use super::bands::ages::retention;
-use super::cells::{Cell, Change, Label, LabelKind, Line, Look, Medium, Slot, Strip, record_in};
-use super::columns::Columns;
-use super::reader::Reader;
+use super::cells::{
+    Cell, CellLook, Label, LabelKind, Line, Medium, ReplicaMove, Slot, Strip, record_in,
+};
+use super::columns::{Columns, last_run};
+use super::group_progress::GroupProgress;
+use super::input::SceneInput;
 use crate::playground::model::labels::{age_label, key_label, record_label};
 
 /// About how wide a character of a cell or a label is, in pixels.
@@ -24,13 +25,13 @@ const NOTE_GLYPH: usize = 6;
 const INTERNAL_CELL: usize = 112;
 
 pub struct Lane<'a> {
-    pub source: &'a Source<'a>,
+    pub input: &'a SceneInput<'a>,
     pub view: &'a PartitionView,
     pub is_open: bool,
     /// The leader or, while there is none that is up, the replica that has most.
     pub reference: &'a ReplicaView,
     pub high_watermark: u64,
-    pub readers: Vec<Reader>,
+    pub groups: Vec<GroupProgress>,
     pub columns: Columns,
     /// Where acknowledged records were before they were lost, in order.
     lost: Vec<(u64, RecordId)>,
@@ -42,8 +43,13 @@ pub struct Lane<'a> {
 
 impl<'a> Lane<'a> {
     /// `width` is in pixels.
-    pub fn new(source: &'a Source, view: &'a PartitionView, is_open: bool, width: usize) -> Self {
-        let picture = source.picture;
+    pub fn new(
+        input: &'a SceneInput,
+        view: &'a PartitionView,
+        is_open: bool,
+        width: usize,
+    ) -> Self {
+        let picture = input.picture;
         // A leader that lost its power or its disk is leader in name until its session ends.
         let rank = |replica: &&ReplicaView| {
             let (id, is_named) = (replica.broker, view.state.leader == Some(replica.broker));
@@ -59,23 +65,23 @@ impl<'a> Lane<'a> {
             places.sort_unstable();
             places
         };
+        let reference = view.replicas.iter().max_by_key(rank).expect("a partition has a replica");
         let mut lane = Self {
-            source,
+            input,
             view,
             is_open,
-            reference: view.replicas.iter().max_by_key(rank).expect("a partition has a replica"),
+            reference,
             high_watermark: picture.high_watermark(view).0,
-            readers: Vec::new(),
+            groups: GroupProgress::all(input, view.partition, reference, is_open),
             columns: Columns::default(),
             lost: harmed(Count::Lost),
             duplicated: harmed(Count::Duplicated),
             reordered: harmed(Count::Reordered),
             cell_width: 0,
         };
-        lane.readers = Reader::all(&lane);
         lane.cell_width = lane.cell_width();
         let (room, end) = ((width / lane.cell_width).max(2), lane.reference.log_end.0);
-        lane.columns = match source.ui.pan.filter(|pan| pan.0 == view.partition) {
+        lane.columns = match input.ui.pan.filter(|pan| pan.0 == view.partition) {
             _ if !is_open => Columns::new(room, end.saturating_sub(1), &[]),
             Some((_, end)) => Columns::new(room, end, &[]),
             None => Columns::new(room, end, &lane.wanted()),
@@ -84,7 +90,11 @@ impl<'a> Lane<'a> {
     }
 
     pub fn is_internal(&self) -> bool {
-        self.source.picture.is_internal(self.view.partition)
+        self.input.picture.is_internal(self.view.partition)
+    }
+
+    pub fn retention(&self) -> Span {
+        self.input.picture.config.topic(self.view.partition.topic).span(Setting::RetentionMs)
     }
 
     fn cell_width(&self) -> usize {
@@ -94,14 +104,14 @@ impl<'a> Lane<'a> {
         let end = self.reference.log_end.0;
         let last = self.stored(self.reference.broker, end.saturating_sub(4)..end);
         let labels = last.iter().filter_map(record_in);
-        let labels = labels.map(|record| record_label(&self.source.picture.plan, record).len());
+        let labels = labels.map(|record| record_label(&self.input.picture.plan, record).len());
         let longest = labels.fold((end + 20).ilog10() as usize + 1, usize::max);
         (longest * GLYPH + 8).max(self.longest_note() * NOTE_GLYPH + 6).max(NARROWEST_CELL)
     }
 
     /// In characters, over the whole run, so that the columns keep their width.
     fn longest_note(&self) -> usize {
-        let (plan, display) = (&self.source.picture.plan, self.source.ui.display);
+        let (plan, display) = (&self.input.picture.plan, self.input.ui.display);
         let keys = plan.producers.iter().filter(|_| display.colours_keys).flat_map(|producer| {
             producer.sends.iter().filter_map(|send| send.key).chain(producer.keys.checked_sub(1))
         });
@@ -111,10 +121,10 @@ impl<'a> Lane<'a> {
     }
 
     fn latest_tombstone(&self) -> Option<u64> {
-        let picture = self.source.picture;
+        let picture = self.input.picture;
         let tombstones = (0..).map(ProducerId).zip(&picture.plan.producers).flat_map(|(id, it)| {
             let sends = it.sends.iter().filter(|send| send.tombstone);
-            sends.map(move |it| RecordId { source: Sender::Producer(id), index: it.records.start })
+            sends.map(move |it| RecordId { source: Source::Producer(id), index: it.records.start })
         });
         let places = tombstones.filter_map(|record| picture.judgement.fate(record)?.place);
         places.filter(|place| place.0 == self.view.partition).map(|place| place.1.0).max()
@@ -127,10 +137,10 @@ impl<'a> Lane<'a> {
         // The column after the lost records holds their label.
         let lost = lost.map(|run| run.start..run.end + 2);
         let mut wanted: Vec<_> = self.selected_offset().map(one).into_iter().chain(lost).collect();
-        let (display, start) = (self.source.ui.display, self.reference.log_start.0);
+        let (display, start) = (self.input.ui.display, self.reference.log_start.0);
         wanted.push(one(self.high_watermark));
         wanted.extend(display.shows_ages.then_some(start..start + 2));
-        wanted.extend(self.readers.iter().flat_map(|it| it.wanted(display.has_commits())));
+        wanted.extend(self.groups.iter().flat_map(|it| it.wanted(display.has_commits())));
         wanted.extend(self.latest_tombstone().map(one));
         wanted.extend(self.latest_duplicates());
         // The record before them is one that overtook them.
@@ -148,7 +158,7 @@ impl<'a> Lane<'a> {
     fn latest_duplicates(&self) -> Vec<Range<u64>> {
         let Some(run) = last_run(self.duplicated.iter().map(|it| it.0)) else { return Vec::new() };
         let copies = self.duplicated.iter().rev().take_while(|it| it.0 >= run.start);
-        let firsts = copies.filter_map(|it| self.source.picture.judgement.fate(it.1)?.first);
+        let firsts = copies.filter_map(|it| self.input.picture.judgement.fate(it.1)?.first);
         let first = firsts.min().map(|first| first.0..first.0 + (run.end - run.start));
         [run].into_iter().chain(first).collect()
     }
@@ -158,7 +168,7 @@ impl<'a> Lane<'a> {
     }
 
     fn selected_offset(&self) -> Option<u64> {
-        let fate = self.source.picture.judgement.fate(self.source.ui.selected_record()?)?;
+        let fate = self.input.picture.judgement.fate(self.input.ui.selected_record()?)?;
         Some(fate.place.filter(|place| place.0 == self.view.partition)?.1.0)
     }
 
@@ -172,19 +182,18 @@ impl<'a> Lane<'a> {
 
     /// While an open transaction holds it below the high watermark.
     pub fn last_stable(&self) -> Option<u64> {
-        let leader = self.source.picture.acting_leader(self.view)?;
+        let leader = self.input.picture.acting_leader(self.view)?;
         (leader.last_stable < leader.high_watermark).then_some(leader.last_stable.0)
     }
 
     pub fn stored(&self, broker: BrokerId, offsets: Range<u64>) -> Vec<Stored> {
-        let world = self.source.timeline.current().world();
-        world.cells(broker, self.view.partition, Offset(offsets.start)..Offset(offsets.end))
+        self.input.stored(broker, self.view.partition, offsets)
     }
 
     /// A strip with the lines of the marks, and whatever `cell` finds at each offset.
     pub fn strip(&self, mut cell: impl FnMut(u64) -> Option<Cell>) -> Strip {
         let (last_stable, start) = (self.last_stable(), self.reference.log_start.0);
-        let is_full = !self.source.ui.display.is_plain;
+        let is_full = !self.input.ui.display.is_plain;
         let line = |offset| match offset {
             _ if is_full && offset == self.high_watermark => Some(Line::HighWatermark),
             _ if is_full && Some(offset) == last_stable => Some(Line::LastStable),
@@ -230,23 +239,23 @@ impl<'a> Lane<'a> {
         let mut strip = self.strip(|offset| {
             Some(self.cell(replica, stored.iter().find(|it| it.offset.0 == offset)?, watermark))
         });
-        if self.source.ui.display.shows_ages {
+        if self.input.ui.display.shows_ages {
             let is_deleted =
                 |slot: &&mut Slot| slot.offset.is_some_and(|it| it < replica.log_start.0);
             for slot in strip.slots.iter_mut().filter(is_deleted) {
-                slot.cell = Some(Cell::new("gone".into(), Look::Deleted));
+                slot.cell = Some(Cell::new("gone".into(), CellLook::Deleted));
             }
         }
         if self.is_open || strip.slots.iter().all(|slot| slot.cell.is_none()) {
             self.say_where_it_ends(&mut strip, replica);
         }
-        strip.change = Change::of(self.view, broker);
+        strip.change = ReplicaMove::of(self.view, broker);
         strip
     }
 
     /// A cell has room for one note. Its outline still tells of the views that have to do without.
     fn cell(&self, replica: &ReplicaView, stored: &Stored, watermark: u64) -> Cell {
-        let (display, mut cell) = (self.source.ui.display, Cell::stored(self.source, stored));
+        let (display, mut cell) = (self.input.ui.display, Cell::stored(self.input, stored));
         let is_cached = stored.offset >= replica.on_disk;
         if let Some(record) = cell.record {
             let is_among = |places: &[_]| places.binary_search(&(stored.offset.0, record)).is_ok();
@@ -255,12 +264,12 @@ impl<'a> Lane<'a> {
             cell.is_reordered = is_among(&self.reordered);
         }
         cell.is_above = !display.is_plain && stored.offset.0 >= watermark;
-        if cell.look == Look::Compacted {
+        if cell.look == CellLook::Compacted {
             return cell;
         }
         if display.shows_ages && cell.record.is_some() {
-            let age = stored.timestamp.age_at(self.source.picture.now);
-            cell.is_overdue = age > retention(self);
+            let age = stored.timestamp.age_at(self.input.picture.now);
+            cell.is_overdue = age > self.retention();
             cell.note.get_or_insert_with(|| age_label(age));
         }
         if display.shows_disk {
@@ -282,7 +291,7 @@ impl<'a> Lane<'a> {
         let lost = self.lost_on(replica);
         if end > shown.end {
             let last = strip.slots.last_mut().expect("a lane has columns");
-            last.cell = Some(Cell::new(format!("+{}", end + 1 - shown.end), Look::Unread));
+            last.cell = Some(Cell::new(format!("+{}", end + 1 - shown.end), CellLook::Unread));
         } else if let Some(slot) = strip.slots.get_mut(after) {
             let ends_unseen = end > 0 && !self.columns.runs().any(|run| run.contains(&(end - 1)));
             if lost > 0 && self.keeper_of_lost().is_some_and(|it| it.broker == replica.broker) {
@@ -311,10 +320,10 @@ impl<'a> Lane<'a> {
 
     /// The records that no broker's row shows any more, and how many of them were acknowledged.
     pub fn gone(&self) -> Option<(usize, Strip)> {
-        let judgement = &self.source.picture.judgement;
+        let judgement = &self.input.picture.judgement;
         let is_lost = |record| judgement.fate(record).is_some_and(|fate| fate.is_lost());
         let lost = if self.keeper_of_lost().is_some() { &[][..] } else { &self.lost };
-        let cut = self.source.audit().truncated(self.view.partition);
+        let cut = self.input.audit().truncated(self.view.partition);
         // A copy that was on its way to a follower outlives the leader's.
         let is_back = |cut: &Truncated| {
             let place = Some((self.view.partition, cut.offset));
@@ -323,20 +332,12 @@ impl<'a> Lane<'a> {
         let cut: Vec<_> = cut.filter(|cut| !is_lost(cut.record) && !is_back(cut)).collect();
         let strip = self.strip(|offset| {
             let (record, look) = match self.lost_at(offset).filter(|_| !lost.is_empty()) {
-                Some(record) => (record, Look::Lost),
-                None => (cut.iter().find(|cut| cut.offset.0 == offset)?.record, Look::Void),
+                Some(record) => (record, CellLook::Lost),
+                None => (cut.iter().find(|cut| cut.offset.0 == offset)?.record, CellLook::Void),
             };
-            Some(Cell::of_record(self.source, record, look))
+            Some(Cell::of_record(self.input, record, look))
         });
         let is_shown = !lost.is_empty() || strip.slots.iter().any(|slot| slot.cell.is_some());
         is_shown.then_some((lost.len(), strip))
     }
-}
-
-/// The last stretch of consecutive offsets.
-pub fn last_run(offsets: impl DoubleEndedIterator<Item = u64>) -> Option<Range<u64>> {
-    let mut offsets = offsets.rev();
-    let last = offsets.next()?;
-    let before = offsets.zip(1..).take_while(|(offset, back)| offset + back == last).count();
-    Some(last - before as u64..last + 1)
 }

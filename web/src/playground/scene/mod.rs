@@ -6,9 +6,13 @@ pub mod board;
 pub mod cards;
 pub mod cells;
 pub mod charts;
+pub mod chip;
 mod columns;
 pub mod geometry;
+mod group_progress;
+mod group_strip;
 pub mod hint;
+mod input;
 pub mod inspector;
 mod lane;
 mod limit;
@@ -20,13 +24,11 @@ pub mod partitions;
 pub mod pins;
 mod plain;
 pub mod quorum;
-mod reader;
 pub mod summary;
 pub mod wires;
 
 use std::rc::Rc;
 
-use highwater_audit::Audit;
 use highwater_explain::Wait;
 use highwater_lesson::Focus;
 use highwater_replay::{Pin, Sample, Timeline};
@@ -35,6 +37,7 @@ use highwater_scenario::{BrokerId, Instant, Partition, Span};
 use self::board::Board;
 use self::charts::Chart;
 use self::hint::Hint;
+use self::input::SceneInput;
 use self::inspector::{EventLog, RecordList, RecordStory};
 use self::messages::Message;
 use self::outages::{OutageList, Outages};
@@ -42,10 +45,10 @@ use self::outcomes::Outcome;
 use self::summary::Summary;
 use super::model::document::Setup;
 use super::model::edit::AFTERMATH;
-use super::model::inquiry::Fix;
 use super::model::pace::Speed;
 use super::model::picture::Picture;
 use super::model::player::Player;
+use super::model::reruns::Fix;
 use super::model::side::Side;
 use super::model::state::State;
 use super::model::ui::{Selection, Ui};
@@ -119,21 +122,6 @@ pub struct Extras {
     pub charts: bool,
 }
 
-/// One run at the playhead, and what the user has selected in it.
-pub struct Source<'a> {
-    pub timeline: &'a Timeline,
-    pub picture: &'a Picture,
-    pub ui: &'a Ui,
-    /// The partition whose logs are drawn in full.
-    pub open: Option<Partition>,
-}
-
-impl Source<'_> {
-    fn audit(&self) -> &Audit {
-        self.timeline.current().audit()
-    }
-}
-
 impl Scene {
     /// Also asks the player the questions that the picture raises, for a later scene to answer.
     pub fn of(player: &mut Player, state: &State, extras: Extras) -> Self {
@@ -142,7 +130,7 @@ impl Scene {
         let lit = line.map_or_else(Lit::default, |line| Lit(line.focus[..].into()));
         let ui = &Ui { partition: state.ui.partition.or(lit.partition()), ..state.ui.clone() };
         if player.has_arrived() {
-            player.inquiries.pose(&mut player.main, ui.selected_record());
+            player.reruns.start(&mut player.main, ui.selected_record());
         }
         let picture = player.main.picture();
         let wait = highwater_explain::waiting(&player.main.timeline, &picture.snapshot);
@@ -162,9 +150,9 @@ impl Scene {
         let ends = other.and_then(Timeline::outcome).zip(timeline.outcome());
         let ends = ends
             .filter(|_| other.into_iter().chain([timeline]).all(|it| it.over_budget().is_none()));
-        let source = Source { timeline, picture: &picture, ui, open };
+        let input = SceneInput { timeline, picture: &picture, ui, open };
         let suggests = extras.suggests && other.is_none();
-        let fix = player.inquiries.headline.as_ref().and_then(|remedy| remedy.fix.clone());
+        let fix = player.reruns.headline.as_ref().and_then(|search| search.fix.clone());
         let fix = fix.filter(|_| suggests);
         // A wait can outlast the run, and would then hide a fix or distract from a lesson for good.
         let is_brief = |wait: &Wait| wait.until.is_some_and(|end| end - picture.now < AFTERMATH);
@@ -172,9 +160,9 @@ impl Scene {
         let explanation = hint::explanation(player, state, wait).filter(|_| extras.explains);
         let (story, records) = match ui.selection {
             Some(Selection::Record(record, _)) => {
-                (Some(inspector::story(&source, &player.inquiries, record)), None)
+                (Some(inspector::story(&input, &player.reruns, record)), None)
             }
-            Some(Selection::List(list, _)) => (None, Some(inspector::records(&source, list))),
+            Some(Selection::List(list, _)) => (None, Some(inspector::records(&input, list))),
             _ => (None, None),
         };
         let has_charts = extras.charts || ui.display.shows_charts;
@@ -198,13 +186,13 @@ impl Scene {
             story: story.map(Rc::new),
             records: records.map(Rc::new),
             events: (extras.events || ui.selection == Some(Selection::Events))
-                .then(|| Rc::new(inspector::events(&source))),
+                .then(|| Rc::new(inspector::events(&input))),
             outage_list: (ui.selection == Some(Selection::Outages))
                 .then(|| Rc::new(outages::list(&picture.plan, furthest))),
             outages: Rc::new(Outages::of(furthest)),
             series: (has_charts && player.main.is_surveyed()).then(|| timeline.series().into()),
             charts: has_charts
-                .then(|| Rc::new(charts::charts(&source, other.map_or(&[], Timeline::series)))),
+                .then(|| Rc::new(charts::charts(&input, other.map_or(&[], Timeline::series)))),
             pins: Rc::new(pins.copied().collect()),
             has_ended: player.has_ended(state),
             can_grow: timeline.over_budget().is_none(),
@@ -229,10 +217,10 @@ impl Lit {
 impl RunScene {
     fn of(side: &mut Side, ui: &Ui, open: Option<Partition>, is_blur: bool) -> Self {
         let picture = side.picture();
-        let source = Source { timeline: &side.timeline, picture: &picture, ui, open };
+        let input = SceneInput { timeline: &side.timeline, picture: &picture, ui, open };
         Self {
             summary: Rc::new(summary::summary(&picture)),
-            board: Rc::new(board::board(&source, side.earlier_picture().filter(|_| is_blur))),
+            board: Rc::new(board::board(&input, side.earlier_picture().filter(|_| is_blur))),
         }
     }
 }

@@ -6,9 +6,10 @@ use highwater_history::RecordId;
 use highwater_scenario::{Partition, Setting};
 use highwater_sim::view::PartitionView;
 
-use super::Source;
 use super::bands::Band;
 use super::cells::{LabelKind, Strip};
+use super::chip::Chip;
+use super::input::SceneInput;
 use super::lane::Lane;
 use crate::playground::model::command::Command;
 use crate::playground::model::knob::min_isr_remark;
@@ -51,18 +52,6 @@ pub enum Ruler {
     Closed(Chip),
 }
 
-/// A partition in a few words. Clicking it opens the partition.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Chip {
-    pub name: String,
-    pub state: String,
-    /// The state in whole sentences.
-    pub meaning: String,
-    pub health: Tone,
-    pub is_open: bool,
-    pub command: Command,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Chips {
     /// The user's partitions that have no lane.
@@ -73,9 +62,9 @@ pub struct Chips {
 }
 
 /// The partitions that lost a record, in the order that they did.
-fn losses(source: &Source) -> Vec<Partition> {
+fn losses(input: &SceneInput) -> Vec<Partition> {
     let mut partitions = Vec::new();
-    for harm in source.picture.judgement.harms.iter().filter(|harm| harm.count == Count::Lost) {
+    for harm in input.picture.judgement.harms.iter().filter(|harm| harm.count == Count::Lost) {
         partitions.extend(harm.place.map(|place| place.0).filter(|new| !partitions.contains(new)));
     }
     partitions
@@ -105,20 +94,20 @@ fn usual(picture: &Picture) -> Option<&PartitionView> {
 }
 
 /// `width` is that of all the lanes together, in pixels.
-pub fn lanes<'a>(source: &'a Source, width: usize) -> Vec<Lane<'a>> {
-    let open = source.open.and_then(|it| source.picture.partition(it));
-    let Some(open) = open.or_else(|| usual(source.picture)) else { return Vec::new() };
-    let mut shown: Vec<_> = source.picture.user_partitions().take(MAX_LANES + 1).collect();
-    let is_internal = source.picture.is_internal(open.partition);
-    let least = if source.ui.display.is_plain { MIN_PLAIN_WIDTH } else { MIN_OPEN_WIDTH };
+pub fn lanes<'a>(input: &'a SceneInput, width: usize) -> Vec<Lane<'a>> {
+    let open = input.open.and_then(|it| input.picture.partition(it));
+    let Some(open) = open.or_else(|| usual(input.picture)) else { return Vec::new() };
+    let mut shown: Vec<_> = input.picture.user_partitions().take(MAX_LANES + 1).collect();
+    let is_internal = input.picture.is_internal(open.partition);
+    let least = if input.ui.display.is_plain { MIN_PLAIN_WIDTH } else { MIN_OPEN_WIDTH };
     let needed = least + shown.len().saturating_sub(1) * CLOSED_WIDTH;
     if shown.len() > MAX_LANES || width < needed || is_internal {
         shown = vec![open];
     }
     let open_width = width - (shown.len() - 1) * CLOSED_WIDTH;
     let lane = |view: &'a PartitionView| match view.partition == open.partition {
-        true => Lane::new(source, view, true, open_width),
-        false => Lane::new(source, view, false, CLOSED_WIDTH - 12),
+        true => Lane::new(input, view, true, open_width),
+        false => Lane::new(input, view, false, CLOSED_WIDTH - 12),
     };
     shown.into_iter().map(lane).collect()
 }
@@ -135,20 +124,20 @@ fn health(view: &PartitionView) -> Tone {
 }
 
 /// In the plain picture, a topic that has one partition is just a log with a name.
-pub fn name(source: &Source, partition: Partition) -> String {
-    let picture = source.picture;
+pub fn name(input: &SceneInput, partition: Partition) -> String {
+    let picture = input.picture;
     let is_whole = picture.partition(Partition { index: 1, ..partition }).is_none();
-    match source.ui.display.is_plain && is_whole && !picture.is_internal(partition) {
+    match input.ui.display.is_plain && is_whole && !picture.is_internal(partition) {
         true => picture.plan.topic(partition.topic).name.clone(),
         false => picture.plan.partition_name(partition),
     }
 }
 
 pub fn heading(lane: &Lane) -> Heading {
-    let (picture, view) = (lane.source.picture, lane.view);
+    let (picture, view) = (lane.input.picture, lane.view);
     let (partition, state) = (view.partition, &view.state);
-    let is_full = !lane.source.ui.display.is_plain;
-    let name = name(lane.source, partition);
+    let is_full = !lane.input.ui.display.is_plain;
+    let name = name(lane.input, partition);
     let (start, end) = (lane.reference.log_start.0, lane.reference.log_end.0);
     let asked = picture.config.topic(partition.topic).number(Setting::MinInsyncReplicas);
     let out_of_reach = min_isr_remark(&picture.plan, asked, view.replicas.len() as u64);
@@ -157,7 +146,7 @@ pub fn heading(lane: &Lane) -> Heading {
         (!brokers.is_empty()).then(|| format!("{verb} {}", broker_list(brokers)))
     };
     // The line of ages has it too, and that one never wraps.
-    let names_start = start > 0 && !lane.source.ui.display.shows_ages;
+    let names_start = start > 0 && !lane.input.ui.display.shows_ages;
     let remarks = [
         (Tone::Bad, state.leader.is_none().then(|| "no leader".into())),
         (Tone::Warning, out_of_reach.map(|remark| format!("min.insync.replicas: {remark}"))),
@@ -171,7 +160,7 @@ pub fn heading(lane: &Lane) -> Heading {
     let remarks = remarks.into_iter().filter_map(|(tone, text)| Some((tone, text?)));
     let tail = lane.columns.runs().last().unwrap_or_default();
     let further = tail.end + (tail.end - tail.start) / 2;
-    let is_panned = lane.source.ui.pan.is_some_and(|pan| pan.0 == partition);
+    let is_panned = lane.input.ui.pan.is_some_and(|pan| pan.0 == partition);
     // One number alone would read as a count.
     let noun = if state.isr.len() == 1 { "Broker " } else { "" };
     Heading {
@@ -184,16 +173,16 @@ pub fn heading(lane: &Lane) -> Heading {
         older: (tail.start > start).then_some(Command::Pan(Some((partition, tail.start)))),
         newer: is_panned.then_some(Command::Pan((further < end).then_some((partition, further)))),
         neighbours: lane.neighbours(),
-        selected: lane.source.ui.selected_record(),
+        selected: lane.input.ui.selected_record(),
     }
 }
 
 pub fn ruler(lane: &Lane) -> Ruler {
     if !lane.is_open {
-        return Ruler::Closed(chip(lane.source, lane.view, false));
+        return Ruler::Closed(chip(lane.input, lane.view, false));
     }
     let (mut strip, offset) = (lane.strip(|_| None), lane.high_watermark);
-    if !lane.source.ui.display.is_plain {
+    if !lane.input.ui.display.is_plain {
         lane.mark(
             &mut strip,
             LabelKind::HighWatermark,
@@ -204,19 +193,19 @@ pub fn ruler(lane: &Lane) -> Ruler {
     Ruler::Offsets(strip)
 }
 
-pub fn chips(source: &Source, lanes: &[Lane], bands: &[Band]) -> Chips {
-    let (picture, lost) = (source.picture, losses(source));
+pub fn chips(input: &SceneInput, lanes: &[Lane], bands: &[Band]) -> Chips {
+    let (picture, lost) = (input.picture, losses(input));
     let open = lanes.iter().find(|lane| lane.is_open).map(|lane| lane.view.partition);
     let chip = |view: &PartitionView| {
-        chip_of(source, view, Some(view.partition) == open, lost.contains(&view.partition))
+        chip_of(input, view, Some(view.partition) == open, lost.contains(&view.partition))
     };
-    let internal = picture.snapshot.partitions.iter().filter(|_| !source.ui.display.is_plain);
+    let internal = picture.snapshot.partitions.iter().filter(|_| !input.ui.display.is_plain);
     let internal = internal.filter(|view| picture.is_internal(view.partition)).map(chip).collect();
 
     let mut own: Vec<&PartitionView> = picture.user_partitions().collect();
     let is_at_hand = |view: &&PartitionView| {
         lanes.iter().any(|lane| lane.view.partition == view.partition)
-            || bands.iter().any(|band| band.offers(&name(source, view.partition)))
+            || bands.iter().any(|band| band.offers(&name(input, view.partition)))
     };
     if own.iter().all(is_at_hand) {
         return Chips { internal, ..Chips::default() };
@@ -238,18 +227,18 @@ pub fn chips(source: &Source, lanes: &[Lane], bands: &[Band]) -> Chips {
     Chips { own: own.into_iter().map(chip).collect(), more, internal }
 }
 
-pub fn chip(source: &Source, view: &PartitionView, is_open: bool) -> Chip {
-    chip_of(source, view, is_open, losses(source).contains(&view.partition))
+pub fn chip(input: &SceneInput, view: &PartitionView, is_open: bool) -> Chip {
+    chip_of(input, view, is_open, losses(input).contains(&view.partition))
 }
 
-fn chip_of(source: &Source, view: &PartitionView, is_open: bool, has_lost: bool) -> Chip {
+fn chip_of(input: &SceneInput, view: &PartitionView, is_open: bool, has_lost: bool) -> Chip {
     let (in_sync, replicas) = (view.state.isr.len(), view.replicas.len());
     let (leader, led) = match view.state.leader {
         Some(id) => (format!("★{}", id.0), format!("Broker {} leads it", id.0)),
         None => ("no leader".into(), "It has no leader".into()),
     };
     let (cross, loss) = if has_lost { (" ✕", " It has lost records.") } else { ("", "") };
-    let (state, meaning) = match source.ui.display.is_plain {
+    let (state, meaning) = match input.ui.display.is_plain {
         true => (String::new(), "Show this log.".into()),
         false => (
             format!("{leader} · {in_sync}/{replicas}"),
@@ -257,7 +246,7 @@ fn chip_of(source: &Source, view: &PartitionView, is_open: bool, has_lost: bool)
         ),
     };
     Chip {
-        name: name(source, view.partition),
+        name: name(input, view.partition),
         state: state + cross,
         meaning: meaning + loss,
         health: if has_lost { Tone::Bad } else { health(view) },

@@ -102,7 +102,8 @@ fn look(pin: &Pin) -> (Tone, &'static str, String) {
         }
         PinKind::Offline { .. } => (Tone::Warning, "!", "offline".into()),
         PinKind::Rebalance { .. } => (Tone::Neutral, "↻", "rebalance".into()),
-        _ => (Tone::Neutral, "★", "election".into()),
+        PinKind::Election { .. } => (Tone::Neutral, "★", "election".into()),
+        PinKind::Fault { .. } => (Tone::Neutral, "!", "fault".into()),
     }
 }
 

@@ -5,8 +5,9 @@ use highwater_replay::{Pin, PinKind};
 use highwater_scenario::{Node, TopicId};
 use highwater_sim::view::{Activity, Status};
 
-use super::cards::{Card, Look};
-use super::{Source, partitions};
+use super::cards::{Card, CardLook};
+use super::input::SceneInput;
+use super::partitions;
 use crate::playground::model::ui::Display;
 
 pub fn has_pin(display: Display, pin: &Pin) -> bool {
@@ -17,8 +18,8 @@ pub fn has_pin(display: Display, pin: &Pin) -> bool {
     }
 }
 
-pub fn card(source: &Source, card: Card) -> Card {
-    let (picture, plan) = (source.picture, &source.picture.plan);
+pub fn card(input: &SceneInput, card: Card) -> Card {
+    let (picture, plan) = (input.picture, &input.picture.plan);
     let topic = |id: &TopicId| plan.topic(*id).name.clone();
     let (role, detail) = match card.node {
         Node::Controller | Node::Voter(_) => return card,
@@ -28,7 +29,7 @@ pub fn card(source: &Source, card: Card) -> Card {
                 views.filter(|view| view.replicas.iter().any(|it| it.broker == id)).collect();
             let logs = match held[..] {
                 [] => "no log".into(),
-                [only] => partitions::name(source, only.partition),
+                [only] => partitions::name(input, only.partition),
                 _ => plural(held.len() as u64, "log"),
             };
             (format!("stores {logs}"), String::new())
@@ -46,7 +47,7 @@ pub fn card(source: &Source, card: Card) -> Card {
                 _ => "waiting".into(),
             };
             let role = match view.activity {
-                _ if !source.ui.display.has_commits() => format!("reads {}", list(&topics)),
+                _ if !input.ui.display.has_commits() => format!("reads {}", list(&topics)),
                 _ if !view.positions.is_empty() => {
                     format!("group {}", plan.groups[spec.group.index()].name)
                 }
@@ -57,7 +58,10 @@ pub fn card(source: &Source, card: Card) -> Card {
         }
     };
     // A node that is out of action keeps the word for that.
-    let (look, role) =
-        if card.status == Status::Running { (Look::Plain, role) } else { (card.look, card.role) };
+    let (look, role) = if card.status == Status::Running {
+        (CardLook::Plain, role)
+    } else {
+        (card.look, card.role)
+    };
     Card { look, role, detail, leads: false, timer: None, tag: None, ..card }
 }

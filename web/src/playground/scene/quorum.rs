@@ -6,7 +6,7 @@ use highwater_explain::Tone;
 use highwater_scenario::Node;
 use highwater_sim::view::Status;
 
-use super::cards::{Card, Look, card};
+use super::cards::{Card, CardLook, card};
 use crate::playground::model::picture::Picture;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -28,11 +28,11 @@ pub fn quorum(picture: &Picture) -> Option<Quorum> {
             links.any(|it| (it.from, it.to) == (node, *other) && it.holds_replies)
         };
         let (look, role) = match card.status {
-            _ if view.active == Some(node) => (Look::Leader, "active".into()),
+            _ if view.active == Some(node) => (CardLook::Leader, "active".into()),
             Status::Running if others.peek().is_some() && others.all(is_held) => {
-                (Look::Troubled, "cut off".into())
+                (CardLook::Troubled, "cut off".into())
             }
-            Status::Running => (Look::Plain, "standby".into()),
+            Status::Running => (CardLook::Plain, "standby".into()),
             _ => (card.look, card.role.clone()),
         };
         let tag = card.tag.clone().filter(|_| matches!(node, Node::Voter(_)));

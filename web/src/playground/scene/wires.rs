@@ -112,7 +112,7 @@ pub fn wires(picture: &Picture, earlier: Option<&Picture>) -> Vec<Wire> {
 /// The links that records take while both ends run, each with the offset that they have reached.
 fn each_link_in_use(picture: &Picture, visit: &mut dyn FnMut(Node, Node, Offset)) {
     let plan = &picture.plan;
-    let runs = |node| picture.status(node) == Status::Running;
+    let runs = |node| picture.snapshot.status(node) == Status::Running;
     let mut join = |from, to, reached| {
         if from != to && runs(from) && runs(to) {
             visit(from, to, reached);

@@ -145,7 +145,10 @@ fn a_pin_takes_times_as_people_type_them() {
 #[test]
 fn an_endless_run_grows_and_another_stops_at_its_end() {
     for endless in [true, false] {
-        let state = Rc::new(State::open(&Work::opening(), Venue { endless, ..Venue::default() }));
+        let state = Rc::new(State::open(
+            &Work::opening(),
+            PlaygroundOptions { endless, ..PlaygroundOptions::default() },
+        ));
         let mut page = Page { player: Player::new(&state), state };
         page.seek(40_000);
         page.send(Command::ReachEnd);

@@ -3,22 +3,25 @@
 use super::*;
 use crate::figure::Attributes;
 use crate::playground::Excerpt;
-use crate::playground::model::command::Direction::{Back, Forward};
 use crate::playground::model::differences::labels;
+use crate::playground::model::direction::Direction::{Back, Forward};
 use crate::playground::model::ui::Overlay;
 
 fn lesson() -> Work {
     Work::from_text(include_str!("../../../../static/essay/acks.toml")).unwrap()
 }
 
-fn figure(work: &Work, venue: Venue) -> Page {
-    let venue = Venue { is_figure: true, prefers_stillness: true, ..venue };
-    let state = Rc::new(State::open(work, venue));
+fn figure(work: &Work, options: PlaygroundOptions) -> Page {
+    let options = PlaygroundOptions { is_figure: true, prefers_stillness: true, ..options };
+    let state = Rc::new(State::open(work, options));
     Page { player: Player::new(&state), state }
 }
 
-fn between(from: u64, to: u64) -> Venue {
-    Venue { excerpt: Excerpt { from: at(from), to: Some(at(to)) }, ..Venue::default() }
+fn between(from: u64, to: u64) -> PlaygroundOptions {
+    PlaygroundOptions {
+        excerpt: Excerpt { from: at(from), to: Some(at(to)) },
+        ..PlaygroundOptions::default()
+    }
 }
 
 fn labels_of(page: &Page) -> [String; 2] {
@@ -43,7 +46,8 @@ fn a_read_only_figure_refuses_every_edit_and_still_moves() {
         ]
     };
     for is_readonly in [false, true] {
-        let open = || figure(&work, Venue { is_readonly, ..Venue::default() });
+        let open =
+            || figure(&work, PlaygroundOptions { is_readonly, ..PlaygroundOptions::default() });
         for command in edits(&open()) {
             let mut page = open();
             let before = page.state.document.clone();
@@ -52,7 +56,8 @@ fn a_read_only_figure_refuses_every_edit_and_still_moves() {
             assert_eq!(is_untouched, is_readonly, "{command:?}");
         }
     }
-    let mut page = figure(&work, Venue { is_readonly: true, ..Venue::default() });
+    let mut page =
+        figure(&work, PlaygroundOptions { is_readonly: true, ..PlaygroundOptions::default() });
     page.send(Command::Turn(Forward));
     assert_eq!(page.player.playhead(), at(4_700));
     page.seek(9_000);
@@ -94,7 +99,7 @@ fn the_playhead_keeps_within_the_excerpt() {
 
 #[test]
 fn reset_returns_to_the_published_moment_and_stays_paused() {
-    let mut page = figure(&Work { at: at(9_000), ..lesson() }, Venue::default());
+    let mut page = figure(&Work { at: at(9_000), ..lesson() }, PlaygroundOptions::default());
     page.seek(2_000);
     page.act(CRASH, broker(2));
     page.send(Command::Play);
@@ -114,7 +119,7 @@ fn an_excerpt_has_its_own_steps_and_the_one_in_hand_at_its_start() {
 #[test]
 fn a_comparison_is_labelled_by_what_was_set_and_survives_reset() {
     for settings in [&[][..], &["acks=all"]] {
-        let mut page = figure(&lesson().compared(settings).unwrap(), Venue::default());
+        let mut page = figure(&lesson().compared(settings).unwrap(), PlaygroundOptions::default());
         let opened = page.state.document.clone();
         assert_eq!(labels_of(&page), ["acks=1", "acks=all"]);
         assert!(page.state.readings.as_ref().unwrap().iter().all(|reading| !reading.is_own));
@@ -127,7 +132,7 @@ fn a_comparison_is_labelled_by_what_was_set_and_survives_reset() {
 
 #[test]
 fn a_comparison_has_the_steps_of_both_runs() {
-    let page = figure(&lesson().compared(&[]).unwrap(), Venue::default());
+    let page = figure(&lesson().compared(&[]).unwrap(), PlaygroundOptions::default());
     let both = &page.state.reading().unwrap().telling.lines;
     for run in page.state.readings.as_deref().unwrap() {
         for line in &run.telling.lines {

@@ -8,7 +8,7 @@ use highwater_scenario::{Action, BrokerId, Instant, Node, Outage, Owner, Scenari
 use super::{CONSUMER, CRASH, PRODUCER, Page, TOPIC, at, broker};
 use crate::playground::Work;
 use crate::playground::model::command::Command;
-use crate::playground::model::command::Direction::{Back, Forward};
+use crate::playground::model::direction::Direction::{Back, Forward};
 use crate::playground::model::drafts::DraftCommand;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::knob::knobs;

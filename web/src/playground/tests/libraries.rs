@@ -9,7 +9,7 @@ use crate::playground::model::edit;
 use crate::playground::model::knob::Key;
 use crate::playground::model::side_bar::{self, SideBar};
 use crate::playground::scene::cards::card;
-use crate::playground::scene::cells::Look;
+use crate::playground::scene::cells::CellLook;
 use crate::playground::scene::outcomes::outcomes;
 
 const LESSON: &str = include_str!("../../../../static/lessons/two-libraries.toml");
@@ -267,7 +267,10 @@ fn a_dead_letter_is_counted_and_drawn_as_one() {
     assert_eq!(scene.main.summary.fold_label(), "More counts");
     let strip = &scene.main.board.rows.last().unwrap().strips[0];
     let looks = Vec::from_iter(strip.slots.iter().filter_map(|it| Some(it.cell.as_ref()?.look)));
-    assert_eq!(looks, [Look::DeadLettered, Look::Done, Look::Done, Look::Done, Look::Done]);
+    assert_eq!(
+        looks,
+        [CellLook::DeadLettered, CellLook::Done, CellLook::Done, CellLook::Done, CellLook::Done]
+    );
     assert_eq!(strip.caption, [(Tone::Warning, "1 dead-lettered".into())]);
     let marked = outcomes([&skipping, &page.report()]).into_iter().filter(|it| it.is_marked);
     assert_eq!(Vec::from_iter(marked.map(|it| it.label)), ["skipped", "dead-lettered"]);

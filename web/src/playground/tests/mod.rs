@@ -22,10 +22,11 @@ use yew::Reducible;
 use super::Work;
 use super::model::command::Command;
 use super::model::edit::{Edit, Reach};
-use super::model::knob::{Knob, Shape, knobs};
+use super::model::knob::{Knob, knobs};
+use super::model::options::PlaygroundOptions;
 use super::model::player::Player;
+use super::model::shape::Shape;
 use super::model::state::State;
-use super::model::venue::Venue;
 use super::scene::{Extras, Scene};
 
 const PRODUCER: Owner = Owner::Producer(0);
@@ -62,7 +63,10 @@ struct Page {
 
 impl Page {
     fn open(work: &Work) -> Self {
-        let state = Rc::new(State::open(work, Venue { endless: true, ..Venue::default() }));
+        let state = Rc::new(State::open(
+            work,
+            PlaygroundOptions { endless: true, ..PlaygroundOptions::default() },
+        ));
         Self { player: Player::new(&state), state }
     }
 

@@ -6,12 +6,12 @@ use highwater_scenario::{Node, Partition, ProducerId, Scenario, TopicId, VoterId
 use super::*;
 use crate::playground::model::event_form::{EventPart, entries};
 use crate::playground::model::in_force::as_of;
-use crate::playground::model::knob::Shape;
+use crate::playground::model::shape::Shape;
 use crate::playground::model::ui::{Display, MenuOf, Selection};
 use crate::playground::scene::bands::Body;
 use crate::playground::scene::board::{Row, Title};
 use crate::playground::scene::cards::Card;
-use crate::playground::scene::cells::{Cell, Change, Look};
+use crate::playground::scene::cells::{Cell, CellLook, ReplicaMove};
 use crate::playground::scene::menus::{self, Choices, Item};
 use crate::playground::scene::pins::Track;
 
@@ -205,7 +205,7 @@ fn replicas_are_moved_added_and_dropped_during_the_run() {
     page.pick_with(MenuOf::Partition(ORDERS), "Move its replicas", &choices);
     page.seek(9_000);
     let changes = [2, 3, 4].map(|id| page.row(id).1.strips[0].change);
-    assert_eq!(changes, [None, Some(Change::Removing), Some(Change::Adding)]);
+    assert_eq!(changes, [None, Some(ReplicaMove::Removing), Some(ReplicaMove::Adding)]);
     page.pick(of_broker(4), "Resume");
     page.seek(15_000);
     assert_eq!(page.replicas(), [1, 2, 4]);
@@ -241,7 +241,7 @@ fn a_lost_zone_shows_the_clients_wait_and_strikes_out_no_record_that_survived() 
     let scene = page.scene();
     let rows = scene.main.board.rows.iter().flat_map(|row| &row.strips);
     let cells = rows.flat_map(|strip| &strip.slots).filter_map(|slot| slot.cell.as_ref());
-    let void: Vec<_> = cells.filter(|it| it.look == Look::Void).map(|it| it.record).collect();
+    let void: Vec<_> = cells.filter(|it| it.look == CellLook::Void).map(|it| it.record).collect();
     assert!(page.cells(2).iter().all(|cell| !void.contains(&cell.record)));
     let (name, slowest) = scene.outage_list.unwrap().totals.last().unwrap().clone();
     assert_eq!(name, "Slowest write");
@@ -258,7 +258,7 @@ fn compaction_leaves_gaps_and_a_tombstone_is_marked() {
     assert_eq!(page.cells(1).iter().filter(|cell| cell.is_tombstone).count(), 1);
     assert!(page.scene().story.unwrap().story.why[0].contains("deletes the key key-0"));
     page.seek(39_000);
-    assert!(page.cells(1).iter().any(|cell| cell.look == Look::Compacted));
+    assert!(page.cells(1).iter().any(|cell| cell.look == CellLook::Compacted));
     page.send(Command::Inspect(Selection::Outages));
     assert!(page.cells(1).iter().any(|cell| cell.is_tombstone), "it stays in view");
     let summary = page.scene().main.summary;

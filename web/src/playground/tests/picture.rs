@@ -6,11 +6,11 @@ use highwater_scenario::teaching::View;
 use highwater_scenario::{ConsumerId, LinkFault, Node, Partition, TopicId};
 
 use super::*;
-use crate::playground::model::command::Direction;
+use crate::playground::model::direction::Direction;
 use crate::playground::model::ui::Display;
 use crate::playground::scene::board::Title;
 use crate::playground::scene::cards::{self, card};
-use crate::playground::scene::cells::{Cell, LabelKind, Look, Slot, Strip};
+use crate::playground::scene::cells::{Cell, CellLook, LabelKind, Slot, Strip};
 use crate::playground::scene::summary::Summary;
 use crate::playground::scene::wires::WireState;
 
@@ -20,7 +20,7 @@ fn slots(scene: &Scene) -> impl Iterator<Item = &Slot> {
     strips.filter(|strip| strip.is_open).flat_map(|strip| &strip.slots)
 }
 
-fn shows(scene: &Scene, look: Look) -> bool {
+fn shows(scene: &Scene, look: CellLook) -> bool {
     slots(scene).any(|slot| slot.cell.as_ref().is_some_and(|cell| cell.look == look))
 }
 
@@ -32,17 +32,17 @@ fn marks(scene: &Scene, kind: LabelKind) -> bool {
 fn lost_records_stay_in_view_even_when_their_broker_has_dropped_them() {
     let mut page = Page::crashed_at(8_000);
     let scene = page.scene();
-    assert!(shows(&scene, Look::Lost) && marks(&scene, LabelKind::Lost));
+    assert!(shows(&scene, CellLook::Lost) && marks(&scene, LabelKind::Lost));
     page.act(Action::Start, broker(1));
     page.seek(40_000);
     let scene = page.scene();
-    assert!(shows(&scene, Look::Lost));
+    assert!(shows(&scene, CellLook::Lost));
     assert!(scene.main.board.rows.iter().any(|row| matches!(row.title, Title::Lost(1..))));
 }
 
 #[test]
 fn skipped_and_repeated_records_and_the_committed_mark_stay_in_view() {
-    for (commit, look) in [("before", Look::Skipped), ("sync", Look::Repeated)] {
+    for (commit, look) in [("before", CellLook::Skipped), ("sync", CellLook::Repeated)] {
         let mut page = Page::opening();
         page.set(Owner::Cluster, "duration", "120s");
         // Starting late, it is in the middle of a long first poll when it crashes.
@@ -127,7 +127,10 @@ fn a_cut_off_leader_shows_its_timer_and_then_that_it_is_deposed() {
     assert_eq!(page.player.playhead(), at(20_000));
     page.seek(35_000);
     let deposed = card(&page.scene().picture, leader);
-    assert_eq!((deposed.look, deposed.role.starts_with("deposed")), (cards::Look::Troubled, true));
+    assert_eq!(
+        (deposed.look, deposed.role.starts_with("deposed")),
+        (cards::CardLook::Troubled, true)
+    );
 }
 
 #[test]
@@ -182,7 +185,7 @@ fn a_consumer_keeps_its_records_when_the_logs_lose_theirs() {
         let scene = page.scene();
         assert!(cells(strip_of(&scene, Node::Broker(BrokerId(1)))).is_empty());
         let read = cells(strip_of(&scene, Node::Consumer(ConsumerId(0))));
-        for look in [Look::Uncommitted, Look::Fetched] {
+        for look in [CellLook::Uncommitted, CellLook::Fetched] {
             assert!(read.iter().any(|cell| cell.look == look), "{how:?} {brokers} {read:?}");
         }
     }

@@ -9,7 +9,7 @@ use crate::playground::model::ui::Display;
 use crate::playground::scene::Motion;
 use crate::playground::scene::bands::{Band, Body};
 use crate::playground::scene::board::{Board, Title};
-use crate::playground::scene::cells::{Cell, Look, Medium};
+use crate::playground::scene::cells::{Cell, CellLook, Medium};
 
 const PHONE: i32 = 320;
 const DAY: u64 = 86_400_000;
@@ -189,7 +189,7 @@ fn eight_days_pass_against_a_retention_of_seven() {
     assert!(start > 0);
     assert_eq!(band(&trimmed).title, format!("Log start {start}"));
     let look = |offset| cells(&trimmed, 0).iter().find(|it| it.0 == offset).unwrap().1.look;
-    assert_eq!([look(start - 1), look(start)], [Look::Deleted, Look::Stored(0)]);
+    assert_eq!([look(start - 1), look(start)], [CellLook::Deleted, CellLook::Stored(0)]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::glossary;
 use crate::playground::model::command::Command;
 use crate::playground::model::ui::MenuOf;
 use crate::playground::scene::Lit;
-use crate::playground::scene::cards::{Card, Look, Timer};
+use crate::playground::scene::cards::{Card, CardLook, Timer};
 use crate::widgets::{Icon, Prose};
 
 const TURN: &str = "The rolling restart has come to this broker.";
@@ -94,12 +94,12 @@ pub fn NodeCard(props: &Props) -> Html {
     }
 }
 
-pub fn look_class(look: Look) -> Option<&'static str> {
+pub fn look_class(look: CardLook) -> Option<&'static str> {
     match look {
-        Look::Plain => None,
-        Look::Leader => Some("leader"),
-        Look::Troubled => Some("troubled"),
-        Look::Down => Some("down"),
+        CardLook::Plain => None,
+        CardLook::Leader => Some("leader"),
+        CardLook::Troubled => Some("troubled"),
+        CardLook::Down => Some("down"),
     }
 }
 

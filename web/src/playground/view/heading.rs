@@ -10,7 +10,8 @@ use crate::glossary;
 use crate::playground::model::command::Command;
 use crate::playground::model::ui::{MenuOf, Selection};
 use crate::playground::scene::cells::Slot;
-use crate::playground::scene::partitions::{Chip, Chips, Heading, Ruler};
+use crate::playground::scene::chip::Chip;
+use crate::playground::scene::partitions::{Chips, Heading, Ruler};
 use crate::widgets::{Icon, Prose, Term, tone_class};
 
 #[derive(PartialEq, Properties)]

@@ -18,7 +18,7 @@ use crate::playground::model::command::Command;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::ui::{List, Selection};
 use crate::playground::panels::{Panel, Panels};
-use crate::playground::scene::inspector::{EventLog, PAGE, RecordList, RecordStory, Remedy};
+use crate::playground::scene::inspector::{EventLog, FixStatus, PAGE, RecordList, RecordStory};
 use crate::playground::scene::outages::OutageList;
 use crate::widgets::{Icon, Prose, Select, focus, tone_class};
 
@@ -144,13 +144,13 @@ fn Story(StoryProps { story, start }: &StoryProps) -> Html {
             }
             { match remedy {
                 None => Html::default(),
-                Some(Remedy::Searching) => html! {
+                Some(FixStatus::Searching) => html! {
                     <p class="callout muted">{ "Replaying under other settings…" }</p>
                 },
-                Some(Remedy::NoneFound) => html! {
+                Some(FixStatus::NoneFound) => html! {
                     <p class="callout">{ "None of the settings tried would have spared it." }</p>
                 },
-                Some(Remedy::Found(fix)) => html! {
+                Some(FixStatus::Found(fix)) => html! {
                     <div class="callout good stack">
                         <p><strong>{ "With " }<code>{ &fix.label }</code>{ ": " }</strong>{ &fix.effect }</p>
                         <div class="row tight">

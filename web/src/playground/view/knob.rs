@@ -7,8 +7,9 @@ use yew::prelude::*;
 use super::buttons::{CommandButton, use_send};
 use crate::playground::model::command::Command;
 use crate::playground::model::edit::{Edit, Reach};
-use crate::playground::model::knob::{Key, Knob, Shape};
+use crate::playground::model::knob::{Key, Knob};
 use crate::playground::model::scale::Scale;
+use crate::playground::model::shape::Shape;
 use crate::widgets::{Icon, Prose, Segments, Select, Slider, TextField};
 
 /// Choices that are no longer than this in all are shown side by side.

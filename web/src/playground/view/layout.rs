@@ -64,7 +64,7 @@ impl Layout<'_> {
     }
 
     fn has_controls(&self) -> bool {
-        !self.state.venue.is_readonly && self.controls.as_ref().is_none_or(|it| !it.is_empty())
+        !self.state.options.is_readonly && self.controls.as_ref().is_none_or(|it| !it.is_empty())
     }
 
     fn side(&self) -> Html {
@@ -122,7 +122,7 @@ impl Layout<'_> {
                 </ContextProvider<Lit>>
                 if has_caption {
                     <Caption document={state.document.clone()} lesson={state.lesson.clone()}
-                        runs={state.readings.clone()} step={scene.step} excerpt={state.venue.excerpt}
+                        runs={state.readings.clone()} step={scene.step} excerpt={state.options.excerpt}
                         is_changed={state.is_changed()} has_cards={panels.has(Panel::Cluster)} has_controls={self.has_controls()} />
                 }
                 if !panels.is_figure {
@@ -158,7 +158,7 @@ impl Layout<'_> {
             scene: scene.clone(),
             motion: motion.clone(),
             transport: state.transport,
-            excerpt: state.venue.excerpt,
+            excerpt: state.options.excerpt,
             can_undo: state.history.can_undo(),
             can_redo: state.history.can_redo(),
             is_published: document.published.is_some() || panels.is_figure,
@@ -177,7 +177,7 @@ impl Layout<'_> {
                 }
                 if panels.is_figure {
                     <Bar timeline={slim} reading={reading.cloned()} step={scene.step}
-                        has_switch={!self.is_comparing() && !state.venue.is_readonly} />
+                        has_switch={!self.is_comparing() && !state.options.is_readonly} />
                 }
             </div>
         }

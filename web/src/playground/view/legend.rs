@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::strip::cell;
 use crate::playground::model::ui::Display;
-use crate::playground::scene::cells::{Cell, Look, Medium};
+use crate::playground::scene::cells::{Cell, CellLook, Medium};
 use crate::widgets::Prose;
 
 #[derive(PartialEq, Properties)]
@@ -17,7 +17,7 @@ pub struct Props {
 #[component]
 pub fn Legend(&Props { display }: &Props) -> Html {
     let of = |look| Cell::new("7".into(), look);
-    let stored = || of(Look::Stored(0));
+    let stored = || of(CellLook::Stored(0));
     let mut in_logs = vec![
         (stored(), "A record, with its number. Its colour gives its leader epoch or its key."),
         (
@@ -31,24 +31,24 @@ pub fn Legend(&Props { display }: &Props) -> Html {
             "It is stored more than once, or is a second result of the same input.",
         ),
         (Cell { is_reordered: true, ..stored() }, "It lies behind a record that was sent later."),
-        (of(Look::Lost), "It was acknowledged, and is lost."),
-        (of(Look::Void), "It was aborted, or cut away before it was acknowledged."),
+        (of(CellLook::Lost), "It was acknowledged, and is lost."),
+        (of(CellLook::Void), "It was aborted, or cut away before it was acknowledged."),
         (Cell { is_tombstone: true, ..stored() }, "It is a tombstone, which deletes its key."),
-        (of(Look::Compacted), "Compaction has removed it, and left a gap in the offsets."),
-        (Cell::new("C".into(), Look::Marker), "A transaction commits (C) or aborts (A) here."),
+        (of(CellLook::Compacted), "Compaction has removed it, and left a gap in the offsets."),
+        (Cell::new("C".into(), CellLook::Marker), "A transaction commits (C) or aborts (A) here."),
     ];
     let mut for_consumers = vec![
-        (of(Look::Done), "It is processed and committed."),
-        (of(Look::Uncommitted), "It is processed but not committed. A crash would repeat it."),
-        (of(Look::Unfinished), "It is committed but not finished. A crash would skip it."),
-        (of(Look::Fetched), "The consumer has it in hand."),
-        (of(Look::Unread), "It has not been read."),
-        (of(Look::Skipped), "It was skipped."),
+        (of(CellLook::Done), "It is processed and committed."),
+        (of(CellLook::Uncommitted), "It is processed but not committed. A crash would repeat it."),
+        (of(CellLook::Unfinished), "It is committed but not finished. A crash would skip it."),
+        (of(CellLook::Fetched), "The consumer has it in hand."),
+        (of(CellLook::Unread), "It has not been read."),
+        (of(CellLook::Skipped), "It was skipped."),
         (
-            of(Look::DeadLettered),
+            of(CellLook::DeadLettered),
             "The handler failed on it, and it was set aside as a dead letter.",
         ),
-        (of(Look::Repeated), "It was processed more than once."),
+        (of(CellLook::Repeated), "It was processed more than once."),
     ];
     let dot = |kind: &'static str, radius: &'static str| {
         html! {
@@ -74,9 +74,9 @@ pub fn Legend(&Props { display }: &Props) -> Html {
     }
     if !display.has_commits() {
         for_consumers = vec![
-            (of(Look::Done), "It is processed."),
-            (of(Look::Fetched), "The consumer has it in hand."),
-            (of(Look::Unread), "It has not been read."),
+            (of(CellLook::Done), "It is processed."),
+            (of(CellLook::Fetched), "The consumer has it in hand."),
+            (of(CellLook::Unread), "It has not been read."),
         ];
     }
     in_logs.extend(of_views(display));
@@ -119,7 +119,7 @@ pub fn Legend(&Props { display }: &Props) -> Html {
 /// The marks of the views that are on.
 fn of_views(display: Display) -> impl Iterator<Item = (Cell, &'static str)> {
     let noted =
-        |note: &str| Cell { note: Some(note.into()), ..Cell::new("7".into(), Look::Stored(0)) };
+        |note: &str| Cell { note: Some(note.into()), ..Cell::new("7".into(), CellLook::Stored(0)) };
     let Display { colours_keys, shows_disk, shows_ages, .. } = display;
     let entries = [
         (colours_keys, noted("key-0"), "It has this key. A grey record has none."),
@@ -135,7 +135,7 @@ fn of_views(display: Display) -> impl Iterator<Item = (Cell, &'static str)> {
             Cell { is_overdue: true, ..noted("7.5 d") },
             "It is older than retention.ms, and stays until its whole segment is deleted.",
         ),
-        (shows_ages, Cell::new("gone".into(), Look::Deleted), "It lies before the log start."),
+        (shows_ages, Cell::new("gone".into(), CellLook::Deleted), "It lies before the log start."),
     ];
     entries.into_iter().filter(|entry| entry.0).map(|(_, cell, words)| (cell, words))
 }

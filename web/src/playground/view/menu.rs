@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use highwater_explain as explain;
+use highwater_explain::target_label;
 use highwater_scenario::{BrokerId, Scenario, Span};
 use yew::prelude::*;
 
@@ -10,7 +11,6 @@ use super::buttons::{CommandButton, use_send};
 use crate::playground::model::command::Command;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::event_form::{Entry, entries};
-use crate::playground::model::labels::target_name;
 use crate::playground::model::ui::MenuOf;
 use crate::playground::scene::Scene;
 use crate::playground::scene::menus::{self, Choices, Item};
@@ -148,7 +148,7 @@ pub fn EventMenu(&EventProps { index, ref scenario }: &EventProps) -> Html {
             </label>
         }
     };
-    let peers: Vec<String> = event.peers.iter().map(target_name).collect();
+    let peers: Vec<String> = event.peers.iter().map(target_label).collect();
     html! {
         <div class="items">
             { for entries(scenario, event).into_iter().map(field) }

@@ -32,6 +32,6 @@ mod timeline;
 mod traffic;
 
 pub use self::buttons::ReadOnly;
-pub use self::guide::Listing;
+pub use self::guide::CourseListing;
 pub use self::layout::Layout;
 pub use self::legend::Legend;

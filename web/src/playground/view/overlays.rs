@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_explain::Tone;
+use highwater_explain::{Tone, event_label, target_label};
 use highwater_scenario::Instant;
 use yew::prelude::*;
 
@@ -13,7 +13,6 @@ use super::settings::{AllSettings, BrokerSettings};
 use crate::playground::model::command::Command;
 use crate::playground::model::document::Document;
 use crate::playground::model::drafts::Drafts;
-use crate::playground::model::labels::{event_label, target_name};
 use crate::playground::model::ui::{Notice, Overlay};
 use crate::playground::scene::Scene;
 use crate::playground::scene::menus;
@@ -52,7 +51,7 @@ pub fn Overlays(props: &Props) -> Html {
             ("All settings".into(), html! { <AllSettings {setup} {owner} {now} {verdict} /> })
         }
         Overlay::BrokerSettings(target) => {
-            let title = format!("Reconfigure {}", target_name(&target));
+            let title = format!("Reconfigure {}", target_label(&target));
             (title, html! { <BrokerSettings {setup} {target} {now} {verdict} /> })
         }
         Overlay::File => {

@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use highwater_explain as explain;
+use highwater_explain::event_label;
 use highwater_replay::Pin;
 use highwater_scenario::{Action, Event, Instant, Plan, Span};
 use web_sys::Element;
 use yew::prelude::*;
 
 use super::buttons::{use_readonly, use_send};
-use crate::playground::model::command::{Command, Direction};
+use crate::playground::model::command::Command;
+use crate::playground::model::direction::Direction;
 use crate::playground::model::document::Setup;
 use crate::playground::model::edit::Edit;
-use crate::playground::model::labels::event_label;
 use crate::playground::model::ui::Overlay;
 use crate::playground::scene::outages::Outages;
 use crate::playground::scene::pins::{GLYPH, Track, faults, turning_points};

@@ -6,7 +6,7 @@ use super::buttons::use_send;
 use crate::playground::model::command::Command;
 use crate::playground::model::ui::Selection;
 use crate::playground::scene::cells::{
-    Cell, Change, Label, LabelKind, Line, Look, Medium, Slot, Strip,
+    Cell, CellLook, Label, LabelKind, Line, Medium, ReplicaMove, Slot, Strip,
 };
 use crate::widgets::{Prose, Term, tone_class};
 
@@ -25,8 +25,10 @@ pub fn StripView(Props { strip, is_main }: &Props) -> Html {
         None => Html::default(),
     };
     let change = strip.change.map(|change| match change {
-        Change::Adding => ("adding", "+", "This replica is being added."),
-        Change::Removing => ("removing", "−", "This replica goes once the new ones are in sync."),
+        ReplicaMove::Adding => ("adding", "+", "This replica is being added."),
+        ReplicaMove::Removing => {
+            ("removing", "−", "This replica goes once the new ones are in sync.")
+        }
     });
     html! {
         <div class={classes!("strip", if strip.is_open { "open" } else { "closed" }, change.map(|it| it.0))}>
@@ -95,21 +97,21 @@ fn label(Label { kind, text, runs_left }: &Label) -> Html {
 pub fn cell(cell: &Cell, send: Option<&Callback<Command>>) -> Html {
     const HUES: [&str; 6] = ["hue-0", "hue-1", "hue-2", "hue-3", "hue-4", "hue-5"];
     let look = match cell.look {
-        Look::Stored(hue) => HUES[hue as usize % HUES.len()],
-        Look::Keyless => "keyless",
-        Look::Lost => "lost",
-        Look::Void => "void",
-        Look::Marker => "marker",
-        Look::Deleted => "deleted",
-        Look::Compacted => "compacted",
-        Look::Unread => "unread",
-        Look::Fetched => "fetched",
-        Look::Done => "done",
-        Look::Uncommitted => "uncommitted",
-        Look::Unfinished => "unfinished",
-        Look::Skipped => "skipped",
-        Look::DeadLettered => "dead-lettered",
-        Look::Repeated => "repeated",
+        CellLook::Stored(hue) => HUES[hue as usize % HUES.len()],
+        CellLook::Keyless => "keyless",
+        CellLook::Lost => "lost",
+        CellLook::Void => "void",
+        CellLook::Marker => "marker",
+        CellLook::Deleted => "deleted",
+        CellLook::Compacted => "compacted",
+        CellLook::Unread => "unread",
+        CellLook::Fetched => "fetched",
+        CellLook::Done => "done",
+        CellLook::Uncommitted => "uncommitted",
+        CellLook::Unfinished => "unfinished",
+        CellLook::Skipped => "skipped",
+        CellLook::DeadLettered => "dead-lettered",
+        CellLook::Repeated => "repeated",
     };
     let flags = [
         (cell.is_above, "above"),

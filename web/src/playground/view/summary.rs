@@ -12,7 +12,7 @@ use super::seeds::{SeedRanges, SeedsButton};
 use crate::glossary;
 use crate::playground::model::command::Command;
 use crate::playground::model::edit::Edit;
-use crate::playground::model::inquiry::Fix;
+use crate::playground::model::reruns::Fix;
 use crate::playground::model::seeds::Seeds;
 use crate::playground::model::ui::Selection;
 use crate::playground::panels::{Panel, Panels};

@@ -1,22 +1,18 @@
 //! How old the start of the log is, against `retention.ms`.
 
 use highwater_explain::{self as explain, Tone};
-use highwater_scenario::{Setting, Span};
+use highwater_scenario::Span;
 
 use super::{Band, Body};
 use crate::playground::model::labels::age_label;
 use crate::playground::scene::geometry::share;
 use crate::playground::scene::lane::Lane;
 
-pub fn retention(lane: &Lane) -> Span {
-    lane.source.picture.config.topic(lane.view.partition.topic).span(Setting::RetentionMs)
-}
-
 pub fn band(open: &Lane) -> Band {
-    let (source, replica) = (open.source, open.reference);
-    let (start, limit) = (replica.log_start.0, retention(open));
+    let (input, replica) = (open.input, open.reference);
+    let (start, limit) = (replica.log_start.0, open.retention());
     let first = open.stored(replica.broker, start..start + 1);
-    let age = first.first().map(|cell| cell.timestamp.age_at(source.picture.now));
+    let age = first.first().map(|cell| cell.timestamp.age_at(input.picture.now));
 
     let remark = match age {
         None => (Tone::Neutral, "the log is empty".into()),

@@ -7,7 +7,7 @@ use highwater_sim::view::{Cell as Stored, Internal, PartitionView, Status};
 use super::{Band, Body};
 use crate::playground::model::labels::{broker_list, commit_label};
 use crate::playground::model::picture::Picture;
-use crate::playground::scene::cells::{Cell, Look};
+use crate::playground::scene::cells::{Cell, CellLook};
 use crate::playground::scene::lane::Lane;
 
 const TOPIC: &str = "__consumer_offsets";
@@ -16,7 +16,7 @@ const MAX_COMMITS: usize = 4;
 const PAGE: u64 = 32;
 
 pub fn band(open: &Lane) -> Band {
-    let picture = open.source.picture;
+    let picture = open.input.picture;
     let empty = |words: &str| Body::Words(vec![(Tone::Neutral, words.into())]);
     let band = |title, remark, body| Band { title, term: TOPIC, remark, body };
     let Some(group) = group(open) else {
@@ -36,7 +36,7 @@ pub fn band(open: &Lane) -> Band {
 
 /// The first that has to do with the open partition, or else the first of all.
 fn group(open: &Lane) -> Option<GroupId> {
-    let (plan, partition) = (&open.source.picture.plan, open.view.partition);
+    let (plan, partition) = (&open.input.picture.plan, open.view.partition);
     let concerned = plan.consumers.iter().find(|consumer| {
         consumer.topics.contains(&partition.topic)
             || plan.groups[consumer.group.index()].home == partition
@@ -46,7 +46,7 @@ fn group(open: &Lane) -> Option<GroupId> {
 
 fn holders(picture: &Picture, home: &PartitionView, group: GroupId) -> (Tone, String) {
     let leader = picture.acting_leader(home).map(|leader| Node::Broker(leader.broker));
-    let leader = leader.filter(|leader| picture.status(*leader) != Status::Paused);
+    let leader = leader.filter(|leader| picture.snapshot.status(*leader) != Status::Paused);
     let is_cut_off = |leader: Node| {
         let consumers = (0..).map(ConsumerId).zip(&picture.plan.consumers);
         consumers.filter(|(_, spec)| spec.group == group).all(|(id, _)| {
@@ -75,7 +75,7 @@ fn holders(picture: &Picture, home: &PartitionView, group: GroupId) -> (Tone, St
 
 /// Newest first.
 fn latest(open: &Lane, home: &PartitionView, group: GroupId) -> Vec<Cell> {
-    let lane = Lane::new(open.source, home, false, 0);
+    let lane = Lane::new(open.input, home, false, 0);
     let (replica, mut cells) = (lane.reference, Vec::new());
     let mut end = replica.log_end.0;
     while end > replica.log_start.0 && cells.len() < MAX_COMMITS {
@@ -91,7 +91,7 @@ fn latest(open: &Lane, home: &PartitionView, group: GroupId) -> Vec<Cell> {
 
 /// One for each partition, as Kafka writes them.
 fn records(lane: &Lane, stored: &Stored, wanted: GroupId) -> Vec<Cell> {
-    let plan = &lane.source.picture.plan;
+    let plan = &lane.input.picture.plan;
     let Some(internal) = &stored.internal else { return Vec::new() };
     let texts: Vec<String> = match internal {
         Internal::Commit { group, offsets, in_transaction } if *group == wanted => {
@@ -108,7 +108,7 @@ fn records(lane: &Lane, stored: &Stored, wanted: GroupId) -> Vec<Cell> {
     let cell = |text| Cell {
         contents: Some(sentence.clone()),
         is_above: stored.offset.0 >= lane.high_watermark,
-        ..Cell::new(format!("{name}: {text}"), Look::Stored(0))
+        ..Cell::new(format!("{name}: {text}"), CellLook::Stored(0))
     };
     texts.into_iter().rev().map(cell).collect()
 }

@@ -9,8 +9,8 @@ use highwater_scenario::{Instant, Partition, TopicId};
 
 use super::{Band, Body};
 use crate::playground::model::labels::key_label;
-use crate::playground::scene::Source;
 use crate::playground::scene::cells::{Cell, key_look};
+use crate::playground::scene::input::SceneInput;
 use crate::playground::scene::lane::Lane;
 use crate::playground::scene::partitions::chip;
 
@@ -22,12 +22,12 @@ const MAX_PARTITIONS: usize = 4;
 type Visits = BTreeMap<Partition, (Option<Instant>, u32)>;
 
 pub fn band(open: &Lane) -> Band {
-    let (source, picture) = (open.source, open.source.picture);
+    let (input, picture) = (open.input, open.input.picture);
     let first = picture.user_partitions().next().filter(|_| open.is_internal());
     let topic = first.unwrap_or(open.view).partition.topic;
-    let (visits, has_keyless) = visits(source, topic);
+    let (visits, has_keyless) = visits(input, topic);
     let keys: Vec<_> =
-        visits.iter().take(MAX_KEYS).map(|(key, visits)| place(source, *key, visits)).collect();
+        visits.iter().take(MAX_KEYS).map(|(key, visits)| place(input, *key, visits)).collect();
 
     let views = || picture.user_partitions().filter(|view| view.partition.topic == topic);
     let are_few = views().count() <= MAX_PARTITIONS;
@@ -35,7 +35,7 @@ pub fn band(open: &Lane) -> Band {
         let here = keys.iter().filter(|key| key.0 == view.partition);
         let cells: Vec<Cell> = here.map(|key| key.1.clone()).collect();
         (are_few || !cells.is_empty())
-            .then(|| (chip(source, view, view.partition == open.view.partition), cells))
+            .then(|| (chip(input, view, view.partition == open.view.partition), cells))
     });
     let remark = match visits.len() {
         0 if has_keyless => Some("no record has a key".into()),
@@ -51,8 +51,8 @@ pub fn band(open: &Lane) -> Band {
 }
 
 /// By key, and whether any stored record has none.
-fn visits(source: &Source, topic: TopicId) -> (BTreeMap<u32, Visits>, bool) {
-    let (audit, judgement) = (source.audit(), &source.picture.judgement);
+fn visits(input: &SceneInput, topic: TopicId) -> (BTreeMap<u32, Visits>, bool) {
+    let (audit, judgement) = (input.audit(), &input.picture.judgement);
     let (mut keys, mut has_keyless) = (BTreeMap::<u32, Visits>::new(), false);
     for record in judgement.records(Count::Sent, None) {
         let place = judgement.fate(record).and_then(|fate| fate.place);
@@ -67,8 +67,8 @@ fn visits(source: &Source, topic: TopicId) -> (BTreeMap<u32, Visits>, bool) {
     (keys, has_keyless)
 }
 
-fn place(source: &Source, key: u32, visits: &Visits) -> (Partition, Cell) {
-    let plan = &source.picture.plan;
+fn place(input: &SceneInput, key: u32, visits: &Visits) -> (Partition, Cell) {
+    let plan = &input.picture.plan;
     let mut partitions: Vec<Partition> = visits.keys().copied().collect();
     partitions.sort_by_key(|partition| visits[partition]);
     let now = partitions.pop().expect("a key is listed for a record that was stored");

@@ -3,6 +3,7 @@
 mod operations;
 
 use highwater_explain as explain;
+use highwater_explain::target_label;
 use highwater_scenario::plan::TopicKind;
 use highwater_scenario::{
     Action, BrokerId, Event, Instant, LinkFault, Node, Outage, Owner, Partition, Plan, Scenario,
@@ -15,7 +16,6 @@ use crate::playground::model::edit::{Edit, Reach};
 use crate::playground::model::fields::Field;
 use crate::playground::model::groups::{group_name, members};
 use crate::playground::model::knob::Key;
-use crate::playground::model::labels::target_name;
 use crate::playground::model::picture::Picture;
 use crate::playground::model::racks;
 use crate::playground::model::ui::{MenuOf, Overlay};
@@ -75,7 +75,7 @@ pub fn title(of: &MenuOf, plan: &Plan) -> String {
 }
 
 fn name(plan: &Plan, node: Node) -> String {
-    target_name(&target(plan, node))
+    target_label(&target(plan, node))
 }
 
 /// The wires of a quorum lead to whichever controller is active.
@@ -144,7 +144,7 @@ impl Builder<'_> {
     fn node(&mut self, node: Node) {
         self.target = Some(self.picture.plan.target_of(node));
         self.items.push(Item::Lasts);
-        self.process(matches!(node, Node::Broker(_)), Some(self.picture.status(node)));
+        self.process(matches!(node, Node::Broker(_)), Some(self.picture.snapshot.status(node)));
         match node {
             Node::Broker(id) => self.disk(&[id]),
             Node::Producer(id) => self.producer(id),
@@ -256,7 +256,7 @@ impl Builder<'_> {
         let singles = those(if is_server { |_| true } else { |it| matches!(it, Node::Broker(_)) });
         let mut sides = vec![(String::from("everyone"), Vec::new())];
         sides.extend(sets.map(|(name, peers)| (name.into(), peers)));
-        sides.extend(singles.into_iter().map(|peer| (target_name(&peer), vec![peer])));
+        sides.extend(singles.into_iter().map(|peer| (target_label(&peer), vec![peer])));
 
         let names = sides.iter().map(|side| side.0.clone()).collect();
         self.peers = sides.swap_remove(self.choices.peers.min(sides.len() - 1)).1;

@@ -51,7 +51,7 @@ impl Builder<'_> {
     fn zone(&mut self, rack: &str) {
         let (picture, plan) = (self.picture, &self.picture.plan);
         let members = racks::members(plan, rack);
-        let is_down = |node: &Node| matches!(picture.status(*node), Status::Down(_));
+        let is_down = |node: &Node| matches!(picture.snapshot.status(*node), Status::Down(_));
         let is_cut_off = |node: &Node| {
             let links = picture.snapshot.faulty_links.iter().filter(|it| it.from == *node);
             let held: Vec<Node> = links.filter(|it| it.holds_requests).map(|it| it.to).collect();

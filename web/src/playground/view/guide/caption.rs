@@ -16,8 +16,8 @@ use crate::playground::model::document::Document;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::fields::UNSET;
 use crate::playground::model::figure::is_told;
+use crate::playground::model::options::Excerpt;
 use crate::playground::model::reading::{Reading, Taught};
-use crate::playground::model::venue::Excerpt;
 use crate::playground::view::buttons::{CommandButton, use_readonly};
 
 const VARIANTS: [Variant; 2] = [Variant::Broken, Variant::Fixed];
@@ -190,11 +190,11 @@ pub fn FixSwitch(SwitchProps { reading }: &SwitchProps) -> Html {
 
 #[component]
 fn Goal(props: &challenge::Props) -> Html {
-    let (tone, standing) = status(props, &use_ruling(props));
+    let (tone, sentence) = status(props, &use_ruling(props));
     html! {
         <p class="words">
             <b>{ text(&props.rules.goal) }</b>{ " " }
-            <span class={tone} role="status">{ text(&standing) }</span>
+            <span class={tone} role="status">{ text(&sentence) }</span>
         </p>
     }
 }

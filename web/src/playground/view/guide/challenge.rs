@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use highwater_lesson::{Ruling, Standing, is_shown_solution, judge, solution};
+use highwater_lesson::{AttemptStatus, Ruling, is_shown_solution, judge, solution};
 use highwater_scenario::Scenario;
 use highwater_scenario::teaching::Challenge;
 use yew::prelude::*;
 
-use super::{Listing, text, use_finish};
+use super::{CourseListing, text, use_finish};
 use crate::playground::model::command::Command;
 use crate::playground::view::buttons::CommandButton;
 
@@ -17,7 +17,7 @@ pub struct Props {
     pub rules: Rc<Challenge>,
     pub attempt: Rc<Scenario>,
     #[prop_or_default]
-    pub listing: Option<Listing>,
+    pub listing: Option<CourseListing>,
 }
 
 #[hook]
@@ -31,16 +31,16 @@ pub fn status(
     Props { rules, attempt, .. }: &Props,
     ruling: &Ruling,
 ) -> (Option<&'static str>, String) {
-    match &ruling.standing {
-        Standing::Solved if is_shown_solution(attempt) => {
+    match &ruling.status {
+        AttemptStatus::Solved if is_shown_solution(attempt) => {
             (None, "This is the author's solution. Start again to win it yourself.".to_owned())
         }
-        Standing::Solved => {
-            let standing = "Solved. Played to its end, this run meets the goal.";
-            (Some("good"), format!("{standing} {}", rules.takeaway))
+        AttemptStatus::Solved => {
+            let sentence = "Solved. Played to its end, this run meets the goal.";
+            (Some("good"), format!("{sentence} {}", rules.takeaway))
         }
-        Standing::Foul(why) => (Some("warn"), format!("Against the rules. {why}")),
-        Standing::Open(unmet) => {
+        AttemptStatus::Foul(why) => (Some("warn"), format!("Against the rules. {why}")),
+        AttemptStatus::Open(unmet) => {
             (None, format!("Not yet. Played to its end, this run falls short. {}", unmet.join(" ")))
         }
     }
@@ -50,10 +50,10 @@ pub fn status(
 pub fn ChallengeCard(props: &Props) -> Html {
     let Props { start, rules, attempt, listing } = props;
     let ruling = use_ruling(props);
-    let is_won = ruling.standing == Standing::Solved && !is_shown_solution(attempt);
+    let is_won = ruling.status == AttemptStatus::Solved && !is_shown_solution(attempt);
     use_finish(listing.as_ref(), is_won);
     let solved = use_memo(start.clone(), |start| solution(start, rules).ok().map(Rc::new));
-    let (tone, standing) = status(props, &ruling);
+    let (tone, sentence) = status(props, &ruling);
     let faults: Vec<String> = rules.faults.iter().map(|it| it.replace('_', " ")).collect();
     let moves = match (faults.join(", "), rules.settings.is_empty()) {
         (faults, _) if faults.is_empty() => "A move is one changed setting.".to_owned(),
@@ -67,7 +67,7 @@ pub fn ChallengeCard(props: &Props) -> Html {
         <>
             <div class="story" tabindex="0" role="group" aria-label="The challenge">
                 <p class="question">{ text(&rules.goal) }</p>
-                <p class={classes!("callout", tone)} role="status">{ text(&standing) }</p>
+                <p class={classes!("callout", tone)} role="status">{ text(&sentence) }</p>
                 <p class="muted">{ moves }</p>
                 <details class="small">
                     <summary class="muted">{ "Hint" }</summary>

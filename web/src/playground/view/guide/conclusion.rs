@@ -9,8 +9,7 @@ use highwater_scenario::teaching::Fix;
 use yew::prelude::*;
 
 use super::evidence::About;
-use super::steps::scroll_back;
-use super::{Listing, text};
+use super::{CourseListing, scroll_back, text};
 use crate::playground::model::command::Command;
 use crate::playground::model::edit::Edit;
 use crate::playground::model::reading::Reading;
@@ -21,7 +20,7 @@ use crate::widgets::Icon;
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub reading: Reading,
-    pub listing: Option<Listing>,
+    pub listing: Option<CourseListing>,
 }
 
 #[component]

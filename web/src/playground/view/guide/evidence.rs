@@ -5,9 +5,14 @@ use highwater_lesson::recorded::Recorded;
 use highwater_lesson::shortened_timers;
 use yew::prelude::*;
 
-use super::conclusion::Props;
-use super::text;
+use super::{CourseListing, text};
 use crate::playground::model::reading::Reading;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub reading: Reading,
+    pub listing: Option<CourseListing>,
+}
 
 #[component]
 pub fn About(Props { reading, listing }: &Props) -> Html {

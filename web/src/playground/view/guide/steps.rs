@@ -4,13 +4,14 @@ use gloo::utils::document;
 use highwater_explain::{list, plural};
 use highwater_lesson::Variant;
 use highwater_scenario::teaching::Guess;
-use web_sys::{Element, HtmlElement};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::conclusion::Conclusion;
-use super::{Listing, text, use_finish};
-use crate::playground::model::command::{Command, Direction};
+use super::{CourseListing, scroll_back, text, use_finish};
+use crate::playground::model::command::Command;
 use crate::playground::model::differences::differences;
+use crate::playground::model::direction::Direction;
 use crate::playground::model::document::Setup;
 use crate::playground::model::reading::Reading;
 use crate::playground::view::buttons::CommandButton;
@@ -23,7 +24,7 @@ const LIT: &str = ".main .node.lit, .lit-committed .main .open [data-mark=commit
 pub struct Props {
     pub reading: Reading,
     pub step: usize,
-    pub listing: Option<Listing>,
+    pub listing: Option<CourseListing>,
 }
 
 #[component]
@@ -83,12 +84,6 @@ pub fn Steps(Props { reading, step, listing }: &Props) -> Html {
             </div>
         </>
     }
-}
-
-/// On a phone the buttons stay put while the card scrolls under them, away from the step.
-pub fn scroll_back(event: MouseEvent) {
-    let side = event.target_dyn_into::<Element>().and_then(|it| it.closest(".side-top").ok()?);
-    side.inspect(|side| side.set_scroll_top(0));
 }
 
 /// Previous and Next, and how far the reader has come.

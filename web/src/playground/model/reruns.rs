@@ -12,12 +12,12 @@ use highwater_scenario::Scenario;
 use super::side::{SLICE, Side};
 
 #[derive(Default)]
-pub struct Inquiries {
+pub struct Reruns {
     story: Option<Story>,
     /// For the gravest harm that lasts.
-    pub headline: Option<Remedy>,
+    pub headline: Option<FixSearch>,
     /// For the selected record.
-    pub selected: Option<Remedy>,
+    pub selected: Option<FixSearch>,
 }
 
 struct Story {
@@ -26,7 +26,7 @@ struct Story {
     done: bool,
 }
 
-pub struct Remedy {
+pub struct FixSearch {
     record: RecordId,
     count: Count,
     adviser: Adviser,
@@ -44,7 +44,7 @@ pub struct Fix {
     pub scenario: Rc<Scenario>,
 }
 
-impl Remedy {
+impl FixSearch {
     fn work(&mut self) {
         self.done = self.adviser.advance(SLICE);
         self.fix = self.adviser.advice().filter(|_| self.done).map(|advice| {
@@ -54,9 +54,9 @@ impl Remedy {
     }
 }
 
-impl Inquiries {
+impl Reruns {
     /// Starts what the picture and the selection call for, and drops the rest.
-    pub fn pose(&mut self, side: &mut Side, selected: Option<RecordId>) {
+    pub fn start(&mut self, side: &mut Side, selected: Option<RecordId>) {
         let plan = side.setup.plan.clone();
         if self.story.as_ref().map(|story| story.record) != selected {
             self.story = selected.map(|record| {
@@ -68,17 +68,23 @@ impl Inquiries {
         let harms = &picture.judgement.harms;
         let headline = worst(&mut harms.iter());
         let own = worst(&mut harms.iter().filter(|harm| Some(harm.record) == selected));
-        for (remedy, harm) in [(&mut self.headline, headline), (&mut self.selected, own)] {
-            let asked = remedy.as_ref().map(|remedy| (remedy.record, remedy.count));
+        for (search, harm) in [(&mut self.headline, headline), (&mut self.selected, own)] {
+            let asked = search.as_ref().map(|search| (search.record, search.count));
             if asked == harm.map(|harm| (harm.record, harm.count)) {
                 continue;
             }
-            *remedy = harm.filter(|_| side.is_surveyed()).map(|harm| {
+            *search = harm.filter(|_| side.is_surveyed()).map(|harm| {
                 // A fix must hold to the end, not merely put the harm off.
                 let lasts = side.timeline.outcome().is_some_and(|end| suffers(end, harm));
                 let until = if lasts { plan.end() } else { picture.now };
                 let adviser = Adviser::new(&side.setup.scenario, harm.record, harm.count, until);
-                Remedy { record: harm.record, count: harm.count, adviser, done: false, fix: None }
+                FixSearch {
+                    record: harm.record,
+                    count: harm.count,
+                    adviser,
+                    done: false,
+                    fix: None,
+                }
             });
         }
     }
@@ -89,15 +95,15 @@ impl Inquiries {
             story.done = story.trace.advance(SLICE);
             return true;
         }
-        let mut remedies = [&mut self.selected, &mut self.headline].into_iter().flatten();
-        let Some(remedy) = remedies.find(|remedy| !remedy.done) else { return false };
-        remedy.work();
+        let mut searches = [&mut self.selected, &mut self.headline].into_iter().flatten();
+        let Some(search) = searches.find(|search| !search.done) else { return false };
+        search.work();
         true
     }
 
     pub fn is_open(&self) -> bool {
         self.story.as_ref().is_some_and(|story| !story.done)
-            || [&self.selected, &self.headline].into_iter().flatten().any(|remedy| !remedy.done)
+            || [&self.selected, &self.headline].into_iter().flatten().any(|search| !search.done)
     }
 
     /// The selected record's facts over the whole run, as far as they are known.

@@ -1,11 +1,11 @@
-//! Reading and writing `[lesson]` and `[challenge]`.
+//! Reads `[lesson]` and `[challenge]`.
 
-use super::fields::{self, Fields, parsed, small, string};
-use super::read::{event, expectations};
-use super::tree::{Item, Value};
-use super::write::{Writer, bare};
-use crate::error::{Place, refuse};
-use crate::teaching::{Challenge, Change, Fix, Guess, Lesson, Narration, Solution, Step};
+use super::event::{action, event};
+use super::values::expectations;
+use crate::error::{ErrorPath, refuse};
+use crate::file::fields::{self, Fields, parsed, small, string};
+use crate::file::tree::{Item, Value};
+use crate::teaching::{Challenge, Fix, Guess, Lesson, Narration, ScenarioChange, Solution, Step};
 use crate::{Clock, Error, Span};
 
 pub(super) fn lesson(item: &Item) -> Result<Lesson, Error> {
@@ -64,13 +64,13 @@ fn fix(item: &Item) -> Result<Fix, Error> {
     })
 }
 
-fn changes(item: &Item) -> Result<Vec<Change>, Error> {
+fn changes(item: &Item) -> Result<Vec<ScenarioChange>, Error> {
     let mut all = Vec::new();
     for (owner, item) in fields::table(item)? {
         let mut item = item.clone();
         spell_assignment(&mut item).under(owner)?;
         let pairs = fields::config(&item).under(owner)?.0.into_iter();
-        all.extend(pairs.map(|(key, value)| Change::read(owner, key, &value)));
+        all.extend(pairs.map(|(key, value)| ScenarioChange::read(owner, key, &value)));
     }
     Ok(all)
 }
@@ -94,7 +94,7 @@ pub(super) fn challenge(item: &Item, start: Option<Clock>) -> Result<Challenge, 
         hint: fields.required("hint", string)?,
         takeaway: fields.required("takeaway", string)?,
         moves: fields.required("moves", small)?,
-        faults: fields.list("faults", |item| Ok(super::read::action(item)?.name().to_owned()))?,
+        faults: fields.list("faults", |item| Ok(action(item)?.name().to_owned()))?,
         settings: fields.list("settings", string)?,
         win: fields.required("win", expectations)?,
         solution: fields.required("solution", |item| {
@@ -103,70 +103,4 @@ pub(super) fn challenge(item: &Item, start: Option<Clock>) -> Result<Challenge, 
             Ok(Solution { changes, events: fields.list("events", |item| event(item, start))? })
         })?,
     })
-}
-
-impl Writer {
-    pub fn lesson(&mut self, it: &Lesson) {
-        self.header("[lesson]");
-        self.text("question", &it.question);
-        if let Some(guess) = &it.guess {
-            self.texts("guess.options", &guess.options);
-            self.value("guess.answer", &(guess.answer + 1));
-        }
-        self.optional("myth", it.myth.as_ref());
-        self.optional("note", it.note.as_ref());
-        self.text("takeaway", &it.takeaway);
-        self.texts("controls", &it.controls);
-        self.texts("view", &it.view);
-        self.optional("language", it.language.as_ref());
-        for (english, own) in &it.words {
-            self.text(&format!("words.{}", bare(english)), own);
-        }
-        self.narration("[[lesson.steps]]", &it.narration);
-        if let Some(fix) = &it.fix {
-            self.header("[lesson.fix]");
-            self.changes(&fix.changes);
-            self.narration("[[lesson.fix.steps]]", &fix.narration);
-            self.expectations("[lesson.fix.expect]", &fix.expect);
-        }
-    }
-
-    fn narration(&mut self, header: &str, it: &Narration) {
-        self.optional("recording", it.recording.as_ref());
-        for step in &it.steps {
-            self.header(header);
-            self.text("when", &step.when);
-            self.optional("wait", (step.wait != Span::ZERO).then_some(step.wait));
-            self.text("say", &step.say);
-            self.texts("show", &step.show);
-        }
-    }
-
-    fn changes(&mut self, changes: &[Change]) {
-        if changes.is_empty() {
-            self.raw("set", "{}");
-        }
-        for Change { owner, key, value } in changes {
-            self.value(&format!("set.{}.{}", bare(owner), bare(key)), value);
-        }
-    }
-
-    pub fn challenge(&mut self, it: &Challenge) {
-        self.header("[challenge]");
-        self.text("goal", &it.goal);
-        self.text("hint", &it.hint);
-        self.text("takeaway", &it.takeaway);
-        self.value("moves", &it.moves);
-        self.texts("faults", &it.faults);
-        self.texts("settings", &it.settings);
-        if it.win.is_empty() {
-            self.raw("win", "{}");
-        }
-        self.expectations("[challenge.win]", &it.win);
-        self.header("[challenge.solution]");
-        self.changes(&it.solution.changes);
-        for event in &it.solution.events {
-            self.event("[[challenge.solution.events]]", event);
-        }
-    }
 }

@@ -19,7 +19,7 @@ pub(crate) fn choose(what: &str, text: &str, names: &[&str]) -> Result<usize, Er
     found.ok_or_else(|| Error::unknown(what, text, names))
 }
 
-macro_rules! words {
+macro_rules! spellings {
     ($($type:ident $what:literal { $($variant:ident $name:literal),* })*) => {$(
         impl $type {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
@@ -45,7 +45,7 @@ macro_rules! words {
     )*};
 }
 
-words! {
+spellings! {
     Client "client" {
         Java "java", Librdkafka "librdkafka", KafkaJs "kafkajs", Sarama "sarama",
         FranzGo "franz-go", KafkaGo "kafka-go", KafkaPython "kafka-python", Aiokafka "aiokafka"

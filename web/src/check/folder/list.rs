@@ -5,13 +5,13 @@ use std::rc::Rc;
 use highwater_explain::plural;
 use highwater_messages::Folder;
 
-use super::source::Source;
+use super::disk::DiskFolder;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Folders {
     pub held: Vec<Rc<Folder>>,
     /// The first is being read.
-    pub incoming: Vec<Rc<Source>>,
+    pub incoming: Vec<Rc<DiskFolder>>,
     /// How far that has got.
     pub progress: String,
     /// Those that have the name of a held one. The user is asked about the first.
@@ -20,9 +20,9 @@ pub struct Folders {
 
 #[derive(Clone)]
 pub enum Action {
-    Give(Rc<Source>),
+    Give(Rc<DiskFolder>),
     Progress(String),
-    Read(Rc<Source>, Result<Folder, String>),
+    Read(Rc<DiskFolder>, Result<Folder, String>),
     Cancel,
     Remove(usize),
     Replace,
@@ -37,12 +37,12 @@ impl Folders {
     /// Whether those that are held have changed, or else what to tell the user.
     pub fn obey(&mut self, action: Action) -> Result<bool, String> {
         match action {
-            Action::Give(source) => self.incoming.push(source),
+            Action::Give(disk) => self.incoming.push(disk),
             Action::Progress(progress) => self.progress = progress,
-            Action::Read(source, folder) if self.incoming.first() == Some(&source) => {
+            Action::Read(disk, folder) if self.incoming.first() == Some(&disk) => {
                 self.incoming.remove(0);
                 self.progress.clear();
-                let refused = |why| format!("The folder {} was not added. {why}", source.name);
+                let refused = |why| format!("The folder {} was not added. {why}", disk.name);
                 return self.add(folder.map_err(refused)?);
             }
             Action::Read(..) => {}

@@ -1,5 +1,9 @@
 //! Users' text: decoded as editors and shells save it, and made safe to show.
 
+mod printable;
+
+pub use printable::{is_active, one_line};
+
 use crate::Error;
 
 /// Decodes UTF-8, or UTF-16 with its byte order mark. Other bytes become U+FFFD, which does no harm
@@ -16,22 +20,6 @@ pub fn check(text: &str) -> Result<(), Error> {
     let cause = "this is not text in UTF-8, or in UTF-16 with a byte order mark";
     Err(Error::new(cause, "Save the file as UTF-8.")
         .on_line(1 + before.matches('\n').count() as u32))
-}
-
-/// A user's title, name or value as one line that can only be read. It cannot start a line of its
-/// own, command a terminal or reorder the words around it.
-pub fn one_line(text: &str) -> String {
-    text.replace(is_active, "\u{FFFD}")
-}
-
-/// Whether showing the character does more than draw it: a control character, a line or paragraph
-/// separator, or a change of writing direction.
-pub fn is_active(character: char) -> bool {
-    character.is_control()
-        || matches!(
-            character,
-            '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
-        )
 }
 
 /// Drops a byte order mark, and ends every line in `\n`.

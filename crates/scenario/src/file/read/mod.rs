@@ -1,16 +1,19 @@
 //! From a parsed file to a scenario. Only shapes are checked here; meanings are the planner's.
 
+mod event;
+mod teaching;
+mod values;
+
 use std::rc::Rc;
 
-use super::fields::{self, Fields, count, flag, large, list, parsed, small, string, table};
-use super::tree::{Item, Value};
-use super::{VERSION, teaching};
-use crate::error::{Place, refuse};
-use crate::scenario::{Cluster, Consumer, Expectation, Expected, Producer, Topic};
-use crate::{
-    Action, BrokerId, Clock, Error, Event, Instant, LinkFault, Overrides, Scenario, catalogue,
-    clock, words,
-};
+use self::event::event;
+use self::values::{brokers, config, expectations, time};
+use super::fields::{self, Fields, count, flag, large, parsed, small, string};
+use super::tree::Item;
+use super::version::check_version;
+use crate::error::refuse;
+use crate::scenario::{Cluster, Consumer, Producer, Topic};
+use crate::{Clock, Error, Scenario};
 
 // The fields of each table.
 pub(super) const SCENARIO: &str = "version title kafka seed duration starts_at cluster topics producers \
@@ -23,8 +26,6 @@ pub(super) const PRODUCER: &str = "name topic client client_version start rate c
 pub(super) const CONSUMER: &str = "name topic topics client client_version framework start \
     processing commit commit_interval commit_first_position threads attempts backoff on_error \
     deduplicate output output_config config";
-const EVENT: &str = "at do target peers for note by config rate processing to unclean count key \
-    tombstone wait gap down wipe assignment";
 
 pub(super) fn scenario(root: &Item) -> Result<Scenario, Error> {
     check_version(root)?;
@@ -48,28 +49,6 @@ pub(super) fn scenario(root: &Item) -> Result<Scenario, Error> {
     Ok(it)
 }
 
-/// Comes first, because a newer format has fields that would be reported as typos.
-fn check_version(root: &Item) -> Result<(), Error> {
-    let entries = fields::table(root)?;
-    refuse(
-        entries.is_empty(),
-        "",
-        "the scenario is empty",
-        "Start with `version = 1` and a topic.",
-    )?;
-    let Some((key, item)) = entries.iter().find(|(key, _)| key == "version") else { return Ok(()) };
-    let version = large(item).under(key)?;
-    let cause = format!("this is format {version}, and this Highwater reads format {VERSION}");
-    let remedy = if version > VERSION { "Use a newer Highwater." } else { "Write `version = 1`." };
-    refuse(version != VERSION, key, &cause, remedy)
-}
-
-fn config(item: &Item) -> Result<Overrides, Error> {
-    let written = fields::config(item)?;
-    let kept = |(name, value): (&str, &str)| (name.into(), catalogue::kept(name, value).into());
-    Ok(Overrides(written.iter().map(kept).collect()))
-}
-
 fn cluster(item: &Item) -> Result<Cluster, Error> {
     let fields = Fields::new(item, CLUSTER)?;
     let mut it = Cluster::default();
@@ -87,14 +66,6 @@ fn cluster(item: &Item) -> Result<Cluster, Error> {
     it.eligible_leader_replicas = fields.optional("eligible_leader_replicas", flag)?;
     fields.fill("config", &mut it.config, config)?;
     Ok(it)
-}
-
-fn time(item: &Item, start: Option<Clock>) -> Result<Instant, Error> {
-    clock::read_time(fields::text(item)?, start)
-}
-
-fn brokers(item: &Item) -> Result<Vec<BrokerId>, Error> {
-    list(item, |item| small(item).map(BrokerId))
 }
 
 fn topic(item: &Item) -> Result<Topic, Error> {
@@ -154,93 +125,4 @@ fn consumer(item: &Item, start: Option<Clock>) -> Result<Consumer, Error> {
     fields.fill("output_config", &mut it.output_config, config)?;
     it.config = fields.optional("config", config)?.unwrap_or_default();
     Ok(it)
-}
-
-/// The action that a `do` names, with default or empty arguments.
-pub(super) fn action(item: &Item) -> Result<Action, Error> {
-    let all = Action::all();
-    refuse(
-        fields::text(item)? == "restart",
-        "",
-        "there is no action `restart`",
-        "Write `stop` or `crash` with `for`, which starts the node again, or `roll`.",
-    )?;
-    let index = words::choose("action", fields::text(item)?, &all.each_ref().map(Action::name))?;
-    Ok(all[index].clone())
-}
-
-pub(super) fn event(item: &Item, start: Option<Clock>) -> Result<Event, Error> {
-    let fields = Fields::new(item, EVENT)?;
-    let is_only_a_note = table(item)?.iter().all(|(key, _)| key == "at" || key == "note");
-    let mut action = match is_only_a_note && fields.item("note").is_some() {
-        true => Action::Note,
-        false => fields.required("do", action)?,
-    };
-    for (key, owner) in [
-        ("by", "slow"),
-        ("config", "set"),
-        ("rate", "set"),
-        ("processing", "set"),
-        ("to", "add_partitions"),
-        ("unclean", "elect"),
-        ("count", "send"),
-        ("key", "send"),
-        ("tombstone", "send"),
-        ("wait", "roll"),
-        ("gap", "roll"),
-        ("down", "roll"),
-        ("wipe", "roll"),
-        ("assignment", "reassign"),
-    ] {
-        let stray = fields.item(key).is_some() && action.name() != owner;
-        refuse(stray, key, &format!("only `{owner}` takes it"), "Remove it.")?;
-    }
-    match &mut action {
-        Action::Link(LinkFault::Slow { by }) => *by = fields.required("by", parsed)?,
-        Action::Set(set) => {
-            fields.fill("config", &mut set.config, config)?;
-            set.rate = fields.optional("rate", parsed)?;
-            set.processing = fields.optional("processing", parsed)?;
-        }
-        Action::AddPartitions { to } => *to = fields.required("to", small)?,
-        Action::Elect { unclean } => fields.fill("unclean", unclean, flag)?,
-        Action::Send { count: records, key, tombstone } => {
-            fields.fill("count", records, count)?;
-            *key = fields.optional("key", string)?;
-            fields.fill("tombstone", tombstone, flag)?;
-        }
-        Action::Roll(roll) => {
-            fields.fill("wait", &mut roll.wait, parsed)?;
-            fields.fill("gap", &mut roll.gap, parsed)?;
-            fields.fill("down", &mut roll.down, parsed)?;
-            roll.wipe = fields.optional("wipe", flag)?;
-        }
-        Action::Reassign { assignment } => {
-            *assignment = fields.required("assignment", |item| list(item, brokers))?;
-        }
-        _ => {}
-    }
-    Ok(Event {
-        at: fields.required("at", |item| time(item, start))?,
-        action,
-        target: fields.optional("target", parsed)?,
-        peers: fields.list("peers", parsed)?,
-        lasts: fields.optional("for", parsed)?,
-        note: fields.optional("note", string)?,
-    })
-}
-
-pub(super) fn expectations(item: &Item) -> Result<Vec<Expectation>, Error> {
-    let mut all: Vec<Expectation> = Vec::new();
-    for (path, leaf) in fields::leaves(item)? {
-        let expected = match leaf.value {
-            Value::List(_) => brokers(leaf).map(Expected::Brokers),
-            Value::Null => Ok(Expected::Nothing),
-            _ => parsed(leaf),
-        };
-        let expected = expected.under(&path.join("."))?;
-        let path = path.into_iter().map(str::to_owned).collect();
-        all.push(Expectation { path, expected, line: Some(leaf.line) });
-    }
-    Ok(all)
 }

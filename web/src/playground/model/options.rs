@@ -3,7 +3,7 @@
 use highwater_scenario::Instant;
 
 #[derive(Clone, Copy, Default)]
-pub struct Venue {
+pub struct PlaygroundOptions {
     /// While a producer has more to send, playing makes the run longer instead of ending.
     pub endless: bool,
     /// In someone else's page, where a lesson plays through without waiting.

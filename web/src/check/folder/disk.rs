@@ -16,7 +16,7 @@ const AT_ONCE: usize = 32;
 /// A browser that follows symbolic links would list a loop of them for ever.
 const MOST_FOLDERS: usize = 200_000;
 
-pub struct Source {
+pub struct DiskFolder {
     pub name: String,
     form: Form,
 }
@@ -28,13 +28,13 @@ enum Form {
 }
 
 /// The same folder, given twice, may have changed in between.
-impl PartialEq for Source {
+impl PartialEq for DiskFolder {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
 }
 
-impl Source {
+impl DiskFolder {
     pub fn dropped(entry: FileSystemEntry) -> Self {
         Self { name: entry.name(), form: Form::Dropped(entry.unchecked_into()) }
     }
