@@ -16,10 +16,11 @@ use crate::digest::Digest;
 use crate::group::GroupBook;
 use crate::ledger::{Ledger, Outcome, Record};
 use crate::log::Cell;
+use crate::members::Members;
 use crate::operations::Operations;
-use crate::partition::{Books, PartitionBook, Process, Truncated};
+use crate::partition::{Books, BrokerProcess, PartitionBook};
 use crate::violation::Violations;
-use crate::{Cause, Invariant, Report};
+use crate::{Cause, Invariant};
 
 /// Watches a history. A clone is cheap, and shares what has not changed since.
 #[derive(Clone)]
@@ -30,7 +31,7 @@ pub struct Audit {
     pub(crate) digest: Digest,
     pub(crate) ledger: Ledger,
     /// By broker.
-    pub(crate) processes: Vec<Process>,
+    pub(crate) processes: Vec<BrokerProcess>,
     /// By topic and index; `None` until a fact names it.
     partitions: Vec<Vec<Option<Rc<PartitionBook>>>>,
     pub(crate) groups: Vec<GroupBook>,
@@ -53,10 +54,11 @@ impl Audit {
             now: Instant::ZERO,
             digest: Digest::default(),
             ledger: Ledger::new(&plan),
-            processes: vec![Process::default(); plan.brokers.into()],
+            processes: vec![BrokerProcess::default(); plan.brokers.into()],
             partitions: vec![Vec::new(); plan.topics.len()],
-            groups: (0..plan.groups.len() as u16)
-                .map(|id| GroupBook::new(&plan, GroupId(id)))
+            groups: (0..)
+                .zip(Members::of_each_group(&plan))
+                .map(|(id, members)| GroupBook::new(&plan, GroupId(id), members))
                 .collect(),
             absences: Absences::new(&plan),
             exits: Chunks::default(),
@@ -79,6 +81,44 @@ impl Audit {
     pub fn observe(&mut self, now: Instant, fact: &Fact) {
         self.now = now;
         self.digest.add(now, fact);
+        match *fact {
+            Fact::Appended { broker, partition, offset, epoch, entry } => {
+                let (book, mut books) = self.open(partition);
+                book.append(broker, offset, Cell { epoch, entry }, &mut books);
+            }
+            Fact::HighWatermark { broker, partition, offset } => {
+                let (book, mut books) = self.open(partition);
+                book.raise_high_watermark(broker, offset, &mut books);
+            }
+            Fact::Sent { record, topic, key, input } => self.sent(record, topic, key, input),
+            Fact::Dispatched { record, partition, broker, .. } => {
+                if let Some(record) = self.never_stored(record) {
+                    (record.partition, record.broker) = (Some(partition), Some(broker));
+                }
+            }
+            Fact::Acked { record, partition, offset } => {
+                let winds_back = self.rules_of(record.source).sequences == Sequences::WindBack;
+                let record = self.settle(record, Outcome::Acked);
+                record.acked_as_repeat = winds_back && offset.is_some() && record.stored.is_none();
+                record.acked_blind = offset.is_none();
+                record.partition.get_or_insert(partition);
+            }
+            Fact::Delivered { consumer, partition, offset, record } => {
+                self.require_readable(record, partition);
+                self.group_of(consumer).deliver(consumer, partition, offset, record);
+            }
+            Fact::Processed { consumer, partition, offset, record } => {
+                self.processed(consumer, partition, offset, record);
+            }
+            _ => self.observe_rare(fact),
+        }
+    }
+
+    /// Every fact but those that each record gives on its way, none of which changes what is
+    /// running or available.
+    #[inline(never)]
+    fn observe_rare(&mut self, fact: &Fact) {
+        let now = self.now;
         match *fact {
             Fact::EventFired { event, .. } => self.follow_settings(event),
             Fact::Stopping { node: Node::Broker(broker) } => self.broker_stops(broker),
@@ -110,32 +150,11 @@ impl Audit {
             Fact::BecameLeader { broker, partition, epoch } => {
                 self.open(partition).0.became_leader(broker, epoch, now);
             }
-            Fact::Appended { broker, partition, offset, epoch, entry } => {
-                let (book, mut books) = self.open(partition);
-                book.append(broker, offset, Cell { epoch, entry }, &mut books);
-            }
             Fact::Truncated { broker, partition, to, why } => {
                 let (book, mut books) = self.open(partition);
                 book.truncate(broker, to, why, &mut books);
             }
             Fact::LogStartMoved { broker, partition, to } => self.expire(broker, partition, to),
-            Fact::HighWatermark { broker, partition, offset } => {
-                let (book, mut books) = self.open(partition);
-                book.raise_high_watermark(broker, offset, &mut books);
-            }
-            Fact::Sent { record, topic, key, input } => self.sent(record, topic, key, input),
-            Fact::Dispatched { record, partition, broker, .. } => {
-                if let Some(record) = self.never_stored(record) {
-                    (record.partition, record.broker) = (Some(partition), Some(broker));
-                }
-            }
-            Fact::Acked { record, partition, offset } => {
-                let winds_back = self.rules_of(record.source).sequences == Sequences::WindBack;
-                let record = self.settle(record, Outcome::Acked);
-                record.acked_as_repeat = winds_back && offset.is_some() && record.stored.is_none();
-                record.acked_blind = offset.is_none();
-                record.partition.get_or_insert(partition);
-            }
             Fact::Retrying { record, error } => {
                 self.ledger.entry(record).retried_after = Some(error);
             }
@@ -183,13 +202,6 @@ impl Audit {
             Fact::Positioned { consumer, partition, offset, why } => {
                 self.positioned(consumer, partition, offset, why);
             }
-            Fact::Delivered { consumer, partition, offset, record } => {
-                self.require_readable(record, partition);
-                self.group_of(consumer).deliver(consumer, partition, offset, record);
-            }
-            Fact::Processed { consumer, partition, offset, record } => {
-                self.processed(consumer, partition, offset, record);
-            }
             Fact::Abandoned { consumer, record, why } => self.abandoned(consumer, record, why),
             Fact::Committed { consumer, partition, offset, kind } => {
                 self.group_of(consumer).commit(consumer, partition, offset, kind);
@@ -220,74 +232,8 @@ impl Audit {
         self.now = now;
     }
 
-    pub fn report(&self) -> Report {
-        self.judge().report
-    }
-
     pub fn digest(&self) -> u64 {
         self.digest.0
-    }
-
-    /// The records cut from the partition's logs, oldest cut first.
-    pub fn truncated(&self, partition: Partition) -> impl Iterator<Item = &Truncated> {
-        self.book(partition).into_iter().flat_map(|book| book.truncated.iter())
-    }
-
-    pub fn committed(&self, group: GroupId, partition: Partition) -> Option<Offset> {
-        self.groups[group.index()].cursor(partition)?.committed
-    }
-
-    /// The position of the member that owns the partition.
-    pub fn position(&self, group: GroupId, partition: Partition) -> Option<Offset> {
-        self.groups[group.index()].cursor(partition)?.position
-    }
-
-    /// The member that was last given the partition, whether or not it still has it.
-    pub fn last_owner(&self, group: GroupId, partition: Partition) -> Option<ConsumerId> {
-        Some(self.groups[group.index()].cursor(partition)?.tenures.last()?.0)
-    }
-
-    /// High watermarks less committed offsets, or less the log start where there is no commit.
-    pub fn lag(&self, group: GroupId) -> u64 {
-        let lag = |book: &PartitionBook| {
-            book.high_watermark - self.committed(group, book.partition).unwrap_or(book.log_start())
-        };
-        self.subscription(group).map(lag).sum()
-    }
-
-    /// The size of the smallest ISR, outside the internal topics.
-    pub fn smallest_isr(&self) -> u16 {
-        let sizes = self.user_books().map(|book| book.state.isr.len() as u16);
-        sizes.min().unwrap_or(0)
-    }
-
-    /// When the record was first sent.
-    pub fn sent_at(&self, record: RecordId) -> Option<Instant> {
-        self.ledger.get(record).filter(|record| record.sends > 0).map(|record| record.sent_at)
-    }
-
-    /// The key of a record that has been sent, as a number for `Plan::key_name`.
-    pub fn key(&self, record: RecordId) -> Option<u32> {
-        self.ledger.get(record)?.key
-    }
-
-    /// Every partition has a leader and a full ISR, with equal logs and nothing uncommitted.
-    pub fn cluster_caught_up(&self) -> bool {
-        self.books().all(|book| {
-            let level = book.members().all(|replica| replica.log.end() == book.high_watermark);
-            level
-                && book.serving(&self.processes).is_some()
-                && book.state.isr.len() == book.members().count()
-        })
-    }
-
-    /// Each of the group's partitions has an owner at its high watermark, with nothing in hand.
-    pub fn group_caught_up(&self, group: GroupId) -> bool {
-        let at_end = |book: &PartitionBook| {
-            self.position(group, book.partition) == Some(book.high_watermark)
-        };
-        self.subscription(group).all(at_end)
-            && self.groups[group.index()].members.iter().all(|member| member.in_hand.is_empty())
     }
 
     /// When the process that was running at `time` ended.
@@ -325,18 +271,25 @@ impl Audit {
         &mut self.groups[self.plan.consumers[consumer.index()].group.index()]
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, partition: Partition) -> (&mut PartitionBook, Books<'_>) {
-        let Self { plan, now, ledger, violations, processes, partitions, .. } = self;
-        let (topic, index) = (&mut partitions[partition.topic.index()], partition.index.into());
-        if topic.len() <= index {
-            topic.resize(index + 1, None);
+        if self.book(partition).is_none() {
+            self.add_book(partition);
         }
-        let book = topic[index].get_or_insert_with(|| {
-            let replicas = plan.topic(partition.topic).assignment.get(index);
-            Rc::new(PartitionBook::new(partition, replicas.map_or(&[], Vec::as_slice), *now))
-        });
-        (Rc::make_mut(book), Books { now: *now, ledger, violations, processes })
+        let Self { now, ledger, violations, processes, partitions, .. } = self;
+        let book = partitions[partition.topic.index()][usize::from(partition.index)].as_mut();
+        let book = Rc::make_mut(book.expect("the book has been added"));
+        (book, Books { now: *now, ledger, violations, processes })
+    }
+
+    #[cold]
+    fn add_book(&mut self, partition: Partition) {
+        let (topic, index) =
+            (&mut self.partitions[partition.topic.index()], usize::from(partition.index));
+        topic.resize(topic.len().max(index + 1), None);
+        let replicas = self.plan.topic(partition.topic).assignment.get(index);
+        let book = PartitionBook::new(partition, replicas.map_or(&[], Vec::as_slice), self.now);
+        topic[index] = Some(Rc::new(book));
     }
 
     fn follow_settings(&mut self, fired: u32) {
@@ -367,7 +320,8 @@ impl Audit {
         let last_outage = Some((self.now, Outage::Stop));
         let taken_down_by = self.operations.is_rolling(broker).then_some(Cause::RollingRestart);
         let process = &mut self.processes[broker.index()];
-        *process = Process { down: false, stopping: true, last_outage, taken_down_by, ..*process };
+        *process =
+            BrokerProcess { down: false, stopping: true, last_outage, taken_down_by, ..*process };
     }
 
     fn broker_down(&mut self, broker: BrokerId, how: Outage) {
@@ -382,7 +336,8 @@ impl Audit {
             }
             _ => None,
         };
-        *process = Process { down: true, stopping: false, last_outage, taken_down_by, ..*process };
+        *process =
+            BrokerProcess { down: true, stopping: false, last_outage, taken_down_by, ..*process };
     }
 
     fn sent(

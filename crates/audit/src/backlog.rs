@@ -4,7 +4,7 @@ use highwater_history::Offset;
 use highwater_scenario::{ConsumerId, GroupId, Instant, Node, Partition, Setting, Span};
 
 use crate::group::{Cursor, GroupBook};
-use crate::log::{Log, Standing};
+use crate::log::{Log, TransactionStatus};
 use crate::partition::PartitionBook;
 use crate::{Absence, Audit, Cause};
 
@@ -100,7 +100,7 @@ impl Reading<'_> {
         let records_from = |offset| {
             let records = self.log.records(offset..self.book.high_watermark);
             records
-                .filter(|&(.., standing)| standing != Standing::Aborted)
+                .filter(|&(.., status)| status != TransactionStatus::Aborted)
                 .filter(|&(offset, ..)| !self.log.is_gap(offset))
         };
         let written_at = |record| ledger.get(record).map(|record| record.written_at());
@@ -131,7 +131,7 @@ impl Reading<'_> {
         let waits_since = first.and_then(|(_, record, _)| written_at(record));
         let is_held_back = settings.is_some_and(|settings| settings.reads_committed())
             && (self.position().and_then(|position| records_from(position).next()))
-                .is_some_and(|(.., standing)| standing == Standing::Open);
+                .is_some_and(|(.., status)| status == TransactionStatus::Open);
         let is_stuck =
             !is_held_back && waits_since.is_some_and(|since| self.is_still(since, forming));
         Some(Backlog {
@@ -166,9 +166,7 @@ impl Reading<'_> {
             }
             Some(owner) if !plan.commits(owner, config) => Cause::NeverCommits,
             Some(_) if is_held_back => Cause::OpenTransaction,
-            Some(owner)
-                if self.group.members[owner.index()].commit_refused && forgotten.is_none() =>
-            {
+            Some(owner) if self.group.members[owner].commit_refused && forgotten.is_none() => {
                 Cause::LastCommitFailed
             }
             Some(_) if forgotten == Some(Cause::OffsetsLost) => Cause::OffsetsLost,
@@ -196,7 +194,7 @@ impl Reading<'_> {
     }
 
     fn is_busy(&self) -> bool {
-        self.owner.is_some_and(|owner| !self.group.members[owner.index()].in_hand.is_empty())
+        self.owner.is_some_and(|owner| !self.group.members[owner].in_hand.is_empty())
     }
 
     /// Whether a record that has waited since then should have been finished long ago. A member
@@ -204,7 +202,7 @@ impl Reading<'_> {
     /// a new leader to find is given time.
     fn is_still(&self, waits_since: Instant, forming: Span) -> bool {
         let progress_at = match self.owner.filter(|_| self.is_busy()) {
-            Some(owner) => self.group.members[owner.index()].progress_at,
+            Some(owner) => self.group.members[owner].progress_at,
             None => self.cursor.map_or(Instant::ZERO, |cursor| cursor.progress_at),
         };
         let joining_since = if self.owner.is_none() { self.group.started_at } else { progress_at };
@@ -223,7 +221,7 @@ impl Reading<'_> {
         let hindrance = match absence(consumer) {
             Some(absence) => Hindrance::Absent(absence),
             None if !leader.is_none_or(reaches) => Hindrance::CutOff,
-            None if self.group.members[consumer.index()].throwing => Hindrance::Throwing,
+            None if self.group.members[consumer].throwing => Hindrance::Throwing,
             None => return None,
         };
         Some((consumer, hindrance))

@@ -5,7 +5,7 @@ use highwater_history::{Election, Leadership, Offset, Truncation};
 use highwater_scenario::{BrokerId, Instant, Outage};
 
 use crate::ledger::{Blame, Record};
-use crate::partition::{Books, PartitionBook, Process, Replica, Succession, Truncated};
+use crate::partition::{Books, BrokerProcess, PartitionBook, Replica, Succession, Truncated};
 use crate::{Cause, Invariant};
 
 impl PartitionBook {
@@ -134,7 +134,7 @@ fn left_behind(
     offset: Offset,
     heir: &Replica,
     election: Election,
-    processes: &[Process],
+    processes: &[BrokerProcess],
     at: Instant,
 ) -> Blame {
     let cause = if election != Election::Unclean && offset < heir.hole_until && record.once_readable
@@ -154,7 +154,7 @@ fn displaced(
     leader: Option<BrokerId>,
     since: Instant,
     election: Election,
-    processes: &[Process],
+    processes: &[BrokerProcess],
 ) -> Cause {
     let process = leader.and_then(|leader| processes.get(leader.index()));
     let outage = process.and_then(|process| {

@@ -1,7 +1,6 @@
 //! One consumer group: who owns each partition, where the group stands in it, and what became of
 //! each record that its members were given.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use highwater_history::{Chunks, CommitKind, Departure, ErrorCode, Offset, RecordId};
@@ -9,6 +8,7 @@ use highwater_scenario::{ConsumerId, GroupId, Instant, Partition, Plan, TopicId}
 
 use crate::Cause;
 use crate::ledger::PerRecord;
+use crate::members::{Member, Members};
 
 /// A harm to one record, by one consumer.
 #[derive(Clone, Copy)]
@@ -89,24 +89,6 @@ pub(crate) struct Cursor {
     pub tenures: Vec<(ConsumerId, u32)>,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct Member {
-    /// Delivered, and neither finished nor abandoned.
-    pub in_hand: VecDeque<RecordId>,
-    /// False throughout a history that leaves deliveries out.
-    pub had_delivery: bool,
-    /// It is leaving through `close()`.
-    pub closing: bool,
-    /// Since its last commit it has had an error that can keep one from succeeding.
-    pub commit_failed: bool,
-    /// One of those errors was the answer to a commit.
-    pub commit_refused: bool,
-    /// Its handler has thrown since it last finished a new record.
-    pub throwing: bool,
-    /// As a cursor's, for any of its partitions.
-    pub progress_at: Instant,
-}
-
 /// The newest record of one producer and key that the group has finished.
 #[derive(Clone, Copy)]
 pub(crate) struct Newest {
@@ -125,8 +107,7 @@ pub(crate) struct GroupBook {
     pub rebalances: u64,
     /// By topic and index.
     cursors: Vec<Vec<Cursor>>,
-    /// By consumer, whatever its group.
-    pub members: Vec<Member>,
+    pub members: Members,
     pub tenures: Chunks<Tenure>,
     pub handled: PerRecord<Handling>,
     /// By source, with a key's slot in place of a record's index.
@@ -137,17 +118,17 @@ pub(crate) struct GroupBook {
 }
 
 impl GroupBook {
-    pub fn new(plan: &Plan, id: GroupId) -> Self {
+    pub fn new(plan: &Plan, id: GroupId, members: Members) -> Self {
         let mut read = vec![false; plan.topics.len()];
-        let members = plan.consumers.iter().filter(|consumer| consumer.group == id);
-        members.flat_map(|member| &member.topics).for_each(|topic| read[topic.index()] = true);
+        let consumers = plan.consumers.iter().filter(|consumer| consumer.group == id);
+        consumers.flat_map(|it| &it.topics).for_each(|topic| read[topic.index()] = true);
         Self {
             topics: (0..read.len() as u16).map(TopicId).filter(|it| read[it.index()]).collect(),
             started_at: Instant::ZERO,
             joined_at: None,
             rebalances: 0,
             cursors: vec![Vec::new(); plan.topics.len()],
-            members: vec![Member::default(); plan.consumers.len()],
+            members,
             tenures: Chunks::default(),
             handled: PerRecord::new(plan),
             newest: PerRecord::new(plan),
@@ -201,14 +182,14 @@ impl GroupBook {
 
     #[inline]
     pub fn progress(&mut self, consumer: ConsumerId, partition: Partition, now: Instant) {
-        self.members[consumer.index()].progress_at = now;
+        self.members[consumer].progress_at = now;
         self.cursor_mut(partition).progress_at = now;
     }
 
     /// Going over old records once is progress too. Going round in a loop is not.
     pub fn went_over(&mut self, consumer: ConsumerId, partition: Partition, now: Instant) {
         let tenure = self.tenure(consumer, partition) as usize;
-        let is_loop = self.members[consumer.index()].throwing
+        let is_loop = self.members[consumer].throwing
             || self.cursor_mut(partition).overran
             || self.tenures[tenure].rewound == Some(Cause::AbortedTransaction);
         if !is_loop {
@@ -232,7 +213,7 @@ impl GroupBook {
     }
 
     pub fn blame_commit_or(&self, consumer: ConsumerId, otherwise: Cause) -> Cause {
-        match self.members[consumer.index()] {
+        match self.members[consumer] {
             Member { commit_failed: true, .. } => Cause::FailedCommit,
             Member { closing: true, .. } => Cause::ClosedBeforeCommit,
             _ => otherwise,
@@ -240,12 +221,12 @@ impl GroupBook {
     }
 
     pub fn stopping(&mut self, consumer: ConsumerId) {
-        self.members[consumer.index()].closing = true;
+        self.members[consumer].closing = true;
     }
 
     /// `beats_between_records`: the member sends no heartbeat while its handler runs.
     pub fn left(&mut self, consumer: ConsumerId, why: Departure, beats_between_records: bool) {
-        let is_busy = !self.members[consumer.index()].in_hand.is_empty();
+        let is_busy = !self.members[consumer].in_hand.is_empty();
         let cause = match why {
             Departure::SessionTimeout if beats_between_records && is_busy => Cause::SilentHandler,
             Departure::Closed => self.blame_commit_or(consumer, Cause::ClosedBeforeCommit),
@@ -268,7 +249,7 @@ impl GroupBook {
 
     pub fn received(&mut self, consumer: ConsumerId, error: ErrorCode) {
         use ErrorCode::*;
-        let member = &mut self.members[consumer.index()];
+        let member = &mut self.members[consumer];
         member.commit_refused |= matches!(error, CommitFailed | RetriableCommitFailed);
         member.commit_failed |= matches!(
             error,
@@ -299,7 +280,7 @@ impl GroupBook {
         record: RecordId,
     ) {
         self.move_position(consumer, partition, offset + 1);
-        let member = &mut self.members[consumer.index()];
+        let member = &mut self.members[consumer];
         member.had_delivery = true;
         member.in_hand.push_back(record);
     }
@@ -317,13 +298,16 @@ impl GroupBook {
     /// Whether the member had it in hand.
     #[inline]
     pub fn let_go(&mut self, consumer: ConsumerId, record: RecordId) -> bool {
-        let in_hand = &mut self.members[consumer.index()].in_hand;
+        let in_hand = &mut self.members[consumer].in_hand;
+        if in_hand.front() == Some(&record) {
+            return in_hand.pop_front().is_some();
+        }
         let place = in_hand.iter().position(|&held| held == record);
         place.and_then(|place| in_hand.remove(place)).is_some()
     }
 
     pub fn commit(&mut self, by: ConsumerId, partition: Partition, to: Offset, kind: CommitKind) {
-        let member = &mut self.members[by.index()];
+        let member = &mut self.members[by];
         (member.commit_failed, member.commit_refused) = (false, false);
         let cursor = self.cursor_mut(partition);
         cursor.committed = Some(to);

@@ -7,7 +7,7 @@ use highwater_history::{Offset, RecordId};
 use highwater_scenario::{GroupId, Partition};
 
 use crate::Audit;
-use crate::log::{Log, Standing};
+use crate::log::{Log, TransactionStatus};
 
 /// One key's committed records in one partition, oldest first, with those that compaction removed.
 pub(crate) struct KeyHistory(Vec<(Offset, RecordId)>);
@@ -22,8 +22,8 @@ impl Audit {
         for book in compacted {
             let Some(replica) = book.reference(&self.processes) else { continue };
             let (log, mut keys) = (&replica.log, BTreeMap::<u32, Vec<_>>::new());
-            for (offset, record, standing) in log.records(log.remembered()) {
-                if let Some(key) = self.key(record).filter(|_| standing == Standing::Live) {
+            for (offset, record, status) in log.records(log.remembered()) {
+                if let Some(key) = self.key(record).filter(|_| status == TransactionStatus::Live) {
                     keys.entry(key).or_default().push((offset, record));
                 }
             }

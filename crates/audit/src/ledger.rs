@@ -8,23 +8,20 @@ use crate::Cause;
 /// A value for every record, with the default for those never touched.
 #[derive(Clone)]
 pub(crate) struct PerRecord<T> {
-    /// The producers', then the consumers'.
+    /// The producers', then the consumers', as far as the last that has a value. Each group has
+    /// tables of its own, and most consumers send nothing.
     by_source: Vec<Chunks<T>>,
     producers: usize,
 }
 
 impl<T: Clone + Default> PerRecord<T> {
     pub fn new(plan: &Plan) -> Self {
-        let producers = plan.producers.len();
-        Self { by_source: vec![Chunks::default(); producers + plan.consumers.len()], producers }
+        Self { by_source: Vec::new(), producers: plan.producers.len() }
     }
 
     /// An empty table for the same sources as `other`.
     pub fn like<U>(other: &PerRecord<U>) -> Self {
-        Self {
-            by_source: vec![Chunks::default(); other.by_source.len()],
-            producers: other.producers,
-        }
+        Self { by_source: Vec::new(), producers: other.producers }
     }
 
     #[inline]
@@ -40,14 +37,18 @@ impl<T: Clone + Default> PerRecord<T> {
         self.by_source.get(self.slot(record.source))?.get(record.index as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&mut self, record: RecordId) -> &mut T {
         let slot = self.slot(record.source);
-        let values = &mut self.by_source[slot];
-        while values.len() <= record.index as usize {
-            values.push(T::default());
+        if slot >= self.by_source.len() {
+            self.add_sources(slot + 1);
         }
-        &mut values[record.index as usize]
+        self.by_source[slot].entry(record.index as usize)
+    }
+
+    #[cold]
+    fn add_sources(&mut self, count: usize) {
+        self.by_source.resize(count, Chunks::default());
     }
 
     pub fn sources(&self) -> impl Iterator<Item = (Source, &Chunks<T>)> {

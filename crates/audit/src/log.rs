@@ -32,7 +32,7 @@ pub(crate) struct Log {
 
 /// Where the transaction of one copy stands. A plain record is `Live`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum TransactionStatus {
     Live,
     Open,
     Aborted,
@@ -90,8 +90,7 @@ impl Log {
     /// Returns the record that was there.
     pub fn make_gap(&mut self, offset: Offset) -> Option<RecordId> {
         let (record, index) = (self.get(offset)?.record()?, (offset - self.base) as usize);
-        (self.gaps.len()..=index).for_each(|_| self.gaps.push(false));
-        self.gaps[index] = true;
+        *self.gaps.entry(index) = true;
         Some(record)
     }
 
@@ -122,29 +121,33 @@ impl Log {
     pub fn records(
         &self,
         offsets: Range<Offset>,
-    ) -> impl Iterator<Item = (Offset, RecordId, Standing)> {
+    ) -> impl Iterator<Item = (Offset, RecordId, TransactionStatus)> {
         // For each producer met so far: its next marker, so that a transaction is scanned once.
-        let mut ahead: Vec<(Pid, Offset, Standing)> = Vec::new();
+        let mut ahead: Vec<(Pid, Offset, TransactionStatus)> = Vec::new();
         self.cells(offsets).filter_map(move |(offset, cell)| {
             let Entry::Record { record, transaction } = cell.entry else { return None };
-            let Some(pid) = transaction else { return Some((offset, record, Standing::Live)) };
+            let Some(pid) = transaction else {
+                return Some((offset, record, TransactionStatus::Live));
+            };
             ahead.retain(|&(_, marker, _)| marker > offset);
             let known = ahead.iter().copied().find(|&(owner, ..)| owner == pid);
-            let (.., standing) = known.unwrap_or_else(|| {
-                let (marker, standing) = self.next_marker(pid, offset);
-                ahead.push((pid, marker, standing));
-                (pid, marker, standing)
+            let (.., status) = known.unwrap_or_else(|| {
+                let (marker, status) = self.next_marker(pid, offset);
+                ahead.push((pid, marker, status));
+                (pid, marker, status)
             });
-            Some((offset, record, standing))
+            Some((offset, record, status))
         })
     }
 
-    fn next_marker(&self, owner: Pid, from: Offset) -> (Offset, Standing) {
+    fn next_marker(&self, owner: Pid, from: Offset) -> (Offset, TransactionStatus) {
         let marker = self.cells(from..self.end()).find_map(|(offset, cell)| match cell.entry {
-            Entry::Marker { pid, commit: true } if pid == owner => Some((offset, Standing::Live)),
-            Entry::Marker { pid, .. } if pid == owner => Some((offset, Standing::Aborted)),
+            Entry::Marker { pid, commit: true } if pid == owner => {
+                Some((offset, TransactionStatus::Live))
+            }
+            Entry::Marker { pid, .. } if pid == owner => Some((offset, TransactionStatus::Aborted)),
             _ => None,
         });
-        marker.unwrap_or((self.end(), Standing::Open))
+        marker.unwrap_or((self.end(), TransactionStatus::Open))
     }
 }

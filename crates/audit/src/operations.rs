@@ -2,9 +2,9 @@
 
 use highwater_history::{Chunks, Fact};
 use highwater_scenario::plan::Action;
-use highwater_scenario::{BrokerId, Instant, Partition, Span};
+use highwater_scenario::{BrokerId, Instant, Partition, Plan, Span};
 
-use crate::Audit;
+use crate::partition::PartitionBook;
 
 /// A healthy broker stops, starts and catches up well within this, in the model.
 const PATIENCE: Span = Span::seconds(30);
@@ -61,6 +61,26 @@ impl Operations {
         self.open.iter().any(|open| open.step.1 == Some(broker))
     }
 
+    /// Those that have ended, and then those that last.
+    pub fn list<'a>(
+        &self,
+        plan: &Plan,
+        now: Instant,
+        book: impl Fn(Partition) -> Option<&'a PartitionBook>,
+    ) -> Vec<Operation> {
+        let open = self.open.iter().map(|&Open { task, since, step }| {
+            let (waits_for, pauses) = match task {
+                Task::Roll(event) => (step.1.into_iter().collect(), pauses_of_roll(plan, event)),
+                Task::Move(partition) => {
+                    (book(partition).map(awaited_replicas).unwrap_or_default(), Span::ZERO)
+                }
+            };
+            let is_stuck = now - step.0 > pauses + PATIENCE;
+            Operation { task, since, until: None, waits_for, is_stuck }
+        });
+        self.ended.iter().cloned().chain(open).collect()
+    }
+
     fn step(&mut self, task: Task, step: (Instant, Option<BrokerId>), is_over: bool) {
         let place = self.open.iter().position(|open| open.task == task);
         let since = place.map_or(step.0, |place| self.open.remove(place).since);
@@ -73,30 +93,14 @@ impl Operations {
     }
 }
 
-impl Audit {
-    /// Those that have ended, and then those that last.
-    pub(crate) fn list_operations(&self) -> Vec<Operation> {
-        let open = self.operations.open.iter().map(|&Open { task, since, step }| {
-            let (waits_for, pauses) = match task {
-                Task::Roll(event) => (step.1.into_iter().collect(), self.pauses_of_roll(event)),
-                Task::Move(partition) => (self.awaited_replicas(partition), Span::ZERO),
-            };
-            let is_stuck = self.now - step.0 > pauses + PATIENCE;
-            Operation { task, since, until: None, waits_for, is_stuck }
-        });
-        self.operations.ended.iter().cloned().chain(open).collect()
+fn pauses_of_roll(plan: &Plan, event: u32) -> Span {
+    match plan.events.iter().find(|it| it.source == event).map(|it| &it.action) {
+        Some(&Action::Roll { gap, down, .. }) => gap + down,
+        _ => Span::ZERO,
     }
+}
 
-    fn pauses_of_roll(&self, event: u32) -> Span {
-        match self.plan.events.iter().find(|it| it.source == event).map(|it| &it.action) {
-            Some(&Action::Roll { gap, down, .. }) => gap + down,
-            _ => Span::ZERO,
-        }
-    }
-
-    fn awaited_replicas(&self, partition: Partition) -> Vec<BrokerId> {
-        let Some(book) = self.book(partition) else { return Vec::new() };
-        let brokers = book.members().map(|replica| replica.broker);
-        brokers.filter(|it| !book.state.isr.contains(it) && !book.removing.contains(it)).collect()
-    }
+fn awaited_replicas(book: &PartitionBook) -> Vec<BrokerId> {
+    let brokers = book.members().map(|replica| replica.broker);
+    brokers.filter(|it| !book.state.isr.contains(it) && !book.removing.contains(it)).collect()
 }

@@ -4,13 +4,13 @@ use highwater_history::{Chunks, Entry, LeaderEpoch, Leadership, Offset, Placemen
 use highwater_scenario::{BrokerId, Instant, Outage, Partition, Span};
 
 use crate::ledger::{Blame, Expiry, Ledger, Stored};
-use crate::log::{Cell, Log, Standing};
+use crate::log::{Cell, Log, TransactionStatus};
 use crate::violation::Violations;
 use crate::{Cause, Invariant};
 
 /// What the audit knows of a broker's process.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Process {
+pub(crate) struct BrokerProcess {
     pub down: bool,
     pub stopping: bool,
     pub fenced: bool,
@@ -28,7 +28,7 @@ pub(crate) struct Books<'a> {
     pub ledger: &'a mut Ledger,
     pub violations: &'a mut Violations,
     /// By broker.
-    pub processes: &'a [Process],
+    pub processes: &'a [BrokerProcess],
 }
 
 #[derive(Clone)]
@@ -119,19 +119,23 @@ impl PartitionBook {
     /// The broker's place in `replicas`. A real cluster may place replicas unlike the plan.
     #[inline]
     pub fn slot(&mut self, broker: BrokerId) -> usize {
-        self.replicas.iter().position(|replica| replica.broker == broker).unwrap_or_else(|| {
-            self.replicas.push(Replica {
-                broker,
-                log: Log::default(),
-                led_in: None,
-                high_watermark: Offset(0),
-                published: Offset(0),
-                hole_until: Offset(0),
-                wiped_in_roll: false,
-                is_removed: false,
-            });
-            self.replicas.len() - 1
-        })
+        let place = self.replicas.iter().position(|replica| replica.broker == broker);
+        place.unwrap_or_else(|| self.add_replica(broker))
+    }
+
+    #[cold]
+    fn add_replica(&mut self, broker: BrokerId) -> usize {
+        self.replicas.push(Replica {
+            broker,
+            log: Log::default(),
+            led_in: None,
+            high_watermark: Offset(0),
+            published: Offset(0),
+            hole_until: Offset(0),
+            wiped_in_roll: false,
+            is_removed: false,
+        });
+        self.replicas.len() - 1
     }
 
     #[inline]
@@ -162,7 +166,7 @@ impl PartitionBook {
     }
 
     /// The leader, unless it is down, or has restarted since and is yet to be chosen again.
-    pub fn serving(&self, processes: &[Process]) -> Option<&Replica> {
+    pub fn serving(&self, processes: &[BrokerProcess]) -> Option<&Replica> {
         let process = processes.get(self.state.leader?.index())?;
         let restarted =
             process.last_outage.is_some_and(|(at, how)| at > self.led_since && how != Outage::Stop);
@@ -171,7 +175,7 @@ impl PartitionBook {
 
     /// The replica whose log counts. That is the leader or the last one, unless it is out of
     /// service and its disk has lost data: then it is the one with the newest entry.
-    pub fn reference(&self, processes: &[Process]) -> Option<&Replica> {
+    pub fn reference(&self, processes: &[BrokerProcess]) -> Option<&Replica> {
         let last = self.replica(self.last_leader).filter(|last| !last.is_removed);
         let intact = last.filter(|last| last.log.end() >= last.hole_until);
         self.serving(processes).or(intact).or_else(|| {
@@ -286,11 +290,11 @@ impl PartitionBook {
     ) {
         let slot = self.slot(broker);
         let log = &self.replicas[slot].log;
-        for (_, id, standing) in log.records(log.start..to).filter(|it| !log.is_gap(it.0)) {
+        for (_, id, status) in log.records(log.start..to).filter(|it| !log.is_gap(it.0)) {
             let record = books.ledger.entry(id);
             // A stale replica that ages out a lost record does not excuse the loss.
             if record.blame.is_none() && record.expired != Some(Expiry::Live) {
-                let aborted = standing == Standing::Aborted;
+                let aborted = status == TransactionStatus::Aborted;
                 record.expired = Some(if aborted { Expiry::Aborted } else { Expiry::Live });
                 record.expired_early = !aborted && is_early(id, books.now - record.written_at());
             }

@@ -4,8 +4,9 @@ use highwater_history::{Abandonment, Move, Offset, RecordId, Source};
 use highwater_scenario::library::AutoCommit;
 use highwater_scenario::{Commit, ConsumerId, GroupId, OnError, Outage, Partition};
 
-use crate::group::{Finish, GroupBook, Jump, Member, Mishap, Newest};
-use crate::log::Standing;
+use crate::group::{Finish, GroupBook, Jump, Mishap, Newest};
+use crate::log::TransactionStatus;
+use crate::members::Member;
 use crate::{Audit, Cause, Invariant};
 
 impl Audit {
@@ -34,7 +35,7 @@ impl Audit {
             _ => Cause::CrashBeforeCommit,
         };
         group.release_all(consumer, cause);
-        let Member { in_hand, .. } = std::mem::take(&mut group.members[consumer.index()]);
+        let Member { in_hand, .. } = std::mem::take(&mut group.members[consumer]);
         for record in in_hand {
             group.drop_unfinished(record, mishap);
         }
@@ -88,7 +89,7 @@ impl Audit {
             self.plan.consumers[consumer.index()].driver.on_error,
             OnError::Skip | OnError::SkipBatch
         );
-        let has_thrown = self.group_of(consumer).members[consumer.index()].throwing;
+        let has_thrown = self.group_of(consumer).members[consumer].throwing;
         let cause = match why {
             Abandonment::HandlerThrew if swallows => Cause::SwallowedException,
             Abandonment::BatchDropped if swallows && has_thrown => Cause::SwallowedException,
@@ -103,7 +104,7 @@ impl Audit {
         if let Some(partition) = partition.filter(|_| is_over) {
             group.went_over(consumer, partition, now);
         }
-        group.members[consumer.index()].throwing |= why == Abandonment::HandlerThrew;
+        group.members[consumer].throwing |= why == Abandonment::HandlerThrew;
         group.let_go(consumer, record);
         group.drop_unfinished(record, mishap);
     }
@@ -120,7 +121,7 @@ impl Audit {
         let group = self.group_of(consumer);
         let finish = Finish { offset, tenure: group.tenure(consumer, partition) };
         let was_in_hand = group.let_go(consumer, record);
-        let had_delivery = group.members[consumer.index()].had_delivery;
+        let had_delivery = group.members[consumer].had_delivery;
         if !had_delivery {
             group.move_position(consumer, partition, offset + 1);
         }
@@ -131,7 +132,7 @@ impl Audit {
         match handling.last.replace(finish) {
             None => {
                 group.progress(consumer, partition, now);
-                group.members[consumer.index()].throwing = false;
+                group.members[consumer].throwing = false;
                 self.check_order(consumer, record, partition, offset);
             }
             Some(earlier) => {
@@ -176,7 +177,7 @@ impl Audit {
     fn is_aborted(&self, partition: Partition, offset: Offset, record: RecordId) -> bool {
         let leader = self.book(partition).and_then(|book| book.reference(&self.processes));
         let copy = leader.and_then(|leader| leader.log.records(offset..offset + 1).next());
-        copy == Some((offset, record, Standing::Aborted))
+        copy == Some((offset, record, TransactionStatus::Aborted))
     }
 
     #[inline]
@@ -215,7 +216,7 @@ impl Audit {
             Cause::CommitAheadOfThreads
         } else if spec.rules.commits_records_in_hand(settings) {
             Cause::OffsetStoredEarly
-        } else if self.groups[spec.group.index()].members[consumer.index()].closing
+        } else if self.groups[spec.group.index()].members[consumer].closing
             || spec.driver.on_error == OnError::Close
         {
             Cause::ClosedMidBatch

@@ -60,8 +60,15 @@ impl Violations {
         at: Instant,
         partition: Option<Partition>,
     ) {
-        if !holds && self.0.iter().all(|known| known.invariant != invariant) {
-            self.0.push(Violation { invariant, at, partition });
+        if !holds {
+            self.add(Violation { invariant, at, partition });
+        }
+    }
+
+    #[cold]
+    fn add(&mut self, violation: Violation) {
+        if self.0.iter().all(|known| known.invariant != violation.invariant) {
+            self.0.push(violation);
         }
     }
 }

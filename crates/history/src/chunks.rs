@@ -8,20 +8,22 @@ const CHUNK: usize = 256;
 /// Full chunks are shared between clones and copied on write; the last one is owned.
 #[derive(Clone, Debug)]
 pub struct Chunks<T> {
-    full: Vec<Rc<[T]>>,
+    full: Vec<Rc<Vec<T>>>,
+    /// How many items they hold.
+    in_full: usize,
     last: Vec<T>,
 }
 
 impl<T> Default for Chunks<T> {
     fn default() -> Self {
-        Self { full: Vec::new(), last: Vec::new() }
+        Self { full: Vec::new(), in_full: 0, last: Vec::new() }
     }
 }
 
 impl<T: Clone> Chunks<T> {
     #[inline]
     pub fn len(&self) -> usize {
-        self.full.len() * CHUNK + self.last.len()
+        self.in_full + self.last.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -32,13 +34,45 @@ impl<T: Clone> Chunks<T> {
     pub fn push(&mut self, item: T) {
         self.last.push(item);
         if self.last.len() == CHUNK {
-            self.full.push(self.last.drain(..).collect());
+            self.seal();
         }
+    }
+
+    #[cold]
+    fn seal(&mut self) {
+        self.last.shrink_to_fit();
+        self.full.push(Rc::new(std::mem::replace(&mut self.last, Vec::with_capacity(CHUNK))));
+        self.in_full += CHUNK;
     }
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<&T> {
-        (index < self.len()).then(|| &self[index])
+        match index.checked_sub(self.in_full) {
+            Some(index) => self.last.get(index),
+            None => self.full[index / CHUNK].get(index % CHUNK),
+        }
+    }
+
+    /// The item at `index`, after growing to hold it.
+    #[inline]
+    pub fn entry(&mut self, index: usize) -> &mut T
+    where
+        T: Default,
+    {
+        if index >= self.len() {
+            self.grow_through(index);
+        }
+        &mut self[index]
+    }
+
+    #[inline(never)]
+    fn grow_through(&mut self, index: usize)
+    where
+        T: Default,
+    {
+        while self.len() <= index {
+            self.push(T::default());
+        }
     }
 
     #[inline]
@@ -50,8 +84,9 @@ impl<T: Clone> Chunks<T> {
         if let Some(chunk) = self.full.get(len / CHUNK) {
             self.last = chunk[..len % CHUNK].to_vec();
             self.full.truncate(len / CHUNK);
+            self.in_full = self.full.len() * CHUNK;
         } else {
-            self.last.truncate(len - self.full.len() * CHUNK);
+            self.last.truncate(len - self.in_full);
         }
     }
 
@@ -66,7 +101,7 @@ impl<T: Clone> Chunks<T> {
             Some(first) if before(first) => self.full.len(),
             _ => self.full.partition_point(|chunk| before(&chunk[CHUNK - 1])),
         };
-        let items = self.full.get(chunk).map_or(&self.last[..], |items| items);
+        let items = self.full.get(chunk).map_or(&self.last[..], |items| &items[..]);
         chunk * CHUNK + items.partition_point(before)
     }
 }
@@ -76,9 +111,9 @@ impl<T> Index<usize> for Chunks<T> {
 
     #[inline]
     fn index(&self, index: usize) -> &T {
-        match self.full.get(index / CHUNK) {
-            Some(chunk) => &chunk[index % CHUNK],
-            None => &self.last[index - self.full.len() * CHUNK],
+        match index.checked_sub(self.in_full) {
+            Some(index) => &self.last[index],
+            None => &self.full[index / CHUNK][index % CHUNK],
         }
     }
 }
@@ -86,12 +121,17 @@ impl<T> Index<usize> for Chunks<T> {
 impl<T: Clone> IndexMut<usize> for Chunks<T> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        let in_full = self.full.len() * CHUNK;
-        match self.full.get_mut(index / CHUNK) {
-            Some(chunk) => &mut Rc::make_mut(chunk)[index % CHUNK],
-            None => &mut self.last[index - in_full],
+        match index.checked_sub(self.in_full) {
+            Some(index) => &mut self.last[index],
+            None => &mut unshare(&mut self.full[index / CHUNK])[index % CHUNK],
         }
     }
+}
+
+/// Kept out of line, so that a write to the last chunk is a few instructions.
+#[inline(never)]
+fn unshare<T: Clone>(chunk: &mut Rc<Vec<T>>) -> &mut Vec<T> {
+    Rc::make_mut(chunk)
 }
 
 #[cfg(test)]
@@ -118,6 +158,17 @@ mod tests {
                 assert_eq!(chunks.get(kept), None);
             }
         }
+    }
+
+    #[test]
+    fn an_entry_beyond_the_end_is_reached_through_defaults() {
+        let mut chunks = counting(2);
+        *chunks.entry(CHUNK + 1) = 7;
+        *chunks.entry(1) += 1;
+        assert_eq!(
+            (chunks.len(), chunks[1], chunks[CHUNK], chunks[CHUNK + 1]),
+            (CHUNK + 2, 2, 0, 7)
+        );
     }
 
     #[test]

@@ -6,6 +6,8 @@ use highwater_scenario::{
 
 use crate::{Entry, ErrorCode, LeaderEpoch, Offset, RecordId, Source};
 
+// Each fact is matched several times, and a plain tag is the quickest to read.
+#[repr(u8)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fact {
     // What the scenario does. `event` is a place in `Scenario::events`.

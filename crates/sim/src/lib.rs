@@ -6,7 +6,7 @@
 
 mod assignor;
 mod broker;
-mod cluster;
+mod cluster_client;
 mod consumer;
 mod controller;
 mod coordinator;

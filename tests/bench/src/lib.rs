@@ -31,6 +31,7 @@ pub fn tenfold() -> Vec<(&'static str, [Scenario; 2])> {
     vec![
         ("records", pair(standard(), longer)),
         ("partitions", pair(standard(), wider)),
+        ("topics", [10, 100].map(topics)),
         ("outage with resends", pair(parse(include_str!("../workloads/resend.toml")), longer)),
         ("unanswered requests", pair(parse(include_str!("../workloads/unanswered.toml")), faster)),
         ("time spent on a bad record", pair(bad_record(OnError::Retry, 1), longer)),
@@ -57,6 +58,22 @@ fn groups(count: usize) -> Scenario {
     scenario
 }
 
+/// As with the partitions, the same records are spread more widely. Each topic has a producer and a
+/// group of its own.
+fn topics(count: usize) -> Scenario {
+    let mut scenario = groups(count);
+    scenario.topics = vec![scenario.topics[0].clone(); count];
+    scenario.producers = vec![scenario.producers[0].clone(); count];
+    for index in 0..count {
+        let (topic, producer) = (format!("t{index}"), &mut scenario.producers[index]);
+        (producer.name, producer.topic) = (format!("p{index}"), topic.clone());
+        producer.rate = Rate::per_second(100 / count as u64);
+        scenario.consumers[index].topics = vec![topic.clone()];
+        scenario.topics[index].name = topic;
+    }
+    scenario
+}
+
 /// Plans, runs and judges, as `highwater run` does. Returns the number of events.
 pub fn run(scenario: &Scenario) -> u64 {
     complete(scenario).report().events
@@ -75,12 +92,15 @@ fn parse(text: &str) -> Scenario {
 mod tests {
     #[test]
     fn the_workloads_are_as_large_as_they_claim() {
-        let records = |scenario: &super::Scenario| scenario.plan().unwrap().producers[0].count;
+        let records = |scenario: &super::Scenario| -> u32 {
+            scenario.plan().unwrap().producers.iter().map(|producer| producer.count).sum()
+        };
         assert_eq!(records(&super::standard()), 30_000);
         for (what, pair) in super::tenfold() {
             let [small, large] = pair.map(|scenario| {
                 let plan = scenario.plan().unwrap();
                 let partitions = usize::from(plan.topics[0].partitions);
+                // Each topic has its own group, so the groups count the topics too.
                 records(&scenario) as usize * partitions * plan.groups.len().max(1)
             });
             assert_eq!(large, small * 10, "{what}");

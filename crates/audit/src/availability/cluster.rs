@@ -8,7 +8,7 @@ use highwater_scenario::{BrokerId, Config, Node, Partition, Plan, TopicId};
 
 use super::links::Links;
 use crate::Cause;
-use crate::partition::Process;
+use crate::partition::BrokerProcess;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Host {
@@ -118,7 +118,7 @@ impl Cluster {
     }
 
     /// Takes the facts that pass [`Cluster::is_changed_by`].
-    pub fn observe(&mut self, fact: &Fact, config: &Rc<Config>, processes: &[Process]) {
+    pub fn observe(&mut self, fact: &Fact, config: &Rc<Config>, processes: &[BrokerProcess]) {
         if let Fact::Stopping { node } | Fact::Down { node, .. } = *fact
             && let Node::Broker(id) = node
         {

@@ -20,7 +20,7 @@ pub use obstacle::{Obstacle, Trouble};
 use reading::Readers;
 
 use crate::Cause;
-use crate::partition::Process;
+use crate::partition::BrokerProcess;
 
 /// A time in which one partition could not take writes, for one reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +88,7 @@ impl Availability {
         now: Instant,
         fact: &Fact,
         config: &Rc<Config>,
-        processes: &[Process],
+        processes: &[BrokerProcess],
     ) {
         let changes_cluster = self.0.cluster.is_changed_by(fact);
         if changes_cluster || Readers::is_changed_by(fact) {

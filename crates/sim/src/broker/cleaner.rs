@@ -7,7 +7,7 @@ use highwater_history::{Fact, Offset};
 use highwater_scenario::{Instant, Setting};
 
 use super::{Replica, Replicas};
-use crate::protocol::{Batch, Body, Cleaned, Placed};
+use crate::protocol::{Batch, Body, Cleaned, PlacedBatch};
 use crate::runtime::{Ctx, Timer};
 
 impl Replicas {
@@ -44,14 +44,14 @@ impl Replica {
 
     fn clean(&mut self, ctx: &mut Ctx, end: Offset) {
         let log = &self.log;
-        let below_end = |placed: &&Placed| placed.end() <= end;
+        let below_end = |placed: &&PlacedBatch| placed.end() <= end;
         let mut latest = BTreeMap::new();
         for placed in log.read(log.first_dirty()).take_while(below_end) {
             for (offset, record) in placed.kept().filter(|_| !log.producers.is_aborted(placed)) {
                 latest.extend(ctx.outside.key(ctx.common, record).map(|key| (key, offset)));
             }
         }
-        let rewrite = |placed: &Placed| {
+        let rewrite = |placed: &PlacedBatch| {
             ctx.tally.steps += placed.batch.len();
             Some((placed.base, self.rewrite(ctx, placed, &latest)?))
         };
@@ -63,7 +63,7 @@ impl Replica {
     fn rewrite(
         &self,
         ctx: &mut Ctx,
-        placed: &Placed,
+        placed: &PlacedBatch,
         latest: &BTreeMap<u32, Offset>,
     ) -> Option<Rc<Batch>> {
         let (batch, is_aborted) = (&placed.batch, self.log.producers.is_aborted(placed));

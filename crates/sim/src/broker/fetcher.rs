@@ -4,10 +4,10 @@ use highwater_history::{ErrorCode, Truncation};
 use highwater_scenario::{BrokerId, Instant, Node, Partition, Setting};
 
 use super::log::Log;
-use super::replicas::Role;
+use super::replica::Role;
 use super::{Replica, Replicas};
-use crate::protocol::{Fetch, FetchPart, Fetched, Found, Request, Response};
-use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
+use crate::protocol::{Fetch, FetchPart, FetchResult, Fetched, Image, Request, Response};
+use crate::runtime::{Channel, ConnId, ConnectPolicy, Ctx, Heard, Lane, Reply, Timer};
 
 #[derive(Clone)]
 pub struct Fetcher {
@@ -20,7 +20,7 @@ pub struct Fetcher {
 
 impl Fetcher {
     pub fn new(leader: BrokerId) -> Self {
-        let channel = Channel::new(Node::Broker(leader), Lane::ReplicaFetch, Dialing::SERVER);
+        let channel = Channel::new(Node::Broker(leader), Lane::ReplicaFetch, ConnectPolicy::SERVER);
         Self { leader, channel, partitions: Vec::new(), resume: Instant::ZERO }
     }
 
@@ -69,60 +69,60 @@ impl Fetcher {
         };
         self.channel.call(
             ctx,
-            Request::Fetch(fetch),
+            Request::Fetch(Box::new(fetch)),
             settings.span(Setting::ReplicaSocketTimeoutMs),
         );
     }
 
     pub fn hear(&mut self, ctx: &mut Ctx, replicas: &mut Replicas, conn: ConnId, reply: Reply) {
-        let after_backoff = ctx.after(replicas.settings().span(Setting::ReplicaFetchBackoffMs));
         match self.channel.hear(ctx, conn, reply) {
             Heard::Response(_, Response::Fetched(parts)) => {
                 for fetched in parts {
-                    let has_records = matches!(&fetched.found, Found::Data { batches, .. } if !batches.is_empty());
+                    let has_records = matches!(&fetched.found, FetchResult::Data { batches, .. } if !batches.is_empty());
                     if has_records && !replicas.disk.write(ctx) {
                         return;
                     }
-                    let replica = &mut replicas.hosted[fetched.asked.partition];
-                    follow(ctx, replica, fetched, after_backoff);
+                    follow(ctx, replicas, fetched);
                 }
             }
-            Heard::Lost { .. } => self.resume = after_backoff,
+            Heard::Lost { .. } => self.resume = after_backoff(ctx, &replicas.image, replicas.id),
             _ => {}
         }
     }
 }
 
-fn follow(
-    ctx: &mut Ctx,
-    replica: &mut Replica,
-    Fetched { asked, found }: Fetched,
-    after_backoff: Instant,
-) {
+fn after_backoff(ctx: &Ctx, image: &Image, me: BrokerId) -> Instant {
+    ctx.after(image.config.broker(me).span(Setting::ReplicaFetchBackoffMs))
+}
+
+fn follow(ctx: &mut Ctx, replicas: &mut Replicas, Fetched { asked, found }: Fetched) {
+    let replica = &mut replicas.hosted[asked.partition];
     let Role::Follower { leader, epoch, resume } = &mut replica.role else { return };
     if *epoch != asked.leader_epoch || replica.log.end() != asked.offset {
         return;
     }
     let (diverged, start) = (Truncation::Diverged { leader: *leader }, replica.log.start());
     match found {
-        Found::Data { batches, high_watermark, log_start } => {
-            batches.into_iter().for_each(|placed| replica.append(ctx, placed));
+        FetchResult::Data { batches, high_watermark, log_start } => {
+            for placed in batches {
+                replica.append(ctx, placed);
+            }
             replica.sync_if_due(ctx);
             replica.high_watermark = high_watermark.min(replica.log.end()).max(start);
             replica.log.advance_start(log_start.min(replica.high_watermark));
         }
         // By epoch (KIP-101), and below our own high watermark if the leader says so.
-        Found::Diverged { epoch, end } => {
+        FetchResult::Diverged { epoch, end } => {
             let own_end = replica.log.end_of_epoch(epoch).1;
             replica.truncate(ctx, end.min(own_end), diverged);
         }
-        Found::OutOfRange { log_start, .. } if asked.offset < log_start => {
+        FetchResult::OutOfRange { log_start, .. } if asked.offset < log_start => {
             replica.log = Log::starting_at(log_start, ctx.now);
         }
-        Found::OutOfRange { log_end, .. } => replica.truncate(ctx, log_end, diverged),
+        FetchResult::OutOfRange { log_end, .. } => replica.truncate(ctx, log_end, diverged),
         // Only newer metadata can mend that.
-        Found::Refused(ErrorCode::FencedLeaderEpoch, _) => *resume = Instant::NEVER,
-        Found::Refused(..) => *resume = after_backoff,
+        FetchResult::Refused(ErrorCode::FencedLeaderEpoch, _) => *resume = Instant::NEVER,
+        FetchResult::Refused(..) => *resume = after_backoff(ctx, &replicas.image, replicas.id),
     }
     replica.note_start(ctx, start);
 }

@@ -96,11 +96,11 @@ impl Leader {
             return false;
         };
         // Under steady writes a follower is never level, so reaching last time's end counts.
-        let reached = [Some((now, log_end)), follower.last_fetch]
-            .into_iter()
-            .flatten()
-            .find(|at| offset >= at.1);
-        follower.caught_up = follower.caught_up.max(reached.map(|at| at.0));
+        if offset >= log_end {
+            follower.caught_up = Some(now);
+        } else if let Some((then, _)) = follower.last_fetch.filter(|&(_, end)| offset >= end) {
+            follower.caught_up = follower.caught_up.max(Some(then));
+        }
         follower.last_fetch = Some((now, log_end));
         follower.end.replace(offset) != Some(offset)
     }

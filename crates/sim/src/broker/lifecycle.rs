@@ -6,9 +6,11 @@ use std::rc::Rc;
 use highwater_scenario::{Instant, Node, Outage, Rules, Setting, Settings, Span};
 
 use super::Replicas;
-use crate::protocol::{BrokerEpoch, Image, Request, Response, Standing, Version};
+use crate::protocol::{
+    BrokerEpoch, BrokerHeartbeatReply, Image, MetadataOffset, Request, Response,
+};
 use crate::runtime::{
-    Channel, Common, ConnId, Ctx, Dialing, Heard, Lane, POLL_TIMEOUT, Reply, Timer, Work,
+    Channel, Common, ConnId, ConnectPolicy, Ctx, Heard, Lane, POLL_TIMEOUT, Reply, Timer, Work,
 };
 
 const CONTROLLED_SHUTDOWN_LIMIT: Span = Span::seconds(300);
@@ -26,16 +28,16 @@ pub struct Lifecycle {
     clean_epoch: Option<BrokerEpoch>,
     epoch: Option<BrokerEpoch>,
     /// It follows the metadata log only once registered, so this is never older than `epoch`.
-    seen: Option<Version>,
+    seen: Option<MetadataOffset>,
     /// Metadata that it has fetched, and when it will have applied it. Until then it acts on the old.
     fetched: Option<(Instant, Rc<Image>)>,
-    stage: Stage,
+    stage: BrokerState,
     next_heartbeat: Instant,
     failures: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum BrokerState {
     Down,
     Starting,
     Running,
@@ -48,18 +50,22 @@ enum Stage {
 impl Lifecycle {
     pub fn new(common: Common, settings: &Settings, clean_epoch: Option<BrokerEpoch>) -> Self {
         let channel = |lane, timeout| {
-            let request_timeout = patient(common, timeout);
-            Channel::new(Node::Controller, lane, Dialing { request_timeout, ..Dialing::SERVER })
+            let request_timeout = at_least_a_round_trip(common, timeout);
+            Channel::new(
+                Node::Controller,
+                lane,
+                ConnectPolicy { request_timeout, ..ConnectPolicy::SERVER },
+            )
         };
         Self {
-            heartbeats: channel(Lane::BrokerHeartbeat, pace(common, settings).1),
+            heartbeats: channel(Lane::BrokerHeartbeat, heartbeat_timing(common, settings).1),
             metadata_log: channel(Lane::MetadataLog, POLL_TIMEOUT),
             fetched: None,
             incarnation: 0,
             clean_epoch,
             epoch: None,
             seen: None,
-            stage: Stage::Down,
+            stage: BrokerState::Down,
             next_heartbeat: Instant::ZERO,
             failures: 0,
         }
@@ -68,15 +74,15 @@ impl Lifecycle {
     pub fn assume_running(&mut self, ctx: &mut Ctx, image: &Image, settings: &Settings) {
         self.epoch = Some(BrokerEpoch::default());
         self.seen = Some(image.version);
-        self.stage = Stage::Running;
-        self.next_heartbeat = ctx.now + ctx.head_start(pace(ctx.common, settings).0);
+        self.stage = BrokerState::Running;
+        self.next_heartbeat = ctx.now + ctx.head_start(heartbeat_timing(ctx.common, settings).0);
         // Its session is already running, so it cannot wait until then to connect.
         self.heartbeats.ready(ctx);
     }
 
     pub fn boot(&mut self, ctx: &mut Ctx) {
         self.incarnation = ctx.outside.unique_id();
-        self.stage = Stage::Starting;
+        self.stage = BrokerState::Starting;
         self.next_heartbeat = ctx.done(Work::BrokerStart);
     }
 
@@ -84,7 +90,7 @@ impl Lifecycle {
     pub fn marker_after(&self, how: Outage) -> Option<BrokerEpoch> {
         match how {
             Outage::Stop => self.epoch,
-            Outage::Crash | Outage::PowerOff if self.stage == Stage::Down => self.clean_epoch,
+            Outage::Crash | Outage::PowerOff if self.stage == BrokerState::Down => self.clean_epoch,
             _ => None,
         }
     }
@@ -94,21 +100,21 @@ impl Lifecycle {
     }
 
     pub fn has_started(&self) -> bool {
-        self.stage == Stage::Running
+        self.stage == BrokerState::Running
     }
 
     pub fn is_starting(&self) -> bool {
-        self.stage == Stage::Starting
+        self.stage == BrokerState::Starting
     }
 
     pub fn stop(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
-        if self.stage != Stage::Running
+        if self.stage != BrokerState::Running
             || !replicas.settings().flag(Setting::ControlledShutdownEnable)
         {
             ctx.exit = Some(Outage::Stop);
             return;
         }
-        self.stage = Stage::Stopping { asked: false };
+        self.stage = BrokerState::Stopping { asked: false };
         self.next_heartbeat = ctx.now;
         ctx.wake_after(CONTROLLED_SHUTDOWN_LIMIT, Timer::Shutdown);
         self.drive(ctx, replicas);
@@ -121,9 +127,10 @@ impl Lifecycle {
         if !ctx.reached(self.next_heartbeat, Timer::Heartbeat) || self.heartbeats.in_flight() > 0 {
             return;
         }
-        let timeout = patient(ctx.common, pace(ctx.common, replicas.settings()).1);
+        let timeout =
+            at_least_a_round_trip(ctx.common, heartbeat_timing(ctx.common, replicas.settings()).1);
         if self.heartbeats.ready(ctx) {
-            let stopping = matches!(self.stage, Stage::Stopping { .. });
+            let stopping = matches!(self.stage, BrokerState::Stopping { .. });
             let request = match self.epoch {
                 Some(epoch) => Request::BrokerHeartbeat { epoch, seen: self.seen, stopping },
                 None => Request::Register {
@@ -139,7 +146,7 @@ impl Lifecycle {
 
     /// After a heartbeat that timed out or could not be sent, or a registration that was refused.
     fn try_later(&mut self, ctx: &mut Ctx, replicas: &Replicas) {
-        let (interval, timeout) = pace(ctx.common, replicas.settings());
+        let (interval, timeout) = heartbeat_timing(ctx.common, replicas.settings());
         let wait = match ctx.common.rules() {
             Rules { zookeeper: true, .. } => ctx.rng.backoff(EAGER, ZOOKEEPER_RETRY, self.failures),
             Rules { heartbeat_times_out_in_interval: true, .. } => interval,
@@ -154,7 +161,7 @@ impl Lifecycle {
     pub fn take_metadata(&mut self, ctx: &mut Ctx) -> Option<Rc<Image>> {
         let (_, image) = self.fetched.take_if(|(done, _)| ctx.reached(*done, Timer::Metadata))?;
         self.seen = Some(image.version);
-        if self.stage == Stage::Starting {
+        if self.stage == BrokerState::Starting {
             self.next_heartbeat = ctx.now;
         }
         Some(image)
@@ -170,14 +177,14 @@ impl Lifecycle {
     ) {
         let channel =
             if lane == Lane::MetadataLog { &mut self.metadata_log } else { &mut self.heartbeats };
-        let interval = pace(ctx.common, replicas.settings()).0;
+        let interval = heartbeat_timing(ctx.common, replicas.settings()).0;
         match channel.hear(ctx, conn, reply) {
             Heard::Response(_, Response::Image(image)) => {
                 self.fetched = Some((ctx.done(Work::Metadata), image));
             }
             Heard::Response(_, Response::Registered(Some(epoch))) => self.epoch = Some(epoch),
             Heard::Response(_, Response::Registered(None)) => self.try_later(ctx, replicas),
-            Heard::Response(_, Response::Standing(standing)) => self.heed(ctx, standing, interval),
+            Heard::Response(_, Response::BrokerHeartbeat(reply)) => self.heed(ctx, reply, interval),
             Heard::Lost { calls, timed_out: true }
                 if lane == Lane::BrokerHeartbeat && !calls.is_empty() =>
             {
@@ -187,17 +194,21 @@ impl Lifecycle {
         }
     }
 
-    fn heed(&mut self, ctx: &mut Ctx, standing: Standing, interval: Span) {
+    fn heed(&mut self, ctx: &mut Ctx, reply: BrokerHeartbeatReply, interval: Span) {
         self.failures = 0;
         let mut wait = interval;
-        match (self.stage, standing) {
-            (Stage::Stopping { .. }, Standing::MayExit) => ctx.exit = Some(Outage::Stop),
-            (Stage::Stopping { asked: false }, _) => {
-                self.stage = Stage::Stopping { asked: true };
+        match (self.stage, reply) {
+            (BrokerState::Stopping { .. }, BrokerHeartbeatReply::MayExit) => {
+                ctx.exit = Some(Outage::Stop)
+            }
+            (BrokerState::Stopping { asked: false }, _) => {
+                self.stage = BrokerState::Stopping { asked: true };
                 wait = wait.min(Span::millis(50));
             }
-            (Stage::Starting, Standing::Unfenced) => self.stage = Stage::Running,
-            (Stage::Starting, _) => wait = wait.min(EAGER),
+            (BrokerState::Starting, BrokerHeartbeatReply::Unfenced) => {
+                self.stage = BrokerState::Running
+            }
+            (BrokerState::Starting, _) => wait = wait.min(EAGER),
             _ => {}
         }
         self.next_heartbeat = ctx.after(wait);
@@ -205,7 +216,7 @@ impl Lifecycle {
 }
 
 /// The heartbeat's interval and its timeout. A ZooKeeper client pings thrice a session.
-fn pace(common: Common, settings: &Settings) -> (Span, Span) {
+fn heartbeat_timing(common: Common, settings: &Settings) -> (Span, Span) {
     if common.rules().zookeeper {
         let session = settings.span(Setting::ZookeeperSessionTimeoutMs);
         return (session / 3, session / 2);
@@ -218,6 +229,6 @@ fn pace(common: Common, settings: &Settings) -> (Span, Span) {
 }
 
 /// Never shorter than a round trip on a slow network, where Kafka would need tuning too.
-fn patient(common: Common, timeout: Span) -> Span {
+fn at_least_a_round_trip(common: Common, timeout: Span) -> Span {
     timeout.max(common.latency() * 3)
 }

@@ -7,12 +7,12 @@ use highwater_history::{Chunks, LeaderEpoch, Offset};
 use highwater_scenario::{Instant, Setting, Settings, Span, Timestamp};
 
 use super::producers::Producers;
-use crate::protocol::{Batch, Placed};
+use crate::protocol::{Batch, PlacedBatch};
 use crate::view::OldestSegment;
 
 #[derive(Clone)]
 struct Stored {
-    placed: Placed,
+    placed: PlacedBatch,
     written: Instant,
     bytes_before: u64,
 }
@@ -34,6 +34,8 @@ pub struct Log {
     segments: VecDeque<Segment>,
     start: Offset,
     end: Offset,
+    /// Of the last batch.
+    last_epoch: Option<LeaderEpoch>,
     bytes: u64,
     synced: Offset,
     /// Where the last pass of compaction stopped.
@@ -84,11 +86,11 @@ impl Log {
 
     #[inline]
     pub fn last_epoch(&self) -> Option<LeaderEpoch> {
-        self.batches.last().map(|stored| stored.placed.epoch)
+        self.last_epoch
     }
 
     #[inline]
-    pub fn append(&mut self, placed: Placed, now: Instant, settings: &Settings) {
+    pub fn append(&mut self, placed: PlacedBatch, now: Instant, settings: &Settings) {
         let (bytes, timestamp) = (placed.batch.bytes, placed.batch.timestamp);
         let mut roll_after = settings.span(Setting::SegmentMs);
         if settings.compacts() {
@@ -111,7 +113,7 @@ impl Log {
             });
         }
         self.producers.record(&placed);
-        self.end = placed.end();
+        (self.end, self.last_epoch) = (placed.end(), Some(placed.epoch));
         self.batches.push(Stored { placed, written: now, bytes_before: self.bytes });
         self.bytes += bytes;
     }
@@ -142,6 +144,7 @@ impl Log {
         let kept = self.place_of(to);
         (self.end, self.bytes) = (self.base_of(kept).min(to), self.bytes_before(kept));
         self.batches.truncate(kept);
+        self.last_epoch = self.batches.last().map(|stored| stored.placed.epoch);
         self.segments.retain(|segment| segment.base < self.end);
         self.start = self.start.min(self.end);
         self.synced = self.synced.min(self.end);
@@ -214,9 +217,15 @@ impl Log {
     /// This log's greatest epoch at or below `epoch`, and the offset at which that ends.
     #[inline]
     pub fn end_of_epoch(&self, epoch: LeaderEpoch) -> (LeaderEpoch, Offset) {
-        if self.last_epoch() == Some(epoch) {
-            return (epoch, self.end);
+        if self.last_epoch == Some(epoch) {
+            (epoch, self.end)
+        } else {
+            self.search_for_epoch(epoch)
         }
+    }
+
+    #[cold]
+    fn search_for_epoch(&self, epoch: LeaderEpoch) -> (LeaderEpoch, Offset) {
         let next = self.batches.partition_point(|stored| stored.placed.epoch <= epoch);
         let nearest = next.checked_sub(1).map(|last| self.batches[last].placed.epoch);
         (nearest.unwrap_or(epoch), self.base_of(next))
@@ -224,7 +233,7 @@ impl Log {
 
     /// The batch that holds `offset`, and all after it.
     #[inline]
-    pub fn read(&self, offset: Offset) -> impl Iterator<Item = &Placed> {
+    pub fn read(&self, offset: Offset) -> impl Iterator<Item = &PlacedBatch> {
         (self.place_of(offset)..self.batches.len()).map(|place| &self.batches[place].placed)
     }
 

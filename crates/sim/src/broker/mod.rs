@@ -1,16 +1,21 @@
 //! A broker. This file routes its inputs and settles what they set off; each rule has its own.
 
 mod cleaner;
+mod disk;
 mod fetch;
 mod fetcher;
 mod leader;
 mod lifecycle;
 mod log;
+mod news;
+mod parked_fetches;
 mod produce;
 mod producers;
 mod proposals;
+mod replica;
 mod replicas;
 mod storage;
+mod validation;
 
 use std::rc::Rc;
 
@@ -18,15 +23,16 @@ use highwater_history::Pid;
 use highwater_scenario::{BrokerId, Instant, Node, Outage, Setting, Span};
 
 use crate::coordinator::{GroupCoordinator, TransactionCoordinator};
-use crate::protocol::{BrokerEpoch, Identity, Image, Request, Response};
+use crate::protocol::{BrokerEpoch, Image, ProducerIdentity, Request, Response};
 use crate::runtime::{Common, ConnId, Ctx, Input, Lane, Timer};
-use fetch::ParkedFetches;
+pub use disk::Disk;
 use fetcher::Fetcher;
 use lifecycle::Lifecycle;
+use parked_fetches::ParkedFetches;
 use produce::ParkedWrites;
 use proposals::ControllerRequests;
-pub use replicas::{Replica, Replicas};
-pub use storage::Disk;
+pub use replica::Replica;
+pub use replicas::Replicas;
 
 #[derive(Clone)]
 pub struct Broker {
@@ -43,11 +49,11 @@ pub struct Broker {
 
 impl Broker {
     pub fn new(common: Common, id: BrokerId, image: Rc<Image>) -> Self {
-        Self::around(common, Replicas::new(id, image), None)
+        Self::with_disk(common, Replicas::new(id, image), None)
     }
 
     /// A broker with nothing in memory but what its disk holds.
-    fn around(common: Common, replicas: Replicas, clean_epoch: Option<BrokerEpoch>) -> Self {
+    fn with_disk(common: Common, replicas: Replicas, clean_epoch: Option<BrokerEpoch>) -> Self {
         Self {
             groups: GroupCoordinator::new(common),
             transactions: TransactionCoordinator::new(common),
@@ -83,7 +89,7 @@ impl Broker {
         let clean_epoch = self.lifecycle.marker_after(how);
         let mut replicas = self.replicas.clone();
         replicas.go_down(ctx, how);
-        *self = Self::around(ctx.common, replicas, clean_epoch);
+        *self = Self::with_disk(ctx.common, replicas, clean_epoch);
     }
 
     /// It opens its port once it has caught up with the metadata log.
@@ -114,6 +120,7 @@ impl Broker {
                 self.lifecycle.hear(ctx, &self.replicas, lane, conn, reply);
                 self.follow_controller(ctx);
             }
+            Input::Timer(Timer::ParkedFetch) => self.fetches.complete(ctx, &mut self.replicas),
             Input::Timer(timer) => self.wake(ctx, timer),
             Input::Stop => self.lifecycle.stop(ctx, &self.replicas),
         }
@@ -143,18 +150,19 @@ impl Broker {
             Request::FindCoordinator(home) => {
                 Response::Coordinator(home, replicas.image.leader(home))
             }
-            Request::InitProducerId => {
-                Response::Producer(Ok(Identity { pid: Pid(ctx.outside.unique_id()), epoch: 0 }))
-            }
+            Request::InitProducerId => Response::Producer(Ok(ProducerIdentity {
+                pid: Pid(ctx.outside.unique_id()),
+                epoch: 0,
+            })),
             _ => return,
         };
         ctx.respond(conn, response);
     }
 
+    #[inline(never)]
     fn wake(&mut self, ctx: &mut Ctx, timer: Timer) {
         let replicas = &mut self.replicas;
         match timer {
-            Timer::ParkedFetch => self.fetches.complete(ctx, replicas),
             Timer::ParkedWrite => replicas.news.committed = true,
             // It writes as it loads its logs, before it registers.
             Timer::Heartbeat if self.lifecycle.is_starting() && !replicas.disk.write(ctx) => {}
@@ -229,6 +237,7 @@ impl Broker {
     }
 
     /// Answers whoever was waiting for a log to grow or a high watermark to rise.
+    #[inline]
     fn settle(&mut self, ctx: &mut Ctx) {
         let replicas = &mut self.replicas;
         let mut readable = false;

@@ -6,14 +6,14 @@ use std::collections::VecDeque;
 use highwater_history::{Chunks, ErrorCode, LeaderEpoch, Offset, Pid};
 use highwater_scenario::{Instant, Span};
 
-use crate::protocol::{Batch, Body, Identity, Placed};
+use crate::protocol::{Batch, Body, PlacedBatch, ProducerIdentity};
 
 /// How many of a producer's batches a retry can be matched against.
 const REMEMBERED: usize = 5;
 
 #[derive(Clone)]
 struct Producer {
-    identity: Identity,
+    identity: ProducerIdentity,
     coordinator_epoch: LeaderEpoch,
     /// First sequence, length and offset of its latest batches in this epoch.
     recent: VecDeque<(u32, u32, Offset)>,
@@ -72,7 +72,7 @@ impl Producers {
     }
 
     #[inline]
-    pub fn record(&mut self, placed: &Placed) {
+    pub fn record(&mut self, placed: &PlacedBatch) {
         let batch = &*placed.batch;
         let Some(stamp) = batch.stamp else { return };
         let pid = stamp.producer.pid;
@@ -116,7 +116,7 @@ impl Producers {
         open.chain(undecided.map(|done| done.first)).fold(high_watermark, Offset::min)
     }
 
-    pub fn is_aborted(&self, placed: &Placed) -> bool {
+    pub fn is_aborted(&self, placed: &PlacedBatch) -> bool {
         let Some(pid) = placed.batch.transaction() else { return false };
         let next = self.decided.partition_point(|done| done.marker < placed.base);
         let mut later = (next..self.decided.len()).map(|place| self.decided[place]);

@@ -3,8 +3,8 @@
 use highwater_scenario::{Node, Span, TopicId};
 
 use super::Replicas;
-use crate::protocol::{Image, Proposal, Request, Response};
-use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply};
+use crate::protocol::{Image, IsrProposal, Request, Response};
+use crate::runtime::{Channel, ConnId, ConnectPolicy, Ctx, Heard, Lane, Reply};
 
 /// The default of `controller.socket.timeout.ms`.
 const TIMEOUT: Span = Span::seconds(30);
@@ -12,13 +12,14 @@ const TIMEOUT: Span = Span::seconds(30);
 #[derive(Clone)]
 pub struct ControllerRequests {
     channel: Channel,
-    in_flight: Vec<Proposal>,
+    in_flight: Vec<IsrProposal>,
     to_create: Vec<TopicId>,
 }
 
 impl ControllerRequests {
     pub fn new() -> Self {
-        let channel = Channel::new(Node::Controller, Lane::ControllerRequests, Dialing::SERVER);
+        let channel =
+            Channel::new(Node::Controller, Lane::ControllerRequests, ConnectPolicy::SERVER);
         Self { channel, in_flight: Vec::new(), to_create: Vec::new() }
     }
 
@@ -32,11 +33,17 @@ impl ControllerRequests {
 
     #[inline]
     pub fn drive(&mut self, ctx: &mut Ctx, replicas: &mut Replicas) {
-        let proposals = &mut replicas.news.proposals;
-        if (proposals.is_empty() && self.to_create.is_empty()) || !self.channel.ready_and_idle(ctx)
-        {
+        if !replicas.news.proposals.is_empty() || !self.to_create.is_empty() {
+            self.send(ctx, replicas);
+        }
+    }
+
+    #[cold]
+    fn send(&mut self, ctx: &mut Ctx, replicas: &mut Replicas) {
+        if !self.channel.ready_and_idle(ctx) {
             return;
         }
+        let proposals = &mut replicas.news.proposals;
         let request = if proposals.is_empty() {
             Request::CreateTopics(std::mem::take(&mut self.to_create))
         } else {

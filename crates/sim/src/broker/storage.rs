@@ -1,33 +1,12 @@
 //! A broker's disk: its scheduled upkeep, and what each way of going down leaves on it.
 
-use highwater_history::{Exit, Fact, Truncation};
+use highwater_history::{Fact, Truncation};
 use highwater_scenario::{Outage, Setting};
 
-use super::Replicas;
-use super::replicas::{News, Role, Topics};
+use super::news::News;
+use super::replica::Role;
+use super::{Disk, Replicas};
 use crate::runtime::Ctx;
-
-/// The broker's only log directory.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Disk {
-    Sound,
-    Full,
-    /// It is full, and the broker has halted on that.
-    Failed,
-}
-
-impl Disk {
-    /// Whether a write succeeds. Kafka has no read-only mode, so if not, the broker halts.
-    #[inline]
-    pub fn write(&mut self, ctx: &mut Ctx) -> bool {
-        if *self == Self::Full {
-            *self = Self::Failed;
-            ctx.note(Fact::Exiting { node: ctx.me, why: Exit::DiskFull });
-            ctx.exit = Some(Outage::Crash);
-        }
-        *self == Self::Sound
-    }
-}
 
 impl Replicas {
     pub fn checkpoint_high_watermarks(&mut self, ctx: &mut Ctx) {
@@ -44,7 +23,7 @@ impl Replicas {
     }
 
     pub fn delete_old_segments(&mut self, ctx: &mut Ctx) {
-        self.news.topics = Topics::ALL;
+        self.news.concern_every_fetch();
         for replica in self.hosted.values_mut() {
             let start = replica.log.start();
             replica.log.delete_old_segments(ctx.now, replica.high_watermark, &replica.settings);

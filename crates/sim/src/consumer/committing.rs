@@ -27,6 +27,7 @@ impl Process {
         }
     }
 
+    #[inline]
     pub(super) fn commits_first(&self, planned: &plan::Consumer) -> bool {
         planned.driver.commit == Commit::Before || self.client.commits_before_handler()
     }

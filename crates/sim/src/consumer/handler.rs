@@ -5,7 +5,7 @@ use highwater_history::{Abandonment, CommitKind, Exit, Fact};
 use highwater_scenario::{Commit, Instant, OnError, Setting, Span, plan};
 
 use super::client::Delivery;
-use super::{Process, Step};
+use super::{Job, Process, Step};
 use crate::producer::Outgoing;
 use crate::protocol::Position;
 use crate::runtime::{Ctx, Timer};
@@ -19,14 +19,6 @@ const REST: Span = Span::millis(250);
 
 /// However short its back-off, an attempt waits this long, as for a round trip.
 const LEAST_BACKOFF: Span = Span::millis(1);
-
-/// A record that a worker thread is busy with.
-#[derive(Clone)]
-pub struct Job {
-    pub delivery: Delivery,
-    until: Instant,
-    failures: u32,
-}
 
 impl Process {
     pub(super) fn handle_batch(

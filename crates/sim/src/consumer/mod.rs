@@ -19,7 +19,6 @@ use crate::protocol::Position;
 use crate::runtime::{Ctx, Input, Lane, Timer, Work};
 use crate::view::{Activity, ConsumerView, Countdown, Status};
 use client::{ConsumerClient, Delivery, Listener, Subscription};
-use handler::Job;
 
 /// An instant handler can send any number of commits in no time. Past this it goes on in another
 /// event, since limits are enforced only between events.
@@ -70,6 +69,14 @@ enum Step {
     Commit,
     EndTransaction,
     Close,
+}
+
+/// A record that a worker thread is busy with.
+#[derive(Clone)]
+struct Job {
+    delivery: Delivery,
+    until: Instant,
+    failures: u32,
 }
 
 impl Consumer {
@@ -193,7 +200,7 @@ impl Process {
             }
             if let Some(output) = &mut self.output {
                 output.drive(ctx, matches!(self.step, Step::Flush(_) | Step::Close));
-                output.take_failed(ctx, false);
+                output.forget_failed();
             }
             if let Some(error) = self.output.as_ref().and_then(ProducerClient::fatal) {
                 self.fail(ctx, Exit::Fatal(error), false);
@@ -224,8 +231,7 @@ impl Process {
                 None
             }
         };
-        self.step = next.unwrap_or(self.step);
-        next.is_some()
+        next.map(|next| self.step = next).is_some()
     }
 
     fn is_flushed(&self) -> bool {

@@ -5,7 +5,8 @@ use highwater_history::Fact;
 use highwater_scenario::{BrokerId, Instant, Setting, Span};
 
 use super::Controller;
-use crate::protocol::{BrokerEpoch, Registration, Standing, Version};
+use super::session::Session;
+use crate::protocol::{BrokerEpoch, BrokerHeartbeatReply, MetadataOffset, Registration};
 use crate::runtime::{Common, Ctx, Timer};
 use crate::view::Countdown;
 
@@ -14,31 +15,6 @@ use crate::view::Countdown;
 const ZOOKEEPER_ELECTION: Span = Span::millis(5);
 /// How soon KRaft's controller runs a periodic task again that has more to do.
 const BETWEEN_FENCINGS: Span = Span::millis(10);
-
-#[derive(Clone, Copy)]
-pub struct Session {
-    last_heard: Instant,
-    /// The metadata that the broker has seen.
-    seen: Option<Version>,
-    /// In a controlled shutdown: the metadata that moved its leaderships.
-    handed_over: Option<Version>,
-    /// The broker has stopped cleanly, and no successor may register before this time.
-    lingers_until: Instant,
-    /// Under ZooKeeper: the session is over, and the elections will be done at this time.
-    failing_over: Option<Instant>,
-}
-
-impl Session {
-    pub fn new(now: Instant) -> Self {
-        Self {
-            last_heard: now,
-            seen: None,
-            handed_over: None,
-            lingers_until: Instant::ZERO,
-            failing_over: None,
-        }
-    }
-}
 
 impl Controller {
     pub fn session(&self, common: Common, broker: BrokerId) -> Option<Countdown> {
@@ -86,13 +62,13 @@ impl Controller {
         ctx: &mut Ctx,
         broker: BrokerId,
         epoch: BrokerEpoch,
-        seen: Option<Version>,
+        seen: Option<MetadataOffset>,
         stopping: bool,
-    ) -> Standing {
+    ) -> BrokerHeartbeatReply {
         let registration = self.image.brokers[broker.index()];
         let session = &mut self.sessions[broker.index()];
         if registration.epoch != epoch || session.failing_over.is_some() {
-            return Standing::Fenced;
+            return BrokerHeartbeatReply::Fenced;
         }
         session.last_heard = ctx.now;
         session.seen = seen;
@@ -101,41 +77,41 @@ impl Controller {
         }
         if registration.fenced {
             if seen < Some(epoch) {
-                return Standing::Fenced;
+                return BrokerHeartbeatReply::Fenced;
             }
             self.edit().brokers[broker.index()].fenced = false;
             ctx.note(Fact::Unfenced { broker });
             self.elect_leaderless(ctx);
             self.watch_sessions(ctx);
         }
-        Standing::Unfenced
+        BrokerHeartbeatReply::Unfenced
     }
 
     /// Leadership moves at once, without waiting for followers to catch up. The broker may exit
     /// when every active broker has heard.
-    fn shut_down(&mut self, ctx: &mut Ctx, broker: BrokerId) -> Standing {
+    fn shut_down(&mut self, ctx: &mut Ctx, broker: BrokerId) -> BrokerHeartbeatReply {
         let registration = self.image.brokers[broker.index()];
         if registration.fenced {
-            return Standing::MayExit;
+            return BrokerHeartbeatReply::MayExit;
         }
         if !registration.shutting_down && self.leaderships(broker) > 0 {
             self.edit().brokers[broker.index()].shutting_down = true;
             self.remove_from_isrs(ctx, broker, false);
             self.sessions[broker.index()].handed_over = Some(self.image.version);
-            return Standing::Unfenced;
+            return BrokerHeartbeatReply::Unfenced;
         }
         let handed_over = self.sessions[broker.index()].handed_over;
         let mut active = self.image.brokers_where(Registration::is_active).iter();
         let all_heard = active.all(|other| self.sessions[other.index()].seen >= handed_over);
         if !all_heard && !ctx.common.rules().zookeeper {
-            return Standing::Unfenced;
+            return BrokerHeartbeatReply::Unfenced;
         }
         self.fence(ctx, broker);
         if ctx.common.rules().session_outlives_stop {
             self.sessions[broker.index()].lingers_until =
                 ctx.now + self.session_timeout(ctx.common);
         }
-        Standing::MayExit
+        BrokerHeartbeatReply::MayExit
     }
 
     /// The first look comes at a random moment. In step with the heartbeats it would always just

@@ -5,6 +5,7 @@ mod election;
 mod liveness;
 mod partitions;
 mod reassignment;
+mod session;
 
 use std::rc::Rc;
 
@@ -13,9 +14,9 @@ use highwater_scenario::{
     plan::{Topic, TopicKind},
 };
 
-use crate::protocol::{Image, PartitionMap, Registration, Request, Response, Version};
+use crate::protocol::{Image, MetadataOffset, PartitionMap, Registration, Request, Response};
 use crate::runtime::{ConnId, Ctx, Input, Timer, Work};
-use liveness::Session;
+use session::Session;
 
 /// What an administrator asks for.
 #[derive(Clone)]
@@ -37,14 +38,14 @@ pub struct Controller {
     /// By broker.
     sessions: Vec<Session>,
     /// By broker: a fetch of the metadata log that waits for news, and what it has seen.
-    followers: Vec<Option<(ConnId, Option<Version>)>>,
+    followers: Vec<Option<(ConnId, Option<MetadataOffset>)>>,
 }
 
 impl Controller {
     pub fn new(plan: &Plan) -> Self {
         let brokers = usize::from(plan.brokers);
         let image = Image {
-            version: Version(0),
+            version: MetadataOffset(0),
             config: plan.config.clone(),
             brokers: vec![Registration::default(); brokers],
             partitions: PartitionMap::default(),
@@ -135,7 +136,7 @@ impl Controller {
                 Response::Registered(self.register(ctx, broker, incarnation, clean_epoch))
             }
             Request::BrokerHeartbeat { epoch, seen, stopping } => {
-                Response::Standing(self.heartbeat(ctx, broker, epoch, seen, stopping))
+                Response::BrokerHeartbeat(self.heartbeat(ctx, broker, epoch, seen, stopping))
             }
             Request::FetchImage { seen } => {
                 if let Some((old, _)) = self.followers[broker.index()].replace((conn, seen)) {

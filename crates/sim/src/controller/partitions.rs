@@ -7,7 +7,9 @@ use highwater_scenario::{BrokerId, Config, Partition, Setting, TopicId};
 
 use super::Controller;
 use super::election::Ballot;
-use crate::protocol::{BrokerEpoch, BrokerSet, PartitionState, Proposal, Registration, Verdict};
+use crate::protocol::{
+    AlterPartitionReply, BrokerEpoch, BrokerSet, IsrProposal, PartitionState, Registration,
+};
 use crate::runtime::Ctx;
 
 impl Controller {
@@ -116,8 +118,8 @@ impl Controller {
         ctx: &mut Ctx,
         leader: BrokerId,
         epoch: BrokerEpoch,
-        proposal: Proposal,
-    ) -> Verdict {
+        proposal: IsrProposal,
+    ) -> AlterPartitionReply {
         let brokers = &self.image.brokers;
         let state = self.image.partitions[proposal.partition];
         if brokers[leader.index()].epoch != epoch
@@ -125,16 +127,16 @@ impl Controller {
             || state.leader_epoch != proposal.leader_epoch
             || state.partition_epoch != proposal.partition_epoch
         {
-            return Verdict::Stale;
+            return AlterPartitionReply::Stale;
         }
         let inactive = proposal.isr - self.image.brokers_where(Registration::is_active);
         let restarted =
             proposal.adding.is_some_and(|(id, epoch)| brokers[id.index()].epoch != epoch);
         if !ctx.common.rules().zookeeper && (restarted || !inactive.is_empty()) {
-            return Verdict::Ineligible;
+            return AlterPartitionReply::Ineligible;
         }
         self.vote(ctx, proposal.partition, &|ballot| ballot.isr = proposal.isr);
-        Verdict::Accepted(self.image.partitions[proposal.partition])
+        AlterPartitionReply::Accepted(self.image.partitions[proposal.partition])
     }
 
     pub(super) fn reconfigure(&mut self, ctx: &mut Ctx, config: Rc<Config>) {

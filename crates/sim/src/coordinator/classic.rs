@@ -4,7 +4,7 @@ use highwater_history::{Departure, ErrorCode, Fact};
 use highwater_scenario::{Setting, Span};
 
 use super::members::{Members, Outbox};
-use crate::protocol::{Claim, GroupReply, Image, Member, Membership, Phase, Subscriber};
+use crate::protocol::{GroupReply, Image, JoinGroup, Member, Membership, Phase, Subscriber};
 use crate::runtime::{ConnId, Ctx, Timer};
 
 /// `Ok(None)`: the call is parked.
@@ -17,16 +17,16 @@ impl Members {
         image: &Image,
         out: &mut Outbox,
         conn: ConnId,
-        claim: Claim,
+        request: JoinGroup,
     ) -> Served {
-        let id = claim.member.id;
+        let id = request.member.id;
         let place = match (self.find(id), self.instance_of(id)) {
             (Ok(place), _) => place,
-            (Err(error), _) if claim.member.generation != 0 => return Err(error),
+            (Err(error), _) if request.member.generation != 0 => return Err(error),
             (Err(_), Some(place)) => {
                 let member = &mut self.roster.members[place];
                 let replaced = std::mem::replace(&mut member.id, id);
-                (member.topics, member.last_heard) = (claim.topics.clone(), ctx.now);
+                (member.topics, member.last_heard) = (request.topics.clone(), ctx.now);
                 self.unpark(out, replaced, ErrorCode::FencedInstanceId);
                 if self.roster.phase == Phase::Stable {
                     // A static member gets its partitions back with no rebalance.
@@ -40,16 +40,16 @@ impl Members {
                 }
                 place
             }
-            (Err(_), None) if !claim.has_id => return Ok(Some(GroupReply::IdGiven)),
+            (Err(_), None) if !request.has_id => return Ok(Some(GroupReply::IdGiven)),
             (Err(_), None) => {
                 self.welcome(ctx, image);
-                self.admit(ctx, &claim, claim.session_timeout)
+                self.admit(ctx, &request, request.session_timeout)
             }
         };
         let member = &mut self.roster.members[place];
         (member.session_timeout, member.rebalance_timeout) =
-            (claim.session_timeout, claim.rebalance_timeout);
-        member.wanted = claim.owned;
+            (request.session_timeout, request.rebalance_timeout);
+        member.wanted = request.owned;
         self.prepare_rebalance(ctx, out);
         self.unpark(out, id, ErrorCode::RebalanceInProgress);
         self.parked.push((id, conn));
@@ -118,8 +118,8 @@ impl Members {
         let roster = &mut self.roster;
         for (id, conn) in self.parked.drain(..) {
             let leads = id == roster.members[0].id;
-            let claims = roster.members.iter().map(Member::subscriber);
-            let members = leads.then(|| claims.collect());
+            let subscribers = roster.members.iter().map(Member::subscriber);
+            let members = leads.then(|| subscribers.collect());
             out.replies.push((
                 conn,
                 Ok(GroupReply::Joined { generation: roster.generation, leads, members }),

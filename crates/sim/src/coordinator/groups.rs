@@ -142,7 +142,7 @@ impl Group {
             if let Body::Group(group, GroupRecord::Roster(written)) = &placed.batch.body
                 && *group == id
             {
-                roster = Some(written);
+                roster = Some(&**written);
             }
         }
         if replicas.image.partitions[home].leader_epoch.0 > 0 {
@@ -187,7 +187,7 @@ impl Group {
 
     fn post(&mut self, ctx: &mut Ctx, replicas: &mut Replicas, outbox: Outbox) {
         let written = outbox.changed.then(|| {
-            self.write(ctx, replicas, GroupRecord::Roster(self.members.roster.clone()), None)
+            self.write(ctx, replicas, GroupRecord::Roster(self.members.roster.clone().into()), None)
         });
         for (conn, reply) in outbox.replies {
             match (written, reply) {

@@ -4,7 +4,7 @@ use highwater_history::{Departure, ErrorCode, Fact};
 use highwater_scenario::{GroupId, Instant, Span};
 
 use crate::protocol::{
-    Claim, Commit, GroupReply, GroupRequest, Image, Member, MemberId, Phase, Roster,
+    Commit, GroupReply, GroupRequest, Image, JoinGroup, Member, MemberId, Phase, Roster,
 };
 use crate::runtime::{ConnId, Ctx, Timer};
 
@@ -48,11 +48,11 @@ impl Members {
         let mut outbox = Outbox::default();
         let out = &mut outbox;
         let reply = match request {
-            GroupRequest::Join(claim) => self.join(ctx, image, out, conn, *claim),
+            GroupRequest::Join(request) => self.join(ctx, image, out, conn, *request),
             GroupRequest::Sync(member, assignment) => self.sync(ctx, out, conn, member, assignment),
             GroupRequest::Heartbeat(member) => self.heartbeat(ctx, member).map(Some),
-            GroupRequest::ConsumerGroupHeartbeat(claim) => {
-                self.reconcile(ctx, image, out, &claim).map(Some)
+            GroupRequest::ConsumerGroupHeartbeat(request) => {
+                self.reconcile(ctx, image, out, &request).map(Some)
             }
             GroupRequest::Leave { id, poll_timeout } => {
                 self.leave(ctx, image, out, id, poll_timeout).map(Some)
@@ -109,12 +109,12 @@ impl Members {
         self.roster.members.iter().position(|member| member.id.instance == Some(wanted))
     }
 
-    pub fn admit(&mut self, ctx: &Ctx, claim: &Claim, session_timeout: Span) -> usize {
+    pub fn admit(&mut self, ctx: &Ctx, request: &JoinGroup, session_timeout: Span) -> usize {
         self.roster.members.push(Member {
-            id: claim.member.id,
-            topics: claim.topics.clone(),
+            id: request.member.id,
+            topics: request.topics.clone(),
             session_timeout,
-            rebalance_timeout: claim.rebalance_timeout,
+            rebalance_timeout: request.rebalance_timeout,
             last_heard: ctx.now,
             assigned: Vec::new(),
             wanted: Vec::new(),

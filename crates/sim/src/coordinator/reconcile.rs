@@ -6,7 +6,7 @@ use highwater_scenario::{Instant, Partition, Setting};
 
 use super::members::{Members, Outbox};
 use crate::assignor;
-use crate::protocol::{Claim, GroupReply, Image, Member};
+use crate::protocol::{GroupReply, Image, JoinGroup, Member};
 use crate::runtime::Ctx;
 
 impl Members {
@@ -15,11 +15,11 @@ impl Members {
         ctx: &mut Ctx,
         image: &Image,
         out: &mut Outbox,
-        claim: &Claim,
+        request: &JoinGroup,
     ) -> Result<GroupReply, ErrorCode> {
         let settings = image.config.cluster();
-        let Claim { member: sender, owned, .. } = claim;
-        self.roster.server_assignor = Some(claim.assignor);
+        let JoinGroup { member: sender, owned, .. } = request;
+        self.roster.server_assignor = Some(request.assignor);
         let mut joined = false;
         let place = match (self.find(sender.id), self.instance_of(sender.id)) {
             (Ok(place), _) => place,
@@ -28,7 +28,7 @@ impl Members {
             (Err(_), Some(_)) => return Err(ErrorCode::UnreleasedInstanceId),
             (Err(_), None) => {
                 joined = true;
-                self.admit(ctx, claim, settings.span(Setting::GroupConsumerSessionTimeoutMs))
+                self.admit(ctx, request, settings.span(Setting::GroupConsumerSessionTimeoutMs))
             }
         };
         let member = &mut self.roster.members[place];
@@ -40,7 +40,7 @@ impl Members {
         }
         out.changed |= member.id != sender.id || member.away;
         (member.id, member.away, member.last_heard) = (sender.id, false, ctx.now);
-        member.topics = claim.topics.clone();
+        member.topics = request.topics.clone();
         if joined || self.has_new_partitions(image, place) {
             self.retarget(ctx, image, out);
         }

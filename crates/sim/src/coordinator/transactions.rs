@@ -7,10 +7,10 @@ use highwater_scenario::{Acks, BrokerId, Instant, Node, Partition, Span};
 use super::{Wait, has_loaded, refusal};
 use crate::broker::Replicas;
 use crate::protocol::{
-    Batch, Body, Identity, Produce, Request, Response, Stage, Stamp, TransactionRequest,
+    Batch, Body, Produce, ProducerIdentity, Request, Response, Stage, Stamp, TransactionRequest,
     TransactionState,
 };
-use crate::runtime::{Channel, Common, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
+use crate::runtime::{Channel, Common, ConnId, ConnectPolicy, Ctx, Heard, Lane, Reply, Timer};
 use crate::view::Countdown;
 
 /// The default of a broker's `request.timeout.ms`.
@@ -24,7 +24,7 @@ struct Transaction {
     state: Option<TransactionState>,
     /// The state counts once the log is replicated to here. Until then it cannot change again.
     written: Offset,
-    waiting: Vec<(Wait, Result<Identity, ErrorCode>)>,
+    waiting: Vec<(Wait, Result<ProducerIdentity, ErrorCode>)>,
     /// Set once a decision is replicated: the partitions that still lack its marker.
     unmarked: Option<Vec<Partition>>,
 }
@@ -49,7 +49,7 @@ impl TransactionCoordinator {
     pub fn new(common: Common) -> Self {
         let count = common.transaction_homes().len();
         let markers = common.broker_ids().filter(|_| count > 0).map(|broker| {
-            let channel = Channel::new(Node::Broker(broker), Lane::Markers, Dialing::SERVER);
+            let channel = Channel::new(Node::Broker(broker), Lane::Markers, ConnectPolicy::SERVER);
             MarkerChannel { channel, carrying: None, resume: Instant::ZERO }
         });
         Self { transactions: vec![None; count], markers: markers.collect() }
@@ -159,7 +159,7 @@ impl Transaction {
     fn load(replicas: &Replicas, id: u16, home: Partition) -> Self {
         let log = &replicas.hosted[home].log;
         let states = log.read(log.start()).filter_map(|placed| match &placed.batch.body {
-            Body::Transaction(owner, state) if *owner == id => Some((state, placed.end())),
+            Body::Transaction(owner, state) if *owner == id => Some((&**state, placed.end())),
             _ => None,
         });
         let (state, written) = states.last().unzip();
@@ -176,7 +176,7 @@ impl Transaction {
         ctx: &mut Ctx,
         replicas: &mut Replicas,
         request: TransactionRequest,
-    ) -> Result<Identity, ErrorCode> {
+    ) -> Result<ProducerIdentity, ErrorCode> {
         if !self.is_replicated(replicas) {
             return Err(ErrorCode::ConcurrentTransactions);
         }
@@ -237,10 +237,10 @@ impl Transaction {
         state: Option<TransactionState>,
         source: Source,
         timeout: Span,
-        current: Option<Identity>,
-    ) -> Result<Identity, ErrorCode> {
+        current: Option<ProducerIdentity>,
+    ) -> Result<ProducerIdentity, ErrorCode> {
         let Some(state) = state else {
-            let producer = Identity { pid: Pid(ctx.outside.unique_id()), epoch: 0 };
+            let producer = ProducerIdentity { pid: Pid(ctx.outside.unique_id()), epoch: 0 };
             let first = TransactionState {
                 producer,
                 previous_epoch: None,
@@ -281,8 +281,8 @@ impl Transaction {
         ctx: &mut Ctx,
         replicas: &mut Replicas,
         state: TransactionState,
-    ) -> Result<Identity, ErrorCode> {
-        let batch = Batch::control(Body::Transaction(self.id, state.clone()), None, ctx.now);
+    ) -> Result<ProducerIdentity, ErrorCode> {
+        let batch = Batch::control(Body::Transaction(self.id, state.clone().into()), None, ctx.now);
         let appended = replicas.append(ctx, self.home, batch, true);
         self.written = appended.map_err(|_| ErrorCode::CoordinatorNotAvailable)?.1;
         Ok(self.state.insert(state).producer)
@@ -343,6 +343,6 @@ impl Transaction {
 }
 
 fn bumped(state: TransactionState, stage: Stage) -> TransactionState {
-    let producer = Identity { epoch: state.producer.epoch + 1, ..state.producer };
+    let producer = ProducerIdentity { epoch: state.producer.epoch + 1, ..state.producer };
     TransactionState { producer, previous_epoch: Some(state.producer.epoch), stage, ..state }
 }

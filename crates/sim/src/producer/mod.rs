@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use highwater_history::{Exit, Fact, RecordId, Source};
-use highwater_scenario::{Config, Node, Outage, ProducerId, plan};
+use highwater_scenario::{Config, Instant, Node, Outage, ProducerId, plan};
 
 use crate::runtime::{Ctx, Input, Timer, Work};
 use crate::view::{ProducerView, Status};
@@ -19,6 +19,8 @@ pub struct Producer {
     planned: Rc<plan::Producer>,
     /// The index of the next record.
     next: u32,
+    /// When that record falls due.
+    next_due: Instant,
     /// How many of its `send` events have fired.
     fired: usize,
     /// With `resend`: records to send again. Like an outbox table, it outlives the process.
@@ -39,6 +41,7 @@ impl Producer {
             id,
             planned: Rc::new(planned.clone()),
             next: 0,
+            next_due: planned.due(0),
             fired: 0,
             again: VecDeque::new(),
             process: None,
@@ -47,12 +50,14 @@ impl Producer {
 
     pub fn follow(&mut self, planned: &plan::Producer) {
         self.planned = Rc::new(planned.clone());
+        self.next_due = planned.due(self.next);
     }
 
     /// Records that fell due while it was down are never sent.
     pub fn start(&mut self, ctx: &mut Ctx, config: &Config) {
-        let planned = &*self.planned.clone();
-        self.next = self.next.max(planned.scheduled_before(ctx.now) + self.by_hand(planned));
+        let planned = &*self.planned;
+        self.next = self.next.max(planned.scheduled_before(ctx.now) + self.by_hand());
+        self.next_due = planned.due(self.next);
         let (source, settings) = (Source::Producer(self.id), config.producer(self.id).clone());
         let client = ProducerClient::new(
             ctx.common,
@@ -83,20 +88,19 @@ impl Producer {
 
     /// Its next `send` event fires. A process that is frozen sends the records when it thaws.
     pub fn send_by_hand(&mut self, ctx: &mut Ctx, is_frozen: bool) {
-        let planned = &*self.planned.clone();
-        let end = planned.sends[self.fired].records.end;
+        let end = self.planned.sends[self.fired].records.end;
         self.fired += 1;
         if self.process.is_some() {
             if !is_frozen {
-                self.feed(ctx, planned, end);
+                self.feed(ctx, end);
             }
             ctx.wake_at(ctx.now, Timer::Application);
         }
     }
 
     /// The records of the `send` events that have fired.
-    fn by_hand(&self, planned: &plan::Producer) -> u32 {
-        planned.sends[..self.fired].last().map_or(0, plan::Send::by_hand)
+    fn by_hand(&self) -> u32 {
+        self.planned.sends[..self.fired].last().map_or(0, plan::Send::by_hand)
     }
 
     pub fn handle(&mut self, ctx: &mut Ctx, input: Input) {
@@ -109,18 +113,18 @@ impl Producer {
             Input::Stop => process.stopping = true,
             Input::Reply { .. } | Input::Request { .. } => {}
         }
-        let planned = &*self.planned.clone();
         // Later records wait for that event, even at its own instant, to keep their order.
-        let end = planned.sends.get(self.fired).map_or(u32::MAX, |send| send.records.start);
-        self.feed(ctx, planned, end);
-        while self.drive(ctx, planned) && self.feed(ctx, planned, end) {}
+        let end = self.planned.sends.get(self.fired).map_or(u32::MAX, |send| send.records.start);
+        self.feed(ctx, end);
+        while self.drive(ctx) && self.feed(ctx, end) {}
     }
 
     /// Hands over what is due below the index `end`, unless `send()` or a commit blocks. Returns
     /// whether it did anything.
-    fn feed(&mut self, ctx: &mut Ctx, planned: &plan::Producer, end: u32) -> bool {
+    #[inline]
+    fn feed(&mut self, ctx: &mut Ctx, end: u32) -> bool {
         // It cannot foresee a `send` event, so it holds no transaction open for one.
-        let known = planned.count + self.by_hand(planned);
+        let (planned, known) = (&*self.planned, self.planned.count + self.by_hand());
         let Some(Process { client, in_transaction, stopping }) = &mut self.process else {
             return false;
         };
@@ -140,10 +144,9 @@ impl Producer {
                     self.again.pop_front();
                     record
                 }
-                None if self.next < end
-                    && ctx.reached(planned.due(self.next), Timer::Application) =>
-                {
+                None if self.next < end && ctx.reached(self.next_due, Timer::Application) => {
                     self.next += 1;
+                    self.next_due = planned.due(self.next);
                     RecordId { source: Source::Producer(self.id), index: self.next - 1 }
                 }
                 None => break,
@@ -161,11 +164,13 @@ impl Producer {
     }
 
     /// Runs the client, and returns whether the process lives on.
-    fn drive(&mut self, ctx: &mut Ctx, planned: &plan::Producer) -> bool {
+    fn drive(&mut self, ctx: &mut Ctx) -> bool {
         let Some(process) = &mut self.process else { return false };
         process.client.drive(ctx, process.stopping);
-        let failed = process.client.take_failed(ctx, planned.resend);
-        self.again.extend(failed);
+        match self.planned.resend {
+            true => self.again.extend(process.client.take_failed(ctx)),
+            false => process.client.forget_failed(),
+        }
         if let Some(error) = process.client.fatal() {
             ctx.note(Fact::Exiting { node: ctx.me, why: Exit::Fatal(error) });
             ctx.exit = Some(Outage::Crash);

@@ -5,22 +5,15 @@ use std::rc::Rc;
 use highwater_history::{Entry, LeaderEpoch, Offset, Pid, RecordId};
 use highwater_scenario::{GroupId, Instant, Timestamp};
 
-use super::{GroupRecord, TransactionState};
+use super::{GroupRecord, ProducerIdentity, TransactionState};
 use crate::runtime::tally::{BATCH_BYTES, POSITION_BYTES};
 
 /// The size of a batch's header in Kafka's format.
 pub const BATCH_OVERHEAD: u64 = 61;
 
-/// A producer as brokers know it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Identity {
-    pub pid: Pid,
-    pub epoch: u32,
-}
-
 #[derive(Clone, Copy)]
 pub struct Stamp {
-    pub producer: Identity,
+    pub producer: ProducerIdentity,
     /// Of the first record. A coordinator's writes have none.
     pub sequence: Option<u32>,
     pub transactional: bool,
@@ -54,7 +47,7 @@ pub enum Body {
         coordinator_epoch: LeaderEpoch,
     },
     Group(GroupId, GroupRecord),
-    Transaction(u16, TransactionState),
+    Transaction(u16, Box<TransactionState>),
 }
 
 impl Batch {
@@ -127,7 +120,7 @@ impl Batch {
 
 /// A batch at the place that a leader gave it.
 #[derive(Clone)]
-pub struct Placed {
+pub struct PlacedBatch {
     pub base: Offset,
     pub epoch: LeaderEpoch,
     /// Set in a `read_committed` fetch, in place of Kafka's list of aborted transactions.
@@ -135,7 +128,7 @@ pub struct Placed {
     pub batch: Rc<Batch>,
 }
 
-impl Placed {
+impl PlacedBatch {
     /// The records that compaction has left.
     pub fn kept(&self) -> impl Iterator<Item = (Offset, RecordId)> {
         self.kept_from(self.base)

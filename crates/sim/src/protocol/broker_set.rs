@@ -25,6 +25,12 @@ impl BrokerSet {
         self.0.count_ones().into()
     }
 
+    /// Quicker than `len` for a small count, since not every processor counts bits.
+    #[inline]
+    pub fn has_at_least(self, count: u64) -> bool {
+        count == 0 || self.iter().nth(count.min(65) as usize - 1).is_some()
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -64,5 +70,19 @@ impl Sub for BrokerSet {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn has_at_least_agrees_with_len() {
+        for set in [0, 1, 0b1010, 1 << 63, u64::MAX].map(BrokerSet) {
+            for count in [0, 1, 2, 3, 64, 65, u64::MAX] {
+                assert_eq!(set.has_at_least(count), set.len() >= count);
+            }
+        }
     }
 }

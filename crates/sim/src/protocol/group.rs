@@ -5,7 +5,7 @@ use std::rc::Rc;
 use highwater_history::{CommitKind, LeaderEpoch, Offset};
 use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Span, TopicId};
 
-use super::Identity;
+use super::ProducerIdentity;
 
 /// Clients make up their own ids, as they do under KIP-1082. That saves the classic protocol's
 /// MEMBER_ID_REQUIRED round trip and has the same effect: a repeated join adds no second member.
@@ -33,7 +33,7 @@ pub struct Position {
 
 /// What a member says of itself when it joins or, under KIP-848, with each heartbeat.
 #[derive(Clone)]
-pub struct Claim {
+pub struct JoinGroup {
     /// Generation 0 asks to be let in.
     pub member: Membership,
     /// Whether a coordinator has given it that id yet.
@@ -50,7 +50,7 @@ pub struct Commit {
     pub member: Membership,
     pub kind: CommitKind,
     pub offsets: Vec<(Partition, Position)>,
-    pub transaction: Option<Identity>,
+    pub transaction: Option<ProducerIdentity>,
 }
 
 /// A member as an assignor sees it, before and after.
@@ -63,11 +63,11 @@ pub struct Subscriber {
 
 #[derive(Clone)]
 pub enum GroupRequest {
-    Join(Box<Claim>),
+    Join(Box<JoinGroup>),
     /// The leader's carries the assignment.
     Sync(Membership, Option<Vec<Subscriber>>),
     Heartbeat(Membership),
-    ConsumerGroupHeartbeat(Box<Claim>),
+    ConsumerGroupHeartbeat(Box<JoinGroup>),
     Leave {
         id: MemberId,
         poll_timeout: bool,
@@ -101,7 +101,7 @@ pub enum GroupReply {
 pub enum GroupRecord {
     Commit(Rc<Commit>),
     Expire(Vec<Partition>),
-    Roster(Roster),
+    Roster(Box<Roster>),
 }
 
 /// A group's members, as they survive a change of coordinator.

@@ -9,14 +9,14 @@ use super::{BrokerSet, PartitionMap};
 
 /// An offset in the metadata log.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version(pub u64);
+pub struct MetadataOffset(pub u64);
 
 /// The version at which a broker process registered.
-pub type BrokerEpoch = Version;
+pub type BrokerEpoch = MetadataOffset;
 
 #[derive(Clone)]
 pub struct Image {
-    pub version: Version,
+    pub version: MetadataOffset,
     pub config: Rc<Config>,
     /// By broker.
     pub brokers: Vec<Registration>,

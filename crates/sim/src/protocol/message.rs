@@ -6,8 +6,8 @@ use highwater_history::{ErrorCode, LeaderEpoch, Offset};
 use highwater_scenario::{Acks, BrokerId, GroupId, Partition, Span, Timestamp, TopicId};
 
 use super::{
-    Batch, BrokerEpoch, BrokerSet, GroupReply, GroupRequest, Identity, Image, PartitionState,
-    Placed, TransactionRequest, Version,
+    Batch, BrokerEpoch, BrokerSet, GroupReply, GroupRequest, Image, MetadataOffset, PartitionState,
+    PlacedBatch, ProducerIdentity, TransactionRequest,
 };
 
 #[derive(Clone)]
@@ -20,16 +20,16 @@ pub enum Request {
     },
     BrokerHeartbeat {
         epoch: BrokerEpoch,
-        seen: Option<Version>,
+        seen: Option<MetadataOffset>,
         stopping: bool,
     },
     /// Answered once there is a newer image.
     FetchImage {
-        seen: Option<Version>,
+        seen: Option<MetadataOffset>,
     },
     AlterPartition {
         epoch: BrokerEpoch,
-        proposals: Vec<Proposal>,
+        proposals: Vec<IsrProposal>,
     },
     CreateTopics(Vec<TopicId>),
 
@@ -40,7 +40,7 @@ pub enum Request {
     },
     /// Also WriteTxnMarkers, which a leader treats as an `acks=all` write.
     Produce(Produce),
-    Fetch(Fetch),
+    Fetch(Box<Fetch>),
     ListOffsets {
         read_committed: bool,
         queries: Vec<(Partition, LeaderEpoch, OffsetQuery)>,
@@ -56,10 +56,10 @@ pub enum Request {
 pub enum Response {
     /// None while an earlier process still holds the session.
     Registered(Option<BrokerEpoch>),
-    Standing(Standing),
+    BrokerHeartbeat(BrokerHeartbeatReply),
     /// The metadata log, and also a broker's answer to a client's Metadata request.
     Image(Rc<Image>),
-    Altered(Vec<(Proposal, Verdict)>),
+    Altered(Vec<(IsrProposal, AlterPartitionReply)>),
     Done,
     Produced(Vec<Produced>),
     Fetched(Vec<Fetched>),
@@ -67,7 +67,7 @@ pub enum Response {
     Coordinator(Partition, Option<BrokerId>),
     Group(Result<GroupReply, ErrorCode>),
     /// From the transaction coordinator, or from any broker for plain idempotence.
-    Producer(Result<Identity, ErrorCode>),
+    Producer(Result<ProducerIdentity, ErrorCode>),
 }
 
 /// The kind of a request, which is all that a client need remember of most.
@@ -123,7 +123,7 @@ impl Request {
 
 /// The controller's answer to a heartbeat.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
+pub enum BrokerHeartbeatReply {
     Fenced,
     Unfenced,
     MayExit,
@@ -131,7 +131,7 @@ pub enum Standing {
 
 /// A leader's request to change an ISR.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Proposal {
+pub struct IsrProposal {
     pub partition: Partition,
     pub leader_epoch: LeaderEpoch,
     pub partition_epoch: u32,
@@ -142,7 +142,7 @@ pub struct Proposal {
 
 /// The controller's answer to a proposal.
 #[derive(Clone, Copy)]
-pub enum Verdict {
+pub enum AlterPartitionReply {
     Accepted(PartitionState),
     /// A member may not be in an ISR. The leader takes the proposal back.
     Ineligible,
@@ -158,7 +158,7 @@ pub struct Produce {
 }
 
 /// The leader that a broker which does not lead knows of (KIP-951).
-pub type Hint = Option<(BrokerId, LeaderEpoch)>;
+pub type LeaderHint = Option<(BrokerId, LeaderEpoch)>;
 
 /// In the order of the request's batches.
 #[derive(Clone, Copy)]
@@ -166,7 +166,9 @@ pub struct Produced {
     pub partition: Partition,
     /// The offsets that the batch has.
     pub result: Result<(Offset, Offset), ErrorCode>,
-    pub hint: Hint,
+    pub hint: LeaderHint,
+    /// False only while the leader holds the response back for this batch.
+    pub is_final: bool,
 }
 
 #[derive(Clone)]
@@ -195,13 +197,13 @@ pub struct FetchPart {
 #[derive(Clone)]
 pub struct Fetched {
     pub asked: FetchPart,
-    pub found: Found,
+    pub found: FetchResult,
 }
 
 #[derive(Clone)]
-pub enum Found {
+pub enum FetchResult {
     Data {
-        batches: Vec<Placed>,
+        batches: Vec<PlacedBatch>,
         high_watermark: Offset,
         log_start: Offset,
     },
@@ -214,7 +216,7 @@ pub enum Found {
         log_start: Offset,
         log_end: Offset,
     },
-    Refused(ErrorCode, Hint),
+    Refused(ErrorCode, LeaderHint),
 }
 
 #[derive(Clone, Copy)]

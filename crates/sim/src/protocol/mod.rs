@@ -8,16 +8,16 @@ mod message;
 mod partition_map;
 mod transaction;
 
-pub use batch::{BATCH_OVERHEAD, Batch, Body, Cleaned, Identity, Placed, Stamp};
+pub use batch::{BATCH_OVERHEAD, Batch, Body, Cleaned, PlacedBatch, Stamp};
 pub use broker_set::BrokerSet;
 pub use group::{
-    Claim, Commit, GroupRecord, GroupReply, GroupRequest, Member, MemberId, Membership, Phase,
+    Commit, GroupRecord, GroupReply, GroupRequest, JoinGroup, Member, MemberId, Membership, Phase,
     Position, Roster, Subscriber,
 };
-pub use image::{BrokerEpoch, Image, PartitionState, Registration, Version};
+pub use image::{BrokerEpoch, Image, MetadataOffset, PartitionState, Registration};
 pub use message::{
-    Api, Fetch, FetchPart, Fetched, Found, Hint, OffsetQuery, Produce, Produced, Proposal, Request,
-    Response, Standing, Verdict,
+    AlterPartitionReply, Api, BrokerHeartbeatReply, Fetch, FetchPart, FetchResult, Fetched,
+    IsrProposal, LeaderHint, OffsetQuery, Produce, Produced, Request, Response,
 };
 pub use partition_map::PartitionMap;
-pub use transaction::{Stage, TransactionRequest, TransactionState};
+pub use transaction::{ProducerIdentity, Stage, TransactionRequest, TransactionState};

@@ -1,9 +1,14 @@
 //! What producers ask of the transaction coordinator, and what it writes down.
 
-use highwater_history::Source;
+use highwater_history::{Pid, Source};
 use highwater_scenario::{Instant, Partition, Span};
 
-use super::Identity;
+/// A producer as brokers know it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ProducerIdentity {
+    pub pid: Pid,
+    pub epoch: u32,
+}
 
 #[derive(Clone)]
 pub enum TransactionRequest {
@@ -11,22 +16,22 @@ pub enum TransactionRequest {
     InitProducerId {
         source: Source,
         timeout: Span,
-        current: Option<Identity>,
+        current: Option<ProducerIdentity>,
     },
     /// Also AddOffsetsToTxn, which enrols the group's partition of `__consumer_offsets`.
     AddPartitions {
-        producer: Identity,
+        producer: ProducerIdentity,
         partitions: Vec<Partition>,
     },
     End {
-        producer: Identity,
+        producer: ProducerIdentity,
         commit: bool,
     },
 }
 
 #[derive(Clone)]
 pub struct TransactionState {
-    pub producer: Identity,
+    pub producer: ProducerIdentity,
     /// The epoch before the last bump, if its owner may still be retrying the request that did it.
     pub previous_epoch: Option<u32>,
     pub source: Source,

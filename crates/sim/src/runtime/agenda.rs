@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use highwater_scenario::{Instant, Span};
 
-use super::{ConnId, Packet};
+use super::{ConnId, PacketId};
 
 /// A node has one alarm of each kind. Setting it can only bring it forward, so whoever it wakes
 /// checks the real deadlines and sets it again. That keeps cancelled timeouts out of the queue.
@@ -45,9 +45,13 @@ const TIMERS: usize = Timer::PollTimeout as usize + 1;
 const SOON: Span = Span::millis(100);
 const SOON_ENTRIES: usize = 24;
 
-#[derive(Clone)]
+/// A `host` is a place in `Plan::nodes`.
+#[derive(Clone, Copy)]
 pub enum Due {
-    Packet(Packet),
+    Packet {
+        host: u16,
+        packet: PacketId,
+    },
     /// The server may take the connection's next request.
     Serve(ConnId),
     /// The client may have waited too long on the connection.
@@ -58,18 +62,11 @@ pub enum Due {
     },
 }
 
-/// Small, so that the heap moves little; all but alarms wait in a slot.
 #[derive(Clone, Copy)]
 struct Entry {
     at: Instant,
     order: u64,
-    what: What,
-}
-
-#[derive(Clone, Copy)]
-enum What {
-    Slot(u32),
-    Wake { host: u16, timer: Timer },
+    due: Due,
 }
 
 impl Entry {
@@ -109,8 +106,6 @@ pub struct Agenda {
     heap: BinaryHeap<Entry>,
     last_popped: Instant,
     scheduled: u64,
-    slots: Vec<Option<Due>>,
-    free: Vec<u32>,
     /// By host. An alarm's entry counts only while its time is the one here.
     alarms: Vec<[Instant; TIMERS]>,
 }
@@ -122,20 +117,8 @@ impl Agenda {
             heap: BinaryHeap::new(),
             last_popped: Instant::ZERO,
             scheduled: 0,
-            slots: Vec::new(),
-            free: Vec::new(),
             alarms: vec![[Instant::NEVER; TIMERS]; hosts],
         }
-    }
-
-    #[inline]
-    pub fn schedule(&mut self, at: Instant, due: Due) {
-        let slot = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() as u32 - 1
-        });
-        self.slots[slot as usize] = Some(due);
-        self.push(at, What::Slot(slot));
     }
 
     #[inline]
@@ -143,7 +126,7 @@ impl Agenda {
         let alarm = &mut self.alarms[usize::from(host)][timer as usize];
         if at < *alarm {
             *alarm = at;
-            self.push(at, What::Wake { host, timer });
+            self.schedule(at, Due::Wake { host, timer });
         }
     }
 
@@ -151,20 +134,25 @@ impl Agenda {
         self.alarms[host] = [Instant::NEVER; TIMERS];
     }
 
-    #[inline]
-    fn push(&mut self, at: Instant, what: What) {
+    pub fn schedule(&mut self, at: Instant, due: Due) {
         self.scheduled += 1;
-        let entry = Entry { at, order: self.scheduled, what };
+        let entry = Entry { at, order: self.scheduled, due };
         if at - self.last_popped > SOON || self.soon.len() == SOON_ENTRIES {
-            return self.heap.push(entry);
+            return self.schedule_later(entry);
         }
-        let mut place = self.soon.len();
         self.soon.push(entry);
-        while place > 0 && self.soon[place - 1].at <= at {
-            self.soon[place] = self.soon[place - 1];
+        let soon = &mut self.soon[..];
+        let mut place = soon.len() - 1;
+        while place > 0 && soon[place - 1].at <= at {
+            soon[place] = soon[place - 1];
             place -= 1;
         }
-        self.soon[place] = entry;
+        soon[place] = entry;
+    }
+
+    #[inline(never)]
+    fn schedule_later(&mut self, entry: Entry) {
+        self.heap.push(entry);
     }
 
     #[inline]
@@ -172,46 +160,43 @@ impl Agenda {
         if self.soon.last() > self.heap.peek() {
             self.soon.pop_if(|entry| entry.at < limit)
         } else {
-            self.heap.peek().filter(|entry| entry.at < limit)?;
-            self.heap.pop()
+            self.pop_later(limit)
         }
+    }
+
+    #[inline(never)]
+    fn pop_later(&mut self, limit: Instant) -> Option<Entry> {
+        self.heap.peek().filter(|entry| entry.at < limit)?;
+        self.heap.pop()
     }
 
     /// Takes the next thing that is due strictly before `limit`.
     #[inline]
     pub fn pop_before(&mut self, limit: Instant) -> Option<(Instant, Due)> {
-        while let Some(Entry { at, what, .. }) = self.pop_entry(limit) {
+        loop {
+            let Entry { at, due, .. } = self.pop_entry(limit)?;
             self.last_popped = at;
-            match what {
-                What::Slot(slot) => {
-                    self.free.push(slot);
-                    return Some((at, self.slots[slot as usize].take()?));
+            if let Due::Wake { host, timer } = due {
+                let alarm = &mut self.alarms[usize::from(host)][timer as usize];
+                if *alarm != at {
+                    continue;
                 }
-                What::Wake { host, timer } => {
-                    let alarm = &mut self.alarms[usize::from(host)][timer as usize];
-                    if *alarm == at {
-                        *alarm = Instant::NEVER;
-                        return Some((at, Due::Wake { host, timer }));
-                    }
-                }
+                *alarm = Instant::NEVER;
             }
+            return Some((at, due));
         }
-        None
     }
 
-    /// How many alarms and other entries wait, stale ones included, and how many of them fill a slot.
-    pub fn load(&self) -> (usize, usize) {
-        (self.heap.len() + self.soon.len(), self.slots.len() - self.free.len())
+    /// How many entries wait, stale ones included.
+    pub fn load(&self) -> usize {
+        self.heap.len() + self.soon.len()
     }
 
-    /// Packets on their way, each with a lasting id and its time of arrival.
-    pub fn packets(&self) -> impl Iterator<Item = (u64, Instant, &Packet)> {
-        self.heap.iter().chain(&self.soon).filter_map(|entry| match entry.what {
-            What::Slot(slot) => match &self.slots[slot as usize] {
-                Some(Due::Packet(packet)) => Some((entry.order, entry.at, packet)),
-                _ => None,
-            },
-            What::Wake { .. } => None,
+    /// Packets on their way, each with a lasting number and its time of arrival.
+    pub fn packets(&self) -> impl Iterator<Item = (u64, Instant, PacketId)> {
+        self.heap.iter().chain(&self.soon).filter_map(|entry| match entry.due {
+            Due::Packet { packet, .. } => Some((entry.order, entry.at, packet)),
+            _ => None,
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::view::Countdown;
 
 /// How a client paces its attempts to connect.
 #[derive(Clone, Copy)]
-pub struct Dialing {
+pub struct ConnectPolicy {
     pub backoff: Span,
     pub backoff_max: Span,
     pub setup_timeout: Span,
@@ -21,7 +21,7 @@ pub struct Dialing {
     pub times_itself: bool,
 }
 
-impl Dialing {
+impl ConnectPolicy {
     /// Between brokers, and from a broker to the controller.
     pub const SERVER: Self = Self {
         backoff: Span::millis(50),
@@ -66,7 +66,7 @@ pub enum Heard {
 pub struct Channel {
     peer: Node,
     lane: Lane,
-    dialing: Dialing,
+    policy: ConnectPolicy,
     state: State,
     /// Connections lost in a row, and those of them that never opened.
     failures: u32,
@@ -79,12 +79,12 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(peer: Node, lane: Lane, dialing: Dialing) -> Self {
+    pub fn new(peer: Node, lane: Lane, policy: ConnectPolicy) -> Self {
         let state = State::Closed { retry_at: Instant::ZERO };
         Self {
             peer,
             lane,
-            dialing,
+            policy,
             state,
             failures: 0,
             failed_setups: 0,
@@ -94,22 +94,24 @@ impl Channel {
         }
     }
 
-    pub fn redial(&mut self, settings: &Settings) {
-        self.dialing = Dialing::of_client(settings, self.dialing.times_itself);
+    pub fn reconfigure(&mut self, settings: &Settings) {
+        self.policy = ConnectPolicy::of_client(settings, self.policy.times_itself);
     }
 
     /// Whether a request can go now. If not, it connects, or wakes the node when it may.
     #[inline]
     pub fn ready(&mut self, ctx: &mut Ctx) -> bool {
         if let State::Closed { retry_at } = self.state {
-            self.dial(ctx, retry_at);
+            self.connect(ctx, retry_at);
         }
         self.is_open()
     }
 
-    fn dial(&mut self, ctx: &mut Ctx, retry_at: Instant) {
+    #[cold]
+    fn connect(&mut self, ctx: &mut Ctx, retry_at: Instant) {
         if ctx.reached(retry_at, Timer::Reconnect) {
-            let Dialing { setup_timeout, setup_timeout_max, request_timeout, .. } = self.dialing;
+            let ConnectPolicy { setup_timeout, setup_timeout_max, request_timeout, .. } =
+                self.policy;
             let timeout = ctx.rng.backoff(setup_timeout, setup_timeout_max, self.failed_setups);
             let conn = ctx.wire.connect(ctx.me, self.peer, self.lane, timeout, request_timeout);
             self.state = State::Connecting(conn);
@@ -161,9 +163,9 @@ impl Channel {
     #[inline]
     pub fn call(&mut self, ctx: &mut Ctx, request: Request, timeout: Span) {
         // A timeout that ends just as its owner wakes for something else is seen or missed by chance.
-        let is_missed = self.dialing.times_itself && ctx.toss();
+        let is_missed = self.policy.times_itself && ctx.toss();
         self.expect(ctx, request.api(), timeout + TICK * is_missed.into());
-        let enforced = if self.dialing.times_itself { Span::FOREVER } else { timeout };
+        let enforced = if self.policy.times_itself { Span::FOREVER } else { timeout };
         ctx.wire.request(self.conn(), request, Some(enforced));
     }
 
@@ -179,10 +181,14 @@ impl Channel {
         self.awaited[api as usize] += 1;
     }
 
-    /// Closes the connection if its oldest call is overdue, and returns the news to `hear`.
     #[inline]
+    pub fn is_overdue(&self, now: Instant) -> bool {
+        self.calls.front().is_some_and(|(_, call)| call.until <= now)
+    }
+
+    /// Closes the connection if its oldest call is overdue, and returns the news to `hear`.
     pub fn time_out(&mut self, ctx: &mut Ctx) -> Option<(ConnId, Reply)> {
-        self.oldest_call().filter(|call| call.until <= ctx.now)?;
+        self.is_overdue(ctx.now).then_some(())?;
         ctx.wire.hang_up(self.conn());
         Some((self.conn(), Reply::Closed { timed_out: true }))
     }
@@ -227,15 +233,18 @@ impl Channel {
                 self.awaited[api as usize] -= 1;
                 Heard::Response(api, response)
             }
-            Reply::Closed { timed_out } => {
-                let Dialing { backoff, backoff_max, .. } = self.dialing;
-                let wait = ctx.rng.backoff(backoff, backoff_max.max(backoff), self.failures);
-                self.failed_setups = self.failed_setups.saturating_add(self.is_connecting().into());
-                self.state = State::Closed { retry_at: ctx.now + wait };
-                self.failures = self.failures.saturating_add(1);
-                Heard::Lost { calls: self.take_calls(), timed_out }
-            }
+            Reply::Closed { timed_out } => self.lose(ctx, timed_out),
         }
+    }
+
+    #[cold]
+    fn lose(&mut self, ctx: &mut Ctx, timed_out: bool) -> Heard {
+        let ConnectPolicy { backoff, backoff_max, .. } = self.policy;
+        let wait = ctx.rng.backoff(backoff, backoff_max.max(backoff), self.failures);
+        self.failed_setups = self.failed_setups.saturating_add(self.is_connecting().into());
+        self.state = State::Closed { retry_at: ctx.now + wait };
+        self.failures = self.failures.saturating_add(1);
+        Heard::Lost { calls: self.take_calls(), timed_out }
     }
 
     /// Closes the connection and returns the calls that will now get no reply.

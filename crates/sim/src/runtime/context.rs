@@ -3,32 +3,8 @@
 use highwater_history::{ErrorCode, Fact};
 use highwater_scenario::{Instant, Node, Outage, Span, Timing};
 
-use super::{Common, ConnId, Lane, Outside, Rng, TICK, Tally, Timer, Wire, Work};
-use crate::protocol::{Request, Response};
-
-pub enum Input {
-    Request {
-        conn: ConnId,
-        from: Node,
-        request: Request,
-    },
-    /// News of a connection that this node opened.
-    Reply {
-        conn: ConnId,
-        from: Node,
-        lane: Lane,
-        reply: Reply,
-    },
-    Timer(Timer),
-    /// The signal to shut down cleanly.
-    Stop,
-}
-
-pub enum Reply {
-    Connected,
-    Response(Response),
-    Closed { timed_out: bool },
-}
+use super::{Common, ConnId, Outside, Rng, TICK, Tally, Timer, Wire, Work};
+use crate::protocol::Response;
 
 pub struct Ctx<'a> {
     pub now: Instant,
@@ -107,7 +83,7 @@ impl Ctx<'_> {
         at <= self.now
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn respond(&mut self, conn: ConnId, response: Response) {
         self.wire.finish(conn, Some(response));
     }

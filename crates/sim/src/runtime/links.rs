@@ -65,7 +65,6 @@ impl Links {
         self.faults.is_empty()
     }
 
-    #[inline]
     pub fn holds(&self, from: Node, to: Node, is_reply: bool) -> bool {
         let (from, to) = (self.host(from), self.host(to));
         self.faults.iter().any(|fault| match fault.kind {
@@ -75,7 +74,6 @@ impl Links {
         })
     }
 
-    #[inline]
     pub fn slowed_by(&self, from: Node, to: Node) -> Span {
         let (from, to) = (self.host(from), self.host(to));
         self.faults.iter().fold(Span::ZERO, |total, fault| match fault.kind {
@@ -85,10 +83,19 @@ impl Links {
             _ => total,
         })
     }
+}
 
-    #[inline]
-    pub fn delay(&self, plan: &Plan, from: Node, to: Node, now: Instant) -> Span {
-        let base = match (from, to) {
+/// One direction between two nodes, with no fault on it.
+#[derive(Clone)]
+pub struct Route {
+    latency: Span,
+    /// At time zero.
+    rng: Rng,
+}
+
+impl Route {
+    pub fn new(plan: &Plan, from: Node, to: Node) -> Self {
+        let latency = match (from, to) {
             _ if from == to => Span::ZERO,
             (Node::Broker(a), Node::Broker(b))
                 if plan.racks.get(a.index()) != plan.racks.get(b.index()) =>
@@ -97,7 +104,11 @@ impl Links {
             }
             _ => plan.latency,
         };
-        let jittered = Rng::for_link(plan.seed, from, to, now.0).jitter(base);
-        jittered.max(FASTEST) + self.slowed_by(from, to)
+        Self { latency, rng: Rng::for_link(plan.seed, from, to, 0) }
+    }
+
+    #[inline]
+    pub fn delay(&self, now: Instant) -> Span {
+        self.rng.at(now.0).jitter(self.latency).max(FASTEST)
     }
 }

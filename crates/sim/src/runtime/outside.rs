@@ -110,13 +110,10 @@ impl Outside {
         };
         let finished = &mut self.databases[group.index()].finished;
         finished.resize(finished.len().max(source + 1), Chunks::default());
-        let (words, word) = (&mut finished[source], record.index as usize / 64);
-        while words.len() <= word {
-            words.push(0);
-        }
+        let word = finished[source].entry(record.index as usize / 64);
         let bit = 1 << (record.index % 64);
-        let is_new = words[word] & bit == 0;
-        words[word] |= bit;
+        let is_new = *word & bit == 0;
+        *word |= bit;
         is_new
     }
 }

@@ -16,7 +16,13 @@ impl Rng {
     /// A link's stream at one instant. It keeps no state, so extra traffic changes no other delay.
     #[inline]
     pub fn for_link(seed: u64, from: Node, to: Node, micros: u64) -> Self {
-        Self(mix(seed.rotate_left(40) ^ (key(from) << 20) ^ key(to)) ^ micros)
+        Self(mix(seed.rotate_left(40) ^ (key(from) << 20) ^ key(to))).at(micros)
+    }
+
+    /// Moves a link's stream from time zero to another instant.
+    #[inline]
+    pub fn at(&self, micros: u64) -> Self {
+        Self(self.0 ^ micros)
     }
 
     /// Where a member id sorts. Kafka's end in a UUID.

@@ -14,7 +14,7 @@ pub const POSITION_BYTES: u64 = 24;
 /// A message or an unsent batch, with what it carries and the spare room of its queue.
 pub const MESSAGE_BYTES: u64 = 400;
 /// An entry of the agenda, with the heap's spare room.
-pub const ALARM_BYTES: u64 = 48;
+pub const ALARM_BYTES: u64 = 64;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {

@@ -70,7 +70,7 @@ impl World {
         missed.sort_by_cached_key(|due| match *due {
             Due::Overdue(conn) if self.network.polls(conn) => 0,
             Due::Overdue(_) | Due::Wake { .. } if clock_first => 1,
-            Due::Packet(_) | Due::Serve(_) => 2,
+            Due::Packet { .. } | Due::Serve(_) => 2,
             Due::Overdue(_) | Due::Wake { .. } => 3,
         });
         self.thawed.extend(missed);

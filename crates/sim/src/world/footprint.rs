@@ -17,15 +17,15 @@ pub struct Footprint {
 impl World {
     /// Takes time in proportion to the nodes and their connections.
     pub fn footprint(&self) -> Footprint {
-        let (entries, slots) = self.agenda.load();
-        let messages = slots + self.network.load() + self.thawed.len();
+        let missed: usize = self.hosts.iter().flat_map(|host| &host.frozen).map(Vec::len).sum();
+        let entries = self.agenda.load() + self.thawed.len() + missed;
+        let messages = self.network.load();
         let mut total = Footprint {
             logs: self.tally.record_bytes,
             internal_logs: self.tally.internal_bytes,
             queues: entries as u64 * ALARM_BYTES + messages as u64 * MESSAGE_BYTES,
         };
         for host in &self.hosts {
-            total.queues += host.frozen.as_ref().map_or(0, Vec::len) as u64 * MESSAGE_BYTES;
             match &host.process {
                 Process::Controller(_) | Process::Broker(_) | Process::Voter => {}
                 Process::Producer(producer) => total.queues += producer.queued_bytes(),

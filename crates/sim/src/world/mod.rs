@@ -1,10 +1,13 @@
 //! The world: every node, the network between them, and the clock. It delivers what is due and
 //! never looks inside a message.
 
+mod events;
 mod faults;
 mod footprint;
 mod quorum;
+mod quorum_election;
 mod roll;
+mod rolling_restart;
 mod script;
 mod snapshot;
 
@@ -19,8 +22,8 @@ use crate::consumer::Consumer;
 use crate::controller::{Admin, Controller};
 use crate::producer::Producer;
 use crate::runtime::{
-    Agenda, Arrival, Common, Ctx, Due, Input, Load, Network, Outside, Packet, Payload, Rng, Tally,
-    Wire, Work,
+    Agenda, Common, Ctx, Due, Input, Load, Network, Outside, Packet, Payload, Rng, Tally, Wire,
+    Work,
 };
 use crate::view::Status;
 pub use footprint::Footprint;
@@ -180,10 +183,7 @@ impl World {
         let scripted = self.script.next_at();
         if self.events == 0 {
             self.found_cluster(facts);
-        } else if let Some(due) = self.thawed.pop_front() {
-            self.dispatch(due, facts);
-        } else if let Some((at, due)) = self.agenda.pop_before(scripted.min(until + Span(1))) {
-            self.now = at;
+        } else if let Some(due) = self.take_due(scripted.min(until + Span(1))) {
             self.dispatch(due, facts);
         } else if scripted <= until && scripted != Instant::NEVER {
             self.now = scripted;
@@ -199,6 +199,18 @@ impl World {
         true
     }
 
+    /// Takes what is next due strictly before `limit`, and moves the clock to it.
+    #[inline]
+    fn take_due(&mut self, limit: Instant) -> Option<Due> {
+        if !self.thawed.is_empty() {
+            return self.thawed.pop_front();
+        }
+        let (at, due) = self.agenda.pop_before(limit)?;
+        self.now = at;
+        Some(due)
+    }
+
+    #[cold]
     fn found_cluster(&mut self, facts: &mut Vec<Fact>) {
         let mut image = None;
         for host in 0..self.hosts.len() {
@@ -215,38 +227,27 @@ impl World {
 
     #[inline]
     fn dispatch(&mut self, due: Due, facts: &mut Vec<Fact>) {
-        let host = match due {
-            Due::Wake { host, .. } => host.into(),
-            _ => match self.network.recipient(&due) {
-                Some(node) => self.plan.node_index(node),
-                None => return,
-            },
-        };
-        if let Due::Packet(packet @ Packet { payload: Payload::Connect, .. }) = &due {
-            self.with(host, facts, |_, ctx| ctx.wire.shake_hands(packet));
+        let Some(host) = self.network.recipient(due).map(usize::from) else { return };
+        if self.hosts[host].frozen.is_some() {
+            return self.hold_until_thaw(host, due, facts);
         }
-        if let Some(frozen) = &mut self.hosts[host].frozen {
-            return frozen.push(due);
-        }
-        if matches!(due, Due::Packet(Packet { payload: Payload::Request(_), .. })) {
+        let is_up = !matches!(self.hosts[host].status, Status::Down(_));
+        if let Due::Packet { packet, .. } = due
+            && matches!(self.network.packets.get(packet).payload, Payload::Request(_))
+        {
             self.hosts[host].load.count(self.now);
         }
         let is_busy = self.hosts[host].load.is_busy();
-        let is_up = !matches!(self.hosts[host].status, Status::Down(_));
         self.with(host, facts, |process, ctx| {
             let input = match due {
                 Due::Wake { timer, .. } => Some(Input::Timer(timer)),
                 Due::Serve(conn) => ctx.wire.serve_next(conn),
                 Due::Overdue(conn) => ctx.wire.check_deadline(conn),
-                Due::Packet(packet) => match ctx.wire.arrive(packet) {
-                    Arrival::Input(input) => Some(input),
-                    Arrival::Connect(conn) => {
-                        return ctx.wire.answer(conn, is_up && process.is_listening(ctx.now));
-                    }
-                    Arrival::Nothing => None,
-                },
+                Due::Packet { packet, .. } => {
+                    ctx.wire.arrive(packet, || is_up && process.is_listening(ctx.now))
+                }
             };
-            if let Some(input) = input.filter(|_| is_up) {
+            if is_up && let Some(input) = input {
                 if matches!(input, Input::Request { .. }) && !is_busy {
                     ctx.spend(Work::Request);
                 }
@@ -256,6 +257,17 @@ impl World {
         if host == 0 && !self.admin.is_empty() {
             self.administer(facts);
         }
+    }
+
+    #[cold]
+    fn hold_until_thaw(&mut self, host: usize, due: Due, facts: &mut Vec<Fact>) {
+        if let Due::Packet { packet, .. } = due
+            && let Packet { conn, from, to, payload: Payload::Connect, .. } =
+                *self.network.packets.get(packet)
+        {
+            self.with(host, facts, |_, ctx| ctx.wire.shake_hands(conn, from, to));
+        }
+        self.hosts[host].frozen.iter_mut().for_each(|missed| missed.push(due));
     }
 
     /// Lets a node act, and takes its process down if it chose to exit.
@@ -293,6 +305,7 @@ impl World {
         }
     }
 
+    #[cold]
     fn take_down(&mut self, host: usize, how: Outage, facts: &mut Vec<Fact>) {
         let node = self.hosts[host].node;
         self.with(host, facts, |process, ctx| {
@@ -314,7 +327,7 @@ impl World {
         (host_state.status, host_state.stop_pending) = (Status::Down(how), false);
         // Packets still have to find the sockets closed; its timers are void.
         let missed = host_state.frozen.take().into_iter().flatten();
-        self.thawed.extend(missed.filter(|due| matches!(due, Due::Packet(_))));
+        self.thawed.extend(missed.filter(|due| matches!(due, Due::Packet { .. })));
         self.thawed.retain(
             |due| !matches!(due, Due::Wake { host: other, .. } if usize::from(*other) == host),
         );
@@ -344,7 +357,7 @@ impl World {
 }
 
 impl Process {
-    #[inline]
+    #[inline(always)]
     fn handle(&mut self, ctx: &mut Ctx, input: Input) {
         match self {
             Self::Controller(controller) => controller.handle(ctx, input),

@@ -12,7 +12,7 @@ use super::{Host, Process, World};
 use crate::broker::{Broker, Disk, Replica};
 use crate::controller::Controller;
 use crate::protocol::{
-    Api, Body, Found, GroupRecord, Phase, Placed, Request, Response, Roster, Stage,
+    Api, Body, FetchResult, GroupRecord, Phase, PlacedBatch, Request, Response, Roster, Stage,
 };
 use crate::runtime::Common;
 use crate::runtime::{Packet, Payload};
@@ -124,7 +124,9 @@ impl World {
         let waits = |packet: &Packet| {
             packet.sent > self.now && matches!(packet.payload, Payload::Connect | Payload::Accept)
         };
-        let packets = self.agenda.packets().filter(|(.., packet)| !waits(packet));
+        let packets =
+            self.agenda.packets().map(|(id, at, it)| (id, at, self.network.packets.get(it)));
+        let packets = packets.filter(|(.., packet)| !waits(packet));
         let flights = packets.map(|(id, arrives, packet)| {
             let mut records = Vec::new();
             match &packet.payload {
@@ -133,8 +135,9 @@ impl World {
                 }
                 Payload::Response(Response::Fetched(parts)) => {
                     for part in parts {
-                        if let Found::Data { batches, .. } = &part.found {
-                            records.extend(batches.iter().flat_map(Placed::kept).map(|it| it.1));
+                        if let FetchResult::Data { batches, .. } = &part.found {
+                            records
+                                .extend(batches.iter().flat_map(PlacedBatch::kept).map(|it| it.1));
                         }
                     }
                 }

@@ -1,87 +1,17 @@
 //! Committing offsets: synchronously with retries, asynchronously without, and on a timer.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use highwater_history::{CommitKind, ErrorCode};
 use highwater_scenario::library::AutoCommit;
-use highwater_scenario::{Instant, Partition, Setting, Settings};
+use highwater_scenario::{Instant, Partition, Setting};
 
 use super::ConsumerClient;
-use crate::protocol::{Commit, GroupRequest, Membership, Position};
-use crate::runtime::tally::POSITION_BYTES;
+use super::commit_state::{Awaited, InFlight, Offsets};
+use crate::protocol::{Commit, GroupRequest};
 use crate::runtime::{Ctx, Timer, Work};
 use crate::view::Countdown;
-
-type Offsets = Vec<(Partition, Position)>;
-
-/// A commit that the application's thread waits for.
-#[derive(Clone)]
-struct Awaited {
-    kind: CommitKind,
-    offsets: Offsets,
-    deadline: Instant,
-    /// Unset while it is in flight.
-    send_at: Option<Instant>,
-}
-
-#[derive(Clone, Copy)]
-struct InFlight {
-    member: Membership,
-    kind: CommitKind,
-    awaited: bool,
-    partitions: u64,
-}
-
-#[derive(Clone)]
-pub struct Commits {
-    awaited: Option<Awaited>,
-    outcome: Option<Result<(), ErrorCode>>,
-    /// The application waits for it, and not the client itself.
-    pub is_for_application: bool,
-    /// An asynchronous commit that waits for the coordinator to be found. A later one joins it.
-    unsent: Option<(CommitKind, Offsets)>,
-    in_flight: VecDeque<InFlight>,
-    /// Summed over `in_flight`.
-    partitions_in_flight: u64,
-    has_sent: bool,
-    timer: Countdown,
-    /// Outside a poll, no library commits the same offsets twice.
-    last_automatic: Offsets,
-}
-
-impl Commits {
-    pub fn new(ctx: &Ctx, settings: &Settings) -> Self {
-        let (in_flight, last_automatic) = Default::default();
-        Self {
-            awaited: None,
-            outcome: None,
-            is_for_application: false,
-            unsent: None,
-            in_flight,
-            partitions_in_flight: 0,
-            has_sent: false,
-            timer: interval(ctx, settings),
-            last_automatic,
-        }
-    }
-
-    pub fn is_awaiting(&self) -> bool {
-        self.awaited.is_some() || self.outcome.is_some()
-    }
-
-    pub fn queued_bytes(&self) -> u64 {
-        self.partitions_in_flight * POSITION_BYTES
-    }
-
-    pub fn restart_timer(&mut self, ctx: &Ctx, settings: &Settings) {
-        self.timer = interval(ctx, settings);
-    }
-}
-
-fn interval(ctx: &Ctx, settings: &Settings) -> Countdown {
-    Countdown { since: ctx.now, until: ctx.after(settings.span(Setting::AutoCommitIntervalMs)) }
-}
 
 impl ConsumerClient {
     pub fn stamp(&self, kind: CommitKind, mut offsets: Offsets) -> Commit {
@@ -192,10 +122,7 @@ impl ConsumerClient {
         if !self.commits.in_flight.is_empty() && self.cluster.settings.uses_consumer_protocol() {
             return;
         }
-        while self
-            .auto_commit_timer()
-            .is_some_and(|timer| ctx.reached(timer.until, Timer::AutoCommit))
-        {
+        while ctx.reached(self.commits.timer.until, Timer::AutoCommit) {
             self.commits.restart_timer(ctx, &self.cluster.settings);
             let offsets = self.automatic_offsets();
             if self.member.is_stable()
@@ -235,9 +162,13 @@ impl ConsumerClient {
 
     #[inline]
     pub(super) fn send_commits(&mut self, ctx: &mut Ctx) {
-        if self.commits.unsent.is_none() && self.commits.awaited.is_none() {
-            return;
+        if self.commits.unsent.is_some() || self.commits.awaited.is_some() {
+            self.send_waiting_commits(ctx);
         }
+    }
+
+    #[inline(never)]
+    fn send_waiting_commits(&mut self, ctx: &mut Ctx) {
         if let Some(error) = self.member.refusal() {
             ctx.note_error(error);
             self.commits.unsent = None;

@@ -3,101 +3,16 @@
 
 use highwater_history::{Departure, ErrorCode, Fact};
 use highwater_scenario::library::Heartbeats;
-use highwater_scenario::{Assignor, ConsumerId, Instant, Partition, Setting, Span, TopicId};
+use highwater_scenario::{Assignor, Instant, Partition, Setting, Span};
 
 use super::ConsumerClient;
+use super::member::{Member, State};
 use crate::assignor;
-use crate::protocol::{Api, Claim, GroupReply, GroupRequest, MemberId, Membership, Subscriber};
+use crate::protocol::{Api, GroupReply, GroupRequest, JoinGroup, Subscriber};
 use crate::runtime::{Channel, Ctx, Timer};
 
 /// On one connection of a Java consumer.
 const MAX_IN_FLIGHT: usize = 100;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
-    /// Not a member, whatever partitions it still thinks it has.
-    Outside,
-    /// It has let go of what it must, and is about to join.
-    Prepared,
-    Joining,
-    Stable,
-    /// Still a member, and due to rejoin at the next poll.
-    Summoned,
-    Closed,
-}
-
-#[derive(Clone)]
-pub struct Member {
-    id: MemberId,
-    has_id: bool,
-    generation: u32,
-    state: State,
-    /// An assignment for the next poll to take up.
-    incoming: Option<Vec<Partition>>,
-    /// The last one, which a sticky assignor tries to keep.
-    previous: Vec<Partition>,
-    /// For a group's leader: the partition counts that it assigned from.
-    assigned_from: Option<Vec<u16>>,
-    /// And the topics that it was told the members read.
-    group_topics: Vec<TopicId>,
-    next_call: Instant,
-    /// When the coordinator last answered a heartbeat; unset while there is none.
-    last_heard: Option<Instant>,
-}
-
-impl Member {
-    pub fn new(ctx: &mut Ctx, consumer: ConsumerId, instance: Option<u16>) -> Self {
-        Self {
-            id: MemberId { consumer, serial: ctx.outside.unique_id(), instance },
-            has_id: instance.is_some(),
-            generation: 0,
-            state: State::Outside,
-            incoming: None,
-            previous: Vec::new(),
-            assigned_from: None,
-            group_topics: Vec::new(),
-            next_call: ctx.now,
-            last_heard: None,
-        }
-    }
-
-    /// The same consumer, with a new id and no place in the group.
-    fn anew(&self, ctx: &mut Ctx) -> Self {
-        Self::new(ctx, self.id.consumer, self.id.instance)
-    }
-
-    pub fn consumer(&self) -> ConsumerId {
-        self.id.consumer
-    }
-
-    pub fn membership(&self) -> Membership {
-        Membership { id: self.id, generation: self.generation }
-    }
-
-    #[inline]
-    pub fn is_stable(&self) -> bool {
-        matches!(self.state, State::Stable | State::Summoned)
-    }
-
-    pub fn summon(&mut self) {
-        if self.state == State::Stable {
-            self.state = State::Summoned;
-        }
-    }
-
-    pub fn has_closed(&self) -> bool {
-        self.state == State::Closed
-    }
-
-    /// Why a commit would fail without being sent.
-    pub fn refusal(&self) -> Option<ErrorCode> {
-        match self.state {
-            State::Stable | State::Summoned => None,
-            State::Prepared | State::Joining => Some(ErrorCode::RebalanceInProgress),
-            State::Outside | State::Closed => Some(ErrorCode::CommitFailed),
-        }
-    }
-}
 
 impl ConsumerClient {
     /// The part of `poll()` that rebalances. Returns whether it may go on to hand out records.
@@ -125,7 +40,7 @@ impl ConsumerClient {
             && self.cluster.has_metadata()
             && !self.is_overdue(ctx)
             && ctx.reached(self.member.next_call, Timer::Backoff)
-            && self.ask(ctx, GroupRequest::Join(self.claim()))
+            && self.ask(ctx, GroupRequest::Join(self.join_group()))
         {
             self.member.state = State::Joining;
         }
@@ -159,6 +74,7 @@ impl ConsumerClient {
             && !self.coordinators.iter().any(|channel| channel.awaits(Api::Heartbeat))
     }
 
+    #[cold]
     fn rejoin_if_subscribed_topics_grew(&mut self) {
         let (before, now) =
             (self.member.assigned_from.take().unwrap_or_default(), &self.cluster.partition_counts);
@@ -178,6 +94,7 @@ impl ConsumerClient {
     }
 
     /// An eager member drops every partition and position, even those that it will get back.
+    #[cold]
     fn prepare_to_join(&mut self, ctx: &mut Ctx) -> bool {
         if !self.commit_before_letting_go(ctx, self.rebalance_deadline(ctx)) {
             return false;
@@ -191,6 +108,7 @@ impl ConsumerClient {
         true
     }
 
+    #[cold]
     fn take_up_assignment(&mut self, ctx: &mut Ctx) -> bool {
         let by_heartbeat = self.cluster.settings.uses_consumer_protocol();
         let keeps = |partition: &Partition| {
@@ -219,9 +137,9 @@ impl ConsumerClient {
         true
     }
 
-    fn claim(&self) -> Box<Claim> {
+    fn join_group(&self) -> Box<JoinGroup> {
         let settings = &self.cluster.settings;
-        Box::new(Claim {
+        Box::new(JoinGroup {
             member: self.member.membership(),
             has_id: self.member.has_id,
             session_timeout: settings.span(Setting::SessionTimeoutMs),
@@ -261,16 +179,22 @@ impl ConsumerClient {
             self.lose_coordinator(ctx);
             return self.keep_alive(ctx);
         }
-        let interval = settings.span(Setting::HeartbeatIntervalMs);
+        if ctx.reached(self.member.next_call, Timer::Heartbeat) {
+            self.send_heartbeat(ctx);
+        }
+    }
+
+    #[inline(never)]
+    fn send_heartbeat(&mut self, ctx: &mut Ctx) {
+        let by_heartbeat = self.cluster.settings.uses_consumer_protocol();
+        let interval = self.cluster.settings.span(Setting::HeartbeatIntervalMs);
         let overlaps = self.cluster.rules.heartbeats == Heartbeats::Overlapping && !by_heartbeat;
         let has_room = |channel: &mut Channel| {
             !channel.awaits(Api::Heartbeat) || (overlaps && channel.in_flight() < MAX_IN_FLIGHT)
         };
-        if ctx.reached(self.member.next_call, Timer::Heartbeat)
-            && self.coordinator(ctx).is_some_and(has_room)
-        {
+        if self.coordinator(ctx).is_some_and(has_room) {
             let request = match by_heartbeat {
-                true => GroupRequest::ConsumerGroupHeartbeat(self.claim()),
+                true => GroupRequest::ConsumerGroupHeartbeat(self.join_group()),
                 false => GroupRequest::Heartbeat(self.member.membership()),
             };
             self.ask(ctx, request);
@@ -295,6 +219,7 @@ impl ConsumerClient {
     }
 
     /// A classic static member goes without a word, so its partitions wait for its session to end.
+    #[cold]
     pub(super) fn leave_group(&mut self, ctx: &mut Ctx, poll_timeout: bool) {
         let is_static = self.member.id.instance.is_some();
         if is_static && poll_timeout {

@@ -1,8 +1,10 @@
 //! A consumer as its application sees it: what `poll()` and `close()` do, in which order, and
 //! what goes on between polls.
 
+mod commit_state;
 mod commits;
 mod fetcher;
+mod member;
 mod membership;
 
 use std::collections::VecDeque;
@@ -15,14 +17,14 @@ use highwater_scenario::{
     TopicId,
 };
 
-use crate::cluster::Cluster;
+use crate::cluster_client::ClusterClient;
 use crate::protocol::{Api, GroupReply, GroupRequest, Position, Request, Response};
-use crate::runtime::{Channel, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
+use crate::runtime::{Channel, ConnId, ConnectPolicy, Ctx, Heard, Lane, Reply, Timer};
 use crate::view::{Activity, Countdown};
-use commits::Commits;
+use commit_state::Commits;
 pub use fetcher::Delivery;
 use fetcher::Fetcher;
-use membership::Member;
+use member::Member;
 
 const CLOSE_TIMEOUT: Span = Span::seconds(30);
 
@@ -50,7 +52,7 @@ pub struct ConsumerClient {
     listener: Listener,
     group: GroupId,
     home: Partition,
-    cluster: Cluster,
+    cluster: ClusterClient,
     /// By broker. The coordinator has its own connection, so no parked fetch delays a heartbeat.
     coordinators: Vec<Channel>,
     fetcher: Fetcher,
@@ -72,14 +74,14 @@ impl ConsumerClient {
         listener: Listener,
     ) -> Self {
         let Subscription { consumer, group, instance, topics } = subscription;
-        let dialing = Dialing::of_client(&settings, false);
-        let channel = |broker| Channel::new(Node::Broker(broker), Lane::GroupCoordinator, dialing);
+        let policy = ConnectPolicy::of_client(&settings, false);
+        let channel = |broker| Channel::new(Node::Broker(broker), Lane::GroupCoordinator, policy);
         Self {
             listener,
             group,
             home: ctx.common.group_home(group),
             commits: Commits::new(ctx, &settings),
-            cluster: Cluster::new(ctx.common, settings, topics, Lane::Consumer, rules),
+            cluster: ClusterClient::new(ctx.common, settings, topics, Lane::Consumer, rules),
             coordinators: ctx.common.broker_ids().map(channel).collect(),
             fetcher: Fetcher::new(consumer, listener.seeks_to_stored.then_some(group)),
             member: Member::new(ctx, consumer, instance),
@@ -90,7 +92,7 @@ impl ConsumerClient {
     }
 
     pub fn reconfigure(&mut self, ctx: &Ctx, settings: Rc<Settings>) {
-        self.coordinators.iter_mut().for_each(|channel| channel.redial(&settings));
+        self.coordinators.iter_mut().for_each(|channel| channel.reconfigure(&settings));
         self.commits.restart_timer(ctx, &settings);
         // The coordinator hears of these only in a join.
         let differs = |setting| settings.span(setting) != self.cluster.settings.span(setting);
@@ -289,6 +291,7 @@ impl ConsumerClient {
     }
 
     /// The consumer keeps its partitions, and keeps reading them, while it looks for another.
+    #[cold]
     fn lose_coordinator(&mut self, ctx: &mut Ctx) {
         if let Some(broker) = self.cluster.known_coordinator(self.home) {
             self.cluster.forget_coordinator(ctx, broker);

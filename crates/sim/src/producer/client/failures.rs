@@ -5,7 +5,7 @@ use highwater_scenario::library::{Expiry, RetryOrder, Sequences, Unreachable};
 use highwater_scenario::{BrokerId, Setting};
 
 use super::ProducerClient;
-use super::queue::Pending;
+use super::queue::ProducerBatch;
 use crate::protocol::BATCH_OVERHEAD;
 use crate::runtime::{Ctx, Timer};
 
@@ -21,41 +21,55 @@ impl ProducerClient {
     }
 
     /// Applies `delivery.timeout.ms`.
+    #[inline]
     pub(super) fn expire_batches(&mut self, ctx: &mut Ctx) {
-        let timeout = self.cluster.settings.span(Setting::DeliveryTimeoutMs);
-        let (sequences, expiry) = (self.sequences(), self.cluster.rules.expiry);
-        let on_the_wire = matches!(expiry, Expiry::InFlight | Expiry::EachRecord);
+        let mut has_emptied = false;
         for place in 0..self.active.len() {
             let index = usize::from(self.active[place]);
-            loop {
-                let queue = &mut self.queues[index];
-                let mut is_overdue = |batch: &Pending| {
-                    expiry != Expiry::AtFailure
-                        && !(sequences == Sequences::NeverInDoubt && batch.sequence.is_some())
-                        && ctx.reached(batch.created + timeout, Timer::Delivery)
-                };
-                let list = if on_the_wire && queue.in_flight.front().is_some_and(&mut is_overdue) {
-                    &mut queue.in_flight
-                } else if queue.waiting.front().is_some_and(is_overdue) {
-                    &mut queue.waiting
-                } else {
-                    break;
-                };
-                let Some(batch) = list.pop_front() else { break };
-                if sequences == Sequences::NewEpochForAll {
-                    self.new_epoch(index);
-                } else if batch.backoff.is_some() {
-                    queue.unresolved = queue.unresolved.max(batch.next_sequence());
-                }
-                ctx.note_error(ErrorCode::Timeout);
-                self.give_up(ctx, index, batch, ErrorCode::Timeout);
-                self.woken = true;
+            while let Some(batch) = self.take_overdue(ctx, index) {
+                self.expire(ctx, index, batch);
             }
             if self.queues[index].take_gap() {
                 self.new_epoch(index);
             }
+            has_emptied |= self.queues[index].is_empty();
         }
-        self.active.retain(|&index| !self.queues[usize::from(index)].is_empty());
+        if has_emptied {
+            self.active.retain(|&index| !self.queues[usize::from(index)].is_empty());
+        }
+    }
+
+    #[inline]
+    fn take_overdue(&mut self, ctx: &mut Ctx, index: usize) -> Option<ProducerBatch> {
+        let timeout = self.cluster.settings.span(Setting::DeliveryTimeoutMs);
+        let (sequences, expiry) = (self.sequences(), self.cluster.rules.expiry);
+        let on_the_wire = matches!(expiry, Expiry::InFlight | Expiry::EachRecord);
+        let mut is_overdue = |batch: &ProducerBatch| {
+            expiry != Expiry::AtFailure
+                && !(sequences == Sequences::NeverInDoubt && batch.sequence.is_some())
+                && ctx.reached(batch.created + timeout, Timer::Delivery)
+        };
+        let queue = &mut self.queues[index];
+        if on_the_wire && queue.in_flight.front().is_some_and(&mut is_overdue) {
+            queue.in_flight.pop_front()
+        } else if queue.waiting.front().is_some_and(is_overdue) {
+            queue.waiting.pop_front()
+        } else {
+            None
+        }
+    }
+
+    #[cold]
+    fn expire(&mut self, ctx: &mut Ctx, index: usize, batch: ProducerBatch) {
+        if self.sequences() == Sequences::NewEpochForAll {
+            self.new_epoch(index);
+        } else if batch.backoff.is_some() {
+            let queue = &mut self.queues[index];
+            queue.unresolved = queue.unresolved.max(batch.next_sequence());
+        }
+        ctx.note_error(ErrorCode::Timeout);
+        self.give_up(ctx, index, batch, ErrorCode::Timeout);
+        self.woken = true;
     }
 
     /// The connection to a broker has failed, with batches ready for it.
@@ -65,11 +79,12 @@ impl ProducerClient {
 
     #[inline]
     pub(super) fn miss_absent_leaders(&mut self, ctx: &mut Ctx) {
-        self.fail_ready(ctx, None, ErrorCode::LeaderNotAvailable);
+        if self.cluster.rules.unreachable != Unreachable::Waits {
+            self.fail_ready(ctx, None, ErrorCode::LeaderNotAvailable);
+        }
     }
 
     /// Counts an attempt against the batches that are ready for this leader, where the library does.
-    #[inline]
     fn fail_ready(&mut self, ctx: &mut Ctx, leader: Option<BrokerId>, error: ErrorCode) {
         let most = match self.cluster.rules.unreachable {
             Unreachable::Waits => return,
@@ -96,11 +111,12 @@ impl ProducerClient {
         }
     }
 
+    #[cold]
     pub(super) fn retry_or_fail(
         &mut self,
         ctx: &mut Ctx,
         index: usize,
-        mut batch: Pending,
+        mut batch: ProducerBatch,
         error: ErrorCode,
     ) {
         use ErrorCode::*;
@@ -164,7 +180,7 @@ impl ProducerClient {
 
     /// A batch that is out of order right after the last acknowledged one shows that the broker has
     /// lost records. Most producers start a new epoch, and the application never hears of it.
-    fn is_gap(&self, index: usize, batch: &Pending) -> bool {
+    fn is_gap(&self, index: usize, batch: &ProducerBatch) -> bool {
         let queue = &self.queues[index];
         match queue.unresolved {
             Some(unresolved) => batch.sequence == Some(unresolved),
@@ -172,7 +188,7 @@ impl ProducerClient {
         }
     }
 
-    fn give_up(&mut self, ctx: &mut Ctx, index: usize, batch: Pending, error: ErrorCode) {
+    fn give_up(&mut self, ctx: &mut Ctx, index: usize, batch: ProducerBatch, error: ErrorCode) {
         let partition = self.queues[index].partition;
         self.settle(ctx, partition, batch, Err(error));
         if self.cluster.rules.fails_partition_together {
@@ -198,7 +214,7 @@ impl ProducerClient {
     }
 
     /// Halves a batch that the broker finds too large. That uses up no retry.
-    fn split(&mut self, index: usize, mut first: Pending) {
+    fn split(&mut self, index: usize, mut first: ProducerBatch) {
         let records = first.records.split_off(first.records.len() / 2);
         let per_record =
             (first.bytes - BATCH_OVERHEAD) / (first.records.len() + records.len()) as u64;
@@ -206,7 +222,7 @@ impl ProducerClient {
         (first.bytes, first.attempts) = (size(first.records.len()), 0);
         self.batches_made += 1;
         let (id, bytes, sequence) = (self.batches_made, size(records.len()), first.next_sequence());
-        let second = Pending { id, records, bytes, sequence, reserved: 0, ..first.clone() };
+        let second = ProducerBatch { id, records, bytes, sequence, reserved: 0, ..first.clone() };
         self.queues[index].requeue(second, RetryOrder::Front);
         self.queues[index].requeue(first, RetryOrder::Front);
     }

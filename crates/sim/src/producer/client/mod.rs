@@ -7,6 +7,7 @@ mod resend;
 mod sender;
 mod timeouts;
 mod transaction;
+mod transaction_manager;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -15,18 +16,21 @@ use highwater_history::{ErrorCode, Fact, LeaderEpoch, Offset, RecordId, Source};
 use highwater_scenario::library::{Buffer, Expiry, Unreachable};
 use highwater_scenario::{ClientRules, Instant, Partition, Setting, Settings, Span, TopicId};
 
-use crate::cluster::Cluster;
-use crate::protocol::{BATCH_OVERHEAD, Identity};
+use crate::cluster_client::ClusterClient;
+use crate::protocol::{BATCH_OVERHEAD, ProducerIdentity};
 use crate::runtime::tally::MESSAGE_BYTES;
 use crate::runtime::{Common, Ctx, Lane, TICK, Timer};
 use crate::view::{Countdown, ProducerView, Status};
-use partitioner::Chooser;
-use queue::{Pending, Queue};
+use partitioner::PartitionChooser;
+use queue::{ProducerBatch, Queue};
 use resend::ResendPace;
 use transaction::Transaction;
 
 /// Lengths, deltas and attributes around each record in a batch.
 const RECORD_OVERHEAD: u64 = 9;
+
+/// Between librdkafka's looks for overdue replies and records.
+const SCAN: Span = Span::seconds(1);
 
 pub struct Outgoing {
     pub record: RecordId,
@@ -51,8 +55,8 @@ struct Unplaced {
 #[derive(Clone)]
 pub struct ProducerClient {
     topic: TopicId,
-    cluster: Cluster,
-    chooser: Chooser,
+    cluster: ClusterClient,
+    chooser: PartitionChooser,
     unplaced: VecDeque<Unplaced>,
     /// By partition.
     queues: Vec<Queue>,
@@ -64,7 +68,7 @@ pub struct ProducerClient {
     dispatches: u64,
     reserved_bytes: u64,
     buffered_records: u64,
-    identity: Option<Identity>,
+    identity: Option<ProducerIdentity>,
     transaction: Option<Box<Transaction>>,
     /// Whether something has woken the sender thread, and when it last was.
     woken: bool,
@@ -88,8 +92,8 @@ impl ProducerClient {
     ) -> Self {
         Self {
             topic,
-            cluster: Cluster::new(common, settings, Rc::new([topic]), Lane::Producer, rules),
-            chooser: Chooser::default(),
+            cluster: ClusterClient::new(common, settings, Rc::new([topic]), Lane::Producer, rules),
+            chooser: PartitionChooser::default(),
             unplaced: VecDeque::new(),
             queues: Vec::new(),
             active: Vec::new(),
@@ -179,6 +183,12 @@ impl ProducerClient {
     /// Waits for metadata and for memory share one limit.
     #[inline]
     fn place_records(&mut self, ctx: &mut Ctx) {
+        if !self.unplaced.is_empty() {
+            self.place_each(ctx);
+        }
+    }
+
+    fn place_each(&mut self, ctx: &mut Ctx) {
         while let Some(mut next) = self.unplaced.pop_front() {
             let Err(error) = self.place(ctx, &mut next) else { continue };
             if !ctx.reached(next.since + self.patience(), Timer::Blocked) {
@@ -214,7 +224,7 @@ impl ProducerClient {
         let batch = waiting.back_mut().expect("a batch has room");
         batch.records.push(next.record);
         (batch.bytes, batch.newest) = (batch.bytes + bytes, next.since);
-        let Cluster { rules, settings, .. } = &self.cluster;
+        let ClusterClient { rules, settings, .. } = &self.cluster;
         if rules.buffer != Buffer::Pooled {
             batch.reserved += bytes;
             self.reserved_bytes += bytes;
@@ -229,11 +239,12 @@ impl ProducerClient {
     /// A batch expires as one, so where each record has its own time it spans at most one scan.
     #[inline]
     fn is_too_old(&self, index: u16, now: Instant) -> bool {
-        let Cluster { rules, settings, .. } = &self.cluster;
+        let ClusterClient { rules, settings, .. } = &self.cluster;
         rules.expiry == Expiry::EachRecord
-            && self.queues[usize::from(index)].waiting.back().is_some_and(|last| {
-                now - last.created > timeouts::SCAN.max(settings.span(Setting::LingerMs))
-            })
+            && self.queues[usize::from(index)]
+                .waiting
+                .back()
+                .is_some_and(|last| now - last.created > SCAN.max(settings.span(Setting::LingerMs)))
     }
 
     /// A pool reserves a whole `batch.size` for each batch, however little goes into it.
@@ -256,10 +267,10 @@ impl ProducerClient {
         if !self.active.contains(&index) {
             self.active.push(index);
         }
-        self.queues[usize::from(index)].waiting.push_back(Pending {
+        self.queues[usize::from(index)].waiting.push_back(ProducerBatch {
             id: self.batches_made,
             dispatch: 0,
-            records: Vec::new(),
+            records: Vec::with_capacity(4),
             bytes: BATCH_OVERHEAD,
             capacity,
             reserved,
@@ -286,7 +297,7 @@ impl ProducerClient {
         &mut self,
         ctx: &mut Ctx,
         partition: Partition,
-        batch: Pending,
+        batch: ProducerBatch,
         result: Result<Option<Offset>, ErrorCode>,
     ) {
         self.reserved_bytes -= batch.reserved;
@@ -349,14 +360,16 @@ impl ProducerClient {
 
     /// The failed records that an application which resends is ready to try again, after a pause
     /// of `retry.backoff.ms`.
-    #[inline]
-    pub fn take_failed(&mut self, ctx: &mut Ctx, resends: bool) -> Vec<RecordId> {
-        if !resends {
-            self.failed.clear();
-        }
+    pub fn take_failed(&mut self, ctx: &mut Ctx) -> impl Iterator<Item = RecordId> {
         let may_go = |at| ctx.reached(at, Timer::Application) && self.resend_pace.admits(ctx);
         let ready = self.failed.iter().map(|(_, at)| *at).map(may_go).take_while(|go| *go).count();
-        self.failed.drain(..ready).map(|(record, _)| record).collect()
+        self.failed.drain(..ready).map(|(record, _)| record)
+    }
+
+    /// For an application that does not resend.
+    #[inline]
+    pub fn forget_failed(&mut self) {
+        self.failed.clear();
     }
 
     /// The records that the application has not been told were written.

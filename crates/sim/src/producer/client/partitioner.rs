@@ -5,23 +5,23 @@ use highwater_scenario::library::Keyless;
 use highwater_scenario::{Instant, Partition, Partitioner, Setting, TopicId};
 
 use super::queue::Queue;
-use crate::cluster::Cluster;
+use crate::cluster_client::ClusterClient;
 use crate::runtime::Ctx;
 
 /// Where records without a key are going for now.
 #[derive(Clone, Default)]
-pub struct Chooser {
+pub struct PartitionChooser {
     current: Option<u16>,
     since: Instant,
     bytes: u64,
 }
 
-impl Chooser {
+impl PartitionChooser {
     /// `queues` has one for each known partition of the topic.
     pub fn choose(
         &mut self,
         ctx: &mut Ctx,
-        cluster: &Cluster,
+        cluster: &ClusterClient,
         queues: &[Queue],
         key: Option<u32>,
         bytes: u64,
@@ -62,7 +62,13 @@ impl Chooser {
         (hash % count) as u16
     }
 
-    fn stick(&mut self, ctx: &mut Ctx, cluster: &Cluster, queues: &[Queue], bytes: u64) -> u16 {
+    fn stick(
+        &mut self,
+        ctx: &mut Ctx,
+        cluster: &ClusterClient,
+        queues: &[Queue],
+        bytes: u64,
+    ) -> u16 {
         let keyless = cluster.rules.keyless;
         let batch_size = cluster.settings.number(Setting::BatchSize);
         let stays = self.current.filter(|&index| {
@@ -91,7 +97,7 @@ impl Chooser {
 }
 
 /// The partitions that have a leader, or all if none has.
-fn available(cluster: &Cluster, topic: TopicId, count: u32) -> Vec<u16> {
+fn available(cluster: &ClusterClient, topic: TopicId, count: u32) -> Vec<u16> {
     let all = 0..count as u16;
     let led: Vec<_> = all
         .clone()

@@ -6,11 +6,11 @@ use highwater_history::{LeaderEpoch, RecordId};
 use highwater_scenario::library::RetryOrder;
 use highwater_scenario::{Instant, Partition, Span};
 
-use crate::protocol::Identity;
+use crate::protocol::ProducerIdentity;
 use crate::runtime::{Ctx, Timer};
 
 #[derive(Clone)]
-pub struct Pending {
+pub struct ProducerBatch {
     /// Rises with age.
     pub id: u64,
     /// Rises with each batch that goes on the wire, and ties a response to its batch.
@@ -36,7 +36,7 @@ pub struct Pending {
     pub renumbered: bool,
 }
 
-impl Pending {
+impl ProducerBatch {
     pub fn next_sequence(&self) -> Option<u32> {
         Some(self.sequence? + self.records.len() as u32)
     }
@@ -45,13 +45,13 @@ impl Pending {
 #[derive(Clone)]
 pub struct Queue {
     pub partition: Partition,
-    pub waiting: VecDeque<Pending>,
+    pub waiting: VecDeque<ProducerBatch>,
     /// Batches that retry on their own timers, by when that ends and by age.
-    pub resting: BTreeMap<(Instant, u64), Pending>,
+    pub resting: BTreeMap<(Instant, u64), ProducerBatch>,
     /// In order of `dispatch`.
-    pub in_flight: VecDeque<Pending>,
+    pub in_flight: VecDeque<ProducerBatch>,
     /// What the sequences here count under.
-    pub identity: Option<Identity>,
+    pub identity: Option<ProducerIdentity>,
     next_sequence: u32,
     /// The sequence after the last that was acknowledged.
     pub acknowledged: u32,
@@ -74,6 +74,7 @@ impl Queue {
         }
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.waiting.is_empty() && self.in_flight.is_empty() && self.resting.is_empty()
     }
@@ -83,13 +84,23 @@ impl Queue {
         self.waiting.back().is_some_and(|last| last.bytes + bytes <= last.capacity)
     }
 
+    #[inline]
+    pub fn take_in_flight(&mut self, dispatch: u64) -> Option<ProducerBatch> {
+        // Answers mostly come in order.
+        if self.in_flight.front()?.dispatch == dispatch {
+            return self.in_flight.pop_front();
+        }
+        let place = self.in_flight.binary_search_by_key(&dispatch, |batch| batch.dispatch);
+        self.in_flight.remove(place.ok()?)
+    }
+
     fn has_numbered(&self) -> bool {
         self.in_flight.iter().chain(self.waiting.front()).any(|batch| batch.sequence.is_some())
     }
 
     /// Numbers the first waiting batch if it may go now. A retry goes only as the oldest batch
     /// unsettled, and a new batch not while older ones are in doubt.
-    pub fn number_next(&mut self, identity: Identity) -> bool {
+    pub fn number_next(&mut self, identity: ProducerIdentity) -> bool {
         if let Some(sequence) = self.waiting[0].sequence {
             return !self
                 .in_flight
@@ -112,7 +123,7 @@ impl Queue {
 
     /// Takes up a new epoch once nothing is in flight, so that a retry goes under a new number.
     /// Returns whether it has.
-    pub fn renumber_when_drained(&mut self, identity: Identity) -> bool {
+    pub fn renumber_when_drained(&mut self, identity: ProducerIdentity) -> bool {
         if self.identity != Some(identity) && self.in_flight.is_empty() {
             self.renumber(identity);
         }
@@ -120,16 +131,16 @@ impl Queue {
     }
 
     /// Gives a failed batch's numbers to whichever batch goes next.
-    pub fn wind_back(&mut self, batch: &mut Pending) {
+    pub fn wind_back(&mut self, batch: &mut ProducerBatch) {
         if batch.sequence.take().is_some() {
             self.next_sequence = self.next_sequence.saturating_sub(batch.records.len() as u32);
         }
     }
 
     /// Starts again from 0 under a new epoch, unsettled batches first.
-    pub fn renumber(&mut self, identity: Identity) {
+    pub fn renumber(&mut self, identity: ProducerIdentity) {
         let batches = self.in_flight.iter_mut().chain(&mut self.waiting);
-        let mut numbered: Vec<&mut Pending> = Vec::new();
+        let mut numbered: Vec<&mut ProducerBatch> = Vec::new();
         for batch in batches.filter(|batch| batch.sequence.is_some()) {
             numbered
                 .insert(numbered.partition_point(|other| other.sequence < batch.sequence), batch);
@@ -143,6 +154,7 @@ impl Queue {
     }
 
     /// Once all batches around an expired one have settled: whether it left a gap.
+    #[inline]
     pub fn take_gap(&mut self) -> bool {
         if self.unresolved.is_none() || self.has_numbered() {
             return false;
@@ -151,13 +163,13 @@ impl Queue {
         self.acknowledged != self.next_sequence
     }
 
-    pub fn requeue(&mut self, batch: Pending, order: RetryOrder) {
+    pub fn requeue(&mut self, batch: ProducerBatch, order: RetryOrder) {
         if let (RetryOrder::Independent, None, Some(until)) = (order, batch.sequence, batch.backoff)
         {
             self.resting.insert((until, batch.id), batch);
             return;
         }
-        let is_older = |other: &Pending| match (other.sequence, batch.sequence) {
+        let is_older = |other: &ProducerBatch| match (other.sequence, batch.sequence) {
             (Some(other), Some(own)) => other < own,
             _ => order == RetryOrder::Kept && other.id < batch.id,
         };
@@ -175,7 +187,7 @@ impl Queue {
     }
 
     /// Every batch that is not in flight.
-    pub fn unsent(&self) -> impl Iterator<Item = &Pending> {
+    pub fn unsent(&self) -> impl Iterator<Item = &ProducerBatch> {
         self.waiting.iter().chain(self.resting.values())
     }
 }

@@ -7,8 +7,8 @@ use highwater_scenario::library::{Sequences, Timeouts};
 use highwater_scenario::{Acks, BrokerId, Setting, Timestamp};
 
 use super::ProducerClient;
-use super::queue::Pending;
-use crate::cluster::Cluster;
+use super::queue::ProducerBatch;
+use crate::cluster_client::ClusterClient;
 use crate::protocol::{Api, Batch, Body, BrokerSet, Produce, Request, Response, Stamp};
 use crate::runtime::{ConnId, Ctx, Heard, Reply, Timer};
 
@@ -76,7 +76,7 @@ impl ProducerClient {
         let batch = queue.waiting.front()?;
         let (leader, epoch) = self.cluster.leader(queue.partition)?;
         // With one request in flight the partition waits for it, even if the leader has moved.
-        let Cluster { rules, settings, .. } = &self.cluster;
+        let ClusterClient { rules, settings, .. } = &self.cluster;
         if !queue.in_flight.is_empty()
             && (rules.one_batch_per_partition
                 || settings.number(Setting::MaxInFlightRequestsPerConnection) == 1)
@@ -91,10 +91,11 @@ impl ProducerClient {
     }
 
     /// Takes one batch from every partition that the broker leads, even those still lingering.
+    #[inline(never)]
     fn send_request(&mut self, ctx: &mut Ctx, broker: BrokerId) -> bool {
         let settings = self.cluster.settings.clone();
         let (acks, mut room) = (settings.acks(), settings.number(Setting::MaxRequestSize));
-        let mut batches = Vec::new();
+        let mut batches = Vec::with_capacity(self.active.len().min(4));
         for place in 0..self.active.len() {
             let index = usize::from(self.active[place]);
             if self.destination(ctx, index) != Some(broker) {
@@ -142,7 +143,7 @@ impl ProducerClient {
         ctx: &mut Ctx,
         index: usize,
         broker: BrokerId,
-    ) -> Option<(Pending, Rc<Batch>)> {
+    ) -> Option<(ProducerBatch, Rc<Batch>)> {
         let sequences = self.sequences();
         let queue = &mut self.queues[index];
         let partition = queue.partition;
@@ -218,8 +219,7 @@ impl ProducerClient {
         let Some((index, dispatch)) = self.sent[broker.index()].pop_front() else { return };
         let queue = &mut self.queues[usize::from(index)];
         // It may have expired meanwhile.
-        let place = queue.in_flight.binary_search_by_key(&dispatch, |batch| batch.dispatch).ok();
-        let Some(batch) = place.and_then(|place| queue.in_flight.remove(place)) else { return };
+        let Some(batch) = queue.take_in_flight(dispatch) else { return };
         let partition = queue.partition;
         match result {
             Ok(base) => {

@@ -2,14 +2,11 @@
 
 use highwater_history::ErrorCode;
 use highwater_scenario::library::Timeouts;
-use highwater_scenario::{BrokerId, Instant, Span};
+use highwater_scenario::{BrokerId, Instant};
 
-use super::ProducerClient;
+use super::{ProducerClient, SCAN};
 use crate::protocol::Api;
 use crate::runtime::{Ctx, TICK, Timer};
-
-/// Between librdkafka's looks for overdue replies and records.
-pub const SCAN: Span = Span::seconds(1);
 
 impl ProducerClient {
     #[inline]
@@ -41,7 +38,9 @@ impl ProducerClient {
         let timeout = self.cluster.timeout() + TICK;
         if std::mem::take(&mut self.woken) || ctx.now >= self.last_woken + timeout {
             self.last_woken = ctx.now;
-            self.close_overdue(ctx);
+            if self.cluster.channels.iter().any(|channel| channel.is_overdue(ctx.now)) {
+                self.close_overdue(ctx);
+            }
         }
         ctx.wake_at(self.last_woken + timeout, Timer::Session);
     }
@@ -62,6 +61,7 @@ impl ProducerClient {
         self.cluster.channels.iter().filter_map(|it| Some(it.oldest_call()?.until)).min()
     }
 
+    #[cold]
     fn close_overdue(&mut self, ctx: &mut Ctx) {
         for broker in ctx.common.broker_ids() {
             if let Some((conn, reply)) = self.cluster.channels[broker.index()].time_out(ctx) {

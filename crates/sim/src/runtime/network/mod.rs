@@ -3,6 +3,7 @@
 //! It also keeps two habits that every Kafka node shares. A server takes one request of a
 //! connection at a time, and a client closes a connection on which it has waited too long.
 
+mod arrival;
 mod polls;
 mod setup;
 
@@ -12,64 +13,10 @@ use highwater_scenario::{Instant, Node, Span};
 
 pub use polls::POLL_TIMEOUT;
 
-use super::links::Links;
-use super::{Agenda, Common, Due, Input, Reply};
+use super::links::{Links, Route};
+use super::packet::{Packets, Side};
+use super::{Agenda, Common, ConnId, Due, Lane, Packet, Payload};
 use crate::protocol::{Request, Response};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct ConnId {
-    slot: u32,
-    generation: u32,
-}
-
-/// What a client uses a connection for. It keeps one to each peer for each use.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lane {
-    BrokerHeartbeat,
-    MetadataLog,
-    ControllerRequests,
-    ReplicaFetch,
-    Markers,
-    Producer,
-    Consumer,
-    GroupCoordinator,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
-    Client,
-    Server,
-}
-
-impl Side {
-    fn other(self) -> Self {
-        match self {
-            Self::Client => Self::Server,
-            Self::Server => Self::Client,
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Packet {
-    conn: ConnId,
-    towards: Side,
-    pub from: Node,
-    pub to: Node,
-    pub sent: Instant,
-    pub payload: Payload,
-}
-
-#[derive(Clone)]
-pub enum Payload {
-    /// Stands for the TCP handshake and ApiVersions together, so only a live process accepts it.
-    Connect,
-    /// Takes the time of the second round trip as well.
-    Accept,
-    Request(Request),
-    Response(Response),
-    Reset,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Socket {
@@ -86,6 +33,10 @@ enum Socket {
 #[derive(Clone)]
 struct End {
     node: Node,
+    /// The node's place in `Plan::nodes`.
+    host: u16,
+    /// To the other end.
+    route: Route,
     socket: Socket,
     /// What this end has sent into a fault.
     held: Vec<Payload>,
@@ -115,16 +66,10 @@ struct Connection {
     hung_up: bool,
 }
 
-/// What a packet means to the node that it reaches.
-pub enum Arrival {
-    Nothing,
-    Connect(ConnId),
-    Input(Input),
-}
-
 #[derive(Clone, Default)]
 pub struct Network {
     pub links: Links,
+    pub packets: Packets,
     slots: Vec<(u32, Option<Connection>)>,
     free: Vec<u32>,
     powered_off: Vec<Node>,
@@ -148,22 +93,22 @@ impl Network {
         connection.as_mut().filter(|_| *generation == conn.generation)
     }
 
-    /// The node that something due on a connection is for.
-    pub fn recipient(&mut self, due: &Due) -> Option<Node> {
-        match *due {
-            Due::Packet(ref packet) => Some(packet.to),
-            Due::Serve(conn) => Some(self.get(conn)?.ends[Side::Server as usize].node),
-            Due::Overdue(conn) => Some(self.get(conn)?.ends[Side::Client as usize].node),
-            Due::Wake { .. } => None,
+    /// The host that something is due for, unless its connection is gone.
+    #[inline]
+    pub fn recipient(&mut self, due: Due) -> Option<u16> {
+        match due {
+            Due::Packet { host, .. } | Due::Wake { host, .. } => Some(host),
+            Due::Serve(conn) => Some(self.get(conn)?.ends[Side::Server as usize].host),
+            Due::Overdue(conn) => Some(self.get(conn)?.ends[Side::Client as usize].host),
         }
     }
 
-    /// Connections, and the messages that are held in them by a fault or a busy server.
+    /// Connections, packets, and the messages that are held up by a fault or a busy server.
     pub fn load(&self) -> usize {
         let connections = self.slots.iter().filter_map(|slot| slot.1.as_ref());
-        connections
-            .map(|it| 1 + it.backlog.len() + it.ends[0].held.len() + it.ends[1].held.len())
-            .sum()
+        let held =
+            |it: &Connection| it.backlog.len() + it.ends[0].held.len() + it.ends[1].held.len();
+        self.packets.count() + connections.map(|it| 1 + held(it)).sum::<usize>()
     }
 
     /// Both ends of every connection.
@@ -191,7 +136,7 @@ impl Wire<'_> {
     }
 
     /// Finishes the request being served, and lets the next one through.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, conn: ConnId, response: Option<Response>) {
         let Some(connection) = self.network.get(conn) else { return };
         if connection.hung_up && (response.is_some() || connection.backlog.is_empty()) {
@@ -233,31 +178,34 @@ impl Wire<'_> {
         self.send_at(self.departure, conn, side, payload);
     }
 
-    #[inline]
     fn send_at(&mut self, sent: Instant, conn: ConnId, side: Side, payload: Payload) {
-        let Network { links, slots, .. } = &mut *self.network;
+        let Network { links, slots, packets, .. } = &mut *self.network;
         let (generation, Some(connection)) = &mut slots[conn.slot as usize] else { return };
         if *generation != conn.generation {
             return;
         }
-        let far = &connection.ends[side.other() as usize];
-        let (to, far_closed) = (far.node, far.socket == Socket::Closed);
+        let End { node: to, host, socket: far_socket, .. } = connection.ends[side.other() as usize];
         let end = &mut connection.ends[side as usize];
         if end.socket != Socket::Open && !matches!(payload, Payload::Reset) {
             return;
         }
-        let from = end.node;
-        if !links.is_sound() && links.holds(from, to, side == Side::Server) {
-            if !far_closed {
-                end.held.push(payload);
+        let (from, mut delay) = (end.node, end.route.delay(self.now));
+        if !links.is_sound() {
+            if links.holds(from, to, side == Side::Server) {
+                if far_socket != Socket::Closed {
+                    end.held.push(payload);
+                }
+                return;
             }
-            return;
+            delay = delay + links.slowed_by(from, to);
         }
-        let hops = if matches!(payload, Payload::Accept) { 3 } else { 1 };
-        let delay = links.delay(self.common.plan, from, to, self.now) * hops;
+        if matches!(payload, Payload::Accept) {
+            delay = delay * 3;
+        }
         end.last_arrival = end.last_arrival.max(sent + delay);
-        let packet = Packet { conn, towards: side.other(), from, to, sent, payload };
-        self.agenda.schedule(end.last_arrival, Due::Packet(packet));
+        let packet =
+            packets.insert(Packet { conn, towards: side.other(), from, to, sent, payload });
+        self.agenda.schedule(end.last_arrival, Due::Packet { host, packet });
     }
 
     fn close(&mut self, conn: ConnId, side: Side) {
@@ -284,87 +232,6 @@ impl Wire<'_> {
             Side::Server => connection.backlog.clear(),
         }
         true
-    }
-
-    #[inline]
-    pub fn arrive(&mut self, packet: Packet) -> Arrival {
-        let Packet { conn, towards, from, to, payload, .. } = packet;
-        let dark = self.network.powered_off.contains(&to);
-        let Some(connection) = self.network.get(conn) else { return Arrival::Nothing };
-        let socket = &mut connection.ends[towards as usize].socket;
-        match *socket {
-            Socket::Open => {}
-            Socket::Closed => return Arrival::Nothing,
-            Socket::Unborn if dark => {
-                self.retransmit(conn, Side::Client, payload);
-                return Arrival::Nothing;
-            }
-            _ if dark => {
-                *socket = Socket::Forgotten { probed: true };
-                return Arrival::Nothing;
-            }
-            Socket::Unborn => return Arrival::Connect(conn),
-            Socket::Forgotten { .. } => {
-                self.close(conn, towards);
-                return Arrival::Nothing;
-            }
-        }
-        let lane = connection.lane;
-        let reply = match payload {
-            Payload::Request(request) if !connection.serving && connection.free_at <= self.now => {
-                connection.serving = true;
-                return Arrival::Input(Input::Request { conn, from, request });
-            }
-            Payload::Request(request) => {
-                connection.backlog.push_back(request);
-                if !std::mem::replace(&mut connection.serving, true) {
-                    self.agenda.schedule(connection.free_at, Due::Serve(conn));
-                }
-                return Arrival::Nothing;
-            }
-            Payload::Connect => return Arrival::Nothing,
-            Payload::Reset if towards == Side::Server => {
-                connection.hung_up = true;
-                if !connection.serving {
-                    self.close(conn, towards);
-                }
-                return Arrival::Nothing;
-            }
-            Payload::Reset => {
-                self.close(conn, towards);
-                Reply::Closed { timed_out: false }
-            }
-            Payload::Accept => {
-                connection.deadlines.pop_front();
-                Reply::Connected
-            }
-            Payload::Response(response) => {
-                connection.deadlines.pop_front();
-                Reply::Response(response)
-            }
-        };
-        Arrival::Input(Input::Reply { conn, from, lane, reply })
-    }
-
-    pub fn serve_next(&mut self, conn: ConnId) -> Option<Input> {
-        let connection = self.network.get(conn)?;
-        let request = connection.backlog.pop_front()?;
-        Some(Input::Request { conn, from: connection.ends[Side::Client as usize].node, request })
-    }
-
-    pub fn check_deadline(&mut self, conn: ConnId) -> Option<Input> {
-        let connection = self.network.get(conn).filter(|c| c.alarm <= self.now)?;
-        connection.alarm = connection.deadlines.iter().copied().min().unwrap_or(Instant::NEVER);
-        if connection.alarm == Instant::NEVER {
-            return None;
-        }
-        if connection.alarm > self.now {
-            self.agenda.schedule(connection.alarm, Due::Overdue(conn));
-            return None;
-        }
-        let (from, lane) = (connection.ends[Side::Server as usize].node, connection.lane);
-        self.close(conn, Side::Client);
-        Some(Input::Reply { conn, from, lane, reply: Reply::Closed { timed_out: true } })
     }
 
     /// The node's process is gone. Its host resets the connections, if it still has power.

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use highwater_scenario::{Instant, Node, Span};
 
-use super::{ConnId, Connection, End, Lane, Packet, Payload, Side, Socket, Wire};
+use super::{Connection, End, Route, Side, Socket, Wire};
+use crate::runtime::{ConnId, Lane, Payload};
 
 impl Wire<'_> {
     pub fn connect(
@@ -15,10 +16,18 @@ impl Wire<'_> {
         timeout: Span,
         greeting_timeout: Span,
     ) -> ConnId {
-        let end = |node, socket| End { node, socket, held: Vec::new(), last_arrival: self.now };
+        let plan = self.common.plan;
+        let end = |node, peer, socket| End {
+            node,
+            host: plan.node_index(node) as u16,
+            route: Route::new(plan, node, peer),
+            socket,
+            held: Vec::new(),
+            last_arrival: self.now,
+        };
         let connection = Connection {
             lane,
-            ends: [end(client, Socket::Open), end(server, Socket::Unborn)],
+            ends: [end(client, server, Socket::Open), end(server, client, Socket::Unborn)],
             deadlines: VecDeque::new(),
             alarm: Instant::NEVER,
             opened: self.now,
@@ -44,12 +53,13 @@ impl Wire<'_> {
 
     /// A host's kernel completes the handshake even for a frozen process. From then on the client
     /// waits for ApiVersions as it does for any request.
-    pub fn shake_hands(&mut self, packet: &Packet) {
-        let Packet { conn, from, to, payload: Payload::Connect, .. } = *packet else { return };
+    #[cold]
+    pub fn shake_hands(&mut self, conn: ConnId, from: Node, to: Node) {
         if self.network.powered_off.contains(&to) || self.network.links.holds(to, from, true) {
             return;
         }
-        let back = self.network.links.delay(self.common.plan, to, from, self.now);
+        let back = Route::new(self.common.plan, to, from).delay(self.now)
+            + self.network.links.slowed_by(to, from);
         let Some(connection) = self.network.get(conn) else { return };
         if connection.deadlines.pop_front().is_some() {
             let timeout = back + connection.greeting_timeout;
@@ -58,7 +68,7 @@ impl Wire<'_> {
     }
 
     /// Answers a connect, as a listening process or as a host with none.
-    pub fn answer(&mut self, conn: ConnId, listening: bool) {
+    pub(super) fn answer(&mut self, conn: ConnId, listening: bool) {
         let Some(connection) = self.network.get(conn) else { return };
         connection.ends[Side::Server as usize].socket = Socket::Open;
         if listening {

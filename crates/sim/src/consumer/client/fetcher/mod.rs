@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Move, Offset, RecordId};
 use highwater_scenario::{BrokerId, ConsumerId, GroupId, Instant, Partition, Setting, Settings};
 
-use crate::cluster::Cluster;
-use crate::protocol::{Placed, Position};
+use crate::cluster_client::ClusterClient;
+use crate::protocol::{PlacedBatch, Position};
 use crate::runtime::{Ctx, Timer};
 
 /// A record that `poll()` returned.
@@ -28,7 +28,7 @@ impl Delivery {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum FetchState {
     /// The committed offset matters only here, when the partition is newly assigned.
     Unknown,
     Resetting {
@@ -38,9 +38,9 @@ enum Place {
 }
 
 #[derive(Clone)]
-struct Owned {
+struct AssignedPartition {
     partition: Partition,
-    place: Place,
+    place: FetchState,
     /// After the last record that the handler finished.
     stored: Option<Position>,
     /// `poll()` has moved its position.
@@ -65,23 +65,23 @@ pub struct Fetcher {
     /// The last poll left records of its partition in the buffer.
     is_mid_fetch: bool,
     /// Sorted.
-    owned: Vec<Owned>,
+    owned: Vec<AssignedPartition>,
     /// Fetched and not handed out, in order of arrival.
-    buffered: VecDeque<(Partition, std::vec::IntoIter<Placed>)>,
+    buffered: VecDeque<(Partition, std::vec::IntoIter<PlacedBatch>)>,
     /// Those just picked by `latest`, for want of a committed offset.
     first_positions: Vec<(Partition, Position)>,
 }
 
-impl Owned {
+impl AssignedPartition {
     fn position(&self) -> Option<Position> {
         match self.place {
-            Place::At(position) => Some(position),
+            FetchState::At(position) => Some(position),
             _ => None,
         }
     }
 
     fn move_to(&mut self, ctx: &mut Ctx, consumer: ConsumerId, position: Position, why: Move) {
-        self.place = Place::At(position);
+        self.place = FetchState::At(position);
         self.has_read |= why == Move::PastUnreadable;
         ctx.note(Fact::Positioned {
             consumer,
@@ -166,7 +166,7 @@ impl Fetcher {
     /// Partitions that it keeps keep their position.
     pub fn assign(&mut self, ctx: &mut Ctx, partitions: &[Partition]) {
         let consumer = self.consumer;
-        for Owned { partition, .. } in
+        for AssignedPartition { partition, .. } in
             self.owned.extract_if(.., |owned| !partitions.contains(&owned.partition))
         {
             self.buffered.retain(|buffered| buffered.0 != partition);
@@ -178,9 +178,9 @@ impl Fetcher {
                 continue;
             };
             ctx.note(Fact::Assigned { consumer, partition });
-            let mut owned = Owned {
+            let mut owned = AssignedPartition {
                 partition,
-                place: Place::Unknown,
+                place: FetchState::Unknown,
                 stored: None,
                 has_read: false,
                 polled: None,
@@ -211,7 +211,7 @@ impl Fetcher {
     /// On news of another leader, Java drops what it fetched from the old one and waits no longer
     /// for that one's answer.
     #[inline]
-    pub fn follow_leaders(&mut self, cluster: &Cluster) {
+    pub fn follow_leaders(&mut self, cluster: &ClusterClient) {
         for owned in self.owned.iter_mut().filter(|owned| owned.position().is_some()) {
             let Some((_, epoch)) = cluster.known_leader(owned.partition) else { continue };
             if owned.leader_epoch.max(owned.unconfirmed).is_some_and(|old| old < epoch) {
@@ -223,18 +223,18 @@ impl Fetcher {
 
     #[inline]
     pub fn has_positions(&self) -> bool {
-        self.owned.iter().all(|owned| matches!(owned.place, Place::At(_)))
+        self.owned.iter().all(|owned| matches!(owned.place, FetchState::At(_)))
     }
 
     pub fn wanting_committed(&self, ctx: &mut Ctx) -> Vec<Partition> {
         let unknown = self.owned.iter().filter(|owned| {
-            owned.place == Place::Unknown && ctx.reached(owned.resume, Timer::Backoff)
+            owned.place == FetchState::Unknown && ctx.reached(owned.resume, Timer::Backoff)
         });
         unknown.map(|owned| owned.partition).collect()
     }
 
     pub fn look_up_later(&mut self, resume: Instant) {
-        let unknown = self.owned.iter_mut().filter(|owned| owned.place == Place::Unknown);
+        let unknown = self.owned.iter_mut().filter(|owned| owned.place == FetchState::Unknown);
         unknown.for_each(|owned| owned.resume = resume);
     }
 
@@ -242,15 +242,15 @@ impl Fetcher {
     pub fn resume_from(
         &mut self,
         ctx: &mut Ctx,
-        cluster: &Cluster,
+        cluster: &ClusterClient,
         committed: &[(Partition, Option<Position>)],
     ) {
-        for owned in self.owned.iter_mut().filter(|owned| owned.place == Place::Unknown) {
+        for owned in self.owned.iter_mut().filter(|owned| owned.place == FetchState::Unknown) {
             match committed.iter().find(|entry| entry.0 == owned.partition) {
                 Some((_, Some(position))) => {
                     owned.move_to(ctx, self.consumer, *position, Move::Committed)
                 }
-                Some((_, None)) => owned.place = Place::Resetting { out_of_range: false },
+                Some((_, None)) => owned.place = FetchState::Resetting { out_of_range: false },
                 None => {
                     ctx.note_error(ErrorCode::UnstableOffsetCommit);
                     owned.resume = cluster.backoff(ctx, 0);
@@ -289,7 +289,7 @@ impl Fetcher {
                     }
                     let delivery = Delivery { partition, offset, epoch: placed.epoch, record };
                     ctx.note(Fact::Delivered { consumer, partition, offset, record });
-                    (owned.place, owned.has_read) = (Place::At(delivery.next()), true);
+                    (owned.place, owned.has_read) = (FetchState::At(delivery.next()), true);
                     records.push_back(delivery);
                 }
                 if !placed.aborted && placed.batch.is_gap(placed.batch.len() - 1) {

@@ -2,19 +2,22 @@
 
 use highwater_history::{ErrorCode, LeaderEpoch, Move, Offset};
 use highwater_scenario::library::{EpochCheck, OutOfRange};
-use highwater_scenario::{BrokerId, OffsetReset, Partition, Setting, Span, Timestamp};
+use highwater_scenario::{BrokerId, OffsetReset, Partition, Setting, Settings, Span, Timestamp};
 
-use super::{Fetcher, Owned, Place};
-use crate::cluster::Cluster;
+use super::{AssignedPartition, FetchState, Fetcher};
+use crate::cluster_client::ClusterClient;
 use crate::protocol::{
-    Api, BrokerSet, Fetch, FetchPart, Fetched, Found, OffsetQuery, Position, Request, Response,
+    Api, BrokerSet, Fetch, FetchPart, FetchResult, Fetched, OffsetQuery, Position, Request,
+    Response,
 };
 use crate::runtime::{Ctx, Heard, Timer};
 
 impl Fetcher {
     /// Applies `auto.offset.reset`. A reset commits nothing.
-    pub fn reset(&mut self, ctx: &mut Ctx, cluster: &mut Cluster) -> Result<(), ErrorCode> {
-        let is_resetting = |owned: &Owned| matches!(owned.place, Place::Resetting { .. });
+    #[cold]
+    pub fn reset(&mut self, ctx: &mut Ctx, cluster: &mut ClusterClient) -> Result<(), ErrorCode> {
+        let is_resetting =
+            |owned: &AssignedPartition| matches!(owned.place, FetchState::Resetting { .. });
         let Some(first) = self.owned.iter().find(|owned| is_resetting(owned)) else {
             return Ok(());
         };
@@ -22,7 +25,7 @@ impl Fetcher {
             OffsetReset::Earliest => OffsetQuery::Earliest,
             OffsetReset::Latest => OffsetQuery::Latest,
             OffsetReset::ByDuration(span) => OffsetQuery::Since(Timestamp::aged(span, ctx.now)),
-            OffsetReset::None if first.place == (Place::Resetting { out_of_range: true }) => {
+            OffsetReset::None if first.place == (FetchState::Resetting { out_of_range: true }) => {
                 return Err(ErrorCode::OffsetOutOfRange);
             }
             OffsetReset::None => return Err(ErrorCode::NoOffsetForPartition),
@@ -32,8 +35,8 @@ impl Fetcher {
             ctx,
             cluster,
             Api::ListOffsets,
-            &|owned, _| is_resetting(owned),
-            &|parts| {
+            |owned, _| is_resetting(owned),
+            |_, parts, _| {
                 let queries =
                     parts.iter().map(|part| (part.partition, part.leader_epoch, query)).collect();
                 Request::ListOffsets { read_committed, queries }
@@ -45,41 +48,48 @@ impl Fetcher {
     /// One long poll to each leader, for the partitions that have nothing buffered. A position must
     /// be checked against a new leader's log first, so without `may_validate` those wait.
     #[inline]
-    pub fn fetch(&mut self, ctx: &mut Ctx, cluster: &mut Cluster, may_validate: bool) {
-        let settings = cluster.settings.clone();
-        let is_hungry = |owned: &Owned, epoch| {
+    pub fn fetch(&mut self, ctx: &mut Ctx, cluster: &mut ClusterClient, may_validate: bool) {
+        let is_hungry = |owned: &AssignedPartition, epoch| {
             !owned.is_buffered
                 && owned.position().is_some()
                 && (may_validate || owned.leader_epoch == Some(epoch))
         };
-        let unconfirmed = self.owned.iter().filter(|owned| owned.unconfirmed.is_some());
-        let unconfirmed: Vec<_> = unconfirmed.map(|owned| owned.partition).collect();
-        self.ask_leaders(ctx, cluster, Api::Fetch, &is_hungry, &|parts| {
-            // A fetch that does not wait stands for the request that asks where an epoch ends.
-            let checks =
-                parts.iter().any(|part| unconfirmed.binary_search(&part.partition).is_ok());
-            Request::Fetch(Fetch {
-                replica: None,
-                read_committed: settings.reads_committed(),
-                max_wait: if checks { Span::ZERO } else { settings.span(Setting::FetchMaxWaitMs) },
-                min_bytes: settings.number(Setting::FetchMinBytes),
-                partition_max_bytes: settings.number(Setting::MaxPartitionFetchBytes),
-                parts,
-            })
-        });
+        self.ask_leaders(
+            ctx,
+            cluster,
+            Api::Fetch,
+            is_hungry,
+            |settings, parts, has_unconfirmed| {
+                // A fetch that does not wait stands for the request that asks where an epoch ends.
+                let max_wait = if has_unconfirmed {
+                    Span::ZERO
+                } else {
+                    settings.span(Setting::FetchMaxWaitMs)
+                };
+                Request::Fetch(Box::new(Fetch {
+                    replica: None,
+                    read_committed: settings.reads_committed(),
+                    max_wait,
+                    min_bytes: settings.number(Setting::FetchMinBytes),
+                    partition_max_bytes: settings.number(Setting::MaxPartitionFetchBytes),
+                    parts,
+                }))
+            },
+        );
     }
 
+    /// `request` is told whether any of the parts awaits a new leader's word on its position.
     #[inline]
     fn ask_leaders(
         &mut self,
         ctx: &mut Ctx,
-        cluster: &mut Cluster,
+        cluster: &mut ClusterClient,
         api: Api,
-        wants: &impl Fn(&Owned, LeaderEpoch) -> bool,
-        request: &dyn Fn(Vec<FetchPart>) -> Request,
+        wants: impl Fn(&AssignedPartition, LeaderEpoch) -> bool,
+        request: impl Fn(&Settings, Vec<FetchPart>, bool) -> Request,
     ) {
         let checks_epochs = cluster.rules.epoch_check != EpochCheck::Never;
-        let due = |ctx: &mut Ctx, cluster: &mut Cluster, owned: &Owned| {
+        let due = |ctx: &mut Ctx, cluster: &mut ClusterClient, owned: &AssignedPartition| {
             let (leader, epoch) =
                 owned.asked.is_none().then(|| cluster.leader(owned.partition))??;
             // A committed offset can show that the metadata names a deposed leader.
@@ -92,13 +102,18 @@ impl Fetcher {
             (wants(owned, epoch) && ctx.reached(owned.resume, Timer::Backoff))
                 .then_some((leader, epoch))
         };
-        let leaders: BrokerSet =
-            self.owned.iter().filter_map(|owned| Some(due(ctx, cluster, owned)?.0)).collect();
+        let mut leaders = BrokerSet::EMPTY;
+        for owned in &self.owned {
+            if let Some((leader, _)) = due(ctx, cluster, owned) {
+                leaders = leaders | BrokerSet::only(leader);
+            }
+        }
         for broker in leaders.iter() {
             if cluster.channels[broker.index()].awaits(api) || !cluster.ready(ctx, broker) {
                 continue;
             }
-            let mut parts = Vec::new();
+            let (mut parts, mut has_unconfirmed) =
+                (Vec::with_capacity(self.owned.len().min(4)), false);
             for owned in &mut self.owned {
                 let Some((_, leader_epoch)) =
                     due(ctx, cluster, owned).filter(|led| led.0 == broker)
@@ -114,16 +129,17 @@ impl Fetcher {
                     last_epoch: epoch.filter(|_| checks_epochs),
                     known: Default::default(),
                 });
+                has_unconfirmed |= owned.unconfirmed.is_some();
                 (owned.asked, owned.leader_epoch) = (Some(broker), Some(leader_epoch));
             }
-            cluster.call(ctx, broker, request(parts));
+            cluster.call(ctx, broker, request(&cluster.settings, parts, has_unconfirmed));
         }
     }
 
     pub fn hear(
         &mut self,
         ctx: &mut Ctx,
-        cluster: &mut Cluster,
+        cluster: &mut ClusterClient,
         broker: BrokerId,
         heard: Heard,
     ) -> Result<(), ErrorCode> {
@@ -163,7 +179,7 @@ impl Fetcher {
     fn receive(
         &mut self,
         ctx: &mut Ctx,
-        cluster: &mut Cluster,
+        cluster: &mut ClusterClient,
         Fetched { asked, found }: Fetched,
     ) -> Result<(), ErrorCode> {
         let Some(place) = self.find(asked.partition) else { return Ok(()) };
@@ -175,15 +191,17 @@ impl Fetcher {
             return Ok(());
         }
         match found {
-            Found::Data { batches, .. } => {
+            FetchResult::Data { batches, .. } => {
                 (owned.is_buffered, owned.unconfirmed) = (true, None);
                 self.buffered.push_back((asked.partition, batches.into_iter()));
             }
-            Found::Diverged { .. } if cluster.settings.offset_reset() == OffsetReset::None => {
+            FetchResult::Diverged { .. }
+                if cluster.settings.offset_reset() == OffsetReset::None =>
+            {
                 return Err(ErrorCode::LogTruncation);
             }
             // To the point of divergence, under `earliest` and `latest` alike.
-            Found::Diverged { epoch, end } => {
+            FetchResult::Diverged { epoch, end } => {
                 owned.move_to(
                     ctx,
                     self.consumer,
@@ -191,20 +209,20 @@ impl Fetcher {
                     Move::Truncated,
                 );
             }
-            Found::OutOfRange { log_start, log_end } => {
+            FetchResult::OutOfRange { log_start, log_end } => {
                 ctx.note_error(ErrorCode::OffsetOutOfRange);
                 let mut go = |offset, end| {
                     let position = Position { offset, epoch: None };
                     owned.move_to(ctx, self.consumer, position, Move::OutOfRange(end));
                 };
                 match cluster.rules.out_of_range {
-                    OutOfRange::Reset => owned.place = Place::Resetting { out_of_range: true },
+                    OutOfRange::Reset => owned.place = FetchState::Resetting { out_of_range: true },
                     _ if asked.offset < log_start => go(log_start, OffsetReset::Earliest),
                     OutOfRange::Nearest => go(log_end, OffsetReset::Latest),
                     OutOfRange::StartOrWait => owned.resume = cluster.backoff(ctx, u32::MAX),
                 }
             }
-            Found::Refused(error, hint) => {
+            FetchResult::Refused(error, hint) => {
                 ctx.note_error(error);
                 cluster.learn(asked.partition, error, hint);
                 owned.resume = cluster.backoff(ctx, 0);
@@ -216,12 +234,12 @@ impl Fetcher {
     fn receive_offset(
         &mut self,
         ctx: &mut Ctx,
-        cluster: &mut Cluster,
+        cluster: &mut ClusterClient,
         partition: Partition,
         found: Result<Offset, ErrorCode>,
     ) {
         let Some(owned) = self.find(partition).map(|place| &mut self.owned[place]) else { return };
-        let Place::Resetting { out_of_range } = owned.place else { return };
+        let FetchState::Resetting { out_of_range } = owned.place else { return };
         let policy = cluster.settings.offset_reset();
         match found {
             Ok(offset) => {

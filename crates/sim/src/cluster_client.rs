@@ -9,11 +9,11 @@ use highwater_scenario::{
     BrokerId, ClientRules, Instant, Node, Partition, Setting, Settings, Span, TopicId,
 };
 
-use crate::protocol::{Api, BrokerSet, Hint, Image, PartitionMap, Request, Response};
-use crate::runtime::{Channel, Common, ConnId, Ctx, Dialing, Heard, Lane, Reply, Timer};
+use crate::protocol::{Api, BrokerSet, Image, LeaderHint, PartitionMap, Request, Response};
+use crate::runtime::{Channel, Common, ConnId, ConnectPolicy, Ctx, Heard, Lane, Reply, Timer};
 
 #[derive(Clone)]
-pub struct Cluster {
+pub struct ClusterClient {
     pub settings: Rc<Settings>,
     pub rules: ClientRules,
     /// By broker.
@@ -34,7 +34,7 @@ pub struct Cluster {
     fruitless: u32,
 }
 
-impl Cluster {
+impl ClusterClient {
     pub fn new(
         common: Common,
         settings: Rc<Settings>,
@@ -43,11 +43,11 @@ impl Cluster {
         rules: ClientRules,
     ) -> Self {
         let times_itself = lane == Lane::Producer && rules.timeouts != Timeouts::OnTime;
-        let dialing = Dialing::of_client(&settings, times_itself);
+        let policy = ConnectPolicy::of_client(&settings, times_itself);
         Self {
             channels: common
                 .broker_ids()
-                .map(|id| Channel::new(Node::Broker(id), lane, dialing))
+                .map(|id| Channel::new(Node::Broker(id), lane, policy))
                 .collect(),
             partition_counts: vec![0; common.topic_count()],
             settings,
@@ -65,7 +65,7 @@ impl Cluster {
     }
 
     pub fn reconfigure(&mut self, settings: Rc<Settings>) {
-        self.channels.iter_mut().for_each(|channel| channel.redial(&settings));
+        self.channels.iter_mut().for_each(|channel| channel.reconfigure(&settings));
         self.settings = settings;
         self.refresh();
     }
@@ -108,7 +108,7 @@ impl Cluster {
     }
 
     /// Takes in an error about a partition.
-    pub fn learn(&mut self, partition: Partition, error: ErrorCode, hint: Hint) {
+    pub fn learn(&mut self, partition: Partition, error: ErrorCode, hint: LeaderHint) {
         use ErrorCode::*;
         if matches!(
             error,
@@ -144,6 +144,7 @@ impl Cluster {
         self.channels[broker.index()].ready(ctx) && self.has_room(broker)
     }
 
+    #[inline]
     fn has_room(&self, broker: BrokerId) -> bool {
         self.lane != Lane::Producer
             || (self.channels[broker.index()].in_flight() as u64)
@@ -184,8 +185,14 @@ impl Cluster {
 
     #[inline]
     pub fn drive(&mut self, ctx: &mut Ctx) {
-        if ctx.reached(self.expires.max(self.next_refresh), Timer::Metadata)
-            && !self.awaits(Api::Metadata)
+        if ctx.reached(self.expires.max(self.next_refresh), Timer::Metadata) {
+            self.ask_for_metadata(ctx);
+        }
+    }
+
+    #[cold]
+    fn ask_for_metadata(&mut self, ctx: &mut Ctx) {
+        if !self.awaits(Api::Metadata)
             && let Some(broker) = self.least_loaded(ctx)
         {
             let may_create =
@@ -202,14 +209,20 @@ impl Cluster {
     #[inline]
     pub fn coordinator(&mut self, ctx: &mut Ctx, home: Partition) -> Option<BrokerId> {
         let known = self.known_coordinator(home);
-        if known.is_none()
-            && ctx.reached(self.next_lookup, Timer::Backoff)
+        if known.is_none() {
+            self.find_coordinator(ctx, home);
+        }
+        known
+    }
+
+    #[cold]
+    fn find_coordinator(&mut self, ctx: &mut Ctx, home: Partition) {
+        if ctx.reached(self.next_lookup, Timer::Backoff)
             && !self.awaits(Api::FindCoordinator)
             && let Some(broker) = self.least_loaded(ctx)
         {
             self.call(ctx, broker, Request::FindCoordinator(home));
         }
-        known
     }
 
     #[inline]
@@ -250,6 +263,7 @@ impl Cluster {
         Heard::Nothing
     }
 
+    #[cold]
     fn update(&mut self, ctx: &mut Ctx, from: BrokerId, image: &Image) {
         let was_asked_for = self.expires == Instant::ZERO;
         let mut age = self.settings.span(Setting::MetadataMaxAgeMs);
