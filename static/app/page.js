@@ -31,9 +31,8 @@ async function read(name) {
 
 /** A browser lets a page on disk start a worker only from a blob. */
 function spawnWorker() {
-  const [start, glue, wasm] = ["worker.js", "highwater-worker.js", "highwater-worker_bg.wasm"].map(
-    (name) => JSON.stringify(locate(name)),
-  );
+  const files = ["worker.js", "worker/highwater-worker.js", "worker/highwater-worker_bg.wasm"];
+  const [start, glue, wasm] = files.map((name) => JSON.stringify(locate(name)));
   const source = `importScripts(${start}, ${glue}); startWorker(wasm_bindgen, ${wasm});`;
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   const worker = new Worker(url);
@@ -41,6 +40,9 @@ function spawnWorker() {
   for (const type of ["message", "error"]) {
     worker.addEventListener(type, () => URL.revokeObjectURL(url), { once: true });
   }
+  // Only `cargo xtask serve` has this notice, because it builds the worker after the page.
+  const notice = /** @type {HTMLDialogElement | null} */ (document.getElementById("worker-notice"));
+  worker.addEventListener("error", () => notice?.showModal());
   return worker;
 }
 
@@ -114,6 +116,7 @@ async function start() {
   addEventListener("error", (event) => watchForTraps(event.error));
   addEventListener("unhandledrejection", (event) => watchForTraps(event.reason));
   wasm.startPage(root, {
+    manual: document.querySelector("link[rel=help]")?.getAttribute("href") ?? undefined,
     spawnWorker,
     read,
     exportSvg,

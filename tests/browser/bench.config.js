@@ -6,6 +6,5 @@ export default {
   testMatch: "*.bench.js",
   timeout: 900_000,
   workers: 1,
-  use: { ...tests.use, serviceWorkers: "block" },
   projects: [chromium],
 };

@@ -10,6 +10,9 @@ import { ROOT } from "./support/programs.js";
 const GAP = '<div style="height: 3000px"></div>';
 const PAUSED = 'autoplay="false"';
 const state = (element) => element.evaluate((it) => it.state());
+
+// Or a figure could not register one, and the test that it does not would always pass.
+test.use({ serviceWorkers: "allow" });
 const wasmRequests = (site) => site.requests.filter((name) => name.endsWith(".wasm"));
 
 test("takes a lesson, a file or an inline scenario, all on one download", async ({ host, site }) => {

@@ -241,17 +241,13 @@ test("an unknown lesson says so, as text", async ({ page }) => {
   await expect(page.getByRole("main").getByRole("listitem")).toHaveCount(LISTED.length);
 });
 
-test.describe("without the service worker's copy", () => {
-  test.use({ serviceWorkers: "block" });
-
-  test("a lesson that fails to arrive can be tried again", async ({ page, allowed }) => {
-    allowed.errors.push(/Failed to load resource/);
-    await page.route("**/racks.toml", (route) => route.abort(), { times: 1 });
-    await page.goto("./#/lessons/racks");
-    await expect(page.getByRole("alert")).toContainText("could not be loaded");
-    await button(page, "Try again").click();
-    await expect(narration(page).getByRole("heading")).toHaveText("Three replicas, one rack");
-  });
+test("a lesson that fails to arrive can be tried again", async ({ page, allowed }) => {
+  allowed.errors.push(/Failed to load resource/);
+  await page.route("**/racks.toml", (route) => route.abort(), { times: 1 });
+  await page.goto("./#/lessons/racks");
+  await expect(page.getByRole("alert")).toContainText("could not be loaded");
+  await button(page, "Try again").click();
+  await expect(narration(page).getByRole("heading")).toHaveText("Three replicas, one rack");
 });
 
 for (const colorScheme of ["light", "dark"]) {

@@ -26,6 +26,7 @@ export const firefox = {
 
 export default defineConfig({
   testMatch: "*.spec.js",
+  testIgnore: "serve/*",
   outputDir: "../../target/browser-results",
   // A page keeps at most a core busy, and CI has two.
   workers: 2,
@@ -35,6 +36,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
+    // Storing the whole site takes a second, so only the tests of working offline allow it.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
   },
   projects: [chromium, firefox],

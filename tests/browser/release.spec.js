@@ -44,6 +44,8 @@ async function releasesInUse(page) {
   return [...new Set(loaded.flatMap((url) => url.match(/app-\w+/) ?? []))];
 }
 
+test.use({ serviceWorkers: "allow" });
+
 test.beforeEach(({ site }) => {
   site.headers["Cache-Control"] = "max-age=600";
 });
@@ -77,7 +79,7 @@ test.describe("with no offline copy", () => {
     await expectToAdvance(page);
     await deploy(site, "app-2", "app-3");
     await useEverything(page);
-    expect(site.requests).toContain(`${FIRST}/highwater-worker_bg.wasm`);
+    expect(site.requests).toContain(`${FIRST}/worker/highwater-worker_bg.wasm`);
   });
 });
 
@@ -102,7 +104,7 @@ test("the offline copy follows each release, and an open tab keeps its own", asy
   await checkForUpdate(newer);
   expect(await cachedReleases(newer)).toEqual(["app-2", "app-3"]);
   await useEverything(page);
-  expect(site.requests).toContain(`${FIRST}/highwater-worker_bg.wasm`);
+  expect(site.requests).toContain(`${FIRST}/worker/highwater-worker_bg.wasm`);
 
   site.online = false;
   await newer.reload();

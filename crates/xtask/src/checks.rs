@@ -1,15 +1,11 @@
 //! The linters and the test suites.
 
-use std::env::consts::EXE_SUFFIX;
-
 use anyhow::Result;
 
 use crate::shell::{self, Shell, announce};
-use crate::site::{self, Build};
-use crate::tools::browser::{CHROMIUM, FIREFOX};
 use crate::tools::rust::WASM_TARGET;
 use crate::tools::{self, Tool, browser};
-use crate::{dist, install, workflows};
+use crate::{browser_tests, install, workflows};
 
 /// The packages that browsers run. Linting them for wasm covers the crates that they use.
 const WASM_PACKAGES: [&str; 2] = ["highwater-web", "highwater-worker"];
@@ -17,9 +13,15 @@ const FUZZ: &str = "tests/fuzz/Cargo.toml";
 
 pub fn everything(shell: &mut Shell) -> Result<()> {
     lint(shell)?;
-    rust_tests(shell, &[])?;
-    browser_tests(shell, &[])?;
-    install::check(shell)?;
+    // Link-time optimisation leaves all cores but one idle, so the Rust tests run beside it.
+    let installer = shell.clone();
+    let (tested, installed) = std::thread::scope(|scope| {
+        let installing = scope.spawn(|| install::check(&installer));
+        (rust_tests(shell, &[]), installing.join().expect("installing does not panic"))
+    });
+    tested.and(installed)?;
+    browser_tests::site(shell, &[])?;
+    browser_tests::servers(shell)?;
     announce("Every check passed");
     Ok(())
 }
@@ -96,29 +98,4 @@ pub fn rust_tests(shell: &mut Shell, arguments: &[&str]) -> Result<()> {
     announce("Running the Rust tests");
     let arguments = if arguments.is_empty() { &["--workspace", "--locked"] } else { arguments };
     shell::run(shell.command("cargo").arg("test").args(arguments))
-}
-
-pub fn browser_tests(shell: &mut Shell, arguments: &[&str]) -> Result<()> {
-    let (build, arguments) = Build::take_from(arguments);
-    browser::packages(shell)?;
-    let mut browsers = vec![(CHROMIUM.variable, CHROMIUM.ensure(shell)?)];
-    // The benchmarks run in Chromium only.
-    if !arguments.contains(&"bench.config.js") {
-        browsers.push((FIREFOX.variable, FIREFOX.ensure(shell)?));
-    }
-    tools::MDBOOK.ensure(shell)?;
-    let site = shell.target().join("site");
-    site::build(shell, build, &site)?;
-    announce("Building the CLI, which the tests compare with the page");
-    let cli = dist::build_cli(shell, Build::Debug)?;
-    announce("Running the browser tests");
-    let mut playwright = browser::package_command(shell, "playwright");
-    playwright.current_dir(shell.root.join(browser::TESTS)).arg("test").args(arguments);
-    playwright.env("HIGHWATER_SITE", site).env("HIGHWATER_CLI", cli);
-    playwright.env("HIGHWATER_XTASK", shell.target().join(format!("debug/xtask{EXE_SUFFIX}")));
-    for (variable, path) in browsers {
-        // Empty asks for Playwright's own build, where unset would have the tests search `PATH`.
-        playwright.env(variable, path.unwrap_or_default());
-    }
-    shell::run(&mut playwright)
 }

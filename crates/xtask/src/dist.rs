@@ -2,12 +2,13 @@
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::profile::Build;
 use crate::shell::{self, Shell, announce};
-use crate::site::{self, Build};
+use crate::site;
 
 pub fn site(shell: &mut Shell) -> Result<()> {
     let dist = shell.root.join("dist");
@@ -19,9 +20,12 @@ pub fn site(shell: &mut Shell) -> Result<()> {
 /// Writes the CLI's archive and gives its path.
 pub fn cli(shell: &Shell) -> Result<PathBuf> {
     announce("Building the CLI");
-    let binary = build_cli(shell, Build::Optimised)?;
+    archive(shell, build_cli(shell, Build::Optimised)?, &shell.target().join("archive"))
+}
+
+/// Packs `binary` into an archive in the folder `archives`, and gives its path.
+pub fn archive(shell: &Shell, binary: PathBuf, archives: &Path) -> Result<PathBuf> {
     let name = format!("highwater-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
-    let archives = shell.target().join("archive");
     let contents = archives.join(&name);
     fs::create_dir_all(&contents)?;
     for file in [binary, shell.root.join("LICENSE"), shell.root.join("README.md")] {
@@ -29,7 +33,7 @@ pub fn cli(shell: &Shell) -> Result<PathBuf> {
         fs::copy(&file, copy).with_context(|| file.display().to_string())?;
     }
     let archive = format!("{name}.tar.gz");
-    shell::run(shell.command("tar").current_dir(&archives).args(["-czf", &archive, &name]))?;
+    shell::run(shell.command("tar").current_dir(archives).args(["-czf", &archive, &name]))?;
     fs::remove_dir_all(contents)?;
     let archive = archives.join(archive);
     announce(&format!("The CLI is in {}", archive.display()));

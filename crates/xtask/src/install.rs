@@ -1,18 +1,21 @@
 //! Checks that the CLI works away from the checkout, installed either way that users get it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::dist;
 use crate::shell::{self, Shell, announce, program_in};
+use crate::site::files::Files;
 
 /// Loses records, and says so in its `[expect]`.
 const SCENARIO: &str = "tests/scenarios/core/cut-off-leader-acks-1.toml";
 /// Eight simulated days, which only an optimised build runs in a test's time.
 const OUTAGE: &str = "tests/bench/workloads/eight-day-outage.toml";
+/// A repository with several services, some of which can lose records.
+const REPOSITORY: &str = "tests/config-samples/shop";
 
 pub fn check(shell: &Shell) -> Result<()> {
     let scratch = std::env::temp_dir().join(format!("highwater-install-{}", std::process::id()));
@@ -25,19 +28,21 @@ pub fn check(shell: &Shell) -> Result<()> {
 fn check_in(shell: &Shell, scratch: &Path) -> Result<()> {
     fs::copy(shell.root.join(SCENARIO), scratch.join("scenario.toml"))?;
     fs::copy(shell.root.join(OUTAGE), scratch.join("outage.toml"))?;
-
-    let archive = dist::cli(shell)?;
-    announce("Trying the CLI from its archive");
-    let mut unpack = shell.command("tar");
-    shell::run(unpack.current_dir(scratch).arg("--strip-components=1").arg("-xzf").arg(archive))?;
-    exercise(scratch, scratch)?;
+    Files::read(&shell.root.join(REPOSITORY))?.write(&scratch.join("shop"))?;
 
     announce("Trying the CLI from `cargo install --git`");
     let mut install = shell.command("cargo");
     install.current_dir(scratch).args(["install", "highwater", "--locked", "--git"]);
     install.arg(snapshot(shell, &scratch.join("repository"))?).arg("--root").arg(scratch);
     shell::run(install.arg("--target-dir").arg(shell.target().join("install")))?;
-    exercise(&scratch.join("bin"), scratch)
+    let installed = exercise(&scratch.join("bin"), scratch)?;
+
+    // `dist` packs a build of the same code and profile, so a second one would only take time.
+    announce("Trying the CLI from its archive");
+    let archive = dist::archive(shell, installed, &scratch.join("archive"))?;
+    let mut unpack = shell.command("tar");
+    shell::run(unpack.current_dir(scratch).arg("--strip-components=1").arg("-xzf").arg(archive))?;
+    exercise(scratch, scratch).map(drop)
 }
 
 /// Commits the working tree to a new repository and gives its URL. The checkout's own history may
@@ -53,13 +58,15 @@ fn snapshot(shell: &Shell, repository: &Path) -> Result<String> {
     Ok(format!("file:///{}", path.trim_start_matches('/')))
 }
 
-fn exercise(programs: &Path, scratch: &Path) -> Result<()> {
+/// Tries the program in the folder `programs`, and gives its path.
+fn exercise(programs: &Path, scratch: &Path) -> Result<PathBuf> {
     let program = program_in(programs, "highwater").context("highwater was not installed")?;
     // `run` meets the scenario's expectations, and `check` finds a guarantee broken.
     for (task, file, exit_code, field) in [
         ("run", "scenario.toml", 0, "\"digest\""),
         ("run", "outage.toml", 0, "\"retention\""),
         ("check", "scenario.toml", 1, "\"no_loss\""),
+        ("check", "shop", 1, "\"billing\""),
     ] {
         let mut command = Command::new(&program);
         let output = command.current_dir(scratch).args([task, file, "--json"]).output()?;
@@ -69,5 +76,5 @@ fn exercise(programs: &Path, scratch: &Path) -> Result<()> {
             "`highwater {task} {file}` should print {field} and exit with {exit_code}, but gave {output:?}"
         );
     }
-    Ok(())
+    Ok(program)
 }

@@ -3,10 +3,11 @@
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+#[derive(Clone)]
 pub struct Shell {
     /// The top of the checkout.
     pub root: PathBuf,
@@ -63,16 +64,25 @@ impl Shell {
     }
 }
 
-/// Echoes a command and runs it. Its output goes to standard error, as xtask's own does.
+/// Starts a command, and waits for it to succeed.
 pub fn run(command: &mut Command) -> Result<()> {
+    let status = start(command)?.wait()?;
+    ensure!(status.success(), "`{}` failed ({status})", as_typed(command));
+    Ok(())
+}
+
+/// Echoes a command and starts it. Its output goes to standard error, as xtask's own does.
+pub fn start(command: &mut Command) -> Result<Child> {
+    let line = as_typed(command);
+    eprintln!("$ {line}");
+    let child = command.stdout(Stdio::from(std::io::stderr())).spawn();
+    child.with_context(|| format!("could not start `{line}`"))
+}
+
+fn as_typed(command: &Command) -> String {
     let program = Path::new(command.get_program()).file_stem().unwrap_or_default();
     let words = std::iter::once(program).chain(command.get_args()).map(OsStr::to_string_lossy);
-    let line = words.collect::<Vec<_>>().join(" ");
-    eprintln!("$ {line}");
-    let status = command.stdout(Stdio::from(std::io::stderr())).status();
-    let status = status.with_context(|| format!("could not start `{line}`"))?;
-    ensure!(status.success(), "`{line}` failed ({status})");
-    Ok(())
+    words.collect::<Vec<_>>().join(" ")
 }
 
 /// Says what is about to happen.

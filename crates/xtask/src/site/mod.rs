@@ -1,7 +1,8 @@
 //! Builds the site with Trunk, then packages it for hosting.
 
 pub mod earlier;
-mod files;
+pub mod files;
+pub mod manual;
 mod release;
 mod single_file;
 
@@ -12,22 +13,9 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use self::files::Files;
+use crate::profile::Build;
 use crate::shell::{self, Shell, announce};
 use crate::tools;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Build {
-    Debug,
-    Optimised,
-}
-
-impl Build {
-    /// Separates `--debug` from the arguments that are meant for another program.
-    pub fn take_from<'a>(arguments: &[&'a str]) -> (Self, Vec<&'a str>) {
-        let build = if arguments.contains(&"--debug") { Self::Debug } else { Self::Optimised };
-        (build, arguments.iter().copied().filter(|argument| *argument != "--debug").collect())
-    }
-}
 
 pub fn trunk(shell: &Shell, task: &str, build: Build, output: &Path) -> Command {
     let mut trunk = shell.command("trunk");
@@ -52,7 +40,8 @@ fn still_picture(shell: &Shell) -> Result<String> {
 
 /// Replaces `output` with the site as it is to be hosted.
 pub fn build(shell: &mut Shell, build: Build, output: &Path) -> Result<()> {
-    tools::for_wasm(shell)?;
+    tools::for_wasm(shell, build)?;
+    tools::MDBOOK.ensure(shell)?;
     announce("Building the site");
     let unpackaged = shell.target().join("trunk");
     shell::run(&mut trunk(shell, "build", build, &unpackaged))?;

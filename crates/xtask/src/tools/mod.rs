@@ -1,27 +1,33 @@
 //! Finds each tool on `PATH` or in the cache, and installs it in the cache if it is in neither.
 
 pub mod browser;
+mod download;
 pub mod rust;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::profile::Build;
 use crate::shell::{self, Shell, announce, program_in};
 
 /// A program, and the ways to get it.
+#[derive(Clone, Copy)]
 pub struct Tool<'a> {
     program: &'a str,
     /// The version to install.
     version: &'a str,
     /// Which versions will do if one is already there.
     accepts: Accepts,
-    /// Its conda-forge package, tried first because it is prebuilt.
+    /// Its conda-forge package. The three sources are tried in this order.
     conda: Option<&'a str>,
+    /// Where its makers publish binaries, as a pattern for [`download::address`].
+    binary: Option<&'a str>,
     /// Its crate, and further arguments for `cargo install`.
     cargo: Option<(&'a str, &'a [&'a str])>,
 }
 
+#[derive(Clone, Copy)]
 enum Accepts {
     Exactly,
     AtLeast(&'static str),
@@ -32,6 +38,9 @@ const TRUNK: Tool = Tool {
     version: "0.21.14",
     accepts: Accepts::AtLeast("0.21.14"),
     conda: Some("trunk"),
+    binary: Some(
+        "https://github.com/trunk-rs/trunk/releases/download/v{version}/trunk-{target}.{archive}",
+    ),
     cargo: Some(("trunk", &["--locked"])),
 };
 
@@ -40,35 +49,52 @@ pub const MDBOOK: Tool = Tool {
     version: "0.5.2",
     accepts: Accepts::AtLeast("0.4.40"),
     conda: Some("mdbook"),
+    binary: Some(
+        "https://github.com/rust-lang/mdBook/releases/download/v{version}/mdbook-v{version}-{target}.{archive}",
+    ),
     cargo: Some(("mdbook", &["--locked"])),
 };
 
-const WASM_OPT: Tool = Tool::prebuilt("wasm-opt", "binaryen", "121", "121");
-const NODE: Tool = Tool::prebuilt("node", "nodejs", "22", "20.19");
-pub const ACTIONLINT: Tool = Tool::prebuilt("actionlint", "actionlint", "1.7.12", "1.7");
-pub const SHELLCHECK: Tool = Tool::prebuilt("shellcheck", "shellcheck", "0.11.0", "0.9");
+const WASM_BINDGEN_BINARY: &str = "https://github.com/wasm-bindgen/wasm-bindgen/releases/download/\
+    {version}/wasm-bindgen-{version}-{target}.tar.gz";
+
+/// Optimising it takes several times as long, and TLS serves only its test runner.
+const WASM_BINDGEN_BUILD: &[&str] =
+    &["--bin=wasm-bindgen", "--no-default-features", "--config=profile.release.opt-level=0"];
+
+const WASM_OPT: Tool = Tool::from_conda("wasm-opt", "binaryen", "121", "121");
+const NODE: Tool = Tool::from_conda("node", "nodejs", "22", "20.19");
+pub const ACTIONLINT: Tool = Tool::from_conda("actionlint", "actionlint", "1.7.12", "1.7");
+pub const SHELLCHECK: Tool = Tool::from_conda("shellcheck", "shellcheck", "0.11.0", "0.9");
 
 impl<'a> Tool<'a> {
-    const fn prebuilt(
+    const fn from_conda(
         program: &'a str,
         package: &'a str,
         version: &'a str,
         oldest: &'static str,
     ) -> Self {
         let accepts = Accepts::AtLeast(oldest);
-        Self { program, version, accepts, conda: Some(package), cargo: None }
+        Self { program, version, accepts, conda: Some(package), binary: None, cargo: None }
+    }
+
+    /// Whether a fitting version is on `PATH` or in the cache. If so, `shell` runs it from now on.
+    pub fn find(&self, shell: &mut Shell) -> bool {
+        let prefix = self.prefix(shell);
+        self.is_ready(shell) || use_prefix(shell, &prefix, self.program) && self.is_ready(shell)
+    }
+
+    fn prefix(&self, shell: &Shell) -> PathBuf {
+        shell.cache.join(format!("{}-{}", self.program, self.version))
     }
 
     /// Afterwards, `shell` runs a fitting version of the tool.
     pub fn ensure(&self, shell: &mut Shell) -> Result<()> {
         let Self { program, version, .. } = self;
-        if self.is_ready(shell) {
+        if self.find(shell) {
             return Ok(());
         }
-        let prefix = shell.cache.join(format!("{program}-{version}"));
-        if use_prefix(shell, &prefix, program) && self.is_ready(shell) {
-            return Ok(());
-        }
+        let prefix = self.prefix(shell);
         announce(&format!("Installing {program} {version} in {}", prefix.display()));
         self.install(shell, &prefix).with_context(|| {
             format!("could not install {program} {version}; put it on PATH and try again")
@@ -92,12 +118,19 @@ impl<'a> Tool<'a> {
     fn install(&self, shell: &Shell, prefix: &Path) -> Result<()> {
         if let Some(package) = self.conda {
             match conda_create(shell, prefix, &[format!("{package}={}", self.version)]) {
+                Err(error) if self.binary.is_some() => eprintln!("{error:#}"),
+                outcome => return outcome,
+            }
+        }
+        if let Some(pattern) = self.binary {
+            let url = download::address(pattern, self.version);
+            match download::install(shell, &url, self.program, prefix) {
                 Err(error) if self.cargo.is_some() => eprintln!("{error:#}"),
                 outcome => return outcome,
             }
         }
         let (name, arguments) = self.cargo.context("no installer is known for it")?;
-        eprintln!("Building it from source. This takes a few minutes, once.");
+        eprintln!("Building it from source. This takes a minute or more, once.");
         let mut install = shell.command("cargo");
         install.args(["install", name, "--force", "--version", self.version]).args(arguments);
         shell::run(install.arg("--root").arg(prefix))
@@ -105,7 +138,7 @@ impl<'a> Tool<'a> {
 }
 
 /// Everything that building the page takes.
-pub fn for_wasm(shell: &mut Shell) -> Result<()> {
+pub fn for_wasm(shell: &mut Shell, build: Build) -> Result<()> {
     rust::with_wasm_target(shell)?;
     TRUNK.ensure(shell)?;
     let lock = std::fs::read_to_string(shell.root.join("Cargo.lock")).context("Cargo.lock")?;
@@ -115,10 +148,13 @@ pub fn for_wasm(shell: &mut Shell) -> Result<()> {
         version: locked_version(&lock, "wasm-bindgen").context("Cargo.lock lacks wasm-bindgen")?,
         accepts: Accepts::Exactly,
         conda: None,
-        cargo: Some(("wasm-bindgen-cli", &["--bin", "wasm-bindgen"])),
+        binary: Some(WASM_BINDGEN_BINARY),
+        cargo: Some(("wasm-bindgen-cli", WASM_BINDGEN_BUILD)),
     };
     wasm_bindgen.ensure(shell)?;
-    if let Err(error) = WASM_OPT.ensure(shell) {
+    if build == Build::Optimised
+        && let Err(error) = WASM_OPT.ensure(shell)
+    {
         eprintln!("{}. Trunk will download wasm-opt when it needs it.", error.root_cause());
     }
     Ok(())
@@ -158,9 +194,23 @@ fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
     version.strip_prefix("version = \"")?.strip_suffix('"')
 }
 
+/// Everything that plain `trunk serve` would otherwise need the network for.
+pub fn for_working_offline(shell: &mut Shell) -> Result<()> {
+    for_wasm(shell, Build::Optimised)?;
+    try_mdbook(shell);
+    shell.run("cargo", &["fetch", "--locked"])
+}
+
+/// For a development server, which does without the manual rather than wait for mdBook to compile.
+pub fn try_mdbook(shell: &mut Shell) {
+    if let Err(error) = (Tool { cargo: None, ..MDBOOK }).ensure(shell) {
+        eprintln!("warning: the site will lack its manual: {error:#}");
+    }
+}
+
 /// For `eval "$(cargo xtask env)"`.
 pub fn print_path(shell: &mut Shell) -> Result<()> {
-    for_wasm(shell)?;
+    for_working_offline(shell)?;
     println!("export PATH='{}'", shell.path().to_string_lossy().replace('\'', r"'\''"));
     Ok(())
 }
