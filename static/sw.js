@@ -80,7 +80,7 @@ function serve(release) {
   worker.addEventListener("fetch", (event) => {
     const { request } = event;
     if (request.method !== "GET" || !request.url.startsWith(scope)) return;
-    const file = request.url.slice(scope.length).replace(/[?#].*/, "") || "index.html";
+    const file = request.url.slice(scope.length).replace(/[?#].*/, "").replace(/(^|\/)$/, "$1index.html");
     if (/^app-[0-9a-f]+\//.test(file)) {
       event.respondWith(caches.match(file).then((stored) => stored ?? fetch(request)));
     } else if (release.files.includes(file)) {

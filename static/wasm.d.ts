@@ -3,6 +3,7 @@
 import type { Report } from "./embed.js";
 
 export interface Host {
+  manual: string | undefined;
   spawnWorker(): Worker;
   read(path: string): Promise<string>;
   exportSvg(title: string): Promise<void>;

@@ -4,7 +4,10 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { cachedReleases, checkForUpdate, useEverything, visitOnce } from "./support/hosting.js";
 import { expect, test } from "./support/fixtures.js";
+import { count, expectToAdvance } from "./support/playground.js";
 import { CHROMIUM, ROOT, SITE, findProgram } from "./support/programs.js";
+
+test.use({ serviceWorkers: "allow" });
 
 test("after one visit, everything works with the network off", async ({ page, site }) => {
   await visitOnce(page);
@@ -22,6 +25,23 @@ test("after one visit to the playground, the essay and its figures load with the
     .locator("highwater-playground")
     .evaluateAll((figures) => Promise.all(figures.map(async (figure) => (await figure.state()).scenario)));
   expect(new Set(scenarios).size).toBeGreaterThanOrEqual(10);
+});
+
+test("after one visit to the playground, the manual can be searched with the network off, and its figures load", async ({ page, site }) => {
+  await visitOnce(page);
+  site.online = false;
+  await page.getByRole("link", { name: "Help" }).click();
+  await page.getByRole("link", { name: "The manual" }).click();
+  await page.getByRole("button", { name: /search/i }).click();
+  await page.getByRole("searchbox").pressSequentially("baseline");
+  await expect(page.locator(".searchresults-outer a[href*='gate.html']").first()).toBeVisible();
+  await page.goto("manual/");
+  await page.getByRole("link", { name: /tutorial/i }).first().click();
+  const figure = page.locator("highwater-playground").first();
+  await figure.scrollIntoViewIfNeeded();
+  await expect(count(figure, "lost")).toHaveText("5");
+  await page.getByRole("link", { name: "Playground", exact: true }).click();
+  await expectToAdvance(page);
 });
 
 test("is installable", async ({ playwright, launchOptions, site }, info) => {
@@ -52,5 +72,8 @@ test("highwater.html runs from disk, alone", async ({ page, site }, info) => {
   cpSync(path.join(SITE, "highwater.html"), file);
   await page.goto(pathToFileURL(file).href);
   await useEverything(page);
+  await page.getByRole("link", { name: "Help" }).click();
+  await expect(page.getByRole("heading", { name: "Glossary" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "The manual" })).toHaveCount(0);
   expect(site.requests).toEqual([]);
 });

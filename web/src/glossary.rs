@@ -207,6 +207,14 @@ mod tests {
     }
 
     #[test]
+    fn the_manuals_glossary_has_the_same_definitions() {
+        let manual = include_str!("../../docs/glossary.md").replace('`', "").replace('\n', " ");
+        for term in TERMS {
+            assert!(manual.contains(&term.definition.replace('`', "")), "{}", term.definition);
+        }
+    }
+
+    #[test]
     fn the_first_use_of_each_term_and_setting_is_defined() {
         let text = "Followers fetch until the ISR is below min.insync.replicas. A follower's leader epoch…";
         assert_eq!(

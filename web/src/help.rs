@@ -5,6 +5,7 @@ use highwater_explain::count_label;
 use yew::prelude::*;
 
 use crate::glossary::{self, TERMS};
+use crate::host::use_host;
 use crate::playground::{KEYS, Legend};
 use crate::widgets::Prose;
 
@@ -21,9 +22,17 @@ const INTRODUCTION: [&str; 3] = [
 
 #[component]
 pub fn Help() -> Html {
+    let manual = use_host().manual();
     html! {
         <article class="document help-page">
             <h2>{ "Help" }</h2>
+            if let Some(manual) = manual {
+                <p>
+                    <a href={manual}>{ "The manual" }</a>
+                    { " has a five-minute tutorial, and shows how to teach, embed a figure, check a \
+                       repository and rehearse an operation." }
+                </p>
+            }
             for paragraph in INTRODUCTION {
                 <p>{ paragraph }</p>
             }

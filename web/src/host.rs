@@ -12,6 +12,10 @@ extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Host;
 
+    /// The manual's address. The page that is a single file has no manual.
+    #[wasm_bindgen(method, getter)]
+    pub fn manual(this: &Host) -> Option<String>;
+
     /// Starts the worker. Messages posted while it loads wait for its `main`.
     #[wasm_bindgen(method, catch, js_name = spawnWorker)]
     pub fn spawn_worker(this: &Host) -> Result<Worker, JsValue>;
