@@ -114,22 +114,6 @@ fn a_scenario_is_never_read_as_configuration() {
 }
 
 #[test]
-fn the_manuals_examples_work() {
-    for page in ["README.md", "docs/cli.md", "docs/check.md", "docs/import.md"] {
-        let manual = read(page);
-        let examples: Vec<_> =
-            manual.lines().filter_map(|line| line.strip_prefix("highwater ")).collect();
-        assert!(!examples.is_empty(), "{page}");
-        for example in examples {
-            let (command, comment) = example.split_once('#').unwrap_or((example, ""));
-            let output = highwater(command.split('>').next().unwrap(), "");
-            let expected = i32::from(comment.contains("exits with 1"));
-            assert_eq!(output.code, expected, "{example}: {}", output.stderr);
-        }
-    }
-}
-
-#[test]
 fn import_prints_a_scenario_that_runs_and_keeps_warnings_apart() {
     let line = "import tests/config-samples/server-kraft.properties - --assume brokers=5";
     let output = highwater(line, "acks=all\nlinger.sm=5\n");

@@ -5,6 +5,7 @@ mod check;
 #[cfg(unix)]
 mod formats;
 mod lessons;
+mod manual;
 mod repository;
 mod run;
 
