@@ -72,6 +72,8 @@ pub struct Caveat {
     pub message: String,
     /// The full name of the assumption that would lift it, and an example of its value.
     pub settled_by: Option<(String, String)>,
+    /// The client's code takes further settings from code or files that were not followed.
+    pub(crate) has_outside_settings: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +128,12 @@ impl Caveat {
         let offer =
             offers.filter_map(|it| it.trim_end_matches(['.', ',', ';']).split_once('=')).next();
         let settled_by = offer.map(|(name, example)| (name.into(), example.into()));
-        Self { at: at.clone(), kind, message, settled_by }
+        Self { at: at.clone(), kind, message, settled_by, has_outside_settings: false }
+    }
+
+    pub(crate) fn outside_settings(at: &Place) -> Self {
+        let message = "The code takes further settings from elsewhere, which may change these. Give all the client's settings, bootstrap.servers among them, as one list.";
+        Self { has_outside_settings: true, ..Self::new(CaveatKind::Unread, at, message) }
     }
 
     /// For one whose message offers no assumption.

@@ -66,7 +66,9 @@ pub struct Conduct {
     pub with_auto_commit: Option<Caveat>,
     /// What its loop calls, until all files are read, and the answer for `commit` that clears it.
     pub callees: Option<(Vec<Callee>, String)>,
-    /// The last of those whose body is in none of the files.
+    /// The calls in its loop that work on a record comes after, so that none of them may commit.
+    pub calls_before_work: Vec<Stated<String>>,
+    /// The last of the callees whose body is in none of the files.
     pub unseen: Option<Callee>,
     /// The line that would store each record's offset, at the one that it would follow.
     pub missing_store: Option<Stated<String>>,
@@ -96,6 +98,7 @@ impl Conduct {
                 without_auto_commit: all.without_auto_commit.or(it.without_auto_commit),
                 with_auto_commit: all.with_auto_commit.or(it.with_auto_commit),
                 callees: None,
+                calls_before_work: Vec::new(),
                 missing_store: None,
                 unseen: all.unseen.or(it.unseen),
                 awaits_handler: it.awaits_handler || all.awaits_handler,

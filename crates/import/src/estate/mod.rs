@@ -31,7 +31,6 @@ pub use applications::{Application, Client};
 pub use cluster::Cluster;
 pub use handler::Handler;
 pub use open::UNSET;
-pub use sources::NO_CLIENT;
 pub use topics::Topic;
 pub use topology::MOST_BROKERS;
 pub use unknown::UNKNOWN_TOPIC;
@@ -48,6 +47,8 @@ pub struct Estate {
     pub warnings: Vec<Warning>,
     /// What the files hold that has no bearing on the model.
     pub not_modelled: BTreeSet<String>,
+    /// Where code uses a topic, and no application's client was found for it.
+    pub(crate) clientless_uses: Vec<Warning>,
     pub(crate) cluster: Cluster,
     /// The least replicated first.
     pub(crate) topics: Vec<Topic>,
@@ -66,6 +67,15 @@ impl Estate {
     /// The real cluster's size.
     pub fn brokers(&self) -> u32 {
         self.cluster.brokers
+    }
+
+    pub fn topic_names(&self) -> impl Iterator<Item = &str> {
+        self.topics.iter().map(|it| it.name.as_str())
+    }
+
+    /// Each place that creates or configures a topic, with the topic's name.
+    pub fn topic_declarations(&self) -> impl Iterator<Item = (&str, &Place)> {
+        self.topics.iter().flat_map(|it| it.sections.iter().map(|own| (it.name.as_str(), &own.at)))
     }
 
     /// The real topics, and then the stand-in for those that are not known.
@@ -156,6 +166,7 @@ fn attempt(
         assumptions,
         warnings,
         not_modelled,
+        clientless_uses: groups.clientless_uses,
         cluster,
         topics,
         unknown,

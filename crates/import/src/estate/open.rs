@@ -33,6 +33,7 @@ impl Builder<'_> {
             if !(is_chosen || doubt.is_some()) || entry.kind == Kind::Text || is_absent {
                 continue;
             }
+            let stated = given.filter(|it| doubt.is_none() && it.standing != Standing::Preset);
             let (why, tries) = doubt.unwrap_or_default();
             let value = given.and_then(|it| it.value.clone()).unwrap_or(UNSET.into());
             let parse = |text: &str| match entry.parse(text, platform.release) {
@@ -46,6 +47,13 @@ impl Builder<'_> {
             let value = self.interview.ask((&name, &label), fallback, Vec::new(), parse)?;
             self.interview.try_each(tries);
             self.interview.place(given.map(|it| it.at.clone()));
+            // An answer that once settled a doubt would otherwise hide a later edit of the file.
+            if let Some(stated) = stated.filter(|it| !it.is(&value)) {
+                let message = format!(
+                    "This value is not checked, because the assumption {name}={value} overrides it. If this value is the real one, remove the assumption."
+                );
+                self.merger.warnings.add(&stated.at, &stated.spelt, message);
+            }
             if is_chosen {
                 merged.choose(entry.setting, Some(value).filter(|it| it != UNSET));
             }

@@ -6,7 +6,6 @@ use highwater_scenario::Client;
 
 use crate::facts::{Audience, Entry, Facts, Program, Section, Standing, unnamed_topic};
 use crate::group::{self, ApplicationFacts, Groups};
-use crate::guess;
 use crate::layers::{self, Values};
 use crate::names::Scope;
 use crate::placeholder::is_open;
@@ -14,8 +13,9 @@ use crate::streams::STREAMS;
 use crate::syntax::Syntax;
 use crate::uses::{Configuration, Name, Surroundings, Use, Via};
 use crate::warnings::Warnings;
+use crate::{Warning, guess};
 
-pub const NO_CLIENT: &str = "This uses a topic, but no application's client was found for it, so it is not checked. Add the file that makes its client.";
+const NO_CLIENT: &str = "This uses a topic, but no application's client was found for it, so it is not checked. Add the file that makes its client.";
 
 /// A variable with more lines than these is taken as unreadable.
 const MAX_DEFINITIONS: usize = 2_000;
@@ -114,6 +114,8 @@ pub(super) fn distribute<'a>(files: &'a [Facts], groups: &mut Groups) -> Vec<Vec
         let owners = homes.owners(of);
         if owners.is_empty() && of.shows_client() {
             groups.warnings.add(&of.at, "", NO_CLIENT);
+            let (at, message) = (of.at.clone(), NO_CLIENT.into());
+            groups.clientless_uses.push(Warning { at, key: String::new(), message });
         }
         for index in owners {
             all[index].push(fill_in(by_name.get(&*groups.applications[index].name).copied()));

@@ -13,7 +13,6 @@ use crate::choices::{self, Question};
 use crate::conduct::Conduct;
 use crate::facts::{Audience, Section, Standing, is_topic_name};
 use crate::names::Scope;
-use crate::read::FROM_ELSEWHERE;
 use crate::streams::STREAMS;
 use crate::syntax::Syntax;
 use crate::uses::Via;
@@ -78,7 +77,7 @@ impl Plan {
 
     fn is_helpers(&self) -> bool {
         let mut caveats = self.sections.iter().flat_map(|it| &it.caveats);
-        caveats.any(|it| it.message == FROM_ELSEWHERE)
+        caveats.any(|it| it.has_outside_settings)
     }
 
     /// Whether source code gives it some of Kafka's own settings, and not the brokers' address.
@@ -196,8 +195,7 @@ fn complete_fragments(plans: &mut [Plan], uses: &[Usage]) -> Vec<usize> {
             own.iter().flat_map(|it| plans[*it].sections.clone()).collect();
         // One helper may make both kinds of client, and show settings for only the other.
         let doubts = plans.iter().flat_map(|it| &it.sections).flat_map(|it| &it.caveats);
-        let doubt =
-            doubts.filter(|_| own.is_empty()).find(|it| it.message == FROM_ELSEWHERE).cloned();
+        let doubt = doubts.filter(|_| own.is_empty()).find(|it| it.has_outside_settings).cloned();
         plans[index].sections.iter_mut().take(1).for_each(|it| it.caveats.extend(doubt.clone()));
         plans[index].helpers = sections;
         bases.extend(own);

@@ -24,7 +24,7 @@ use crate::names::letters;
 use crate::syntax::Syntax;
 use crate::uses::Configuration;
 use crate::warnings::Warnings;
-use crate::{Assumption, Caveat, CaveatKind, Error, Subject, quarkus, roles, spring};
+use crate::{Assumption, Caveat, CaveatKind, Error, Subject, Warning, quarkus, roles, spring};
 
 #[derive(Default)]
 pub struct Groups {
@@ -38,6 +38,7 @@ pub struct Groups {
     pub assumptions: Vec<Assumption>,
     pub not_modelled: BTreeSet<String>,
     pub warnings: Warnings,
+    pub clientless_uses: Vec<Warning>,
 }
 
 pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error> {

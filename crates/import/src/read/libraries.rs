@@ -206,7 +206,7 @@ impl Reader<'_> {
         for section in &mut sections {
             // The values are in the library's own words and units, so Kafka's refusal means nothing.
             section.standing = Standing::Guessed;
-            section.caveats.retain(|it| it.message == code::FROM_ELSEWHERE);
+            section.caveats.retain(|it| it.has_outside_settings);
             section.commit_caveat = None;
             section.conduct = Default::default();
         }

@@ -43,7 +43,6 @@ mod values;
 mod version;
 mod workload;
 
-pub use code::FROM_ELSEWHERE;
 pub use code::libraries::{call_for, in_kafka_js_block, predates_idempotence};
 pub use code::value::UNKNOWN;
 pub use each::{Memory, Outcome, each};

@@ -13,6 +13,7 @@ const KAFKAS: &[&str] = &[
     "kafka", "sarama", "franz-go", "kgo.", "strimzi", "redpanda", "aws_msk", "aws::msk",
     "bootstrap.servers", "bootstrap-servers", "bootstrap_servers", "bootstrapservers",
     "import faust", "quixstreams", ":brod", "producerconfig.", "consumerconfig.",
+    "rpk topic ",
 ];
 /// In source these may be any program's. In a file of settings they are Kafka's.
 #[rustfmt::skip]

@@ -42,8 +42,7 @@ impl Unread {
             let error = match crate::import(inputs, choices) {
                 Ok(estate) => {
                     // Such code has no flow, so nothing else would keep the check from passing.
-                    for stray in estate.warnings.iter().filter(|it| it.message == estate::NO_CLIENT)
-                    {
+                    for stray in &estate.clientless_uses {
                         self.0.entry(stray.at.file.clone()).or_insert(stray.clone());
                     }
                     return Ok(estate);

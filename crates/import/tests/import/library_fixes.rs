@@ -1,6 +1,6 @@
 //! A fix is in the names and the syntax of the library or the framework.
 
-use crate::fixes::*;
+use crate::patches::*;
 
 const IDEMPOTENT: &str = "producer acks=all, producer enable.idempotence=true";
 

@@ -204,3 +204,15 @@ fn springs_default_is_not_said_to_be_the_only_handler_beside_another() {
     let source = on_error.source.to_string();
     assert!(source.contains("in place of what src/main/java/A.java:1 does"), "{source}");
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_commit_in_a_helper_must_come_after_the_work_too() {
+    let helpers = "def done(m):\n  finish()\ndef finish():\n  consumer.commit()\ndef store(m):\n  db.save(m)\n  db.commit()\n";
+    assert_doubts(PYTHON, &[("b.py", helpers)], &[
+        ("for m in consumer:\n  done(m)\n  db.save(m)", &[(Consumer, 3)]),
+        ("for m in consumer:\n  finish()\n  db.save(m)", &[(Consumer, 3)]),
+        ("for m in consumer:\n  store(m)\n  notify(m)\n  consumer.commit()", &[]),
+        ("for m in consumer:\n  if empty(m):\n    done(m)\n    continue\n  db.save(m)\n  consumer.commit()", &[]),
+    ]);
+}

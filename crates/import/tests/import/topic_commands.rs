@@ -17,6 +17,7 @@ fn each_way_to_create_a_topic_declares_it() {
         ("t.sh", "kafka-topics.sh --create --replica-assignment '1:2,2:3' --topic a", 2),
         ("t.sh", "kafka-topics.sh --create --topic a", 3),
         ("t.sh", "rpk topic create a -p 3 -r 1 --brokers k:9092", 1),
+        ("t.sh", "rpk topic create -r 1 --partitions=3 a", 1),
         ("t.sh", "sh -c 'rpk topic create a -r2'", 2),
         (
             "compose.yml",

@@ -2,8 +2,8 @@
 
 use highwater_import::CaveatKind::*;
 
-use crate::fixes::*;
 use crate::flows::*;
+use crate::patches::*;
 
 const PYTHON: &str = "from confluent_kafka import Producer\nconf = {'bootstrap.servers': a}\n";
 const JAVA: &str = "var p = new Properties();\np.put(\"bootstrap.servers\", a);\n";

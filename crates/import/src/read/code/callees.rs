@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::handling::{DROPPED, Handling};
+use super::handling::{DROPPED, EARLY, Handling};
 use super::outline::{Outline, last};
 use super::statements::Statement;
 use super::tokens;
 use super::trail::Trail;
 use crate::conduct::Callee;
-use crate::facts::{Facts, Section, Standing};
+use crate::facts::{Facts, Section, Standing, Stated};
 use crate::read::Part;
-use crate::{Caveat, CaveatKind, guess};
+use crate::{Caveat, CaveatKind, Place, guess};
 
 /// A bound on the tokens that are gone through, far above what real programs need.
 const MAX_WORK: usize = 20_000_000;
@@ -32,7 +32,8 @@ struct Functions<'a> {
 pub fn review(parts: &[Part], facts: &mut [Facts]) {
     let has_callees = |it: &&mut Section| {
         it.standing != Standing::Preset
-            && it.conduct.callees.as_ref().is_some_and(|it| !it.0.is_empty())
+            && (it.conduct.callees.as_ref().is_some_and(|it| !it.0.is_empty())
+                || !it.conduct.calls_before_work.is_empty())
     };
     let sections: Vec<&mut Section> =
         facts.iter_mut().flat_map(|it| &mut it.sections).filter(has_callees).collect();
@@ -63,19 +64,19 @@ pub fn review(parts: &[Part], facts: &mut [Facts]) {
 
 impl Functions<'_> {
     /// The definitions that are nearest to the call, by their paths.
-    fn find(&mut self, callee: &Callee) -> Vec<(usize, usize)> {
-        let all = self.by_name.get(last(&callee.name)).filter(|_| self.work < MAX_WORK);
+    fn find(&mut self, name: &str, at: &Place) -> Vec<(usize, usize)> {
+        let all = self.by_name.get(last(name)).filter(|_| self.work < MAX_WORK);
         let mut all = all.cloned().unwrap_or_default();
         self.work += all.len();
         let kind =
             |name: &str| last(name).replace("ts", "js").trim_matches(['c', 'm', 'x']).to_owned();
         let path = |it: &(usize, usize)| self.files[it.0].outline.part.file;
-        all.retain(|it| kind(path(it)) == kind(&callee.at.file));
+        all.retain(|it| kind(path(it)) == kind(&at.file));
         let nearness = |it: &(usize, usize)| {
-            let shared = path(it).split('/').zip(callee.at.file.split('/'));
+            let shared = path(it).split('/').zip(at.file.split('/'));
             // A method may be that of any class in the folder.
             shared
-                .take_while(|it| it.0 == it.1 && !(callee.name.contains('.') && it.0.contains('.')))
+                .take_while(|it| it.0 == it.1 && !(name.contains('.') && it.0.contains('.')))
                 .count()
         };
         let best = all.iter().map(nearness).max();
@@ -83,14 +84,39 @@ impl Functions<'_> {
         all
     }
 
+    /// Whether the function that is called, or any that it calls, commits an offset.
+    fn commits(&mut self, call: &Stated<String>) -> bool {
+        let (mut waiting, mut seen) = (self.find(&call.value, &call.at), BTreeSet::new());
+        while let Some((file, index)) = waiting.pop() {
+            if !seen.insert((file, index)) {
+                continue;
+            }
+            let File { outline, statements } = &self.files[file];
+            let (head, after) = (&statements[index], &statements[index + 1..]);
+            let arrow = head.arrows_body();
+            for statement in arrow.iter().chain(after.iter().take_while(|it| head.holds(it.level)))
+            {
+                self.work += 1;
+                if statement.commits() {
+                    return true;
+                }
+                for name in statement.deeds() {
+                    waiting.extend(self.find(name, &outline.part.place(0)));
+                }
+            }
+        }
+        false
+    }
+
     fn review(&mut self, section: &mut Section) {
         let Some((mut queue, usual)) = section.conduct.callees.take() else { return };
         let (own, mut next) = (queue.len(), 0);
         let (mut all, mut seen) = (Handling::default(), BTreeSet::new());
         let mut missing = None;
+        let mut before_work = std::mem::take(&mut section.conduct.calls_before_work);
         while let Some(callee) = queue.get(next).cloned() {
             next += 1;
-            let found = self.find(&callee);
+            let found = self.find(&callee.name, &callee.at);
             if found.is_empty() {
                 let is_plain = BUILT_IN.contains(&callee.name.as_str());
                 if callee.is_unawaited && !is_plain {
@@ -138,9 +164,12 @@ impl Functions<'_> {
                     all.hand_off = all.hand_off.or(it.hand_off);
                     all.caught = all.caught.or(it.caught);
                     queue.extend(it.callees);
+                    before_work.extend(it.calls_before_work);
                 }
             }
         }
+        let early = before_work.into_iter().find(|it| self.commits(it));
+        all.early_commit = all.early_commit.or(early.map(|it| (it.at, EARLY)));
         // What the loop itself shows is said first.
         all.hand_off.take_if(|_| {
             section.caveats.iter().any(|it| it.kind == CaveatKind::Order)

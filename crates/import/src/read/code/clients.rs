@@ -41,8 +41,6 @@ pub const SETTERS: &[&str] = &["Add", "SetKey", "put", "set", "setProperty"];
 /// Calls that bring in settings from somewhere else, as bare letters.
 const LOADERS: &[&str] = &["buildconsumerproperties", "buildproducerproperties", "putall"];
 
-pub const FROM_ELSEWHERE: &str = "The code takes further settings from elsewhere, which may change these. Give all the client's settings, bootstrap.servers among them, as one list.";
-
 /// Tells one map or object of settings from another.
 pub type Object = usize;
 
@@ -147,7 +145,7 @@ impl Source<'_> {
                 made.iter().find(|it| has_settings && !has_address && !it.is_inline)
                 && let Some(first) = own.first_mut()
             {
-                first.caveats.push(Caveat::new(CaveatKind::Unread, &partial.at, FROM_ELSEWHERE));
+                first.caveats.push(Caveat::outside_settings(&partial.at));
             }
             sections.extend(own);
         }
@@ -346,7 +344,7 @@ impl Source<'_> {
                 continue;
             }
             if let Some(at) = &loaded {
-                section.caveats.push(Caveat::new(CaveatKind::Unread, at, FROM_ELSEWHERE));
+                section.caveats.push(Caveat::outside_settings(at));
             }
             if is_springs {
                 section.listener =

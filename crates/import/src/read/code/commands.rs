@@ -10,6 +10,8 @@ use crate::placeholder::{self, Variables};
 use crate::syntax::Syntax;
 
 pub const TOPIC_TOOLS: &[&str] = &["kafka-configs", "kafka-topics", "rpk "];
+/// Those of `rpk topic create` that take a number or nothing.
+const SIZE_FLAGS: &[&str] = &["--if-not-exists", "--partitions", "--replicas", "-p", "-r"];
 const MAX_ARGUMENTS: usize = 256;
 /// How many declarations back an alteration looks. With one further off, both values are tried.
 const MAX_ALTERED: usize = 1_000;
@@ -134,9 +136,19 @@ impl Scanner<'_, '_> {
             );
         }
         let Some(topic) = &mut self.topic else { return };
-        // A word after a flag may be that flag's value, such as a password.
+        let is_size = |it: &Token| {
+            it.kind == Kind::Sign('=')
+                || it.text().is_some_and(|it| {
+                    let rest = SIZE_FLAGS.iter().find_map(|flag| it.strip_prefix(flag));
+                    rest.unwrap_or(it).bytes().all(|byte| byte.is_ascii_digit())
+                })
+        };
+        let has_flag_first =
+            rest.first().and_then(Token::text).is_some_and(|it| it.starts_with('-'));
+        // A word after any other flag may be that flag's value, such as a password.
         let names = rest
             .iter()
+            .skip_while(|it| has_flag_first && is_size(it))
             .map_while(|it| it.text().filter(|it| !it.starts_with('-') && !it.contains('$')));
         let mut names = names.map(String::from);
         topic.name = names.next();

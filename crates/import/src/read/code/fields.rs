@@ -142,6 +142,7 @@ impl<'a> Outline<'a> {
                 index: it.name,
                 value: it.value.map_or(0..0, |start| self.expression(start)),
                 is_optional: self.is_conditional(it.name, Some(origin))
+                    || self.follows_early_return(it.name)
                     || self.function(it.name) != self.function(origin),
             });
         }

@@ -208,8 +208,7 @@ pub fn declare_streams(part: Part, at: &Place, facts: &mut Facts) {
         own.caveats.push(Caveat::new(CaveatKind::Unread, &outline.place(index), message));
     }
     if let Some(index) = outline.mention(&["load", "putAll"]).filter(|_| !settings.is_empty()) {
-        let message = super::clients::FROM_ELSEWHERE;
-        own.caveats.push(Caveat::new(CaveatKind::Unread, &outline.place(index), message));
+        own.caveats.push(Caveat::outside_settings(&outline.place(index)));
     }
     let plain = ["KafkaConsumer", "KafkaListener", "KafkaProducer", "KafkaTemplate"];
     if let Some(index) = outline.mention(&plain) {

@@ -7,7 +7,7 @@ use super::outline::Outline;
 use super::trail::Trail;
 use crate::choices::assumed;
 use crate::conduct::Callee;
-use crate::facts::Section;
+use crate::facts::{Section, Stated};
 use crate::names::letters;
 use crate::{Caveat, CaveatKind, Place};
 
@@ -48,6 +48,8 @@ pub struct Handling {
     /// Where it closes the consumer on its way out.
     pub closing: Option<Place>,
     pub callees: Vec<Callee>,
+    /// The functions that are called before some work on the same record.
+    pub calls_before_work: Vec<Stated<String>>,
 }
 
 impl Outline<'_> {
@@ -93,6 +95,7 @@ impl Handling {
         }
         let conduct = &mut section.conduct;
         conduct.callees = Some((self.callees.clone(), usual.into()));
+        conduct.calls_before_work.clone_from(&self.calls_before_work);
         conduct.on_error = match (&self.start, &self.closing) {
             _ if !self.processes || self.caught.is_some() || section.listener.is_some() => None,
             (Some(_), Some(at)) => Some(assumed(

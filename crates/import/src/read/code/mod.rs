@@ -21,7 +21,6 @@ mod trail;
 pub mod value;
 mod variable;
 
-pub use clients::FROM_ELSEWHERE;
 use clients::{Found, Object, Source};
 use outline::Outline;
 use tokens::{Kind, Token};

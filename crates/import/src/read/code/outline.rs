@@ -39,6 +39,8 @@ pub struct Outline<'a> {
     functions: Vec<usize>,
     pub assignments: BTreeMap<&'a str, Vec<Assignment>>,
     parameters: BTreeSet<&'a str>,
+    /// For each variable, where it is returned under a condition.
+    early_returns: BTreeMap<&'a str, Vec<usize>>,
     /// The calls that change an object's keys wholesale.
     pub merges: Vec<usize>,
 }
@@ -61,6 +63,7 @@ impl<'a> Outline<'a> {
             functions,
             assignments,
             parameters,
+            early_returns: BTreeMap::new(),
             merges,
         };
         it.match_brackets();
@@ -83,17 +86,28 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// A condition holds the lines that are indented below it, and those in the braces that it opens.
     fn find_guards(&mut self) {
-        let mut open: Vec<(usize, u32)> = Vec::new();
+        let braces = (0..self.tokens.len()).filter(|it| self.kind(*it) == Sign('{'));
+        let ends: BTreeMap<u32, u32> =
+            braces.map(|it| (self.tokens[it].line, self.tokens[self.closers[it]].line)).collect();
+        // Each open condition's indentation, its line, and the line of its closing brace.
+        let mut open: Vec<(usize, u32, u32)> = Vec::new();
         for (text, line) in self.part.text.lines().zip(0..) {
             let code = text.trim_start();
             if !code.is_empty() && !code.starts_with(['#', '/']) {
-                let indent = text.len() - code.len();
-                while open.pop_if(|it| it.0 >= indent).is_some() {}
+                let (indent, end) =
+                    (text.len() - code.len(), ends.get(&line).copied().unwrap_or(0));
+                if let Some(above) =
+                    open.last_mut().filter(|it| code.trim_end() == "{" && it.1 + 1 == line)
+                {
+                    above.2 = end;
+                }
+                while open.pop_if(|it| it.0 >= indent && it.2 <= line).is_some() {}
                 let code = code.trim_start_matches(['}', ' ']);
                 let first = code.split([' ', '(', ':', '{']).next().unwrap_or_default();
                 if CONDITIONS.contains(&first) && !code.contains("__main__") {
-                    open.push((indent, line));
+                    open.push((indent, line, end));
                 }
             }
             self.guards.push(open.last().map(|it| it.1));
@@ -108,6 +122,14 @@ impl<'a> Outline<'a> {
             || name == "func" && before == EndOfLine
         {
             self.functions.push(index);
+        }
+        if name == "return" && self.is_conditional(index, None) {
+            let rest = self.tokens[index + 1..].iter().take(MAX_FOLLOWED);
+            for token in rest.take_while(|it| !matches!(it.kind, EndOfLine | Sign(';'))) {
+                if let Word(variable) = token.kind {
+                    self.early_returns.entry(variable).or_default().push(index);
+                }
+            }
         }
         if MERGES.contains(&last(name)) {
             self.merges.push(index);
@@ -231,6 +253,25 @@ impl<'a> Outline<'a> {
     pub fn is_conditional(&self, index: usize, origin: Option<usize>) -> bool {
         let guard = |at: usize| *self.guards.get(self.tokens.get(at)?.line as usize)?;
         guard(index).is_some() && guard(index) != origin.and_then(guard)
+    }
+
+    /// Whether the line at `index` changes an object that its function may have returned by then.
+    pub fn follows_early_return(&self, index: usize) -> bool {
+        let Some(line) = self.tokens.get(index).map(|it| it.line) else { return false };
+        let start = self.tokens[..index].partition_point(|it| it.line < line);
+        let variable = match self.word(start).split_once('.') {
+            Some((variable, _)) => variable,
+            None if self.kind(start + 1) == Sign('[') => self.word(start),
+            None => return false,
+        };
+        let returns = self.early_returns.get(variable).map_or(&[][..], Vec::as_slice);
+        let Some(&returned) = returns[..returns.partition_point(|it| *it < start)].last() else {
+            return false;
+        };
+        let assigned = self.assignments.get(variable).map_or(&[][..], Vec::as_slice);
+        let since = assigned[assigned.partition_point(|it| it.name < returned)..].iter();
+        let mut since = since.take_while(|it| it.name < start).take(16 * MAX_FOLLOWED);
+        self.function(start).contains(&returned) && since.all(|it| it.key.is_some())
     }
 
     /// The function that the token lies in, up to the start of the next.

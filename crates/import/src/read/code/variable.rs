@@ -84,6 +84,6 @@ impl Outline<'_> {
         let earlier = earlier
             .map(|it| it.name)
             .filter(|it| self.function(index).contains(it) && !self.is_conditional(*it, None));
-        self.is_conditional(index, earlier.or(origin))
+        self.is_conditional(index, earlier.or(origin)) || self.follows_early_return(index)
     }
 }

@@ -124,3 +124,10 @@ fn a_file_that_overrides_another_by_its_name_is_read() {
     ]);
     assert!(is_open(&survey.environments[0], "value at till/appsettings.Production.json:1"));
 }
+
+#[test]
+fn a_script_that_only_runs_rpk_declares_its_topic() {
+    let survey =
+        found(&[("till/app.py", PRODUCER), ("topics.sh", "rpk topic create audit -r 1\n")]);
+    assert!(survey.environments[0].estate.topic_names().any(|it| it == "audit"));
+}

@@ -170,7 +170,8 @@ fn strays<'a>(code: &Code<'a>, origins: &[usize]) -> Vec<Field<'a>> {
                 name,
                 index: it.name,
                 value: it.value.map_or(0..0, |start| code.expression(start)),
-                is_optional: code.is_conditional(it.name, None),
+                is_optional: code.is_conditional(it.name, None)
+                    || code.follows_early_return(it.name),
             });
         }
     }

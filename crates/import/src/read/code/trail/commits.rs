@@ -1,6 +1,7 @@
 //! Whether a commit covers only finished work.
 
-use super::{BRANCHES, Block, Buffer, Commit, Trail};
+use super::{BRANCHES, Block, Buffer, Commit, LIMIT, Trail};
+use crate::facts::Stated;
 use crate::names::letters;
 use crate::read::code::handling::{COMMITS_ANYWAY, EARLY, UNFLUSHED, WHOLE_POLL};
 use crate::read::code::idioms::INTERRUPTS;
@@ -41,10 +42,32 @@ impl Trail<'_> {
         {
             self.catch(statement, COMMITS_ANYWAY);
         }
-        // A deferred commit runs after all that follows it.
-        let runs_now = !is_deferred && !self.is_under(|it| it.first() == "defer");
+        self.commit = self.as_commit(statement);
+    }
+
+    /// A deferred commit runs after all that follows it, so it is none.
+    fn as_commit(&self, statement: &Statement) -> Option<Commit> {
+        let runs_now = statement.first() != "defer" && !self.is_under(|it| it.first() == "defer");
         let round = self.blocks.iter().rposition(|it| it.head.repeats()).map_or(0, |it| it + 1);
-        self.commit = runs_now.then_some(Commit { at, level: statement.level, round, aside: None });
+        let (at, level) = (self.place(statement), statement.level);
+        runs_now.then_some(Commit { at, level, round, aside: None })
+    }
+
+    /// Whether a function commits is known only once all the files are read.
+    pub(super) fn note_possible_commits(&mut self, statement: &Statement) {
+        let room = LIMIT.saturating_sub(self.calls.len());
+        for name in statement.deeds().filter(|_| statement.defines().is_none()).take(room) {
+            let commit = self.as_commit(statement).filter(|_| self.is_in_round(statement.level));
+            self.calls.extend(commit.map(|it| (name.to_owned(), it)));
+        }
+    }
+
+    /// Work on a record has come after the calls so far.
+    pub(super) fn follow_calls(&mut self) {
+        let calls = self.calls.extract_if(.., |it| it.1.aside.is_none());
+        let before = &mut self.handling.calls_before_work;
+        before.extend(calls.map(|(value, Commit { at, .. })| Stated { value, at }));
+        before.truncate(LIMIT);
     }
 
     pub(super) fn note_flush(&mut self, statement: &Statement) {

@@ -35,6 +35,25 @@ struct Commit {
     aside: Option<Level>,
 }
 
+impl Commit {
+    /// Moves on to a later statement, around which so many `blocks` are open. Returns false if the
+    /// path from the commit ends there.
+    fn reaches(&mut self, statement: &Statement, blocks: usize) -> bool {
+        let (level, first) = (statement.level, statement.first());
+        self.aside.take_if(|it| !level.is_below(*it));
+        if BRANCHES.contains(&first) && !level.is_within(self.level) {
+            self.aside.get_or_insert(level);
+        }
+        if self.round > blocks {
+            self.round = usize::MAX;
+        }
+        let leaves = ["break", "continue", "return"].contains(&first)
+            && level == self.level
+            && (first != "return" || statement.deeds().next().is_none());
+        !leaves
+    }
+}
+
 /// A list of records that are not yet processed.
 struct Buffer<'a> {
     at: Place,
@@ -72,6 +91,8 @@ pub struct Trail<'a> {
     /// Whether the last call was work on a record.
     has_just_worked: bool,
     commit: Option<Commit>,
+    /// The functions that this round has called, each of which may commit.
+    calls: Vec<(String, Commit)>,
     buffer: Option<Buffer<'a>>,
 }
 
@@ -139,26 +160,16 @@ impl<'a> Trail<'a> {
     }
 
     fn leave_blocks(&mut self, statement: &Statement) {
-        let (level, first) = (statement.level, statement.first());
+        let level = statement.level;
         while self.blocks.pop_if(|it| !it.head.holds(level)).is_some() {}
         if let Some(buffer) = &mut self.buffer {
             buffer.flushed.take_if(|it| *it > self.blocks.len());
         }
-        let Some(commit) = &mut self.commit else { return };
-        commit.aside.take_if(|it| !level.is_below(*it));
-        if BRANCHES.contains(&first) && !level.is_within(commit.level) {
-            commit.aside.get_or_insert(level);
-        }
-        if commit.round > self.blocks.len() {
-            commit.round = usize::MAX;
-        }
-        let leaves = ["break", "continue", "return"].contains(&first)
-            && level == commit.level
-            && (first != "return" || statement.deeds().next().is_none());
-        if leaves || statement.defines().is_some() || self.is_processed && !self.is_in_round(level)
-        {
-            self.commit = None;
-        }
+        let is_over =
+            statement.defines().is_some() || self.is_processed && !self.is_in_round(level);
+        let blocks = self.blocks.len();
+        self.commit.take_if(|it| is_over || !it.reaches(statement, blocks));
+        self.calls.retain_mut(|it| !is_over && it.1.reaches(statement, blocks));
     }
 
     fn is_in_round(&self, level: Level) -> bool {
@@ -183,6 +194,7 @@ impl<'a> Trail<'a> {
         self.is_scoped = is_callback || statement.has(&["for"]);
         (self.is_processed, self.is_reported, self.has_just_worked) = (false, false, false);
         (self.commit, self.buffer, self.is_callback) = (None, None, is_callback);
+        self.calls.clear();
     }
 
     /// Returns whether the statement belongs to the head of a method that a framework calls.
@@ -280,6 +292,7 @@ impl<'a> Trail<'a> {
                 self.follow_commit();
             }
             self.note_flush(statement);
+            self.note_possible_commits(statement);
         }
     }
 
@@ -292,8 +305,10 @@ impl<'a> Trail<'a> {
         // Printing is the processing, in a program that does nothing else.
         if !deeds.is_empty() || reports && !self.is_processed && !self.is_reported {
             self.follow_commit();
+            self.follow_calls();
         }
         self.note_flush(statement);
+        self.note_possible_commits(statement);
         let suppresses = |it: &&Statement| {
             (it.calls_one_of(&["suppress"]) || it.has(&["runCatching"])) && !it.has(INTERRUPTS)
         };
