@@ -23,7 +23,7 @@ pub fn add(
     if let Some(fix) = verdict.fix.as_mut().filter(|_| flow.topic == UNKNOWN_TOPIC) {
         fix.summary = fix.summary.replace(" on the topic", " for every topic");
     }
-    report.flows[index].record(verdict.clone(), gate);
+    gate.record(&mut report.flows[index], verdict.clone());
     let required = Vec::from_iter(gate.requires(&verdict).then_some(verdict.guarantee));
     extend(&mut report.required, required.clone());
     report.lacks_zones_for_limit |= gate.max_outage.is_some() && verdict.lacks_zones();

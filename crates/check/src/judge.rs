@@ -7,8 +7,8 @@ use highwater_search::{self as search, Guarantee, Options, Outcome, Verdict};
 
 use crate::ahead::Ahead;
 use crate::flow::{Flow, Role};
-use crate::searches::{Request, Searches};
-use crate::variants::{self, Variant, Variants};
+use crate::searches::{MAX_SEARCHES, Request, Searches};
+use crate::variants::{self, MAX_VARIANTS, Variant, Variants};
 use crate::{FlowReport, Gate, Progress, Report, System, findings, queues, rank, wording};
 
 pub struct Judge<'a> {
@@ -16,10 +16,10 @@ pub struct Judge<'a> {
     gate: &'a Gate,
     searches: Searches<'a>,
     progress: &'a mut dyn FnMut(Progress),
-    /// The place of the flow at hand, in the first check.
-    flow: Option<usize>,
-    /// How many flows the first check has judged, and how many it has.
-    count: (usize, usize),
+    /// How many flows the first check has judged so far. Unset once the fixes are checked.
+    done: Option<usize>,
+    /// How many flows the first check has.
+    flows: usize,
 }
 
 /// A verdict, with what made it `NotJudged` if the files did.
@@ -61,14 +61,7 @@ impl<'a> Judge<'a> {
         gate: &'a Gate,
         progress: &'a mut dyn FnMut(Progress),
     ) -> Self {
-        Self {
-            options,
-            gate,
-            searches: Searches::new(options),
-            progress,
-            flow: None,
-            count: (0, 0),
-        }
+        Self { options, gate, searches: Searches::new(options), progress, done: None, flows: 0 }
     }
 
     pub fn runs(&self) -> u64 {
@@ -87,11 +80,13 @@ impl<'a> Judge<'a> {
         let in_order = writers_first.iter().map(|&(index, flow)| (flow, &variants[index]));
         let ahead = self.look_ahead(in_order, guarantees, fixes);
         for (done, (index, flow)) in writers_first.into_iter().enumerate() {
-            (self.flow, self.count) = (Some(index), (done, flows.len()));
+            (self.done, self.flows) = (Some(done), flows.len());
             self.catch_up(&ahead, done);
             let early = flow.caveats.is_empty() && flow.questions().next().is_none();
-            let fixes = fixes && can_be_broken(&variants[index]);
-            let plain = self.plain(flow, guarantees, fixes, early.then_some((system, &report)));
+            // With too many variants to try, nothing is judged, and a fix would be thrown away.
+            let fixes = fixes && variants[index].is_some();
+            let plain =
+                self.plain(flow, guarantees, fixes, early.then_some((system, &report, index)));
             let judgement = self.each_way(flow, plain, &variants[index]);
             report.flows[index].queues = queues::of(flow, &variants[index], &mut self.searches);
             report.flows[index].in_service = judgement.in_service;
@@ -110,24 +105,27 @@ impl<'a> Judge<'a> {
                 (self.progress)(Progress::Partial(&report));
             }
         }
-        self.flow = None;
+        self.done = None;
         report
     }
 
-    /// The verdicts alone, on a system that has been changed.
-    pub fn again(&mut self, system: &System, guarantees: &[Guarantee]) -> Vec<FlowReport> {
+    /// Checks a system that has been changed, and looks for no fixes.
+    pub fn again(&mut self, system: &System, guarantees: &[Guarantee]) -> Report {
         let flows: Vec<_> = system.flows().into_iter().map(Rc::new).collect();
         let variants = variants::of(system, &flows);
-        let mut reports = unjudged(system, &flows);
+        let mut report = empty_report(system, &flows, self.gate);
         let ahead = self.look_ahead(flows.iter().zip(&variants), guarantees, false);
-        for (turn, (flow, report)) in flows.iter().zip(&mut reports).enumerate() {
+        for (turn, flow) in flows.iter().enumerate() {
             self.catch_up(&ahead, turn);
             let plain = self.plain(flow, guarantees, false, None);
             let judgement = self.each_way(flow, plain, &variants[turn]);
-            report.in_service = judgement.in_service;
-            judgement.verdicts.into_iter().for_each(|it| report.record(it.verdict, self.gate));
+            report.flows[turn].in_service = judgement.in_service;
+            report.in_service &= judgement.in_service;
+            for judged in judgement.verdicts {
+                findings::add(&mut report, system, self.gate, turn, flow, judged);
+            }
         }
-        reports
+        report
     }
 
     /// `flows` are in the order in which they will be judged.
@@ -143,14 +141,14 @@ impl<'a> Judge<'a> {
         let requests = flows.enumerate().flat_map(|(turn, (flow, variants))| {
             let others =
                 variants.iter().flatten().filter_map(|it| request(&it.flow, guarantees, false));
-            let own = request(flow, guarantees, fixes && can_be_broken(variants));
+            let own = request(flow, guarantees, fixes && variants.is_some());
             own.into_iter().chain(others).map(move |it| (turn, it))
         });
         self.searches.look_ahead(requests)
     }
 
     fn catch_up(&mut self, ahead: &Ahead, turn: usize) {
-        let (flow, flows, runs) = (self.flow.map(|_| turn), self.count.1, self.runs());
+        let (flow, flows, runs) = (self.done, self.flows, self.runs());
         ahead.reach(turn, &mut |it| {
             if let search::Progress::Working { stage, .. } = it {
                 (self.progress)(Progress::Working { flow, flows, stage, runs });
@@ -158,13 +156,14 @@ impl<'a> Judge<'a> {
         });
     }
 
-    /// The flow as it stands. With `so_far`, each failure is announced as it is found.
+    /// The flow as it stands. With `so_far`, the report and the flow's place in it, each failure is
+    /// announced as it is found.
     fn plain(
         &mut self,
         flow: &Flow,
         guarantees: &[Guarantee],
         fixes: bool,
-        so_far: Option<(&System, &Report)>,
+        so_far: Option<(&System, &Report, usize)>,
     ) -> Judgement {
         let cannot_start = flow.caveats.iter().any(|it| it.kind == CaveatKind::CannotStart);
         let unknown = flow.caveats.iter().find(|it| it.kind == CaveatKind::Unknown);
@@ -179,24 +178,23 @@ impl<'a> Judge<'a> {
                 notes: Vec::new(),
             };
         };
-        let (index, (done, flows), gate) = (self.flow, self.count, self.gate);
+        let Self { done, flows, gate, .. } = *self;
         let progress = &mut self.progress;
         let mut partial = None;
-        let check = self.searches.search(&request, flow.partitions(), &mut |it| match (
-            it, so_far, index,
-        ) {
-            (search::Progress::Working { stage, runs }, ..) => {
-                progress(Progress::Working { flow: index.map(|_| done), flows, stage, runs })
-            }
-            (search::Progress::Found(guarantee, found), Some((system, report)), Some(index)) => {
-                let outcome = Outcome::Broken(Box::new(found.clone()));
-                let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
-                let partial = partial.get_or_insert_with(|| report.clone());
-                findings::add(partial, system, gate, index, flow, judged);
-                progress(Progress::Partial(partial));
-            }
-            _ => {}
-        });
+        let check =
+            self.searches.search(&request, flow.partitions(), &mut |it| match (it, so_far) {
+                (search::Progress::Working { stage, runs }, ..) => {
+                    progress(Progress::Working { flow: done, flows, stage, runs })
+                }
+                (search::Progress::Found(guarantee, found), Some((system, report, index))) => {
+                    let outcome = Outcome::Broken(Box::new(found.clone()));
+                    let judged = Judged::without_search(guarantee, outcome, found.sentence.clone());
+                    let partial = partial.get_or_insert_with(|| report.clone());
+                    findings::add(partial, system, gate, index, flow, judged);
+                    progress(Progress::Partial(partial));
+                }
+                _ => {}
+            });
         let judge = |&guarantee: &Guarantee| {
             let found =
                 check.iter().flat_map(|it| &it.verdicts).find(|it| it.guarantee == guarantee);
@@ -206,9 +204,11 @@ impl<'a> Judge<'a> {
                     Outcome::NotApplicable,
                     wording::anothers(flow.role, guarantee).into(),
                 ),
-                None => {
-                    Judged::without_search(guarantee, Outcome::NotJudged, wording::too_many_flows())
-                }
+                None => Judged::without_search(
+                    guarantee,
+                    Outcome::NotJudged,
+                    wording::too_many_flows(MAX_SEARCHES),
+                ),
                 Some(verdict) => match flow.caveats.iter().find(|it| overrules(it.kind, verdict)) {
                     Some(caveat) => Judged::doubted(guarantee, caveat),
                     None => verdict.clone().into(),
@@ -237,7 +237,10 @@ impl<'a> Judge<'a> {
         let is_open = |it: &Judged| it.verdict.outcome != Outcome::NotJudged;
         let Some(variants) = variants else {
             for judged in judgement.verdicts.iter_mut().filter(|it| is_open(it)) {
-                *judged = depends(judged.verdict.guarantee, wording::too_many_variants(&questions));
+                *judged = depends(
+                    judged.verdict.guarantee,
+                    wording::too_many_variants(MAX_VARIANTS, &questions),
+                );
             }
             return judgement;
         };
@@ -275,11 +278,6 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// With too many variants to try, nothing is judged, and a fix would be thrown away.
-fn can_be_broken(variants: &Variants) -> bool {
-    variants.is_some()
-}
-
 /// The search for those guarantees that the flow answers for, unless the files leave nothing to run.
 fn request<'a>(flow: &'a Flow, guarantees: &[Guarantee], fixes: bool) -> Option<Request<'a>> {
     let is_known = flow.caveats.iter().all(|it| it.kind != CaveatKind::Unknown);
@@ -315,7 +313,6 @@ fn empty_report(system: &System, flows: &[Rc<Flow>], gate: &Gate) -> Report {
 fn unjudged(system: &System, flows: &[Rc<Flow>]) -> Vec<FlowReport> {
     let homes: Vec<_> = system.homes().into_iter().map(Rc::new).collect();
     let report = |Flow { environment, application, library, topic, .. }: &Flow| FlowReport {
-        environment: (homes.len() > 1).then(|| homes[*environment].name.clone()),
         home: homes[*environment].clone(),
         application: application.clone(),
         library: library.clone(),

@@ -6,7 +6,7 @@ use highwater_search::Queue;
 
 use crate::flow::Flow;
 use crate::searches::Searches;
-use crate::variants::Variants;
+use crate::variants::{MAX_VARIANTS, Variants};
 use crate::{Report, wording};
 
 /// The heading of [`Report::queue_lines`].
@@ -33,7 +33,10 @@ pub(crate) fn of(flow: &Flow, variants: &Variants, searches: &mut Searches) -> V
                         .try_fold(first, |worst, it| Ok(worst.or_worse(plain(it, name, searches)?)))
                 })
             }
-            None => Err(wording::too_many_variants(&Vec::from_iter(flow.questions().cloned()))),
+            None => Err(wording::too_many_variants(
+                MAX_VARIANTS,
+                &Vec::from_iter(flow.questions().cloned()),
+            )),
         };
         ProducerQueue { name: name.clone(), queue }
     };

@@ -7,7 +7,7 @@ use highwater_search::{Guarantee, Outcome};
 
 use crate::judge::Judge;
 use crate::system::Change;
-use crate::{FlowReport, Gate, Remedy, Report, System, Waiver, rank};
+use crate::{FlowReport, Gate, Remedy, Report, System, Waiver, rank, settle};
 
 pub fn find(
     system: &System,
@@ -31,17 +31,21 @@ pub fn find(
     while !chosen.is_empty() {
         let changed = system.changed(&together(report, &chosen), purpose);
         let guarantees = worth_checking(report, gate);
-        let mut after = (changed.system)().map(|system| judge.again(&system, &guarantees));
-        after.iter_mut().for_each(|after| keep_waivers(&report.flows, after));
+        let mut after = (changed.system)().map(|it| Box::new(judge.again(&it, &guarantees)));
+        if let Ok(after) = &mut after {
+            keep_waivers(&report.flows, &mut after.flows);
+            settle::finish(after);
+        }
+        let flows = after.as_ref().map_or(&[][..], |it| &it.flows);
         let before = chosen.len();
         match &after {
             _ if !gate.edits_only => {}
-            Ok(after) if !changed.needs_more => leave_out_harmful(report, after, &mut chosen),
+            Ok(_) if !changed.needs_more => leave_out_harmful(report, flows, &mut chosen),
             _ => chosen.truncate(before / 2),
         }
         if chosen.len() == before {
-            confirm(report, &chosen, after.as_deref().unwrap_or_default());
-            let newly_broken = newly_broken(report, after.as_deref().unwrap_or_default());
+            confirm(report, &chosen, flows);
+            let newly_broken = newly_broken(report, flows);
             return Some(Remedy {
                 edits: changed.edits,
                 diffs: changed.diffs,

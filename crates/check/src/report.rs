@@ -8,7 +8,7 @@ use highwater_scenario::{Instant, Release, link};
 use highwater_search::{Drill, Guarantee, Outcome, Verdict};
 
 use crate::system::Change;
-use crate::{Edit, Gate, Home, ProducerQueue, Waiver};
+use crate::{Edit, Home, ProducerQueue, Waiver};
 
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -45,8 +45,6 @@ pub struct Report {
 /// One application on one topic.
 #[derive(Clone, Debug)]
 pub struct FlowReport {
-    /// Its environment's name, if there are several.
-    pub environment: Option<String>,
     pub home: Rc<Home>,
     /// Unset for a topic that no application uses.
     pub application: Option<String>,
@@ -108,8 +106,8 @@ pub struct Remedy {
     pub diffs: Vec<Diff>,
     /// What no edit of the files can do. The second check takes these as done.
     pub steps: Vec<String>,
-    /// The second check's flows, or why the changed files were refused.
-    pub after: Result<Vec<FlowReport>, String>,
+    /// The second check, which looks for no fixes, or why the changed files were refused.
+    pub after: Result<Box<Report>, String>,
     /// The guarantees that held in every flow, and that the changes break.
     pub(crate) newly_broken: Vec<Guarantee>,
 }
@@ -176,14 +174,6 @@ impl FlowReport {
     pub(crate) fn id(&self) -> (&str, Option<&str>, &str) {
         (&self.home.name, self.application.as_deref(), &self.topic)
     }
-
-    pub(crate) fn record(&mut self, verdict: Verdict, gate: &Gate) {
-        self.required.extend(gate.requires(&verdict).then_some(verdict.guarantee));
-        if let Some(waiver) = gate.waiver(self, &verdict).filter(|_| !verdict.holds()) {
-            self.waivers.insert(verdict.guarantee, waiver);
-        }
-        self.verdicts.push(verdict);
-    }
 }
 
 fn worst_of_each(flows: &[FlowReport]) -> impl Iterator<Item = &Verdict> + Clone {
@@ -191,6 +181,25 @@ fn worst_of_each(flows: &[FlowReport]) -> impl Iterator<Item = &Verdict> + Clone
 }
 
 impl Report {
+    /// The second check if there was one, or else this one.
+    pub fn after_remedy(&self) -> &Self {
+        self.remedy.as_ref().and_then(|it| it.after.as_deref().ok()).unwrap_or(self)
+    }
+
+    /// The findings that fail the gate, and whose failure the remedy leaves in place.
+    pub fn still_broken(&self) -> impl Iterator<Item = &Finding> {
+        let broken = self.after_remedy().flows.iter().flat_map(|flow| {
+            let failures = flow.failures().filter(|it| it.counterexample().is_some());
+            failures.map(|it| (flow.id(), it.guarantee))
+        });
+        let broken: BTreeSet<_> = broken.collect();
+        self.findings.iter().filter(move |finding| {
+            finding.fails_gate()
+                && finding.verdict.counterexample().is_some()
+                && finding.cells.iter().any(|it| broken.contains(&(self.flows[it.0].id(), it.1)))
+        })
+    }
+
     /// For each guarantee, the worst over all flows and unread files.
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> {
         worst_of_each(&self.flows).map(|worst| {
@@ -211,6 +220,6 @@ impl Report {
 impl Remedy {
     /// The same for the second check. There are none if the changed files were refused.
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> + Clone {
-        worst_of_each(self.after.as_deref().unwrap_or_default())
+        worst_of_each(self.after.as_ref().map_or(&[], |it| &it.flows))
     }
 }

@@ -143,7 +143,7 @@ impl<'a> Searches<'a> {
         let scaled = scale_down(&alone);
         let Shape { plain, retention, .. } = Shape::of(&scaled);
         if self.queues.len() == MAX_SEARCHES && !self.queues.contains_key(&plain) {
-            return Err(wording::too_many_flows());
+            return Err(wording::too_many_flows(MAX_SEARCHES));
         }
         let measured = self.queues.entry(plain).or_default();
         let stands_for_it = |it: &&Measured| {

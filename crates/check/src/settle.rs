@@ -1,9 +1,13 @@
 //! The lines for `highwater.toml` that settle a verdict that is not judged.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use highwater_search::{Guarantee, Verdict};
 use toml::Value;
 
 use crate::{Finding, FlowReport, Report};
+
+const NAMES_IN_LINE: usize = 4;
 
 /// The assumption that gives a verdict what it lacks, if it lacks a premise, with an example.
 pub fn premise(verdict: &Verdict, flow: &FlowReport) -> Option<(String, String)> {
@@ -39,31 +43,38 @@ pub fn finish(report: &mut Report) {
         if !finding.settle.is_empty() {
             finding.settle.insert(0, "[assume]".into());
         } else {
-            let flows = finding.flows.iter().map(|it| &report.flows[*it]);
-            let mut owners: Vec<_> = flows
-                .map(|it| {
-                    it.application
-                        .as_ref()
-                        .map_or(("topic", &it.topic), |name| ("application", name))
-                })
-                .collect();
-            owners.sort();
-            owners.dedup();
-            let guarantees =
-                Value::from(Vec::from_iter(finding.at_stake().iter().map(|it| it.name())));
-            // A doubt about many flows is about their cluster, and is no fault of any one of them.
-            let everyone = "*".to_owned();
-            let owners = if owners.len() > 3 { vec![("topic", &everyone)] } else { owners };
-            for (kind, name) in owners {
-                finding.settle.extend([
-                    "[[exceptions]]".into(),
-                    format!("{kind} = {}", quoted(name)),
-                    format!("guarantee = {guarantees}"),
-                    "reason = \"\"  # why this may go unchecked".into(),
-                ]);
-            }
+            finding.settle = exceptions(finding, &report.flows);
         }
     }
+}
+
+/// Each names its environment and its applications or topics, so that it accepts no later ones.
+fn exceptions(finding: &Finding, flows: &[FlowReport]) -> Vec<String> {
+    let mut owners: BTreeMap<_, BTreeSet<&String>> = BTreeMap::new();
+    for flow in finding.flows.iter().map(|it| &flows[*it]) {
+        let (key, name) =
+            flow.application.as_ref().map_or(("topic", &flow.topic), |it| ("application", it));
+        owners.entry((&flow.home.name, key)).or_default().insert(name);
+    }
+    let guarantees = Value::from(Vec::from_iter(finding.at_stake().iter().map(|it| it.name())));
+    let mut lines = Vec::new();
+    for ((environment, key), names) in owners {
+        lines.push("[[exceptions]]".into());
+        if !environment.is_empty() {
+            lines.push(format!("environment = {}", quoted(environment)));
+        }
+        match &Vec::from_iter(names.into_iter().map(|it| quoted(it)))[..] {
+            [only] => lines.push(format!("{key} = {only}")),
+            names => {
+                lines.push(format!("{key} = ["));
+                lines.extend(names.chunks(NAMES_IN_LINE).map(|it| format!("  {},", it.join(", "))));
+                lines.push("]".into());
+            }
+        }
+        lines.push(format!("guarantee = {guarantees}"));
+        lines.push("reason = \"\"  # why this may go unchecked".into());
+    }
+    lines
 }
 
 impl Report {

@@ -8,8 +8,6 @@ use highwater_search::{DrillHarm, Guarantee, Outcome, Verdict};
 
 use crate::flow::Role;
 use crate::scenario::ScenarioChange;
-use crate::searches::MAX_SEARCHES;
-use crate::variants::MAX_VARIANTS;
 use crate::{Finding, FlowReport, Remedy, Report};
 
 /// As JSON has it.
@@ -122,10 +120,10 @@ pub(crate) fn who<'a>(
     let unused = flows.clone().filter(|it| it.application.is_none()).map(|it| &it.topic);
     let unused = few(unused.collect(), "topic");
     let who = list(&Vec::from_iter(applications.map(|it| it + &on).into_iter().chain(unused)));
-    let mut homes: Vec<String> = flows.filter_map(|it| it.environment.clone()).collect();
+    let mut homes: Vec<String> = flows.map(|it| it.home.name.clone()).collect();
     homes.sort();
     homes.dedup();
-    let is_everywhere = all.iter().flat_map(|it| &it.environment).all(|it| homes.contains(it));
+    let is_everywhere = all.iter().all(|it| homes.contains(&it.home.name));
     match homes.len() {
         _ if is_everywhere => who,
         ..=3 => format!("in {}, {who}", list(&homes)),
@@ -269,9 +267,9 @@ pub(crate) fn unread(files: &[Warning]) -> String {
     format!("Not all of Kafka's files could be read, and nothing was found in the others. {first}")
 }
 
-pub(crate) fn too_many_flows() -> String {
+pub(crate) fn too_many_flows(most: usize) -> String {
     format!(
-        "A check searches at most {MAX_SEARCHES} flows that differ. Check fewer applications or topics at once."
+        "A check searches at most {most} flows that differ. Check fewer applications or topics at once."
     )
 }
 
@@ -288,9 +286,9 @@ fn example(questions: &[Assumption]) -> String {
     format!("Say which it is with an assumption, such as {first}.")
 }
 
-pub(crate) fn too_many_variants(questions: &[Assumption]) -> String {
+pub(crate) fn too_many_variants(most: usize, questions: &[Assumption]) -> String {
     format!(
-        "More than {MAX_VARIANTS} combinations of values are possible for {}. {}",
+        "More than {most} combinations of values are possible for {}. {}",
         settle(questions),
         example(questions)
     )

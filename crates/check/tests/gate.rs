@@ -136,6 +136,31 @@ fn the_line_that_a_doubt_prints_settles_it() {
 }
 
 #[test]
+fn the_exception_that_a_doubt_prints_accepts_no_other_application_or_environment() {
+    let in_doubt = |names: &[&str]| {
+        let mut files = repository(&Vec::from_iter(names.iter().map(|it| (*it, *it, "all"))));
+        files[2..]
+            .iter_mut()
+            .for_each(|it| it.1 += "      properties: {interceptor.classes: a.Audit}\n");
+        files
+    };
+    let mut files = in_doubt(&["a", "b", "c", "d", "e"]);
+    let report = run(&files, &gate(""));
+    assert_eq!(report.ending().status, Status::NotJudged);
+    let lines = report.findings[0].settle.join("\n").replace("reason = \"\"", "reason = 'Known.'");
+    let gate = gate(&lines);
+    let report = run(&files, &gate);
+    assert_eq!((report.ending().status, report.stale.len()), (Status::Passes, 0), "{lines}");
+
+    let report = run(&in_doubt(&["a", "b", "c", "d", "new"]), &gate);
+    assert_eq!(failing(&report), ["Application new could not be judged for loss"], "{lines}");
+    assert!(report.stale[0].message.contains("not needed for e."), "{:?}", report.stale);
+
+    files.push(("staging/cluster.yaml".into(), files[0].1.replace("prod", "staging")));
+    assert_ne!(run(&files, &gate).ending().status, Status::Passes, "{lines}");
+}
+
+#[test]
 fn one_wrong_default_is_one_finding_and_one_row_however_many_topics_have_it() {
     let topics = (0..40).map(|it| topic(&format!("t{it}"), "")).collect();
     let cluster = format!("{CLUSTER}      unclean.leader.election.enable: true\n");
@@ -176,7 +201,10 @@ fn a_file_that_cannot_be_read_stops_nothing_and_clears_nothing() {
     assert!(report.flows[0].verdicts[0].holds() && !report.verdicts().next().unwrap().holds());
     assert_eq!(report.ending().status, Status::NotJudged);
     let excluding = gate(&report.settle_unread().unwrap());
-    assert!(!excluding.covers("kafka/more.yaml") && excluding.covers("kafka/topics.yaml"));
+    assert!(
+        excluding.excludes("kafka/more.yaml", false)
+            && !excluding.excludes("kafka/topics.yaml", false)
+    );
     let known = Gate { baseline: Baseline::of(&report), ..gate("") };
     assert_eq!(run(&files, &known).ending().status, Status::Passes);
 }
@@ -213,6 +241,7 @@ fn a_mistake_in_the_file_is_named_with_its_line_and_remedy() {
         ("accept = 'all'", 1, "release-limits"),
         ("\n[[exceptions]]\ntopic = 'a'\nguarantee = 'no_loss'", 2, "no reason"),
         ("[[exceptions]]\nguarantee = 'no_loss'\nreason = 'x'", 1, "names nothing"),
+        ("[[exceptions]]\ntopic = []\nguarantee = 'no_loss'\nreason = 'x'", 1, "empty list"),
         ("[[exceptions]]\ntopic = 'a'\nguarantee = []\nreason = 'x'", 3, "no guarantee"),
         ("[[exceptions]]\ntopic = 'a'\nguarantee = 'loss'\nreason = 'x'", 3, "no_loss"),
     ] {

@@ -19,7 +19,8 @@ fn remedy(name: &str, system: &System) -> Option<Remedy> {
     let options =
         Options { faults: 1, threads: 2, guarantees: guarantees.collect(), ..Options::default() };
     let report = support::run(system, &options);
-    let flows = report.remedy.as_ref().map_or(&report.flows, |it| it.after.as_ref().unwrap());
+    let flows =
+        report.remedy.as_ref().map_or(&report.flows, |it| &it.after.as_ref().unwrap().flows);
     assert_eq!(flows.len(), report.flows.len(), "{name}");
     for verdict in flows.iter().flat_map(|flow| &flow.verdicts) {
         // Nor does one bring back a replica that is out of sync today.

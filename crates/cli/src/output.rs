@@ -9,14 +9,18 @@ use highwater_scenario::text::{is_active, one_line};
 use crate::input::BadInput;
 
 /// Line breaks and tabs are taken for our own, so a user's text must have been through [`one_line`].
-/// A reader that has had enough, such as `head`, is no error.
-pub fn print(text: &str) -> Result<(), BadInput> {
-    write(&(inert(text.trim_end()) + "\n"))
+pub fn printable(text: &str) -> String {
+    inert(text.trim_end()) + "\n"
 }
 
-/// As [`print`] would. The file is written in place, since it may be a device or a pipe.
+/// A reader that has had enough, such as `head`, is no error.
+pub fn print(text: &str) -> Result<(), BadInput> {
+    write(&printable(text))
+}
+
+/// The file is written in place, since it may be a device or a pipe.
 pub fn save(path: &Path, text: &str) -> Result<(), BadInput> {
-    std::fs::write(path, inert(text.trim_end()) + "\n").map_err(|error| {
+    std::fs::write(path, text).map_err(|error| {
         BadInput(format!("{}: {}. Name a file in a writable folder.", path.display(), error.kind()))
     })
 }

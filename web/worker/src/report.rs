@@ -35,11 +35,7 @@ pub fn partial(report: &Report, given: &Given) -> page::Report {
         environments: report.environments.iter().map(environment).collect(),
         guarantees: searched.iter().map(|it| table.worst(&all, *it)).collect(),
         zone_questions: zone_questions(report, &given.system),
-        bounds: format!(
-            "“None found” is no proof: each run had up to {}, with at most {} that destroys data.",
-            plural(given.gate.faults.into(), "fault"),
-            given.gate.destructive,
-        ),
+        bounds: given.gate.bounds(),
         findings: report.findings.iter().map(|it| finding::of(it, report, given)).collect(),
         asides: asides(report, given),
         remedy: report.remedy.as_ref().map(|it| page::Remedy {

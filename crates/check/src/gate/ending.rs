@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use highwater_explain::{list, plural};
 use highwater_import::{Place, Warning};
-use highwater_search::{Guarantee, Outcome};
+use highwater_search::{Guarantee, Outcome, Verdict};
 
 use super::{Exception, Gate};
 use crate::{FlowReport, Report};
@@ -29,8 +29,7 @@ impl Report {
 
     /// As it is once the remedy's diffs are applied.
     pub fn ending_after_remedy(&self) -> Ending {
-        let after = self.remedy.as_ref().and_then(|it| it.after.as_deref().ok());
-        self.ending_of(after.unwrap_or(&self.flows))
+        self.ending_of(&self.after_remedy().flows)
     }
 
     fn ending_of(&self, flows: &[FlowReport]) -> Ending {
@@ -92,28 +91,7 @@ impl Gate {
             key: String::new(),
             message,
         };
-        let exception = |it: &Exception| {
-            let flows = report.flows.iter().filter(|flow| it.is_for(flow, it.guarantee));
-            let verdicts: Vec<_> = flows.map(|flow| flow.verdict(it.guarantee)).collect();
-            let guarantee = it.guarantee.name();
-            let message = match verdicts[..] {
-                _ if it
-                    .environment
-                    .as_ref()
-                    .is_some_and(|it| report.skipped_environments.contains(it)) =>
-                {
-                    return None;
-                }
-                [] => format!(
-                    "This exception to {guarantee} is stale: it matches no application or topic that was checked. Correct its names, or remove it."
-                ),
-                _ if verdicts.iter().all(|it| it.is_some_and(|it| it.holds())) => format!(
-                    "This exception is stale: nothing that it names breaks {guarantee}. Remove it."
-                ),
-                _ => return None,
-            };
-            Some(warn(&self.file, it.line, message))
-        };
+        let exception = |it: &Exception| Some(warn(&self.file, it.line, it.why_stale(report)?));
         let is_used = |name: &&String| {
             report
                 .flows
@@ -133,5 +111,34 @@ impl Gate {
             warn(file, 0, message)
         });
         self.exceptions.iter().filter_map(exception).chain(rates).chain(baseline).collect()
+    }
+}
+
+impl Exception {
+    fn why_stale(&self, report: &Report) -> Option<String> {
+        if self.environment.as_ref().is_some_and(|it| report.skipped_environments.contains(it)) {
+            return None;
+        }
+        let mut flows =
+            Vec::from_iter(report.flows.iter().filter(|it| self.is_for(it, self.guarantee)));
+        let guarantee = self.guarantee.name();
+        if flows.is_empty() {
+            return Some(format!(
+                "This exception to {guarantee} is stale: it matches no application or topic that was checked. Correct its names, or remove it."
+            ));
+        }
+        flows.retain(|it| !it.verdict(self.guarantee).is_some_and(Verdict::holds));
+        if flows.is_empty() {
+            return Some(format!(
+                "This exception is stale: nothing that it names breaks {guarantee}. Remove it."
+            ));
+        }
+        let spare = self.names_not_in(&flows);
+        (!spare.is_empty()).then(|| {
+            format!(
+                "This exception to {guarantee} is not needed for {}. Shorten its list.",
+                list(&spare)
+            )
+        })
     }
 }

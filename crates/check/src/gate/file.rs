@@ -39,8 +39,8 @@ struct File {
 #[serde(deny_unknown_fields)]
 struct WrittenException {
     environment: Option<String>,
-    application: Option<String>,
-    topic: Option<String>,
+    application: Option<Texts>,
+    topic: Option<Texts>,
     guarantee: Texts,
     #[serde(default)]
     reason: String,
@@ -177,7 +177,7 @@ fn exceptions(
     let WrittenException { environment, application, topic, guarantee: names, reason } =
         written.get_ref();
     let refuse = |cause, remedy| Err(source.blame(written, Error::new(cause, remedy)));
-    if [environment, application, topic].iter().all(|it| it.is_none()) {
+    if environment.is_none() && application.is_none() && topic.is_none() {
         return refuse(
             "this exception names nothing",
             "Give its `application`, its `topic` or both.",
@@ -195,12 +195,20 @@ fn exceptions(
             Error::new("this exception has no guarantee", "Name one, such as no_loss."),
         ));
     }
+    let list = |names: &Option<Texts>| source.each(names.as_ref(), |it| Ok(it.to_owned()));
+    let (applications, topics) = (list(application)?, list(topic)?);
+    if application.is_some() && applications.is_empty() || topic.is_some() && topics.is_empty() {
+        return refuse(
+            "this exception has an empty list of names",
+            "Add a name, or remove the exception.",
+        );
+    }
     source.each(Some(names), |name| {
         Ok(Exception {
             line: source.line(written.span().start),
             environment: environment.clone(),
-            application: application.clone(),
-            topic: topic.clone(),
+            applications: applications.clone(),
+            topics: topics.clone(),
             guarantee: guarantee(name)?,
             reason: reason.split_whitespace().collect::<Vec<_>>().join(" "),
         })

@@ -11,6 +11,7 @@ use std::fmt::{self, Display, Formatter};
 
 pub use baseline::Baseline;
 pub use ending::{Ending, Status};
+use highwater_explain::plural;
 use highwater_import::Choices;
 use highwater_scenario::{Error, Span};
 use highwater_search::{Guarantee, Options, Verdict};
@@ -48,13 +49,13 @@ pub struct Gate {
     pub edits_only: bool,
 }
 
-/// A name that is unset stands for any, and `*` in one for any characters.
+/// An unset name or an empty list stands for any name, and `*` in a name for any characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exception {
     pub line: u32,
     pub environment: Option<String>,
-    pub application: Option<String>,
-    pub topic: Option<String>,
+    pub applications: Vec<String>,
+    pub topics: Vec<String>,
     pub guarantee: Guarantee,
     pub reason: String,
 }
@@ -143,10 +144,13 @@ impl Gate {
         self.exclude.matched_path_or_any_parents(path, is_folder).is_ignore()
     }
 
-    /// Whether the file at this path is to be read.
-    pub fn covers(&self, path: &str) -> bool {
-        let is_under = |root: &String| root == "." || std::path::Path::new(path).starts_with(root);
-        (self.paths.is_empty() || self.paths.iter().any(is_under)) && !self.excludes(path, false)
+    /// What a verdict of "none found" rests on. It is the same for every format and for the page.
+    pub fn bounds(&self) -> String {
+        format!(
+            "\"None found\" is no proof: the search tried up to {} in a run, with at most {} that destroys data. Each drill has its own faults.",
+            plural(self.faults.into(), "fault"),
+            self.destructive.min(self.faults),
+        )
     }
 
     /// A limit on downtime is for the drills that are named, or else for all that the cluster can have.
@@ -158,8 +162,17 @@ impl Gate {
                 && !verdict.lacks_zones()
     }
 
+    /// Adds a verdict to its flow, with whether it is required and whether it is accepted.
+    pub(crate) fn record(&self, flow: &mut FlowReport, verdict: Verdict) {
+        flow.required.extend(self.requires(&verdict).then_some(verdict.guarantee));
+        if let Some(waiver) = self.waiver(flow, &verdict).filter(|_| !verdict.holds()) {
+            flow.waivers.insert(verdict.guarantee, waiver);
+        }
+        flow.verdicts.push(verdict);
+    }
+
     /// For a verdict that does not hold.
-    pub(crate) fn waiver(&self, flow: &FlowReport, verdict: &Verdict) -> Option<Waiver> {
+    fn waiver(&self, flow: &FlowReport, verdict: &Verdict) -> Option<Waiver> {
         let exception = self.exceptions.iter().find(|it| it.is_for(flow, verdict.guarantee));
         let needs_only_upgrade = verdict.fix.as_ref().is_some_and(|fix| {
             !fix.settings.is_empty() && fix.settings.iter().all(|it| it.key == "kafka")
@@ -179,16 +192,34 @@ fn guarantee(name: &str) -> Result<Guarantee, Error> {
 
 impl Exception {
     pub(crate) fn is_for(&self, flow: &FlowReport, guarantee: Guarantee) -> bool {
-        let fits = |pattern: &Option<String>, name: Option<&String>| {
-            pattern
-                .as_ref()
-                .is_none_or(|it| name.is_some_and(|name| WildMatch::new(it).matches(name)))
+        let fits = |patterns: &[String], name: Option<&String>| {
+            patterns.is_empty() || patterns.iter().any(|it| matches(it, name))
         };
         self.guarantee == guarantee
-            && fits(&self.environment, Some(&flow.home.name))
-            && fits(&self.application, flow.application.as_ref())
-            && fits(&self.topic, Some(&flow.topic))
+            && fits(self.environment.as_slice(), Some(&flow.home.name))
+            && fits(&self.applications, flow.application.as_ref())
+            && fits(&self.topics, Some(&flow.topic))
     }
+
+    /// The names in its lists that match none of these flows.
+    pub(crate) fn names_not_in(&self, flows: &[&FlowReport]) -> Vec<String> {
+        let applications = self.applications.iter();
+        let applications = applications
+            .filter(|name| !flows.iter().any(|it| matches(name, it.application.as_ref())));
+        let topics = self
+            .topics
+            .iter()
+            .filter(|name| !flows.iter().any(|it| matches(name, Some(&it.topic))));
+        applications.chain(topics).cloned().collect()
+    }
+}
+
+fn matches(pattern: &str, name: Option<&String>) -> bool {
+    name.is_some_and(|name| match pattern.contains(['*', '?']) {
+        true => WildMatch::new(pattern).matches(name),
+        // A list may have thousands of plain names, each of which is compared with every flow.
+        false => pattern == name,
+    })
 }
 
 impl Display for Waiver {

@@ -1,26 +1,25 @@
 //! A repository's report for people: one table, what fails the gate in full, and the rest in a
 //! line each. Also what `--fix` and `--write-baseline` say.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use highwater_check::{Baseline, Finding, FlowReport, Gate, Home, Report, heading, label};
+use highwater_check::{Baseline, Finding, FlowReport, Gate, Report, heading, label};
 use highwater_explain::{list, plural};
-use highwater_import::{Environment, Source, Subject, UNKNOWN_TOPIC};
+use highwater_import::{Source, Subject};
 use highwater_scenario::text::one_line;
 use highwater_search::{Guarantee, Outcome};
 
-use super::Checked;
 use super::text::{self, columns, paragraph, section};
+use super::{Checked, blocks};
 
 const MOST_OTHERS: usize = 12;
 
 pub fn report(checked: &Checked) -> String {
-    let Checked { report, gate, .. } = checked;
-    let mut parts = vec![text::headline(report), environments(checked), table(report)];
+    let report = checked.report;
+    let mut parts = vec![text::headline(report), text::environments(checked), table(report)];
     let (failing, others): (Vec<_>, Vec<_>) =
         report.findings.iter().partition(|it| it.fails_gate());
-    parts.extend(failing.iter().map(|it| text::finding(it, checked, true)));
+    parts.extend(failing.iter().map(|it| text::finding(it, checked)));
     let (accepted, others): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|it| it.waiver.is_some());
     parts.extend(section("Accepted", accepted.iter().map(|it| line(it, report))));
@@ -30,15 +29,10 @@ pub fn report(checked: &Checked) -> String {
         "Not required (--verbose explains these, and --require makes them count)",
         others.iter().take(MOST_OTHERS).map(|it| line(it, report)).chain(more),
     ));
-    parts.extend(text::about_the_gate(report, true));
+    parts.extend(text::about_the_gate(checked));
     let has_fix = failing.iter().any(|it| it.verdict.fix.is_some());
     let last = [
-        Some(format!(
-            "\"None found\" is no proof. This check made {}, each with up to {}, of which at most {} destroys data.",
-            plural(report.runs, "run"),
-            plural(gate.faults.into(), "fault"),
-            gate.destructive,
-        )),
+        Some(text::bounds(checked)),
         assumed(checked),
         has_fix.then(|| {
             "--fix applies each change that is only an edit of your files, and --diff shows them.".into()
@@ -46,35 +40,6 @@ pub fn report(checked: &Checked) -> String {
     ];
     parts.push(last.into_iter().flatten().map(|it| one_line(&it)).collect::<Vec<_>>().join("\n"));
     parts.join("\n\n")
-}
-
-/// What was found, and where.
-pub fn environments(Checked { system, report, .. }: &Checked) -> String {
-    let line = |environment: &Environment| {
-        let home = &Home::from(environment);
-        let flows = report.flows.iter().filter(|it| *it.home == *home);
-        let applications: BTreeSet<_> = flows.clone().flat_map(|it| &it.application).collect();
-        let topics: BTreeSet<_> =
-            flows.map(|it| &it.topic).filter(|it| *it != UNKNOWN_TOPIC).collect();
-        format!(
-            "{}{}{}: Kafka {}, {}, {} and {}, from {}.",
-            home.name,
-            home.at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default(),
-            if home.is_development { ", which seems to be for development" } else { "" },
-            home.kafka,
-            plural(home.brokers.into(), "broker"),
-            plural(applications.len() as u64, "application"),
-            plural(topics.len() as u64, "topic"),
-            plural(environment.inputs.len() as u64, "file"),
-        )
-    };
-    match system.environments() {
-        [only] => one_line(&format!("Environment {}", line(only))),
-        all => paragraph(
-            &format!("There are {} environments, and each was checked apart.", all.len()),
-            all.iter().map(line),
-        ),
-    }
 }
 
 fn table(report: &Report) -> String {
@@ -85,7 +50,7 @@ fn table(report: &Report) -> String {
     let mut rows = vec![heads.map(String::from).collect::<Vec<_>>()];
     for row in report.rows(&Guarantee::ALL) {
         let first = row.flows[0];
-        let mut cells = Vec::from_iter(first.environment.clone());
+        let mut cells = Vec::from_iter(has_several.then(|| first.home.name.clone()));
         cells.extend([text::application(first), row.topics()]);
         cells.extend(guarantees.iter().map(|it| cell(first, *it)));
         let is_broken =
@@ -141,22 +106,33 @@ fn assumed(Checked { system, .. }: &Checked) -> Option<String> {
     })
 }
 
-pub fn fixed(report: &Report) -> String {
-    let done = match &report.remedy {
+pub fn fixed(checked: &Checked) -> String {
+    let done = match &checked.report.remedy {
         Some(remedy) => {
             let lines =
-                text::changes(&remedy.diffs, &remedy.steps).into_iter().chain([remedy.summary()]);
+                blocks::changes(&remedy.diffs, &remedy.steps).into_iter().chain([remedy.summary()]);
             paragraph(&format!("Changed {}.", plural(remedy.edits.len() as u64, "file")), lines)
         }
         None => "No file was changed.".into(),
     };
-    format!("{done}\n\n{}", left_to_do(report)).trim_end().into()
+    format!("{done}\n\n{}", left_to_do(checked)).trim_end().into()
 }
 
-/// What fails the gate, and is not mended by the remedy's diffs.
-pub fn left_to_do(report: &Report) -> String {
-    let is_left = |it: &&Finding| it.fails_gate() && it.after != Some(Outcome::NoneFound);
-    let lines = report.findings.iter().filter(is_left).flat_map(|finding| {
+/// What still fails the gate once the remedy's diffs are applied.
+pub fn left_to_do(checked: &Checked) -> String {
+    // An edit can change why something is not judged, so these are the second check's findings.
+    let after = Checked { report: checked.report.after_remedy(), ..*checked };
+    let unjudged = after.report.findings.iter();
+    let unjudged =
+        unjudged.filter(|it| it.fails_gate() && it.verdict.outcome == Outcome::NotJudged);
+    let mut parts = Vec::from_iter(still_broken(checked.report));
+    parts.extend(unjudged.map(|it| text::finding(it, &after)));
+    parts.extend(text::unread(checked.report));
+    parts.join("\n\n")
+}
+
+fn still_broken(report: &Report) -> Option<String> {
+    let lines = report.still_broken().flat_map(|finding| {
         let why = match &finding.verdict.fix {
             _ if finding.after.is_some() => Vec::from_iter(finding.proof()),
             Some(_) if finding.steps.is_empty() => {
@@ -168,7 +144,7 @@ pub fn left_to_do(report: &Report) -> String {
         };
         [text::title(finding, report)].into_iter().chain(why.into_iter().map(|it| format!("  {it}")))
     });
-    section("No diff alone mends these", lines).unwrap_or_default()
+    section("No diff alone mends these", lines)
 }
 
 pub fn baseline_written(baseline: &Baseline, path: &Path) -> String {

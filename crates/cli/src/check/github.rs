@@ -2,7 +2,8 @@
 
 use highwater_scenario::text::is_active;
 
-use super::notice::{self, Block, Level, Notice};
+use super::blocks::Block;
+use super::notice::{self, Level, Notice};
 use super::{Checked, text};
 
 /// The runner cuts a message at 4,096 characters.

@@ -4,7 +4,8 @@ use highwater_check::{FlowReport, Report, Row, heading, label};
 use highwater_explain::plural;
 use highwater_search::{Guarantee, Outcome};
 
-use super::notice::{self, Block, Level, Notice, STALE};
+use super::blocks::Block;
+use super::notice::{self, Level, Notice, STALE};
 use super::{Checked, text};
 
 const MOST_ROWS: usize = 30;
@@ -15,7 +16,7 @@ const FINDINGS_BYTES: usize = 30_000;
 const LIST_BYTES: usize = 3_500;
 
 pub fn report(checked: &Checked) -> String {
-    let Checked { report, gate, .. } = checked;
+    let report = checked.report;
     let (lead, rest) = report.headline();
     let mut parts = vec![
         format!("## Highwater: {}", words(&notice::line(&lead))),
@@ -35,11 +36,8 @@ pub fn report(checked: &Checked) -> String {
     parts.extend(list("Stale", having(Level::Warns, true), true));
     parts.extend(list("Accepted", having(Level::Accepted, false), false));
     parts.extend(list("Not required", having(Level::Warns, false), false));
-    parts.push(format!(
-        "\"None found\" is no proof. This check made {}, each with up to {}. `--format text --verbose` has every verdict and assumption.",
-        plural(report.runs, "run"),
-        plural(gate.faults.into(), "fault"),
-    ));
+    let bounds = text::bounds(checked);
+    parts.push(format!("{bounds} `--format text --verbose` has every verdict and assumption."));
     parts.join("\n\n")
 }
 
@@ -51,14 +49,15 @@ fn fitting(parts: impl Iterator<Item = String>, mut room: usize) -> Vec<String> 
 
 fn table(report: &Report) -> String {
     let guarantees = report.columns();
-    let heads = (report.environments.len() > 1).then_some("Environment").into_iter();
+    let has_several = report.environments.len() > 1;
+    let heads = has_several.then_some("Environment").into_iter();
     let heads = heads.chain(["Application", "Topic"]);
     let heads: Vec<&str> = heads.chain(guarantees.iter().map(|it| heading(*it))).collect();
     let mut rows = report.rows(&guarantees);
     rows.sort_by_key(|it| it.flows[0].failures().next().is_none());
     let line = |row: &Row| {
         let flow = row.flows[0];
-        let names = flow.environment.clone().into_iter();
+        let names = has_several.then(|| flow.home.name.clone()).into_iter();
         let names = names.chain([text::application(flow), row.topics()]);
         let names = names.map(|it| words(&notice::cut(&it, MOST_IN_CELL)).replace('|', r"\|"));
         let cells: Vec<String> = names.chain(guarantees.iter().map(|it| cell(flow, *it))).collect();
@@ -191,7 +190,14 @@ mod tests {
             checked.findings.push(finding);
         }
         let ending = &checked.ending();
-        report(&Checked { paths: &[], system, gate, report: &checked, ending })
+        report(&Checked {
+            paths: &[],
+            is_repository: false,
+            system,
+            gate,
+            report: &checked,
+            ending,
+        })
     }
 
     #[test]

@@ -1,12 +1,14 @@
 //! `highwater check`: verdicts on a repository, on configuration files or on a scenario.
 
 mod args;
+mod blocks;
 mod brief;
 mod github;
 mod json;
 mod markdown;
 mod notice;
 mod sarif;
+mod subfolder;
 mod text;
 mod walk;
 mod write;
@@ -31,6 +33,8 @@ use crate::{Status, output};
 pub struct Checked<'a> {
     /// The folders or files that were named.
     pub paths: &'a [PathBuf],
+    /// One of them is a folder.
+    pub is_repository: bool,
     pub system: &'a System,
     pub gate: &'a Gate,
     pub report: &'a Report,
@@ -60,7 +64,7 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
 
     if let Some(path) = &args.write_baseline {
         let baseline = Baseline::of(report);
-        write::save(path, &baseline.to_toml())?;
+        output::save(path, &baseline.to_toml())?;
         output::warn(&brief::baseline_written(&baseline, path));
         return Ok(Status::Fine);
     }
@@ -69,15 +73,16 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         write::apply(&remedy.edits, &args.paths)?;
         ending = report.ending_after_remedy();
     }
-    let checked = &Checked { paths: &args.paths, system, gate, report, ending: &ending };
+    let (paths, is_repository) = (&args.paths, args.is_repository());
+    let checked = &Checked { paths, is_repository, system, gate, report, ending: &ending };
     for (format, path) in &args.output {
-        output::save(path, &render(*format, checked, args))?;
+        output::save(path, &output::printable(&render(*format, checked, args)))?;
     }
     if args.diff {
         let diffs = report.remedy.iter().flat_map(|it| &it.diffs);
         output::print_patch(&diffs.map(|it| it.text.as_str()).collect::<String>())?;
         report.remedy.iter().flat_map(|it| &it.steps).for_each(|it| output::warn(it));
-        brief::left_to_do(report).lines().for_each(output::warn);
+        brief::left_to_do(checked).lines().for_each(output::warn);
         output::warn(&ending.sentence);
     } else {
         output::print(&render(if json { Format::Json } else { args.format }, checked, args))?;
@@ -92,11 +97,11 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
 fn render(format: Format, checked: &Checked, args: &Args) -> String {
     let with_ending = |text: String| format!("{text}\n\n{}", one_line(&checked.ending.sentence));
     match format {
-        Format::Text if args.fix => with_ending(brief::fixed(checked.report)),
-        Format::Text if args.is_repository() && !args.verbose => {
+        Format::Text if args.fix => with_ending(brief::fixed(checked)),
+        Format::Text if checked.is_repository && !args.verbose => {
             with_ending(brief::report(checked))
         }
-        Format::Text => with_ending(text::report(checked, args.is_repository())),
+        Format::Text => with_ending(text::report(checked)),
         Format::Json => output::json(&json::report(checked)),
         Format::Sarif => output::json(&sarif::report(checked)),
         Format::Github => github::report(checked),
@@ -123,6 +128,7 @@ fn repository(paths: &[PathBuf], config: Option<&Path>, gate: &Gate) -> Result<S
     let mut system = System::of_repository(inputs, gate)?;
     if let System::Files(files) = &mut system {
         files.unread.extend(unread);
+        files.unread.extend(subfolder::left_out(paths, &files.environments, gate));
     }
     Ok(system)
 }

@@ -8,6 +8,7 @@ use highwater_import::{Place, Warning};
 use highwater_scenario::text::one_line;
 use highwater_search::Guarantee;
 
+use super::blocks::{self, Block};
 use super::{Checked, text};
 
 pub const UNREAD: &str = "unread";
@@ -21,16 +22,6 @@ pub enum Level {
     Fails,
     Warns,
     Accepted,
-}
-
-/// No line has a break or a character that a terminal would obey, but code keeps its tabs.
-pub enum Block {
-    Sentence(String),
-    List(Vec<String>),
-    /// With its language.
-    Code(&'static str, Vec<String>),
-    /// The address that plays the failure.
-    Link(String),
 }
 
 pub struct Notice<'a> {
@@ -65,18 +56,19 @@ pub fn all<'a>(checked: &Checked<'a>) -> Vec<Notice<'a>> {
 
 fn of_finding<'a>(finding: &'a Finding, checked: &Checked) -> Notice<'a> {
     let verdict = &finding.verdict;
-    let (level, standing) = match finding.waiver {
+    let (level, suffix) = match finding.waiver {
         Some(_) => (Level::Accepted, ", accepted"),
         None if finding.fails_gate() => (Level::Fails, ""),
         None => (Level::Warns, ", not required"),
     };
     let names: Vec<&str> = finding.at_stake().into_iter().map(Guarantee::name).collect();
+    let blocks = blocks::of(finding, Some(&checked.gate.file), Some(checked.base()));
     Notice {
         rule: verdict.guarantee.name(),
         level,
-        label: format!("{}: {}{standing}", names.join(", "), label(&verdict.outcome)),
+        label: format!("{}: {}{suffix}", names.join(", "), label(&verdict.outcome)),
         title: line(&text::title(finding, checked.report)),
-        blocks: blocks(finding, checked),
+        blocks: blocks.iter().map(shortened).collect(),
         places: places(finding, checked),
         waiver: finding.waiver.clone(),
         fingerprint: finding.fingerprint(checked.report),
@@ -84,26 +76,14 @@ fn of_finding<'a>(finding: &'a Finding, checked: &Checked) -> Notice<'a> {
     }
 }
 
-fn blocks(finding: &Finding, checked: &Checked) -> Vec<Block> {
-    let verdict = &finding.verdict;
-    let mut blocks = vec![sentence(&verdict.sentence)];
-    blocks.extend(verdict.counterexample().map(|it| Block::List(lines(&it.steps))));
-    blocks.extend(finding.size.iter().chain(&finding.remarks()).map(|it| sentence(it)));
-    if let Some(fix) = &verdict.fix {
-        blocks.push(sentence(&format!("Fix: {}.", fix.summary)));
-        blocks.push(Block::Code("diff", lines(&text::changes(&finding.diffs, &[]))));
-        blocks.push(Block::List(lines(&text::changes(&[], &finding.steps))));
-        blocks.extend(finding.proof().map(|it| sentence(&it)));
-        blocks.push(sentence(&format!("Price: {}", fix.price)));
+/// Leaves no line break, and no character that a terminal would obey. Code keeps its tabs.
+fn shortened(block: &Block) -> Block {
+    match block {
+        Block::Sentence(text) => sentence(text),
+        Block::List(all) => Block::List(lines(all)),
+        Block::Code(language, all) => Block::Code(language, lines(all)),
+        Block::Link(address) => Block::Link(one_line(address)),
     }
-    blocks.extend(verdict.advice.iter().map(|it| sentence(it)));
-    if !finding.settle.is_empty() {
-        blocks.push(sentence(&format!("To settle it, add this to {}:", checked.gate.file)));
-        blocks.push(Block::Code("toml", lines(&finding.settle)));
-    }
-    blocks.extend(finding.link(checked.base()).map(|it| Block::Link(one_line(&it))));
-    blocks.retain(|it| !matches!(it, Block::List(all) | Block::Code(_, all) if all.is_empty()));
-    blocks
 }
 
 /// A code host shows nothing that is in no file, so the cluster's stands in.
@@ -163,14 +143,7 @@ impl Notice<'_> {
 
     /// As plain text.
     pub fn lines(&self) -> Vec<String> {
-        let rest = self.blocks.iter().flat_map(|block| match block {
-            Block::Sentence(text) => vec![text.clone()],
-            Block::List(all) | Block::Code(_, all) => {
-                all.iter().map(|it| format!("  {it}")).collect()
-            }
-            Block::Link(address) => vec![format!("Play it: {address}")],
-        });
-        [self.summary()].into_iter().chain(rest).collect()
+        [self.summary()].into_iter().chain(self.blocks.iter().flat_map(Block::lines)).collect()
     }
 }
 

@@ -1,24 +1,26 @@
 //! A check's report for people: the answer, a table, one paragraph for each finding, and the rest.
 
-use highwater_check::{Finding, FlowReport, Gate, QUEUES, Report, label};
+use std::collections::BTreeSet;
+
+use highwater_check::{Finding, FlowReport, Gate, Home, QUEUES, Report, label};
 use highwater_explain::plural;
-use highwater_import::Diff;
+use highwater_import::{Environment, UNKNOWN_TOPIC};
 use highwater_scenario::text::one_line;
 use highwater_scenario::{Instant, link};
 use highwater_search::{Guarantee, Outcome};
 
-use super::{Checked, brief};
+use super::Checked;
+use super::blocks::{self, Block};
 
-/// Only a repository has a gate's file unless one is named, so only it is told what to write there.
-pub fn report(checked: &Checked, is_repository: bool) -> String {
+pub fn report(checked: &Checked) -> String {
     let Checked { system, gate, report, .. } = checked;
     let (drills, searched): (Vec<_>, Vec<_>) =
         Guarantee::ALL.into_iter().partition(|it| it.is_drill());
     let mut parts = vec![headline(report)];
-    parts.extend(is_repository.then(|| brief::environments(checked)));
+    parts.extend(checked.is_repository.then(|| environments(checked)));
     parts.extend([table(report, &searched), table(report, &drills)]);
-    parts.extend(report.findings.iter().map(|it| finding(it, checked, is_repository)));
-    parts.extend(about_the_gate(report, is_repository));
+    parts.extend(report.findings.iter().map(|it| finding(it, checked)));
+    parts.extend(about_the_gate(checked));
     let without_finding = report
         .verdicts()
         .filter(|it| it.holds() || it.lacks_premise() && !report.required.contains(&it.guarantee));
@@ -40,7 +42,8 @@ pub fn report(checked: &Checked, is_repository: bool) -> String {
             .findings
             .iter()
             .any(|it| (&it.diffs, &it.steps) == (&remedy.diffs, &remedy.steps));
-        let lines = if is_told { Vec::new() } else { changes(&remedy.diffs, &remedy.steps) };
+        let lines =
+            if is_told { Vec::new() } else { blocks::changes(&remedy.diffs, &remedy.steps) };
         parts.push(paragraph(
             "All the changes together",
             lines.into_iter().chain([remedy.summary()]),
@@ -64,24 +67,28 @@ pub fn headline(report: &Report) -> String {
     one_line(format!("{lead} {rest}").trim_end())
 }
 
+pub fn bounds(Checked { gate, report, .. }: &Checked) -> String {
+    format!("{} This check made {}.", gate.bounds(), plural(report.runs, "run"))
+}
+
 /// The files that were not read, what the gate names in vain, and how to leave development out.
-pub fn about_the_gate(report: &Report, is_repository: bool) -> impl Iterator<Item = String> {
-    let at_top = |why: &str, line: String| {
-        [format!("{why}, put this at the top of {}:", Gate::FILE), format!("  {line}")]
-    };
-    let exclude = report.settle_unread().map(|it| at_top("If they do not matter", it));
-    let unread = report.unread.iter().map(ToString::to_string).chain(exclude.into_iter().flatten());
-    let only = report
-        .settle_development()
-        .filter(|_| is_repository)
-        .map(|it| at_top("To leave those out", it));
-    [
-        section("Could not be read", unread),
-        section("Stale", report.stale.iter().map(ToString::to_string)),
-        section("Environments for development fail the check too", only.into_iter().flatten()),
-    ]
-    .into_iter()
-    .flatten()
+pub fn about_the_gate(checked: &Checked) -> impl Iterator<Item = String> {
+    let report = checked.report;
+    let only = report.settle_development().filter(|_| checked.is_repository);
+    let only = only.into_iter().flat_map(|it| at_top("To leave those out", &it));
+    let stale = section("Stale", report.stale.iter().map(ToString::to_string));
+    let development = section("Environments for development fail the check too", only);
+    [unread(report), stale, development].into_iter().flatten()
+}
+
+pub fn unread(report: &Report) -> Option<String> {
+    let exclude = report.settle_unread().into_iter();
+    let exclude = exclude.flat_map(|it| at_top("If they do not matter", &it));
+    section("Could not be read", report.unread.iter().map(ToString::to_string).chain(exclude))
+}
+
+fn at_top(why: &str, line: &str) -> [String; 2] {
+    [format!("{why}, put this at the top of {}:", Gate::FILE), format!("  {line}")]
 }
 
 /// A paragraph, unless it has no lines.
@@ -104,7 +111,8 @@ pub fn application(flow: &FlowReport) -> String {
 }
 
 fn table(report: &Report, guarantees: &[Guarantee]) -> String {
-    let heads = (report.environments.len() > 1).then_some("environment").into_iter();
+    let has_several = report.environments.len() > 1;
+    let heads = has_several.then_some("environment").into_iter();
     let heads = heads.chain(["application", "topic"]).chain(guarantees.iter().map(|it| it.name()));
     let mut rows = vec![heads.map(String::from).collect::<Vec<_>>()];
     for flow in &report.flows {
@@ -115,8 +123,8 @@ fn table(report: &Report, guarantees: &[Guarantee]) -> String {
             }
             Some((outcome, None)) => label(outcome),
         };
-        let names =
-            flow.environment.clone().into_iter().chain([application(flow), flow.topic.clone()]);
+        let environment = has_several.then(|| flow.home.name.clone());
+        let names = environment.into_iter().chain([application(flow), flow.topic.clone()]);
         rows.push(names.chain(guarantees.iter().map(cell)).collect());
     }
     columns(&rows)
@@ -147,32 +155,15 @@ pub fn title(finding: &Finding, report: &Report) -> String {
     }
 }
 
-pub fn finding(finding: &Finding, checked: &Checked, has_gate_file: bool) -> String {
-    let verdict = &finding.verdict;
-    let indented = |line: &String| format!("  {line}");
+pub fn finding(finding: &Finding, checked: &Checked) -> String {
     let mut lines = vec![title(finding, checked.report)];
     lines.extend(finding.waiver.as_ref().map(ToString::to_string));
-    lines.push(verdict.sentence.clone());
-    lines.extend(verdict.counterexample().iter().flat_map(|it| &it.steps).map(indented));
-    lines.extend(finding.size.clone());
-    lines.extend(finding.remarks());
-    if let Some(fix) = &verdict.fix {
-        lines.push(format!("Fix: {}.", fix.summary));
-        lines.extend(changes(&finding.diffs, &finding.steps).iter().map(indented));
-        lines.extend(finding.proof());
-        lines.push(format!("Price: {}", fix.price));
-    }
-    lines.extend(verdict.advice.clone());
-    if has_gate_file && !finding.settle.is_empty() {
-        lines.push(format!("To settle it, add this to {}:", checked.gate.file));
-        lines.extend(finding.settle.iter().map(indented));
-    }
+    // Only a repository has a gate's file unless one is named, so only it is told what to write there.
+    let gate_file = checked.is_repository.then_some(&*checked.gate.file);
     // A link is long, so one that nobody asked for is printed only where it matters.
-    let is_wanted = finding.fails_gate() || checked.gate.base.is_some();
-    lines.extend(
-        finding.link(checked.base()).filter(|_| is_wanted).map(|it| format!("Play it: {it}")),
-    );
-    let mark = match (&finding.waiver, label(&verdict.outcome)) {
+    let base = (finding.fails_gate() || checked.gate.base.is_some()).then(|| checked.base());
+    lines.extend(blocks::of(finding, gate_file, base).iter().flat_map(Block::lines));
+    let mark = match (&finding.waiver, label(&finding.verdict.outcome)) {
         (Some(_), label) => format!("{label}, accepted"),
         (None, label) if finding.fails_gate() => label.to_uppercase(),
         (None, label) => format!("{label}, not required"),
@@ -181,7 +172,31 @@ pub fn finding(finding: &Finding, checked: &Checked, has_gate_file: bool) -> Str
     paragraph(&format!("{}: {mark}", names.join(", ")), lines)
 }
 
-pub fn changes(diffs: &[Diff], steps: &[String]) -> Vec<String> {
-    let texts = diffs.iter().map(|diff| &diff.text).chain(steps);
-    texts.flat_map(|text| text.lines()).map(String::from).collect()
+/// What was found, and where.
+pub fn environments(Checked { system, report, .. }: &Checked) -> String {
+    let line = |environment: &Environment| {
+        let home = &Home::from(environment);
+        let flows = report.flows.iter().filter(|it| *it.home == *home);
+        let applications: BTreeSet<_> = flows.clone().flat_map(|it| &it.application).collect();
+        let topics: BTreeSet<_> =
+            flows.map(|it| &it.topic).filter(|it| *it != UNKNOWN_TOPIC).collect();
+        format!(
+            "{}{}{}: Kafka {}, {}, {} and {}, from {}.",
+            home.name,
+            home.at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default(),
+            if home.is_development { ", which seems to be for development" } else { "" },
+            home.kafka,
+            plural(home.brokers.into(), "broker"),
+            plural(applications.len() as u64, "application"),
+            plural(topics.len() as u64, "topic"),
+            plural(environment.inputs.len() as u64, "file"),
+        )
+    };
+    match system.environments() {
+        [only] => one_line(&format!("Environment {}", line(only))),
+        all => paragraph(
+            &format!("There are {} environments, and each was checked apart.", all.len()),
+            all.iter().map(line),
+        ),
+    }
 }

@@ -33,7 +33,7 @@ pub fn tidy(path: &Path) -> &Path {
     path.strip_prefix(".").ok().filter(|it| *it != Path::new("")).unwrap_or(path)
 }
 
-fn text(path: &Path) -> String {
+pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
@@ -85,16 +85,20 @@ impl<'a> Walk<'a> {
         }
         let (gate, top, real) = (self.gate.clone(), self.top.clone(), resolved.clone());
         let is_wanted = move |inner: &Path, is_folder: bool| {
-            let in_gate = real.join(inner).strip_prefix(&top).map(text);
+            let in_gate = real.join(inner).strip_prefix(&top).map(with_slashes);
             !in_gate.is_ok_and(|it| gate.excludes(&it, is_folder))
-                && if is_folder { paths::enters(&text(inner)) } else { paths::wants(&text(inner)) }
+                && if is_folder {
+                    paths::enters(&with_slashes(inner))
+                } else {
+                    paths::wants(&with_slashes(inner))
+                }
         };
         // A .gitignore above a folder that is in no repository is some other project's.
         let in_git = resolved.ancestors().any(|it| it.join(".git").exists());
         let mut builder = WalkBuilder::new(root);
         builder.hidden(false).ignore(false).require_git(in_git).parents(in_git);
         for inner in in_git.then(|| tracked_but_ignored(root)).into_iter().flatten() {
-            let is_in_reach = inner.parent().is_none_or(|it| paths::enters(&text(it)));
+            let is_in_reach = inner.parent().is_none_or(|it| paths::enters(&with_slashes(it)));
             if is_in_reach && is_wanted(&inner, false) && root.join(&inner).is_file() {
                 self.file(&root.join(&inner), &resolved.join(&inner))?;
             }
@@ -161,7 +165,7 @@ impl<'a> Walk<'a> {
     }
 
     fn list(&mut self, path: &Path, message: String) {
-        let at = Place { file: text(tidy(path)), line: 0 };
+        let at = Place { file: with_slashes(tidy(path)), line: 0 };
         self.unread.push(Warning { at, key: String::new(), message });
     }
 }
@@ -179,5 +183,5 @@ fn tracked_but_ignored(folder: &Path) -> Vec<PathBuf> {
 /// Its `path` starts with the top folder's own name, which an application may go by.
 fn input(top: &Path, path: &Path, absolute: &Path, bytes: Vec<u8>) -> Input {
     let inner = top.parent().and_then(|it| absolute.strip_prefix(it).ok()).unwrap_or(absolute);
-    Input { path: text(inner), ..Input::new(&text(tidy(path)), bytes) }
+    Input { path: with_slashes(inner), ..Input::new(&with_slashes(tidy(path)), bytes) }
 }

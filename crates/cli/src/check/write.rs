@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use highwater_check::Edit;
-use tempfile::{Builder, NamedTempFile};
+use tempfile::NamedTempFile;
 
 use crate::input::BadInput;
 
@@ -58,22 +58,11 @@ pub fn apply(edits: &[Edit], named: &[PathBuf]) -> Result<(), BadInput> {
     Ok(())
 }
 
-/// Replaces or creates one file.
-pub fn save(path: &Path, text: &str) -> Result<(), BadInput> {
-    let saved = draft(path, text.as_bytes()).and_then(|it| Ok(it.persist(path)?));
-    saved.map(drop).map_err(|error| {
-        BadInput(format!("{}: {}. Name a file in a writable folder.", path.display(), error.kind()))
-    })
-}
-
 /// The new content beside the file, with its permissions, so that a rename can put it in place.
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-    let mut draft =
-        Builder::new().prefix(".highwater").make_in(folder, |it| fs::File::create_new(it))?;
-    if let Ok(old) = fs::metadata(path) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
+    let folder = path.parent().unwrap_or(path);
+    let mut draft = NamedTempFile::with_prefix_in(".highwater", folder)?;
+    draft.as_file().set_permissions(fs::metadata(path)?.permissions())?;
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
     Ok(draft)

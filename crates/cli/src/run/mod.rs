@@ -6,14 +6,14 @@ mod ranges;
 mod text;
 
 use std::path::PathBuf;
-use std::rc::Rc;
 
+use highwater_audit::Judgement;
 use highwater_audit::tree::Value;
 use highwater_explain as explain;
 use highwater_replay::{
     Excess, Limits, MAX_EVENTS, MAX_MEGABYTES, MAX_SEEDS, Notebook, OverBudget, Spread, Timeline,
 };
-use highwater_scenario::{Instant, Plan, Scenario};
+use highwater_scenario::{Instant, Scenario};
 
 use self::lesson::Checked;
 use self::misses::Misses;
@@ -89,9 +89,13 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     };
 
     // The report is of the first run, so there is nothing to print if that one stops.
-    let judgement = spread
-        .run_next(&mut |now| show(0, now), &mut |at, fact| notebook.observe(&plan, at, fact))
-        .map_err(|over| stop(plan.seed, over))?;
+    let mut timeline = (format == Format::Csv).then(|| Timeline::within(plan.clone(), limits));
+    let judgement = match &mut timeline {
+        Some(timeline) => survey(timeline, &mut |now| show(0, now)),
+        None => spread
+            .run_next(&mut |now| show(0, now), &mut |at, fact| notebook.observe(&plan, at, fact)),
+    };
+    let judgement = judgement.map_err(|over| stop(plan.seed, over))?;
     misses.check(&scenario, &plan, plan.seed, &judgement.report);
     let shown = if args.all_events { usize::MAX } else { EVENTS_SHOWN };
     let story = (format == Format::Text)
@@ -113,8 +117,8 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         let narration = lesson.as_ref().map(Checked::text).unwrap_or_default();
         let ranges = args.seeds.map_or(String::new(), |_| ranges::text(&plan, &spread));
         output::print(&(story + &narration + &ranges))?;
-    } else if format == Format::Csv {
-        output::print(&series(&plan, limits))?;
+    } else if let Some(timeline) = &timeline {
+        output::print(&explain::csv(&plan, timeline.series()))?;
     } else {
         let mut tree = report.tree(&plan);
         if let Value::Table(fields) = &mut tree {
@@ -156,11 +160,20 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     Ok(Status::Fine)
 }
 
-/// Sampled as the page samples its charts, so that the two agree.
-fn series(plan: &Rc<Plan>, limits: Limits) -> String {
-    let mut timeline = Timeline::within(plan.clone(), limits);
-    timeline.survey(u64::MAX);
-    explain::csv(plan, timeline.series())
+/// Runs to the end as the page does, so that the series agrees with the page's charts.
+fn survey(
+    timeline: &mut Timeline,
+    progress: &mut dyn FnMut(Instant),
+) -> Result<Judgement, OverBudget> {
+    const SLICE: u64 = 200_000;
+    loop {
+        timeline.survey(SLICE);
+        match (timeline.over_budget(), timeline.outcome()) {
+            (Some(over), _) => return Err(over),
+            (None, Some(judgement)) => return Ok(judgement.clone()),
+            (None, None) => progress(timeline.surveyed()),
+        }
+    }
 }
 
 fn way_past(over: OverBudget) -> &'static str {

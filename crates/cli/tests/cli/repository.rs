@@ -107,6 +107,50 @@ fn a_team_adopts_the_gate_with_a_baseline_and_mends_it_with_fix() {
 }
 
 #[test]
+fn the_bounds_are_those_of_the_search_and_not_of_the_drills() {
+    let (folder, flags) = (repository(&[]), "--faults 0 --no-fix");
+    for format in ["text", "markdown"] {
+        let stdout = check(&folder, &format!("{flags} --format {format}")).stdout;
+        let bounds = "search tried up to 0 faults in a run, with at most 0 that destroys data. \
+                      Each drill has its own faults.";
+        assert!(stdout.contains(bounds), "{stdout}");
+    }
+    let report = check(&folder, &format!("{flags} --json")).json();
+    assert!(report["guarantees"]["no_failed_writes"]["downtime_seconds"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn fix_tells_what_is_not_judged_afterwards_and_how_to_settle_it() {
+    // With acks=1 it loses records whatever the plug-in does. Only the fix leaves that in doubt.
+    let text = format!("{CARELESS}      properties: {{interceptor.classes: a.Audit}}\r\n");
+    let folder = repository(&[(TILL, &text)]);
+    let output = check(&folder, "--faults 1 --fix");
+    assert!(output.code == 3 && !output.stdout.contains("No diff alone"), "{}", output.stdout);
+    let again = check(&folder, "--faults 1").stdout;
+    let doubt = again.split("\n\n").find(|it| it.contains("NOT JUDGED\n")).unwrap();
+    assert!(
+        doubt.contains("[[exceptions]]") && output.stdout.contains(doubt),
+        "{doubt}\n{}",
+        output.stdout
+    );
+}
+
+#[test]
+fn a_subfolder_does_not_pass_on_an_assumed_cluster_if_its_repository_has_the_real_one() {
+    let folder =
+        repository(&[(".git/HEAD", ""), (TILL, &CARELESS.replace("acks: 1", "acks: all"))]);
+    let check = |paths: &str| {
+        highwater_in(folder.path(), &format!("check {paths} --faults 0 --no-fix --json"), "")
+    };
+    let output = check("till");
+    assert_eq!(output.json()["unread"][0]["file"], "kafka/server.properties");
+    assert_eq!((output.code, check("till kafka").code), (3, 0));
+    fs::write(folder.path().join("highwater.toml"), "exclude = ['kafka/server.properties']")
+        .unwrap();
+    assert_eq!(check("till").code, 0);
+}
+
+#[test]
 fn fix_edits_a_line_that_no_diff_may_show() {
     let private = CARELESS.replace("# fast", "# see wiki.corp.example, password hunter2");
     let folder = repository(&[(TILL, &private)]);
