@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_import::{
-    self as import, Change, Choices, Diff, Environment, Error, Input, Place, Purpose,
+    self as import, Choices, Diff, Environment, Error, Input, Place, Purpose, SettingChange,
 };
 use highwater_scenario::Release;
 
@@ -11,7 +11,7 @@ use crate::wording;
 
 /// What a report says of the environment that a flow is in.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Home {
+pub struct EnvironmentSummary {
     /// Empty outside a repository.
     pub name: String,
     pub at: Option<Place>,
@@ -40,7 +40,7 @@ pub(crate) struct Patch {
     pub needs_more: bool,
 }
 
-impl From<&Environment> for Home {
+impl From<&Environment> for EnvironmentSummary {
     fn from(Environment { name, at, is_development, estate, .. }: &Environment) -> Self {
         let (name, at, kafka, brokers) =
             (name.clone(), at.clone(), estate.kafka(), estate.brokers());
@@ -52,13 +52,13 @@ impl Patch {
     /// Each environment starts from the edits of those before it, since they share files.
     pub fn new(
         environments: &[Environment],
-        changes: &[(usize, Change)],
+        changes: &[(usize, SettingChange)],
         purpose: Purpose,
     ) -> Self {
         let mut whole = Self::default();
         for (index, environment) in environments.iter().enumerate() {
             let own = changes.iter().filter(|it| it.0 == index).map(|it| it.1.clone());
-            let own: Vec<Change> = own.collect();
+            let own: Vec<SettingChange> = own.collect();
             if own.is_empty() {
                 continue;
             }

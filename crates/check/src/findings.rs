@@ -1,12 +1,11 @@
 //! Gathers verdicts into one finding for each change to make.
 
-use highwater_import::{Assumption, Source, UNKNOWN_TOPIC};
+use highwater_import::{Assumption, Caveat, Place, UNKNOWN_TOPIC, ValueSource};
 use highwater_scenario::Owner;
 use highwater_search::{Fix, FixSetting, Guarantee, Outcome, Verdict};
 
+use crate::change::ProposedChange;
 use crate::flow::Flow;
-use crate::judge::Judged;
-use crate::system::Change;
 use crate::{Finding, Gate, Report, System, rank, settle};
 
 /// Records a verdict on the flow at `index`.
@@ -32,7 +31,7 @@ pub fn add(
     }
     let own = &report.flows[index];
     let settings = verdict.fix.iter().flat_map(|fix| &fix.settings);
-    let changes: Vec<Change> = settings.flat_map(|it| system.changes(flow, it)).collect();
+    let changes: Vec<ProposedChange> = settings.flat_map(|it| system.changes(flow, it)).collect();
     let mut places: Vec<_> = changes.iter().filter_map(|change| system.place(change)).collect();
     places.extend(place.into_iter().chain(questions.iter().filter_map(|it| it.at.clone())));
     places.extend(flow.place().filter(|_| places.is_empty()));
@@ -59,7 +58,12 @@ pub fn add(
     let known = report.findings.iter().position(|it| {
         let first = &report.flows[it.flows[0]];
         it.waiver == new.waiver
-            && is_one_with(it, &new, first.application == own.application, first.home == own.home)
+            && is_one_with(
+                it,
+                &new,
+                first.application == own.application,
+                first.environment == own.environment,
+            )
     });
     let known = known.unwrap_or_else(|| {
         report.findings.push(Finding { places: Vec::new(), changes: Vec::new(), ..new.clone() });
@@ -81,7 +85,7 @@ pub fn add(
     report.findings.sort_by_key(|it| {
         (
             it.waiver.is_some(),
-            report.flows[it.flows[0]].home.is_development,
+            report.flows[it.flows[0]].environment.is_development,
             it.required.is_empty(),
             !it.is_grave(),
             std::cmp::Reverse(rank(&it.verdict.outcome)),
@@ -170,11 +174,37 @@ fn rests_on(verdict: &Verdict, assumption: &Assumption) -> bool {
         _ => &[NoLoss, Available],
     };
     matches!(verdict.outcome, Outcome::Broken(_))
-        && matches!(assumption.source, Source::Assumed(_))
+        && matches!(assumption.source, ValueSource::Assumed(_))
         && assumption.tries.is_empty()
         && bears_on.contains(if verdict.guarantee.is_drill() {
             &Available
         } else {
             &verdict.guarantee
         })
+}
+
+/// A verdict, with what made it `NotJudged` if the files did.
+#[derive(Clone)]
+pub struct Judged {
+    pub verdict: Verdict,
+    pub place: Option<Place>,
+    pub questions: Vec<Assumption>,
+    pub settled_by: Option<(String, String)>,
+}
+
+impl From<Verdict> for Judged {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, place: None, questions: Vec::new(), settled_by: None }
+    }
+}
+
+impl Judged {
+    pub fn without_search(guarantee: Guarantee, outcome: Outcome, sentence: String) -> Self {
+        Verdict::new(guarantee, outcome, sentence).into()
+    }
+
+    pub fn doubted(guarantee: Guarantee, caveat: &Caveat) -> Self {
+        let judged = Self::without_search(guarantee, Outcome::NotJudged, caveat.to_string());
+        Self { place: Some(caveat.at.clone()), settled_by: caveat.settled_by.clone(), ..judged }
+    }
 }

@@ -3,7 +3,8 @@
 use highwater_explain::{list, plural};
 use highwater_search::{Guarantee, Outcome};
 
-use crate::wording::{capital, harm, harm_in, heading, who};
+use crate::finding_text::{capital, who};
+use crate::wording::{harm, harm_in, heading};
 use crate::{FlowReport, Report};
 
 fn is_broken(outcome: &Outcome) -> bool {
@@ -73,20 +74,20 @@ impl Report {
         let can = |guarantee| {
             // What fails in development must not hide what fails in production.
             let flows = self.having(guarantee, is_broken);
-            let is_development = flows.clone().all(|it| it.home.is_development);
-            let flows = flows.filter(|it| it.home.is_development == is_development);
+            let is_development = flows.clone().all(|it| it.environment.is_development);
+            let flows = flows.filter(|it| it.environment.is_development == is_development);
             (
                 format!("{} can {}.", capital(&who(flows, &self.flows)), harm(guarantee)),
                 Some(guarantee),
             )
         };
         let in_production = |it: &&Guarantee| {
-            is_grave(it) && self.having(**it, is_broken).any(|it| !it.home.is_development)
+            is_grave(it) && self.having(**it, is_broken).any(|it| !it.environment.is_development)
         };
         let idle = self.flows.iter().filter(|it| !it.in_service && it.waivers.is_empty());
         let loses =
             self.findings.iter().find(|it| it.verdict.loses_records() && it.waiver.is_none());
-        if idle.clone().any(|it| !it.home.is_development) {
+        if idle.clone().any(|it| !it.environment.is_development) {
             (self.idle(idle), Some(Guarantee::Available))
         } else if let Some(&guarantee) = broken.iter().find(in_production) {
             can(guarantee)

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use highwater_import::{Assumption, Caveat, CaveatKind, Place};
+use highwater_import::{Assumption, CaveatKind};
 use highwater_search::{self as search, Guarantee, Options, Outcome, Verdict};
 
 use crate::ahead::Ahead;
+use crate::findings::{self, Judged};
 use crate::flow::{Flow, Role};
 use crate::searches::{MAX_SEARCHES, Request, Searches};
 use crate::variants::{self, MAX_VARIANTS, Variant, Variants};
-use crate::{FlowReport, Gate, Progress, Report, System, findings, queues, rank, wording};
+use crate::{FlowReport, Gate, Progress, Report, System, queues, rank, wording};
 
 pub struct Judge<'a> {
     options: &'a Options,
@@ -22,37 +23,11 @@ pub struct Judge<'a> {
     flows: usize,
 }
 
-/// A verdict, with what made it `NotJudged` if the files did.
-#[derive(Clone)]
-pub struct Judged {
-    pub verdict: Verdict,
-    pub place: Option<Place>,
-    pub questions: Vec<Assumption>,
-    pub settled_by: Option<(String, String)>,
-}
-
 /// The verdicts on one flow, or on one variant of it.
 struct Judgement {
     verdicts: Vec<Judged>,
     in_service: bool,
     notes: Vec<String>,
-}
-
-impl From<Verdict> for Judged {
-    fn from(verdict: Verdict) -> Self {
-        Self { verdict, place: None, questions: Vec::new(), settled_by: None }
-    }
-}
-
-impl Judged {
-    fn without_search(guarantee: Guarantee, outcome: Outcome, sentence: String) -> Self {
-        Verdict::new(guarantee, outcome, sentence).into()
-    }
-
-    fn doubted(guarantee: Guarantee, caveat: &Caveat) -> Self {
-        let judged = Self::without_search(guarantee, Outcome::NotJudged, caveat.to_string());
-        Self { place: Some(caveat.at.clone()), settled_by: caveat.settled_by.clone(), ..judged }
-    }
 }
 
 impl<'a> Judge<'a> {
@@ -202,7 +177,7 @@ impl<'a> Judge<'a> {
                 _ if !flow.answers_for(guarantee) => Judged::without_search(
                     guarantee,
                     Outcome::NotApplicable,
-                    wording::anothers(flow.role, guarantee).into(),
+                    wording::not_applicable(flow.role, guarantee).into(),
                 ),
                 None => Judged::without_search(
                     guarantee,
@@ -290,7 +265,7 @@ fn empty_report(system: &System, flows: &[Rc<Flow>], gate: &Gate) -> Report {
         system.files().map(|it| (it.skipped.clone(), it.unread.clone())).unwrap_or_default();
     let doubt = |it| Verdict::new(it, Outcome::NotJudged, wording::unread(&unread));
     let files = unread.iter().map(|it| it.at.file.clone());
-    let environments = system.homes();
+    let environments = system.environment_summaries();
     Report {
         kafka: environments[0].kafka,
         environments,
@@ -311,9 +286,9 @@ fn empty_report(system: &System, flows: &[Rc<Flow>], gate: &Gate) -> Report {
 }
 
 fn unjudged(system: &System, flows: &[Rc<Flow>]) -> Vec<FlowReport> {
-    let homes: Vec<_> = system.homes().into_iter().map(Rc::new).collect();
+    let environments: Vec<_> = system.environment_summaries().into_iter().map(Rc::new).collect();
     let report = |Flow { environment, application, library, topic, .. }: &Flow| FlowReport {
-        home: homes[*environment].clone(),
+        environment: environments[*environment].clone(),
         application: application.clone(),
         library: library.clone(),
         topic: topic.clone(),

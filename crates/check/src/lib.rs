@@ -5,12 +5,16 @@
 //! A [`Gate`] says which findings count. `docs/check.md` describes the outcomes.
 
 mod ahead;
+mod change;
 mod environment;
+mod finding_text;
 mod findings;
 mod flow;
 mod gate;
 mod headline;
 mod judge;
+mod progress;
+mod queue_text;
 mod queues;
 mod remedy;
 mod report;
@@ -24,25 +28,17 @@ mod table;
 mod variants;
 mod wording;
 
-use highwater_search::{Options, Stage};
-
-pub use environment::{Edit, Home};
-pub use gate::{Baseline, Ending, Exception, Gate, Status, Waiver};
-pub use queues::{ProducerQueue, QUEUES};
-pub use report::{Finding, FlowReport, Remedy, Report, rank};
+pub use environment::{Edit, EnvironmentSummary};
+pub use gate::{Baseline, Exception, Gate, GateResult, Status};
+use highwater_search::Options;
+pub use progress::Progress;
+pub use queue_text::QUEUES;
+pub use report::{Finding, FlowReport, ProducerQueue, Remedy, Report, Waiver, rank};
 pub use system::{Files, System};
 pub use table::Row;
 pub use wording::{heading, label, name};
 
 use crate::judge::Judge;
-
-pub enum Progress<'a> {
-    /// After each small batch of runs. `flow` counts from 0 to `flows`, and is unset once the fixes
-    /// are checked.
-    Working { flow: Option<usize>, flows: usize, stage: Stage, runs: u64 },
-    /// The flows, as far as they are judged. No fix has been checked against the files yet.
-    Partial(&'a Report),
-}
 
 /// Blocks until done.
 pub fn check(

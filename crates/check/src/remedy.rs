@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use highwater_import::Purpose;
 use highwater_search::{Guarantee, Outcome};
 
+use crate::change::ProposedChange;
 use crate::judge::Judge;
-use crate::system::Change;
 use crate::{FlowReport, Gate, Remedy, Report, System, Waiver, rank, settle};
 
 pub fn find(
@@ -59,11 +59,11 @@ pub fn find(
 }
 
 /// Where two findings want different values, the worse one has its way.
-fn together(report: &mut Report, chosen: &[usize]) -> Vec<Change> {
-    let mut all: Vec<Change> = Vec::new();
+fn together(report: &mut Report, chosen: &[usize]) -> Vec<ProposedChange> {
+    let mut all: Vec<ProposedChange> = Vec::new();
     for &index in chosen {
         let finding = &mut report.findings[index];
-        let is_free = |it: &&Change| !all.iter().any(|known| known.has_same_target(it));
+        let is_free = |it: &&ProposedChange| !all.iter().any(|known| known.has_same_target(it));
         let new: Vec<_> = finding.changes.iter().filter(is_free).cloned().collect();
         finding.is_overruled =
             finding.changes.iter().any(|it| !all.contains(it) && !new.contains(it));

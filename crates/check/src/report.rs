@@ -1,20 +1,21 @@
 //! What a check finds, as data.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display, Formatter};
 use std::rc::Rc;
 
 use highwater_import::{Assumption, Diff, Place, Warning};
 use highwater_scenario::{Instant, Release, link};
-use highwater_search::{Drill, Guarantee, Outcome, Verdict};
+use highwater_search::{Drill, Guarantee, Outcome, Queue, Verdict};
 
-use crate::system::Change;
-use crate::{Edit, Home, ProducerQueue, Waiver};
+use crate::change::ProposedChange;
+use crate::{Edit, EnvironmentSummary};
 
 #[derive(Clone, Debug)]
 pub struct Report {
     /// The first environment's.
     pub kafka: Release,
-    pub environments: Vec<Home>,
+    pub environments: Vec<EnvironmentSummary>,
     /// The names of those that the gate leaves out.
     pub skipped_environments: Vec<String>,
     pub flows: Vec<FlowReport>,
@@ -45,7 +46,7 @@ pub struct Report {
 /// One application on one topic.
 #[derive(Clone, Debug)]
 pub struct FlowReport {
-    pub home: Rc<Home>,
+    pub environment: Rc<EnvironmentSummary>,
     /// Unset for a topic that no application uses.
     pub application: Option<String>,
     pub library: String,
@@ -94,7 +95,7 @@ pub struct Finding {
     pub(crate) confirmed: Vec<Guarantee>,
     /// An earlier finding wants another value of one of its settings, and had its way.
     pub(crate) is_overruled: bool,
-    pub(crate) changes: Vec<Change>,
+    pub(crate) changes: Vec<ProposedChange>,
     /// Each flow's place, with a guarantee of it that this is about.
     pub cells: Vec<(usize, Guarantee)>,
 }
@@ -140,10 +141,10 @@ impl Finding {
 
     /// Tells it from the report's other findings, and stays the same when lines move.
     pub fn fingerprint(&self, report: &Report) -> String {
-        let (home, application, topic) = report.flows[self.flows[0]].id();
+        let (environment, application, topic) = report.flows[self.flows[0]].id();
         let (guarantee, outcome) =
             (self.verdict.guarantee.name(), crate::name(&self.verdict.outcome));
-        [guarantee, outcome, home, application.unwrap_or_default(), topic].join(":")
+        [guarantee, outcome, environment, application.unwrap_or_default(), topic].join(":")
     }
 }
 
@@ -172,7 +173,7 @@ impl FlowReport {
 
     /// The same before and after a change.
     pub(crate) fn id(&self) -> (&str, Option<&str>, &str) {
-        (&self.home.name, self.application.as_deref(), &self.topic)
+        (&self.environment.name, self.application.as_deref(), &self.topic)
     }
 }
 
@@ -221,5 +222,43 @@ impl Remedy {
     /// The same for the second check. There are none if the changed files were refused.
     pub fn verdicts(&self) -> impl Iterator<Item = &Verdict> + Clone {
         worst_of_each(self.after.as_ref().map_or(&[], |it| &it.flows))
+    }
+}
+
+/// Why a finding does not fail the gate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Waiver {
+    /// With its reason.
+    Exception(String),
+    Baseline,
+    ReleaseLimit,
+}
+
+impl Display for Waiver {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Exception(reason) => write!(f, "An exception accepts this: {reason}"),
+            Self::Baseline => f.write_str("This is in the baseline."),
+            Self::ReleaseLimit => {
+                f.write_str("This is accepted, as only a newer Kafka can fix it.")
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ProducerQueue {
+    /// In the flow's scenario.
+    pub name: String,
+    /// Or why it was not measured.
+    pub queue: Result<Queue, String>,
+}
+
+impl ProducerQueue {
+    pub fn summary(&self) -> String {
+        match &self.queue {
+            Ok(queue) => queue.summary(),
+            Err(reason) => format!("Not measured. {reason}"),
+        }
     }
 }

@@ -54,7 +54,7 @@ fn exceptions(finding: &Finding, flows: &[FlowReport]) -> Vec<String> {
     for flow in finding.flows.iter().map(|it| &flows[*it]) {
         let (key, name) =
             flow.application.as_ref().map_or(("topic", &flow.topic), |it| ("application", it));
-        owners.entry((&flow.home.name, key)).or_default().insert(name);
+        owners.entry((&flow.environment.name, key)).or_default().insert(name);
     }
     let guarantees = Value::from(Vec::from_iter(finding.at_stake().iter().map(|it| it.name())));
     let mut lines = Vec::new();
@@ -92,7 +92,7 @@ impl Report {
         let mut failing = self.flows.iter().filter(|it| it.failures().next().is_some());
         let others = self.environments.iter().filter(|it| !it.is_development);
         let others: Vec<String> = others.map(|it| quoted(&it.name)).collect();
-        (!others.is_empty() && failing.any(|it| it.home.is_development))
+        (!others.is_empty() && failing.any(|it| it.environment.is_development))
             .then(|| format!("environments = [{}]", others.join(", ")))
     }
 }

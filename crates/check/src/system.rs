@@ -7,7 +7,8 @@ use highwater_scenario::Scenario;
 use highwater_scenario::catalogue::NOT_KEPT;
 use highwater_search::FixSetting;
 
-use crate::environment::{Edit, Home, Patch};
+use crate::change::ProposedChange;
+use crate::environment::{Edit, EnvironmentSummary, Patch};
 use crate::flow::{Flow, Origin};
 use crate::{Gate, scenario, wording};
 
@@ -31,15 +32,8 @@ pub struct Files {
     pub unread: Vec<Warning>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
-    /// With its environment's place.
-    InFiles(usize, import::Change),
-    InScenario(scenario::ScenarioChange),
-}
-
 /// Some changes, as the user makes them.
-pub(crate) struct Changed<'a> {
+pub(crate) struct ChangedSystem<'a> {
     pub edits: Vec<Edit>,
     pub diffs: Vec<Diff>,
     pub steps: Vec<String>,
@@ -47,18 +41,6 @@ pub(crate) struct Changed<'a> {
     pub needs_more: bool,
     /// The system that results. It reads all the files again, so it is made only on request.
     pub system: Box<dyn FnOnce() -> Result<System, String> + 'a>,
-}
-
-impl Change {
-    pub fn has_same_target(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::InFiles(here, a), Self::InFiles(there, b)) => {
-                here == there && a.has_same_target(b)
-            }
-            (Self::InScenario(a), Self::InScenario(b)) => (&a.owner, &a.key) == (&b.owner, &b.key),
-            _ => false,
-        }
-    }
 }
 
 impl System {
@@ -101,13 +83,13 @@ impl System {
     }
 
     /// In the order that a flow's `environment` counts in.
-    pub(crate) fn homes(&self) -> Vec<Home> {
+    pub(crate) fn environment_summaries(&self) -> Vec<EnvironmentSummary> {
         match self {
-            Self::Files(files) => files.environments.iter().map(Home::from).collect(),
+            Self::Files(files) => files.environments.iter().map(EnvironmentSummary::from).collect(),
             Self::Scenario { scenario, .. } => {
                 let (name, at, is_development) = Default::default();
                 let (kafka, brokers) = (scenario.kafka, scenario.cluster.brokers.into());
-                vec![Home { name, at, is_development, kafka, brokers }]
+                vec![EnvironmentSummary { name, at, is_development, kafka, brokers }]
             }
         }
     }
@@ -150,34 +132,40 @@ impl System {
     }
 
     /// What a setting of the flow's fix means for the whole system.
-    pub(crate) fn changes(&self, flow: &Flow, setting: &FixSetting) -> Vec<Change> {
+    pub(crate) fn changes(&self, flow: &Flow, setting: &FixSetting) -> Vec<ProposedChange> {
         match (self, &flow.origin) {
             (Self::Scenario { scenario, .. }, Origin::Scenario(alike)) => {
                 scenario::changes(scenario, alike, setting)
                     .into_iter()
-                    .map(Change::InScenario)
+                    .map(ProposedChange::InScenario)
                     .collect()
             }
             (_, Origin::Files(origin)) => {
                 let FixSetting { owner, name, key, value, .. } = setting;
                 let change = origin.change(*owner, name.as_deref().unwrap_or_default(), key, value);
-                change.into_iter().map(|it| Change::InFiles(flow.environment, it)).collect()
+                change.into_iter().map(|it| ProposedChange::InFiles(flow.environment, it)).collect()
             }
             _ => Vec::new(),
         }
     }
 
-    pub(crate) fn place(&self, change: &Change) -> Option<Place> {
-        let Change::InFiles(environment, change) = change else { return None };
+    pub(crate) fn place(&self, change: &ProposedChange) -> Option<Place> {
+        let ProposedChange::InFiles(environment, change) = change else { return None };
         self.environments()[*environment].estate.place(change)
     }
 
-    pub(crate) fn changed(&self, changes: &[Change], purpose: Purpose) -> Changed<'_> {
+    pub(crate) fn changed(
+        &self,
+        changes: &[ProposedChange],
+        purpose: Purpose,
+    ) -> ChangedSystem<'_> {
         let (mut in_files, mut in_scenario) = (Vec::new(), Vec::new());
         for change in changes.iter().cloned() {
             match change {
-                Change::InFiles(environment, change) => in_files.push((environment, change)),
-                Change::InScenario(change) => in_scenario.push(change),
+                ProposedChange::InFiles(environment, change) => {
+                    in_files.push((environment, change))
+                }
+                ProposedChange::InScenario(change) => in_scenario.push(change),
             }
         }
         match self {
@@ -190,7 +178,7 @@ impl System {
                     let environments = patch.apply(environments).map_err(|it| it.to_string())?;
                     Ok(Self::Files(Files { environments, ..Files::default() }))
                 };
-                Changed { edits, diffs, steps, needs_more, system: Box::new(system) }
+                ChangedSystem { edits, diffs, steps, needs_more, system: Box::new(system) }
             }
             Self::Scenario { file, text, scenario } => {
                 let after = scenario.changed(&in_scenario).map(|changed| changed.rewrite(text));
@@ -212,7 +200,7 @@ impl System {
                     after.and_then(parse).map_err(|it| it.to_string())
                 };
                 let diffs = edits.iter().map(Edit::diff).collect();
-                Changed {
+                ChangedSystem {
                     needs_more: edits.is_empty(),
                     edits,
                     diffs,

@@ -42,7 +42,7 @@ impl Report {
                 (flow.verdict(*it).map(|it| rank(&it.outcome)), flow.waivers.contains_key(it))
             };
             let key = (
-                self.environments.iter().position(|it| *it == *flow.home),
+                self.environments.iter().position(|it| *it == *flow.environment),
                 Reverse(flow.failures().map(|it| rank(&it.outcome)).max()),
                 (flow.application.is_none(), &flow.application, &flow.library),
                 guarantees.iter().map(cell).collect::<Vec<_>>(),

@@ -65,7 +65,7 @@ fn an_exception_passes_only_what_it_names_and_is_reported_when_stale() {
     let report = run(&files, &gate(&(exception("metrics.*") + &exception("gone"))));
     assert_eq!(failing(&report), ["Application till can lose acknowledged records"]);
     assert_eq!(report.findings[1].waiver, Some(Waiver::Exception("Samples.".into())));
-    assert_eq!(report.ending().status, Status::Broken);
+    assert_eq!(report.gate_result().status, Status::Broken);
     assert!(!report.headline().0.contains("meter"), "{:?}", report.headline());
     let edited: Vec<_> = report.remedy.unwrap().edits.into_iter().map(|it| it.file).collect();
     assert_eq!(edited, [files[3].0.clone()]);
@@ -73,7 +73,7 @@ fn an_exception_passes_only_what_it_names_and_is_reported_when_stale() {
     assert_eq!(stale, ["highwater.toml:6"]);
 
     let report = run(&repository(&[("meter", "metrics.cpu", "1")]), &gate(&exception("metrics.*")));
-    assert_eq!(report.ending().status, Status::Passes);
+    assert_eq!(report.gate_result().status, Status::Passes);
     assert!(!report.verdicts().next().unwrap().holds(), "the verdict itself stands");
     assert!(!report.headline().0.starts_with("We found no"), "{:?}", report.headline());
 
@@ -90,21 +90,21 @@ fn a_baseline_outlives_edits_and_hides_no_new_flow_or_cause() {
     gate.baseline = Baseline::parse(saved.as_bytes()).unwrap();
     files[2].1.insert_str(0, "# Every line has moved.\n");
     let report = run(&files, &gate);
-    assert_eq!((report.ending().status, report.stale.len()), (Status::Passes, 0), "{saved}");
+    assert_eq!((report.gate_result().status, report.stale.len()), (Status::Passes, 0), "{saved}");
     assert_eq!(Baseline::of(&report).to_toml(), saved);
 
     let report = run(&repository(&[("till", "orders", "1"), ("stock", "moves", "1")]), &gate);
     assert_eq!(failing(&report), ["Application stock can lose acknowledged records"]);
 
     let worse = run(&repository(&[("till", "orders", "0")]), &gate);
-    assert_eq!(worse.ending().status, Status::Broken, "{saved}");
+    assert_eq!(worse.gate_result().status, Status::Broken, "{saved}");
 
     files[1].1 = topic(
         "orders",
         "  config: {min.insync.replicas: 1, unclean.leader.election.enable: true}\n",
     );
     let two_faults = Gate { faults: 2, ..gate.clone() };
-    assert_eq!(run(&files, &two_faults).ending().status, Status::Broken);
+    assert_eq!(run(&files, &two_faults).gate_result().status, Status::Broken);
 
     let report = run(&repository(&[("till", "orders", "all")]), &gate);
     assert_eq!(report.stale[0].at.file, "known.toml");
@@ -116,7 +116,7 @@ fn only_a_failure_that_needs_nothing_but_an_upgrade_is_a_release_limit() {
         let mut files = repository(&[("till", "orders", acks)]);
         files[0].1 = CLUSTER.replace("4.3.0", "3.9.0");
         let report = run(&files, &Gate::parse(gate.as_bytes()).unwrap());
-        (report.ending().status, report.findings[0].waiver.clone())
+        (report.gate_result().status, report.findings[0].waiver.clone())
     };
     let accept = "accept = ['release-limits']";
     assert_eq!(status("all", accept), (Status::Passes, Some(Waiver::ReleaseLimit)));
@@ -128,11 +128,11 @@ fn only_a_failure_that_needs_nothing_but_an_upgrade_is_a_release_limit() {
 fn the_line_that_a_doubt_prints_settles_it() {
     let files = repository(&[("till", "orders", "${ACKS}")]);
     let report = run(&files, &gate(""));
-    assert_eq!(report.ending().status, Status::NotJudged);
+    assert_eq!(report.gate_result().status, Status::NotJudged);
     let lines = report.findings[0].settle.join("\n");
-    assert_ne!(run(&files, &gate(&lines)).ending().status, Status::NotJudged, "{lines}");
+    assert_ne!(run(&files, &gate(&lines)).gate_result().status, Status::NotJudged, "{lines}");
     let table = "[applications.till]\nproducer.acks = 'all'";
-    assert_eq!(run(&files, &gate(table)).ending().status, Status::Passes);
+    assert_eq!(run(&files, &gate(table)).gate_result().status, Status::Passes);
 }
 
 #[test]
@@ -146,18 +146,18 @@ fn the_exception_that_a_doubt_prints_accepts_no_other_application_or_environment
     };
     let mut files = in_doubt(&["a", "b", "c", "d", "e"]);
     let report = run(&files, &gate(""));
-    assert_eq!(report.ending().status, Status::NotJudged);
+    assert_eq!(report.gate_result().status, Status::NotJudged);
     let lines = report.findings[0].settle.join("\n").replace("reason = \"\"", "reason = 'Known.'");
     let gate = gate(&lines);
     let report = run(&files, &gate);
-    assert_eq!((report.ending().status, report.stale.len()), (Status::Passes, 0), "{lines}");
+    assert_eq!((report.gate_result().status, report.stale.len()), (Status::Passes, 0), "{lines}");
 
     let report = run(&in_doubt(&["a", "b", "c", "d", "new"]), &gate);
     assert_eq!(failing(&report), ["Application new could not be judged for loss"], "{lines}");
     assert!(report.stale[0].message.contains("not needed for e."), "{:?}", report.stale);
 
     files.push(("staging/cluster.yaml".into(), files[0].1.replace("prod", "staging")));
-    assert_ne!(run(&files, &gate).ending().status, Status::Passes, "{lines}");
+    assert_ne!(run(&files, &gate).gate_result().status, Status::Passes, "{lines}");
 }
 
 #[test]
@@ -179,12 +179,13 @@ fn environments_are_judged_apart_and_share_a_finding_about_their_application() {
     let mut files = repository(&[("till", "orders", "all")]);
     files.push(("docker-compose.yml".into(), compose.into()));
     let report = run(&files, &gate(""));
-    let holds = report.flows.iter().map(|it| (it.home.is_development, it.verdicts[0].holds()));
+    let holds =
+        report.flows.iter().map(|it| (it.environment.is_development, it.verdicts[0].holds()));
     assert_eq!(Vec::from_iter(holds), [(false, true), (true, false)]);
     assert!(report.headline().0.starts_with("In docker-compose.yml, "), "{:?}", report.headline());
     let report = run(&files, &gate(&report.settle_development().unwrap()));
-    assert_eq!(report.ending().status, Status::Passes);
-    assert!(report.ending().sentence.contains("docker-compose.yml"));
+    assert_eq!(report.gate_result().status, Status::Passes);
+    assert!(report.gate_result().sentence.contains("docker-compose.yml"));
 
     let mut files = repository(&[("till", "orders", "1")]);
     files.push(("staging/cluster.yaml".into(), CLUSTER.replace("prod", "staging")));
@@ -199,14 +200,14 @@ fn a_file_that_cannot_be_read_stops_nothing_and_clears_nothing() {
     files.push(("kafka/more.yaml".into(), topic("refunds", "  config: {min.insync.replicas: [\n")));
     let report = run(&files, &gate(""));
     assert!(report.flows[0].verdicts[0].holds() && !report.verdicts().next().unwrap().holds());
-    assert_eq!(report.ending().status, Status::NotJudged);
+    assert_eq!(report.gate_result().status, Status::NotJudged);
     let excluding = gate(&report.settle_unread().unwrap());
     assert!(
         excluding.excludes("kafka/more.yaml", false)
             && !excluding.excludes("kafka/topics.yaml", false)
     );
     let known = Gate { baseline: Baseline::of(&report), ..gate("") };
-    assert_eq!(run(&files, &known).ending().status, Status::Passes);
+    assert_eq!(run(&files, &known).gate_result().status, Status::Passes);
 }
 
 #[test]

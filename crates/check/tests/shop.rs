@@ -54,5 +54,5 @@ fn each_application_has_its_right_outcome_and_the_fixes_leave_nothing_broken() {
     let broken: Vec<_> =
         again.flows.iter().filter(is_broken).map(|it| it.application.as_deref()).collect();
     assert_eq!(broken, []);
-    assert_eq!(again.ending(), report.ending_after_remedy());
+    assert_eq!(again.gate_result(), report.gate_result_after_remedy());
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use highwater_import::{Choices, Estate, Input};
 
-use crate::input::{BadInput, Source};
-use crate::{Status, output};
+use crate::exit::{BadInput, Status};
+use crate::input::InputFile;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,8 +43,8 @@ impl Assumptions {
 }
 
 /// A file's whole path tells which application's it is, wherever the command is run from.
-pub fn inputs(sources: Vec<Source>) -> Vec<Input> {
-    let input = |Source { name, bytes }| {
+pub fn inputs(sources: Vec<InputFile>) -> Vec<Input> {
+    let input = |InputFile { name, bytes }| {
         let path = std::fs::canonicalize(&name).map_or(name.clone(), |it| it.display().to_string());
         Input { path, ..Input::new(&name, bytes) }
     };
@@ -66,7 +67,7 @@ pub fn warn_of<'a>(estates: impl IntoIterator<Item = &'a Estate>) {
 
 /// Warnings go to standard error, so that standard output is a scenario file.
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
-    let sources = args.files.iter().map(|path| Source::read(path)).collect::<Result<_, _>>()?;
+    let sources = args.files.iter().map(|path| InputFile::read(path)).collect::<Result<_, _>>()?;
     let mut choices = Choices::default();
     args.assumptions.pairs().for_each(|(name, value)| choices.set(name, value));
     let estate = highwater_import::import(&inputs(sources), &choices)?;

@@ -8,12 +8,10 @@ use std::rc::Rc;
 use highwater_audit::expect;
 use highwater_scenario::{Error, Plan, Scenario, limits};
 
+use crate::exit::BadInput;
 use crate::output;
 
-/// Names the file, the line, the cause and the remedy.
-pub struct BadInput(pub String);
-
-pub struct Source {
+pub struct InputFile {
     /// As messages name it.
     pub name: String,
     pub bytes: Vec<u8>,
@@ -27,7 +25,7 @@ pub fn read_up_to(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     from.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-impl Source {
+impl InputFile {
     /// `-` is standard input. Reading stops at the limit, so an endless stream is refused too.
     pub fn read(path: &Path) -> Result<Self, BadInput> {
         let stdin = path == Path::new("-");

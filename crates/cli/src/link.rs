@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use highwater_scenario::{Instant, limits, link};
 
-use crate::input::{BadInput, Source};
+use crate::exit::{BadInput, Status};
+use crate::input::InputFile;
+use crate::output;
 use crate::run::scenario_in;
-use crate::{Status, output};
 
 /// Where `cargo xtask serve` and `trunk serve` put it.
 pub const LOCAL_PLAYGROUND: &str = "http://127.0.0.1:8080/";
@@ -24,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
-    let source = Source::read(&args.scenario)?;
+    let source = InputFile::read(&args.scenario)?;
     let fragment = link::encode(&scenario_in(&source)?, args.at);
     limits::LINK_CHARACTERS.check(fragment.len() as u64).map_err(|error| source.blame(error))?;
     let link = link::address(&args.base, &fragment);

@@ -1,6 +1,7 @@
 //! The `highwater` command. Each subcommand has a file; this one dispatches and sets the exit code.
 
 mod check;
+mod exit;
 mod import;
 mod input;
 mod link;
@@ -11,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::input::BadInput;
+use crate::exit::{BadInput, Status};
 
 /// A search allocates for each message, and with the system's allocator takes a tenth longer.
 #[global_allocator]
@@ -42,16 +43,6 @@ enum Command {
     Import(import::Args),
     /// Check a repository, files or a scenario: the fewest faults that break each guarantee, and the fix
     Check(Box<check::Args>),
-}
-
-/// How a command ended that could read its input.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Fine,
-    Broken,
-    /// Bad input, of which the command has already listed every fault.
-    Invalid,
-    NotJudged,
 }
 
 fn main() -> ExitCode {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use highwater_scenario::text::{is_active, one_line};
 
-use crate::input::BadInput;
+use crate::exit::BadInput;
 
 /// Line breaks and tabs are taken for our own, so a user's text must have been through [`one_line`].
 pub fn printable(text: &str) -> String {

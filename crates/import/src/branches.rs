@@ -2,46 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::choices::{self, Interview, assumed};
-use crate::facts::Facts;
-use crate::{CaveatKind, Error, Place, Source};
+use crate::choices::{self, AssumptionLog, assumed};
+use crate::facts::{Branch, ClusterName, Condition, Facts};
+use crate::{CaveatKind, Error, Place, ValueSource, names};
 
 const NO_PROFILE: &str = "none";
 /// Each cluster is compared with the parts of all the others.
 pub const MAX_CLUSTERS: usize = 100;
 
-#[derive(Clone)]
-pub struct Branch {
-    pub condition: Condition,
-    pub at: Place,
-    pub facts: Facts,
-}
-
-#[derive(Clone)]
-pub enum Condition {
-    /// The facts make a cluster, which is another one even if it has the name of an earlier one.
-    IsCluster(ClusterName),
-    /// The facts are part of the cluster that has this name.
-    InCluster(ClusterName),
-    /// A Compose service that any of these profiles starts. `.env` may have chosen some.
-    Profiles { any_of: Vec<String>, chosen: Vec<String> },
-    /// What a version of a Helm chart makes of the values, and whether they seem written for it.
-    Chart { version: &'static str, fits: bool },
-}
-
-#[derive(Clone)]
-pub struct ClusterName {
-    pub name: String,
-    /// A path. Of several clusters with one name, the one that shares most of it is meant.
-    pub home: String,
-}
-
 /// The files' facts, and those of the branches that are taken.
-pub fn resolve(files: &[Facts], interview: &mut Interview) -> Result<Vec<Facts>, Error> {
+pub fn resolve(files: &[Facts], assumptions: &mut AssumptionLog) -> Result<Vec<Facts>, Error> {
     let mut taken = files.to_vec();
     for choose in [cluster, chart, profiles] {
         let open = taken.iter_mut().flat_map(|it| std::mem::take(&mut it.branches)).collect();
-        let mut choice = Choice { open, taken: &mut taken, notes: Facts::default(), interview };
+        let mut choice = Choice { open, taken: &mut taken, notes: Facts::default(), assumptions };
         choose(&mut choice)?;
         let Choice { open, notes, .. } = choice;
         taken.push(Facts { branches: open, ..notes });
@@ -54,7 +28,7 @@ struct Choice<'a, 'i> {
     taken: &'a mut Vec<Facts>,
     /// What there is to say of the choice itself.
     notes: Facts,
-    interview: &'a mut Interview<'i>,
+    assumptions: &'a mut AssumptionLog<'i>,
 }
 
 impl Choice<'_, '_> {
@@ -80,18 +54,11 @@ fn add_cluster(all: &mut Vec<Cluster>, id: ClusterName, branch: Branch) -> Resul
         );
         return Err(Error::at(&branch.at, message));
     }
-    let name = plain(&id.name);
+    let name = names::typable(&id.name);
     let mut labels = [name.clone()].into_iter().chain((2..).map(|count| format!("{name}-{count}")));
     let label = labels.find(|label| all.iter().all(|it| it.label != *label)).unwrap_or_default();
     all.push(Cluster { id, label, at: branch.at, parts: vec![branch.facts] });
     Ok(())
-}
-
-/// A name that can be typed as an assumption's value.
-pub fn plain(name: &str) -> String {
-    let plain = |c: char| if c.is_alphanumeric() || "-_./".contains(c) { c } else { '-' };
-    let name: String = name.chars().take(128).map(plain).collect();
-    if name.is_empty() { "unnamed".into() } else { name }
 }
 
 fn cluster(choice: &mut Choice) -> Result<(), Error> {
@@ -120,11 +87,11 @@ fn cluster(choice: &mut Choice) -> Result<(), Error> {
     }
     let labels: Vec<&str> = all.iter().map(|it| it.label.as_str()).collect();
     let Some(&first) = labels.first() else { return Ok(()) };
-    let is_chosen = choice.interview.is_answered(choices::CLUSTER.0);
+    let is_chosen = choice.assumptions.is_answered(choices::CLUSTER.0);
     let mut chosen = first.to_owned();
     if labels.len() > 1 || is_chosen {
         let fallback = assumed(first, "the first that the files describe");
-        chosen = choice.interview.pick(choices::CLUSTER, fallback, &labels)?;
+        chosen = choice.assumptions.pick(choices::CLUSTER, fallback, &labels)?;
     }
     for Cluster { label, at, parts, .. } in all {
         if label == chosen {
@@ -151,9 +118,9 @@ fn chart(choice: &mut Choice) -> Result<(), Error> {
         1 => "the newest that the values fit".to_owned(),
         _ => format!("the values at {} mix the keys of several versions", readings[0].1.at),
     };
-    let chosen = choice.interview.pick(choices::CHART, assumed(newest, &why), &versions)?;
+    let chosen = choice.assumptions.pick(choices::CHART, assumed(newest, &why), &versions)?;
     if fitting.len() > 1 {
-        choice.interview.try_each(fitting.iter().rev());
+        choice.assumptions.try_each(fitting.iter().rev());
     }
     choice.taken.extend(readings.into_iter().filter(|it| it.0.0 == chosen).map(|it| it.1.facts));
     Ok(())
@@ -178,7 +145,7 @@ fn profiles(choice: &mut Choice) -> Result<(), Error> {
         brokers.iter().filter(|(_, count)| is_needed && **count > 0).map(|it| *it.0).collect();
     let fallback = match needed.first() {
         _ if !in_file.is_empty() => {
-            (in_file.join(","), Source::Derived("COMPOSE_PROFILES in .env".into()))
+            (in_file.join(","), ValueSource::Derived("COMPOSE_PROFILES in .env".into()))
         }
         Some(name) => assumed(name.to_string(), "no broker starts without a profile"),
         None => assumed(NO_PROFILE.into(), "Compose starts no profile unless one is chosen"),
@@ -194,9 +161,9 @@ fn profiles(choice: &mut Choice) -> Result<(), Error> {
         )),
     };
     let chosen =
-        choice.interview.ask(choices::COMPOSE_PROFILES, fallback, options.clone(), parse)?;
+        choice.assumptions.ask(choices::COMPOSE_PROFILES, fallback, options.clone(), parse)?;
     if in_file.is_empty() && needed.len() > 1 {
-        choice.interview.try_each(&needed);
+        choice.assumptions.try_each(&needed);
     }
     let chosen: BTreeSet<&str> = chosen.split(',').map(str::trim).collect();
     let no_broker = (!needed.is_empty()).then(|| first.at.clone());

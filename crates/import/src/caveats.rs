@@ -3,7 +3,7 @@
 use highwater_scenario::catalogue::{self, Lookup};
 use highwater_scenario::{Client, Scenario};
 
-use crate::facts::{Audience, Entry, Section, Stated};
+use crate::facts::{Audience, Entry, Located, Section};
 use crate::names::{self, Scope};
 use crate::{Caveat, CaveatKind, Place};
 
@@ -84,7 +84,7 @@ pub fn unknown_zones(at: &Place) -> Caveat {
 }
 
 /// A partition that was seen with fewer in-sync replicas than the `least` that a write needs.
-pub fn outage(in_sync: &Stated<u32>, least: u32) -> Option<Caveat> {
+pub fn outage(in_sync: &Located<u32>, least: u32) -> Option<Caveat> {
     let cause = match in_sync.value {
         0 => "has no leader, so it takes no writes".into(),
         count if count < least => format!(
@@ -99,7 +99,7 @@ pub fn outage(in_sync: &Stated<u32>, least: u32) -> Option<Caveat> {
 }
 
 /// A partition that takes writes, but was seen with some of its `replicas` out of sync.
-pub fn under_replication(in_sync: &Stated<u32>, least: u32, replicas: u32) -> Option<Caveat> {
+pub fn under_replication(in_sync: &Located<u32>, least: u32, replicas: u32) -> Option<Caveat> {
     let (kind, risk) = match in_sync.value {
         count if count < least || count >= replicas => return None,
         count if count == least => {
@@ -126,7 +126,7 @@ pub fn own_plug_in(known: &catalogue::Entry, scope: Scope, at: &Place) -> Caveat
         scope.name(),
         known.setting.name()
     );
-    let example = known.choices().first().copied().unwrap_or(crate::estate::UNSET);
+    let example = known.choices().first().copied().unwrap_or(crate::choices::UNSET);
     Caveat::new(kind, at, message).settled_by(&crate::choices::of_setting(scope, known), example)
 }
 
@@ -198,3 +198,5 @@ pub fn refused_by_librdkafka(entry: &Entry, scopes: &[Scope]) -> Option<Caveat> 
     let name = if is_safe { key } else { "this name" };
     refusal(format!("librdkafka does not know {name}, so the client cannot be created. {remedy}"))
 }
+
+pub const NO_GROUP: &str = "Use a fixed group, whose commits say where to resume";

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::{self, Dialect, Entry, Scope};
 use highwater_scenario::{Client, closest};
 
-use crate::repository::Venue;
-use crate::{Assumption, Error, Place, Source, Subject};
+use crate::stage::EnvironmentKind;
+use crate::{Assumption, Error, Place, Subject, ValueSource};
 
 /// An assumption's name and its label.
 pub type Question<'a> = (&'a str, &'a str);
@@ -85,14 +85,14 @@ pub struct Choices {
     values: BTreeMap<String, String>,
     is_repository: bool,
     /// Set for one of a repository's environments.
-    pub(crate) venue: Option<Venue>,
+    pub(crate) environment_kind: Option<EnvironmentKind>,
 }
 
 impl Choices {
     /// For files that were found in a repository. They were not given to be checked together, so a
     /// client whose topics are not known does not claim every topic.
     #[must_use]
-    pub fn in_repository(self) -> Self {
+    pub(crate) fn in_repository(self) -> Self {
         Self { is_repository: true, ..self }
     }
 
@@ -149,7 +149,7 @@ pub fn plain(name: &str) -> &str {
 
 /// Answers each question from the choices or else from a fallback, and keeps the record.
 #[derive(Clone)]
-pub struct Interview<'a> {
+pub struct AssumptionLog<'a> {
     choices: &'a Choices,
     /// Whom the next questions are about.
     pub subject: Subject,
@@ -157,17 +157,17 @@ pub struct Interview<'a> {
     used: BTreeSet<&'a str>,
 }
 
-pub fn assumed<T>(value: T, why: &str) -> (T, Source) {
-    (value, Source::Assumed(why.into()))
+pub fn assumed<T>(value: T, why: &str) -> (T, ValueSource) {
+    (value, ValueSource::Assumed(why.into()))
 }
 
-impl<'a> Interview<'a> {
+impl<'a> AssumptionLog<'a> {
     pub fn new(choices: &'a Choices) -> Self {
         Self { choices, subject: Subject::Cluster, answers: Vec::new(), used: BTreeSet::new() }
     }
 
-    pub fn venue(&self) -> Option<&'a Venue> {
-        self.choices.venue.as_ref()
+    pub fn environment_kind(&self) -> Option<&'a EnvironmentKind> {
+        self.choices.environment_kind.as_ref()
     }
 
     pub fn is_answered(&self, name: &str) -> bool {
@@ -205,7 +205,7 @@ impl<'a> Interview<'a> {
     pub fn ask<T: ToString>(
         &mut self,
         (name, label): Question,
-        fallback: (T, Source),
+        fallback: (T, ValueSource),
         options: Vec<String>,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, Error> {
@@ -213,7 +213,7 @@ impl<'a> Interview<'a> {
         let (value, source) = match self.choices.find(&self.subject, name) {
             Some((choice, text)) => {
                 self.used.insert(choice);
-                (parse(text).map_err(refused)?, Source::Chosen)
+                (parse(text).map_err(refused)?, ValueSource::Chosen)
             }
             None => fallback,
         };
@@ -232,7 +232,7 @@ impl<'a> Interview<'a> {
 
     /// Has a check try each of these answers to the last question, unless the user gave one.
     pub fn try_each(&mut self, tries: impl IntoIterator<Item = impl ToString>) {
-        if let Some(last) = self.answers.last_mut().filter(|it| it.source != Source::Chosen) {
+        if let Some(last) = self.answers.last_mut().filter(|it| it.source != ValueSource::Chosen) {
             last.tries = tries.into_iter().map(|it| it.to_string()).collect();
         }
     }
@@ -250,7 +250,7 @@ impl<'a> Interview<'a> {
     pub fn pick(
         &mut self,
         question: Question,
-        fallback: (&str, Source),
+        fallback: (&str, ValueSource),
         options: &[&str],
     ) -> Result<String, Error> {
         let parse = |text: &str| {
@@ -268,7 +268,7 @@ impl<'a> Interview<'a> {
     pub fn count(
         &mut self,
         question: Question,
-        fallback: (u32, Source),
+        fallback: (u32, ValueSource),
         most: u32,
     ) -> Result<u32, Error> {
         self.ask(question, fallback, Vec::new(), |text| {
@@ -318,7 +318,9 @@ impl<'a> Interview<'a> {
             if answers.len() >= peers && answers.iter().all(is_alike) {
                 answers.truncate(1);
             } else if peers > 1 {
-                answers.retain(|it| !matches!(it.source, Source::File(_)) || !it.tries.is_empty());
+                answers.retain(|it| {
+                    !matches!(it.source, ValueSource::File(_)) || !it.tries.is_empty()
+                });
                 answers.iter_mut().for_each(Assumption::qualify);
             }
             answers
@@ -340,3 +342,6 @@ impl Assumption {
         qualified(&self.subject, plain(&self.name))
     }
 }
+
+/// The answer that leaves a setting at its default.
+pub const UNSET: &str = "unset";

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::Client;
 
-use crate::facts::{Audience, Entry, Facts, Section, Standing};
+use crate::facts::{Audience, Entry, Facts, Precedence, Section};
 use crate::syntax::Syntax;
-use crate::{libraries, names};
+use crate::{names, unmodelled};
 
 /// What other client libraries call Kafka's settings, as bare letters.
 const FOREIGN: &[(&str, &str)] = &[
@@ -148,10 +148,10 @@ impl Guesses {
                 drop_strays(&mut entries);
             }
             let foreign = entries.iter().find(|it| is_foreign(it)).map(|it| it.at.clone());
-            let mut section = Section::new(audience, Standing::Guessed, syntax, entries);
+            let mut section = Section::new(audience, Precedence::Guessed, syntax, entries);
             (section.client, section.member) = (client, Some(name).filter(|it| !it.is_empty()));
             if let Some(at) = foreign {
-                libraries::stand_in_for(libraries::UNNAMED, &at, [&mut section]);
+                unmodelled::stand_in_for(unmodelled::UNNAMED, &at, [&mut section]);
             }
             facts.add(section);
         }

@@ -6,22 +6,19 @@
 //! files leave unsaid. Only values that the catalogue has parsed leave this crate, so secrets and
 //! host names cannot.
 
-mod account;
+mod audience;
 mod branches;
 mod caveats;
 mod choices;
-mod conduct;
-mod dependencies;
+mod diagnostics;
 mod estate;
 mod facts;
 mod fix;
 mod flow;
 mod group;
 mod guess;
-mod kind;
-mod layers;
-mod layout;
-mod libraries;
+mod import;
+mod input;
 mod managed;
 mod merge;
 mod names;
@@ -31,57 +28,26 @@ mod placeholder;
 mod quarkus;
 mod read;
 mod repository;
-mod roles;
 mod scenario;
+mod scenario_file;
 mod shippers;
 mod spring;
+mod stage;
 mod streams;
 mod syntax;
-mod uses;
+mod unmodelled;
 mod warnings;
 
-use highwater_scenario::limits;
-
-pub use account::{Assumption, Caveat, CaveatKind, Error, Place, Source, Subject, Value, Warning};
 pub use caveats::of_scenario as caveats_of;
 pub use choices::Choices;
+pub use diagnostics::{
+    Assumption, Caveat, CaveatKind, Error, Place, Subject, Value, ValueSource, Warning,
+};
 pub use estate::{Estate, UNKNOWN_TOPIC};
-pub use fix::{Change, Diff, Patch, Purpose};
+pub use fix::{Diff, Patch, Purpose, SettingChange};
 pub use flow::Flow;
-pub use kind::is_scenario;
+pub use import::import;
+pub use input::{FileRole, Input};
 pub use overview::Overview;
-pub use repository::{Environment, Role, Survey, concerns_kafka, survey};
-
-/// A file, or pasted text.
-#[derive(Clone, Debug)]
-pub struct Input {
-    /// As messages name it.
-    pub name: String,
-    /// Files in one folder are one application's, unless they say otherwise.
-    pub path: String,
-    pub bytes: Vec<u8>,
-    pub role: Role,
-}
-
-impl Input {
-    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
-        Self { name: name.into(), path: name.into(), bytes, role: Role::default() }
-    }
-}
-
-pub fn import(inputs: &[Input], choices: &Choices) -> Result<Estate, Error> {
-    let whole = Place { file: inputs.first().map_or("", |input| &input.name).into(), line: 0 };
-    // A repository has limits of its own, and a survey has left its scenarios out.
-    if choices.is_repository() {
-        choices.check_names()?;
-        return estate::build(&repository::read(inputs)?, &whole, choices);
-    }
-    let bytes = inputs.iter().map(|input| input.bytes.len() as u64).sum();
-    limits::INPUT_BYTES.check(bytes).map_err(|error| Error::general(error.to_string()))?;
-    choices.check_names()?;
-    if let Some(input) = inputs.iter().find(|input| is_scenario(&input.bytes)) {
-        let message = "This is a Highwater scenario, not Kafka's configuration. Open it in the playground, or give it to `highwater run`, or alone to `highwater check`.";
-        return Err(Error::at(&Place { file: input.name.clone(), line: 0 }, message.into()));
-    }
-    estate::build(&read::read(inputs)?, &whole, choices)
-}
+pub use repository::{Environment, Survey, concerns_kafka, survey};
+pub use scenario_file::is_scenario;

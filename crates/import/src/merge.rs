@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::{self, Kind, Lookup, Platform, Scope};
 use highwater_scenario::{Client, Release, Setting};
 
-use crate::estate::UNSET;
-use crate::facts::{Entry, Section, Standing, Variable};
+use crate::choices::UNSET;
+use crate::facts::{Entry, Precedence, Section, Variable};
 use crate::syntax::{Library, Syntax};
 use crate::warnings::Warnings;
-use crate::{Caveat, CaveatKind, Error, Place, caveats, names, placeholder, read, roles};
+use crate::{Caveat, CaveatKind, Error, Place, audience, caveats, names, placeholder, read};
 
 /// Shared settings are merged once for each client, so this is above the limit on keys.
 const MAX_MERGED: usize = 1_000_000;
@@ -31,7 +31,7 @@ pub struct Given {
     pub at: Place,
     pub spelt: String,
     pub syntax: Syntax,
-    pub standing: Standing,
+    pub precedence: Precedence,
     /// Other values, given elsewhere, that may just as well be the one in force.
     pub rivals: Vec<Given>,
     /// The user chose the value, in place of what the files say.
@@ -42,8 +42,17 @@ pub struct Given {
 impl Given {
     pub fn new(value: Option<String>, entry: &Entry, section: &Section) -> Self {
         let Entry { at, spelt, variable, .. } = entry.clone();
-        let Section { syntax, standing, .. } = *section;
-        Self { value, at, spelt, syntax, standing, rivals: Vec::new(), is_chosen: false, variable }
+        let Section { syntax, precedence, .. } = *section;
+        Self {
+            value,
+            at,
+            spelt,
+            syntax,
+            precedence,
+            rivals: Vec::new(),
+            is_chosen: false,
+            variable,
+        }
     }
 
     pub fn is(&self, value: &str) -> bool {
@@ -62,8 +71,8 @@ impl Given {
     /// How many replicas it waits for, if it is the one value of `acks` in a `send` of KafkaJS's.
     fn sends_acks(&self, setting: Setting) -> Option<u32> {
         let is_sends = setting == Setting::Acks
-            && (self.syntax, self.standing)
-                == (Syntax::Library(Library::KafkaJs), Standing::Guessed);
+            && (self.syntax, self.precedence)
+                == (Syntax::Library(Library::KafkaJs), Precedence::Guessed);
         let value = self.value.as_ref().filter(|_| is_sends && self.rivals.is_empty())?;
         Some(value.parse().unwrap_or(u32::MAX))
     }
@@ -71,10 +80,10 @@ impl Given {
     /// Whether no rule of the program's says that this one overrides `earlier`.
     pub fn is_contested_by(&self, earlier: &Self, scope: Scope) -> bool {
         let is_client = matches!(scope, Scope::Producer | Scope::Consumer);
-        match (earlier.standing, self.standing) {
+        match (earlier.precedence, self.precedence) {
             (before, _) if before.is_fallback() => false,
             (before, now) if now.is_printed() => before == now && !is_client,
-            (Standing::Guessed, _) => true,
+            (Precedence::Guessed, _) => true,
             _ if matches!(self.syntax, Syntax::Environment { .. } | Syntax::Overrides) => false,
             _ => !is_client && earlier.at.file != self.at.file,
         }
@@ -132,7 +141,7 @@ pub struct Merger {
 }
 
 /// One section on its way into one owner's settings.
-struct Offer<'a> {
+struct SectionMerge<'a> {
     section: &'a Section,
     /// The library that the section is written for, if anything tells.
     client: Option<Client>,
@@ -150,7 +159,7 @@ impl Merger {
         platform: Platform,
     ) -> Result<Merged, Error> {
         let mut sections = sections.to_vec();
-        sections.sort_by_key(|section| section.standing);
+        sections.sort_by_key(|section| section.precedence);
         let mut merged = Merged::default();
         for section in sections {
             self.work += 1 + section.entries.len();
@@ -162,10 +171,11 @@ impl Merger {
             }
             let caveats = section.caveats.iter().filter(|caveat| reaches(caveat.kind, scope));
             caveats.for_each(|caveat| merged.add_caveat(caveat.clone()));
-            let stated = roles::client(section);
+            let stated = audience::client(section);
             let client = stated.unwrap_or(platform.client);
-            let scopes = roles::scopes(section);
-            let mut offer = Offer { section, client: stated, scope, platform, merged: &mut merged };
+            let scopes = audience::scopes(section);
+            let mut offer =
+                SectionMerge { section, client: stated, scope, platform, merged: &mut merged };
             for entry in &section.entries {
                 if let Some(caveat) = self.client_caveat(entry, &scopes, &offer) {
                     let is_refused = caveat.kind == CaveatKind::CannotStart;
@@ -186,7 +196,7 @@ impl Merger {
                     Lookup::NotModelled
                         if scope == Scope::Broker && LAYOUT.contains(&&*entry.key) => {}
                     Lookup::NotModelled => {
-                        if !section.standing.is_printed() && self.not_modelled.len() < 200 {
+                        if !section.precedence.is_printed() && self.not_modelled.len() < 200 {
                             self.not_modelled.insert(names::listed(&entry.key, scope, client));
                         }
                     }
@@ -199,8 +209,13 @@ impl Merger {
     }
 
     /// What keeps a client with this entry from being cleared. It is warned of too.
-    fn client_caveat(&mut self, entry: &Entry, scopes: &[Scope], offer: &Offer) -> Option<Caveat> {
-        let Offer { section, scope, platform, .. } = *offer;
+    fn client_caveat(
+        &mut self,
+        entry: &Entry,
+        scopes: &[Scope],
+        offer: &SectionMerge,
+    ) -> Option<Caveat> {
+        let SectionMerge { section, scope, platform, .. } = *offer;
         if !matches!(scope, Scope::Producer | Scope::Consumer) || section.other_library.is_some() {
             return None;
         }
@@ -221,8 +236,13 @@ impl Merger {
         self.warnings.add(&entry.at, &entry.spelt, message);
     }
 
-    fn take(&mut self, entry: &Entry, setting: Setting, offer: &mut Offer) -> Result<(), Error> {
-        let Offer { section, scope, platform, .. } = *offer;
+    fn take(
+        &mut self,
+        entry: &Entry,
+        setting: Setting,
+        offer: &mut SectionMerge,
+    ) -> Result<(), Error> {
+        let SectionMerge { section, scope, platform, .. } = *offer;
         let mut known = catalogue::entries(scope, platform.client);
         let Some(known) = known.find(|known| known.setting == setting) else {
             self.reject(entry, &[scope], offer);
@@ -243,7 +263,7 @@ impl Merger {
             offer.merged.add_caveat(caveat);
             self.warn(entry, message);
         } else if !known.exists_on(platform) {
-            if !section.standing.is_printed() && section.standing != Standing::Preset {
+            if !section.precedence.is_printed() && section.precedence != Precedence::Preset {
                 self.warn(entry, absence(known, platform));
             }
         } else if let Some(given) = self.given(entry, known, offer)? {
@@ -255,12 +275,12 @@ impl Merger {
         Ok(())
     }
 
-    fn keep(&mut self, setting: Setting, mut given: Given, offer: &mut Offer) {
+    fn keep(&mut self, setting: Setting, mut given: Given, offer: &mut SectionMerge) {
         if let Some(earlier) = offer.merged.settings.remove(&setting) {
             // Two lists in one paste may be two clients', and nothing says that the later one wins.
             let is_another_list = matches!(given.syntax, Syntax::Properties { .. } | Syntax::Json)
                 && matches!(offer.scope, Scope::Producer | Scope::Consumer)
-                && [earlier.standing, given.standing] == [Standing::Written; 2]
+                && [earlier.precedence, given.precedence] == [Precedence::Written; 2]
                 && earlier.at.file == given.at.file
                 && earlier.at < offer.section.at;
             if let Some(ranks) = earlier.sends_acks(setting).zip(given.sends_acks(setting)) {
@@ -283,12 +303,13 @@ impl Merger {
         &mut self,
         entry: &Entry,
         known: &catalogue::Entry,
-        offer: &mut Offer,
+        offer: &mut SectionMerge,
     ) -> Result<Option<Given>, Error> {
         let (text, section) = (entry.value.trim(), offer.section);
         let given = |value| Ok(Some(Given::new(value, entry, section)));
-        let standing = section.standing;
-        if text == "null" || text.is_empty() && (standing.is_printed() || known.kind == Kind::Text)
+        let precedence = section.precedence;
+        if text == "null"
+            || text.is_empty() && (precedence.is_printed() || known.kind == Kind::Text)
         {
             return Ok(None);
         }
@@ -309,7 +330,7 @@ impl Merger {
             (Ok(number), _) => number,
             (Err(_), Some((Ok(Some(number)), cause))) => {
                 let value = known.format(number);
-                if standing != Standing::Guessed {
+                if precedence != Precedence::Guessed {
                     let refusal = format!("{cause}, so Kafka would refuse this value.");
                     self.warn(entry, format!("{refusal} It is read as {value}; write just that."));
                     if entry.at.file.ends_with(".properties") {
@@ -325,7 +346,9 @@ impl Merger {
                 let cause =
                     if error.cause.contains('`') { "" } else { &format!(": {}", error.cause) };
                 let remedy = error.remedy;
-                if matches!(standing, Standing::Written | Standing::Shared) && !text.is_empty() {
+                if matches!(precedence, Precedence::Written | Precedence::Shared)
+                    && !text.is_empty()
+                {
                     let message =
                         format!("{}: Kafka refuses this value{cause}. {remedy}", entry.spelt);
                     return Err(Error::at(&entry.at, message));
@@ -356,18 +379,18 @@ impl Merger {
         }
     }
 
-    fn reject(&mut self, entry: &Entry, scopes: &[Scope], offer: &mut Offer) {
-        let standing = offer.section.standing;
+    fn reject(&mut self, entry: &Entry, scopes: &[Scope], offer: &mut SectionMerge) {
+        let precedence = offer.section.precedence;
         if let Some(caveat) = caveats::of_mixed_list(entry, offer.section, offer.scope) {
             offer.merged.add_caveat(caveat);
         }
-        if standing.is_printed()
+        if precedence.is_printed()
             || self.warnings.is_full()
             || !self.rejected.insert((entry.at.clone(), entry.key.clone()))
         {
             return;
         }
-        let is_noise = standing == Standing::Guessed
+        let is_noise = precedence == Precedence::Guessed
             && !names::is_slip(&entry.key)
             && !scopes.iter().any(|scope| names::is_modelled(*scope, &entry.key));
         if !is_noise {
@@ -409,13 +432,15 @@ fn look_up(entry: &Entry, scope: Scope, client: Client) -> Lookup {
 
 /// The warning for a value that another of the program's own overrides, if it deserves one.
 fn overridden(earlier: &Given, given: &Given) -> Option<String> {
-    if earlier.at == given.at || earlier.standing.is_fallback() || given.standing == Standing::Live
+    if earlier.at == given.at
+        || earlier.precedence.is_fallback()
+        || given.precedence == Precedence::Live
     {
         return None;
     }
     let (before, now) = (earlier.value.as_ref()?, given.value.as_ref()?);
     let is_repeat = earlier.at.file == given.at.file
-        && given.standing == Standing::Written
+        && given.precedence == Precedence::Written
         && !matches!(given.syntax, Syntax::Environment { .. } | Syntax::Overrides);
     match before == now {
         true if !is_repeat => None,

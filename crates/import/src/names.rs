@@ -211,3 +211,10 @@ pub fn is_in_kafkas_words(name: &str) -> bool {
         && foreign * 2 <= words.len()
         && words.last().is_some_and(is_kafkas)
 }
+
+/// A name that can be typed as an assumption's value.
+pub fn typable(name: &str) -> String {
+    let plain = |c: char| if c.is_alphanumeric() || "-_./".contains(c) { c } else { '-' };
+    let name: String = name.chars().take(128).map(plain).collect();
+    if name.is_empty() { "unnamed".into() } else { name }
+}

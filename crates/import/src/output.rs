@@ -8,7 +8,7 @@ use crate::estate::{Client, MOST_BROKERS, Topic};
 use crate::merge::{Given, Merged};
 use crate::names::DOTTED;
 use crate::scenario::MOST_PLACED;
-use crate::{Assumption, Estate, Overview, Source, Value, Warning};
+use crate::{Assumption, Estate, Overview, Value, ValueSource, Warning};
 
 /// Of brokers, and of topics.
 const MOST_LISTED: usize = 12;
@@ -38,7 +38,7 @@ impl Estate {
                 "key": it.key,
                 "value": it.value,
                 "source": it.source.to_string(),
-                "from_file": matches!(it.source, Source::File(_)),
+                "from_file": matches!(it.source, ValueSource::File(_)),
                 "notable": it.notable,
             })
         });
@@ -65,12 +65,12 @@ impl Estate {
     fn foremost(&self, scope: Scope) -> Map<String, Json> {
         let clients = self.applications.iter().flat_map(|it| it.of_scope(scope));
         let best =
-            clients.max_by_key(|it| it.sections.iter().map(|section| section.standing).max());
+            clients.max_by_key(|it| it.sections.iter().map(|section| section.precedence).max());
         best.map(settings).unwrap_or_default()
     }
 
     /// Where the values came from, what was assumed, and what was left out. Warnings are apart.
-    pub fn account(&self, values: &[Value], scaling: &[String]) -> String {
+    pub fn explanation(&self, values: &[Value], scaling: &[String]) -> String {
         let values = values.iter().filter(|it| it.notable);
         let values =
             values.map(|it| format!("{}: {}={} ({})", it.owner, it.key, it.value, it.source));
@@ -135,10 +135,10 @@ impl Estate {
         (!moved.is_empty()).then_some(brokers).into_iter().chain(topics).collect()
     }
 
-    /// The scenario, under its account as a comment.
+    /// The scenario, under its explanation as a comment.
     pub fn to_toml(&self, overview: &Overview) -> String {
         let comment: String = self
-            .account(&overview.values, &overview.scaling)
+            .explanation(&overview.values, &overview.scaling)
             .lines()
             .map(|line| format!("# {line}\n"))
             .collect();
@@ -154,7 +154,7 @@ impl Assumption {
             "value": self.value,
             "options": self.options,
             "source": self.source.to_string(),
-            "chosen": self.source == Source::Chosen,
+            "chosen": self.source == ValueSource::Chosen,
             "tries": self.tries,
         })
     }

@@ -6,11 +6,11 @@ use highwater_scenario::catalogue::{Platform, Scope};
 use highwater_scenario::{Client as Library, Effective, Origin, Owner, Scenario, Setting};
 
 use crate::estate::Topic;
-use crate::facts::Standing;
+use crate::facts::Precedence;
 use crate::flow::ClientId;
 use crate::merge::{Given, Merged};
 use crate::scenario::{INTERNAL_SIZES, MOST_MEMBERS, MOST_PARTITIONS};
-use crate::{Error, Estate, Source, Value};
+use crate::{Error, Estate, Value, ValueSource};
 
 /// More than these would not be followed in the playground.
 const MOST_TOPICS: usize = 8;
@@ -181,37 +181,37 @@ impl Estate {
         let (setting, release) = (it.entry.setting, platform.release);
         let given = merged.get(setting);
         let source = match (it.origin, given) {
-            (_, Some(given)) if given.is_chosen => Source::Chosen,
+            (_, Some(given)) if given.is_chosen => ValueSource::Chosen,
             (_, Some(Given { value: None, at, .. })) => {
-                Source::Assumed(format!("the value at {at} cannot be read"))
+                ValueSource::Assumed(format!("the value at {at} cannot be read"))
             }
             _ if merged.stand_in.is_some_and(|it| it.0 == setting) => {
-                Source::Assumed("the careful choice, as no file sets it".into())
+                ValueSource::Assumed("the careful choice, as no file sets it".into())
             }
             // Where Kafka's own default is known to hold, the scenario has it and nothing is lowered.
             (Origin::Adjusted(_), None) if INTERNAL_SIZES.iter().any(|it| it.0 == setting) => {
-                Source::Assumed(
+                ValueSource::Assumed(
                     "no file sets it, so it is taken to fit the number of brokers".into(),
                 )
             }
-            (Origin::Adjusted(why), _) => Source::Derived(why.into()),
+            (Origin::Adjusted(why), _) => ValueSource::Derived(why.into()),
             (Origin::Inherited(from), _) => match self.cluster.merged.get(from) {
                 Some(given) => {
-                    Source::Derived(format!("{}, the brokers' {}", given.at, from.name()))
+                    ValueSource::Derived(format!("{}, the brokers' {}", given.at, from.name()))
                 }
-                None => Source::Derived(format!("from {}", from.name())),
+                None => ValueSource::Derived(format!("from {}", from.name())),
             },
-            (_, Some(given)) if given.standing == Standing::Preset => {
-                Source::Derived(format!("the default that comes with {}", given.at))
+            (_, Some(given)) if given.precedence == Precedence::Preset => {
+                ValueSource::Derived(format!("the default that comes with {}", given.at))
             }
-            (_, Some(given)) => Source::File(given.at.clone()),
+            (_, Some(given)) => ValueSource::File(given.at.clone()),
             _ if platform.client != Library::Java => {
-                Source::LibraryDefault(platform.client.title())
+                ValueSource::LibraryDefault(platform.client.title())
             }
-            _ => Source::Default(release),
+            _ => ValueSource::Default(release),
         };
         let is_deliberate = |given: &Given| {
-            !given.standing.is_printed() || it.value != it.entry.default_in(release)
+            !given.precedence.is_printed() || it.value != it.entry.default_in(release)
         };
         let notable = NOTABLE.contains(&(scope, setting)) || given.is_some_and(is_deliberate);
         Value { owner: owner.into(), key: it.entry.name, value: it.text, source, notable }

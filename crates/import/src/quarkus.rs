@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::{Commit, Framework, OnError};
 
 use crate::CaveatKind::{Consumer, Errors, Order, Producer, Unread};
-use crate::choices::{self, Interview, assumed};
-use crate::conduct::NO_GROUP;
-use crate::facts::{Audience, Entry, Facts, Layer, Section, Standing, is_topic_name};
-use crate::layers::{self, Property, below, named, without_profile};
+use crate::caveats::NO_GROUP;
+use crate::choices::{self, AssumptionLog, assumed};
+use crate::facts::layers::{self, Property, below, named, without_profile};
+use crate::facts::uses::Configuration;
+use crate::facts::{Audience, Entry, Facts, Layer, Precedence, Section, is_topic_name};
 use crate::names::{self, Scope, letters};
 use crate::syntax::Syntax;
-use crate::uses::Configuration;
-use crate::{Error, Source, placeholder};
+use crate::{Error, ValueSource, placeholder};
 
 /// How the keys of such an application begin, as bare letters.
 pub const SIGNS: &[&str] = &["mpmessaging", "quarkus"];
@@ -25,16 +25,20 @@ pub fn reads(layers: &[Layer]) -> bool {
     has(SIGNS) && !has(&["springkafka", "springcloudstream"])
 }
 
-pub fn bind(layers: Vec<Layer>, interview: &mut Interview, facts: &mut Facts) -> Result<(), Error> {
+pub fn bind(
+    layers: Vec<Layer>,
+    assumptions: &mut AssumptionLog,
+    facts: &mut Facts,
+) -> Result<(), Error> {
     let is_quarkus = layers.iter().any(|layer| {
         layer.has(&["quarkus", "kafka"]) || layer.program.file_name().starts_with("application")
     });
-    let mut layers = of_profiles(&profiles(&layers, interview)?, layers);
+    let mut layers = of_profiles(&profiles(&layers, assumptions)?, layers);
     let unread =
         layers.iter().flat_map(|layer| &layer.caveats).find(|it| it.kind == Unread).cloned();
     layers::settle(&mut layers);
     facts.configuration =
-        Some(Configuration::default().of(&layers, &interview.subject, &facts.program));
+        Some(Configuration::default().of(&layers, &assumptions.subject, &facts.program));
     let all = layers::properties(&layers);
 
     let located = ["quarkusconfiglocations", "smallryeconfiglocations"].map(|it| named(&all, it));
@@ -85,7 +89,7 @@ pub fn bind(layers: Vec<Layer>, interview: &mut Interview, facts: &mut Facts) ->
         if !channels.is_empty() {
             let settings = settings(&shared)
                 .filter(|it| !names::is_only_for(names::opposite(scope), &it.0.key));
-            facts.extend(layers::sections(Audience::of(scope), Standing::Shared, settings));
+            facts.extend(layers::sections(Audience::of(scope), Precedence::Shared, settings));
         }
         for channel in channels {
             let mut sections = channel.sections(scope, way, &inherited, is_quarkus);
@@ -97,7 +101,7 @@ pub fn bind(layers: Vec<Layer>, interview: &mut Interview, facts: &mut Facts) ->
 }
 
 /// A built application runs with `prod` unless it is told otherwise.
-fn profiles(layers: &[Layer], interview: &mut Interview) -> Result<Vec<String>, Error> {
+fn profiles(layers: &[Layer], assumptions: &mut AssumptionLog) -> Result<Vec<String>, Error> {
     let keys = layers.iter().flat_map(|layer| &layer.entries);
     let marks = keys.filter_map(|it| without_profile(&it.key).0).flat_map(|it| it.split(','));
     let files = layers.iter().filter_map(|layer| layer.file_profile.as_deref());
@@ -107,15 +111,16 @@ fn profiles(layers: &[Layer], interview: &mut Interview) -> Result<Vec<String>, 
     let value = stated.and_then(|it| layers::resolve(&it.value, &layers::values(layers)));
     let has_base = layers.iter().any(|layer| layer.file_profile.is_none());
     let fallback = match (stated, value.clone()) {
-        (Some(entry), Some(value)) => (value, Source::File(entry.at.clone())),
+        (Some(entry), Some(value)) => (value, ValueSource::File(entry.at.clone())),
         _ if !has_base && offered.len() == 1 => assumed(first.into(), "only its file is given"),
         _ => assumed("prod".into(), "Quarkus's default outside development and tests"),
     };
     let fallback = (names_in(&fallback.0).join(","), fallback.1);
     let question = (choices::PROFILE.0, "Quarkus profile");
-    let chosen = interview.ask(question, fallback, Vec::new(), |it| Ok(names_in(it).join(",")))?;
+    let chosen =
+        assumptions.ask(question, fallback, Vec::new(), |it| Ok(names_in(it).join(",")))?;
     if stated.is_some() && value.is_none() {
-        interview
+        assumptions
             .try_each(["prod"].into_iter().chain(offered.into_iter().filter(|it| *it != "prod")));
     }
     Ok(names_in(&chosen))
@@ -225,7 +230,7 @@ impl Channel<'_> {
         {
             preset.caveats.push(it.caveat(Producer, "With waitForWriteCompletion=false a message is acknowledged before Kafka has it, which is not modelled. Remove the line."));
         }
-        let own = layers::sections(Audience::of(scope), Standing::Written, settings(&self.own));
+        let own = layers::sections(Audience::of(scope), Precedence::Written, settings(&self.own));
         [vec![preset], own].concat()
     }
 
@@ -239,17 +244,17 @@ impl Channel<'_> {
     }
 
     fn review_consumer(&self, all: &[Property], is_quarkus: bool, section: &mut Section) {
-        let conduct = &mut section.conduct;
-        conduct.framework = Some(Framework::Quarkus);
-        conduct.commit_interval = named(all, "autocommitintervalms").map(|it| it.entry.clone());
+        let behaviour = &mut section.behaviour;
+        behaviour.framework = Some(Framework::Quarkus);
+        behaviour.commit_interval = named(all, "autocommitintervalms").map(|it| it.entry.clone());
         let is_auto = named(all, "enableautocommit").is_some_and(|it| it.may_be_on());
         if let Some(strategy) = named(all, "commitstrategy").filter(|_| !is_auto) {
             match strategy.value() {
                 "throttled" => {}
-                "latest" => conduct.commit = strategy.entry.states(Commit::Each),
+                "latest" => behaviour.commit = strategy.entry.states(Commit::Each),
                 "ignore" => {
-                    conduct.commit = strategy.entry.states(Commit::None);
-                    conduct.commit_step = Some("Set the channel's commit-strategy=throttled");
+                    behaviour.commit = strategy.entry.states(Commit::None);
+                    behaviour.commit_step = Some("Set the channel's commit-strategy=throttled");
                 }
                 _ => section.commit_caveat = Some(strategy.caveat(Consumer, "Only the commit strategies throttled, latest and ignore are modelled. Use one of those, or say how offsets are kept: assume commit=external if they are stored with the results.")),
             }
@@ -261,11 +266,11 @@ impl Channel<'_> {
                 "dead-letter-queue" | "delayed-retry-topic" => Some(OnError::DeadLetter),
                 _ => None,
             };
-            conduct.on_error = policy.and_then(|it| strategy.entry.chooses(it));
+            behaviour.on_error = policy.and_then(|it| strategy.entry.chooses(it));
             let is_delayed = strategy.value() == "delayed-retry-topic";
             // After its last retry, a record is dropped unless it has a dead-letter topic.
             if policy.is_none() || is_delayed && named(all, "deadletterqueuetopic").is_none() {
-                conduct.error_caveat = Some(strategy.caveat(Errors, "This failure strategy is not modelled. Say what it does in the end: assume on-error=skip, on-error=close or on-error=dead_letter."));
+                behaviour.error_caveat = Some(strategy.caveat(Errors, "This failure strategy is not modelled. Say what it does in the end: assume on-error=skip, on-error=close or on-error=dead_letter."));
             }
             section
                 .caveats
@@ -273,7 +278,7 @@ impl Channel<'_> {
         }
         // Quarkus names the group after the application. SmallRye alone makes one up at each start.
         if !is_quarkus && named(all, "groupid").is_none() {
-            (conduct.commit, conduct.commit_step) =
+            (behaviour.commit, behaviour.commit_step) =
                 (self.first.entry.states(Commit::None), Some(NO_GROUP));
         }
     }

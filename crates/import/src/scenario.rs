@@ -6,7 +6,7 @@ use highwater_scenario::{Client as Library, Instant, Owner, Scenario, Setting, S
 
 use crate::Error;
 use crate::estate::{Client, Cluster, Topic};
-use crate::facts::Standing;
+use crate::facts::Precedence;
 use crate::merge::Merged;
 
 /// By now the group has joined, so that `auto.offset.reset=latest` misses nothing at the start.
@@ -184,7 +184,7 @@ fn configure(scenario: &mut Scenario, owner: Owner, merged: &Merged) {
         // A client logs its defaults too, yet treats a default and a choice differently.
         let entry = setting.entry(platform.client);
         let default = entry.default_in(platform.release).map(|value| entry.format(value));
-        let is_logged = is_client && given.standing == Standing::Logged && !given.is_chosen;
+        let is_logged = is_client && given.precedence == Precedence::Logged && !given.is_chosen;
         if given.value.is_some() && !(is_logged && default == given.value) {
             scenario.set(owner, *setting, given.value.as_deref());
         }

@@ -2,10 +2,10 @@
 
 use highwater_scenario::{Client, Commit, Framework, OnError};
 
-use crate::facts::{Audience, Entry, Facts, Listener, Section, Standing};
+use crate::facts::{Audience, Entry, Facts, Listener, Precedence, Section, layers};
 use crate::names::{self, Scope};
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Place, layers};
+use crate::{Caveat, CaveatKind, Place};
 
 pub const STREAMS: &str = "kafka-streams";
 /// Its own settings that are read.
@@ -31,21 +31,21 @@ pub fn declare<'a>(
     facts: &'a mut Facts,
 ) -> &'a mut Section {
     let get = |key: &str| settings.iter().map(|it| &it.0).rfind(|it| it.key == key);
-    let mut own = Section::new(Audience::Consumer, Standing::Shared, syntax, Vec::new());
-    own.conduct.framework = Some(Framework::Streams);
-    own.conduct.commit_interval = get("commit.interval.ms").cloned();
-    own.conduct.output = clients(Scope::Producer, settings);
+    let mut own = Section::new(Audience::Consumer, Precedence::Shared, syntax, Vec::new());
+    own.behaviour.framework = Some(Framework::Streams);
+    own.behaviour.commit_interval = get("commit.interval.ms").cloned();
+    own.behaviour.output = clients(Scope::Producer, settings);
     own.listener = get("num.stream.threads")
         .map(|it| Listener { concurrency: Some(it.clone()), ..Listener::default() });
     let guarantees = settings.iter().map(|it| &it.0).filter(|it| it.key == "processing.guarantee");
     let mut may_be_periodic = true;
     for guarantee in guarantees {
         if !guarantee.is_optional {
-            (own.conduct.commit, own.commit_caveat, may_be_periodic) = (None, None, false);
+            (own.behaviour.commit, own.commit_caveat, may_be_periodic) = (None, None, false);
         }
         match names::letters(&guarantee.value) {
             it if it.contains("exactlyonce") => {
-                own.conduct.commit = guarantee.states(Commit::Transaction)
+                own.behaviour.commit = guarantee.states(Commit::Transaction)
             }
             it if it.contains("atleastonce") => may_be_periodic = true,
             _ => {
@@ -54,26 +54,28 @@ pub fn declare<'a>(
             }
         }
     }
-    own.conduct.other_commit =
-        own.conduct.commit.as_ref().filter(|_| may_be_periodic).map(|_| Commit::Periodic);
+    own.behaviour.other_commit =
+        own.behaviour.commit.as_ref().filter(|_| may_be_periodic).map(|_| Commit::Periodic);
     let handlers = KEYS.iter().filter(|it| it.ends_with("handler")).filter_map(|it| get(it));
     for handler in handlers {
         match names::letters(&handler.value) {
             _ if handler.is_optional => {
                 let message = "This exception handler is set only under a condition. Say what holds: assume on-error=skip, on-error=close or on-error=dead_letter.";
-                own.conduct.error_caveat =
+                own.behaviour.error_caveat =
                     Some(Caveat::new(CaveatKind::Errors, &handler.at, message));
             }
             it if ["fail", "defaultproduction", "null"].iter().any(|name| it.contains(name)) => {}
-            it if it.contains("dlq") => own.conduct.on_error = handler.chooses(OnError::DeadLetter),
+            it if it.contains("dlq") => {
+                own.behaviour.on_error = handler.chooses(OnError::DeadLetter)
+            }
             it if it.contains("logandcontinue") => {
                 let is_kept = get("errors.dead.letter.queue.topic.name").is_some();
                 let policy = if is_kept { OnError::DeadLetter } else { OnError::Skip };
-                own.conduct.on_error = handler.chooses(policy);
+                own.behaviour.on_error = handler.chooses(policy);
             }
             _ => {
                 let message = "This exception handler is not modelled. Say what it does: assume on-error=skip, on-error=close or on-error=dead_letter.";
-                own.conduct.error_caveat =
+                own.behaviour.error_caveat =
                     Some(Caveat::new(CaveatKind::Errors, &handler.at, message));
             }
         }
@@ -109,8 +111,8 @@ fn clients(scope: Scope, settings: &[(Entry, Syntax)]) -> Vec<Section> {
             };
             Some((Entry { key: key.into(), ..entry.clone() }, *syntax))
         });
-        let standing = if prefix.is_empty() { Standing::Shared } else { Standing::Written };
-        layers::sections(Audience::of(scope), standing, own)
+        let precedence = if prefix.is_empty() { Precedence::Shared } else { Precedence::Written };
+        layers::sections(Audience::of(scope), precedence, own)
     };
     prefixes.iter().flat_map(level).collect()
 }

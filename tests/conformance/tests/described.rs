@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use highwater_conformance::described::{self, CLUSTERS, PASSWORD};
-use highwater_import::{Choices, Estate, Input, Source, concerns_kafka, import, survey};
+use highwater_import::{Choices, Estate, Input, ValueSource, concerns_kafka, import, survey};
 use highwater_scenario::Scenario;
 use serde_json::{Value, json};
 
@@ -44,7 +44,7 @@ fn json(estate: &Estate) -> Value {
 fn assert_gives(estate: &Estate, name: &str, value: &str, tool: &str) {
     let it = estate.assumptions.iter().find(|it| it.name == name).unwrap();
     assert_eq!(it.value, value, "{name}");
-    assert!(matches!(&it.source, Source::File(at) if at.file.contains(tool)), "{it}");
+    assert!(matches!(&it.source, ValueSource::File(at) if at.file.contains(tool)), "{it}");
 }
 
 #[test]

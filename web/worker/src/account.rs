@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use highwater_check::System;
-use highwater_import::{Assumption, Environment, Source, Warning};
+use highwater_import::{Assumption, Environment, ValueSource, Warning};
 use highwater_messages::{self as page, Account};
 use highwater_scenario::{Instant, link};
 
@@ -71,7 +71,8 @@ fn assumptions(environments: &[Environment]) -> Vec<page::Assumption> {
                 .iter()
                 .map(|(home, it)| format!("In {}: {} ({}).", home.name, it.value, it.source));
             merged.source = Vec::from_iter(sources).join(" ");
-            merged.is_from_file = each.iter().all(|(_, it)| matches!(it.source, Source::File(_)));
+            merged.is_from_file =
+                each.iter().all(|(_, it)| matches!(it.source, ValueSource::File(_)));
         }
         Some(merged)
     };
@@ -85,7 +86,7 @@ fn settings(Environment { name, estate, .. }: &Environment) -> page::Settings {
         key: it.key.into(),
         value: it.value.clone(),
         source: it.source.to_string(),
-        is_from_file: matches!(it.source, Source::File(_)),
+        is_from_file: matches!(it.source, ValueSource::File(_)),
         is_notable: it.notable,
     });
     page::Settings {
@@ -107,7 +108,7 @@ pub fn assumption(it: &Assumption) -> page::Assumption {
         value: it.value.clone(),
         options: it.options.clone(),
         source: it.source.to_string(),
-        is_from_file: matches!(it.source, Source::File(_)),
+        is_from_file: matches!(it.source, ValueSource::File(_)),
         tries: if it.tries.len() > 1 { it.tries.clone() } else { Vec::new() },
         hint: None,
     }

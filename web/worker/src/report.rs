@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use highwater_check::{FlowReport, Gate, Home, QUEUES, Report, Status, System};
+use highwater_check::{EnvironmentSummary, FlowReport, Gate, QUEUES, Report, Status, System};
 use highwater_explain::{list, plural};
-use highwater_import::{Assumption, Environment, Source, UNKNOWN_TOPIC, Warning};
+use highwater_import::{Assumption, Environment, UNKNOWN_TOPIC, ValueSource, Warning};
 use highwater_messages::{self as page, Aside, Outcome, Settle};
 use highwater_search::Guarantee;
 
@@ -18,9 +18,10 @@ pub fn partial(report: &Report, given: &Given) -> page::Report {
         Guarantee::ALL.into_iter().partition(|it| it.is_drill());
     let columns = if given.is_repository { columns(&given.gate) } else { searched.clone() };
     let table = Table::new(report, given.is_repository);
-    let environment = |home: &Home| {
-        let flows =
-            Vec::from_iter((0..report.flows.len()).filter(|it| *report.flows[*it].home == *home));
+    let environment = |home: &EnvironmentSummary| {
+        let flows = Vec::from_iter(
+            (0..report.flows.len()).filter(|it| *report.flows[*it].environment == *home),
+        );
         page::Environment {
             title: (report.environments.len() > 1).then(|| (home.name.clone(), about(home))),
             rows: table.rows(&flows, &columns),
@@ -55,7 +56,7 @@ pub fn whole(report: &Report, given: &Given, rate: page::Rate) -> page::Report {
     // A repository can do nearly every kind of harm somewhere, so listing the kinds says little.
     let work = (given.is_repository && outcome == Outcome::Broken).then(|| work_to_do(report));
     let headline = Some(page::Headline { lead, rest: work.flatten().unwrap_or(rest), outcome });
-    let ending = report.ending();
+    let ending = report.gate_result();
     let fate = if ending.status == Status::Passes { "pass" } else { "fail" };
     let ending =
         format!("With these files and choices, highwater check would {fate}. {}", ending.sentence);
@@ -118,7 +119,7 @@ fn zone_questions(report: &Report, system: &System) -> Vec<page::Assumption> {
         false => ("controller-racks", ["3", "2"]),
     };
     let is_open = |it: &&Assumption| {
-        verdict.drill.is_none() && it.name == name && matches!(it.source, Source::Assumed(_))
+        verdict.drill.is_none() && it.name == name && matches!(it.source, ValueSource::Assumed(_))
     };
     let ask = |it: &Environment| {
         let open = it.estate.assumptions.iter().find(is_open)?;
@@ -132,11 +133,11 @@ fn zone_questions(report: &Report, system: &System) -> Vec<page::Assumption> {
     asked.into_iter().flatten().take(1).collect()
 }
 
-fn cluster(home: &Home) -> String {
+fn cluster(home: &EnvironmentSummary) -> String {
     format!("Kafka {}, {}", home.kafka, plural(home.brokers.into(), "broker"))
 }
 
-fn about(home: &Home) -> String {
+fn about(home: &EnvironmentSummary) -> String {
     let place = home.at.as_ref().map_or("no file gives this cluster".into(), ToString::to_string);
     let use_ = if home.is_development { " · seems to be for development" } else { "" };
     format!("{} · {place}{use_}", cluster(home))

@@ -10,7 +10,7 @@ use highwater_search::{FixSetting, Verdict};
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use super::file::Source;
+use super::toml_text::TomlText;
 use crate::{FlowReport, Report, Waiver, name};
 
 const VERSION: u32 = 1;
@@ -44,7 +44,7 @@ impl Entry {
     fn new(flow: &FlowReport, verdict: &Verdict) -> Self {
         let settings = verdict.fix.iter().flat_map(|it| &it.settings);
         Self {
-            environment: flow.home.name.clone(),
+            environment: flow.environment.name.clone(),
             application: flow.application.clone(),
             topic: flow.topic.clone(),
             guarantee: verdict.guarantee.name().into(),
@@ -71,7 +71,7 @@ fn cause(setting: &FixSetting, verdict: &Verdict) -> String {
 
 impl Baseline {
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let baseline: Self = Source::new(bytes)?.parse(REMEDY)?;
+        let baseline: Self = TomlText::new(bytes)?.parse(REMEDY)?;
         match baseline.version {
             VERSION => Ok(baseline),
             other => Err(Error::new(format!("this release cannot read version {other}"), REMEDY)),

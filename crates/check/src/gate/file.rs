@@ -5,15 +5,13 @@ use std::collections::BTreeMap;
 use highwater_scenario::{Error, text};
 use ignore::gitignore::GitignoreBuilder;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use toml::{Spanned, Value};
 
+use super::toml_text::{Texts, TomlText};
 use super::{Exception, Gate, guarantee};
 
 /// A value may be a table, since `producer.acks = "all"` makes one.
 type Facts = BTreeMap<Spanned<String>, Value>;
-/// One text, or a list of them.
-type Texts = Spanned<Value>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -46,47 +44,9 @@ struct WrittenException {
     reason: String,
 }
 
-/// A file's text, which turns places in it into lines.
-pub(super) struct Source(String);
-
-impl Source {
-    pub fn new(bytes: &[u8]) -> Result<Self, Error> {
-        let decoded = text::decode(bytes);
-        text::check(&decoded).map(|()| Self(decoded))
-    }
-
-    pub fn parse<T: DeserializeOwned>(&self, remedy: &str) -> Result<T, Error> {
-        toml::from_str(&self.0).map_err(|error| {
-            let cause = text::one_line(error.message().trim());
-            Error { line: error.span().map(|it| self.line(it.start)), ..Error::new(cause, remedy) }
-        })
-    }
-
-    fn line(&self, offset: usize) -> u32 {
-        1 + self.0.bytes().take(offset).filter(|it| *it == b'\n').count() as u32
-    }
-
-    fn blame<T>(&self, value: &Spanned<T>, error: Error) -> Error {
-        error.on_line(self.line(value.span().start))
-    }
-
-    /// Reads each text of the list.
-    fn each<T>(
-        &self,
-        list: Option<&Texts>,
-        mut read: impl FnMut(&str) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
-        let Some(list) = list else { return Ok(Vec::new()) };
-        let items = list.get_ref().as_array().map_or(std::slice::from_ref(list.get_ref()), |it| it);
-        let not_text = || Error::new("this is not text", "Write a list such as [\"a\", \"b\"].");
-        let items = items.iter().map(|it| read(it.as_str().ok_or_else(not_text)?.trim()));
-        items.collect::<Result<_, _>>().map_err(|error| self.blame(list, error))
-    }
-}
-
 impl Gate {
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        let source = Source::new(bytes)?;
+        let source = TomlText::new(bytes)?;
         let file: File = source.parse(
             "Correct this line. A key such as `require` must come before the first [table], each \
              [table] and key may appear only once, and a name with a slash needs quotes.",
@@ -171,7 +131,7 @@ fn inner_path(path: &str) -> Result<String, Error> {
 
 /// One for each guarantee, so that each can be found stale.
 fn exceptions(
-    source: &Source,
+    source: &TomlText,
     written: &Spanned<WrittenException>,
 ) -> Result<Vec<Exception>, Error> {
     let WrittenException { environment, application, topic, guarantee: names, reason } =

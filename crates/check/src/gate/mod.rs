@@ -3,21 +3,22 @@
 //! A gate changes no verdict. It decides which findings count. `docs/gate.md` describes it.
 
 mod baseline;
-mod ending;
 mod file;
+mod result;
+mod toml_text;
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Formatter};
 
 pub use baseline::Baseline;
-pub use ending::{Ending, Status};
 use highwater_explain::plural;
 use highwater_import::Choices;
 use highwater_scenario::{Error, Span};
 use highwater_search::{Guarantee, Options, Verdict};
+pub use result::{GateResult, Status};
 use wildmatch::WildMatch;
 
 use crate::FlowReport;
+use crate::report::Waiver;
 
 const RATE: &str = "rate";
 const MAX_RATE: u64 = 100_000_000;
@@ -58,15 +59,6 @@ pub struct Exception {
     pub topics: Vec<String>,
     pub guarantee: Guarantee,
     pub reason: String,
-}
-
-/// Why a finding does not fail the gate.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Waiver {
-    /// With its reason.
-    Exception(String),
-    Baseline,
-    ReleaseLimit,
 }
 
 impl Default for Gate {
@@ -196,7 +188,7 @@ impl Exception {
             patterns.is_empty() || patterns.iter().any(|it| matches(it, name))
         };
         self.guarantee == guarantee
-            && fits(self.environment.as_slice(), Some(&flow.home.name))
+            && fits(self.environment.as_slice(), Some(&flow.environment.name))
             && fits(&self.applications, flow.application.as_ref())
             && fits(&self.topics, Some(&flow.topic))
     }
@@ -220,16 +212,4 @@ fn matches(pattern: &str, name: Option<&String>) -> bool {
         // A list may have thousands of plain names, each of which is compared with every flow.
         false => pattern == name,
     })
-}
-
-impl Display for Waiver {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::Exception(reason) => write!(f, "An exception accepts this: {reason}"),
-            Self::Baseline => f.write_str("This is in the baseline."),
-            Self::ReleaseLimit => {
-                f.write_str("This is accepted, as only a newer Kafka can fix it.")
-            }
-        }
-    }
 }

@@ -7,8 +7,9 @@ use highwater_check::{Baseline, Gate};
 use highwater_scenario::{Error, Span};
 use highwater_search::{Guarantee, Options};
 
+use crate::exit::BadInput;
 use crate::import::Assumptions;
-use crate::input::{BadInput, Source};
+use crate::input::InputFile;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -121,7 +122,7 @@ impl Args {
         let mut gate = Gate::default();
         let mut baseline = self.baseline.clone();
         if let Some(path) = self.config() {
-            let source = Source::read(super::walk::tidy(&path))?;
+            let source = InputFile::read(super::walk::tidy(&path))?;
             gate = Gate::parse(&source.bytes).map_err(|error| source.blame(error))?;
             gate.file = source.name;
             let folder = path.parent().unwrap_or(Path::new(""));
@@ -135,7 +136,7 @@ impl Args {
                     "{name}: there is no such baseline. Make it with --write-baseline {name}."
                 )));
             }
-            let source = Source::read(super::walk::tidy(&path))?;
+            let source = InputFile::read(super::walk::tidy(&path))?;
             gate.baseline = Baseline::parse(&source.bytes).map_err(|error| source.blame(error))?;
             gate.baseline_file = Some(source.name);
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use highwater_check::{Baseline, Finding, FlowReport, Gate, Report, heading, label};
 use highwater_explain::{list, plural};
-use highwater_import::{Source, Subject};
+use highwater_import::{Subject, ValueSource};
 use highwater_scenario::text::one_line;
 use highwater_search::{Guarantee, Outcome};
 
@@ -50,7 +50,7 @@ fn table(report: &Report) -> String {
     let mut rows = vec![heads.map(String::from).collect::<Vec<_>>()];
     for row in report.rows(&Guarantee::ALL) {
         let first = row.flows[0];
-        let mut cells = Vec::from_iter(has_several.then(|| first.home.name.clone()));
+        let mut cells = Vec::from_iter(has_several.then(|| first.environment.name.clone()));
         cells.extend([text::application(first), row.topics()]);
         cells.extend(guarantees.iter().map(|it| cell(first, *it)));
         let is_broken =
@@ -91,9 +91,9 @@ fn assumed(Checked { system, .. }: &Checked) -> Option<String> {
     let all = system.environments().iter().enumerate();
     let all = all.flat_map(|(index, it)| it.estate.assumptions.iter().map(move |it| (index, it)));
     let (shared, others): (Vec<_>, Vec<_>) =
-        all.filter(|(_, it)| matches!(it.source, Source::Assumed(_))).partition(|(index, it)| {
-            *index == 0 && it.subject == Subject::Cluster && it.name != "topic"
-        });
+        all.filter(|(_, it)| matches!(it.source, ValueSource::Assumed(_))).partition(
+            |(index, it)| *index == 0 && it.subject == Subject::Cluster && it.name != "topic",
+        );
     let mut items: Vec<String> =
         shared.iter().map(|(_, it)| format!("{}={}", it.name, it.value)).collect();
     let more = if items.is_empty() { "fact" } else { "other fact" };

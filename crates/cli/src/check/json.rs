@@ -1,7 +1,7 @@
 //! A check's report as JSON, as `docs/check.md` describes it.
 
 use highwater_check::{Finding, FlowReport, ProducerQueue, Remedy, Waiver};
-use highwater_import::{Assumption, Diff, Environment, Place, Source, Warning};
+use highwater_import::{Assumption, Diff, Environment, Place, ValueSource, Warning};
 use highwater_scenario::{Owner, Span};
 use highwater_search::{Drill, Fix, FixSetting, Guarantee, Outcome, Verdict};
 use serde_json::{Map, Value, json};
@@ -25,7 +25,7 @@ pub fn report(checked: &Checked) -> Value {
         measures(&mut guarantees[verdict.guarantee.name()], report.longest(verdict.guarantee));
     }
     let assumptions = estate.map_or(&[][..], |it| &it.assumptions);
-    let guessed = assumptions.iter().filter(|it| matches!(it.source, Source::Assumed(_)));
+    let guessed = assumptions.iter().filter(|it| matches!(it.source, ValueSource::Assumed(_)));
     let guessed: Vec<_> = guessed.map(|it| format!("{}={}", it.name, it.value)).collect();
     let assumed = (!guessed.is_empty())
         .then(|| format!("Assumed, and changed with --assume: {}.", guessed.join(", ")));
@@ -76,7 +76,7 @@ fn flow(flow: &FlowReport) -> Value {
         guarantees[guarantee.name()]["accepted"] = accepted(waiver);
     }
     json!({
-        "environment": Some(&flow.home.name).filter(|it| !it.is_empty()),
+        "environment": Some(&flow.environment.name).filter(|it| !it.is_empty()),
         "application": flow.application,
         "library": flow.library,
         "topic": flow.topic,

@@ -57,7 +57,7 @@ fn table(report: &Report) -> String {
     rows.sort_by_key(|it| it.flows[0].failures().next().is_none());
     let line = |row: &Row| {
         let flow = row.flows[0];
-        let names = has_several.then(|| flow.home.name.clone()).into_iter();
+        let names = has_several.then(|| flow.environment.name.clone()).into_iter();
         let names = names.chain([text::application(flow), row.topics()]);
         let names = names.map(|it| words(&notice::cut(&it, MOST_IN_CELL)).replace('|', r"\|"));
         let cells: Vec<String> = names.chain(guarantees.iter().map(|it| cell(flow, *it))).collect();
@@ -189,7 +189,7 @@ mod tests {
             checked.flows.push(flow);
             checked.findings.push(finding);
         }
-        let ending = &checked.ending();
+        let ending = &checked.gate_result();
         report(&Checked {
             paths: &[],
             is_repository: false,

@@ -3,6 +3,7 @@
 mod args;
 mod blocks;
 mod brief;
+mod checked;
 mod github;
 mod json;
 mod markdown;
@@ -17,37 +18,17 @@ use std::path::{Path, PathBuf};
 
 pub use args::Args;
 use args::Format;
-use highwater_check::{Baseline, Ending, Gate, Progress, Report, System};
+use checked::Checked;
+use highwater_check::{Baseline, Gate, Progress, Report, System};
 use highwater_explain::plural;
 use highwater_import::Choices;
 use highwater_scenario::text::{decode, one_line};
 use highwater_search::Options;
 use walk::Walk;
 
-use crate::import;
-use crate::input::{BadInput, Source};
-use crate::link::LOCAL_PLAYGROUND;
-use crate::{Status, output};
-
-/// A finished check, as each format takes it.
-pub struct Checked<'a> {
-    /// The folders or files that were named.
-    pub paths: &'a [PathBuf],
-    /// One of them is a folder.
-    pub is_repository: bool,
-    pub system: &'a System,
-    pub gate: &'a Gate,
-    pub report: &'a Report,
-    /// After `--fix`, that of the second check.
-    pub ending: &'a Ending,
-}
-
-impl Checked<'_> {
-    /// Where the playground is served.
-    pub fn base(&self) -> &str {
-        self.gate.base.as_deref().unwrap_or(LOCAL_PLAYGROUND)
-    }
-}
+use crate::exit::{BadInput, Status};
+use crate::input::InputFile;
+use crate::{import, output};
 
 pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
     if args.fix && !matches!(args.format, Format::Text | Format::Json) {
@@ -68,10 +49,10 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         output::warn(&brief::baseline_written(&baseline, path));
         return Ok(Status::Fine);
     }
-    let mut ending = report.ending();
+    let mut ending = report.gate_result();
     if let Some(remedy) = report.remedy.as_ref().filter(|_| args.fix) {
         write::apply(&remedy.edits, &args.paths)?;
-        ending = report.ending_after_remedy();
+        ending = report.gate_result_after_remedy();
     }
     let (paths, is_repository) = (&args.paths, args.is_repository());
     let checked = &Checked { paths, is_repository, system, gate, report, ending: &ending };
@@ -143,7 +124,8 @@ fn named_files(args: &Args, gate: &Gate) -> Result<System, BadInput> {
     if !gate.environments.is_empty() {
         return Err(BadInput("Only a folder has environments. Name one, or choose none.".into()));
     }
-    let sources: Vec<_> = args.paths.iter().map(|it| Source::read(it)).collect::<Result<_, _>>()?;
+    let sources: Vec<_> =
+        args.paths.iter().map(|it| InputFile::read(it)).collect::<Result<_, _>>()?;
     let Some(source) = sources.iter().find(|source| highwater_import::is_scenario(&source.bytes))
     else {
         return Ok(System::of_files(import::inputs(sources), gate.choices.clone())?);

@@ -88,8 +88,8 @@ fn shortened(block: &Block) -> Block {
 
 /// A code host shows nothing that is in no file, so the cluster's stands in.
 fn places(finding: &Finding, Checked { system, report, .. }: &Checked) -> Vec<Place> {
-    let home = &report.flows[finding.flows[0]].home;
-    let environment = system.environments().iter().find(|it| it.name == home.name);
+    let summary = &report.flows[finding.flows[0]].environment;
+    let environment = system.environments().iter().find(|it| it.name == summary.name);
     let first = match system {
         highwater_check::System::Scenario { file, .. } => Some(file),
         _ => environment.and_then(|it| Some(&it.inputs.first()?.name)),
@@ -102,7 +102,7 @@ fn places(finding: &Finding, Checked { system, report, .. }: &Checked) -> Vec<Pl
     places.retain(|it| it.line > 0 || is_input(&it.file));
     if places.is_empty() {
         let whole = Place { file: first.map_or(Gate::FILE, |it| it).into(), line: 0 };
-        places.push(home.at.clone().unwrap_or(whole));
+        places.push(summary.at.clone().unwrap_or(whole));
     }
     places
 }

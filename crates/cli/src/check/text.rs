@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use highwater_check::{Finding, FlowReport, Gate, Home, QUEUES, Report, label};
+use highwater_check::{EnvironmentSummary, Finding, FlowReport, Gate, QUEUES, Report, label};
 use highwater_explain::plural;
 use highwater_import::{Environment, UNKNOWN_TOPIC};
 use highwater_scenario::text::one_line;
@@ -53,7 +53,7 @@ pub fn report(checked: &Checked) -> String {
         let (estate, name) = (&environment.estate, one_line(&environment.name));
         parts.extend((report.environments.len() > 1).then(|| format!("In {name}:")));
         let values = estate.overview().map(|it| it.values).unwrap_or_default();
-        parts.push(estate.account(&values, &[]).trim_end().to_owned());
+        parts.push(estate.explanation(&values, &[]).trim_end().to_owned());
     }
     parts.push(paragraph(
         &format!("Kafka {}, {} in all.", report.kafka, plural(report.runs, "run")),
@@ -123,7 +123,7 @@ fn table(report: &Report, guarantees: &[Guarantee]) -> String {
             }
             Some((outcome, None)) => label(outcome),
         };
-        let environment = has_several.then(|| flow.home.name.clone());
+        let environment = has_several.then(|| flow.environment.name.clone());
         let names = environment.into_iter().chain([application(flow), flow.topic.clone()]);
         rows.push(names.chain(guarantees.iter().map(cell)).collect());
     }
@@ -175,18 +175,18 @@ pub fn finding(finding: &Finding, checked: &Checked) -> String {
 /// What was found, and where.
 pub fn environments(Checked { system, report, .. }: &Checked) -> String {
     let line = |environment: &Environment| {
-        let home = &Home::from(environment);
-        let flows = report.flows.iter().filter(|it| *it.home == *home);
+        let summary = &EnvironmentSummary::from(environment);
+        let flows = report.flows.iter().filter(|it| *it.environment == *summary);
         let applications: BTreeSet<_> = flows.clone().flat_map(|it| &it.application).collect();
         let topics: BTreeSet<_> =
             flows.map(|it| &it.topic).filter(|it| *it != UNKNOWN_TOPIC).collect();
         format!(
             "{}{}{}: Kafka {}, {}, {} and {}, from {}.",
-            home.name,
-            home.at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default(),
-            if home.is_development { ", which seems to be for development" } else { "" },
-            home.kafka,
-            plural(home.brokers.into(), "broker"),
+            summary.name,
+            summary.at.as_ref().map(|at| format!(" ({at})")).unwrap_or_default(),
+            if summary.is_development { ", which seems to be for development" } else { "" },
+            summary.kafka,
+            plural(summary.brokers.into(), "broker"),
             plural(applications.len() as u64, "application"),
             plural(topics.len() as u64, "topic"),
             plural(environment.inputs.len() as u64, "file"),

@@ -11,7 +11,8 @@ use highwater_paths as paths;
 use highwater_scenario::limits::Limit;
 use ignore::WalkBuilder;
 
-use crate::input::{BadInput, Source};
+use crate::exit::BadInput;
+use crate::input::InputFile;
 use crate::output::Progress;
 
 pub struct Walk<'a> {
@@ -75,7 +76,7 @@ impl<'a> Walk<'a> {
     fn take(&mut self, root: &Path) -> Result<(), BadInput> {
         let resolved = resolve(root)?;
         if !root.is_dir() {
-            let Source { bytes, .. } = Source::read(root)?;
+            let InputFile { bytes, .. } = InputFile::read(root)?;
             self.inputs.extend(
                 self.seen
                     .insert(resolved.clone())

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use highwater_check::Edit;
 use tempfile::NamedTempFile;
 
-use crate::input::BadInput;
+use crate::exit::BadInput;
 
 /// `named` are the files and folders that the user gave. A link may not lead an edit out of them.
 pub fn apply(edits: &[Edit], named: &[PathBuf]) -> Result<(), BadInput> {

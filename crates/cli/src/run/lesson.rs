@@ -8,12 +8,12 @@ use highwater_scenario::{Error, Scenario};
 
 use super::ranges::fields;
 use super::text::section;
-use crate::input::Source;
+use crate::input::InputFile;
 use crate::output;
 
 /// The first seed's review, and the faults of every seed.
 pub struct Checked<'a> {
-    source: &'a Source,
+    source: &'a InputFile,
     file: &'a Scenario,
     first: Review,
     /// Each fault as it first appeared, and the seeds that have it. Bad input names no seed.
@@ -21,7 +21,7 @@ pub struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
-    pub fn new(source: &'a Source, file: &'a Scenario) -> Self {
+    pub fn new(source: &'a InputFile, file: &'a Scenario) -> Self {
         let mut first = review(file);
         let found = &mut first.findings;
         let all = found.invalid.iter_mut().chain(&mut found.unmet).chain(&mut found.warnings);

@@ -5,7 +5,7 @@ use highwater_audit::expect::{self, Mismatch};
 use highwater_explain as explain;
 use highwater_scenario::{Plan, Scenario};
 
-use crate::input::Source;
+use crate::input::InputFile;
 use crate::output;
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Misses {
     }
 
     /// One warning for each line, however many seeds missed it.
-    pub fn warn(&self, source: &Source, names_seeds: bool) {
+    pub fn warn(&self, source: &InputFile, names_seeds: bool) {
         for (mismatch, seeds) in &self.lines {
             let place = source.place(mismatch.expectation.line);
             output::warn(&match (names_seeds, seeds.as_slice()) {

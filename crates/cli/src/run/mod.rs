@@ -14,11 +14,12 @@ use highwater_replay::{
     Excess, Limits, MAX_EVENTS, MAX_MEGABYTES, MAX_SEEDS, Notebook, OverBudget, Spread, Timeline,
 };
 use highwater_scenario::{Instant, Scenario};
+use lesson::Checked;
+use misses::Misses;
 
-use self::lesson::Checked;
-use self::misses::Misses;
-use crate::input::{BadInput, Source};
-use crate::{Status, output};
+use crate::exit::{BadInput, Status};
+use crate::input::InputFile;
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,7 +70,7 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         let message = "--format csv: the series is of one run. Use `--seed` in place of `--seeds`.";
         return Err(BadInput(message.to_owned()));
     }
-    let source = Source::read(&args.scenario)?;
+    let source = InputFile::read(&args.scenario)?;
     let mut scenario = scenario_in(&source)?;
     scenario.seed = args.seed.unwrap_or(scenario.seed);
     let plan = source.plan(&scenario)?;
@@ -185,7 +186,7 @@ fn way_past(over: OverBudget) -> &'static str {
 }
 
 /// For a command that takes nothing else: a file of another kind is sent to the commands that read it.
-pub fn scenario_in(source: &Source) -> Result<Scenario, BadInput> {
+pub fn scenario_in(source: &InputFile) -> Result<Scenario, BadInput> {
     source.scenario().map_err(|BadInput(message)| {
         BadInput(match highwater_import::is_scenario(&source.bytes) {
             true => message,

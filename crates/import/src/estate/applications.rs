@@ -1,121 +1,62 @@
-//! The applications: their producers and consumers, and what their code is taken to do.
+//! Builds the applications: their producers and consumers, and what their code is taken to do.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::catalogue::{Platform, Scope};
-use highwater_scenario::{Client as Library, Framework, Release, Scenario, Setting};
+use highwater_scenario::{Client as Library, Framework, Scenario, Setting};
 
-use super::handler::Handler;
-use super::sources::Usage;
-use super::usage::{self, Plan};
-use super::{Builder, Cluster, Topic, UNKNOWN_TOPIC, pieces};
+use super::application::{Application, Client};
+use super::client_topics::{self, ClientPlan};
+use super::code_uses::ResolvedUse;
+use super::{Builder, Cluster, Topic, pieces};
 use crate::choices::{self, assumed};
-use crate::conduct::Piece;
-use crate::facts::Section;
+use crate::facts::{ClientPiece, Section};
 use crate::group::ApplicationFacts;
-use crate::merge::{Given, Merged};
+use crate::merge::Given;
 use crate::scenario::Refusal;
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Error, Place, Source, Subject, libraries, names, roles};
+use crate::{Caveat, CaveatKind, Error, Place, Subject, ValueSource, audience, names, unmodelled};
 
 /// The name of the clients that no file gives, in an assumption such as `(assumed)/commit`.
 const STAND_IN: &str = "(assumed)";
-
-pub struct Application {
-    pub name: String,
-    pub producers: Vec<Client>,
-    pub consumers: Vec<Client>,
-    pub created_topics: Vec<Section>,
-}
-
-impl Application {
-    pub fn clients(&self) -> impl Iterator<Item = &Client> {
-        self.producers.iter().chain(&self.consumers)
-    }
-
-    pub fn of_scope(&self, scope: Scope) -> &[Client] {
-        if scope == Scope::Producer { &self.producers } else { &self.consumers }
-    }
-}
-
-pub struct Client {
-    /// The one that is simulated.
-    pub library: Library,
-    /// Unset for the library's default.
-    pub version: Option<Release>,
-    /// No other version is tried.
-    pub is_pinned: bool,
-    /// The real one, if that is another.
-    pub other_library: Option<&'static str>,
-    /// The topics that it is known to use, each with the first place that names it.
-    pub named: BTreeMap<String, Place>,
-    /// Where it uses a topic that cannot be told.
-    pub unknown: Option<Place>,
-    /// Its topics are not all known, and it was given to be checked with those that there are.
-    pub may_use_any: bool,
-    /// The name and the value of each assumption that was made about it.
-    pub answers: Vec<(String, String)>,
-    pub sections: Vec<Section>,
-    pub merged: Merged,
-    /// Set for a consumer.
-    pub handler: Option<Handler>,
-}
-
-impl Client {
-    /// Its library, or the program that it is part of.
-    pub fn kind(&self) -> &'static str {
-        let tool = || self.sections.iter().find_map(|it| it.tool);
-        self.other_library.or_else(tool).unwrap_or(self.library.name())
-    }
-
-    pub fn may_use(&self, topic: &Topic) -> bool {
-        self.may_use_any || self.topics().any(|it| it == topic.name)
-    }
-
-    /// Those that it names, and in a repository the stand-in for any others.
-    pub fn topics(&self) -> impl Iterator<Item = &str> {
-        let unknown = self.unknown.as_ref().filter(|_| !self.may_use_any).map(|_| UNKNOWN_TOPIC);
-        self.named.keys().map(String::as_str).chain(unknown)
-    }
-}
 
 impl Builder<'_> {
     pub(super) fn application(
         &mut self,
         facts: ApplicationFacts,
-        uses: &[Usage],
+        uses: &[ResolvedUse],
         cluster: &Cluster,
     ) -> Result<Application, Error> {
         let ApplicationFacts { name, programs, created_topics, .. } = facts;
-        self.interview.subject = Subject::Application(name.clone());
+        self.assumptions.subject = Subject::Application(name.clone());
         let [mut producers, mut consumers] = [Vec::new(), Vec::new()];
-        let mut plans = usage::assign(pieces::clients(programs), uses);
+        let mut plans = client_topics::assign(pieces::clients(programs), uses);
         // A question about the consumer says that there is one.
-        let has = |scope| plans.iter().any(|it: &Plan| it.scope == scope);
+        let has = |scope| plans.iter().any(|it: &ClientPlan| it.scope == scope);
         if has(Scope::Producer) && !has(Scope::Consumer) && self.asks_for_consumer() {
-            let mut plan = Plan::new(Scope::Consumer, Vec::new());
+            let mut plan = ClientPlan::new(Scope::Consumer, Vec::new());
             plan.unknown = Some(Place::of_choices());
             plans.push(plan);
         }
         let mut answers = Vec::new();
         for scope in [Scope::Producer, Scope::Consumer] {
-            let listed = self.interview.len();
+            let listed = self.assumptions.len();
             self.choose_topics(&mut plans, scope, uses)?;
-            answers.push(self.interview.since(listed));
+            answers.push(self.assumptions.since(listed));
         }
-        if let Some(name) = self.interview.answer(choices::LIBRARY.0) {
+        if let Some(name) = self.assumptions.answer(choices::LIBRARY.0) {
             let sections = plans.iter_mut().flat_map(|it| &mut it.sections);
-            sections.for_each(|it| libraries::accept(it, name.parse().unwrap_or_default()));
+            sections.for_each(|it| unmodelled::accept(it, name.parse().unwrap_or_default()));
         }
         let all: Vec<&Section> = plans.iter().flat_map(|it| &it.sections).take(1_000).collect();
-        for plan @ Plan { scope, sections, topics, unknown, .. } in &plans {
+        for plan @ ClientPlan { scope, sections, topics, unknown, .. } in &plans {
             let mut client =
                 self.client(&sections.iter().collect::<Vec<_>>(), &all, *scope, cluster)?;
-            if self.interview.is_repository() && plans.iter().any(|it| !it.topics.is_empty()) {
+            if self.assumptions.is_repository() && plans.iter().any(|it| !it.topics.is_empty()) {
                 plan.doubt_of_use().into_iter().for_each(|it| client.merged.add_caveat(it));
             }
             (client.named, client.unknown) = (topics.clone(), unknown.clone());
-            client.may_use_any = unknown.is_some() && !self.interview.is_repository();
+            client.may_use_any = unknown.is_some() && !self.assumptions.is_repository();
             client.answers.extend_from_slice(&answers[usize::from(*scope == Scope::Consumer)]);
             if *scope == Scope::Producer { &mut producers } else { &mut consumers }.push(client);
         }
@@ -125,7 +66,7 @@ impl Builder<'_> {
     fn asks_for_consumer(&self) -> bool {
         let questions =
             [choices::CONSUMER_CLIENT, choices::CONSUMERS, choices::COMMIT, choices::PROCESSING];
-        questions.iter().any(|question| self.interview.is_meant(question.0))
+        questions.iter().any(|question| self.assumptions.is_meant(question.0))
     }
 
     /// A default producer and consumer. Their assumptions are listed only where a flow has them.
@@ -135,7 +76,7 @@ impl Builder<'_> {
         topics: &[&Topic],
         cluster: &Cluster,
     ) -> Result<Application, Error> {
-        self.interview.subject = Subject::Application(STAND_IN.into());
+        self.assumptions.subject = Subject::Application(STAND_IN.into());
         let [written, read] = [Scope::Producer, Scope::Consumer].map(|scope| {
             let clients = applications.iter().flat_map(|it| it.of_scope(scope));
             let named: BTreeSet<&str> = clients.clone().flat_map(Client::topics).collect();
@@ -145,10 +86,10 @@ impl Builder<'_> {
         let unwritten: Vec<&Topic> = topics.iter().copied().filter(|it| !written(it)).collect();
         let is_unused = unwritten.iter().any(|it| !read(it));
         let mut client = |scope, is_needed: bool| {
-            let listed = self.interview.len();
+            let listed = self.assumptions.len();
             let client = self.client(&[], &[], scope, cluster);
             if !is_needed {
-                self.interview.truncate(listed);
+                self.assumptions.truncate(listed);
             }
             client.map(|client| vec![client])
         };
@@ -165,12 +106,12 @@ impl Builder<'_> {
         scope: Scope,
         cluster: &Cluster,
     ) -> Result<Client, Error> {
-        let listed = self.interview.len();
+        let listed = self.assumptions.len();
         let other_library = sections.iter().find_map(|section| section.other_library);
         let library = self.library(sections, scope)?;
         let mut caveats = Vec::new();
         let version = self.version(library, scope, sections, all, &mut caveats)?;
-        let is_pinned = version.is_some() && self.interview.is_certain();
+        let is_pinned = version.is_some() && self.assumptions.is_certain();
         let release = version.unwrap_or(library.default_version(self.platform.release));
         let platform = Platform { client: library, release, ..self.platform };
         let mut merged = self.merger.merge(sections, scope, platform)?;
@@ -182,10 +123,10 @@ impl Builder<'_> {
         }
         let is_unread = merged.caveats.iter().any(|it| it.kind == CaveatKind::Producer);
         if is_unread {
-            merged.settings.retain(|_, it| it.value.is_some() || !it.standing.is_fallback());
+            merged.settings.retain(|_, it| it.value.is_some() || !it.precedence.is_fallback());
         }
         self.settle(&mut merged, scope, platform)?;
-        if sections.iter().any(|it| it.conduct.framework == Some(Framework::SpringCloudStream)) {
+        if sections.iter().any(|it| it.behaviour.framework == Some(Framework::SpringCloudStream)) {
             self.binders_acks(sections, &mut merged)?;
         }
         let handler = (scope == Scope::Consumer)
@@ -209,7 +150,7 @@ impl Builder<'_> {
             named: BTreeMap::new(),
             unknown: None,
             may_use_any: true,
-            answers: self.interview.since(listed),
+            answers: self.assumptions.since(listed),
             sections: sections.iter().copied().cloned().collect(),
             merged,
             handler,
@@ -259,13 +200,13 @@ impl Builder<'_> {
     /// Properties are Java's unless their keys say otherwise. Any other file may be either's.
     fn library(&mut self, sections: &[&Section], scope: Scope) -> Result<Library, Error> {
         let (calls, own): (Vec<&Section>, Vec<_>) =
-            sections.iter().partition(|it| it.piece == Piece::Calls);
+            sections.iter().partition(|it| it.piece == ClientPiece::Calls);
         let mut telling = own.into_iter().rev().chain(calls);
-        let stated = telling.find_map(|it| Some((roles::client(it)?, &it.at)));
+        let stated = telling.find_map(|it| Some((audience::client(it)?, &it.at)));
         let unclear = sections.iter().find(|it| !matches!(it.syntax, Syntax::Properties { .. }));
         let fallback = match (stated, unclear) {
             (Some((library, at)), _) => {
-                (library.name(), Source::Derived(format!("judging by {at}")))
+                (library.name(), ValueSource::Derived(format!("judging by {at}")))
             }
             (None, Some(section)) => {
                 let likelier = if section.syntax == Syntax::Json {
@@ -285,18 +226,18 @@ impl Builder<'_> {
         } else {
             choices::CONSUMER_CLIENT
         };
-        let is_shared =
-            self.interview.subject.name() != STAND_IN && !self.interview.is_answered(question.0);
-        let question = if is_shared && self.interview.is_answered(choices::LIBRARY.0) {
+        let is_shared = self.assumptions.subject.name() != STAND_IN
+            && !self.assumptions.is_answered(question.0);
+        let question = if is_shared && self.assumptions.is_answered(choices::LIBRARY.0) {
             choices::LIBRARY
         } else {
             question
         };
         let options: Vec<&str> = Library::ALL.iter().map(|library| library.name()).collect();
-        let library = self.interview.pick(question, fallback, &options)?;
+        let library = self.assumptions.pick(question, fallback, &options)?;
         if stated.is_none() && unclear.is_some() {
             let others = names::DOTTED.iter().map(|it| it.name()).filter(|other| *other != library);
-            self.interview.try_each([library.as_str()].into_iter().chain(others));
+            self.assumptions.try_each([library.as_str()].into_iter().chain(others));
         }
         Ok(library.parse().unwrap_or_default())
     }

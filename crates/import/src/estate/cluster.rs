@@ -6,16 +6,13 @@ use highwater_scenario::Setting;
 use highwater_scenario::catalogue::{Platform, Scope};
 
 use super::Builder;
-use super::nodes::Node;
-use super::seats::Sources;
+use super::nodes::{Node, USUAL_SIZE};
+use super::processes::NodeSettings;
 use super::topology::Topology;
 use crate::choices::{self, assumed};
-use crate::facts::{ClusterFacts, Section, Standing, Stated};
+use crate::facts::{ClusterFacts, Located, Precedence, Section};
 use crate::merge::Merged;
-use crate::{Caveat, CaveatKind, Error, Place, Source};
-
-/// What is assumed of a cluster and of a topic's replicas, and Kafka's default for internal topics.
-pub const USUAL_SIZE: u32 = 3;
+use crate::{Caveat, CaveatKind, Error, Place, ValueSource};
 
 pub struct Cluster {
     pub platform: Platform,
@@ -50,14 +47,14 @@ impl Builder<'_> {
         topics: &BTreeMap<String, Vec<Section>>,
     ) -> Result<Cluster, Error> {
         let (printed, written): (Vec<_>, Vec<_>) =
-            sections.into_iter().partition(|it| it.standing.is_printed());
+            sections.into_iter().partition(|it| it.precedence.is_printed());
         let (own, mut shared): (Vec<_>, Vec<_>) =
             written.into_iter().partition(|it| it.member.is_some());
         let pool = facts.pools.values().next().map(|pool| &pool.at);
         let node = own.first().map(|section| &section.at);
         let given_at = pool.or(node).or(facts.defined_at.as_ref()).cloned();
         let service = self.service(&facts, given_at.is_some())?;
-        shared.splice(..0, service.iter().map(Stated::preset));
+        shared.splice(..0, service.iter().map(Located::preset));
         let eligible_leader_replicas =
             self.has_eligible_replicas(facts.eligible_leader_replicas.clone())?;
         let nodes = self.nodes(own, &shared)?;
@@ -65,7 +62,7 @@ impl Builder<'_> {
         self.check_ids(&nodes, &mut merged);
         // What a running broker reports beats any file.
         let (dynamic, common): (Vec<_>, Vec<_>) =
-            printed.iter().partition(|it| it.standing == Standing::Live && it.member.is_some());
+            printed.iter().partition(|it| it.precedence == Precedence::Live && it.member.is_some());
         let live = self.merger.merge(&common, Scope::Broker, self.platform)?;
         merged.presumed.retain(|setting, _| live.get(*setting).is_none());
         let mut roles = common.iter().filter_map(|it| it.get("process.roles"));
@@ -85,7 +82,7 @@ impl Builder<'_> {
 
         let is_all_known = self.knows_image(&facts, &mut merged)?;
         let brokers = self.brokers(&facts, &mut merged, topics)?;
-        let sources = Sources { facts: &facts, nodes: &nodes, shared: &shared };
+        let sources = NodeSettings { facts: &facts, nodes: &nodes, shared: &shared };
         let is_described = topics.values().flatten().any(|it| !it.placed.is_empty())
             || !facts.layout.internal.is_empty();
         let topology =
@@ -117,7 +114,7 @@ impl Builder<'_> {
         let Some(at) = &facts.unknown_image else { return Ok(true) };
         let fallback = assumed("unknown", &format!("Highwater does not know the image at {at}"));
         let is_plain =
-            self.interview.pick(choices::IMAGE, fallback, &["unknown", "plain"])? == "plain";
+            self.assumptions.pick(choices::IMAGE, fallback, &["unknown", "plain"])? == "plain";
         if !is_plain {
             let message = "Highwater does not know this image, which may have settings of its own. Check its server.properties instead, or assume image=plain if it has none.";
             self.merger.warnings.add(at, "image", message);
@@ -126,7 +123,7 @@ impl Builder<'_> {
         Ok(is_plain)
     }
 
-    fn has_eligible_replicas(&mut self, stated: Option<Stated<bool>>) -> Result<bool, Error> {
+    fn has_eligible_replicas(&mut self, stated: Option<Located<bool>>) -> Result<bool, Error> {
         let release = self.platform.release;
         let usual = release.is_at_least(4, 1);
         if !release.is_at_least(4, 0) {
@@ -134,14 +131,14 @@ impl Builder<'_> {
         }
         let name = |on| if on { "on" } else { "off" };
         let fallback = match stated {
-            Some(Stated { value, at }) => (name(value), Source::File(at)),
+            Some(Located { value, at }) => (name(value), ValueSource::File(at)),
             None if usual => assumed(
                 name(usual),
                 "the cluster was created with 4.1 or later; an upgrade leaves them off",
             ),
             None => assumed(name(usual), "the default of Kafka 4.0"),
         };
-        Ok(self.interview.pick(choices::ELIGIBLE, fallback, &[name(true), name(false)])?
+        Ok(self.assumptions.pick(choices::ELIGIBLE, fallback, &[name(true), name(false)])?
             == name(true))
     }
 
@@ -162,7 +159,7 @@ impl Builder<'_> {
         let least = widths.chain(defaults).fold(USUAL_SIZE, u32::max);
         let open = pools.values().find(|pool| pool.value.is_none());
         if let Some(pool) = pools.values().next().filter(|_| counted == 0 && open.is_none())
-            && !self.interview.is_answered(choices::BROKERS.0)
+            && !self.assumptions.is_answered(choices::BROKERS.0)
         {
             let message =
                 "This gives the cluster no brokers, so it cannot take a record. Add some.";
@@ -173,18 +170,18 @@ impl Builder<'_> {
                 least.max(counted),
                 &format!("the count at {} cannot be read from these files", pool.at),
             ),
-            (_, Some(pool), _) if counted > 0 => (counted, Source::File(pool.at.clone())),
+            (_, Some(pool), _) if counted > 0 => (counted, ValueSource::File(pool.at.clone())),
             (.., Some(at))
                 if broker_ids.len() as u32 >= least || !facts.layout.listed.is_empty() =>
             {
-                (broker_ids.len() as u32, Source::File(at.clone()))
+                (broker_ids.len() as u32, ValueSource::File(at.clone()))
             }
             _ if least > USUAL_SIZE => assumed(least, "as many as the largest replication factor"),
             _ => assumed(least, "no file gives the cluster's size"),
         };
-        let brokers = self.interview.count(choices::BROKERS, fallback, 10_000)?;
+        let brokers = self.assumptions.count(choices::BROKERS, fallback, 10_000)?;
         if open.is_some() && counted.saturating_add(1) < brokers {
-            self.interview.try_each([brokers, counted + 1]);
+            self.assumptions.try_each([brokers, counted + 1]);
         }
         Ok(brokers)
     }

@@ -5,10 +5,9 @@ use highwater_scenario::{Client as Library, Commit, Framework, OnError, Setting,
 
 use super::Builder;
 use crate::choices::{self, assumed};
-use crate::conduct::Conduct;
-use crate::facts::{Entry, Listener, Section};
+use crate::facts::{ConsumerBehaviour, Entry, Listener, Section};
 use crate::merge::Merged;
-use crate::{Caveat, CaveatKind, Error, Source, names, placeholder};
+use crate::{Caveat, CaveatKind, Error, ValueSource, names, placeholder};
 
 const AUTO: &str = "auto";
 const UNKNOWN: &str = "unknown";
@@ -33,7 +32,7 @@ pub struct Handler {
 
 /// What decides how a consumer commits.
 struct Evidence<'a> {
-    conduct: &'a mut Conduct,
+    behaviour: &'a mut ConsumerBehaviour,
     listener: Option<&'a Listener>,
     library: Library,
     merged: &'a mut Merged,
@@ -46,7 +45,7 @@ impl Builder<'_> {
         merged: &mut Merged,
         platform: Platform,
     ) -> Result<Handler, Error> {
-        let mut conduct = Conduct::of(sections);
+        let mut behaviour = ConsumerBehaviour::of(sections);
         let listeners = sections.iter().filter_map(|section| section.listener.clone());
         let listener = listeners.reduce(|earlier, later| Listener {
             ack_mode: later.ack_mode.or(earlier.ack_mode),
@@ -56,25 +55,26 @@ impl Builder<'_> {
         let members = self.members(listener.as_ref().and_then(|it| it.concurrency.as_ref()))?;
         let parse = |text: &str| text.parse::<Span>().map_err(|error| error.remedy);
         let fallback = assumed(Span::millis(20), "a handler that keeps up");
-        let processing = self.interview.ask(choices::PROCESSING, fallback, Vec::new(), parse)?;
+        let processing = self.assumptions.ask(choices::PROCESSING, fallback, Vec::new(), parse)?;
 
         let (listener, library) = (listener.as_ref(), platform.client);
-        let commit = self.commit(Evidence { conduct: &mut conduct, listener, library, merged })?;
+        let commit =
+            self.commit(Evidence { behaviour: &mut behaviour, listener, library, merged })?;
         let mut doubts = Vec::new();
-        if self.interview.is_answered(choices::COMMIT.0) {
+        if self.assumptions.is_answered(choices::COMMIT.0) {
             // A framework turns auto-commit off unless it is set.
-            let is_on = commit.is_none() && conduct.framework.is_some();
+            let is_on = commit.is_none() && behaviour.framework.is_some();
             merged.choose(Setting::EnableAutoCommit, is_on.then(|| "true".into()));
         } else {
             doubts.extend(sections.iter().filter_map(|it| it.commit_caveat.clone()));
             let is_manual = commit.is_some_and(|it| it != Commit::None);
-            doubts.extend(conduct.without_auto_commit.clone().filter(|_| is_manual));
+            doubts.extend(behaviour.without_auto_commit.clone().filter(|_| is_manual));
             let is_free = commit.is_none() && doubts.is_empty();
-            doubts.extend(conduct.with_auto_commit.clone().filter(|_| is_free));
+            doubts.extend(behaviour.with_auto_commit.clone().filter(|_| is_free));
         }
-        let on_error = self.on_error(sections, &conduct, platform)?;
-        if !self.interview.is_answered(choices::ON_ERROR.0) {
-            doubts.extend(conduct.error_caveat.clone());
+        let on_error = self.on_error(sections, &behaviour, platform)?;
+        if !self.assumptions.is_answered(choices::ON_ERROR.0) {
+            doubts.extend(behaviour.error_caveat.clone());
         }
         for caveat in doubts {
             self.merger.warnings.add(&caveat.at, "", &caveat.message);
@@ -82,22 +82,23 @@ impl Builder<'_> {
         }
 
         let writes =
-            commit == Some(Commit::Transaction) || conduct.framework == Some(Framework::Streams);
-        let output = writes.then(|| self.output(&conduct.output, merged, platform)).transpose()?;
+            commit == Some(Commit::Transaction) || behaviour.framework == Some(Framework::Streams);
+        let output =
+            writes.then(|| self.output(&behaviour.output, merged, platform)).transpose()?;
         let is_timed = matches!(commit, Some(Commit::Periodic | Commit::Transaction));
-        let interval = conduct.commit_interval.as_ref().filter(|_| is_timed);
+        let interval = behaviour.commit_interval.as_ref().filter(|_| is_timed);
         let mut number = |entry: Option<&Entry>, kind| self.number(entry?, kind, merged);
         let wait = |millis: u64| Span::millis(millis.min(LONGEST_WAIT));
         Ok(Handler {
             members,
             processing,
-            framework: conduct.framework.filter(|_| library == Library::Java),
+            framework: behaviour.framework.filter(|_| library == Library::Java),
             commit,
-            commit_step: conduct.commit_step,
+            commit_step: behaviour.commit_step,
             commit_interval: number(interval, CaveatKind::Consumer).map(wait),
-            attempts: number(conduct.attempts.as_ref(), CaveatKind::Errors)
+            attempts: number(behaviour.attempts.as_ref(), CaveatKind::Errors)
                 .map(|it| it.clamp(1, u32::MAX.into()) as u32),
-            backoff: number(conduct.backoff.as_ref(), CaveatKind::Errors).map(wait),
+            backoff: number(behaviour.backoff.as_ref(), CaveatKind::Errors).map(wait),
             on_error,
             output,
         })
@@ -107,7 +108,7 @@ impl Builder<'_> {
     fn number(&mut self, entry: &Entry, kind: CaveatKind, merged: &mut Merged) -> Option<u64> {
         let number = entry.value.trim().parse().ok();
         let is_settled =
-            kind == CaveatKind::Errors && self.interview.is_answered(choices::ON_ERROR.0);
+            kind == CaveatKind::Errors && self.assumptions.is_answered(choices::ON_ERROR.0);
         if number.is_none() && !is_settled {
             let message = "This is not a number that can be read from these files. Write the number in its place.";
             self.merger.warnings.add(&entry.at, "", message);
@@ -124,15 +125,15 @@ impl Builder<'_> {
         let stated =
             concurrency.and_then(|it| Some((it.value.trim().parse::<u32>().ok()?.max(1), &it.at)));
         let fallback = match (stated, concurrency) {
-            (Some((count, at)), _) => (count, Source::File(at.clone())),
+            (Some((count, at)), _) => (count, ValueSource::File(at.clone())),
             (None, Some(entry)) => {
                 assumed(1, &format!("the value at {} cannot be read from these files", entry.at))
             }
             (None, None) => assumed(1, "the files don't say"),
         };
-        let members = self.interview.count(choices::CONSUMERS, fallback, 10_000)?;
+        let members = self.assumptions.count(choices::CONSUMERS, fallback, 10_000)?;
         if stated.is_none() && concurrency.is_some() {
-            self.interview.try_each([1, 2]);
+            self.assumptions.try_each([1, 2]);
         }
         Ok(members)
     }
@@ -155,14 +156,14 @@ impl Builder<'_> {
     fn on_error(
         &mut self,
         sections: &[&Section],
-        conduct: &Conduct,
+        behaviour: &ConsumerBehaviour,
         platform: Platform,
     ) -> Result<Option<OnError>, Error> {
         let own = platform.client.rules(platform.release).on_error;
-        let mut fallback = match (&conduct.on_error, conduct.framework) {
+        let mut fallback = match (&behaviour.on_error, behaviour.framework) {
             (Some((policy, source)), _) => (policy.name(), source.clone()),
             (None, Some(it @ (Framework::SpringKafka | Framework::SpringCloudStream))) => {
-                let reason = match &conduct.error_caveat {
+                let reason = match &behaviour.error_caveat {
                     Some(caveat) => format!("in place of what {} does", caveat.at),
                     None => "as the files show no other".into(),
                 };
@@ -177,48 +178,52 @@ impl Builder<'_> {
             }
             (None, None) => assumed(UNKNOWN, "the files don't say"),
         };
-        if let (Some(callee), Source::Assumed(why)) = (&conduct.unseen, &mut fallback.1)
-            && conduct.error_caveat.is_none()
+        if let (Some(callee), ValueSource::Assumed(why)) = (&behaviour.unseen, &mut fallback.1)
+            && behaviour.error_caveat.is_none()
         {
             *why += &format!(", if {}, which is not in these files, lets errors out", callee.name);
         }
         let options: Vec<&str> =
             [UNKNOWN].into_iter().chain(OnError::ALL.iter().map(|it| it.name())).collect();
-        let answer = self.interview.pick(choices::ON_ERROR, fallback, &options)?;
+        let answer = self.assumptions.pick(choices::ON_ERROR, fallback, &options)?;
         // Which of several handlers this consumer has is not known.
-        let mut shown: Vec<&str> =
-            sections.iter().filter_map(|it| Some(it.conduct.on_error.as_ref()?.0.name())).collect();
+        let mut shown: Vec<&str> = sections
+            .iter()
+            .filter_map(|it| Some(it.behaviour.on_error.as_ref()?.0.name()))
+            .collect();
         shown.sort_by_key(|it| (*it != answer, *it));
         shown.dedup();
         if shown.len() > 1 {
-            self.interview.try_each(shown);
+            self.assumptions.try_each(shown);
         }
         let is_stated =
-            conduct.on_error.is_some() || self.interview.is_answered(choices::ON_ERROR.0);
+            behaviour.on_error.is_some() || self.assumptions.is_answered(choices::ON_ERROR.0);
         Ok(answer.parse().ok().filter(|_| is_stated))
     }
 
     fn commit(&mut self, mut evidence: Evidence) -> Result<Option<Commit>, Error> {
         let mut fallback = self.shown_commit(&mut evidence);
-        let other = evidence.conduct.other_commit;
-        if let (Some(_), Source::File(at)) = (other, &fallback.1) {
-            fallback.1 = Source::Assumed(format!("the value at {at} may or may not be in force"));
+        let other = evidence.behaviour.other_commit;
+        if let (Some(_), ValueSource::File(at)) = (other, &fallback.1) {
+            fallback.1 =
+                ValueSource::Assumed(format!("the value at {at} may or may not be in force"));
         }
-        let Evidence { conduct, listener, merged, .. } = evidence;
+        let Evidence { behaviour, listener, merged, .. } = evidence;
         let options: Vec<&str> =
             [AUTO].into_iter().chain(Commit::ALL.iter().map(|it| it.name())).collect();
-        let commit = self.interview.pick(choices::COMMIT, fallback, &options)?;
+        let commit = self.assumptions.pick(choices::COMMIT, fallback, &options)?;
         let ack_mode = listener.and_then(|it| it.ack_mode.as_ref());
         if let Some(other) = other {
-            self.interview.try_each([commit.as_str(), other.name()]);
+            self.assumptions.try_each([commit.as_str(), other.name()]);
         } else if ack_mode.is_some_and(|mode| placeholder::is_open(&mode.value))
             && commit == Commit::Sync.name()
         {
-            self.interview.try_each([Commit::Sync.name(), Commit::Each.name()]);
-        } else if conduct.awaits_handler && !conduct.shows_handler && conduct.commit.is_none() {
-            self.interview.try_each([commit.as_str(), Commit::Before.name()]);
+            self.assumptions.try_each([Commit::Sync.name(), Commit::Each.name()]);
+        } else if behaviour.awaits_handler && !behaviour.shows_handler && behaviour.commit.is_none()
+        {
+            self.assumptions.try_each([commit.as_str(), Commit::Before.name()]);
         }
-        if commit == Commit::None.name() && !self.interview.is_answered(choices::COMMIT.0) {
+        if commit == Commit::None.name() && !self.assumptions.is_answered(choices::COMMIT.0) {
             // With no group to commit to, auto-commit does nothing.
             merged
                 .settings
@@ -227,16 +232,16 @@ impl Builder<'_> {
         Ok(commit.parse().ok())
     }
 
-    fn shown_commit(&mut self, evidence: &mut Evidence) -> (&'static str, Source) {
-        let Evidence { conduct, listener, library, merged } = evidence;
+    fn shown_commit(&mut self, evidence: &mut Evidence) -> (&'static str, ValueSource) {
+        let Evidence { behaviour, listener, library, merged } = evidence;
         let auto = merged.value(Setting::EnableAutoCommit, *library);
         let ack_mode = listener.and_then(|it| it.ack_mode.as_ref());
         let (sync, periodic) = (Commit::Sync.name(), Commit::Periodic.name());
-        match (&conduct.commit, auto) {
+        match (&behaviour.commit, auto) {
             (Some(commit), auto)
                 if commit.value == Commit::None || auto.is_none_or(|it| it.0 == 0) =>
             {
-                return (commit.value.name(), Source::File(commit.at.clone()));
+                return (commit.value.name(), ValueSource::File(commit.at.clone()));
             }
             (_, Some((1, auto))) => {
                 let at = auto.at.clone();
@@ -251,7 +256,7 @@ impl Builder<'_> {
                         self.merger.warnings.add(&mode.at, &mode.spelt, message);
                     }
                 }
-                return (AUTO, Source::File(at));
+                return (AUTO, ValueSource::File(at));
             }
             _ => {}
         }
@@ -263,7 +268,7 @@ impl Builder<'_> {
         let timer = merged
             .value(Setting::AutoCommitIntervalMs, *library)
             .filter(|it| it.0 > 0 && *library == Library::KafkaGo);
-        match (conduct.framework, timer) {
+        match (behaviour.framework, timer) {
             (Some(Framework::SpringKafka | Framework::SpringCloudStream), _) => {
                 assumed(sync, "Spring's default ack mode, BATCH, commits after each poll's records")
             }
@@ -278,11 +283,11 @@ impl Builder<'_> {
                 "the topology keeps no state, and writes one result for each record",
             ),
             (None, Some((millis, given))) if is_off => {
-                conduct.commit_interval =
+                behaviour.commit_interval =
                     Some(Entry::new("CommitInterval", &millis.to_string(), given.at.clone()));
-                (periodic, Source::File(given.at.clone()))
+                (periodic, ValueSource::File(given.at.clone()))
             }
-            _ if conduct.awaits_handler && !conduct.shows_handler => assumed(
+            _ if behaviour.awaits_handler && !behaviour.shows_handler => assumed(
                 if is_off { sync } else { AUTO },
                 "ConsumeClaim, which marks the offsets, is not in these files",
             ),
@@ -299,23 +304,23 @@ impl Builder<'_> {
         mode: &Entry,
         count: Option<&Entry>,
         merged: &mut Merged,
-    ) -> (&'static str, Source) {
+    ) -> (&'static str, ValueSource) {
         let (sync, each, at) = (Commit::Sync.name(), Commit::Each.name(), &mode.at);
         let manual = format!("the listener acknowledges each record after processing it ({at})");
         let counts_one = count.is_none_or(|it| it.value.trim() == "1");
         match names::letters(&mode.value).as_str() {
-            "batch" => (sync, Source::File(at.clone())),
-            "count" | "counttime" if counts_one => (sync, Source::File(at.clone())),
-            "record" => (each, Source::File(at.clone())),
+            "batch" => (sync, ValueSource::File(at.clone())),
+            "count" | "counttime" if counts_one => (sync, ValueSource::File(at.clone())),
+            "record" => (each, ValueSource::File(at.clone())),
             "manual" => assumed(sync, &manual),
             "manualimmediate" => assumed(each, &manual),
-            "time" => (Commit::Periodic.name(), Source::File(at.clone())),
+            "time" => (Commit::Periodic.name(), ValueSource::File(at.clone())),
             "counttime" => assumed(
                 Commit::Periodic.name(),
                 &format!("the time runs out before the count at {at} is reached"),
             ),
             "count" => {
-                if !self.interview.is_answered(choices::COMMIT.0) {
+                if !self.assumptions.is_answered(choices::COMMIT.0) {
                     let message = "Commits after a count of records are not modelled. Use BATCH, RECORD or TIME, or assume commit=periodic to check it as TIME.";
                     merged.add_caveat(Caveat::new(CaveatKind::Consumer, at, message));
                 }

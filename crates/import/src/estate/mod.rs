@@ -1,43 +1,43 @@
 //! The system that the files describe. Every topic and client keeps its own settings.
 
+mod application;
 mod applications;
+mod builder;
+mod client_topics;
 mod cluster;
+mod code_uses;
+mod combinations;
+mod doubtful;
 mod handler;
 mod nodes;
-mod open;
 mod pieces;
 mod placement;
+mod processes;
 mod quorum;
 mod racks;
 mod release;
-mod review;
-mod seats;
 mod service;
-mod sources;
 mod spread;
-mod strays;
+mod topic;
 mod topics;
 mod topology;
-mod unknown;
-mod usage;
+mod unknown_topic;
+mod unmatched;
 mod versions;
 
 use std::collections::BTreeSet;
 
-use highwater_scenario::catalogue::Platform;
-use highwater_scenario::{BrokerId, Client as Library, Release};
-
-pub use applications::{Application, Client};
+pub use application::{Application, Client};
+use builder::Builder;
 pub use cluster::Cluster;
 pub use handler::Handler;
-pub use open::UNSET;
-pub use topics::Topic;
+use highwater_scenario::catalogue::Platform;
+use highwater_scenario::{Client as Library, Release};
+pub use topic::{Topic, UNKNOWN_TOPIC};
 pub use topology::MOST_BROKERS;
-pub use unknown::UNKNOWN_TOPIC;
-use unknown::UnknownTopic;
+use unknown_topic::UnknownTopic;
 
-use crate::choices::{self, Interview};
-use crate::dependencies::Dependency;
+use crate::choices::{self, AssumptionLog};
 use crate::facts::{ClusterFacts, Facts};
 use crate::merge::Merger;
 use crate::{Assumption, Caveat, CaveatKind, Choices, Error, Place, Warning, branches, group};
@@ -82,19 +82,6 @@ impl Estate {
     pub(crate) fn all_topics(&self) -> impl Iterator<Item = &Topic> {
         self.topics.iter().chain(self.unknown.iter().map(|it| &it.topic))
     }
-
-    /// The user's own id for a broker of any of the estate's scenarios, if the files give it.
-    pub fn broker_id(&self, broker: BrokerId) -> Option<u32> {
-        self.cluster.topology.brokers.get(broker.index())?.id
-    }
-}
-
-struct Builder<'a> {
-    interview: Interview<'a>,
-    merger: Merger,
-    dependencies: Vec<Dependency>,
-    /// The brokers' release and mode.
-    platform: Platform,
 }
 
 /// Files that name no release, and that only the 4.x releases refuse, are taken to be older.
@@ -104,12 +91,12 @@ pub(crate) fn build(files: &[Facts], whole: &Place, choices: &Choices) -> Result
         let ClusterFacts { release, client_release, unpinned_release, .. } = &it.cluster;
         release.is_some() || client_release.is_some() || unpinned_release.is_some()
     };
-    let mut interview = Interview::new(choices);
-    let files = &branches::resolve(files, &mut interview)?;
-    let is_open = !files.iter().any(names_release) && !interview.is_answered(choices::KAFKA.0);
-    attempt(files, whole, interview.clone(), None).or_else(|error| {
+    let mut assumptions = AssumptionLog::new(choices);
+    let files = &branches::resolve(files, &mut assumptions)?;
+    let is_open = !files.iter().any(names_release) && !assumptions.is_answered(choices::KAFKA.0);
+    attempt(files, whole, assumptions.clone(), None).or_else(|error| {
         match is_open && error.at.is_some() {
-            true => attempt(files, whole, interview, Some(&error)).map_err(|_| error),
+            true => attempt(files, whole, assumptions, Some(&error)).map_err(|_| error),
             false => Err(error),
         }
     })
@@ -119,11 +106,11 @@ pub(crate) fn build(files: &[Facts], whole: &Place, choices: &Choices) -> Result
 fn attempt(
     files: &[Facts],
     whole: &Place,
-    mut interview: Interview,
+    mut assumptions: AssumptionLog,
     refusal: Option<&Error>,
 ) -> Result<Estate, Error> {
-    let mut groups = group::group(files, &mut interview)?;
-    let mut uses = sources::distribute(files, &mut groups).into_iter();
+    let mut groups = group::group(files, &mut assumptions)?;
+    let mut uses = code_uses::distribute(files, &mut groups).into_iter();
     let mut merger = Merger::default();
     (merger.warnings, merger.not_modelled) = (groups.warnings, groups.not_modelled);
     if let Some(Error { at: Some(at), message }) = refusal {
@@ -140,7 +127,7 @@ fn attempt(
         groups.cluster.caveats.push(Caveat::new(CaveatKind::Unknown, whole, message));
     }
     let platform = Platform { release: Release::DEFAULT, zookeeper: false, client: Library::Java };
-    let mut builder = Builder { interview, merger, dependencies: groups.dependencies, platform };
+    let mut builder = Builder { assumptions, merger, dependencies: groups.dependencies, platform };
     nodes::note(&groups.brokers, &mut groups.cluster);
     let hint = builder.review_hint(&groups.brokers, &mut groups.cluster);
     builder.choose_release(&mut groups.cluster, refusal.is_some())?;
@@ -158,8 +145,8 @@ fn attempt(
     builder.warn_of_undeclared(&applications, &topics, &cluster);
     builder.warn_of_unasked(&applications, &topics);
 
-    let Builder { interview, merger, .. } = builder;
-    let mut assumptions = interview.finish(topics.len(), applications.len());
+    let Builder { assumptions, merger, .. } = builder;
+    let mut assumptions = assumptions.finish(topics.len(), applications.len());
     assumptions.extend(groups.assumptions);
     let (warnings, not_modelled) = (merger.warnings.into_sorted(), merger.not_modelled);
     let estate = Estate {
@@ -175,13 +162,4 @@ fn attempt(
     };
     estate.check_size()?;
     Ok(estate)
-}
-
-impl Builder<'_> {
-    /// Warns of it too, since `import` shows only warnings.
-    fn cannot_start(&mut self, at: &Place, key: &str, message: &str) -> Caveat {
-        self.merger.warnings.add(at, key, message);
-        let colon = if key.is_empty() { "" } else { ": " };
-        Caveat::new(CaveatKind::CannotStart, at, format!("{key}{colon}{message}"))
-    }
 }

@@ -6,11 +6,10 @@ use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Setting};
 
 use super::Builder;
-use super::cluster::USUAL_SIZE;
-use super::open::UNSET;
-use crate::facts::{ClusterFacts, Entry, Section, Standing, Stated};
+use crate::choices::{self, UNSET};
+use crate::facts::{ClusterFacts, Entry, Located, Precedence, Section};
 use crate::merge::{Given, Merged};
-use crate::{Error, Place, choices};
+use crate::{Error, Place};
 
 /// Under KRaft only the controllers read these.
 const CONTROLLERS_OWN: &[Setting] = &[
@@ -54,9 +53,9 @@ pub fn note(sections: &[Section], facts: &mut ClusterFacts) {
         let roles = set(section, "process.roles");
         let timeout = set(section, "zookeeper.session.timeout.ms");
         let zookeeper = set(section, "zookeeper.connect")
-            .or(timeout.filter(|_| !section.standing.is_printed()));
+            .or(timeout.filter(|_| !section.precedence.is_printed()));
         if let Some(entry) = roles.or(zookeeper) {
-            facts.zookeeper.get_or_insert(Stated { value: roles.is_none(), at: entry.at.clone() });
+            facts.zookeeper.get_or_insert(Located { value: roles.is_none(), at: entry.at.clone() });
         }
         if section.is_controllers() {
             continue;
@@ -133,7 +132,7 @@ impl Builder<'_> {
             }
             match self.value_among(&readers, setting) {
                 Some(given) => drop(agreed.settings.insert(setting, given)),
-                None if first.standing == Standing::Preset => {}
+                None if first.precedence == Precedence::Preset => {}
                 None => {
                     let message = format!(
                         "Only the {role}' value of this counts, and they leave it at its default. Set it on them too."
@@ -160,7 +159,7 @@ impl Builder<'_> {
         let entry = setting.entry(Client::Java);
         let default = entry.default_in(self.platform.release).map(|value| entry.format(value));
         let (value, at) = (default.or(Some(UNSET.into())), at.clone());
-        Given { value, at, standing: Standing::Preset, rivals: Vec::new(), ..given.clone() }
+        Given { value, at, precedence: Precedence::Preset, rivals: Vec::new(), ..given.clone() }
     }
 
     /// Adds what was set on single brokers as they ran. The others keep what `merged` has.
@@ -170,7 +169,7 @@ impl Builder<'_> {
         facts: &ClusterFacts,
         merged: &mut Merged,
     ) -> Result<(), Error> {
-        let chosen = self.interview.answer(choices::BROKERS.0).and_then(|it| it.parse().ok());
+        let chosen = self.assumptions.answer(choices::BROKERS.0).and_then(|it| it.parse().ok());
         let counted = facts.pools.values().try_fold(0, |sum: u32, it| sum.checked_add(it.value?));
         let brokers = chosen.or(counted.filter(|it| *it > 0)).unwrap_or(USUAL_SIZE);
         let brokers = facts.broker_ids.len().max(brokers as usize);
@@ -203,3 +202,6 @@ impl Builder<'_> {
         }
     }
 }
+
+/// What is assumed of a cluster and of a topic's replicas, and Kafka's default for internal topics.
+pub const USUAL_SIZE: u32 = 3;

@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Framework};
 
-use crate::conduct::{Conduct, Piece};
-use crate::facts::{Section, Standing};
-use crate::{Caveat, CaveatKind, roles};
+use crate::facts::{ClientPiece, ConsumerBehaviour, Precedence, Section};
+use crate::{Caveat, CaveatKind, audience};
 
 pub const NO_SETTINGS: &str =
     "No setting of this client was read. Add the file that has its settings.";
@@ -34,7 +33,7 @@ pub fn clients(programs: Vec<Vec<Section>>) -> Vec<Parts> {
     for sections in programs {
         let mut by_family: Vec<Vec<Section>> = Vec::new();
         for section in sections {
-            let kind = |it: &Section| (family(it), Some(it.piece).filter(|it| it.is_guest()));
+            let kind = |it: &Section| (family(it), Some(it.piece).filter(|it| it.is_addition()));
             match by_family.iter_mut().find(|it| kind(&it[0]) == kind(&section)) {
                 Some(known) => known.push(section),
                 None => by_family.push(vec![section]),
@@ -45,7 +44,7 @@ pub fn clients(programs: Vec<Vec<Section>>) -> Vec<Parts> {
     let mut all = Vec::new();
     for (sections, scope, is_shown) in scopes(&families) {
         let mut members: BTreeMap<Option<&String>, Vec<Section>> = BTreeMap::new();
-        for section in sections.iter().filter(|it| roles::scopes(it).contains(&scope)) {
+        for section in sections.iter().filter(|it| audience::scopes(it).contains(&scope)) {
             members.entry(section.member.as_ref()).or_default().push(section.clone());
         }
         let shared = members.remove(&None).unwrap_or_default();
@@ -57,15 +56,15 @@ pub fn clients(programs: Vec<Vec<Section>>) -> Vec<Parts> {
     }
     let mut all = join(all);
     // Common settings show a client only where nothing else does.
-    let is_common = |it: &Parts| piece(&it.sections) == Piece::Common;
+    let is_common = |it: &Parts| piece(&it.sections) == ClientPiece::Common;
     let shown: BTreeSet<_> =
         all.iter().filter(|it| !is_common(&it.0)).map(|it| family(&it.0.sections[0])).collect();
     all.retain(|it| !is_common(&it.0) || !shown.contains(&family(&it.0.sections[0])));
     let mut clients = without_mentions(all);
     for Parts { scope, sections } in &mut clients {
         let message = match piece(sections) {
-            Piece::Calls | Piece::Common => NO_SETTINGS,
-            Piece::Maker => {
+            ClientPiece::Calls | ClientPiece::Common => NO_SETTINGS,
+            ClientPiece::Maker => {
                 "This client's configuration is built elsewhere, and may change any of its defaults. Add the file that builds it, in the same folder."
             }
             _ => continue,
@@ -79,7 +78,7 @@ pub fn clients(programs: Vec<Vec<Section>>) -> Vec<Parts> {
 /// Each program with each kind of client that it has, and whether anything shows that it does.
 fn scopes(programs: &[Vec<Section>]) -> impl Iterator<Item = (&[Section], Scope, bool)> {
     programs.iter().flat_map(|sections| {
-        let shows = |scope| sections.iter().any(|section| roles::shows(section, scope));
+        let shows = |scope| sections.iter().any(|section| audience::shows(section, scope));
         let (writes, reads) = (shows(Scope::Producer), shows(Scope::Consumer));
         // Settings that suit either kind of client may be for both.
         let kinds = [(Scope::Producer, writes || !reads), (Scope::Consumer, reads || !writes)];
@@ -87,23 +86,23 @@ fn scopes(programs: &[Vec<Section>]) -> impl Iterator<Item = (&[Section], Scope,
     })
 }
 
-fn piece(sections: &[Section]) -> Piece {
+fn piece(sections: &[Section]) -> ClientPiece {
     sections[0].piece
 }
 
 fn framework(sections: &[Section]) -> Option<Framework> {
-    Conduct::of(&sections.iter().collect::<Vec<_>>()).framework
+    ConsumerBehaviour::of(&sections.iter().collect::<Vec<_>>()).framework
 }
 
 /// Gives a configuration the code that makes a client from it, and each client the calls on it.
 fn join(mut all: Vec<(Parts, bool)>) -> Vec<(Parts, bool)> {
-    for guest in [Piece::Maker, Piece::Common, Piece::Calls] {
+    for guest in [ClientPiece::Maker, ClientPiece::Common, ClientPiece::Calls] {
         let mut count = 0;
-        let is_guest = |it: &mut (Parts, bool)| {
+        let is_addition = |it: &mut (Parts, bool)| {
             count += usize::from(piece(&it.0.sections) == guest);
             piece(&it.0.sections) == guest && count <= MAX_CALLS
         };
-        let guests: Vec<_> = all.extract_if(.., is_guest).collect();
+        let guests: Vec<_> = all.extract_if(.., is_addition).collect();
         let kind = |it: &Parts| (it.scope.name(), family(&it.sections[0]));
         let home = |it: &Parts| (kind(it), it.sections[0].program.clone());
         let homes: BTreeSet<_> = all.iter().map(|it| home(&it.0)).collect();
@@ -112,13 +111,13 @@ fn join(mut all: Vec<(Parts, bool)>) -> Vec<(Parts, bool)> {
             let (own, own_home) = (framework(&parts.sections), home(&parts));
             let is_host = |host: &&mut Parts| {
                 let is_near = match guest {
-                    Piece::Maker => piece(&host.sections) == Piece::Settings,
+                    ClientPiece::Maker => piece(&host.sections) == ClientPiece::Settings,
                     // Calls in a file that makes a client are on that client. A bean is everyone's.
                     _ => own.is_some() || !homes.contains(&own_home) || home(host) == own_home,
                 };
                 kind(host) == kind(&parts)
                     && is_near
-                    && !piece(&host.sections).is_guest()
+                    && !piece(&host.sections).is_addition()
                     && host.sections.iter().all(|it| it.other_library.is_none())
                     && framework(&host.sections).is_none_or(|it| Some(it) == own)
             };
@@ -136,7 +135,7 @@ fn join(mut all: Vec<(Parts, bool)>) -> Vec<(Parts, bool)> {
 fn without_mentions(all: Vec<(Parts, bool)>) -> Vec<Parts> {
     let only_mentions = |it: &Parts| {
         let is_bare = |it: &Section| {
-            it.standing == Standing::Guessed && it.entries.is_empty() && it.member.is_none()
+            it.precedence == Precedence::Guessed && it.entries.is_empty() && it.member.is_none()
         };
         it.sections.iter().all(is_bare)
     };

@@ -3,26 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use highwater_scenario::BrokerId;
-
+use super::topic::Placed;
 use super::topology::{MOST_BROKERS, Topology};
 use super::{Builder, Topic};
-use crate::choices;
-use crate::layout::Partition;
+use crate::facts::layout::Partition;
 use crate::merge::Merged;
 use crate::scenario::MOST_PARTITIONS;
-use crate::{Caveat, CaveatKind, Place};
-
-/// A partition whose replicas are known.
-pub struct Placed {
-    pub at: Place,
-    pub index: u32,
-    pub replicas: Vec<BrokerId>,
-    /// The most of its replicas that are in one rack.
-    crowd: usize,
-    /// No earlier partition lies on the same kinds of broker.
-    is_new: bool,
-}
+use crate::{Caveat, CaveatKind, Place, choices};
 
 impl Topology {
     fn crowd(&self, partition: &Partition) -> usize {
@@ -76,7 +63,7 @@ impl Builder<'_> {
         for partition in &fitting {
             let Some(replicas) = topology.numbers(&partition.replicas) else {
                 let message = "These replicas are not different brokers of the cluster that is checked, so this topic's are placed as Kafka would place them. Describe the topic on that cluster.";
-                if !self.interview.is_answered(choices::BROKERS.0) {
+                if !self.assumptions.is_answered(choices::BROKERS.0) {
                     self.merger.warnings.add(&partition.at, "", message);
                 }
                 return doubt(&partition.at, message);

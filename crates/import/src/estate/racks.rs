@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Builder;
+use super::processes::{NodeProcess, NodeSettings};
 use super::quorum::Quorum;
-use super::seats::{Seat, Sources};
 use crate::choices::{self, Question, assumed};
-use crate::facts::{ClusterFacts, Stated};
-use crate::layout::{Layout, is_zone_label};
+use crate::facts::layout::{Layout, is_zone_label};
+use crate::facts::{ClusterFacts, Located};
 use crate::managed::Service;
 use crate::merge::Merged;
-use crate::{Caveat, CaveatKind, Error, Place, Source, caveats, placeholder};
+use crate::{Caveat, CaveatKind, Error, Place, ValueSource, caveats, placeholder};
 
 const NONE: &str = "none";
 const UNKNOWN: &str = "unknown";
@@ -19,7 +19,7 @@ const ASK_BROKERS: &str = "Add the output of kafka-broker-api-versions, or assum
 
 /// A node's rack, as the files give it.
 #[derive(Clone)]
-struct Found {
+struct GivenRack {
     name: String,
     at: Place,
     /// It is the node's `broker.rack`, and not a zone that its pod is put in.
@@ -30,9 +30,9 @@ struct Found {
 
 #[derive(Default)]
 pub struct Racks {
-    /// In the order of the seats that are brokers. Empty if they have none.
-    pub brokers: Vec<Stated<String>>,
-    /// In the order of the seats that vote, if they are simulated apart from the brokers.
+    /// In the order of the processes that are brokers. Empty if they have none.
+    pub brokers: Vec<Located<String>>,
+    /// In the order of the processes that vote, if they are simulated apart from the brokers.
     pub controllers: Vec<String>,
 }
 
@@ -46,43 +46,44 @@ fn numbered(number: u32) -> String {
     format!("zone-{}", number + 1)
 }
 
-/// By seat.
-fn find(layout: &Layout, seats: &[Seat]) -> Vec<Option<Found>> {
+/// By process.
+fn find(layout: &Layout, processes: &[NodeProcess]) -> Vec<Option<GivenRack>> {
     let zones: BTreeMap<_, _> =
         layout.groups.keys().filter_map(|it| Some((it, layout.zones(it)?))).collect();
-    let written = |seat: &Seat| seat.rack.clone().filter(|it| !placeholder::is_open(&it.value));
+    let written =
+        |process: &NodeProcess| process.rack.clone().filter(|it| !placeholder::is_open(&it.value));
     // Zones that only have a number are those that other pods name, as far as they go.
-    let named = seats.iter().filter_map(written).map(|it| it.value);
+    let named = processes.iter().filter_map(written).map(|it| it.value);
     let named: BTreeSet<String> =
         named.chain(zones.values().flat_map(|it| it.names.clone())).collect();
     let named = Vec::from_iter(named);
-    let scheduled = |seat: &Seat| {
-        let (group, rank) = seat.group.as_ref()?;
+    let scheduled = |process: &NodeProcess| {
+        let (group, rank) = process.group.as_ref()?;
         let zones = zones.get(group)?;
         let turn = zones.first.saturating_add(*rank) % zones.count;
         let name = zones.names.get(turn as usize).or(named.get(turn as usize));
-        Some(Found {
+        Some(GivenRack {
             name: name.cloned().unwrap_or_else(|| numbered(turn)),
             at: zones.at.clone(),
             is_written: false,
-            is_by_id: zones.count == 1 && seat.id.is_some() && !seat.id_is_guessed,
+            is_by_id: zones.count == 1 && process.id.is_some() && !process.id_is_guessed,
         })
     };
     let mut aliases = BTreeMap::new();
-    let found = |seat: &Seat| {
-        let own = written(seat).map(|Stated { value: name, at }| {
-            let is_listed = seat.id.is_some_and(|id| layout.listed.contains_key(&id));
-            let is_by_id = seat.id.is_some() && (is_listed || !seat.id_is_guessed);
-            Found { name, at, is_written: true, is_by_id }
+    let found = |process: &NodeProcess| {
+        let own = written(process).map(|Located { value: name, at }| {
+            let is_listed = process.id.is_some_and(|id| layout.listed.contains_key(&id));
+            let is_by_id = process.id.is_some() && (is_listed || !process.id_is_guessed);
+            GivenRack { name, at, is_written: true, is_by_id }
         });
-        let mut found = own.or_else(|| scheduled(seat))?;
+        let mut found = own.or_else(|| scheduled(process))?;
         if !is_plain(&found.name) {
             let alias = format!("unnamed-rack-{}", aliases.len() + 1);
             found.name = aliases.entry(found.name.clone()).or_insert(alias).clone();
         }
         Some(found)
     };
-    seats.iter().map(found).collect()
+    processes.iter().map(found).collect()
 }
 
 /// The shortest list that gives these names when it is repeated.
@@ -93,7 +94,10 @@ fn in_turn(names: &[&str]) -> String {
 }
 
 /// Why the brokers' zones are not known, where the files show that they have some.
-fn doubt(layout: &Layout, brokers: &[(&Seat, &Option<Found>)]) -> Option<(Place, String)> {
+fn doubt(
+    layout: &Layout,
+    brokers: &[(&NodeProcess, &Option<GivenRack>)],
+) -> Option<(Place, String)> {
     let racks = || brokers.iter().filter_map(|it| it.0.rack.as_ref());
     let pods =
         brokers.iter().filter_map(|it| layout.pod(layout.groups.get(&it.0.group.as_ref()?.0)?));
@@ -128,9 +132,9 @@ impl Builder<'_> {
     fn managed_zones(
         &self,
         facts: &ClusterFacts,
-        service: &Stated<Service>,
-    ) -> Option<Stated<u32>> {
-        let is_chosen = self.interview.is_answered(choices::SERVICE.0);
+        service: &Located<Service>,
+    ) -> Option<Located<u32>> {
+        let is_chosen = self.assumptions.is_answered(choices::SERVICE.0);
         // MSK has as many brokers in each of its two or three zones.
         let is_sized =
             facts.pools.values().any(|it| it.value.is_some_and(|n| (n % 2 == 0) != (n % 3 == 0)));
@@ -141,25 +145,25 @@ impl Builder<'_> {
             Service::MskInTwoZones => 2,
             _ => return facts.zones.clone(),
         };
-        Some(Stated { value, at: facts.zones.as_ref().map_or(&service.at, |it| &it.at).clone() })
+        Some(Located { value, at: facts.zones.as_ref().map_or(&service.at, |it| &it.at).clone() })
     }
 
     /// `is_described` says that real placements will be laid over the brokers' ids.
     pub(super) fn racks(
         &mut self,
-        Sources { facts, .. }: Sources,
-        seats: &[Seat],
-        (quorum, service): (Option<&Quorum>, Option<&Stated<Service>>),
+        NodeSettings { facts, .. }: NodeSettings,
+        processes: &[NodeProcess],
+        (quorum, service): (Option<&Quorum>, Option<&Located<Service>>),
         is_described: bool,
         merged: &mut Merged,
     ) -> Result<Racks, Error> {
         let layout = &facts.layout;
-        let mut found = find(layout, seats);
+        let mut found = find(layout, processes);
         let managed = service.and_then(|it| self.managed_zones(facts, it));
         let managed = managed.filter(|_| found.iter().all(Option::is_none));
         for (turn, rack) in (0..).zip(&mut found) {
-            if let Some(Stated { value, at }) = managed.clone() {
-                *rack = Some(Found {
+            if let Some(Located { value, at }) = managed.clone() {
+                *rack = Some(GivenRack {
                     name: numbered(turn % value),
                     at,
                     is_written: false,
@@ -167,13 +171,13 @@ impl Builder<'_> {
                 });
             }
         }
-        let all = || seats.iter().zip(&found);
+        let all = || processes.iter().zip(&found);
         let brokers: Vec<_> = all().filter(|it| it.0.is_broker).collect();
-        let given: Option<Vec<&Found>> = brokers.iter().map(|it| it.1.as_ref()).collect();
+        let given: Option<Vec<&GivenRack>> = brokers.iter().map(|it| it.1.as_ref()).collect();
         let is_aware = managed.is_some()
             || layout.rack_label.as_ref().is_some_and(|it| is_zone_label(&it.value));
         // With one broker in each zone, or with one zone, any placement is as good as another.
-        let is_symmetric = |racks: &[&Found]| {
+        let is_symmetric = |racks: &[&GivenRack]| {
             let distinct = racks.iter().map(|it| &it.name).collect::<BTreeSet<_>>().len();
             distinct == 1 || distinct == racks.len()
         };
@@ -193,10 +197,12 @@ impl Builder<'_> {
         };
         let fallback = match &given {
             Ok(racks) => {
-                let Found { at, is_written, .. } = racks[0];
+                let GivenRack { at, is_written, .. } = racks[0];
                 let source = match is_written {
-                    true => Source::File(at.clone()),
-                    false => Source::Derived(format!("the zones that {at} puts the brokers in")),
+                    true => ValueSource::File(at.clone()),
+                    false => {
+                        ValueSource::Derived(format!("the zones that {at} puts the brokers in"))
+                    }
                 };
                 (in_turn(&racks.iter().map(|it| it.name.as_str()).collect::<Vec<_>>()), source)
             }
@@ -204,7 +210,7 @@ impl Builder<'_> {
             Err(None) => assumed(NONE.into(), "no file gives the brokers' racks or zones"),
         };
         let chosen = self.rack_list(choices::RACKS, fallback, NONE, brokers.len(), &[])?;
-        let stated = |value: &String, at: &Place| Stated { value: value.clone(), at: at.clone() };
+        let stated = |value: &String, at: &Place| Located { value: value.clone(), at: at.clone() };
         let mut racks = Racks::default();
         match (&chosen, given) {
             (Some(names), _) => {
@@ -219,10 +225,10 @@ impl Builder<'_> {
         if let Some(quorum) = quorum.filter(|it| !it.combined && !racks.brokers.is_empty()) {
             let mut of_brokers = racks.brokers.iter();
             // The brokers' chosen racks need not have the names that the files use.
-            let voters = all().filter_map(|(seat, found)| {
-                let own = seat.is_broker.then(|| of_brokers.next()).flatten().cloned();
+            let voters = all().filter_map(|(process, found)| {
+                let own = process.is_broker.then(|| of_brokers.next()).flatten().cloned();
                 let found = found.as_ref().filter(|_| chosen.is_none());
-                seat.votes.then(|| own.or(found.map(|it| stated(&it.name, &it.at))))
+                process.votes.then(|| own.or(found.map(|it| stated(&it.name, &it.at))))
             });
             racks.controllers = self.controller_racks(quorum, voters.collect(), &racks, merged)?;
         }
@@ -232,7 +238,7 @@ impl Builder<'_> {
     fn controller_racks(
         &mut self,
         quorum: &Quorum,
-        given: Option<Vec<Stated<String>>>,
+        given: Option<Vec<Located<String>>>,
         racks: &Racks,
         merged: &mut Merged,
     ) -> Result<Vec<String>, Error> {
@@ -244,7 +250,7 @@ impl Builder<'_> {
         }
         let names: Vec<&str> = given.iter().flatten().map(|it| it.value.as_str()).collect();
         let fallback = match &given {
-            Some(given) => (in_turn(&names), Source::File(given[0].at.clone())),
+            Some(given) => (in_turn(&names), ValueSource::File(given[0].at.clone())),
             None => assumed(UNKNOWN.into(), "no file gives their zones"),
         };
         let size = usize::from(quorum.size);
@@ -278,7 +284,7 @@ impl Builder<'_> {
     fn rack_list(
         &mut self,
         question: Question,
-        fallback: (String, Source),
+        fallback: (String, ValueSource),
         nothing: &str,
         nodes: usize,
         known: &[&str],
@@ -296,8 +302,8 @@ impl Builder<'_> {
                 format!("Write a number of zones from 1 to {MOST_ZONES}, short names with commas that the nodes take in turn, as in a,b,c, or {nothing}.")
             })
         };
-        let answer = self.interview.ask(question, fallback, Vec::new(), parse)?;
+        let answer = self.assumptions.ask(question, fallback, Vec::new(), parse)?;
         let names = answer.split(',').filter(|_| answer != nothing).cycle().take(nodes);
-        Ok(self.interview.is_answered(question.0).then(|| names.map(String::from).collect()))
+        Ok(self.assumptions.is_answered(question.0).then(|| names.map(String::from).collect()))
     }
 }

@@ -6,8 +6,8 @@ use highwater_scenario::{Client, Release, Setting};
 
 use super::{Application, Builder};
 use crate::choices::{self, assumed};
-use crate::facts::{ClusterFacts, Section, Standing, Stated, Unpinned};
-use crate::{Caveat, CaveatKind, Error, Place, Source};
+use crate::facts::{ClusterFacts, Located, Precedence, Section, Unpinned};
+use crate::{Caveat, CaveatKind, Error, Place, ValueSource};
 
 const LAST_BEFORE_4: Release = Release::new(3, 9);
 /// Tried for a release that cannot be read, beside the newest: before 3.0, clients had acks=1.
@@ -21,18 +21,18 @@ impl Builder<'_> {
         &mut self,
         brokers: &[Section],
         facts: &mut ClusterFacts,
-    ) -> Option<Stated<Release>> {
+    ) -> Option<Located<Release>> {
         if facts.client_release.is_none() || facts.release.is_some() {
             return None;
         }
-        let written = brokers.iter().filter(|it| it.standing != Standing::Preset);
+        let written = brokers.iter().filter(|it| it.precedence != Precedence::Preset);
         let known = written
             .flat_map(|it| &it.entries)
             .filter_map(|it| catalogue::find(&it.key, Scope::Broker, Client::Java));
         let kraft = facts.zookeeper.iter().filter(|it| !it.value).map(|_| FIRST_WITH_KRAFT);
         let oldest = known.map(|it| it.since).filter(|it| *it > Release::OLDEST).chain(kraft).max();
         let hint = facts.client_release.take_if(|it| Some(it.value) < oldest)?;
-        if !self.interview.is_answered(choices::KAFKA.0) {
+        if !self.assumptions.is_answered(choices::KAFKA.0) {
             let message = format!(
                 "The brokers' files need a later release than this client's {}, so it is not taken for theirs. Give their release with --assume kafka=RELEASE.",
                 hint.value
@@ -43,7 +43,7 @@ impl Builder<'_> {
     }
 
     /// Clients are simulated with the defaults of the brokers' release, which `client` may not have.
-    pub(super) fn doubt_old_producers(&self, client: &Stated<Release>, all: &mut [Application]) {
+    pub(super) fn doubt_old_producers(&self, client: &Located<Release>, all: &mut [Application]) {
         if client.value.major >= 3 || self.platform.release.major < 3 {
             return;
         }
@@ -68,8 +68,8 @@ impl Builder<'_> {
         let options = options.iter().map(Release::to_string).collect();
         let parse =
             |text: &str| text.parse().map_err(|error: highwater_scenario::Error| error.remedy);
-        self.platform.release = self.interview.ask(choices::KAFKA, fallback, options, parse)?;
-        self.interview.try_each(tries);
+        self.platform.release = self.assumptions.ask(choices::KAFKA, fallback, options, parse)?;
+        self.assumptions.try_each(tries);
         self.platform.zookeeper = self.uses_zookeeper(facts)?;
         Ok(())
     }
@@ -79,34 +79,34 @@ impl Builder<'_> {
         &mut self,
         facts: &mut ClusterFacts,
         is_refused_by_newest: bool,
-    ) -> ((Release, Source), Vec<Release>) {
+    ) -> ((Release, ValueSource), Vec<Release>) {
         let zookeeper = facts.zookeeper.as_ref().map(|stated| stated.value);
         let newest = if zookeeper == Some(true) { LAST_BEFORE_4 } else { Release::DEFAULT };
         let stated: Vec<_> = facts.release.iter().chain(&facts.other_releases).cloned().collect();
-        let mut all: Vec<(Release, Source)> = Vec::new();
-        for Stated { value, at } in stated {
-            let source = Source::File(at.clone());
+        let mut all: Vec<(Release, ValueSource)> = Vec::new();
+        for Located { value, at } in stated {
+            let source = ValueSource::File(at.clone());
             all.push(self.nearest_modelled(facts, value, &at).unwrap_or((value, source)));
         }
         match facts.unpinned_release.clone() {
-            Some(Stated { value: Unpinned::Unreadable, at }) => {
+            Some(Located { value: Unpinned::Unreadable, at }) => {
                 let oldest =
                     if zookeeper == Some(false) { FIRST_WITH_KRAFT } else { LAST_BEFORE_3 };
                 let why = format!("the release at {at} cannot be read from these files");
                 all.extend([newest, LAST_BEFORE_4, oldest].map(|it| assumed(it, &why)));
             }
-            Some(Stated { value: Unpinned::Bundled(release), at }) if all.is_empty() => {
+            Some(Located { value: Unpinned::Bundled(release), at }) if all.is_empty() => {
                 all.push(assumed(release, &format!("the last that comes with what {at} deploys")));
             }
-            Some(Stated { value: Unpinned::Latest, at }) if zookeeper == Some(true) => {
+            Some(Located { value: Unpinned::Latest, at }) if zookeeper == Some(true) => {
                 let message = format!(
                     "This image has no fixed tag, and Kafka 4 and later have no ZooKeeper mode, so a fresh pull cannot start. Give it a tag. To check an older pull, assume kafka={LAST_BEFORE_4}."
                 );
-                if !self.interview.is_answered(choices::KAFKA.0) {
+                if !self.assumptions.is_answered(choices::KAFKA.0) {
                     facts.caveats.push(self.cannot_start(&at, "image", &message));
                 }
             }
-            Some(Stated { value: Unpinned::Latest, at }) if all.is_empty() => {
+            Some(Located { value: Unpinned::Latest, at }) if all.is_empty() => {
                 all.push(assumed(newest, &format!("the image at {at} has no fixed tag")));
             }
             _ => {}
@@ -116,11 +116,11 @@ impl Builder<'_> {
         tries.dedup();
         let client = facts.client_release.clone().filter(|it| it.value.major <= newest.major);
         let fallback = match (&all[..], client) {
-            ([(release, Source::File(at)), (_, Source::File(other)), ..], _) => {
+            ([(release, ValueSource::File(at)), (_, ValueSource::File(other)), ..], _) => {
                 assumed(*release, &format!("{at} and {other} disagree"))
             }
             ([only, ..], _) => only.clone(),
-            ([], Some(Stated { value, at })) => {
+            ([], Some(Located { value, at })) => {
                 let matching = assumed(value, &format!("the brokers match the client at {at}"));
                 self.nearest_modelled(facts, value, &at).unwrap_or(matching)
             }
@@ -139,7 +139,7 @@ impl Builder<'_> {
         facts: &mut ClusterFacts,
         release: Release,
         at: &Place,
-    ) -> Option<(Release, Source)> {
+    ) -> Option<(Release, ValueSource)> {
         release.to_string().parse::<Release>().err()?;
         let nearest = Release::ALL.into_iter().rfind(|known| *known <= release);
         let nearest = nearest.unwrap_or(Release::OLDEST);
@@ -147,7 +147,7 @@ impl Builder<'_> {
             "Kafka {release} is not modelled, so {nearest} stands in for it. Its defaults and rules may differ. To accept that, assume kafka={nearest}."
         );
         self.merger.warnings.add(at, "", &message);
-        if !self.interview.is_answered(choices::KAFKA.0) {
+        if !self.assumptions.is_answered(choices::KAFKA.0) {
             facts.caveats.push(Caveat::new(CaveatKind::Brokers, at, message));
         }
         Some(assumed(nearest, &format!("the nearest to Kafka {release}")))
@@ -163,19 +163,24 @@ impl Builder<'_> {
                 facts.hosts.iter().filter(|_| facts.pools.is_empty()).flat_map(|it| it.value);
             let is_msk = facts.service.iter().map(|it| it.value).chain(hosts).any(|it| it.is_msk());
             let fallback = match &facts.zookeeper {
-                Some(Stated { value, at }) => (name(*value), Source::File(at.clone())),
+                Some(Located { value, at }) => (name(*value), ValueSource::File(at.clone())),
                 None if is_msk => assumed(name(true), "MSK's releases have it unless named .kraft"),
                 None => assumed(name(false), "no file mentions ZooKeeper"),
             };
-            let mode = self.interview.pick(choices::MODE, fallback, &[name(false), name(true)])?;
+            let mode =
+                self.assumptions.pick(choices::MODE, fallback, &[name(false), name(true)])?;
             return Ok(mode == name(true));
         }
-        let Some(Stated { at, .. }) = facts.zookeeper.as_ref().filter(|it| it.value != usual)
+        let Some(Located { at, .. }) = facts.zookeeper.as_ref().filter(|it| it.value != usual)
         else {
             return Ok(usual);
         };
-        if self.interview.answer(choices::MODE.0) == Some(name(usual)) {
-            self.interview.pick(choices::MODE, (name(usual), Source::Chosen), &[name(usual)])?;
+        if self.assumptions.answer(choices::MODE.0) == Some(name(usual)) {
+            self.assumptions.pick(
+                choices::MODE,
+                (name(usual), ValueSource::Chosen),
+                &[name(usual)],
+            )?;
         } else if usual {
             let message = format!(
                 "KRaft was not ready for production in Kafka {release}, which is simulated with ZooKeeper. To accept that, assume mode=zookeeper."

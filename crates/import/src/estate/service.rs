@@ -2,11 +2,11 @@
 
 use super::Builder;
 use crate::choices::{self, assumed};
-use crate::facts::{Audience, ClusterFacts, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, ClusterFacts, Entry, Located, Precedence, Section};
 use crate::managed::Service;
 use crate::merge::Merged;
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Error, Place, Source};
+use crate::{Caveat, CaveatKind, Error, Place, ValueSource};
 
 const NO_SERVICE: &str = "none";
 
@@ -16,8 +16,8 @@ fn name(service: Option<Service>) -> &'static str {
 
 /// The services that the files may mean. MSK's defaults depend on its number of zones, and
 /// it has as many brokers in each.
-fn candidates(facts: &ClusterFacts) -> Vec<Stated<Option<Service>>> {
-    let Some(Stated { value, at }) = &facts.service else { return facts.hosts.clone() };
+fn candidates(facts: &ClusterFacts) -> Vec<Located<Option<Service>>> {
+    let Some(Located { value, at }) = &facts.service else { return facts.hosts.clone() };
     let brokers = facts.pools.values().next().map(|pool| pool.value);
     let fits = |zones: u32| match (&facts.zones, brokers) {
         (Some(stated), _) => stated.value.clamp(2, 3) == zones,
@@ -29,15 +29,15 @@ fn candidates(facts: &ClusterFacts) -> Vec<Stated<Option<Service>>> {
         (Service::Msk, false, true) => vec![Service::MskInTwoZones],
         _ => vec![*value],
     };
-    services.into_iter().map(|it| Stated { value: Some(it), at: at.clone() }).collect()
+    services.into_iter().map(|it| Located { value: Some(it), at: at.clone() }).collect()
 }
 
-impl Stated<Service> {
+impl Located<Service> {
     pub(super) fn preset(&self) -> Section {
         let defaults = self.value.defaults().into_iter();
         let entries = defaults.map(|(key, value)| Entry::new(key, value, self.at.clone()));
         let mut section =
-            Section::new(Audience::Broker, Standing::Preset, Syntax::Commands, entries.collect());
+            Section::new(Audience::Broker, Precedence::Preset, Syntax::Commands, entries.collect());
         if self.value == Service::EventHubs {
             let message = "Azure Event Hubs is not Kafka inside, so simulated brokers say nothing about it. To check the clients as if they used Kafka, assume service=none.";
             section.caveats.push(Caveat::new(CaveatKind::Unknown, &self.at, message));
@@ -52,7 +52,7 @@ impl Builder<'_> {
         &mut self,
         facts: &ClusterFacts,
         has_brokers: bool,
-    ) -> Result<Option<Stated<Service>>, Error> {
+    ) -> Result<Option<Located<Service>>, Error> {
         let mut candidates = candidates(facts);
         candidates.sort_by_key(|it| it.value.is_none());
         let mut first = candidates.first().filter(|it| it.value.is_some());
@@ -60,26 +60,26 @@ impl Builder<'_> {
             let message = "This points to a managed service, but the brokers that are checked are those in the files. To check the service, leave their files out.";
             self.merger.warnings.add(&host.at, "", message);
         }
-        if first.is_none() && !self.interview.is_answered(choices::SERVICE.0) {
+        if first.is_none() && !self.assumptions.is_answered(choices::SERVICE.0) {
             return Ok(None);
         }
         let at = first.map_or_else(Place::of_choices, |it| it.at.clone());
         let usual = name(first.and_then(|it| it.value));
         let fallback = match candidates.len() {
-            1 if facts.service.is_some() => (usual, Source::File(at.clone())),
+            1 if facts.service.is_some() => (usual, ValueSource::File(at.clone())),
             1 => assumed(usual, &format!("{at} points to it, and it has its own defaults")),
             _ if facts.service.is_some() => assumed(usual, "the zones cannot be read"),
             _ => assumed(usual, "the clients' files have addresses of several kinds"),
         };
         let options: Vec<&str> =
             [NO_SERVICE].into_iter().chain(Service::ALL.map(Service::name)).collect();
-        let chosen = self.interview.pick(choices::SERVICE, fallback, &options)?;
+        let chosen = self.assumptions.pick(choices::SERVICE, fallback, &options)?;
         if candidates.len() > 1 {
-            self.interview.try_each(candidates.iter().map(|it| name(it.value)));
+            self.assumptions.try_each(candidates.iter().map(|it| name(it.value)));
         }
         let value = Service::ALL.into_iter().find(|it| it.name() == chosen);
         let at = candidates.iter().find(|it| it.value == value).map_or(at, |it| it.at.clone());
-        Ok(value.map(|value| Stated { value, at }))
+        Ok(value.map(|value| Located { value, at }))
     }
 
     pub(super) fn check_fixed_defaults(&mut self, service: Service, merged: &mut Merged) {
@@ -88,7 +88,7 @@ impl Builder<'_> {
         {
             let given = merged.settings.iter().find(|it| it.0.name() == key).map(|it| it.1);
             let is_asked_for =
-                |it: &&crate::merge::Given| !it.standing.is_printed() && !it.is(value);
+                |it: &&crate::merge::Given| !it.precedence.is_printed() && !it.is(value);
             if let Some(given) = given.filter(is_asked_for) {
                 let message = format!(
                     "The brokers of {} keep this at {value}, and refuse another value. Remove it.",

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::Place;
-use crate::layout::{ANY, Group, Layout, Pod, Spread};
+use crate::facts::layout::{ANY, Group, Layout, Pod, Spread};
 
 /// Each pool's rules are compared with all the others'.
 const MOST_GROUPS: usize = 32;

@@ -1,4 +1,4 @@
-//! The topics: those that files declare, those that clients name, and one to stand in if there is none.
+//! Builds the topics: those that files declare, those that clients name, and one to stand in if there is none.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,29 +6,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::{self, Scope};
 use highwater_scenario::{Client, Setting};
 
-use super::cluster::USUAL_SIZE;
-use super::open::UNSET;
-use super::placement::Placed;
+use super::nodes::USUAL_SIZE;
+use super::topic::{Size, Topic};
 use super::{Application, Builder, Cluster, UNKNOWN_TOPIC, UnknownTopic};
-use crate::choices::{self, Question, assumed};
-use crate::facts::{Entry, Section, Standing};
+use crate::choices::{self, Question, UNSET, assumed};
+use crate::facts::{Entry, Precedence, Section};
 use crate::merge::{Given, Merged};
-use crate::{Error, Place, Source, Subject, caveats, guess, placeholder};
+use crate::{Error, Place, Subject, ValueSource, caveats, guess, placeholder};
 
 const STAND_IN: &str = "events";
 /// Code that names no topic still uses some, so beside it the stand-in must not look like one.
 const STAND_IN_FOR_CODE: &str = "any-topic";
 const EVERY_TOPIC: &str = "(all)";
-
-pub struct Topic {
-    pub name: String,
-    pub sections: Vec<Section>,
-    pub partitions: Size,
-    pub replicas: Size,
-    /// Empty if no file says where its replicas are.
-    pub placed: Vec<Placed>,
-    pub merged: Merged,
-}
 
 /// Why a topic is in the estate.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,28 +26,6 @@ enum Origin {
     /// Only a client names it.
     Named,
     StandIn,
-}
-
-pub struct Size {
-    pub value: u32,
-    /// Unset if no file gives it for this topic.
-    pub given: Option<Given>,
-}
-
-impl Topic {
-    /// Its name in a scenario, which takes only those that Kafka does.
-    pub fn legal_name(&self) -> &str {
-        if self.name == UNKNOWN_TOPIC { "unknown-topic" } else { &self.name }
-    }
-
-    pub fn can_be_created(&self, cluster: &Cluster) -> bool {
-        self.partitions.value > 0 && (1..=cluster.brokers).contains(&self.replicas.value)
-    }
-
-    fn min_isr(&self, cluster: &Cluster) -> Option<u32> {
-        let mut owners = [&self.merged, &cluster.merged].into_iter();
-        owners.find_map(|it| Some(it.number(Setting::MinInsyncReplicas)?.0))
-    }
 }
 
 impl Builder<'_> {
@@ -102,14 +69,14 @@ impl Builder<'_> {
         let declared = declared.into_iter().map(|(name, sections)| (name, sections, true));
         let mut all: Vec<_> =
             declared.chain(created.into_iter().map(|(name, it)| (name, it, false))).collect();
-        self.interview.subject = Subject::Cluster;
-        if all.len() > 1 && !self.interview.is_repository()
-            || self.interview.is_answered(choices::TOPIC.0)
+        self.assumptions.subject = Subject::Cluster;
+        if all.len() > 1 && !self.assumptions.is_repository()
+            || self.assumptions.is_answered(choices::TOPIC.0)
         {
             let options: Vec<&str> =
                 [EVERY_TOPIC].into_iter().chain(all.iter().map(|it| it.0.as_str())).collect();
             let fallback = assumed(EVERY_TOPIC, "a client whose files name no topic may use any");
-            let chosen = self.interview.pick(choices::TOPIC, fallback, &options)?;
+            let chosen = self.assumptions.pick(choices::TOPIC, fallback, &options)?;
             all.retain(|it| chosen == EVERY_TOPIC || chosen == it.0);
             has_unknown &= chosen == EVERY_TOPIC;
         }
@@ -127,15 +94,15 @@ impl Builder<'_> {
             (it.name.starts_with('_'), it.replicas.value, Reverse(it.crowd()), it.min_isr(cluster))
         });
         // What is assumed of a stand-in is no choice for the user.
-        let listed = self.interview.len();
+        let listed = self.assumptions.len();
         let unknown = has_unknown
             .then(|| self.topic(UNKNOWN_TOPIC.into(), Vec::new(), Origin::StandIn, &any, cluster));
         let unknown = unknown.transpose()?.map(|it| UnknownTopic::new(it, &topics, cluster));
-        self.interview.truncate(listed);
+        self.assumptions.truncate(listed);
         Ok((topics, unknown))
     }
 
-    /// The topic's `own` sections beat those for `any` topic, whatever their standing.
+    /// The topic's `own` sections beat those for `any` topic, whatever their precedence.
     fn topic(
         &mut self,
         name: String,
@@ -144,7 +111,7 @@ impl Builder<'_> {
         any: &[Section],
         cluster: &Cluster,
     ) -> Result<Topic, Error> {
-        self.interview.subject = Subject::Topic(name.clone());
+        self.assumptions.subject = Subject::Topic(name.clone());
         let mut merged = Merged::default();
         for sections in [any, &own] {
             let over = self.merger.merge(
@@ -169,7 +136,9 @@ impl Builder<'_> {
             self.count(choices::PARTITIONS, partitions, by_default, &[1, USUAL_SIZE])?;
         let tries: Vec<u32> = (1..=cluster.brokers.min(USUAL_SIZE)).rev().collect();
         let by_default = match default_replicas(cluster, origin == Origin::Declared) {
-            (count, Source::Derived(why) | Source::Assumed(why)) if origin == Origin::Named => {
+            (count, ValueSource::Derived(why) | ValueSource::Assumed(why))
+                if origin == Origin::Named =>
+            {
                 assumed(count, &format!("no file declares this topic; {why}"))
             }
             stated => stated,
@@ -180,10 +149,10 @@ impl Builder<'_> {
         let mut topic = Topic { name, sections, partitions, replicas, placed: Vec::new(), merged };
         self.place(&mut topic, &cluster.topology);
         let is_set = |it: &Merged| it.get(Setting::MinInsyncReplicas).is_some();
-        let is_chosen = self.interview.is_answered(choices::MIN_ISR.0);
+        let is_chosen = self.assumptions.is_answered(choices::MIN_ISR.0);
         if is_chosen || !is_set(&topic.merged) && !is_set(&cluster.merged) {
             let fallback = assumed(1, "Kafka's default, as no file sets it");
-            let least = self.interview.count(choices::MIN_ISR, fallback, 64)?;
+            let least = self.assumptions.count(choices::MIN_ISR, fallback, 64)?;
             if is_chosen {
                 topic.merged.choose(Setting::MinInsyncReplicas, Some(least.to_string()));
             }
@@ -205,11 +174,12 @@ impl Builder<'_> {
 
     /// Of two files that each create the topic, one may leave out what the other sets.
     fn compare_declarations(&mut self, own: &[Section], merged: &mut Merged) -> Result<(), Error> {
-        let is_whole = |it: &&Section| it.standing == Standing::Written && it.partitions.is_some();
+        let is_whole =
+            |it: &&Section| it.precedence == Precedence::Written && it.partitions.is_some();
         for section in own.iter().filter(is_whole) {
             let alone = self.merger.merge(&[section], Scope::Topic, self.platform)?;
             for (setting, given) in &mut merged.settings {
-                let is_anothers = given.standing == Standing::Written
+                let is_anothers = given.precedence == Precedence::Written
                     && own.iter().filter(is_whole).take(2).count() > 1;
                 if is_anothers && alone.get(*setting).is_none() {
                     let (value, at) = (Some(UNSET.into()), section.at.clone());
@@ -229,14 +199,14 @@ impl Builder<'_> {
             let [inherited] = entry.inherits else { continue };
             let default = inherited.entry(Client::Java).default_in(release);
             let value = default.map(|value| entry.format(value));
-            let printed = merged.get(entry.setting).filter(|it| it.standing.is_printed());
+            let printed = merged.get(entry.setting).filter(|it| it.precedence.is_printed());
             let shown = printed.map_or(&value, |it| &it.value);
             if is_one_brokers_view(cluster, *inherited, shown.as_deref()) {
                 merged.settings.remove(&entry.setting);
                 continue;
             }
             let claimed = merged.get(entry.setting).or(cluster.merged.get(*inherited));
-            let is_printed = merged.get(entry.setting).is_some_and(|it| it.standing.is_printed());
+            let is_printed = merged.get(entry.setting).is_some_and(|it| it.precedence.is_printed());
             let is_other = |it: &&Given| it.value != value || !it.rivals.is_empty();
             let Some(claimed) = claimed.filter(is_other).filter(|_| !is_printed) else { continue };
             let Some(default) = &value else { continue };
@@ -267,9 +237,11 @@ impl Builder<'_> {
             }
             all.push(Given::new(value, entry, section));
         }
-        all.sort_by_key(|given| given.standing);
+        all.sort_by_key(|given| given.precedence);
         all.into_iter().reduce(|earlier, mut given| {
-            if earlier.standing == given.standing || given.is_contested_by(&earlier, Scope::Topic) {
+            if earlier.precedence == given.precedence
+                || given.is_contested_by(&earlier, Scope::Topic)
+            {
                 given.add_rival(earlier);
             }
             given
@@ -280,7 +252,7 @@ impl Builder<'_> {
         &mut self,
         question: Question,
         given: Option<Given>,
-        by_default: (u32, Source),
+        by_default: (u32, ValueSource),
         guesses: &[u32],
     ) -> Result<Size, Error> {
         let doubt =
@@ -289,12 +261,12 @@ impl Builder<'_> {
             given.as_ref().and_then(|it| Some((it.value.as_ref()?.parse().ok()?, it.at.clone())));
         let fallback = match (stated, &doubt) {
             (stated, Some((why, _))) => assumed(stated.map_or(guesses[0], |it| it.0), why),
-            (Some((value, at)), None) => (value, Source::File(at)),
+            (Some((value, at)), None) => (value, ValueSource::File(at)),
             (None, None) => by_default,
         };
-        let value = self.interview.count(question, fallback, 1_000_000)?;
-        self.interview.try_each(doubt.map(|it| it.1).unwrap_or_default());
-        self.interview.place(given.as_ref().map(|it| it.at.clone()));
+        let value = self.assumptions.count(question, fallback, 1_000_000)?;
+        self.assumptions.try_each(doubt.map(|it| it.1).unwrap_or_default());
+        self.assumptions.place(given.as_ref().map(|it| it.at.clone()));
         Ok(Size { value, given })
     }
 }
@@ -302,29 +274,29 @@ impl Builder<'_> {
 /// `kafka-topics` shows what one broker makes of a topic. So where running brokers disagree, a value
 /// that any of them has need not be the topic's own.
 fn is_one_brokers_view(cluster: &Cluster, setting: Setting, shown: Option<&str>) -> bool {
-    let printed = cluster.shared.iter().filter(|it| it.standing.is_printed());
+    let printed = cluster.shared.iter().filter(|it| it.precedence.is_printed());
     let mut values = printed.filter_map(|it| it.get(setting.name()));
     cluster.merged.get(setting).is_some_and(|it| !it.rivals.is_empty())
         && values.any(|it| Some(it.value.trim()) == shown)
 }
 
-fn brokers_default(cluster: &Cluster, setting: Setting) -> Option<(u32, Source)> {
+fn brokers_default(cluster: &Cluster, setting: Setting) -> Option<(u32, ValueSource)> {
     let (value, given) = cluster.merged.number(setting)?;
-    Some((value, Source::Derived(format!("the brokers' {} at {}", setting.name(), given.at))))
+    Some((value, ValueSource::Derived(format!("the brokers' {} at {}", setting.name(), given.at))))
 }
 
 /// A request to create a topic is answered by the controller, which may have a file of its own.
-fn controllers_default(cluster: &Cluster) -> Option<(u32, Source)> {
+fn controllers_default(cluster: &Cluster) -> Option<(u32, ValueSource)> {
     let setting = Setting::DefaultReplicationFactor;
-    let is_files = |it: &Given| !it.is_chosen && !it.standing.is_printed();
+    let is_files = |it: &Given| !it.is_chosen && !it.precedence.is_printed();
     let controllers = cluster.nodes.iter().filter(|it| it.is_controller && !it.is_broker);
     let own = controllers.map(|it| (it.merged.number(setting).map_or(1, |it| it.0), &it.at));
     let (value, at) = own.min().filter(|_| cluster.merged.get(setting).is_none_or(is_files))?;
-    Some((value, Source::Derived(format!("the {} of the controller at {at}", setting.name()))))
+    Some((value, ValueSource::Derived(format!("the {} of the controller at {at}", setting.name()))))
 }
 
 /// The replicas of a topic that is created with no number of its own.
-fn default_replicas(cluster: &Cluster, is_declared: bool) -> (u32, Source) {
+fn default_replicas(cluster: &Cluster, is_declared: bool) -> (u32, ValueSource) {
     if let Some(own) = controllers_default(cluster).filter(|_| is_declared) {
         return own;
     }

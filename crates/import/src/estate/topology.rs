@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::{BrokerId, limits, scenario};
 
 use super::Builder;
+use super::processes::NodeSettings;
 use super::quorum::Quorum;
-use super::seats::Sources;
 use crate::choices::{self, assumed};
-use crate::facts::Stated;
-use crate::layout::{Layout, Storage};
+use crate::facts::Located;
+use crate::facts::layout::{Layout, Storage};
 use crate::managed::Service;
 use crate::merge::Merged;
-use crate::{Caveat, CaveatKind, Error, Source};
+use crate::{Caveat, CaveatKind, Error, ValueSource};
 
 pub const MOST_BROKERS: usize = limits::BROKERS.most as usize;
 
@@ -31,7 +31,7 @@ pub struct Topology {
 pub struct Broker {
     /// The user's own.
     pub id: Option<u32>,
-    pub rack: Option<Stated<String>>,
+    pub rack: Option<Located<String>>,
     /// It is a controller too, and is simulated as one.
     pub votes: bool,
 }
@@ -46,18 +46,19 @@ impl Broker {
 impl Builder<'_> {
     pub(super) fn topology(
         &mut self,
-        sources: Sources,
+        sources: NodeSettings,
         brokers: u32,
-        service: Option<&Stated<Service>>,
+        service: Option<&Located<Service>>,
         is_described: bool,
         merged: &mut Merged,
     ) -> Result<Topology, Error> {
         let voters = sources.voters().filter(|_| !self.platform.zookeeper);
         // A pool's size can be any number that its file says.
-        let mut seats = sources.seats(brokers.min(10_000), voters.as_ref().map(|it| &it.value));
-        let quorum = self.quorum(sources, &mut seats, service.is_some(), merged)?;
+        let mut processes =
+            sources.processes(brokers.min(10_000), voters.as_ref().map(|it| &it.value));
+        let quorum = self.quorum(sources, &mut processes, service.is_some(), merged)?;
         let racks =
-            self.racks(sources, &seats, (quorum.as_ref(), service), is_described, merged)?;
+            self.racks(sources, &processes, (quorum.as_ref(), service), is_described, merged)?;
         if quorum.is_none() && service.is_none() && !racks.brokers.is_empty() {
             self.doubt_unreadable_quorum(sources, merged);
         }
@@ -66,8 +67,8 @@ impl Builder<'_> {
 
         let combined = quorum.as_ref().is_some_and(|it| it.combined);
         let mut of_brokers = racks.brokers.into_iter();
-        let seats = seats.iter().filter(|it| it.is_broker);
-        let seats = seats.map(|it| Broker {
+        let processes = processes.iter().filter(|it| it.is_broker);
+        let processes = processes.map(|it| Broker {
             id: it.id,
             rack: of_brokers.next(),
             votes: combined && it.votes,
@@ -76,7 +77,7 @@ impl Builder<'_> {
         let is_large = brokers as usize > MOST_BROKERS;
         let mut ranks: BTreeMap<Option<String>, usize> = BTreeMap::new();
         let mut ranked = Vec::new();
-        for broker in seats {
+        for broker in processes {
             let rank = ranks.entry(broker.kind().0.map(String::from)).or_default();
             *rank += 1;
             ranked.push((if is_large { *rank } else { 0 }, broker));
@@ -104,10 +105,10 @@ impl Builder<'_> {
             |kind| groups().all(|it| it.storage.as_ref().is_some_and(|it| it.value == kind));
         let fallback = match worst.map(|it| (it.value, &it.at)) {
             Some((kind @ Storage::Persistent, at)) if are_all(kind) => {
-                (lasting, Source::File(at.clone()))
+                (lasting, ValueSource::File(at.clone()))
             }
             Some((kind @ Storage::Ephemeral, at)) if are_all(kind) => {
-                (fleeting, Source::File(at.clone()))
+                (fleeting, ValueSource::File(at.clone()))
             }
             Some((Storage::Ephemeral | Storage::PartlyEphemeral, at)) => {
                 assumed(fleeting, &format!("some disks are, as at {at}, so all are taken to be"))
@@ -121,7 +122,7 @@ impl Builder<'_> {
             _ => assumed(lasting, "no file says that a broker loses its disk when it is replaced"),
         };
         let is_ephemeral =
-            self.interview.pick(choices::STORAGE, fallback, &[lasting, fleeting])? == fleeting;
+            self.assumptions.pick(choices::STORAGE, fallback, &[lasting, fleeting])? == fleeting;
         if let Some(disk) = worst.filter(|it| is_ephemeral && it.value > Storage::Container) {
             let message = "With no lasting volume for its logs, a broker loses its disk whenever its pod or container is replaced, as in a rolling restart. Give it a persistent volume.";
             self.merger.warnings.add(&disk.at, "", message);
@@ -136,7 +137,7 @@ impl Builder<'_> {
         quorum: Option<&Quorum>,
         merged: &mut Merged,
     ) {
-        let is_chosen = self.interview.is_answered(choices::STORAGE.0);
+        let is_chosen = self.assumptions.is_answered(choices::STORAGE.0);
         let groups = layout.groups.values().filter(|it| it.votes && !(it.is_broker && is_chosen));
         let mut disks = groups.filter_map(|it| it.storage.as_ref());
         if let Some(disk) = disks.find(|it| it.value > Storage::Container) {

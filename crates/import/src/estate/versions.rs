@@ -5,10 +5,10 @@ use highwater_scenario::{Client as Library, Release, Setting};
 
 use super::Builder;
 use crate::choices::{self, assumed};
-use crate::dependencies::{self, Dependency, Package};
-use crate::facts::{Section, Standing};
+use crate::facts::dependencies::{self, Dependency, Package};
+use crate::facts::{Precedence, Section};
 use crate::merge::Merged;
-use crate::{Caveat, CaveatKind, Error, Source};
+use crate::{Caveat, CaveatKind, Error, ValueSource};
 
 /// The first release of Spring Cloud Stream whose binder asks for all replicas.
 const CAREFUL_BINDER: Release = Release { major: 5, minor: 0, patch: Some(2) };
@@ -37,7 +37,7 @@ fn takes(library: Library, version: Release, sections: &[&Section]) -> bool {
 impl Builder<'_> {
     fn dependencies(&self, package: Package, sections: &[&Section]) -> Vec<Dependency> {
         // A tool or a Connect worker comes with its own client, whatever is built beside it.
-        let is_own = |it: &&&Section| it.connect.is_none() && !it.standing.is_printed();
+        let is_own = |it: &&&Section| it.connect.is_none() && !it.precedence.is_printed();
         let is_built = sections
             .iter()
             .all(|it| is_own(&it) && it.tool.and_then(crate::shippers::find).is_none());
@@ -82,15 +82,17 @@ impl Builder<'_> {
                 new.0,
                 library.newest()
             );
-            let is_settled = self.interview.is_answered(choices::VERSION.0);
+            let is_settled = self.assumptions.is_answered(choices::VERSION.0);
             caveats
                 .extend((!is_settled).then(|| Caveat::new(CaveatKind::Unread, &new.1.at, message)));
             tries.retain(|it| known(*it));
         }
         let oldest = listed.iter().find_map(|it| it.least).filter(|it| known(*it));
         let fallback = match (&tries[..], listed.first()) {
-            (&[only], Some(listed)) => (only, Source::File(listed.at.clone())),
-            (&[only], None) => (only, Source::Derived("no other has all these settings".into())),
+            (&[only], Some(listed)) => (only, ValueSource::File(listed.at.clone())),
+            (&[only], None) => {
+                (only, ValueSource::Derived("no other has all these settings".into()))
+            }
             ([first, ..], Some(listed)) => {
                 assumed(*first, &format!("{} allows several", listed.at))
             }
@@ -98,17 +100,17 @@ impl Builder<'_> {
                 assumed(*first, &format!("no file gives the version of {}", library.title()))
             }
             ([], Some(listed)) if oldest.is_some() => {
-                (oldest.unwrap_or(library.newest()), Source::File(listed.at.clone()))
+                (oldest.unwrap_or(library.newest()), ValueSource::File(listed.at.clone()))
             }
-            _ if self.interview.is_answered(choices::VERSION.0) && !sections.is_empty() => {
+            _ if self.assumptions.is_answered(choices::VERSION.0) && !sections.is_empty() => {
                 assumed(library.newest(), "")
             }
             _ => return Ok(None),
         };
         let parse = |text: &str| library.version(text).map_err(|error| error.remedy);
-        let version = self.interview.ask(choices::VERSION, fallback, Vec::new(), parse)?;
+        let version = self.assumptions.ask(choices::VERSION, fallback, Vec::new(), parse)?;
         if tries.len() > 1 {
-            self.interview.try_each(tries);
+            self.assumptions.try_each(tries);
         }
         Ok(Some(version))
     }
@@ -120,13 +122,14 @@ impl Builder<'_> {
         merged: &mut Merged,
     ) -> Result<(), Error> {
         let acks = merged.settings.get_mut(&Setting::Acks);
-        let Some(acks) = acks.filter(|it| it.standing == Standing::Preset && !it.is_chosen) else {
+        let Some(acks) = acks.filter(|it| it.precedence == Precedence::Preset && !it.is_chosen)
+        else {
             return Ok(());
         };
         let listed = self.dependencies(Package::CloudStream, sections);
         let stated = listed.first().map(|it| (it.pinned().unwrap_or(Release::new(4, 0)), &it.at));
         let fallback = match stated {
-            Some((version, at)) => (version, Source::Derived(format!("judging by {at}"))),
+            Some((version, at)) => (version, ValueSource::Derived(format!("judging by {at}"))),
             None => assumed(
                 EARLIER_BINDER,
                 "no file gives it, and the default of acks changed in 5.0.2",
@@ -135,9 +138,9 @@ impl Builder<'_> {
         let parse = |text: &str| {
             dependencies::numbers(text).ok_or("Write a version, such as 4.3.0.".into())
         };
-        let version = self.interview.ask(choices::CLOUD_STREAM, fallback, Vec::new(), parse)?;
+        let version = self.assumptions.ask(choices::CLOUD_STREAM, fallback, Vec::new(), parse)?;
         if stated.is_none() {
-            self.interview.try_each([EARLIER_BINDER, CAREFUL_BINDER]);
+            self.assumptions.try_each([EARLIER_BINDER, CAREFUL_BINDER]);
         }
         if version >= CAREFUL_BINDER {
             acks.value = Some("all".into());

@@ -6,22 +6,22 @@ use super::goals::{Holder, REPLICAS};
 use super::line::{Notation, Pair};
 use super::text::{Edit, Site, Splice, Text};
 use super::yaml::{self, Leaf};
-use super::{Change, edits, libraries};
-use crate::facts::{Section, Standing};
+use super::{SettingChange, libraries};
+use crate::facts::{Precedence, Section};
 use crate::names::letters;
 use crate::spring::typed_name;
-use crate::syntax::Syntax;
+use crate::syntax::{EnvStyle, Syntax};
 
 /// Spring notes a section for each key, and a few show all the documents worth trying.
 const MAX_SECTIONS: usize = 4;
 const MAX_COMMAND_LINES: usize = 12;
 
-pub fn additions(texts: &[Text], goal: &Change, holder: &Holder) -> Vec<Edit> {
+pub fn additions(texts: &[Text], goal: &SettingChange, holder: &Holder) -> Vec<Edit> {
     let mut sections: Vec<&Section> = holder.sections.clone();
-    sections.retain(|it| !it.standing.is_printed());
+    sections.retain(|it| !it.precedence.is_printed());
     // Sections that only declare a Spring client come in the order of the layers, the highest last.
     sections.sort_by_key(|it| {
-        (it.standing == Standing::Written, is_springs(it.syntax) && it.entries.is_empty())
+        (it.precedence == Precedence::Written, is_springs(it.syntax) && it.entries.is_empty())
     });
     let edits = sections.iter().rev().take(MAX_SECTIONS).filter_map(|section| {
         let site = Site::of(texts, &section.at)?;
@@ -54,10 +54,14 @@ fn put_at(site: Site, path: &str, key: &str, leaf: Leaf) -> Vec<Splice> {
     yaml::put(yaml::root(site), &path, leaf)
 }
 
-fn for_node(site: Site, Change { key, value, .. }: &Change, section: &Section) -> Vec<Splice> {
+fn for_node(
+    site: Site,
+    SettingChange { key, value, .. }: &SettingChange,
+    section: &Section,
+) -> Vec<Splice> {
     match section.syntax {
         // Bitnami's chart had keys such as `defaultReplicationFactor` up to its version 23.
-        Syntax::Yaml { path: "" } if section.standing == Standing::Preset => {
+        Syntax::Yaml { path: "" } if section.precedence == Precedence::Preset => {
             let name = libraries::pascal_case(key);
             let name = name[..1].to_ascii_lowercase() + &name[1..];
             let is_charts = section.entries.iter().any(|it| it.key == *key);
@@ -73,7 +77,7 @@ fn for_node(site: Site, Change { key, value, .. }: &Change, section: &Section) -
         }
         Syntax::Yaml { path } => put_at(site, path, key, Leaf::Plain(value)),
         Syntax::Environment { prefix, .. }
-            if section.standing == Standing::Written && !edits::is_kubernetes(section.syntax) =>
+            if section.precedence == Precedence::Written && !is_kubernetes(section.syntax) =>
         {
             let name = format!("{prefix}{}", key.replace('.', "_").to_ascii_uppercase());
             let Some(field) = yaml::first_child(site) else { return Vec::new() };
@@ -92,8 +96,8 @@ fn for_node(site: Site, Change { key, value, .. }: &Change, section: &Section) -
     }
 }
 
-fn for_topic(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
-    let Change { key, value, .. } = goal;
+fn for_topic(site: Site, goal: &SettingChange, section: &Section) -> Vec<Splice> {
+    let SettingChange { key, value, .. } = goal;
     let size = section.replicas.as_ref().or(section.partitions.as_ref());
     let size = size.filter(|it| it.at.file == section.at.file).and_then(|it| {
         let site =
@@ -125,7 +129,7 @@ fn for_topic(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
 }
 
 /// `pair` is a flag of `kafka-topics --create`.
-fn flag(site: Site, pair: Pair, Change { key, value, .. }: &Change) -> Vec<Splice> {
+fn flag(site: Site, pair: Pair, SettingChange { key, value, .. }: &SettingChange) -> Vec<Splice> {
     let flag = match key.as_str() {
         REPLICAS => format!("--replication-factor {value}"),
         _ => format!("--config {key}={value}"),
@@ -142,7 +146,11 @@ fn flag(site: Site, pair: Pair, Change { key, value, .. }: &Change) -> Vec<Splic
 }
 
 /// A `config` map for a topic's resource that has none. Other providers' resources take other forms.
-fn terraform(resource: Site, size: Site, Change { key, value, .. }: &Change) -> Option<Splice> {
+fn terraform(
+    resource: Site,
+    size: Site,
+    SettingChange { key, value, .. }: &SettingChange,
+) -> Option<Splice> {
     let kinds = ["\"kafka_topic\"", "\"confluent_kafka_topic\""];
     let has_config = yaml::siblings(size).any(|it| it.line().trim_start().starts_with("config"));
     (kinds.iter().any(|it| resource.line().contains(it)) && !has_config).then_some(())?;
@@ -154,7 +162,7 @@ fn terraform(resource: Site, size: Site, Change { key, value, .. }: &Change) -> 
     ))
 }
 
-fn for_client(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
+fn for_client(site: Site, goal: &SettingChange, section: &Section) -> Vec<Splice> {
     let (scope, key) = (goal.scope().name(), goal.key.as_str());
     let is_stream = letters(&path_to(site)).contains("springcloudstream");
     let (path, key) = match (section.entries.first(), typed_name(goal.scope(), key)) {
@@ -162,7 +170,7 @@ fn for_client(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
         (Some(default), _) if !is_springs(section.syntax) => {
             let prefix =
                 default.spelt.strip_suffix(&default.key).and_then(|it| it.strip_suffix('.'));
-            let Some(prefix) = prefix.filter(|_| section.standing == Standing::Preset) else {
+            let Some(prefix) = prefix.filter(|_| section.precedence == Precedence::Preset) else {
                 return Vec::new();
             };
             (prefix.to_owned(), key)
@@ -186,9 +194,7 @@ fn for_client(site: Site, goal: &Change, section: &Section) -> Vec<Splice> {
         Syntax::Yaml { .. } if path.starts_with("mp.") => {
             put_at(site, &path, key, Leaf::Plain(&goal.value))
         }
-        syntax if edits::is_kubernetes(syntax) => {
-            kubernetes_variable(site, &variable(), &goal.value)
-        }
+        syntax if is_kubernetes(syntax) => kubernetes_variable(site, &variable(), &goal.value),
         Syntax::SpringEnvironment { .. } => beside(first, &variable(), Notation::Strings),
         Syntax::SpringOptions(_) => {
             let pair = section.entries.first().and_then(|it| Pair::find(site.line(), &it.spelt));
@@ -214,4 +220,13 @@ pub fn kubernetes_variable(item: Site, name: &str, value: &str) -> Vec<Splice> {
         false => vec![format!("{indent}- name: {name}"), format!("{indent}  value: \"{value}\"")],
     };
     vec![Splice::insert(yaml::end(item), lines.clone()), Splice::insert(item.index, lines)]
+}
+
+pub fn is_kubernetes(syntax: Syntax) -> bool {
+    use EnvStyle::Kubernetes;
+    matches!(
+        syntax,
+        Syntax::Environment { style: Kubernetes, .. }
+            | Syntax::SpringEnvironment { style: Kubernetes }
+    )
 }

@@ -3,7 +3,7 @@
 use highwater_scenario::{Client as Library, Commit, Framework, OnError, Setting};
 
 use super::goals::{COMMIT, ON_ERROR, OUTPUT};
-use super::{Change, libraries};
+use super::{SettingChange, libraries};
 use crate::Estate;
 use crate::estate::Client;
 use crate::flow::ClientId;
@@ -23,7 +23,7 @@ impl Client {
     }
 }
 
-pub fn step(estate: &Estate, id: ClientId, goal: &Change, at: &str) -> String {
+pub fn step(estate: &Estate, id: ClientId, goal: &SettingChange, at: &str) -> String {
     let (client, whom) = (estate.client(id), estate.numbered(id, ""));
     // Among several, only its place tells which is meant.
     let is_unclear = at.is_empty() && estate.application(id).of_scope(id.scope()).len() > 1;
@@ -37,7 +37,7 @@ pub fn step(estate: &Estate, id: ClientId, goal: &Change, at: &str) -> String {
     format!("{what}, for the {whom}{at}.")
 }
 
-fn setting(client: &Client, goal @ Change { key, value, .. }: &Change) -> String {
+fn setting(client: &Client, goal @ SettingChange { key, value, .. }: &SettingChange) -> String {
     if let Some(key) = key.strip_prefix(OUTPUT) {
         return format!("Set {key}={value} on the producer that writes the results,");
     }
@@ -142,7 +142,7 @@ fn on_error(client: &Client, value: &str) -> &'static str {
 }
 
 /// What must go with a setting that has been changed.
-pub fn advice(client: &Client, goal: &Change) -> Option<String> {
+pub fn advice(client: &Client, goal: &SettingChange) -> Option<String> {
     let entry = goal.entry()?.setting.own_entry(client.library)?;
     if client.library == Library::Librdkafka && entry.setting == Setting::EnableAutoOffsetStore {
         let file = client.sections.last().map_or("", |it| it.program.file_name());

@@ -7,15 +7,13 @@ use super::libraries::{self, Field};
 use super::line::{Notation, Pair};
 use super::text::{Edit, Site, Splice, Text};
 use super::yaml::without_comment;
-use crate::facts::Standing;
+use crate::facts::Precedence;
 use crate::merge::Given;
+use crate::read::code::package::{PACKAGES, imported};
 use crate::syntax::Library;
 
 /// How many lines are tried as the place for a new one.
 const MAX_SITES: usize = 8;
-/// How the path of each Go library ends, and its package's name.
-const PACKAGES: &[(&str, &str)] =
-    &[("/sarama", "sarama"), ("segmentio/kafka-go", "kafka"), ("/pkg/kgo", "kgo")];
 
 /// `entry` is the client's, and `value` is in its spelling.
 pub fn proposals(
@@ -26,7 +24,7 @@ pub fn proposals(
     holder: &Holder,
 ) -> Vec<Edit> {
     let Some(field) = libraries::field(library, entry, value) else { return Vec::new() };
-    if let Some(given) = holder.given.filter(|it| it.standing != Standing::Preset) {
+    if let Some(given) = holder.given.filter(|it| it.precedence != Precedence::Preset) {
         let in_block = libraries::in_block(&given.spelt, entry, value)
             .filter(|_| library == Library::ConfluentJs);
         let field = Field { value: in_block.unwrap_or(field.value), ..field };
@@ -35,7 +33,7 @@ pub fn proposals(
     }
     let mut edits = Vec::new();
     for section in holder.sections.iter().rev().filter(|_| !field.is_removal(library)) {
-        let own = section.entries.iter().filter(|_| section.standing != Standing::Preset);
+        let own = section.entries.iter().filter(|_| section.precedence != Precedence::Preset);
         let beside = own.filter_map(|it| {
             let site = Site::of(texts, &it.at)?;
             Some((site.input, before(site, library, &it.spelt, &it.key, &fitted(site, &field)?)?))
@@ -47,16 +45,6 @@ pub fn proposals(
     }
     edits.truncate(MAX_SITES);
     edits
-}
-
-/// The usual name of the package that a line of Go imports, and its name in that file.
-pub fn imported(line: &str) -> Option<(&'static str, &str)> {
-    let (before, rest) = line.split_once('"')?;
-    let (path, _) = rest.split_once('"')?;
-    let (_, usual) = PACKAGES.iter().find(|it| path.ends_with(it.0))?;
-    let alias = before.trim().trim_start_matches("import").trim_matches([' ', '\t', '(']);
-    let is_name = alias.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-    is_name.then_some((usual, if alias.is_empty() { usual } else { alias }))
 }
 
 /// The field, with its packages named as the file imports them. An edit adds no import.

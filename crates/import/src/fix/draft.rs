@@ -8,7 +8,7 @@ use super::goals::{Holder, KAFKA, REPLICAS};
 use super::secrets::Vocabulary;
 use super::snapshot::Snapshot;
 use super::text::{self, Edit, Text};
-use super::{Change, Diff, Party, Patch, Purpose, edits, upgrade};
+use super::{Diff, Patch, Purpose, SettingChange, SettingOwner, edits, upgrade};
 use crate::merge::Given;
 use crate::syntax::{Library, Syntax};
 use crate::{Choices, Estate, Input, import};
@@ -22,26 +22,26 @@ const REPOSITORY_FACTOR: usize = 16;
 
 pub struct Draft<'a> {
     originals: &'a [Input],
-    goals: &'a [Change],
+    goals: &'a [SettingChange],
     vocabulary: Vocabulary,
     purpose: Purpose,
     inputs: Vec<Input>,
     choices: Choices,
-    reading: Rc<Reading<'a>>,
+    reading: Rc<Imported<'a>>,
     /// The choices have changed since it was read.
     is_stale: bool,
     imports_left: usize,
 }
 
 /// What import makes of some files.
-struct Reading<'a> {
+struct Imported<'a> {
     /// The first is the caller's.
     estate: Box<dyn Borrow<Estate> + 'a>,
     snapshot: Snapshot,
     texts: Vec<Text>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Imported<'a> {
     fn new(estate: impl Borrow<Estate> + 'a, inputs: &[Input]) -> Rc<Self> {
         let (snapshot, texts) = (Snapshot::of(estate.borrow()), inputs.iter().map(Text::of));
         Rc::new(Self { estate: Box::new(estate), snapshot, texts: texts.collect() })
@@ -52,7 +52,7 @@ impl<'a> Reading<'a> {
     }
 
     /// For the first place that lacks the goal, if there is one.
-    fn proposals(&self, goal: &Change) -> Option<Vec<Vec<Edit>>> {
+    fn proposals(&self, goal: &SettingChange) -> Option<Vec<Vec<Edit>>> {
         let (estate, holders) = (self.estate(), self.estate().holders(goal));
         let holder = holders.iter().find(|it| !is_content(estate, it, goal))?;
         Some(edits::proposals(estate, &self.texts, goal, holder, &holders))
@@ -64,7 +64,7 @@ impl<'a> Draft<'a> {
         estate: &'a Estate,
         inputs: &'a [Input],
         choices: &Choices,
-        goals: &'a [Change],
+        goals: &'a [SettingChange],
         purpose: Purpose,
     ) -> Self {
         let bytes: usize = inputs.iter().map(|input| input.bytes.len()).sum();
@@ -77,7 +77,7 @@ impl<'a> Draft<'a> {
             vocabulary: Vocabulary::of(estate, inputs, goals),
             inputs: inputs.to_vec(),
             choices: choices.clone(),
-            reading: Reading::new(estate, inputs),
+            reading: Imported::new(estate, inputs),
             is_stale: false,
             imports_left: imports.min(MAX_IMPORTS),
         }
@@ -89,7 +89,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Edits every place that the goal needs, or none. Returns whether the files now meet it.
-    pub fn edit(&mut self, goal: &Change) -> bool {
+    pub fn edit(&mut self, goal: &SettingChange) -> bool {
         // A choice gives no file a place for an edit, so this needs no fresh reading.
         let has_nowhere = |it: Vec<Vec<Edit>>| !it.iter().any(|edits| self.may_make(edits));
         if goal.key != KAFKA
@@ -111,7 +111,7 @@ impl<'a> Draft<'a> {
 
     /// Gives many owners one setting with one proof, if the first proposal for each that has any
     /// will do. Returns whether the files now meet each goal.
-    pub fn edit_together(&mut self, goals: &[Change]) -> Vec<bool> {
+    pub fn edit_together(&mut self, goals: &[SettingChange]) -> Vec<bool> {
         let after = self.attempt_together(goals);
         goals
             .iter()
@@ -119,7 +119,7 @@ impl<'a> Draft<'a> {
             .collect()
     }
 
-    fn attempt_together(&mut self, goals: &[Change]) -> Option<Rc<Reading<'a>>> {
+    fn attempt_together(&mut self, goals: &[SettingChange]) -> Option<Rc<Imported<'a>>> {
         (goals.len() > 1 && is_setting(&goals[0])).then_some(())?;
         let now = self.fresh_reading()?;
         let first = |goal| {
@@ -131,7 +131,7 @@ impl<'a> Draft<'a> {
         self.attempt(&now, tried.first()?, edits.concat(), works)
     }
 
-    fn fresh_reading(&mut self) -> Option<Rc<Reading<'a>>> {
+    fn fresh_reading(&mut self) -> Option<Rc<Imported<'a>>> {
         (self.imports_left > 0).then_some(())?;
         if self.is_stale {
             (self.reading, self.is_stale) = (self.read(&self.inputs.clone())?, false);
@@ -148,7 +148,7 @@ impl<'a> Draft<'a> {
         })
     }
 
-    fn upgrade(&mut self, now: &Reading, goal: &Change) -> Option<()> {
+    fn upgrade(&mut self, now: &Imported, goal: &SettingChange) -> Option<()> {
         let edits = upgrade::edits(now.estate(), &now.texts, goal)?;
         // Nothing states the release if the nodes now disagree on it.
         let works =
@@ -156,7 +156,7 @@ impl<'a> Draft<'a> {
         self.attempt(now, goal, edits, works).map(drop)
     }
 
-    fn set(&mut self, mut now: Rc<Reading<'a>>, goal: &Change) -> Option<()> {
+    fn set(&mut self, mut now: Rc<Imported<'a>>, goal: &SettingChange) -> Option<()> {
         let lacking = |estate: &Estate| {
             let holders = estate.holders(goal);
             holders.iter().filter(|it| !is_content(estate, it, goal)).count()
@@ -173,11 +173,11 @@ impl<'a> Draft<'a> {
 
     fn attempt(
         &mut self,
-        before: &Reading,
-        goal: &Change,
+        before: &Imported,
+        goal: &SettingChange,
         mut edits: Vec<Edit>,
         works: impl Fn(&Estate) -> bool,
-    ) -> Option<Rc<Reading<'a>>> {
+    ) -> Option<Rc<Imported<'a>>> {
         self.may_make(&edits).then_some(())?;
         let mut inputs = self.inputs.clone();
         edits.sort();
@@ -196,9 +196,9 @@ impl<'a> Draft<'a> {
         })
     }
 
-    fn read(&mut self, inputs: &[Input]) -> Option<Rc<Reading<'a>>> {
+    fn read(&mut self, inputs: &[Input]) -> Option<Rc<Imported<'a>>> {
         self.imports_left = self.imports_left.checked_sub(1)?;
-        Some(Reading::new(import(inputs, &self.choices).ok()?, inputs))
+        Some(Imported::new(import(inputs, &self.choices).ok()?, inputs))
     }
 
     /// Lines that are not UTF-8 are never shown, so these apply to a Latin-1 file too.
@@ -228,12 +228,12 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn is_setting(goal: &Change) -> bool {
+fn is_setting(goal: &SettingChange) -> bool {
     goal.entry().is_some() || goal.key == REPLICAS
 }
 
 /// What a running broker reports, or what the user assumes, beats any file.
-fn is_met(estate: &Estate, goal: &Change) -> bool {
+fn is_met(estate: &Estate, goal: &SettingChange) -> bool {
     let is_stated = |it: &Given| it.is(&goal.value) && it.rivals.is_empty() && !it.is_chosen;
     let topic = estate.topic(goal).filter(|_| goal.key == REPLICAS);
     (estate.given(goal).is_some_and(is_stated) || is_left_out(estate, goal))
@@ -242,19 +242,19 @@ fn is_met(estate: &Estate, goal: &Change) -> bool {
 }
 
 /// One of franz-go's switches is turned off by removing its call.
-fn is_left_out(estate: &Estate, goal: &Change) -> bool {
+fn is_left_out(estate: &Estate, goal: &SettingChange) -> bool {
     let holders = estate.holders(goal);
     let mut sections = holders.iter().filter(|it| it.given.is_none()).flat_map(|it| &it.sections);
     goal.value == "false" && sections.any(|it| it.syntax == Syntax::Library(Library::FranzGo))
 }
 
 /// A node needs no line for a value that is its default.
-fn is_content(estate: &Estate, holder: &Holder, goal: &Change) -> bool {
+fn is_content(estate: &Estate, holder: &Holder, goal: &SettingChange) -> bool {
     let default = || goal.entry().and_then(|it| Some(it.format(it.default_in(estate.kafka())?)));
     holder.has(&goal.value)
         || is_left_out(estate, goal)
         || holder.given.is_none()
-            && goal.party == Party::Cluster
+            && goal.party == SettingOwner::Cluster
             && estate.given(goal).is_some()
             && default().as_ref() == Some(&goal.value)
 }

@@ -6,14 +6,14 @@ use std::collections::BTreeSet;
 use highwater_scenario::Setting;
 use highwater_scenario::catalogue::{self, Scope};
 
+use super::blocks::{self, is_kubernetes};
 use super::goals::{Holder, REPLICAS};
 use super::line::{Notation, Pair};
 use super::text::{Edit, Site, Splice, Text};
-use super::yaml;
-use super::{Change, Party, blocks, code, libraries};
-use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use super::{SettingChange, SettingOwner, code, libraries, yaml};
+use crate::facts::{Audience, Entry, Located, Precedence, Section};
 use crate::merge::Given;
-use crate::syntax::{EnvStyle, Library, Syntax};
+use crate::syntax::{Library, Syntax};
 use crate::{Estate, Place, names};
 
 /// How many lines of a holder's are tried as the place for a new one.
@@ -23,15 +23,15 @@ const MAX_SITES: usize = 4;
 pub fn proposals(
     estate: &Estate,
     texts: &[Text],
-    goal: &Change,
+    goal: &SettingChange,
     holder: &Holder,
     peers: &[Holder],
 ) -> Vec<Vec<Edit>> {
     let editor = Editor { texts, goal, own: estate.own_entry(goal) };
-    let written = holder.given.filter(|it| it.standing != Standing::Preset);
+    let written = holder.given.filter(|it| it.precedence != Precedence::Preset);
     // Code may parse a variable's text, so that a value which Kafka takes would stop it.
     let is_variables = |it: &Given| it.variable.as_ref().is_some_and(|it| it.is_given);
-    if written.is_some_and(|it| it.standing.is_printed() || it.is_chosen || is_variables(it)) {
+    if written.is_some_and(|it| it.precedence.is_printed() || it.is_chosen || is_variables(it)) {
         return Vec::new();
     }
     let library = holder.sections.iter().find_map(|it| match it.syntax {
@@ -49,18 +49,18 @@ pub fn proposals(
         all.push(Vec::from_iter(editor.mend(&given.into())));
     }
     // A value that others share can be overridden. A second line for any other would be a repeat.
-    if written.is_none_or(|it| it.standing == Standing::Shared) {
+    if written.is_none_or(|it| it.precedence == Precedence::Shared) {
         let is_lone = |id: crate::flow::ClientId| {
             let application = estate.application(id);
             application.producers.is_empty() || application.consumers.is_empty()
         };
-        let has_no_twin = !matches!(goal.party, Party::Client(id) if !is_lone(id));
+        let has_no_twin = !matches!(goal.party, SettingOwner::Client(id) if !is_lone(id));
         let structural = blocks::additions(texts, goal, holder).into_iter();
         let beside = editor.beside_siblings(holder, peers, has_no_twin);
         // A framework's own key for a client beats a neighbour that all its clients share.
         let has_own_lines =
             |it: &&Section| it.member.is_some() && is_editable(it) && !it.entries.is_empty();
-        let is_client = matches!(goal.party, Party::Client(_));
+        let is_client = matches!(goal.party, SettingOwner::Client(_));
         let edits: Vec<Edit> = match is_client && !holder.sections.iter().any(has_own_lines) {
             true => structural.chain(beside).collect(),
             false => beside.into_iter().chain(structural).collect(),
@@ -78,12 +78,12 @@ pub fn proposals(
 }
 
 /// The call without which the goal would stop all commits, if it is sure where that goes.
-pub fn store_call<'a>(goal: &Change, holder: &Holder<'a>) -> Option<&'a Stated<String>> {
+pub fn store_call<'a>(goal: &SettingChange, holder: &Holder<'a>) -> Option<&'a Located<String>> {
     let stops_storing = goal.key == Setting::EnableAutoOffsetStore.name() && goal.value == "false";
     holder
         .sections
         .iter()
-        .find_map(|it| it.conduct.missing_store.as_ref())
+        .find_map(|it| it.behaviour.missing_store.as_ref())
         .filter(|_| stops_storing)
 }
 
@@ -92,12 +92,17 @@ struct Written<'a> {
     at: &'a Place,
     spelt: &'a str,
     syntax: Syntax,
-    standing: Standing,
+    precedence: Precedence,
 }
 
 impl<'a> From<&'a Given> for Written<'a> {
     fn from(given: &'a Given) -> Self {
-        Self { at: &given.at, spelt: &given.spelt, syntax: given.syntax, standing: given.standing }
+        Self {
+            at: &given.at,
+            spelt: &given.spelt,
+            syntax: given.syntax,
+            precedence: given.precedence,
+        }
     }
 }
 
@@ -107,13 +112,13 @@ impl<'a> Written<'a> {
             at: &entry.at,
             spelt: &entry.spelt,
             syntax: section.syntax,
-            standing: section.standing,
+            precedence: section.precedence,
         }
     }
 
     /// A text of code has one syntax for all its lines, so the line itself has the first word.
     fn notation(&self, site: Site, pair: Pair) -> Notation {
-        let is_code = self.standing == Standing::Guessed;
+        let is_code = self.precedence == Precedence::Guessed;
         let is_python = self.at.file.ends_with(".py") || site.file_has("confluent_kafka");
         match (self.syntax, pair.key_quote()) {
             (Syntax::Library(Library::DotNetJson | Library::Shipper(_)), _) if is_code => {
@@ -142,7 +147,7 @@ impl<'a> Written<'a> {
 
 struct Editor<'a> {
     texts: &'a [Text],
-    goal: &'a Change,
+    goal: &'a SettingChange,
     /// A client's setting, as its library has it.
     own: Option<&'static catalogue::Entry>,
 }
@@ -187,8 +192,10 @@ impl<'a> Editor<'a> {
             matches!(written.syntax, Syntax::Properties { .. } | Syntax::SpringProperties);
         let splice =
             Splice { old: (site.index, site.index + 1), new: pair.mended(&self.goal.value) };
-        (is_properties && written.standing != Standing::Guessed && pair.before.trim().is_empty())
-            .then_some((site.input, splice))
+        (is_properties
+            && written.precedence != Precedence::Guessed
+            && pair.before.trim().is_empty())
+        .then_some((site.input, splice))
     }
 
     /// Nothing if the variable fills in anything but `key`, which import might not see change.
@@ -230,7 +237,7 @@ impl<'a> Editor<'a> {
         let mut siblings: Vec<(&Entry, &Section)> = Vec::new();
         for section in holder.sections.iter().rev().filter(|it| is_editable(it)) {
             // In code, one section may hold several maps, and only some keys show whose a map is.
-            let is_code = section.standing == Standing::Guessed;
+            let is_code = section.precedence == Precedence::Guessed;
             let is_its = |it: &&Entry| {
                 names::is_known(scope, &it.key)
                     && (!is_code || has_no_twin || !names::is_known(twin, &it.key))
@@ -285,11 +292,11 @@ impl<'a> Editor<'a> {
 
     /// The goal's key, spelt as the sibling's is. `None` if the program may not read such a key.
     fn name(&self, sibling: &Entry, section: &Section, written: &str) -> Option<String> {
-        let Change { key, value, .. } = self.goal;
+        let SettingChange { key, value, .. } = self.goal;
         let variable = |key: &str| key.replace('.', "_").to_ascii_uppercase();
         let is_passed_on = |prefix: &str| {
             let prefix = names::letters(prefix);
-            section.standing != Standing::Guessed
+            section.precedence != Precedence::Guessed
                 || ["producer", "consumer", "connectproducer", "connectconsumer"]
                     .contains(&&*prefix)
                 || prefix.contains("mpmessaging")
@@ -304,7 +311,8 @@ impl<'a> Editor<'a> {
                 Some(format!("{}{}", &written[..receiver], field.name))
             }
             Syntax::Environment { prefix, .. }
-                if self.goal.party == Party::Cluster && section.standing == Standing::Written =>
+                if self.goal.party == SettingOwner::Cluster
+                    && section.precedence == Precedence::Written =>
             {
                 Some(format!("{prefix}{}", variable(key)))
             }
@@ -325,14 +333,5 @@ impl<'a> Editor<'a> {
 
 /// A framework's defaults and a program's output are in no file that the user can change.
 fn is_editable(section: &Section) -> bool {
-    section.standing != Standing::Preset && !section.standing.is_printed()
-}
-
-pub fn is_kubernetes(syntax: Syntax) -> bool {
-    use EnvStyle::Kubernetes;
-    matches!(
-        syntax,
-        Syntax::Environment { style: Kubernetes, .. }
-            | Syntax::SpringEnvironment { style: Kubernetes }
-    )
+    section.precedence != Precedence::Preset && !section.precedence.is_printed()
 }

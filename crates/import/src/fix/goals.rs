@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::catalogue::{self, Entry, Scope};
 use highwater_scenario::{Client as Library, Setting};
 
-use super::{Change, Party};
+use super::{SettingChange, SettingOwner};
 use crate::estate::Topic;
 use crate::facts::{Audience, Section};
 use crate::merge::{Given, Merged};
-use crate::{CaveatKind, Choices, Estate, Place, Source, Subject, choices};
+use crate::{CaveatKind, Choices, Estate, Place, Subject, ValueSource, choices};
 
 pub const BROKERS: &str = "brokers";
 pub const CONTROLLERS: &str = "controllers";
@@ -29,10 +29,10 @@ pub struct Holder<'a> {
 }
 
 /// Each comes after those that it needs, so that Kafka accepts the files at every stage.
-pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change> {
-    let mut goals: BTreeSet<Change> = changes.iter().cloned().collect();
-    let mut heirs: BTreeMap<Change, usize> = BTreeMap::new();
-    let inherited = |it: &Change| for_the_brokers(estate, it).filter(|_| it.key != REPLICAS);
+pub fn of(estate: &Estate, choices: &Choices, changes: &[SettingChange]) -> Vec<SettingChange> {
+    let mut goals: BTreeSet<SettingChange> = changes.iter().cloned().collect();
+    let mut heirs: BTreeMap<SettingChange, usize> = BTreeMap::new();
+    let inherited = |it: &SettingChange| for_the_brokers(estate, it).filter(|_| it.key != REPLICAS);
     for default in goals.iter().filter(|_| estate.cluster.has_strict_defaults).filter_map(inherited)
     {
         *heirs.entry(default).or_default() += 1;
@@ -45,23 +45,25 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
         }
     }
     let counts = goals.iter().filter(|it| it.sets_replicas() || it.key == BROKERS);
-    let mut brokers = counts.filter_map(Change::number).fold(estate.brokers(), u32::max);
+    let mut brokers = counts.filter_map(SettingChange::number).fold(estate.brokers(), u32::max);
     goals.retain(|it| it.key != BROKERS);
-    let mut needed: Vec<Change> =
+    let mut needed: Vec<SettingChange> =
         goals.iter().flat_map(|it| prerequisites(estate, it, brokers)).collect();
-    let parties: BTreeSet<&Party> = changes.iter().map(|it| &it.party).collect();
-    needed.extend(parties.into_iter().chain([&Party::Cluster]).flat_map(|it| slips(estate, it)));
+    let parties: BTreeSet<&SettingOwner> = changes.iter().map(|it| &it.party).collect();
+    needed.extend(
+        parties.into_iter().chain([&SettingOwner::Cluster]).flat_map(|it| slips(estate, it)),
+    );
     brokers = needed
         .iter()
         .filter(|it| it.sets_replicas())
-        .filter_map(Change::number)
+        .filter_map(SettingChange::number)
         .fold(brokers, u32::max);
     if brokers > estate.brokers() {
-        needed.push(Change::new(Party::Cluster, BROKERS, &brokers.to_string()));
+        needed.push(SettingChange::new(SettingOwner::Cluster, BROKERS, &brokers.to_string()));
         // More brokers are of little use while the loss of one takes the quorum with it.
         let quorum = estate.cluster.topology.quorum.as_ref();
         if brokers >= 3 && quorum.is_some_and(|it| it.combined && it.size < 3) {
-            needed.push(Change::new(Party::Cluster, CONTROLLERS, "3"));
+            needed.push(SettingChange::new(SettingOwner::Cluster, CONTROLLERS, "3"));
         }
     }
     for goal in needed {
@@ -69,7 +71,7 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
             goals.insert(goal);
         }
     }
-    let mut goals: Vec<Change> = goals.into_iter().collect();
+    let mut goals: Vec<SettingChange> = goals.into_iter().collect();
     goals.sort_by_cached_key(|it| {
         let stage = match it.key.as_str() {
             BROKERS | CONTROLLERS => 0,
@@ -85,18 +87,18 @@ pub fn of(estate: &Estate, choices: &Choices, changes: &[Change]) -> Vec<Change>
 }
 
 /// The brokers' setting that the topic takes this from, if it has none of its own.
-pub fn for_the_brokers(estate: &Estate, change: &Change) -> Option<Change> {
+pub fn for_the_brokers(estate: &Estate, change: &SettingChange) -> Option<SettingChange> {
     estate.topic(change).filter(|_| estate.given(change).is_none())?;
     brokers_default(change)
 }
 
 /// The same change to the brokers' default for topics.
-pub fn brokers_default(change: &Change) -> Option<Change> {
+pub fn brokers_default(change: &SettingChange) -> Option<SettingChange> {
     let setting = match change.entry() {
         Some(entry) => *entry.inherits.first()?,
         None => Some(Setting::DefaultReplicationFactor).filter(|_| change.key == REPLICAS)?,
     };
-    Some(Change::new(Party::Cluster, setting.name(), &change.value))
+    Some(SettingChange::new(SettingOwner::Cluster, setting.name(), &change.value))
 }
 
 /// A topic that no file declares takes everything from the brokers, so their default changes. So it
@@ -104,22 +106,26 @@ pub fn brokers_default(change: &Change) -> Option<Change> {
 fn as_default(
     estate: &Estate,
     choices: &Choices,
-    change: &Change,
-    goals: &BTreeSet<Change>,
+    change: &SettingChange,
+    goals: &BTreeSet<SettingChange>,
     is_shared: bool,
-) -> Option<Change> {
+) -> Option<SettingChange> {
     let topic = estate.topic(change).filter(|it| is_shared || !is_declared(it))?;
     let default = for_the_brokers(estate, change)?;
     let subject = Subject::Topic(topic.name.clone());
     let is_chosen =
         change.key == REPLICAS && choices.find(&subject, choices::REPLICATION_FACTOR.0).is_some();
-    let mut brokers_goals = goals.iter().take_while(|it| it.party == Party::Cluster);
+    let mut brokers_goals = goals.iter().take_while(|it| it.party == SettingOwner::Cluster);
     let clashes = brokers_goals.any(|it| it.key == default.key && it.value != default.value);
     let would_starve = |other: &Topic| {
         is_declared(other)
             && other.merged.get(Setting::MinInsyncReplicas).is_none()
             && Some(other.replicas.value) < change.number()
-            && !goals.contains(&Change::new(Party::Topic(other.name.clone()), REPLICAS, "3"))
+            && !goals.contains(&SettingChange::new(
+                SettingOwner::Topic(other.name.clone()),
+                REPLICAS,
+                "3",
+            ))
     };
     let starves = change.key == MIN_ISR && estate.topics.iter().any(would_starve);
     (!is_chosen && !clashes && !starves).then_some(default)
@@ -132,18 +138,20 @@ pub fn is_declared(topic: &Topic) -> bool {
         .any(|it| matches!(&it.audience, Audience::Topic(name) if !name.is_empty()))
 }
 
-fn prerequisites(estate: &Estate, goal: &Change, brokers: u32) -> Vec<Change> {
+fn prerequisites(estate: &Estate, goal: &SettingChange, brokers: u32) -> Vec<SettingChange> {
     match (&goal.party, goal.key.as_str()) {
         // The offsets topic takes the brokers' minimum too, and could accept no commit.
-        (Party::Cluster, MIN_ISR) => {
+        (SettingOwner::Cluster, MIN_ISR) => {
             let setting = Setting::OffsetsTopicReplicationFactor;
             let sizes = estate.cluster.merged.number(setting).zip(goal.number());
             let narrow = sizes.filter(|((width, _), least)| width < least);
             let wider = narrow.map(|(_, least)| least.max(brokers.min(3)).to_string());
-            Vec::from_iter(wider.map(|it| Change::new(Party::Cluster, setting.name(), &it)))
+            Vec::from_iter(
+                wider.map(|it| SettingChange::new(SettingOwner::Cluster, setting.name(), &it)),
+            )
         }
         // Sarama adjusts nothing to suit idempotence.
-        (Party::Client(id), "enable.idempotence")
+        (SettingOwner::Client(id), "enable.idempotence")
             if estate.client(*id).library == Library::Sarama =>
         {
             let needs =
@@ -154,34 +162,34 @@ fn prerequisites(estate: &Estate, goal: &Change, brokers: u32) -> Vec<Change> {
                     || *setting != Setting::Acks && client.kind() != client.library.name()
             };
             let unmet = needs.iter().filter(|it| !is_met(it) && goal.value == "true");
-            unmet.map(|it| Change::new(goal.party.clone(), it.0.name(), it.1)).collect()
+            unmet.map(|it| SettingChange::new(goal.party.clone(), it.0.name(), it.1)).collect()
         }
         _ => Vec::new(),
     }
 }
 
 /// Values with a stray comment or quote. Nothing starts, and so no fix works, until they are mended.
-fn slips(estate: &Estate, party: &Party) -> Vec<Change> {
+fn slips(estate: &Estate, party: &SettingOwner) -> Vec<SettingChange> {
     let merged = match party {
-        Party::Cluster => &estate.cluster.merged,
-        Party::Client(id) => &estate.client(*id).merged,
-        Party::Topic(_) => return Vec::new(),
+        SettingOwner::Cluster => &estate.cluster.merged,
+        SettingOwner::Client(id) => &estate.client(*id).merged,
+        SettingOwner::Topic(_) => return Vec::new(),
     };
     let stops =
         |at| merged.caveats.iter().any(|it| it.kind == CaveatKind::CannotStart && it.at == at);
     let refused = merged.settings.iter().filter(|(_, given)| stops(given.at.clone()));
     let as_meant = refused.filter_map(|(setting, given)| {
-        Some(Change::new(party.clone(), setting.name(), given.value.as_ref()?))
+        Some(SettingChange::new(party.clone(), setting.name(), given.value.as_ref()?))
     });
     as_meant.filter(|goal| estate.holders(goal).iter().any(Holder::has_slip)).collect()
 }
 
-impl Change {
+impl SettingChange {
     pub(super) fn scope(&self) -> Scope {
         match self.party {
-            Party::Cluster => Scope::Broker,
-            Party::Topic(_) => Scope::Topic,
-            Party::Client(id) => id.scope(),
+            SettingOwner::Cluster => Scope::Broker,
+            SettingOwner::Topic(_) => Scope::Topic,
+            SettingOwner::Client(id) => id.scope(),
         }
     }
 
@@ -221,14 +229,14 @@ impl Holder<'_> {
 }
 
 impl Estate {
-    pub(super) fn topic(&self, change: &Change) -> Option<&Topic> {
-        let Party::Topic(name) = &change.party else { return None };
+    pub(super) fn topic(&self, change: &SettingChange) -> Option<&Topic> {
+        let SettingOwner::Topic(name) = &change.party else { return None };
         self.topics.iter().find(|topic| topic.name == *name)
     }
 
     /// A client's setting, as its library has it.
-    pub(super) fn own_entry(&self, change: &Change) -> Option<&'static Entry> {
-        let Party::Client(id) = change.party else { return None };
+    pub(super) fn own_entry(&self, change: &SettingChange) -> Option<&'static Entry> {
+        let SettingOwner::Client(id) = change.party else { return None };
         let application = match id.application {
             Some(index) => self.applications.get(index)?,
             None => &self.stand_in,
@@ -237,25 +245,25 @@ impl Estate {
     }
 
     /// The value that is in force.
-    pub(super) fn given(&self, change: &Change) -> Option<&Given> {
+    pub(super) fn given(&self, change: &SettingChange) -> Option<&Given> {
         match change.party {
-            Party::Cluster => change.given_in(&self.cluster.merged),
+            SettingOwner::Cluster => change.given_in(&self.cluster.merged),
             _ => self.holders(change).first()?.given,
         }
     }
 
     /// The line that gives the present value, if there is one.
-    pub(super) fn stated_at(&self, change: &Change) -> Option<Place> {
+    pub(super) fn stated_at(&self, change: &SettingChange) -> Option<Place> {
         let stated = |name: &str| match &self.assumptions.iter().find(|it| it.name == name)?.source
         {
-            Source::File(at) => Some(at.clone()),
+            ValueSource::File(at) => Some(at.clone()),
             _ => None,
         };
         match change.key.as_str() {
             BROKERS => stated(choices::BROKERS.0),
             CONTROLLERS => stated(choices::CONTROLLERS.0),
             KAFKA => stated(choices::KAFKA.0),
-            COMMIT => self.stated_at(&Change {
+            COMMIT => self.stated_at(&SettingChange {
                 key: Setting::EnableAutoCommit.name().into(),
                 ..change.clone()
             }),
@@ -265,9 +273,9 @@ impl Estate {
     }
 
     /// Each that must get the setting.
-    pub(super) fn holders(&self, change: &Change) -> Vec<Holder<'_>> {
+    pub(super) fn holders(&self, change: &SettingChange) -> Vec<Holder<'_>> {
         match change.party {
-            Party::Cluster => {
+            SettingOwner::Cluster => {
                 let nodes = self.cluster.nodes.iter();
                 let readers = nodes.filter(|it| it.is_broker || reaches_controllers(change));
                 let holders = readers.map(|node| Holder {
@@ -276,14 +284,14 @@ impl Estate {
                 });
                 holders.collect()
             }
-            Party::Topic(_) => Vec::from_iter(self.topic(change).map(|topic| Holder {
+            SettingOwner::Topic(_) => Vec::from_iter(self.topic(change).map(|topic| Holder {
                 sections: topic.sections.iter().collect(),
                 given: match change.key.as_str() {
                     REPLICAS => topic.replicas.given.as_ref(),
                     _ => change.given_in(&topic.merged),
                 },
             })),
-            Party::Client(id) => {
+            SettingOwner::Client(id) => {
                 // A bad edit can make an application or a client vanish.
                 let application = match id.application {
                     Some(index) => self.applications.get(index),
@@ -300,7 +308,7 @@ impl Estate {
 }
 
 /// Under KRaft a controller creates topics and elects leaders by its own settings.
-pub fn reaches_controllers(change: &Change) -> bool {
+pub fn reaches_controllers(change: &SettingChange) -> bool {
     [MIN_ISR, "default.replication.factor", "unclean.leader.election.enable"]
         .contains(&change.key.as_str())
 }

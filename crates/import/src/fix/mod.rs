@@ -4,6 +4,7 @@
 //! first that reads back as just that change. So the editors may guess, and a bad guess is not shown.
 
 mod blocks;
+mod change;
 mod clients;
 mod code;
 mod draft;
@@ -11,6 +12,7 @@ mod edits;
 mod goals;
 mod libraries;
 mod line;
+mod patch;
 mod secrets;
 mod snapshot;
 mod steps;
@@ -20,134 +22,53 @@ mod yaml;
 
 use std::collections::BTreeSet;
 
-use highwater_scenario::catalogue::{self, Scope};
-use highwater_scenario::{Client, Owner};
-
-use crate::conduct::Piece;
-use crate::estate::UNKNOWN_TOPIC;
-use crate::flow::ClientId;
-use crate::{Choices, Estate, Flow, Input, Place};
-pub(crate) use code::imported;
+pub use change::SettingChange;
+use change::SettingOwner;
 use draft::Draft;
 pub(crate) use goals::is_declared;
+use highwater_scenario::catalogue::{self, Scope};
+use highwater_scenario::{Client, Owner};
+pub use patch::{Diff, Patch, Purpose};
+
+use crate::estate::UNKNOWN_TOPIC;
+use crate::facts::ClientPiece;
+use crate::{Choices, Estate, Flow, Input, Place};
 
 /// Finding where one setting goes can take a pass over its file, so a proof covers only so many.
 const MAX_BATCH: usize = 250;
 
-/// A setting to change. The cluster's key may also be `brokers`, `controllers`, `kafka` or
-/// `eligible_leader_replicas`, a topic's `replication.factor`, and a consumer's `commit` or `on_error`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Change {
-    party: Party,
-    pub key: String,
-    pub value: String,
-}
-
-/// Whose setting. An edit can move a topic in the estate's list, so it goes by its name.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Party {
-    Cluster,
-    Topic(String),
-    Client(ClientId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    /// A change to a line that may hold a secret is a step.
-    Show,
-    /// Any line may be edited.
-    Write,
-}
-
-/// Some changes, made.
-#[derive(Clone, Debug)]
-pub struct Patch {
-    pub diffs: Vec<Diff>,
-    /// What no edit of these files can do, as sentences or commands.
-    pub steps: Vec<String>,
-    /// The diffs need no step, so they are safe to apply alone.
-    pub is_whole: bool,
-    /// The changed lines that may hold a secret. There are none if the patch is to be shown.
-    pub private_lines: BTreeSet<String>,
-    /// All the files, with the diffs applied.
-    pub inputs: Vec<Input>,
-    /// The user's choices, and those that take the steps as done.
-    pub choices: Choices,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diff {
-    pub file: String,
-    /// In the unified format, as `patch -p0` takes it.
-    pub text: String,
-}
-
-impl Diff {
-    /// It has no context, since the lines around a setting may hold secrets.
-    pub fn between(file: &str, before: &str, after: &str) -> Self {
-        let name = highwater_scenario::text::one_line(file);
-        // Only a tab tells `patch` where a name with spaces ends.
-        let name = if name.contains(' ') { name + "\t" } else { name };
-        // Myers's algorithm is quadratic in the changes, of which there can be thousands.
-        let mut differ = similar::TextDiff::configure();
-        let lines = differ.algorithm(similar::Algorithm::Patience).diff_lines(before, after);
-        let text = lines.unified_diff().context_radius(0).header(&name, &name).to_string();
-        Self { file: file.into(), text }
-    }
-
-    /// Takes out each hunk that has one of these lines, and says where it was.
-    pub fn withhold(&mut self, lines: &BTreeSet<String>) -> Vec<Place> {
-        let (mut kept, mut places) = (String::new(), Vec::new());
-        let all: Vec<&str> = self.text.split_inclusive('\n').collect();
-        let mut parts = all.chunk_by(|_, next| !next.starts_with("@@ "));
-        let header = parts.next().unwrap_or_default().concat();
-        for hunk in parts {
-            if hunk[1..].iter().any(|it| lines.contains(it[1..].trim_end_matches(['\r', '\n']))) {
-                let line = hunk[0].split(['-', ',', ' ']).find_map(|it| it.parse().ok());
-                places.push(Place { file: self.file.clone(), line: line.unwrap_or(0) });
-            } else {
-                kept += &hunk.concat();
-            }
-        }
-        self.text = if kept.is_empty() { kept } else { header + &kept };
-        places
-    }
-}
-
-impl Change {
-    fn new(party: Party, key: &str, value: &str) -> Self {
-        Self { party, key: key.into(), value: value.into() }
-    }
-
-    /// Whether both are about one setting of one owner.
-    pub fn has_same_target(&self, other: &Self) -> bool {
-        (&self.party, &self.key) == (&other.party, &other.key)
-    }
-}
-
 impl Flow {
     /// `name` is the client's in the flow's scenario. `None` if it has no such client.
-    pub fn change(&self, owner: Owner, name: &str, key: &str, value: &str) -> Option<Change> {
+    pub fn change(
+        &self,
+        owner: Owner,
+        name: &str,
+        key: &str,
+        value: &str,
+    ) -> Option<SettingChange> {
         let party = match owner {
-            Owner::Cluster => Party::Cluster,
+            Owner::Cluster => SettingOwner::Cluster,
             // No file has the stand-in, which takes what it has from the brokers.
             Owner::Topic(_) if self.topic == UNKNOWN_TOPIC => {
-                return goals::brokers_default(&Change::new(
-                    Party::Topic(self.topic.clone()),
+                return goals::brokers_default(&SettingChange::new(
+                    SettingOwner::Topic(self.topic.clone()),
                     key,
                     value,
                 ));
             }
-            Owner::Topic(_) => Party::Topic(self.topic.clone()),
-            _ => Party::Client(*self.clients.get(name)?),
+            Owner::Topic(_) => SettingOwner::Topic(self.topic.clone()),
+            _ => SettingOwner::Client(*self.clients.get(name)?),
         };
-        let client =
-            if let Party::Client(id) = party { self.libraries.get(&id).copied() } else { None };
+        let client = if let SettingOwner::Client(id) = party {
+            self.libraries.get(&id).copied()
+        } else {
+            None
+        };
         let (key, value) = client
             .and_then(|it| respelt(owner.scope(), it, key, value))
             .unwrap_or((key, value.into()));
         let prefix = if matches!(owner, Owner::Output(_)) { goals::OUTPUT } else { "" };
-        Some(Change::new(party, &format!("{prefix}{key}"), &value))
+        Some(SettingChange::new(party, &format!("{prefix}{key}"), &value))
     }
 }
 
@@ -165,7 +86,7 @@ impl Estate {
         &self,
         inputs: &[Input],
         choices: &Choices,
-        changes: &[Change],
+        changes: &[SettingChange],
         purpose: Purpose,
     ) -> Patch {
         let goals = goals::of(self, choices, changes);
@@ -184,7 +105,7 @@ impl Estate {
                 }
                 let own = steps::advice(self, goal, is_edited);
                 // A client's advice is about what its new setting cannot work without.
-                needs_code |= matches!(goal.party, Party::Client(_)) && !own.is_empty();
+                needs_code |= matches!(goal.party, SettingOwner::Client(_)) && !own.is_empty();
                 advice.extend(own);
             }
         }
@@ -200,17 +121,19 @@ impl Estate {
     }
 
     /// Where the files now decide the setting, or else where it would go.
-    pub fn place(&self, change: &Change) -> Option<Place> {
+    pub fn place(&self, change: &SettingChange) -> Option<Place> {
         let inherited = || goals::for_the_brokers(self, change);
         let own_section = || {
             let holders = self.holders(change);
             let mut sections = holders.first()?.sections.iter();
-            sections.rfind(|it| it.piece != Piece::Calls).map(|it| it.at.clone())
+            sections.rfind(|it| it.piece != ClientPiece::Calls).map(|it| it.at.clone())
         };
         self.stated_at(change)
             .or_else(|| self.stated_at(&inherited()?))
             .or_else(own_section)
             .or_else(|| self.place(&inherited()?))
-            .or_else(|| self.cluster.given_at.clone().filter(|_| change.party == Party::Cluster))
+            .or_else(|| {
+                self.cluster.given_at.clone().filter(|_| change.party == SettingOwner::Cluster)
+            })
     }
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use highwater_scenario::catalogue::{self, Scope};
 use highwater_scenario::{Client, text};
 
-use super::{Change, Diff, code};
+use super::{Diff, SettingChange};
 use crate::guess::words;
+use crate::read::code::package::imported;
 use crate::{Estate, Input};
 
 /// What formats, libraries and public images put around a setting.
@@ -25,7 +26,7 @@ pub struct Vocabulary(BTreeSet<String>);
 
 impl Vocabulary {
     /// The catalogue's own words, what import shows anyway, and the names of Go's imports.
-    pub fn of(estate: &Estate, inputs: &[Input], goals: &[Change]) -> Self {
+    pub fn of(estate: &Estate, inputs: &[Input], goals: &[SettingChange]) -> Self {
         let mut known = BTreeSet::from([SYNTAX, COMMON].map(String::from));
         for (scope, client) in Scope::ALL
             .into_iter()
@@ -48,7 +49,7 @@ impl Vocabulary {
         }
         known.extend(estate.topics.iter().map(|topic| topic.name.clone()));
         for text in inputs.iter().map(|it| String::from_utf8_lossy(&it.bytes)) {
-            known.extend(text.lines().filter_map(|it| Some(code::imported(it)?.1.to_owned())));
+            known.extend(text.lines().filter_map(|it| Some(imported(it)?.1.to_owned())));
         }
         known.extend(goals.iter().map(|goal| goal.value.clone()));
         Self(known.iter().flat_map(|it| words(it)).collect())

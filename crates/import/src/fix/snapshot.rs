@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_scenario::Client;
 
 use super::goals::{BROKERS, ELIGIBLE, KAFKA, REPLICAS};
-use super::{Change, Party};
+use super::{SettingChange, SettingOwner};
 use crate::Estate;
 use crate::estate::Handler;
 use crate::merge::{Given, Merged};
 
 /// The number is a node's. The cluster's own values, which are those in force, have none.
-type Key = (Party, Option<usize>, &'static str);
+type Key = (SettingOwner, Option<usize>, &'static str);
 
 #[derive(Default)]
 pub struct Snapshot {
@@ -30,17 +30,17 @@ impl Snapshot {
             (ELIGIBLE, cluster.eligible_leader_replicas.to_string()),
             ("zookeeper", cluster.platform.zookeeper.to_string()),
         ];
-        it.add(Party::Cluster, None, &cluster.merged, shape);
+        it.add(SettingOwner::Cluster, None, &cluster.merged, shape);
         for (index, node) in cluster.nodes.iter().enumerate() {
             let roles = format!("{:?}", (node.is_broker, node.is_controller));
-            it.add(Party::Cluster, Some(index), &node.merged, [("roles", roles)]);
+            it.add(SettingOwner::Cluster, Some(index), &node.merged, [("roles", roles)]);
         }
         for topic in &estate.topics {
             let shape = [
                 ("partitions", topic.partitions.value.to_string()),
                 (REPLICAS, topic.replicas.given.as_ref().map(values).unwrap_or_default()),
             ];
-            it.add(Party::Topic(topic.name.clone()), None, &topic.merged, shape);
+            it.add(SettingOwner::Topic(topic.name.clone()), None, &topic.merged, shape);
         }
         for id in estate.client_ids() {
             let (client, name) = (estate.client(id), &estate.application(id).name);
@@ -49,14 +49,14 @@ impl Snapshot {
             let handler = client.handler.as_ref().map(|it| (it.members, commit(it), it.on_error));
             let kind = format!("{:?}", (name, client.topics().collect::<Vec<_>>(), handler));
             let shape = [("kind", kind), ("library", client.library.name().into())];
-            it.add(Party::Client(id), None, &client.merged, shape);
+            it.add(SettingOwner::Client(id), None, &client.merged, shape);
         }
         it
     }
 
     fn add<const N: usize>(
         &mut self,
-        party: Party,
+        party: SettingOwner,
         node: Option<usize>,
         merged: &Merged,
         shape: [(&'static str, String); N],
@@ -68,13 +68,14 @@ impl Snapshot {
     }
 
     /// Whether `after` differs only in `goal`, and in other `goals` that share its line.
-    pub fn leads_to(&self, after: &Self, goal: &Change, goals: &[Change]) -> bool {
+    pub fn leads_to(&self, after: &Self, goal: &SettingChange, goals: &[SettingChange]) -> bool {
         let is_wanted = |key @ (party, node, name): &Key| {
             let value = after.values.get(key);
             // Until the last node has the value, the nodes disagree.
             let is_under_way = (party, *name) == (&goal.party, &goal.key) && node.is_none();
-            let is_met =
-                |it: &Change| (&it.party, &*it.key, Some(&it.value)) == (party, *name, value);
+            let is_met = |it: &SettingChange| {
+                (&it.party, &*it.key, Some(&it.value)) == (party, *name, value)
+            };
             self.values.get(key) == value
                 || value.is_none() && self.is_supposed_producer(party, goals)
                 || is_under_way
@@ -88,9 +89,9 @@ impl Snapshot {
 
     /// Files that give only the brokers' address may be for both kinds of client. A consumer's
     /// setting ends that doubt, and the default producer that then stands in is the same one.
-    fn is_supposed_producer(&self, party: &Party, goals: &[Change]) -> bool {
+    fn is_supposed_producer(&self, party: &SettingOwner, goals: &[SettingChange]) -> bool {
         let mut own = self.values.iter().filter(|(key, _)| key.0 == *party);
-        matches!(party, Party::Client(id) if id.is_producer)
+        matches!(party, SettingOwner::Client(id) if id.is_producer)
             && goals.iter().all(|goal| goal.party != *party)
             && own.all(|(key, value)| {
                 key.2 == "kind" || key.2 == "library" && value == Client::Java.name()

@@ -3,9 +3,9 @@
 use super::goals::{
     self, BROKERS, COMMIT, CONTROLLERS, ELIGIBLE, Holder, KAFKA, MIN_ISR, ON_ERROR, REPLICAS,
 };
-use super::{Change, Party, clients, edits};
+use super::{SettingChange, SettingOwner, clients, edits};
 use crate::choices::{self, qualified};
-use crate::facts::{Section, Standing};
+use crate::facts::{Precedence, Section};
 use crate::syntax::Syntax;
 use crate::{Choices, Estate, Subject};
 
@@ -14,10 +14,14 @@ const TURN_ON_ELIGIBLE: &str = "kafka-features.sh --bootstrap-server \"$BROKERS\
 const REASSIGN: &str = "kafka-reassign-partitions.sh";
 
 /// The step for a goal that no edit meets.
-pub fn by_hand(estate: &Estate, goal: &Change) -> String {
-    let Change { key, value, .. } = goal;
-    let is_printed = sections(estate, goal).any(|it| it.standing.is_printed());
-    let at = if goal.party == Party::Cluster { estate.stated_at(goal) } else { estate.place(goal) };
+pub fn by_hand(estate: &Estate, goal: &SettingChange) -> String {
+    let SettingChange { key, value, .. } = goal;
+    let is_printed = sections(estate, goal).any(|it| it.precedence.is_printed());
+    let at = if goal.party == SettingOwner::Cluster {
+        estate.stated_at(goal)
+    } else {
+        estate.place(goal)
+    };
     let at = at.filter(|_| !is_printed || key == BROKERS);
     let variable = estate.given(goal).and_then(|it| it.variable.as_ref());
     let variable = variable.map(|it| format!("{} at ", it.name)).unwrap_or_default();
@@ -26,49 +30,51 @@ pub fn by_hand(estate: &Estate, goal: &Change) -> String {
         _ if estate.holders(goal).iter().any(Holder::has_slip) => {
             format!("Write just {key}={value}, with no comment or punctuation on its line{at}.")
         }
-        (Party::Cluster, BROKERS) => {
+        (SettingOwner::Cluster, BROKERS) => {
             format!("Run {value} brokers in place of {}{at}.", estate.brokers())
         }
-        (Party::Cluster, CONTROLLERS) => {
+        (SettingOwner::Cluster, CONTROLLERS) => {
             format!("Run {value} controllers, and make them all voters of the quorum{at}.")
         }
-        (Party::Cluster, KAFKA) => upgrade(estate, value, &at),
-        (Party::Cluster, ELIGIBLE) => {
+        (SettingOwner::Cluster, KAFKA) => upgrade(estate, value, &at),
+        (SettingOwner::Cluster, ELIGIBLE) => {
             format!("Turn on eligible leader replicas: {TURN_ON_ELIGIBLE}")
         }
-        (Party::Cluster, _) if is_printed && goal.entry().is_some_and(|it| it.dynamic) => format!(
-            "Remove any broker's own dynamic {key}, which would beat this, and run: {}",
-            for_all_brokers(goal)
-        ),
-        (Party::Cluster, _)
+        (SettingOwner::Cluster, _) if is_printed && goal.entry().is_some_and(|it| it.dynamic) => {
+            format!(
+                "Remove any broker's own dynamic {key}, which would beat this, and run: {}",
+                for_all_brokers(goal)
+            )
+        }
+        (SettingOwner::Cluster, _)
             if goals::reaches_controllers(goal) && !estate.cluster.platform.zookeeper =>
         {
             format!("Set {key}={value} on every broker and controller{at}.")
         }
-        (Party::Cluster, _) => format!("Set {key}={value} on every broker{at}."),
-        (Party::Topic(name), REPLICAS) if is_printed => {
+        (SettingOwner::Cluster, _) => format!("Set {key}={value} on every broker{at}."),
+        (SettingOwner::Topic(name), REPLICAS) if is_printed => {
             format!("Give each partition of topic {name} {value} replicas, with {REASSIGN}.")
         }
-        (Party::Topic(name), REPLICAS) => format!("Give topic {name} {value} replicas{at}."),
-        (Party::Topic(name), _)
+        (SettingOwner::Topic(name), REPLICAS) => format!("Give topic {name} {value} replicas{at}."),
+        (SettingOwner::Topic(name), _)
             if is_printed || !estate.topic(goal).is_some_and(goals::is_declared) =>
         {
             format!("Run: {}", for_topic(name, goal))
         }
-        (Party::Topic(name), _) => format!("Set {key}={value} for topic {name}{at}."),
-        (Party::Client(id), _) => clients::step(estate, *id, goal, &at),
+        (SettingOwner::Topic(name), _) => format!("Set {key}={value} for topic {name}{at}."),
+        (SettingOwner::Client(id), _) => clients::step(estate, *id, goal, &at),
     }
 }
 
-fn sections<'a>(estate: &'a Estate, goal: &Change) -> impl Iterator<Item = &'a Section> {
+fn sections<'a>(estate: &'a Estate, goal: &SettingChange) -> impl Iterator<Item = &'a Section> {
     estate.holders(goal).into_iter().flat_map(|it| it.sections)
 }
 
-fn for_all_brokers(Change { key, value, .. }: &Change) -> String {
+fn for_all_brokers(SettingChange { key, value, .. }: &SettingChange) -> String {
     format!("{ALTER} brokers --entity-default --add-config {key}={value}")
 }
 
-fn for_topic(name: &str, Change { key, value, .. }: &Change) -> String {
+fn for_topic(name: &str, SettingChange { key, value, .. }: &SettingChange) -> String {
     format!("{ALTER} topics --entity-name {name} --add-config {key}={value}")
 }
 
@@ -90,33 +96,33 @@ fn is_strimzis(estate: &Estate) -> bool {
 }
 
 /// What a running system needs as well. The second check is of a new one, so it takes none of this.
-pub fn advice(estate: &Estate, goal: &Change, is_edited: bool) -> Vec<String> {
+pub fn advice(estate: &Estate, goal: &SettingChange, is_edited: bool) -> Vec<String> {
     let cluster = &estate.cluster;
     let has = |test: fn(&Section) -> bool| sections(estate, goal).any(test);
-    let is_printed = has(|it| it.standing.is_printed());
+    let is_printed = has(|it| it.precedence.is_printed());
     let mut advice = Vec::new();
     match &goal.party {
-        Party::Topic(_) if is_printed => {}
-        Party::Topic(_) if goal.sets_replicas() && has(|it| it.syntax == Syntax::Yaml { path: "spec.config" }) => {
+        SettingOwner::Topic(_) if is_printed => {}
+        SettingOwner::Topic(_) if goal.sets_replicas() && has(|it| it.syntax == Syntax::Yaml { path: "spec.config" }) => {
             advice.push(format!("Strimzi changes the replicas of a topic that already exists only with Cruise Control. Without it, use {REASSIGN}."));
         }
         _ if goal.sets_replicas() => advice.push(format!(
             "A topic that already exists, even an internal one, keeps its replicas until you reassign it with {REASSIGN}."
         )),
-        Party::Topic(name) if has(|it| it.syntax == Syntax::Commands && it.standing == Standing::Guessed) => {
+        SettingOwner::Topic(name) if has(|it| it.syntax == Syntax::Commands && it.precedence == Precedence::Guessed) => {
             advice.push(format!("If topic {name} already exists, run: {}", for_topic(name, goal)));
         }
-        Party::Cluster if goal.key == MIN_ISR && cluster.eligible_leader_replicas && !is_printed && !is_strimzis(estate) => {
+        SettingOwner::Cluster if goal.key == MIN_ISR && cluster.eligible_leader_replicas && !is_printed && !is_strimzis(estate) => {
             advice.push(format!(
                 "With eligible leader replicas, as from Kafka 4.1, a cluster keeps the {MIN_ISR} of its first start, whatever the files say later. On a running one, run: {}",
                 for_all_brokers(goal)
             ));
         }
-        Party::Client(_) if is_edited && estate.holders(goal).iter().any(|it| edits::store_call(goal, it).is_some()) => {}
-        Party::Client(id) => advice.extend(clients::advice(estate.client(*id), goal)),
+        SettingOwner::Client(_) if is_edited && estate.holders(goal).iter().any(|it| edits::store_call(goal, it).is_some()) => {}
+        SettingOwner::Client(id) => advice.extend(clients::advice(estate.client(*id), goal)),
         _ => {}
     }
-    if goal.party == Party::Cluster && goal.entry().is_some() && is_edited {
+    if goal.party == SettingOwner::Cluster && goal.entry().is_some() && is_edited {
         let has_own_files =
             has(|it| it.member.is_some() && matches!(it.syntax, Syntax::Properties { .. }));
         let brokers = cluster.nodes.iter().filter(|it| it.is_broker).count();
@@ -134,11 +140,11 @@ pub fn advice(estate: &Estate, goal: &Change, is_edited: bool) -> Vec<String> {
 }
 
 /// Has import take the goal as met. An upgrade needs this even when its tag `is_edited`.
-pub fn take_as_done(estate: &Estate, goal: &Change, is_edited: bool, choices: &mut Choices) {
+pub fn take_as_done(estate: &Estate, goal: &SettingChange, is_edited: bool, choices: &mut Choices) {
     let subject = match &goal.party {
-        Party::Cluster => Subject::Cluster,
-        Party::Topic(name) => Subject::Topic(name.clone()),
-        Party::Client(id) => Subject::Application(estate.application(*id).name.clone()),
+        SettingOwner::Cluster => Subject::Cluster,
+        SettingOwner::Topic(name) => Subject::Topic(name.clone()),
+        SettingOwner::Client(id) => Subject::Application(estate.application(*id).name.clone()),
     };
     let mut set = |name: &str, value| choices.set(&qualified(&subject, name), value);
     let value = &goal.value;
@@ -153,10 +159,12 @@ pub fn take_as_done(estate: &Estate, goal: &Change, is_edited: bool, choices: &m
         KAFKA | ELIGIBLE => set(choices::ELIGIBLE.0, "on"),
         REPLICAS => set(choices::REPLICATION_FACTOR.0, value),
         // The user may have answered this question, which beats the setting.
-        MIN_ISR if goal.party != Party::Cluster => set(choices::MIN_ISR.0, value),
+        MIN_ISR if goal.party != SettingOwner::Cluster => set(choices::MIN_ISR.0, value),
         COMMIT => set(choices::COMMIT.0, value),
         ON_ERROR => set(choices::ON_ERROR.0, value),
-        key if key.starts_with(goals::OUTPUT) && goal.party != Party::Cluster => set(key, value),
+        key if key.starts_with(goals::OUTPUT) && goal.party != SettingOwner::Cluster => {
+            set(key, value)
+        }
         key => match estate.own_entry(goal) {
             Some(entry) => set(&choices::of_setting(goal.scope(), entry), value),
             None => set(&format!("{}.{key}", goal.scope().name()), value),

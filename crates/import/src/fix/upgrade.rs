@@ -2,14 +2,14 @@
 
 use highwater_scenario::Release;
 
-use super::Change;
+use super::SettingChange;
 use super::line::{Notation, Pair};
 use super::text::{Edit, Site, Splice, Text};
 use crate::Estate;
 
 /// `None` where we cannot tell the new name, as for Bitnami's images and for managed services, and
 /// under ZooKeeper, where the new brokers would not start.
-pub fn edits(estate: &Estate, texts: &[Text], goal: &Change) -> Option<Vec<Edit>> {
+pub fn edits(estate: &Estate, texts: &[Text], goal: &SettingChange) -> Option<Vec<Edit>> {
     let release: Release =
         goal.value.parse().ok().filter(|_| !estate.cluster.platform.zookeeper)?;
     let site = Site::of(texts, &estate.stated_at(goal)?)?;

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::conduct::Piece;
-use crate::facts::{Audience, Connect, Program, Section, Standing};
+use crate::facts::uses::{Configuration, Use, Via};
+use crate::facts::{Audience, ClientPiece, Connect, Precedence, Program, Section};
 use crate::names::Scope;
 use crate::streams::STREAMS;
 use crate::syntax::Syntax;
-use crate::uses::{Configuration, Use, Via};
-use crate::{Caveat, CaveatKind, guess, roles};
+use crate::{Caveat, CaveatKind, audience, guess};
 
 /// Folders that say nothing of whose files they hold.
 const PLAIN_FOLDERS: &[&str] = &["", ".", "..", "conf", "config", "resources", "src"];
@@ -71,7 +70,7 @@ impl Applications {
         for sections in programs.iter().filter(|it| is_loose(it)) {
             let root = root(&sections[0].program).to_owned();
             for scope in [Scope::Producer, Scope::Consumer] {
-                if sections.iter().any(|it| roles::shows(it, scope))
+                if sections.iter().any(|it| audience::shows(it, scope))
                     && !taken.insert((root.clone(), scope.name()))
                 {
                     crowded.insert(root.clone());
@@ -115,8 +114,8 @@ impl Applications {
                 at: it.at.clone(),
                 program: it.program.clone(),
                 client: guess::language(it.program.file_name()),
-                piece: Piece::Calls,
-                ..Section::new(audience, Standing::Guessed, Syntax::JavaCalls, Vec::new())
+                piece: ClientPiece::Calls,
+                ..Section::new(audience, Precedence::Guessed, Syntax::JavaCalls, Vec::new())
             };
             if spare.is_empty() { vec![calls] } else { spare }
         };

@@ -1,7 +1,7 @@
 //! Sorts all the files' facts by whom they are about: the brokers, a topic or an application.
 
 mod applications;
-mod layers;
+mod frameworks;
 mod processes;
 mod variables;
 
@@ -10,21 +10,21 @@ use std::rc::Rc;
 
 use applications::Applications;
 pub use applications::{ApplicationFacts, root, root_of, without_plain_folders};
+use frameworks::Layered;
+pub use frameworks::own_name;
 use highwater_scenario::catalogue::Scope;
 use highwater_scenario::{Client, Setting};
-use layers::Layered;
-pub use layers::{KAFKA_KEYS, own_name, references};
-pub use processes::{decides, is_address};
+pub use processes::{KAFKA_KEYS, decides, is_address, references};
 pub use variables::runs;
 
-use crate::choices::Interview;
-use crate::dependencies::{self, Dependency};
-use crate::facts::{Audience, ClusterFacts, Entry, Facts, Layer, Program, Section, Standing};
+use crate::choices::AssumptionLog;
+use crate::facts::dependencies::{self, Dependency};
+use crate::facts::uses::Configuration;
+use crate::facts::{Audience, ClusterFacts, Entry, Facts, Layer, Precedence, Program, Section};
 use crate::names::letters;
 use crate::syntax::Syntax;
-use crate::uses::Configuration;
 use crate::warnings::Warnings;
-use crate::{Assumption, Caveat, CaveatKind, Error, Subject, Warning, quarkus, roles, spring};
+use crate::{Assumption, Caveat, CaveatKind, Error, Subject, Warning, audience, quarkus, spring};
 
 #[derive(Default)]
 pub struct Groups {
@@ -41,23 +41,23 @@ pub struct Groups {
     pub clientless_uses: Vec<Warning>,
 }
 
-pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error> {
+pub fn group(files: &[Facts], assumptions: &mut AssumptionLog) -> Result<Groups, Error> {
     let files = &variables::fill_in(files);
     let mut applications = Applications::default();
     let mut bound = Vec::new();
     // For each process of such an application: which that is, and the variables that its files read.
     let mut processes: BTreeMap<Program, (usize, Rc<BTreeSet<String>>)> = BTreeMap::new();
-    for Layered { name, layers } in layers::applications(files) {
+    for Layered { name, layers } in frameworks::applications(files) {
         let (index, name) = applications.add(&name);
         applications.settle_in(index, &layers[0].program);
         let entries = layers.iter().flat_map(|layer| &layer.entries);
-        let read: Rc<BTreeSet<String>> = Rc::new(entries.flat_map(layers::references).collect());
+        let read: Rc<BTreeSet<String>> = Rc::new(entries.flat_map(references).collect());
         let own = layers.iter().filter(|layer| !layer.is_file());
         processes.extend(own.map(|layer| (layer.program.clone(), (index, read.clone()))));
-        interview.subject = Subject::Application(name);
-        bound.push((index, bind(layers, interview)?));
+        assumptions.subject = Subject::Application(name);
+        bound.push((index, bind(layers, assumptions)?));
     }
-    interview.subject = Subject::Cluster;
+    assumptions.subject = Subject::Cluster;
 
     let mut groups = Groups::default();
     let mut unplaced = Vec::new();
@@ -81,7 +81,7 @@ pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error
         groups.add(facts).into_iter().for_each(|sections| applications.give(index, sections));
     }
     applications.place(unplaced);
-    if interview.venue().is_some() {
+    if assumptions.environment_kind().is_some() {
         applications.add_unseen(files.iter().flat_map(|it| &it.uses), &groups.configurations);
     }
     applications.doubt(files.iter().flat_map(|it| it.unread.clone()).collect());
@@ -91,18 +91,19 @@ pub fn group(files: &[Facts], interview: &mut Interview) -> Result<Groups, Error
 }
 
 /// The clients that an application's framework makes of its layers.
-fn bind(layers: Vec<Layer>, interview: &mut Interview) -> Result<Facts, Error> {
+fn bind(layers: Vec<Layer>, assumptions: &mut AssumptionLog) -> Result<Facts, Error> {
     let mut facts = Facts { program: layers[0].program.clone(), ..Facts::default() };
     let first = layers.iter().find_map(|it| Some((it.syntax, it.entries.first()?.at.clone())));
     // A survey keeps files with no Kafka settings only where their project's code has clients.
-    let is_alone = interview.venue().is_none() || layers.iter().any(|it| it.has(KAFKA_KEYS));
+    let is_alone =
+        assumptions.environment_kind().is_none() || layers.iter().any(|it| it.has(KAFKA_KEYS));
     match quarkus::reads(&layers) {
-        true => quarkus::bind(layers, interview, &mut facts)?,
-        false => spring::bind(layers, interview, &mut facts)?,
+        true => quarkus::bind(layers, assumptions, &mut facts)?,
+        false => spring::bind(layers, assumptions, &mut facts)?,
     }
     if let Some((syntax, at)) = first.filter(|_| facts.sections.is_empty() && is_alone) {
         let message = "No Kafka setting was read from this application's files. Add the file that has its Kafka settings, or leave it out.";
-        let section = Section::new(Audience::Clients, Standing::Shared, syntax, Vec::new());
+        let section = Section::new(Audience::Clients, Precedence::Shared, syntax, Vec::new());
         let section = section.of_client(Some(Client::Java));
         facts.declare(section, &at).caveats.push(Caveat::new(CaveatKind::Unknown, &at, message));
     }
@@ -130,15 +131,15 @@ impl Groups {
 
     /// Gives the section back if it is an application's.
     fn route(&mut self, mut section: Section) -> Option<Section> {
-        let scopes = roles::scopes(&section);
-        if let Some(entry) = roles::doubtful_min_isr(&section, &scopes) {
+        let scopes = audience::scopes(&section);
+        if let Some(entry) = audience::doubtful_min_isr(&section, &scopes) {
             let message = "This is read as the brokers' setting. If it is in a client's file it has no effect; remove it here to see that.";
             self.warnings.add(&entry.at, &entry.spelt, message);
         }
-        if let Some(entry) = roles::take_replication_factor(&mut section) {
+        if let Some(entry) = audience::take_replication_factor(&mut section) {
             let any = Section::new(
                 Audience::Topic(String::new()),
-                section.standing,
+                section.precedence,
                 section.syntax,
                 Vec::new(),
             );
@@ -147,7 +148,7 @@ impl Groups {
         }
         section.scopes = Some(scopes.clone());
         if scopes.contains(&Scope::Broker) {
-            let file = roles::is_nodes_file(&section).then(|| section.program.path.clone());
+            let file = audience::is_nodes_file(&section).then(|| section.program.path.clone());
             self.brokers
                 .push(Section { member: section.member.clone().or(file), ..section.clone() });
         }
@@ -181,7 +182,7 @@ impl Groups {
             let entries = vec![Entry::new(setting.name(), value, at.clone())];
             self.brokers.push(Section::new(
                 Audience::Broker,
-                Standing::Live,
+                Precedence::Live,
                 Syntax::Commands,
                 entries,
             ));

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layers::{KAFKA_KEYS, references};
+use crate::facts::layers::is_under;
 use crate::facts::{Entry, Layer, Program};
-use crate::layers::is_under;
 use crate::names::letters;
 use crate::{Caveat, CaveatKind};
 
@@ -64,4 +63,11 @@ pub(super) fn doubt_differences(layers: &mut [Layer]) {
             .take(1)
             .for_each(|it| it.caveats.push(Caveat::new(CaveatKind::Unread, &at, message)));
     }
+}
+
+pub const KAFKA_KEYS: &[&str] = &["mpmessaging", "springcloudstream", "springkafka"];
+
+/// The variables that an entry's value refers to, as bare letters.
+pub fn references(entry: &Entry) -> impl Iterator<Item = String> {
+    entry.value.split("${").skip(1).filter_map(|rest| rest.split([':', '}']).next().map(letters))
 }

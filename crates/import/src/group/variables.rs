@@ -6,7 +6,7 @@ use highwater_scenario::Client;
 use highwater_scenario::catalogue::{self, Kind, Scope};
 
 use super::applications::{folder, root};
-use super::layers::PLAIN_SERVICES;
+use super::frameworks::PLAIN_SERVICES;
 use crate::facts::{Entry, Facts, Program, Section, Variable};
 use crate::names::letters;
 use crate::placeholder::MAX_LENGTH;

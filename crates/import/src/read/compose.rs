@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::compose_project::{ComposeProject, Service};
 use super::container::Container;
 use super::neighbours::File;
-use super::project::Project;
-use super::service::Service;
 use super::tree::Node;
 use super::{Part, Reader};
-use crate::CaveatKind;
-use crate::branches::{self, ClusterName, Condition};
+use crate::facts::{ClusterName, Condition};
+use crate::{CaveatKind, branches, names};
 
 /// The ZooKeeper servers or the controllers that a node joins. Empty if that cannot be told.
 fn quorum(node: &Container) -> BTreeSet<String> {
@@ -58,18 +57,18 @@ fn clusters(services: &[Service]) -> Vec<Vec<&Service>> {
 impl Reader<'_> {
     pub(super) fn compose(&mut self, part: Part, document: &Node) {
         let file = File::new(&self.facts.program.path, part);
-        let Project { services, variables, unread, warnings, .. } =
-            Project::read(&file, document, self.neighbours, &mut self.work);
+        let ComposeProject { services, variables, unread, warnings, .. } =
+            ComposeProject::read(&file, document, self.neighbours, &mut self.work);
         self.facts.warnings.append(warnings);
         let chosen = variables.get("COMPOSE_PROFILES").into_iter().flat_map(|it| it.split(','));
         let chosen: Vec<String> = chosen
             .map(str::trim)
             .filter(|it| !it.is_empty())
             .take(64)
-            .map(branches::plain)
+            .map(names::typable)
             .collect();
         let read = |reader: &mut Self, service: &Service| {
-            let any_of: Vec<_> = service.profiles.iter().map(|it| branches::plain(it)).collect();
+            let any_of: Vec<_> = service.profiles.iter().map(|it| names::typable(it)).collect();
             let container = &service.container;
             match any_of.is_empty() {
                 true => reader.cluster_side(container),

@@ -6,10 +6,10 @@ use highwater_scenario::{Client, Framework, OnError};
 
 use super::tree::Node;
 use super::{Part, Reader};
-use crate::facts::{Audience, Connect, Entry, Section, Standing, is_topic_name};
+use crate::facts::{Audience, Connect, Entry, Precedence, Section, is_topic_name};
 use crate::names::{self, Scope};
 use crate::syntax::{EnvStyle, Syntax};
-use crate::{Caveat, CaveatKind, Place, libraries};
+use crate::{Caveat, CaveatKind, Place, unmodelled};
 
 /// What a worker sets before its own file and a connector's overrides.
 const SOURCE: &[(&str, &str)] = &[
@@ -57,7 +57,7 @@ impl Reader<'_> {
             self.connector(name, class, entries, syntax, None);
         } else if is_mirror_makers(entries) {
             self.in_process(name, |it| {
-                libraries::declare_mirror_maker(&entries[0].at, syntax, &mut it.facts)
+                unmodelled::declare_mirror_maker(&entries[0].at, syntax, &mut it.facts)
             });
         } else if let Some(sign) = WORKER_SIGNS.iter().find_map(|key| get(entries, key)) {
             self.in_process(name, |it| it.worker(entries, syntax, &sign.at));
@@ -97,8 +97,9 @@ impl Reader<'_> {
                 let worker = resource.text_at(&["metadata", "labels", "strimzi.io/cluster"]);
                 self.connector(name, &class, &entries, syntax, worker);
             }
-            (Some("KafkaMirrorMaker" | "KafkaMirrorMaker2"), _) => self
-                .in_process(name, |it| libraries::declare_mirror_maker(&at, syntax, &mut it.facts)),
+            (Some("KafkaMirrorMaker" | "KafkaMirrorMaker2"), _) => self.in_process(name, |it| {
+                unmodelled::declare_mirror_maker(&at, syntax, &mut it.facts)
+            }),
             _ => return false,
         }
         true
@@ -108,7 +109,7 @@ impl Reader<'_> {
     fn task(&mut self, scope: Scope, prefix: &str, syntax: Syntax, at: &Place) -> &mut Section {
         let defaults = if scope == Scope::Producer { SOURCE } else { SINK };
         let task = self.facts.preset(Audience::of(scope), syntax, at, prefix, defaults);
-        task.conduct.framework = Some(Framework::Connect);
+        task.behaviour.framework = Some(Framework::Connect);
         task
     }
 
@@ -135,14 +136,14 @@ impl Reader<'_> {
                 own.extend(exactly_once.map(|it| (key.into(), forced(it))));
             }
             let own = own.into_values().collect();
-            let section = Section::new(Audience::of(scope), Standing::Shared, syntax, own);
+            let section = Section::new(Audience::of(scope), Precedence::Shared, syntax, own);
             self.facts.add(section.of_client(Some(Client::Java)));
         }
         if let Some(interval) = get(entries, "offset.flush.interval.ms") {
-            let section = Section::new(Audience::Consumer, Standing::Shared, syntax, Vec::new());
+            let section = Section::new(Audience::Consumer, Precedence::Shared, syntax, Vec::new());
             let section = self.facts.declare(section.of_client(Some(Client::Java)), &interval.at);
-            section.conduct.commit_interval = Some(interval.clone());
-            section.conduct.framework = Some(Framework::Connect);
+            section.behaviour.commit_interval = Some(interval.clone());
+            section.behaviour.framework = Some(Framework::Connect);
         }
     }
 
@@ -159,7 +160,7 @@ impl Reader<'_> {
         let name = format!("{}/{}", name.replace('/', "-"), class.at.line);
         self.in_process(&name, |it| {
             if class.value.rsplit('.').next().is_some_and(|class| class.starts_with("Mirror")) {
-                return libraries::declare_mirror_maker(&class.at, syntax, &mut it.facts);
+                return unmodelled::declare_mirror_maker(&class.at, syntax, &mut it.facts);
             }
             it.facts.not_modelled.insert("what a connector does with records".into());
             it.connectors_client(class, entries, syntax, worker);
@@ -197,16 +198,16 @@ impl Reader<'_> {
                 let message = "With errors.tolerance=all, Connect drops a record whose send fails and counts it as done, which is not modelled. Use none.";
                 task.caveats.push(Caveat::new(CaveatKind::Producer, &tolerance.at, message));
             } else if is_kept || tolerance.value.trim().eq_ignore_ascii_case("all") {
-                task.conduct.on_error =
+                task.behaviour.on_error =
                     tolerance.chooses(if is_kept { OnError::DeadLetter } else { OnError::Skip });
             } else {
                 let message = "This errors.tolerance cannot be read. Assume on-error=skip for all, or on-error=close for none.";
-                task.conduct.error_caveat =
+                task.behaviour.error_caveat =
                     Some(Caveat::new(CaveatKind::Errors, &tolerance.at, message));
             }
         }
         let own =
-            Section::new(Audience::of(scope), Standing::Written, syntax, below(entries, &prefix));
+            Section::new(Audience::of(scope), Precedence::Written, syntax, below(entries, &prefix));
         self.facts.add(own.of_client(Some(Client::Java)));
     }
 
@@ -232,7 +233,7 @@ impl Reader<'_> {
                 _ if is_topic_name(&name) => Audience::Topic(name),
                 _ => Audience::Topic(format!("topic-group-{}", self.facts.sections.len())),
             };
-            let section = Section::new(audience, Standing::Written, syntax, settings);
+            let section = Section::new(audience, Precedence::Written, syntax, settings);
             self.facts.declare(Section { partitions, replicas, ..section }, &class.at);
         }
     }

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::command::Command;
-use super::disk::Disk;
 use super::image::Image;
 use super::{Part, properties};
 use crate::Place;
-use crate::facts::{Audience, Entry, Section, Standing, Stated};
-use crate::layout::Pod;
+use crate::facts::layout::Pod;
+use crate::facts::{Audience, Entry, Located, Precedence, Section};
 use crate::syntax::{EnvStyle, Syntax};
 
 /// The folders from which images take a node's file of settings.
@@ -19,11 +18,11 @@ const CONFIG_FILES: &[&str] = &["server.properties", "broker.properties", "contr
 pub struct Container {
     pub name: String,
     pub at: Place,
-    pub image: Option<Stated<String>>,
+    pub image: Option<Located<String>>,
     /// The folders of its Dockerfile and of its build's context.
     pub built_from: Option<[String; 2]>,
     /// As written. Unset, there is one.
-    pub replicas: Option<Stated<String>>,
+    pub replicas: Option<Located<String>>,
     /// What it runs in place of the image's own command.
     pub command: Option<Command>,
     /// It has a disk of its own, as no one-off job has.
@@ -57,7 +56,7 @@ impl Mounted {
     pub fn read(part: Part, target: &str) -> Self {
         let entries = properties::documents(part).into_iter().flatten().collect();
         let syntax = Syntax::Properties { separator: properties::separator(part.text) };
-        let section = Section::new(Audience::Broker, Standing::Written, syntax, entries);
+        let section = Section::new(Audience::Broker, Precedence::Written, syntax, entries);
         Self { section, target: target.into() }
     }
 }
@@ -185,4 +184,12 @@ impl Container {
             _ => None,
         }
     }
+}
+
+/// Something that is mounted in a container.
+pub struct Disk {
+    pub target: String,
+    pub at: Place,
+    /// The key that makes it go with the container or the pod, such as `tmpfs`.
+    pub fleeting: Option<&'static str>,
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Part, Reader, version};
-use crate::facts::{Audience, Entry, Section, Standing, Stated, is_topic_name};
-use crate::layout::Partition;
+use crate::facts::layout::Partition;
+use crate::facts::{Audience, Entry, Located, Precedence, Section, is_topic_name};
 use crate::syntax::Syntax;
 use crate::{Place, caveats};
 
@@ -51,13 +51,13 @@ fn ids(line: &str, label: &str) -> Vec<u32> {
 
 /// What can be wrong with a partition now.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Trouble {
+enum PartitionProblem {
     Offline,
     UnderReplicated,
     Moving,
 }
 
-impl Trouble {
+impl PartitionProblem {
     fn of(line: &str) -> impl Iterator<Item = Self> {
         let (adding, removing) = (ids(line, "Adding Replicas:"), ids(line, "Removing Replicas:"));
         // As in Kafka's own count, a replica that is being added is not missed.
@@ -104,19 +104,19 @@ fn in_sync(line: &str) -> Option<u32> {
 #[derive(Default)]
 struct Described {
     at: Place,
-    partitions: Option<Stated<u32>>,
-    replicas: Option<Stated<u32>>,
-    in_sync: Option<Stated<u32>>,
+    partitions: Option<Located<u32>>,
+    replicas: Option<Located<u32>>,
+    in_sync: Option<Located<u32>>,
     entries: Vec<Entry>,
     is_exhaustive: bool,
     placed: BTreeMap<u32, Partition>,
-    troubles: BTreeMap<Trouble, Vec<(u32, Place)>>,
+    troubles: BTreeMap<PartitionProblem, Vec<(u32, Place)>>,
 }
 
 impl Described {
     fn heading(line: &str, at: Place) -> Self {
         let count =
-            |label| Some(Stated { value: field(line, label)?.parse().ok()?, at: at.clone() });
+            |label| Some(Located { value: field(line, label)?.parse().ok()?, at: at.clone() });
         let configs = line.split_once("Configs:").map_or("", |(_, configs)| configs);
         let configs = configs.split("MarkedForDeletion").next().unwrap_or_default();
         let (partitions, replicas) = (count("PartitionCount:"), count("ReplicationFactor:"));
@@ -180,8 +180,8 @@ impl Reader<'_> {
                 self.internal_outage(&described);
                 self.facts.cluster.layout.internal.extend(described.placed.values().cloned());
             }
-            let topic = self.facts.topic(name, &described.at, Standing::Live, Syntax::Commands);
-            let entry = |it: Stated<u32>| Entry::new("", &it.value.to_string(), it.at);
+            let topic = self.facts.topic(name, &described.at, Precedence::Live, Syntax::Commands);
+            let entry = |it: Located<u32>| Entry::new("", &it.value.to_string(), it.at);
             (topic.partitions, topic.replicas) =
                 (described.partitions.map(entry), described.replicas.map(entry));
             (topic.entries, topic.is_exhaustive) = (described.entries, described.is_exhaustive);
@@ -195,12 +195,12 @@ impl Reader<'_> {
         let cluster = &mut self.facts.cluster;
         match name {
             "eligible.leader.replicas.version" => {
-                cluster.eligible_leader_replicas = Some(Stated { value: level != "0", at });
+                cluster.eligible_leader_replicas = Some(Located { value: level != "0", at });
             }
             // After an upgrade the level in force lags behind the release that is running.
             "metadata.version" => {
                 if let Some(value) = field(line, "SupportedMaxVersion:").and_then(version::parse) {
-                    cluster.note_release(Stated { value, at });
+                    cluster.note_release(Located { value, at });
                 }
             }
             _ => {}
@@ -228,16 +228,16 @@ impl Reader<'_> {
             return;
         }
         let index = field(line, "Partition:").and_then(|it| it.parse::<u32>().ok()).unwrap_or(0);
-        for trouble in Trouble::of(line) {
+        for trouble in PartitionProblem::of(line) {
             topic.troubles.entry(trouble).or_default().push((index, at.clone()));
         }
         if let Some(value) = in_sync(line)
             && topic.in_sync.as_ref().is_none_or(|it| value < it.value)
         {
-            topic.in_sync = Some(Stated { value, at: at.clone() });
+            topic.in_sync = Some(Located { value, at: at.clone() });
         }
         // The heading counts only the first partition's replicas.
-        let own = Stated { value: replicas.len() as u32, at: at.clone() };
+        let own = Located { value: replicas.len() as u32, at: at.clone() };
         let least = topic.replicas.get_or_insert(own.clone());
         if own.value < least.value {
             *least = own;
@@ -248,7 +248,7 @@ impl Reader<'_> {
             self.facts.cluster.broker_ids.entry(id).or_insert_with(|| at.clone());
         }
         topic.placed.insert(index, Partition { at: at.clone(), index, replicas });
-        let count = topic.partitions.get_or_insert(Stated { value: 1, at });
+        let count = topic.partitions.get_or_insert(Located { value: 1, at });
         count.value = count.value.max(index.saturating_add(1));
     }
 
@@ -257,7 +257,7 @@ impl Reader<'_> {
         let subject = subject.trim_matches(['\'', '"']);
         match kind {
             "topic" | "topics" => {
-                let topic = self.facts.topic(subject, at, Standing::Live, Syntax::Commands);
+                let topic = self.facts.topic(subject, at, Precedence::Live, Syntax::Commands);
                 Some(live(topic.audience.clone()))
             }
             "broker" | "brokers" => Some(match subject.parse::<u32>() {
@@ -265,7 +265,7 @@ impl Reader<'_> {
                     self.facts.cluster.broker_ids.entry(id).or_insert_with(|| at.clone());
                     live(Audience::Broker).of_member(&id.to_string())
                 }
-                Err(_) => Section { standing: Standing::ClusterWide, ..live(Audience::Broker) },
+                Err(_) => Section { precedence: Precedence::ClusterWide, ..live(Audience::Broker) },
             }),
             _ => None,
         }
@@ -273,7 +273,7 @@ impl Reader<'_> {
 }
 
 fn live(audience: Audience) -> Section {
-    Section::new(audience, Standing::Live, Syntax::Commands, Vec::new())
+    Section::new(audience, Precedence::Live, Syntax::Commands, Vec::new())
 }
 
 /// `Dynamic configs for topic orders are:` or `Configs for topic 'orders' are a=1,b=2`, as the

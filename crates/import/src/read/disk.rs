@@ -1,19 +1,11 @@
 //! Whether a node's log directory outlasts its container.
 
 use super::Reader;
-use super::container::Container;
+use super::container::{Container, Disk};
 use super::image::Image;
-use crate::facts::Stated;
-use crate::layout::Storage;
-use crate::{CaveatKind, Place};
-
-/// Something that is mounted in a container.
-pub struct Disk {
-    pub target: String,
-    pub at: Place,
-    /// The key that makes it go with the container or the pod, such as `tmpfs`.
-    pub fleeting: Option<&'static str>,
-}
+use crate::CaveatKind;
+use crate::facts::Located;
+use crate::facts::layout::Storage;
 
 fn default_folders(image: Image) -> &'static str {
     match image {
@@ -30,7 +22,7 @@ impl Reader<'_> {
         &mut self,
         container: &Container,
         first: usize,
-    ) -> Option<Stated<Storage>> {
+    ) -> Option<Located<Storage>> {
         let sections = &self.facts.sections[first..];
         let get = |key| sections.iter().rev().find_map(|it| it.get(key));
         let stated = get("log.dirs").or(get("log.dir")).map(|it| it.value.as_str());
@@ -67,7 +59,7 @@ impl Reader<'_> {
                 (None, Some(_)) if is_elsewhere && !container.disks.is_empty() => return None,
                 (None, Some(_)) => Storage::Ephemeral,
             };
-            Some(Stated { value, at: holder.map_or(&container.at, |it| &it.at).clone() })
+            Some(Located { value, at: holder.map_or(&container.at, |it| &it.at).clone() })
         };
         let all: Vec<_> = holders.iter().filter_map(storage).collect();
         let mut worst = all.iter().max_by_key(|it| it.value)?.clone();

@@ -1,16 +1,14 @@
 //! Reads a repository's files, where one that fails does not stop the rest.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Debug, Formatter};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, OnceLock};
 
 use highwater_paths::FILE_BYTES;
 
 use super::neighbours::{File, Neighbours};
 use super::{Part, Reader, code, decode, paste};
 use crate::facts::Facts;
-use crate::repository::{Reading, Role};
+use crate::input::{FileRole, Reading};
 use crate::{Error, Input, Place};
 
 pub struct Outcome {
@@ -23,31 +21,20 @@ pub struct Outcome {
     pub gives_values: bool,
 }
 
-/// The facts of a file that was read without a look at any other, and a digest of what was read.
-/// Its copies in all environments share them, so that only a file that is edited is read again.
-#[derive(Clone, Default)]
-pub struct Memory(Arc<OnceLock<(u64, Facts)>>);
-
-impl Debug for Memory {
-    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        f.write_str("Memory")
-    }
-}
-
 fn read(input: &Input, parts: &[Part], neighbours: &Neighbours) -> Result<Facts, Error> {
-    let Role { project, runs, memory, .. } = &input.role;
+    let FileRole { project, runs, cache, .. } = &input.role;
     let is_named = neighbours.is_used(&File::new(&input.path, parts[0]).as_used());
     let is_built = neighbours.built(&input.path).is_some();
     let mut hasher = DefaultHasher::new();
     (&input.name, &input.path, &input.bytes, project, runs, is_named, is_built).hash(&mut hasher);
-    if let Some((_, facts)) = memory.0.get().filter(|it| it.0 == hasher.finish()) {
+    if let Some((_, facts)) = cache.0.get().filter(|it| it.0 == hasher.finish()) {
         return Ok(facts.clone());
     }
     neighbours.is_consulted.set(false);
     let mut reader = Reader::new(neighbours, input, 0);
     reader.file(input, parts, true)?;
     if !neighbours.is_consulted.get() && reader.facts.runs.is_empty() {
-        memory.0.get_or_init(|| (hasher.finish(), reader.facts.clone()));
+        cache.0.get_or_init(|| (hasher.finish(), reader.facts.clone()));
     }
     Ok(reader.facts)
 }

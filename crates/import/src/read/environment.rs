@@ -1,12 +1,11 @@
 //! Environment variables outside Kafka's nodes: an application's, and those of `.env` files.
 
+use super::Reader;
 use super::code::value;
 use super::container::Container;
 use super::image::Image;
-use super::{Part, Reader};
-use crate::facts::{Audience, Entry};
+use crate::facts::{Audience, ContainerRef, Entry};
 use crate::names::{self, Scope};
-use crate::repository::Run;
 use crate::syntax::{EnvStyle, Syntax};
 use crate::{Place, guess};
 
@@ -24,7 +23,7 @@ impl Reader<'_> {
         let is_client = container.image() != Image::Tool
             && container.variables.iter().any(|it| it.key.contains("KAFKA"));
         let built_from = container.built_from.clone();
-        self.facts.runs.push(Run { name: name.clone(), image, built_from, is_client });
+        self.facts.runs.push(ContainerRef { name: name.clone(), image, built_from, is_client });
         self.in_process(&name, |it| it.application(container, &[Scope::Producer, Scope::Consumer]));
     }
 
@@ -62,27 +61,4 @@ impl Reader<'_> {
             self.application(file, &[Scope::Broker, Scope::Producer, Scope::Consumer]);
         }
     }
-}
-
-/// The variables of a file that holds nothing else.
-pub fn variables(part: Part) -> Option<Vec<Entry>> {
-    let is_dotenv = part.base_name().starts_with(".env");
-    let mut entries = Vec::new();
-    for (index, line) in part.text.lines().enumerate() {
-        let line = line.trim();
-        if line.is_empty() || line.starts_with('#') {
-            continue;
-        }
-        let pair = line.strip_prefix("export ").unwrap_or(line).split_once('=');
-        let in_name = |b: u8| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_';
-        let (name, value) = match pair.map(|it| (it.0.trim(), it.1)) {
-            Some(pair) if pair.0.bytes().all(in_name) => pair,
-            // Its name says what it is, whatever else it holds.
-            _ if is_dotenv => continue,
-            _ => return None,
-        };
-        let value = value.split(" #").next().unwrap_or_default().trim().trim_matches(['"', '\'']);
-        entries.push(Entry::new(name, value, part.place(index)));
-    }
-    Some(entries).filter(|entries| !entries.is_empty())
 }

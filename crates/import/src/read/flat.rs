@@ -1,7 +1,7 @@
 //! A properties file, or a flat list that is written like one: whose settings it holds.
 
 use super::{Part, Reader, properties};
-use crate::facts::{Audience, Entry, Section, Standing};
+use crate::facts::{Audience, Entry, Precedence, Section};
 use crate::syntax::Syntax;
 use crate::{Place, guess, names};
 
@@ -51,7 +51,12 @@ impl Reader<'_> {
             || direct.iter().any(|entry| entry.key.contains('.') && names::is_any(&entry.key))
             || direct.len() == 1 && direct[0].key == "retries"
         {
-            self.facts.add(Section::new(audience_by_name(part), Standing::Written, syntax, direct));
+            self.facts.add(Section::new(
+                audience_by_name(part),
+                Precedence::Written,
+                syntax,
+                direct,
+            ));
         }
         self.facts.sections.len() > before
     }
@@ -61,7 +66,7 @@ impl Reader<'_> {
         let section = self.facts.sections.first_mut();
         let Some(section) = section.filter(|section| {
             matches!(section.syntax, Syntax::Properties { .. })
-                && section.standing == Standing::Written
+                && section.precedence == Precedence::Written
         }) else {
             return;
         };

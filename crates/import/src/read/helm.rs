@@ -7,9 +7,10 @@ use super::node::{self, SAMPLE_FILE};
 use super::tree::Node;
 use super::{Part, Reader, properties, scheduling, version, workload};
 use crate::CaveatKind;
-use crate::branches::{ClusterName, Condition};
-use crate::facts::{Audience, Entry, Section, Standing, Stated, Unpinned};
-use crate::layout::{self, Group, Storage};
+use crate::facts::layout::{self, Group, Storage};
+use crate::facts::{
+    Audience, ClusterName, Condition, Entry, Located, Precedence, Section, Unpinned,
+};
 use crate::names::{self, Scope};
 use crate::syntax::{EnvStyle, Syntax};
 
@@ -140,7 +141,7 @@ impl Reader<'_> {
                         // It sets nothing, and shows a fix where a new setting belongs.
                         let syntax = Syntax::Yaml { path: chart.settings_path(subchart.is_some()) };
                         let home =
-                            Section::new(Audience::Broker, Standing::Written, syntax, Vec::new());
+                            Section::new(Audience::Broker, Precedence::Written, syntax, Vec::new());
                         it.facts.declare(home, &at);
                     });
                 }
@@ -169,7 +170,7 @@ impl Reader<'_> {
             Some((tag, at)) if !matches!(tag, "" | "latest") => self.stated_release(tag, at),
             _ => {
                 let value = Unpinned::Bundled(bundled);
-                self.facts.cluster.unpinned_release = Some(Stated { value, at: at.clone() });
+                self.facts.cluster.unpinned_release = Some(Located { value, at: at.clone() });
             }
         }
         let zookeeper = match (chart, values.flag_at(&["kraft", "enabled"])) {
@@ -177,7 +178,7 @@ impl Reader<'_> {
             (_, Some(kraft)) => !kraft,
             _ => chart == Chart::V23 || values.flag_at(&["zookeeper", "enabled"]) == Some(true),
         };
-        self.facts.cluster.zookeeper = Some(Stated { value: zookeeper, at: at.clone() });
+        self.facts.cluster.zookeeper = Some(Located { value: zookeeper, at: at.clone() });
         match chart {
             Chart::V23 => self.chart_to_23(part, values),
             _ => self.chart_from_24(part, values, chart, zookeeper),
@@ -188,7 +189,7 @@ impl Reader<'_> {
 
     fn chart_to_23(&mut self, part: Part, values: &Node) {
         let at = values.place(part);
-        self.chart_pool(part, Some(values), "", Stated { value: Some(1), at: at.clone() });
+        self.chart_pool(part, Some(values), "", Located { value: Some(1), at: at.clone() });
         self.existing_config(part, values);
         if let Some(config) = text_or_map(part, values, "config") {
             return self.facts.add(config);
@@ -207,7 +208,7 @@ impl Reader<'_> {
             Some(Entry { key: old_setting(&entry.key)?.into(), value, ..entry })
         };
         let entries = values.settings(part).into_iter().filter_map(setting).collect();
-        self.facts.add(Section::new(Audience::Broker, Standing::Shared, syntax, entries));
+        self.facts.add(Section::new(Audience::Broker, Precedence::Shared, syntax, entries));
         let variables = self.extra_variables(part, values);
         self.facts.declare(variables, &values.get("extraEnvVars").unwrap_or(values).place(part));
     }
@@ -229,7 +230,7 @@ impl Reader<'_> {
             let count = group.and_then(|it| it.get("replicaCount")?.scalar());
             let is_empty = count.map_or(usual == 0, |it| it == "0");
             if roles != "controller" && !(zookeeper && name == "controller") {
-                self.chart_pool(part, group, name, Stated { value: Some(usual), at: at.clone() });
+                self.chart_pool(part, group, name, Located { value: Some(usual), at: at.clone() });
             }
             if is_empty || zookeeper && name == "controller" {
                 continue;
@@ -264,10 +265,10 @@ impl Reader<'_> {
         }
         let last = sections.len().saturating_sub(1);
         for (index, section) in sections.into_iter().enumerate() {
-            let standing = if index == last { Standing::Written } else { Standing::Shared };
+            let precedence = if index == last { Precedence::Written } else { Precedence::Shared };
             let at = section.at.clone();
             self.spend(section.entries.len());
-            self.facts.declare(Section { standing, ..section }, &at);
+            self.facts.declare(Section { precedence, ..section }, &at);
         }
         for map in maps {
             let variables = self.extra_variables(part, map);
@@ -280,7 +281,7 @@ impl Reader<'_> {
         part: Part,
         map: Option<&Node>,
         name: &str,
-        usual: Stated<Option<u32>>,
+        usual: Located<Option<u32>>,
     ) {
         let pool = self.pool(part, map, "replicaCount").unwrap_or(usual);
         // An empty group must not be taken for the place that gives the cluster's size.
@@ -310,11 +311,11 @@ impl Reader<'_> {
             let number = |key, usual| get(&[key]).map_or(Some(usual), |it| it.text()?.parse().ok());
             let at = get(&["replicaCount"]).or(map).unwrap_or(values).place(part);
             let storage = match get(&["persistence", "enabled"]) {
-                Some(it) => it.flag_at(&[]).map(|lasts| Stated {
+                Some(it) => it.flag_at(&[]).map(|lasts| Located {
                     value: if lasts { Storage::Persistent } else { Storage::Ephemeral },
                     at: it.place(part),
                 }),
-                None => Some(Stated { value: Storage::Persistent, at: at.clone() }),
+                None => Some(Located { value: Storage::Persistent, at: at.clone() }),
             };
             let group = Group {
                 at,
@@ -339,7 +340,7 @@ impl Reader<'_> {
         let by_cloud = by_cloud.filter(|it| matches!(it.text(), Some("aws-az" | "azure")));
         let aware = values.at(&["brokerRackAwareness", "enabled"]);
         let aware = aware.filter(|it| it.flag_at(&[]) == Some(true)).or(by_cloud);
-        layout.rack_label = aware.map(|it| Stated { value: "zone".into(), at: it.place(part) });
+        layout.rack_label = aware.map(|it| Located { value: "zone".into(), at: it.place(part) });
     }
 
     fn existing_config(&mut self, part: Part, map: &Node) {
@@ -356,7 +357,7 @@ impl Reader<'_> {
         let variables = workload::env(part, map.items_at(&["extraEnvVars"]), |_| None);
         let entries = self.variable_settings(&variables, Image::Bitnami);
         let syntax = node::variable_syntax(Image::Bitnami, EnvStyle::Kubernetes);
-        Section::new(Audience::Broker, Standing::Written, syntax, entries)
+        Section::new(Audience::Broker, Precedence::Written, syntax, entries)
     }
 
     fn provisioning(&mut self, part: Part, values: &Node) {
@@ -374,13 +375,13 @@ impl Reader<'_> {
             let (name, at) = (topic.text_at(&["name"]).unwrap_or_default(), topic.place(part));
             let syntax = Syntax::Yaml { path: "" };
             let one = |key| Some(Entry::new(key, "1", at.clone()));
-            let usual = self.facts.topic(name, &at, Standing::Preset, syntax);
+            let usual = self.facts.topic(name, &at, Precedence::Preset, syntax);
             (usual.partitions, usual.replicas) = (one("partitions"), one("replicationFactor"));
-            let shared = self.facts.topic(name, &at, Standing::Shared, syntax);
+            let shared = self.facts.topic(name, &at, Precedence::Shared, syntax);
             shared.partitions = provisioning.entry(part, "numPartitions");
             shared.replicas = provisioning.entry(part, "replicationFactor");
             let entries = self.settings_map(part, topic.get("config"), "config");
-            let own = self.facts.topic(name, &at, Standing::Written, syntax);
+            let own = self.facts.topic(name, &at, Precedence::Written, syntax);
             own.partitions = topic.entry(part, "partitions");
             own.replicas = topic.entry(part, "replicationFactor");
             own.entries = entries;
@@ -398,6 +399,6 @@ fn text_or_map(part: Part, map: &Node, key: &str) -> Option<Section> {
         ),
         None => (Syntax::Yaml { path: "" }, node.settings(part)),
     };
-    Some(Section::new(Audience::Broker, Standing::Written, syntax, entries))
+    Some(Section::new(Audience::Broker, Precedence::Written, syntax, entries))
         .filter(|it| !it.entries.is_empty())
 }

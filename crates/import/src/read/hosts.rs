@@ -3,7 +3,7 @@
 //! Only the service and the place are kept, never the address.
 
 use super::{Part, Reader};
-use crate::facts::Stated;
+use crate::facts::Located;
 use crate::managed::Service;
 
 /// A domain with Kafka's port or name, since these companies host other things too.
@@ -39,11 +39,11 @@ impl Reader<'_> {
             let line = line.split(" #").next().filter(|_| !is_comment).unwrap_or_default();
             let value = service(line);
             if value.is_some() || is_bootstrap(line) {
-                cluster.note_host(Stated { value, at: part.place(index) });
+                cluster.note_host(Located { value, at: part.place(index) });
             } else if line.contains("aws::msk::") {
                 cluster
                     .service
-                    .get_or_insert(Stated { value: Service::Msk, at: part.place(index) });
+                    .get_or_insert(Located { value: Service::Msk, at: part.place(index) });
             }
         }
     }

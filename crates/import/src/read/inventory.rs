@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::tree::Node;
 use super::{Part, Reader};
-use crate::facts::Stated;
-use crate::layout::Group;
+use crate::facts::Located;
+use crate::facts::layout::Group;
 
 /// The host's `broker.rack`, which may lie in a map of custom properties.
-fn rack(part: Part, host: &Node) -> Option<Stated<String>> {
+fn rack(part: Part, host: &Node) -> Option<Located<String>> {
     let mut maps = [host].into_iter().chain(host.fields().map(|it| it.2));
     let keys = ["broker.rack", "broker_rack", "kafka_broker_rack"];
     let node = maps.find_map(|map| keys.iter().find_map(|key| map.get(key)))?;
-    Some(Stated { value: node.scalar()?.into(), at: node.place(part) })
+    Some(Located { value: node.scalar()?.into(), at: node.place(part) })
 }
 
 impl Reader<'_> {
@@ -35,7 +35,7 @@ impl Reader<'_> {
             };
             racks.insert(name, group.rack.clone());
             let (cluster, name) = (&mut self.facts.cluster, format!("host {index:05}"));
-            cluster.pools.insert(name.clone(), Stated { value: size, at });
+            cluster.pools.insert(name.clone(), Located { value: size, at });
             cluster.layout.groups.insert(name, group);
         }
         let kind =
@@ -50,7 +50,7 @@ impl Reader<'_> {
                 ..Group::default()
             };
             let cluster = &mut self.facts.cluster;
-            let mode = Stated { value: kind == "zookeeper", at: group.at.clone() };
+            let mode = Located { value: kind == "zookeeper", at: group.at.clone() };
             cluster.zookeeper.get_or_insert(mode);
             cluster.layout.groups.insert(format!("voter {index:05}"), group);
         }

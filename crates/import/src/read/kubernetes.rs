@@ -4,24 +4,9 @@ use super::neighbours::{File, Use};
 use super::tree::Node;
 use super::workload::{self, Pod};
 use super::{Part, Reader, container};
-use crate::branches::{ClusterName, Condition};
-use crate::facts::Stated;
-use crate::repository::Run;
+use crate::facts::{ClusterName, Condition, ContainerRef, Located};
 use crate::syntax::EnvStyle;
 use crate::{CaveatKind, Error, Place, group, placeholder};
-
-pub fn is_resource(document: &Node) -> bool {
-    document.text_at(&["kind"]).is_some()
-        && ["apiVersion", "spec", "items"].iter().any(|key| document.get(key).is_some())
-}
-
-/// The document, or the items of a list.
-pub fn resources(document: &Node) -> impl Iterator<Item = &Node> {
-    [document]
-        .into_iter()
-        .chain(document.items_at(&["items"]))
-        .filter(|it| it.get("kind").is_some())
-}
 
 impl Reader<'_> {
     /// The number of nodes that `map` has under `key`, if it has that key.
@@ -30,7 +15,7 @@ impl Reader<'_> {
         part: Part,
         map: Option<&Node>,
         key: &str,
-    ) -> Option<Stated<Option<u32>>> {
+    ) -> Option<Located<Option<u32>>> {
         let node = map?.get(key)?;
         Some(self.pool_size(node.text(), node.place(part), key))
     }
@@ -40,12 +25,12 @@ impl Reader<'_> {
         text: Option<&str>,
         at: Place,
         spelt: &str,
-    ) -> Stated<Option<u32>> {
+    ) -> Located<Option<u32>> {
         let value = text.and_then(|text| text.trim().parse().ok());
         if value.is_none() {
             self.facts.warnings.add(&at, spelt, placeholder::UNRESOLVED);
         }
-        Stated { value, at }
+        Located { value, at }
     }
 
     pub(super) fn resource(&mut self, part: Part, resource: &Node) -> Result<(), Error> {
@@ -74,7 +59,7 @@ impl Reader<'_> {
     /// Reads what no pod takes from it.
     fn config_map(&mut self, part: Part, resource: &Node) -> Result<(), Error> {
         let map = resource.text_at(&["metadata", "name"]).unwrap_or_default();
-        self.facts.runs.push(Run { name: map.into(), ..Run::default() });
+        self.facts.runs.push(ContainerRef { name: map.into(), ..ContainerRef::default() });
         let neighbours = self.neighbours;
         let is_used = |how: fn(String) -> Use| neighbours.is_used(&how(map.into()));
         for (name, _, value) in resource.get("data").into_iter().flat_map(Node::fields) {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::code::value::UNKNOWN;
 use super::command::{self, Command};
-use super::terraform::hcl::{Expr, Item};
-use super::{Part, Reader, terraform};
+use super::terraform::hcl::{self, Expr, Item};
+use super::{Part, Reader};
 use crate::facts::Entry;
 use crate::names::letters;
 use crate::spring::{SCRIPT_INCLUDES, SCRIPT_PROFILES};
@@ -128,7 +128,7 @@ impl Reader<'_> {
         if repository::is_script(&self.facts.program.path) {
             self.may_start(part.text.lines().enumerate().map(|it| (plain(it.1), part.place(it.0))));
         } else if self.facts.program.path.ends_with(".tf") {
-            terraform::parse(part).iter().for_each(|it| self.ecs_task(it));
+            hcl::parse(part).iter().for_each(|it| self.ecs_task(it));
         }
     }
 

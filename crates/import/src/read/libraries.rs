@@ -2,11 +2,11 @@
 
 use super::code::{self, frameworks};
 use super::{Part, Reader};
-use crate::facts::{Audience, Entry, Section, Standing};
+use crate::facts::{Audience, Entry, Precedence, Section};
 use crate::names::{self, Scope};
 use crate::streams::STREAMS;
 use crate::syntax::{Library, Syntax};
-use crate::{Place, guess, libraries, placeholder, roles, shippers};
+use crate::{Place, audience, guess, placeholder, shippers, unmodelled};
 
 /// The name, and the signs of the library, of a producer and of a consumer. Signs are in lower
 /// case, without quotes. `|` parts alternatives, `&` what must all be there, and `!` marks a word's edge.
@@ -65,9 +65,9 @@ const MODELLED: &[(Library, [&str; 4])] = &[
 const BINDINGS: &str = "confluent_kafka|confluent-kafka-go|node-rdkafka";
 
 /// A text in the form of the signs, without its comment lines. Each line follows a line break.
-struct Plain(String);
+struct SquashedText(String);
 
-impl Plain {
+impl SquashedText {
     fn of(text: &str) -> Self {
         let line = |line: &str| {
             let words: Vec<&str> = line.split_whitespace().collect();
@@ -108,7 +108,7 @@ const DECIDING: &[(&str, &str, Audience)] = &[
 ];
 
 /// The first line, from 0, that is no comment and has the words, as `withAcks` has `acks`.
-fn mention(part: Part, text: &Plain, words: &str) -> Option<usize> {
+fn mention(part: Part, text: &SquashedText, words: &str) -> Option<usize> {
     let words = format!(" {words} ");
     part.text.lines().zip(text.0.lines().skip(1)).position(|(line, plain)| {
         !plain.is_empty() && format!(" {} ", guess::words(line).join(" ")).contains(&words)
@@ -116,7 +116,7 @@ fn mention(part: Part, text: &Plain, words: &str) -> Option<usize> {
 }
 
 fn is_clients(section: &mut Section) -> bool {
-    roles::scopes(section).iter().any(|it| matches!(it, Scope::Producer | Scope::Consumer))
+    audience::scopes(section).iter().any(|it| matches!(it, Scope::Producer | Scope::Consumer))
 }
 
 impl Reader<'_> {
@@ -124,7 +124,7 @@ impl Reader<'_> {
     pub(super) fn other_library(&mut self, part: Part, first: usize) {
         // A file inside this one, or a connector, has spoken for itself.
         let is_settled = |it: &Section| {
-            it.other_library.is_some_and(|name| name != libraries::UNNAMED)
+            it.other_library.is_some_and(|name| name != unmodelled::UNNAMED)
                 || it.connect.is_some()
                 || it.tool.is_some()
                 || matches!(it.syntax, Syntax::Library(library) if library.has_own_calls())
@@ -132,7 +132,7 @@ impl Reader<'_> {
         if self.facts.sections[first..].iter().any(is_settled) {
             return;
         }
-        let text = Plain::of(part.text);
+        let text = SquashedText::of(part.text);
         let Some((line, row)) = LIBRARIES.iter().find_map(|row| Some((text.find(row[1])?, row)))
         else {
             return self.modelled_library(part, &text, first);
@@ -150,14 +150,14 @@ impl Reader<'_> {
 
     /// For a list of dependencies, which names a library and makes no client.
     pub(super) fn unmodelled_library(&mut self, part: Part) {
-        let text = Plain::of(part.text);
+        let text = SquashedText::of(part.text);
         let mut rows = LIBRARIES.iter().filter(|it| it[0] != STREAMS);
         if let Some(found) = rows.find_map(|row| Some((text.find(row[1])?, row))) {
             self.stand_in(part, &text, found, Vec::new());
         }
     }
 
-    fn modelled_library(&mut self, part: Part, text: &Plain, first: usize) {
+    fn modelled_library(&mut self, part: Part, text: &SquashedText, first: usize) {
         let named = MODELLED.iter().filter_map(|it| Some((text.find(it.1[1])?, it)));
         let mut named: Vec<_> = named.collect();
         // One reader takes both of Python's, and the promise API has KafkaJS's calls.
@@ -195,7 +195,7 @@ impl Reader<'_> {
     fn stand_in(
         &mut self,
         part: Part,
-        text: &Plain,
+        text: &SquashedText,
         (line, row): (usize, &[&'static str; 4]),
         mut sections: Vec<Section>,
     ) {
@@ -205,10 +205,10 @@ impl Reader<'_> {
         sections.retain(|section| !section.entries.is_empty());
         for section in &mut sections {
             // The values are in the library's own words and units, so Kafka's refusal means nothing.
-            section.standing = Standing::Guessed;
+            section.precedence = Precedence::Guessed;
             section.caveats.retain(|it| it.has_outside_settings);
             section.commit_caveat = None;
-            section.conduct = Default::default();
+            section.behaviour = Default::default();
         }
         let shown = [(writes, Audience::Producer), (reads, Audience::Consumer)];
         let mut shown: Vec<(Place, Audience)> = shown
@@ -227,7 +227,7 @@ impl Reader<'_> {
                 let entry = Entry::new(key, placeholder::UNSEEN, part.place(line));
                 sections.push(Section::new(
                     audience.clone(),
-                    Standing::Guessed,
+                    Precedence::Guessed,
                     syntax,
                     vec![entry],
                 ));
@@ -235,9 +235,9 @@ impl Reader<'_> {
         }
         sections.extend(shown.into_iter().map(|(at, audience)| Section {
             at,
-            ..Section::new(audience, Standing::Guessed, syntax, Vec::new())
+            ..Section::new(audience, Precedence::Guessed, syntax, Vec::new())
         }));
-        let message = libraries::stand_in_for(name, &at, &mut sections);
+        let message = unmodelled::stand_in_for(name, &at, &mut sections);
         self.facts.warnings.add(&at, "", message);
         self.facts.extend(sections);
     }

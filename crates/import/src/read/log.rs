@@ -3,7 +3,7 @@
 use highwater_scenario::Client;
 
 use super::{Part, Reader, version};
-use crate::facts::{Audience, Entry, Section, Standing, Stated};
+use crate::facts::{Audience, Entry, Located, Precedence, Section};
 use crate::syntax::Syntax;
 use crate::{Place, streams};
 
@@ -34,7 +34,7 @@ impl Dump {
         ];
         let audience = audiences.into_iter().find(|(name, _)| class.ends_with(name))?.1;
         let syntax = Syntax::Properties { separator: "=" };
-        let section = Section::new(audience, Standing::Logged, syntax, Vec::new());
+        let section = Section::new(audience, Precedence::Logged, syntax, Vec::new());
         Some(Self {
             section: Section { at, ..section.of_client(Some(Client::Java)) },
             prefix_words: None,
@@ -67,7 +67,7 @@ impl Reader<'_> {
                     last_was_broker =
                         open.as_ref().is_some_and(|d| d.section.audience == Audience::Broker);
                 } else if let Some(value) = logged_release(line) {
-                    let release = Some(Stated { value, at: part.place(index) });
+                    let release = Some(Located { value, at: part.place(index) });
                     if last_was_broker {
                         self.facts.cluster.release = release;
                     } else {

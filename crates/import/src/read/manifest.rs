@@ -3,10 +3,10 @@
 use highwater_scenario::{Client, Release};
 
 use super::{Part, Reader, version};
-use crate::dependencies::{Dependency, Package};
-use crate::facts::{Audience, Section, Standing};
+use crate::facts::dependencies::{Dependency, Package};
+use crate::facts::{Audience, Precedence, Section};
 use crate::syntax::Syntax;
-use crate::{Place, libraries};
+use crate::{Place, unmodelled};
 
 /// Each package's name, its library, and a word that code which uses it has.
 const PACKAGES: &[(&str, Client, &str)] = &[
@@ -97,8 +97,8 @@ impl Reader<'_> {
     /// With none of the project's code, no other client may be cleared in this one's name.
     fn unused(&mut self, client: Client, at: &Place) {
         let mut section =
-            Section::new(Audience::Clients, Standing::Guessed, Syntax::JavaCalls, vec![]);
-        let message = libraries::stand_in_for(client.name(), at, [&mut section]);
+            Section::new(Audience::Clients, Precedence::Guessed, Syntax::JavaCalls, vec![]);
+        let message = unmodelled::stand_in_for(client.name(), at, [&mut section]);
         self.facts.warnings.add(at, "", message);
         self.facts.declare(section, at);
     }
@@ -245,7 +245,8 @@ fn jvm(lines: &[Line]) -> Vec<Dependency> {
         named.find(|it| it.version.starts_with(|c: char| c.is_ascii_digit()))
     };
     let boot = find(&|it| ["spring-boot-dependencies", "spring-boot-starter-parent"].contains(&it));
-    let boot = boot.and_then(|line| Some((crate::dependencies::numbers(&line.version)?, &line.at)));
+    let boot =
+        boot.and_then(|line| Some((crate::facts::dependencies::numbers(&line.version)?, &line.at)));
     let named = find(&|it| it == "kafka-clients").or_else(|| find(&|it| it == "kafka-streams"));
     let named = named.and_then(|it| Some((version::parse(&it.version)?, &it.at)));
     let brought = boot.and_then(|(boot, at)| {

@@ -2,11 +2,16 @@
 //!
 //! A file's facts depend only on its text and on the files that it names. Nothing is merged here.
 
-mod code;
+mod broker_list;
+pub mod code;
 mod command;
 mod compose;
+mod compose_document;
+mod compose_project;
+mod compose_service;
 mod connect;
 mod container;
+mod decode;
 mod describe;
 mod disk;
 mod each;
@@ -20,6 +25,8 @@ mod json;
 mod kubernetes;
 mod launch;
 mod libraries;
+mod limits;
+mod links;
 mod list;
 mod log;
 mod manifest;
@@ -29,11 +36,9 @@ mod node;
 mod overlay;
 mod paste;
 mod playbook;
-mod project;
 mod properties;
-mod roster;
+mod reader;
 mod scheduling;
-mod service;
 mod shippers;
 mod spring;
 mod strimzi;
@@ -45,39 +50,18 @@ mod workload;
 
 pub use code::libraries::{call_for, in_kafka_js_block, predates_idempotence};
 pub use code::value::UNKNOWN;
-pub use each::{Memory, Outcome, each};
-use highwater_scenario::text;
+use decode::{FORMS, decode};
+pub use each::{Outcome, each};
+use limits::{MAX_EMBEDDING, MAX_WORK};
 pub use neighbours::normal;
 use neighbours::{File, Neighbours};
 use paste::Part;
+use reader::Reader;
 use tree::Failure;
 
-use crate::branches::{Branch, Condition};
-use crate::facts::{Audience, Entry, Facts, Section, Standing};
-use crate::repository::{self, Role};
+use crate::facts::{Audience, Entry, Facts, Precedence, Section};
 use crate::syntax::{EnvStyle, Syntax};
-use crate::{CaveatKind, Error, Input, Place, guess, names, placeholder};
-
-/// A bound on the keys that are examined, far above what 4 MiB of real configuration holds.
-const MAX_WORK: usize = 200_000;
-/// Files inside files, as in a ConfigMap inside a Helm chart's values.
-const MAX_EMBEDDING: u32 = 2;
-
-const FORMS: &str = "Highwater reads Java .properties for brokers and clients, Spring Boot YAML and \
-    properties, Docker Compose files, Strimzi resources, the output of kafka-topics --describe and \
-    kafka-configs --describe, ProducerConfig and ConsumerConfig dumps in logs, librdkafka JSON, \
-    known settings in code or Terraform, and lists of dependencies.";
-
-/// Reads one file.
-struct Reader<'a> {
-    facts: Facts,
-    neighbours: &'a Neighbours<'a>,
-    role: &'a Role,
-    work: usize,
-    embedding: u32,
-    /// Set by a reader that knows the format, even if the file sets nothing.
-    recognised: bool,
-}
+use crate::{CaveatKind, Error, Input, Place, guess, names, repository};
 
 /// The facts of each file, in order.
 pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
@@ -114,27 +98,13 @@ pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
     Ok(facts)
 }
 
-fn decode(input: &Input) -> Result<String, Error> {
-    let text = text::decode(&input.bytes);
-    text::check(&text).map_err(|error| {
-        let at = Place { file: input.name.clone(), line: error.line.unwrap_or(0) };
-        Error::at(&at, format!("{}. {} {FORMS}", error.cause, error.remedy))
-    })?;
-    Ok(paste::clean(&text))
-}
-
-impl<'a> Reader<'a> {
-    fn new(neighbours: &'a Neighbours<'a>, input: &'a Input, work: usize) -> Self {
-        let (facts, role) = (Facts::default(), &input.role);
-        Self { facts, neighbours, role, work, embedding: 0, recognised: false }
-    }
-
+impl Reader<'_> {
     fn file(&mut self, input: &Input, parts: &[Part], has_company: bool) -> Result<(), Error> {
         for &part in parts {
             let shown = if part.name == part.file { &input.path } else { part.name };
             self.facts.program = self.role.program(&shown.replace('\\', "/"), None);
             self.hosts(part);
-            match environment::variables(part) {
+            match properties::dotenv(part) {
                 _ if self.neighbours.is_used(&File::new(shown, part).as_used()) => {
                     self.recognised = true;
                 }
@@ -169,45 +139,6 @@ impl<'a> Reader<'a> {
         } else {
             Ok(())
         }
-    }
-
-    /// Grows with each thing that is found.
-    fn size(&self) -> (usize, usize) {
-        let cluster = &self.facts.cluster;
-        (self.facts.sections.len(), cluster.pools.len() + cluster.layout.groups.len())
-    }
-
-    /// Reads what belongs to one of the several services, containers or connectors in a file.
-    fn in_process<T>(&mut self, name: &str, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.facts.program.clone();
-        if !name.is_empty() {
-            self.facts.program = self.role.program(&outer.path, Some(name));
-        }
-        let result = read(self);
-        self.facts.program = outer;
-        result
-    }
-
-    /// Reads facts that count only under a condition.
-    fn branch(&mut self, condition: Condition, at: &Place, read: impl FnOnce(&mut Self)) {
-        let inner = Facts { program: self.facts.program.clone(), ..Facts::default() };
-        let outer = std::mem::replace(&mut self.facts, inner);
-        read(self);
-        let is_empty = self.size() == (0, 0)
-            && self.facts.branches.is_empty()
-            && self.facts.cluster.caveats.is_empty()
-            && !matches!(condition, Condition::IsCluster(_));
-        let facts = std::mem::replace(&mut self.facts, outer);
-        if !is_empty {
-            self.recognised = true;
-            self.facts.branches.push(Branch { condition, at: at.clone(), facts });
-        }
-    }
-
-    /// Counts work, and returns whether there is room for more.
-    fn spend(&mut self, keys: usize) -> bool {
-        self.work += keys;
-        self.work <= MAX_WORK
     }
 
     fn embedded(&mut self, part: Part) -> Result<(), Error> {
@@ -251,7 +182,7 @@ impl<'a> Reader<'a> {
         if let Some(entry) = partitions.flatten().filter(|_| self.facts.sections.len() > sections) {
             let syntax = Syntax::Properties { separator: "=" };
             let any =
-                Section::new(Audience::Topic(String::new()), Standing::Guessed, syntax, vec![]);
+                Section::new(Audience::Topic(String::new()), Precedence::Guessed, syntax, vec![]);
             self.facts.declare(any, &entry.at).partitions = Some(entry.clone());
         }
         if layers == self.facts.layers.len() {
@@ -290,9 +221,9 @@ impl<'a> Reader<'a> {
         let mut others = Vec::new();
         let mut has_chart = false;
         for document in &documents {
-            if kubernetes::is_resource(document) {
+            if workload::is_resource(document) {
                 self.resource(part, document)?;
-            } else if project::is_compose(document) {
+            } else if compose_document::is_compose(document) {
                 self.compose(part, document);
             } else {
                 self.inventory(part, document);

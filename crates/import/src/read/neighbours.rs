@@ -3,13 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::overlay::{self, Built};
-use super::project::{self, Project};
-use super::terraform::{self, hcl::Item};
+use super::compose_document::is_compose;
+use super::terraform::hcl::{self, Item};
 use super::tree::{self, Node};
-use super::{MAX_WORK, Part, environment, kubernetes, workload};
+use super::{Part, properties};
 use crate::facts::Entry;
-use crate::{Input, guess};
+use crate::{Input, Place, guess};
 
 /// A bound on the files that are compared with one file, which keeps the work linear.
 const MAX_COMPARED: usize = 256;
@@ -41,21 +40,21 @@ pub enum Use {
 
 #[derive(Default)]
 pub struct Neighbours<'a> {
-    files: Vec<File<'a>>,
+    pub(super) files: Vec<File<'a>>,
     /// The input that each of them is in.
     inputs: Vec<usize>,
     by_path: BTreeMap<String, usize>,
     by_folder: BTreeMap<String, Vec<usize>>,
     /// By their names and their files' paths.
-    config_maps: BTreeMap<(String, String), (usize, Node)>,
+    pub(super) config_maps: BTreeMap<(String, String), (usize, Node)>,
     /// What files make of several others, by their paths.
-    built: BTreeMap<String, Built>,
+    pub(super) built: BTreeMap<String, Built>,
     terraform: Vec<usize>,
-    used: BTreeSet<Use>,
+    pub(super) used: BTreeSet<Use>,
     /// What each file names.
-    uses: Vec<BTreeSet<Use>>,
+    pub(super) uses: Vec<BTreeSet<Use>>,
     /// The files were found, so each is where it seems to be.
-    is_repository: bool,
+    pub(super) is_repository: bool,
     /// Set when a reader looks at another file.
     pub is_consulted: Cell<bool>,
     /// The paths of the `.tfvars` files from which a reader took a value.
@@ -103,12 +102,13 @@ impl<'a> File<'a> {
     }
 
     pub fn compose_document(&self) -> Option<&Node> {
-        self.documents.iter().find(|it| project::is_compose(it))
+        self.documents.iter().find(|it| is_compose(it))
     }
 }
 
 impl<'a> Neighbours<'a> {
-    pub fn of(inputs: &[Input], parts: &[Vec<Part<'a>>], is_repository: bool) -> Self {
+    /// The files as they are written. `Self::of` goes on to link them.
+    pub(super) fn unlinked(inputs: &[Input], parts: &[Vec<Part<'a>>], is_repository: bool) -> Self {
         let mut neighbours = Self { is_repository, ..Self::default() };
         for (index, (input, parts)) in inputs.iter().zip(parts).enumerate() {
             for &part in parts {
@@ -116,28 +116,11 @@ impl<'a> Neighbours<'a> {
                 neighbours.add(if part.name == part.file { &input.path } else { part.name }, part);
             }
         }
-        let overlays = neighbours.files.iter().enumerate().filter(|_| is_repository);
-        let overlays = overlays.filter_map(|it| Some((it.0, overlay::build(it.1, &neighbours)?)));
-        for (index, built) in overlays.collect::<Vec<_>>() {
-            neighbours.files[index].documents.clone_from(&built.documents);
-            neighbours.built.insert(neighbours.files[index].path.clone(), built);
-        }
-        for (index, file) in neighbours.files.iter().enumerate() {
-            for resource in file.documents.iter().flat_map(kubernetes::resources) {
-                if resource.text_at(&["kind"]) == Some("ConfigMap")
-                    && let Some(name) = resource.text_at(&["metadata", "name"])
-                {
-                    let key = (name.into(), file.path.clone());
-                    neighbours.config_maps.insert(key, (index, resource.clone()));
-                }
-            }
-        }
-        (neighbours.used, neighbours.uses) = neighbours.find_used();
         neighbours
     }
 
     fn add(&mut self, path: &str, part: Part<'a>) {
-        let mut file = File { variables: environment::variables(part), ..File::new(path, part) };
+        let mut file = File { variables: properties::dotenv(part), ..File::new(path, part) };
         let is_code = self.is_repository && highwater_paths::is_source(path);
         if !is_code
             && ["services:", "include:", "image:", "containers:", "ConfigMap"]
@@ -147,38 +130,11 @@ impl<'a> Neighbours<'a> {
             file.documents = tree::documents(part).unwrap_or_default();
         }
         let index = self.files.len();
-        file.terraform = terraform::parse(part);
+        file.terraform = hcl::parse(part);
         self.terraform.extend((!file.terraform.is_empty()).then_some(index));
         self.by_folder.entry(file.folder().into()).or_default().push(index);
         self.by_path.entry(file.path.clone()).or_insert(index);
         self.files.push(file);
-    }
-
-    fn find_used(&self) -> (BTreeSet<Use>, Vec<BTreeSet<Use>>) {
-        let mut work = 0;
-        let mut uses: Vec<(Use, BTreeSet<Use>)> = Vec::new();
-        for file in &self.files {
-            let mut used = self.built.get(&file.path).map(|it| it.used.clone()).unwrap_or_default();
-            if self.is_repository {
-                work = 0;
-            }
-            for document in &file.documents {
-                for resource in kubernetes::resources(document) {
-                    let pod = workload::Pod::read(file, resource, self, &mut work);
-                    used.extend(pod.into_iter().flat_map(|it| it.used));
-                }
-                if project::is_compose(document) && work <= MAX_WORK {
-                    used.extend(Project::read(file, document, self, &mut work).used);
-                }
-            }
-            used.remove(&file.as_used());
-            uses.push((file.as_used(), used));
-        }
-        // Files that only use each other are still read.
-        let named: BTreeSet<&Use> = uses.iter().flat_map(|it| &it.1).collect();
-        let roots = uses.iter().filter(|it| !named.contains(&it.0));
-        let used = roots.flat_map(|it| it.1.iter().cloned()).collect();
-        (used, uses.into_iter().map(|it| it.1).collect())
     }
 
     /// How a Compose file is used by one that changes it. A repository has both ways to start it.
@@ -274,4 +230,13 @@ impl<'a> Neighbours<'a> {
     pub fn is_used(&self, it: &Use) -> bool {
         self.used.contains(it)
     }
+}
+
+/// What one file makes of several, as a Kustomize overlay does.
+#[derive(Clone, Default)]
+pub struct Built {
+    pub documents: Vec<Node>,
+    pub used: BTreeSet<Use>,
+    /// Where it changes Kafka's resources in a way that is not followed.
+    pub unapplied: Vec<Place>,
 }

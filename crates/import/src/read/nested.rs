@@ -5,10 +5,10 @@ use highwater_scenario::Client;
 
 use super::tree::Node;
 use super::{Part, Reader, code};
-use crate::facts::{Audience, Entry, Section, Standing};
+use crate::facts::{Audience, Entry, Precedence, Section};
 use crate::guess::{self, Guesses};
 use crate::syntax::{Library, Syntax};
-use crate::{Error, names, roles};
+use crate::{Error, audience, names};
 
 impl Reader<'_> {
     pub(super) fn nested(&mut self, part: Part, document: &Node) -> Result<(), Error> {
@@ -94,8 +94,8 @@ impl Walk<'_, '_> {
                 self.visit(value, &path, audience.clone())?;
             }
         }
-        let mut section = Section::new(audience, Standing::Written, self.syntax, entries);
-        if roles::is_one_clients(&section) {
+        let mut section = Section::new(audience, Precedence::Written, self.syntax, entries);
+        if audience::is_one_clients(&section) {
             let name = self.client_name(guess::client_name(&guess::words(path)));
             section.member = Some(name).filter(|name| !name.is_empty());
         }
@@ -154,7 +154,7 @@ impl Walk<'_, '_> {
             .and_then(|field| field.2.text())
             .or(listed_as)?;
         let topic =
-            self.reader.facts.topic(name, &node.place(self.part), Standing::Written, self.syntax);
+            self.reader.facts.topic(name, &node.place(self.part), Precedence::Written, self.syntax);
         [topic.partitions, topic.replicas] =
             [partitions, replicas].map(|field| node.entry(self.part, field?.0));
         Some(topic.audience.clone())

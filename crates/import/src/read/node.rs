@@ -6,8 +6,8 @@ use super::Reader;
 use super::command::Command;
 use super::container::Container;
 use super::image::Image;
-use crate::facts::{Audience, Entry, Section, Standing, Stated};
-use crate::layout::Group;
+use crate::facts::layout::Group;
+use crate::facts::{Audience, Entry, Located, Precedence, Section};
 use crate::names::{self, Scope};
 use crate::syntax::{EnvStyle, Syntax};
 use crate::{CaveatKind, placeholder};
@@ -82,7 +82,7 @@ pub fn variable_syntax(image: Image, style: EnvStyle) -> Syntax {
 }
 
 fn written(syntax: Syntax, entries: Vec<Entry>) -> Section {
-    Section::new(Audience::Broker, Standing::Written, syntax, entries)
+    Section::new(Audience::Broker, Precedence::Written, syntax, entries)
 }
 
 /// Why the image's script does not turn the node's variables into settings, if it does not.
@@ -195,11 +195,11 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn image_release(&mut self, image: &Stated<String>) {
+    pub(super) fn image_release(&mut self, image: &Located<String>) {
         let (cluster, at) = (&mut self.facts.cluster, image.at.clone());
         match Image::release(&image.value) {
-            Some(Ok(value)) => cluster.note_release(Stated { value, at }),
-            Some(Err(value)) => cluster.unpinned_release = Some(Stated { value, at }),
+            Some(Ok(value)) => cluster.note_release(Located { value, at }),
+            Some(Err(value)) => cluster.unpinned_release = Some(Located { value, at }),
             None => {}
         }
     }
@@ -214,7 +214,7 @@ impl Reader<'_> {
         let id = sections().find_map(|it| it.get("node.id").or(it.get("broker.id"))).cloned();
         let pool = match &container.replicas {
             Some(count) => self.pool_size(Some(&count.value), count.at.clone(), "replicas"),
-            None => Stated { value: Some(1), at: container.at.clone() },
+            None => Located { value: Some(1), at: container.at.clone() },
         };
         // A command of its own may work out each replica's id.
         let is_fixed =
@@ -284,7 +284,7 @@ impl Reader<'_> {
             let mut field = |key| {
                 Some(Entry { spelt: spelt.clone(), ..Entry::new(key, fields.next()?, at.clone()) })
             };
-            let topic = self.facts.topic(name, at, Standing::Written, Syntax::Commands);
+            let topic = self.facts.topic(name, at, Precedence::Written, Syntax::Commands);
             (topic.partitions, topic.replicas) = (field("partitions"), field("replicas"));
             topic.entries.extend(field("cleanup.policy"));
         }
@@ -333,7 +333,7 @@ fn command_sections(command: &Command, container: &Container, image: Image) -> [
     }
     let scripted = scripted.into_values().collect();
     [
-        Section::new(Audience::Broker, Standing::Guessed, Syntax::Commands, scripted),
+        Section::new(Audience::Broker, Precedence::Guessed, Syntax::Commands, scripted),
         written(Syntax::Overrides, command.options("--override").into_iter().map(expand).collect()),
     ]
 }

@@ -1,24 +1,15 @@
 //! Documents that one file makes of several: a Kustomize overlay's resources, and a chart's values
 //! for one environment. Each value keeps the place where it is written.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::neighbours::{File, Neighbours, Use};
+use super::neighbours::{Built, File, Neighbours, Use};
 use super::tree::{self, Node};
 use super::{MAX_WORK, Part};
-use crate::Place;
 
 /// How many kustomizations deep resources are followed.
 const MAX_DEPTH: usize = 16;
 const KUSTOMIZATIONS: &[&str] = &["kustomization.yaml", "kustomization.yml", "Kustomization"];
-
-#[derive(Clone, Default)]
-pub struct Built {
-    pub documents: Vec<Node>,
-    pub used: BTreeSet<Use>,
-    /// Where it changes Kafka's resources in a way that is not followed.
-    pub unapplied: Vec<Place>,
-}
 
 pub fn build(file: &File, neighbours: &Neighbours) -> Option<Built> {
     if !KUSTOMIZATIONS.contains(&file.name()) {
@@ -52,10 +43,8 @@ fn values(file: &File, neighbours: &Neighbours) -> Option<Built> {
     let base = found.find(|it| it.path != file.path)?;
     let rest = file.path.strip_prefix(base.folder())?;
     let is_overlay = match base.folder() == file.folder() {
-        true => {
-            file.name().starts_with("values") || is_charts || crate::repository::has_stage(rest)
-        }
-        false => crate::repository::has_stage(rest),
+        true => file.name().starts_with("values") || is_charts || crate::stage::has_stage(rest),
+        false => crate::stage::has_stage(rest),
     };
     let (below, own) = (documents(base).filter(|_| is_overlay)?.pop()?, documents(file)?.pop()?);
     let used = [Use::Base(base.path.clone(), base.part.first_line)].into();

@@ -2,23 +2,23 @@
 
 use super::tree::{self, Node};
 use super::{Part, Reader, version};
-use crate::facts::{Section, Standing, Stated, Unpinned};
+use crate::facts::{Located, Precedence, Section, Unpinned};
 use crate::names::{self, Scope};
-use crate::{Place, roles};
+use crate::{Place, audience};
 
 impl Reader<'_> {
     /// Reviews what a part of no special kind gave the brokers, in the sections from `first` on.
     pub(super) fn guessed_brokers(&mut self, part: Part, first: usize) {
         // A word such as `brokerId` in a log or in prose is no configuration.
         let is_stray = |it: &mut Section| {
-            it.standing == Standing::Guessed
-                && roles::scopes(it) == [Scope::Broker]
+            it.precedence == Precedence::Guessed
+                && audience::scopes(it) == [Scope::Broker]
                 && it.entries.iter().all(|entry| !names::is_modelled(Scope::Broker, &entry.key))
                 && it.get("zookeeper.connect").is_none()
         };
         self.facts.sections.extract_if(first.., is_stray).for_each(drop);
         // Without brokers' settings beside it, a release may be a client's.
-        let is_brokers = |it: &Section| roles::scopes(it).contains(&Scope::Broker);
+        let is_brokers = |it: &Section| audience::scopes(it).contains(&Scope::Broker);
         if self.facts.cluster.service.is_some()
             || self.facts.sections[first..].iter().any(is_brokers)
         {
@@ -45,7 +45,7 @@ impl Reader<'_> {
                 }
                 "clientsubnets" if value.items().len() > 1 => {
                     let value = value.items().len() as u32;
-                    self.facts.cluster.zones = Some(Stated { value, at });
+                    self.facts.cluster.zones = Some(Located { value, at });
                 }
                 _ => self.playbook(part, value, &name),
             }
@@ -56,8 +56,8 @@ impl Reader<'_> {
     pub(super) fn stated_release(&mut self, text: &str, at: Place) {
         let cluster = &mut self.facts.cluster;
         match version::parse(text) {
-            Some(value) => cluster.note_release(Stated { value, at }),
-            None => cluster.unpinned_release = Some(Stated { value: Unpinned::Unreadable, at }),
+            Some(value) => cluster.note_release(Located { value, at }),
+            None => cluster.unpinned_release = Some(Located { value: Unpinned::Unreadable, at }),
         }
     }
 
@@ -68,7 +68,7 @@ impl Reader<'_> {
         let is_msks = self.facts.cluster.service.as_ref().is_some_and(|it| it.value.is_msk());
         if let Some(release) = version::parse(name).filter(|_| is_msks || is_kraft) {
             let value = release.major < 4 && !is_kraft;
-            self.facts.cluster.zookeeper = Some(Stated { value, at: at.clone() });
+            self.facts.cluster.zookeeper = Some(Located { value, at: at.clone() });
         }
     }
 }

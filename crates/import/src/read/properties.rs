@@ -1,4 +1,4 @@
-//! Java's `.properties` syntax, as `Properties.load` reads it.
+//! Java's `.properties` syntax, as `Properties.load` reads it, and `.env` files.
 //!
 //! The `java-properties` crate decodes bytes its own way, and knows nothing of Spring's `#---`.
 
@@ -120,4 +120,27 @@ pub fn separator(text: &str) -> &'static str {
         text.lines().filter(follows_key).count()
     };
     [": ", " = ", "="].into_iter().max_by_key(|separator| count(separator)).unwrap_or("=")
+}
+
+/// The variables of a file that holds nothing else.
+pub fn dotenv(part: Part) -> Option<Vec<Entry>> {
+    let is_dotenv = part.base_name().starts_with(".env");
+    let mut entries = Vec::new();
+    for (index, line) in part.text.lines().enumerate() {
+        let line = line.trim();
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let pair = line.strip_prefix("export ").unwrap_or(line).split_once('=');
+        let in_name = |b: u8| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_';
+        let (name, value) = match pair.map(|it| (it.0.trim(), it.1)) {
+            Some(pair) if pair.0.bytes().all(in_name) => pair,
+            // Its name says what it is, whatever else it holds.
+            _ if is_dotenv => continue,
+            _ => return None,
+        };
+        let value = value.split(" #").next().unwrap_or_default().trim().trim_matches(['"', '\'']);
+        entries.push(Entry::new(name, value, part.place(index)));
+    }
+    Some(entries).filter(|entries| !entries.is_empty())
 }

@@ -2,8 +2,8 @@
 
 use super::Part;
 use super::tree::Node;
-use crate::facts::Stated;
-use crate::layout::{Pod, Spread, is_zone_label};
+use crate::facts::Located;
+use crate::facts::layout::{Pod, Spread, is_zone_label};
 use crate::placeholder;
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
@@ -55,7 +55,7 @@ fn selector(rule: &Node) -> Option<Vec<(String, Vec<String>)>> {
     (all.len() < MOST).then_some(all)
 }
 
-fn allowed_zones(part: Part, spec: &Node) -> Option<Stated<Vec<String>>> {
+fn allowed_zones(part: Part, spec: &Node) -> Option<Located<Vec<String>>> {
     let mut selected = spec.get("nodeSelector").into_iter().flat_map(Node::fields);
     let terms = spec.items_at(&["affinity", "nodeAffinity", REQUIRED, "nodeSelectorTerms"]);
     let (mut zones, at) = match selected.find(|it| is_zone_label(it.0)) {
@@ -72,5 +72,5 @@ fn allowed_zones(part: Part, spec: &Node) -> Option<Stated<Vec<String>>> {
     };
     zones.sort();
     zones.dedup();
-    (!zones.iter().any(|it| placeholder::is_open(it))).then_some(Stated { value: zones, at })
+    (!zones.iter().any(|it| placeholder::is_open(it))).then_some(Located { value: zones, at })
 }

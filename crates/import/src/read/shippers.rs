@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Part;
 use super::code::tokens::{self, Kind};
 use super::tree::{self, Node};
-use crate::facts::{Audience, Entry, Section, Standing, is_topic_name};
+use crate::facts::{Audience, Entry, Precedence, Section, is_topic_name};
 use crate::shippers::Shipper;
 use crate::syntax::{Library, Syntax};
 use crate::{Caveat, CaveatKind, Place, names};
@@ -72,13 +72,13 @@ fn block(entry: &Entry) -> Option<&str> {
 
 fn section(shipper: &'static Shipper, audience: Audience, at: &Place) -> Section {
     let syntax = Syntax::Library(Library::Shipper(shipper.name));
-    let section = Section::new(audience, Standing::Guessed, syntax, Vec::new());
+    let section = Section::new(audience, Precedence::Guessed, syntax, Vec::new());
     Section { at: at.clone(), tool: Some(shipper.name), ..section.of_client(Some(shipper.client)) }
 }
 
 fn output(shipper: &'static Shipper, own: &[Entry], at: &Place) -> Vec<Section> {
     let mut written = section(shipper, Audience::Producer, at);
-    let mut preset = Section { standing: Standing::Preset, ..written.clone() };
+    let mut preset = Section { precedence: Precedence::Preset, ..written.clone() };
     let mut presets = shipper.presets.to_vec();
     for entry in own {
         match shipper.setting(&entry.key) {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::command::{self, Command};
 use super::tree::{self, Node};
 use super::{Part, Reader};
+use crate::facts::layers::is_under;
 use crate::facts::{Entry, Layer};
-use crate::layers::is_under;
 use crate::syntax::{EnvStyle, Syntax};
 use crate::{Caveat, CaveatKind, quarkus};
 

@@ -6,9 +6,8 @@ use highwater_scenario::Release;
 
 use super::tree::Node;
 use super::{Part, Reader, properties, scheduling, version};
-use crate::branches::{ClusterName, Condition};
-use crate::facts::{Audience, Entry, Section, Standing, Stated};
-use crate::layout::{self, Group, Pod, Storage};
+use crate::facts::layout::{self, Group, Pod, Storage};
+use crate::facts::{Audience, ClusterName, Condition, Entry, Located, Precedence, Section};
 use crate::syntax::Syntax;
 use crate::{CaveatKind, names, placeholder};
 
@@ -77,12 +76,12 @@ impl Reader<'_> {
         layout.rack_label = kafka
             .at(&["rack", "topologyKey"])
             .or(label)
-            .map(|it| Stated { value: it.text().unwrap_or_default().into(), at: it.place(part) });
+            .map(|it| Located { value: it.text().unwrap_or_default().into(), at: it.place(part) });
         self.operator_release(part, resource, kafka);
         let zookeeper = spec.get("zookeeper").or(spec.at(&["dependencies", "zookeeper"]));
         let zookeeper = zookeeper.filter(|_| annotation("strimzi.io/kraft") != Some("enabled"));
         let at = zookeeper.unwrap_or(spec).place(part);
-        self.facts.cluster.zookeeper = Some(Stated { value: zookeeper.is_some(), at });
+        self.facts.cluster.zookeeper = Some(Located { value: zookeeper.is_some(), at });
         if let Some(servers) = zookeeper.filter(|it| it.get("replicas").is_some()) {
             let labels = strimzi_labels(name, "zookeeper");
             let mut group = Group { votes: true, labels, ..group(part, servers) };
@@ -115,7 +114,7 @@ impl Reader<'_> {
             self.facts.warnings.add(&entry.at, &entry.spelt, message);
         }
         let syntax = Syntax::Yaml { path: "spec.kafka.config" };
-        let section = Section::new(Audience::Broker, Standing::Written, syntax, entries);
+        let section = Section::new(Audience::Broker, Precedence::Written, syntax, entries);
         self.facts.declare(section, &kafka.place(part));
     }
 
@@ -124,7 +123,7 @@ impl Reader<'_> {
         if let Some(node) = kafka.get("version") {
             self.stated_release(node.scalar().unwrap_or_default(), node.place(part));
         } else if let Some((node, value)) = image.and_then(|it| Some((it, it.scalar()?.into()))) {
-            self.image_release(&Stated { value, at: node.place(part) });
+            self.image_release(&Located { value, at: node.place(part) });
         }
         // Only a cluster that began with the metadata of 4.1 has them without being asked.
         let metadata =
@@ -133,7 +132,7 @@ impl Reader<'_> {
             && node.text().and_then(version::parse).is_some_and(|it| !it.is_at_least(4, 1))
         {
             self.facts.cluster.eligible_leader_replicas =
-                Some(Stated { value: false, at: node.place(part) });
+                Some(Located { value: false, at: node.place(part) });
         }
     }
 
@@ -191,7 +190,7 @@ impl Reader<'_> {
         };
         let config = spec.get("config").or(spec.get("configs"));
         let entries = self.settings_map(part, config, "config");
-        let topic = self.facts.topic(name, &spec.place(part), Standing::Written, syntax);
+        let topic = self.facts.topic(name, &spec.place(part), Precedence::Written, syntax);
         topic.partitions = spec.entry(part, "partitions").or(spec.entry(part, "partitionCount"));
         topic.replicas = spec.entry(part, "replicas");
         topic.entries = entries;
@@ -241,9 +240,9 @@ fn pod(part: Part, spec: &Node) -> Option<Pod> {
     )
 }
 
-fn storage(part: Part, spec: &Node) -> Option<Stated<Storage>> {
+fn storage(part: Part, spec: &Node) -> Option<Located<Storage>> {
     if let Some(claim) = spec.get("dataVolumeCapacity") {
-        return Some(Stated { value: Storage::Persistent, at: claim.place(part) });
+        return Some(Located { value: Storage::Persistent, at: claim.place(part) });
     }
     let storage = spec.get("storage")?;
     let volumes = match storage.items_at(&["volumes"]) {
@@ -257,12 +256,12 @@ fn storage(part: Part, spec: &Node) -> Option<Stated<Storage>> {
         (None, lasting) if lasting == volumes.len() => (Storage::Persistent, storage),
         (None, _) => return None,
     };
-    Some(Stated { value, at: node.place(part) })
+    Some(Located { value, at: node.place(part) })
 }
 
 fn confluent_overrides(part: Part, spec: &Node) -> Section {
     let overrides = spec.items_at(&["configOverrides", "server"]).iter();
     let overrides = overrides.filter_map(|item| item.embedded("", part));
     let entries = overrides.flat_map(properties::documents).flatten().collect();
-    Section::new(Audience::Broker, Standing::Written, Syntax::ConfluentOperator, entries)
+    Section::new(Audience::Broker, Precedence::Written, Syntax::ConfluentOperator, entries)
 }

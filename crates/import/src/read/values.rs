@@ -3,8 +3,8 @@
 use super::container::Container;
 use super::tree::{self, Node};
 use super::{Part, Reader, workload};
-use crate::repository;
 use crate::syntax::EnvStyle;
+use crate::{repository, stage};
 
 /// The keys under which charts take variables.
 const VARIABLES: &[&str] =
@@ -19,7 +19,7 @@ impl Reader<'_> {
         }
         let is_own = |it: &&str| {
             *it != "values"
-                && !repository::has_stage(&format!("{it}/"))
+                && !stage::has_stage(&format!("{it}/"))
                 && !highwater_paths::OF_ENVIRONMENTS.contains(it)
         };
         let name = path.rsplit('/').skip(1).find(is_own).unwrap_or_default().to_owned();
@@ -63,7 +63,7 @@ impl Reader<'_> {
         let mut container = Container::new(name, lists[0].place(part), sources[0].0);
         let image = values.text_at(&["image", "repository"]).or(values.text_at(&["image"]));
         container.image =
-            image.map(|it| crate::facts::Stated { value: it.into(), at: container.at.clone() });
+            image.map(|it| crate::facts::Located { value: it.into(), at: container.at.clone() });
         container.set_variables(sources);
         if container.may_be_node() {
             return false;

@@ -1,14 +1,13 @@
-//! A Kubernetes workload's containers, with what they take from ConfigMaps.
+//! Kubernetes resources, and a workload's containers, with what they take from ConfigMaps.
 
 use std::collections::BTreeMap;
 
 use super::command::Command;
-use super::container::{self, Container, Mounted, Unread};
-use super::disk::Disk;
+use super::container::{self, Container, Disk, Mounted, Unread};
 use super::neighbours::{File, Neighbours, Use};
 use super::tree::Node;
 use super::{MAX_WORK, Part, scheduling};
-use crate::facts::{Entry, Stated};
+use crate::facts::{Entry, Located};
 use crate::syntax::EnvStyle;
 
 pub struct Pod<'a> {
@@ -66,7 +65,7 @@ impl<'a> Pod<'a> {
         let kind = resource.text_at(&["kind"])?;
         let name = resource.text_at(&["metadata", "name"]).unwrap_or(kind);
         let template = spec.at(&["template", "spec"]).unwrap_or(spec);
-        let stated = |node: &Node| Stated {
+        let stated = |node: &Node| Located {
             value: node.scalar().unwrap_or_default().to_owned(),
             at: node.place(part),
         };
@@ -162,4 +161,17 @@ impl<'a> Pod<'a> {
             container.unread.push(Unread { at: mount.place(self.file.part), key: "volumeMounts" });
         }
     }
+}
+
+pub fn is_resource(document: &Node) -> bool {
+    document.text_at(&["kind"]).is_some()
+        && ["apiVersion", "spec", "items"].iter().any(|key| document.get(key).is_some())
+}
+
+/// The document, or the items of a list.
+pub fn resources(document: &Node) -> impl Iterator<Item = &Node> {
+    [document]
+        .into_iter()
+        .chain(document.items_at(&["items"]))
+        .filter(|it| it.get("kind").is_some())
 }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::contents::Piece;
-use super::files::{File, Kind, Weight};
-use super::stage::{Level, Stage};
-use super::{base_name, best, parent, shared, signs};
-use crate::{Error, Place, branches};
+use super::contents::ClusterPiece;
+use super::file::{File, Kind, Relevance};
+use super::path::{base_name, best, parent, shared};
+use super::signs;
+use crate::stage::{Level, Stage};
+use crate::{Error, Place, names};
 
 /// Each is imported and searched by itself.
 pub const MAX_ENVIRONMENTS: usize = 64;
@@ -55,11 +56,11 @@ fn nodes_folder(path: &str) -> &str {
 }
 
 /// Strimzi's resources start their home with their namespace.
-fn namespace<'a>(file: &File, piece: &'a Piece) -> &'a str {
+fn namespace<'a>(file: &File, piece: &'a ClusterPiece) -> &'a str {
     piece.name.home.strip_suffix(&file.input.path).unwrap_or_default().trim_end_matches('/')
 }
 
-fn of_piece(file: &File, piece: &Piece) -> Cluster {
+fn of_piece(file: &File, piece: &ClusterPiece) -> Cluster {
     let label = piece.name.name.clone();
     let namespace = namespace(file, piece).to_owned();
     let is_file = label == file.input.path;
@@ -73,7 +74,7 @@ fn of_piece(file: &File, piece: &Piece) -> Cluster {
     };
     let own = (!is_file).then(|| Stage::of_name(base_name(&label)).or(Stage::of_name(&namespace)));
     Cluster {
-        name: branches::plain(&name),
+        name: names::typable(&name),
         path: file.path.clone(),
         at: piece.at.clone(),
         kind: file.kind,
@@ -88,7 +89,7 @@ fn of_piece(file: &File, piece: &Piece) -> Cluster {
 pub fn find(files: &[File]) -> Result<Vec<Cluster>, Error> {
     let mut all: Vec<Cluster> = Vec::new();
     let pieces = |is_whole| {
-        let each = files.iter().enumerate().filter(|it| it.1.weight == Weight::Telling);
+        let each = files.iter().enumerate().filter(|it| it.1.relevance == Relevance::Telling);
         let each = each.flat_map(|(index, file)| {
             file.pieces.iter().enumerate().map(move |(order, piece)| (index, file, order, piece))
         });
@@ -148,7 +149,7 @@ pub fn find(files: &[File]) -> Result<Vec<Cluster>, Error> {
         let known = all.iter().position(|it| it.label == label && it.stage == file.stage);
         let known = known.unwrap_or_else(|| {
             all.push(Cluster {
-                name: branches::plain(if folder.is_empty() { &file.path } else { folder }),
+                name: names::typable(if folder.is_empty() { &file.path } else { folder }),
                 path: file.path.clone(),
                 at: at.clone(),
                 kind: file.kind,

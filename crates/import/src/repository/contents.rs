@@ -4,16 +4,15 @@ use std::collections::BTreeSet;
 
 use highwater_paths as paths;
 
-use super::role::Doubted;
-use super::{missed, signs};
-use crate::branches::{Branch, ClusterName, Condition};
-use crate::facts::{Audience, Entry, Facts, Section, Standing};
+use super::{signs, variables};
+use crate::facts::{Audience, Branch, ClusterName, Condition, Entry, Facts, Precedence, Section};
+use crate::input::UnreadScope;
 use crate::names::{self, Scope};
 use crate::syntax::Syntax;
-use crate::{Input, Place, group, roles};
+use crate::{Input, Place, audience, group};
 
 /// A cluster, or a part of one, as a file states it.
-pub struct Piece {
+pub struct ClusterPiece {
     pub name: ClusterName,
     pub at: Place,
     pub is_whole: bool,
@@ -21,7 +20,9 @@ pub struct Piece {
 
 pub fn is_clients(section: &Section) -> bool {
     section.audience == Audience::CreatedTopics
-        || roles::scopes(section).iter().any(|it| matches!(it, Scope::Producer | Scope::Consumer))
+        || audience::scopes(section)
+            .iter()
+            .any(|it| matches!(it, Scope::Producer | Scope::Consumer))
 }
 
 pub fn shows_kafka(facts: &Facts) -> bool {
@@ -34,25 +35,25 @@ pub fn shows_kafka(facts: &Facts) -> bool {
 }
 
 /// In the order of its branches.
-pub fn pieces(facts: &Facts) -> Vec<Piece> {
+pub fn pieces(facts: &Facts) -> Vec<ClusterPiece> {
     let piece = |branch: &Branch| {
         let (name, is_whole) = match &branch.condition {
             Condition::IsCluster(name) => (name, true),
             Condition::InCluster(name) => (name, false),
             _ => return None,
         };
-        Some(Piece { name: name.clone(), at: branch.at.clone(), is_whole })
+        Some(ClusterPiece { name: name.clone(), at: branch.at.clone(), is_whole })
     };
     facts.branches.iter().filter_map(piece).collect()
 }
 
 /// Where it sets up brokers without naming their cluster, as `server.properties` does.
 pub fn nodes(facts: &Facts) -> Option<Place> {
-    let defines = |it: &&Section| match it.standing {
-        Standing::Live => true,
+    let defines = |it: &&Section| match it.precedence {
+        Precedence::Live => true,
         // A command that changes a running cluster's settings defines none.
-        Standing::ClusterWide => false,
-        _ => roles::scopes(it).contains(&Scope::Broker) && !is_clients(it),
+        Precedence::ClusterWide => false,
+        _ => audience::scopes(it).contains(&Scope::Broker) && !is_clients(it),
     };
     let cluster = &facts.cluster;
     let section = facts.sections.iter().find(defines).map(|it| &it.at);
@@ -61,12 +62,12 @@ pub fn nodes(facts: &Facts) -> Option<Place> {
 }
 
 /// What a file was about, by the facts that were read from it before one of them was refused.
-pub fn doubted(facts: &Facts) -> Doubted {
+pub fn doubted(facts: &Facts) -> UnreadScope {
     let topic = |it: &Section| match &it.audience {
         Audience::Topic(name) if !name.is_empty() => Some(name.clone()),
         _ => None,
     };
-    let mut doubted = Doubted {
+    let mut doubted = UnreadScope {
         cluster: nodes(facts).is_some() || pieces(facts).iter().any(|it| it.is_whole),
         topics: facts.sections.iter().filter_map(topic).collect(),
         clients: facts.sections.iter().any(is_clients) || !facts.layers.is_empty(),
@@ -80,7 +81,7 @@ pub fn doubted(facts: &Facts) -> Doubted {
 
 /// Whoever names a file means it to be Kafka's. A file that was only found must show it.
 pub fn drop_guesses(input: &Input, facts: &mut Facts) {
-    missed::drop_variables(input, facts);
+    variables::drop_variables(input, facts);
     let is_source = paths::is_source(&input.path);
     let is_tools = signs::is_script(&input.path) && signs::runs_console_client(input);
     // Many programs have a `retries`, and Kafka's tools need an address too.
@@ -90,7 +91,7 @@ pub fn drop_guesses(input: &Input, facts: &mut Facts) {
         let is_marked = section.audience != Audience::Unknown
             || it.spelt.to_ascii_lowercase().contains("kafka");
         let is_modelled = Scope::ALL.into_iter().any(|scope| names::is_modelled(scope, &it.key));
-        (is_modelled && it.key != "client.id" || section.standing != Standing::Guessed)
+        (is_modelled && it.key != "client.id" || section.precedence != Precedence::Guessed)
             && !it.value.is_empty()
             && !group::is_address(it)
             && (is_marked || !is_common)
@@ -109,7 +110,7 @@ pub fn drop_guesses(input: &Input, facts: &mut Facts) {
             return false;
         }
         // A program's source does not set up the brokers that it is deployed with.
-        let mut scopes = roles::scopes(section);
+        let mut scopes = audience::scopes(section);
         if (is_source || !may_be_brokers(section)) && scopes.contains(&Scope::Broker) {
             scopes.retain(|it| matches!(it, Scope::Producer | Scope::Consumer));
             section.scopes = Some(scopes.clone());
@@ -133,8 +134,8 @@ pub fn drop_strangers(facts: &mut Facts) {
     let clients: BTreeSet<&str> = clients.collect();
     facts.sections.retain(|section| {
         let Section { program, syntax, entries, .. } = section;
-        let is_guess =
-            section.standing == Standing::Guessed && matches!(syntax, Syntax::Environment { .. });
+        let is_guess = section.precedence == Precedence::Guessed
+            && matches!(syntax, Syntax::Environment { .. });
         !is_guess
             || program.project.is_some()
             || program.owner().is_none_or(|it| clients.contains(it))

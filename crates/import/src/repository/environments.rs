@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::clusters::Cluster;
-use super::files::{File, Kind};
+use super::file::{File, Kind};
+use super::path::{below, parent};
 use super::projects::{INFRASTRUCTURE, home};
-use super::role::Reading;
-use super::stage::{Level, Stage};
-use super::{below, parent};
-use crate::{Input, branches};
+use crate::input::Reading;
+use crate::stage::{Level, Stage};
+use crate::{Input, names};
 
 /// The environment that stands for production where no file defines its cluster.
 const ASSUMED: &str = "assumed-production";
@@ -102,7 +102,7 @@ impl Draft {
         let Some(cluster) = &self.cluster else {
             return vec![stage.map_or(ASSUMED.into(), |it| format!("assumed-{it}"))];
         };
-        let own = [cluster.name.clone(), branches::plain(&cluster.path)].map(|name| match &stage {
+        let own = [cluster.name.clone(), names::typable(&cluster.path)].map(|name| match &stage {
             Some(stage) if self.is_derived => format!("{stage}-{name}"),
             _ => name,
         });

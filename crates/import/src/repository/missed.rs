@@ -5,29 +5,19 @@ use std::collections::BTreeSet;
 use highwater_paths as paths;
 use highwater_scenario::text;
 
-use super::projects::{Project, home};
-use super::users::Users;
-use super::{base_name, contents, parent, signs};
-use crate::facts::{Entry, Facts, Standing, is_topic_name};
-use crate::group::KAFKA_KEYS;
-use crate::layers::is_under;
-use crate::syntax::Syntax;
+use super::kafka_projects::KafkaProjects;
+use super::path::{base_name, parent};
+use super::projects::home;
+use super::variables::{is_deciding, is_deployment, is_frameworks, is_infrastructure};
+use super::{contents, signs};
+use crate::facts::{Entry, Facts, Project, is_topic_name};
+use crate::input::MissedSetting;
 use crate::{Input, Place};
 
 const TOPIC: &str = "This declares one of Kafka's resources in a form that is not read. Save what it makes in the repository, as Strimzi's resources or as the output of `kafka-topics --describe`, and exclude this file in highwater.toml.";
 const VARIABLE: &str = "This gives a client a Kafka setting in a form that is not read. Put the setting in the application's own files, or save the rendered workload in the repository, and exclude this file in highwater.toml.";
 const TEMPLATE: &str = "This has Kafka's settings, and templates are not rendered. Save its output in the repository, and exclude this file in highwater.toml.";
 const OVERRIDE: &str = "This overrides a file with Kafka's settings, and this setting was not read. Put it under a key that names Kafka, or exclude this file in highwater.toml if it is another program's.";
-
-/// What is in doubt because of a part of a file. The rest of the file still counts.
-#[derive(Clone, Debug)]
-pub struct Missed {
-    pub at: Place,
-    pub message: &'static str,
-    pub cluster: bool,
-    pub topics: Vec<String>,
-    pub projects: BTreeSet<Project>,
-}
 
 /// A file's lines by their numbers, without comments, blanks and quotes, so that languages look alike.
 struct Lines(Vec<(u32, String)>);
@@ -65,68 +55,6 @@ impl Lines {
     }
 }
 
-/// Source that describes infrastructure, and runs no client.
-fn is_infrastructure(plain: &str) -> bool {
-    ["pulumi", "cdk8s", "cdktf", "aws-cdk", "aws_cdk", "awscdk"].iter().any(|it| plain.contains(it))
-}
-
-/// Whether the variables in the file are for some other program than the one in its folder.
-fn is_deployment(input: &Input, plain: &str) -> bool {
-    let signs = ["apiversion:", "containerdefinitions", "docker run", "aws::", "pulumi"];
-    match paths::is_source(&input.path) {
-        true => is_infrastructure(plain),
-        false => {
-            paths::is_template(&input.path)
-                || [".tf", ".tfvars", ".hcl"].iter().any(|it| input.path.ends_with(it))
-                || signs.iter().any(|it| plain.contains(it))
-        }
-    }
-}
-
-fn is_frameworks(variable: &str) -> bool {
-    ["SPRING_KAFKA_", "SPRING_CLOUD_STREAM_", "MP_MESSAGING_"]
-        .iter()
-        .any(|it| variable.starts_with(it))
-}
-
-/// Whether the name alone shows a variable that decides what a client guarantees.
-fn is_deciding(variable: &str) -> bool {
-    !variable.contains(char::is_lowercase)
-        && (is_frameworks(variable) || variable.contains("KAFKA_"))
-        && (signs::is_deciding(variable) || variable.ends_with("_PRODUCER_RETRIES"))
-}
-
-/// A variable that was picked out of a deployment's text does not make its folder an application.
-pub fn drop_variables(input: &Input, facts: &mut Facts) {
-    // A list of variables, as in `fly.toml`, can pass for one of Spring's files.
-    facts.layers.retain(|layer| {
-        let mut ours = layer.entries.iter().filter(|it| is_under(it, KAFKA_KEYS)).peekable();
-        let is_list = ours.peek().is_some() && ours.all(|it| is_frameworks(&it.spelt));
-        !(is_list && layer.is_file() && layer.program.process.is_none())
-            || signs::is_profiles(&input.path)
-    });
-    facts.sections.retain_mut(|section| {
-        let is_variable = |it: &Entry| {
-            is_frameworks(&it.spelt)
-                || !it.spelt.contains(char::is_lowercase) && signs::is_deciding(&it.spelt)
-                || is_deciding(&it.spelt)
-        };
-        if section.standing != Standing::Guessed
-            || section.program.process.is_some()
-            || matches!(section.syntax, Syntax::Environment { .. })
-            || !section.entries.iter().any(is_variable)
-        {
-            return true;
-        }
-        if is_deployment(input, &signs::plain(input)) {
-            section.entries.retain(|it| !is_variable(it));
-        } else if !paths::is_source(&input.path) {
-            section.entries.retain(|it| !is_frameworks(&it.spelt));
-        }
-        !section.entries.is_empty()
-    });
-}
-
 fn has_entry(facts: &Facts, is_it: &impl Fn(&Entry) -> bool) -> bool {
     let sections = facts.sections.iter().flat_map(|it| &it.entries);
     sections.chain(facts.layers.iter().flat_map(|it| &it.entries)).any(is_it)
@@ -134,18 +62,18 @@ fn has_entry(facts: &Facts, is_it: &impl Fn(&Entry) -> bool) -> bool {
 }
 
 /// One file, and what was read of it.
-pub struct Look<'a> {
+pub struct FileScan<'a> {
     pub input: &'a Input,
     /// Its own, or those of the files that it was read as part of.
     pub facts: Vec<&'a Facts>,
     pub is_named: bool,
     /// By its name, it overrides a file with Kafka's settings.
     pub overrides: bool,
-    pub users: &'a Users,
+    pub users: &'a KafkaProjects,
 }
 
-impl Look<'_> {
-    pub fn missed(&self) -> Option<Missed> {
+impl FileScan<'_> {
+    pub fn missed(&self) -> Option<MissedSetting> {
         let (path, plain) = (&self.input.path, signs::plain(self.input));
         if paths::is_source(path) && !is_infrastructure(&plain)
             || base_name(path).to_ascii_lowercase().starts_with("kustomization")
@@ -156,20 +84,21 @@ impl Look<'_> {
         let text = text::decode(&self.input.bytes);
         let lines = Lines::of(&text);
         let found = [self.resource(&lines, &plain), self.variable(&text, &plain)];
-        let both = found.into_iter().flatten().reduce(|a, b| Missed { projects: b.projects, ..a });
+        let both =
+            found.into_iter().flatten().reduce(|a, b| MissedSetting { projects: b.projects, ..a });
         both.or_else(|| self.overridden(&text)).or_else(|| self.template(&plain))
     }
 
-    fn at(&self, line: u32, message: &'static str) -> Missed {
+    fn at(&self, line: u32, message: &'static str) -> MissedSetting {
         let at = Place { file: self.input.name.clone(), line };
-        Missed { at, message, cluster: false, topics: Vec::new(), projects: BTreeSet::new() }
+        MissedSetting { at, message, cluster: false, topics: Vec::new(), projects: BTreeSet::new() }
     }
 
     fn own(&self) -> BTreeSet<Project> {
         self.users.at(home(self.input)).cloned().into_iter().collect()
     }
 
-    fn resource(&self, lines: &Lines, plain: &str) -> Option<Missed> {
+    fn resource(&self, lines: &Lines, plain: &str) -> Option<MissedSetting> {
         if !plain.contains("kafka") && !plain.contains("redpanda") && !plain.contains("msk") {
             return None;
         }
@@ -203,14 +132,14 @@ impl Look<'_> {
             topics.extend(others);
         }
         let first = topics.iter().chain(&clusters).map(|it| it.0).min()?;
-        Some(Missed {
+        Some(MissedSetting {
             cluster: !clusters.is_empty(),
             topics: topics.iter().filter_map(|it| lines.topic(it.0, it.1)).collect(),
             ..self.at(lines.0[first].0, TOPIC)
         })
     }
 
-    fn variable(&self, text: &str, plain: &str) -> Option<Missed> {
+    fn variable(&self, text: &str, plain: &str) -> Option<MissedSetting> {
         let path = &self.input.path;
         let is_opaque =
             ["fluxcd.io/", "argoproj.io/", "\nkind: secret\n"].iter().any(|it| plain.contains(it));
@@ -240,10 +169,13 @@ impl Look<'_> {
         let stem = base_name(path).split('.').next().unwrap_or_default();
         let names: BTreeSet<&str> = words.chain([stem, base_name(parent(path))]).collect();
         let named = names.into_iter().filter_map(|it| self.users.called(it, path)).cloned();
-        Some(Missed { projects: named.chain(self.own()).collect(), ..self.at(line, VARIABLE) })
+        Some(MissedSetting {
+            projects: named.chain(self.own()).collect(),
+            ..self.at(line, VARIABLE)
+        })
     }
 
-    fn overridden(&self, text: &str) -> Option<Missed> {
+    fn overridden(&self, text: &str) -> Option<MissedSetting> {
         let is_read = |line: u32| {
             let is_it = |it: &Entry| it.at.line == line && signs::is_deciding(&it.key);
             self.facts.iter().any(|it| has_entry(it, &is_it))
@@ -251,16 +183,16 @@ impl Look<'_> {
         let mut lines = (1..).zip(text.lines()).filter(|_| self.overrides && !self.is_named);
         let (line, _) = lines
             .find(|it| !signs::is_comment(it.1) && signs::has_deciding(it.1) && !is_read(it.0))?;
-        Some(Missed { projects: self.own(), ..self.at(line, OVERRIDE) })
+        Some(MissedSetting { projects: self.own(), ..self.at(line, OVERRIDE) })
     }
 
-    fn template(&self, plain: &str) -> Option<Missed> {
+    fn template(&self, plain: &str) -> Option<MissedSetting> {
         let is_kafkas = paths::is_template(&self.input.path)
             && signs::sign(self.input) == signs::Sign::Kafka
             && (signs::has_deciding(plain)
                 || plain.contains("insync.replicas")
                 || signs::defines_cluster(self.input));
-        is_kafkas.then(|| Missed {
+        is_kafkas.then(|| MissedSetting {
             cluster: signs::defines_cluster(self.input),
             projects: self.own(),
             ..self.at(0, TEMPLATE)

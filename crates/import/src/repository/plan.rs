@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::clusters::{self, MAX_ENVIRONMENTS};
 use super::environments::Draft;
-use super::files::{File, Kind, Weight};
-use super::stage::{Level, Stage};
-use super::{ancestors, below, best, parent, projects, shared};
+use super::file::{File, Kind, Relevance};
+use super::path::{ancestors, below, best, parent, shared};
+use super::projects;
+use crate::stage::{Level, Stage};
 use crate::{Error, Place};
 
 struct Planner<'a> {
@@ -17,8 +18,9 @@ struct Planner<'a> {
 
 /// The environments that have something to check, production first.
 pub fn plan(files: &[File]) -> Result<Vec<Draft>, Error> {
-    let applications =
-        files.iter().filter(|it| it.kind == Kind::Application && it.weight == Weight::Telling);
+    let applications = files
+        .iter()
+        .filter(|it| it.kind == Kind::Application && it.relevance == Relevance::Telling);
     let with_applications = applications.flat_map(|it| ancestors(&it.path)).collect();
     let all = clusters::find(files)?.into_iter().map(|it| Draft::of(it, &with_applications));
     let mut planner = Planner { files, all: all.collect() };
@@ -74,7 +76,7 @@ impl Planner<'_> {
 
     /// Files for a stage that has no cluster of its own make an environment all the same.
     fn add_stages(&mut self) -> Result<(), Error> {
-        let telling = self.files.iter().filter(|it| it.weight == Weight::Telling);
+        let telling = self.files.iter().filter(|it| it.relevance == Relevance::Telling);
         let mut staged: Vec<(&File, &Stage)> =
             telling.filter_map(|it| Some((it, it.stage.as_ref()?))).collect();
         // `prod` applies to `prod-eu`, which must be there first.
@@ -134,7 +136,8 @@ impl Planner<'_> {
         let mut production = Draft::assumed(None);
         let mut development = Draft::assumed(Some(Stage::development()));
         let mut needs_development = false;
-        for (index, file) in self.files.iter().enumerate().filter(|it| it.1.weight > Weight::Named)
+        for (index, file) in
+            self.files.iter().enumerate().filter(|it| it.1.relevance > Relevance::Named)
         {
             let homes = match (owners.remove(&index), &file.stage, file.kind) {
                 (Some(owners), Some(stage), _) => {
@@ -154,7 +157,7 @@ impl Planner<'_> {
                     let local = self.serving(file, |it| it.is_development && it.is_local());
                     if local.is_empty() {
                         development.files.insert(index);
-                        needs_development |= file.weight == Weight::Telling;
+                        needs_development |= file.relevance == Relevance::Telling;
                     }
                     self.nearest(file, local)
                 }
@@ -180,7 +183,7 @@ impl Planner<'_> {
         self.all.push(production);
         self.all.extend(needs_development.then_some(development));
         let files = self.files;
-        self.all.retain(|it| it.files.iter().any(|it| files[*it].weight == Weight::Telling));
+        self.all.retain(|it| it.files.iter().any(|it| files[*it].relevance == Relevance::Telling));
     }
 
     /// An application belongs wherever a container runs it, and a library wherever its hosts are.
@@ -188,7 +191,7 @@ impl Planner<'_> {
         let (mut own, mut shared) =
             (BTreeMap::<&str, Vec<usize>>::new(), BTreeMap::<_, Vec<_>>::new());
         let is_code = |it: &File| {
-            it.kind == Kind::Application && it.weight > Weight::Named && it.stage.is_none()
+            it.kind == Kind::Application && it.relevance > Relevance::Named && it.stage.is_none()
         };
         for (index, file) in self.files.iter().enumerate().filter(|it| is_code(it.1)) {
             own.entry(projects::home(&file.input)).or_default().push(index);

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_paths as paths;
 use highwater_scenario::text;
 
-use super::{ancestors, base_name, below, parent, signs};
+use super::path::{ancestors, base_name, below, parent};
+use super::signs;
+use crate::facts::Project;
 use crate::{Input, group};
 
 /// Each folder directly in one of these is a program.
@@ -19,13 +21,6 @@ pub const INFRASTRUCTURE: &[&str] = &[
     "docker-compose", "environments", "envs", "gitops", "helm", "infra", "infrastructure", "k8s",
     "kube", "kubernetes", "kustomize", "manifests", "ops", "overlays", "scripts", "terraform",
 ];
-
-#[derive(Clone, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Project {
-    pub root: String,
-    /// For an application that gives itself none.
-    pub name: String,
-}
 
 pub struct Projects {
     /// The folders that have a manifest.

@@ -1,63 +1,14 @@
-//! What a survey has decided of a file, and how an import follows that.
+//! Reads an environment's files in the roles that a survey has given them.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::missed::Missed;
+use super::contents;
 use super::projects::home;
-use super::{Project, contents};
-use crate::branches::{ClusterName, Condition};
-use crate::facts::{Audience, Facts, Program, Section, Standing};
+use crate::facts::uses::Use;
+use crate::facts::{
+    Audience, ClusterName, Condition, Facts, Precedence, Program, Project, Section,
+};
+use crate::input::{MissedSetting, Reading, UnreadScope};
 use crate::syntax::Syntax;
-use crate::uses::Use;
 use crate::{Caveat, CaveatKind, Error, Input, Place, read};
-
-/// A file's part in an environment. Only a survey gives it one.
-#[derive(Clone, Debug, Default)]
-pub struct Role {
-    pub(crate) reading: Reading,
-    pub(crate) project: Option<Project>,
-    /// The folder in which its code may find the functions that it calls.
-    pub(crate) module: String,
-    /// Where it is part of a library, the applications that have its clients.
-    pub(crate) hosts: Vec<Project>,
-    /// The project that each of its containers runs.
-    pub(crate) runs: BTreeMap<String, Project>,
-    /// Which of its clusters, and parts of clusters, are other environments', by their order.
-    pub(crate) elsewhere: BTreeSet<usize>,
-    pub(crate) missed: Option<Missed>,
-    pub(crate) memory: read::Memory,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Reading {
-    #[default]
-    Whole,
-    /// Source that does not name Kafka makes no client, but may give one a topic.
-    Uses,
-    /// It is only there for other files to name.
-    Context,
-    /// It cannot be read, and casts doubt on what it seems to be about.
-    Unread(Place, Doubted),
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Doubted {
-    pub cluster: bool,
-    pub topics: Vec<String>,
-    /// The applications of the file and of its containers.
-    pub clients: bool,
-}
-
-impl Role {
-    /// The program that the file is, or that one of its processes is.
-    pub(crate) fn program(&self, path: &str, process: Option<&str>) -> Program {
-        let project = match process.and_then(|it| it.split('/').next()) {
-            Some(name) => self.runs.get(name),
-            None => self.project.as_ref(),
-        };
-        Program { path: path.into(), process: process.map(String::from), project: project.cloned() }
-    }
-}
 
 /// The facts of an environment's files, which together have one cluster.
 pub fn read(inputs: &[Input]) -> Result<Vec<Facts>, Error> {
@@ -72,7 +23,7 @@ fn follow(input: &Input, mut facts: Facts) -> Facts {
     contents::drop_guesses(input, &mut facts);
     contents::drop_strangers(&mut facts);
     give_to_hosts(&input.role.hosts, &mut facts);
-    if let Some(Missed { at, message, cluster, topics, projects }) = &input.role.missed {
+    if let Some(MissedSetting { at, message, cluster, topics, projects }) = &input.role.missed {
         let program = |it: &Project| Program {
             path: input.path.clone(),
             process: Some(it.name.clone()).filter(|_| it.root != home(input)),
@@ -114,7 +65,7 @@ fn give_to_hosts(hosts: &[Project], facts: &mut Facts) {
     }
 }
 
-fn doubts(input: &Input, at: &Place, doubted: &Doubted) -> Facts {
+fn doubts(input: &Input, at: &Place, doubted: &UnreadScope) -> Facts {
     let role = &input.role;
     let mut facts = Facts { program: role.program(&input.path, None), ..Facts::default() };
     let caveat = |whose: &str| {
@@ -141,12 +92,12 @@ fn doubt(
 ) {
     facts.cluster.caveats.extend(cluster.then(|| caveat("the brokers'")));
     for name in topics {
-        let topic = facts.topic(name, at, Standing::Guessed, Syntax::Commands);
+        let topic = facts.topic(name, at, Precedence::Guessed, Syntax::Commands);
         topic.caveats.push(caveat("the topic's"));
     }
     for program in programs {
         let section =
-            Section::new(Audience::Clients, Standing::Guessed, Syntax::Commands, Vec::new());
+            Section::new(Audience::Clients, Precedence::Guessed, Syntax::Commands, Vec::new());
         let caveats = vec![caveat("the application's")];
         facts.unread.push(Section { program, at: at.clone(), caveats, ..section });
     }

@@ -3,8 +3,8 @@
 use highwater_paths as paths;
 use highwater_scenario::text;
 
-use super::stage::Stage;
-use super::{base_name, parent};
+use super::path::{base_name, parent};
+use crate::stage::Stage;
 use crate::{Input, guess, is_scenario, names};
 
 /// Words, in lower case, that nothing but Kafka and its libraries have.

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_scenario::text;
 
-use super::missed::Missed;
-use super::projects::Project;
-use super::role::{self, Doubted, Reading};
-use super::users::Users;
-use super::{base_name, contents, signs};
-use crate::facts::{Facts, is_topic_name};
+use super::kafka_projects::KafkaProjects;
+use super::path::base_name;
+use super::{contents, role, signs};
+use crate::facts::{Facts, Project, is_topic_name};
+use crate::input::{MissedSetting, Reading, UnreadScope};
 use crate::{Choices, Error, Estate, Input, Place, Warning, estate};
 
 /// Each costs another look at the whole environment. Most refusals are found without one.
@@ -21,7 +20,7 @@ pub struct Unread(BTreeMap<String, Warning>);
 
 impl Unread {
     /// `doubted` is what the file was about, if that is known.
-    pub fn add(&mut self, input: &mut Input, error: Error, doubted: Option<Doubted>) {
+    pub fn add(&mut self, input: &mut Input, error: Error, doubted: Option<UnreadScope>) {
         let at = error.at.unwrap_or(Place { file: input.name.clone(), line: 0 });
         let doubted = doubted.unwrap_or_else(|| guess_doubted(input));
         input.role.reading = Reading::Unread(at.clone(), doubted);
@@ -30,7 +29,7 @@ impl Unread {
     }
 
     /// Lists a file of which a part was not followed.
-    pub fn note(&mut self, missed: &Missed) {
+    pub fn note(&mut self, missed: &MissedSetting) {
         let (at, message) = (missed.at.clone(), missed.message.into());
         self.0.entry(at.file.clone()).or_insert(Warning { at, key: String::new(), message });
     }
@@ -99,8 +98,8 @@ impl Unread {
 }
 
 /// A file that others name has no facts of its own.
-fn known_doubted(facts: &Facts) -> Option<Doubted> {
-    Some(contents::doubted(facts)).filter(|it| *it != Doubted::default())
+fn known_doubted(facts: &Facts) -> Option<UnreadScope> {
+    Some(contents::doubted(facts)).filter(|it| *it != UnreadScope::default())
 }
 
 /// A template may happen to be YAML, and would then be read as a cluster or a topic with no values.
@@ -122,7 +121,7 @@ fn values<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
     text.split(key).skip(1).map(value)
 }
 
-fn guess_doubted(input: &Input) -> Doubted {
+fn guess_doubted(input: &Input) -> UnreadScope {
     let (text, plain) = (text::decode(&input.bytes), signs::plain(input));
     let has = |words: &[&str]| words.iter().any(|it| plain.contains(it));
     let topics = text.split("\n---").filter(|it| it.contains("KafkaTopic"));
@@ -131,7 +130,7 @@ fn guess_doubted(input: &Input) -> Doubted {
     });
     let cluster = signs::defines_cluster(input) || has(&["kind: kafkanodepool"]);
     let is_resource = has(&["apiversion:", "\nservices:"]) || input.path.ends_with(".tf");
-    Doubted {
+    UnreadScope {
         cluster,
         topics: topics.filter(|it| is_topic_name(it)).map(String::from).collect(),
         clients: !input.role.runs.is_empty()
@@ -142,7 +141,7 @@ fn guess_doubted(input: &Input) -> Doubted {
 }
 
 /// The projects that a deployment may run: those that it names, or its chart's, or its own.
-pub fn runs(input: &Input, users: &Users) -> BTreeMap<String, Project> {
+pub fn runs(input: &Input, users: &KafkaProjects) -> BTreeMap<String, Project> {
     let text = text::decode(&input.bytes);
     if !["containers:", "kind: ConfigMap", "services:"].iter().any(|it| text.contains(it)) {
         return BTreeMap::new();

@@ -4,11 +4,11 @@
 use highwater_scenario::{Commit, Framework, OnError};
 
 use super::bindings::{self, Binder, Binding};
-use super::{binding, listener};
+use super::{boot, listener, units};
 use crate::CaveatKind::{CannotStart, Consumer, Errors, Skips, Unread};
-use crate::conduct::NO_GROUP;
-use crate::facts::{Audience, Entry, Facts, Section, Standing, is_topic_name};
-use crate::layers::{self, Property, below, named, verbatim};
+use crate::caveats::NO_GROUP;
+use crate::facts::layers::{self, Property, below, named, verbatim};
+use crate::facts::{Audience, Entry, Facts, Precedence, Section, is_topic_name};
 use crate::names::{Scope, letters};
 use crate::syntax::Syntax;
 use crate::{Error, placeholder, streams};
@@ -72,7 +72,7 @@ pub(super) fn bind(all: &[Property], facts: &mut Facts) -> Result<(), Error> {
 /// `own` is what lies below `spring.cloud.stream.kafka.streams`.
 fn declare_streams(first: Property, all: &[Property], own: &[Property], facts: &mut Facts) {
     let binder = below(own, "binder");
-    let mut settings = binding::streams_settings(&below(all, "springkafka"));
+    let mut settings = boot::streams_settings(&below(all, "springkafka"));
     settings.extend(named(&binder, "applicationid").map(|it| it.setting("application.id")));
     settings.extend(verbatim(&below(&binder, "configuration")));
     settings.extend(
@@ -175,8 +175,8 @@ impl Context<'_> {
         let is_producer = scope == Scope::Producer;
         let acks = named(&self.binder, "requiredacks").filter(|_| is_producer);
         let mut settings: Vec<(Entry, Syntax)> = acks.iter().map(|it| it.setting("acks")).collect();
-        settings.extend(binding::settings(&below(&self.all, "springkafka"), scope));
-        settings.extend(binding::only_for(scope, map("configuration")));
+        settings.extend(boot::settings(&below(&self.all, "springkafka"), scope));
+        settings.extend(boot::only_for(scope, map("configuration")));
         settings.extend(map(&format!("{}properties", scope.name())));
         let is_dropped = |(entry, _): &mut (Entry, Syntax)| {
             !is_producer && matches!(entry.key.as_str(), "group.id" | "enable.auto.commit")
@@ -194,7 +194,7 @@ impl Context<'_> {
             }
             None => settings.extend(verbatim(&below(defaults, "configuration"))),
         }
-        layers::sections(audience, Standing::Shared, settings)
+        layers::sections(audience, Precedence::Shared, settings)
     }
 
     /// One binding's sections. `all` has the default properties too, below its `own`.
@@ -217,15 +217,15 @@ impl Context<'_> {
         };
         // The bindings, and so their groups, may be in a file that is not given.
         if let Some(container) = sections.last_mut().filter(|_| binding.is_none())
-            && container.conduct.commit.take_if(|it| it.value == Commit::None).is_some()
+            && container.behaviour.commit.take_if(|it| it.value == Commit::None).is_some()
         {
-            container.conduct.commit_step = None;
+            container.behaviour.commit_step = None;
             container.caveats.push(first.caveat(Skips, "No binding is named, and one with no group misses what is written while it is down. Add the file that has the bindings, or set a default group."));
         }
-        sections[0].conduct.framework = Some(Framework::SpringCloudStream);
+        sections[0].behaviour.framework = Some(Framework::SpringCloudStream);
         // All bindings share a transactional binder's one producer.
         if scope == Scope::Consumer || self.transaction.is_none() {
-            sections.extend(layers::sections(Audience::of(scope), Standing::Written, settings));
+            sections.extend(layers::sections(Audience::of(scope), Precedence::Written, settings));
         }
         sections
     }
@@ -253,37 +253,37 @@ impl Context<'_> {
             let mode = Entry { value: "manual".into(), ..manual.entry.clone() };
             container.listener.get_or_insert_default().ack_mode.get_or_insert(mode);
         }
-        let conduct = &mut container.conduct;
+        let behaviour = &mut container.behaviour;
         if let Some(prefix) = self.transaction {
-            conduct.commit = prefix.entry.states(Commit::Transaction);
+            behaviour.commit = prefix.entry.states(Commit::Transaction);
             let settings = verbatim(&below(&self.binder, "transactionproducerconfiguration"));
-            conduct.output = layers::sections(Audience::Producer, Standing::Shared, settings);
+            behaviour.output = layers::sections(Audience::Producer, Precedence::Shared, settings);
         }
         // A binding with no group gets a new one at each start.
         if settings.iter().all(|it| it.0.key != "group.id") {
-            (conduct.commit, conduct.commit_step) =
+            (behaviour.commit, behaviour.commit_step) =
                 (first.entry.states(Commit::None), Some(NO_GROUP));
         }
         let attempts = named(all, "maxattempts");
         // With one attempt the error reaches the container, whose own handler tries ten times.
-        conduct.attempts = attempts.map(|it| match it.value() {
+        behaviour.attempts = attempts.map(|it| match it.value() {
             "1" if named(all, "enabledlq").is_none() => {
                 Entry { value: "10".into(), ..it.entry.clone() }
             }
             _ => it.entry.clone(),
         });
-        conduct.backoff =
-            named(all, "backoffinitialinterval").map(binding::milliseconds).or_else(|| {
+        behaviour.backoff =
+            named(all, "backoffinitialinterval").map(units::milliseconds).or_else(|| {
                 attempts
                     .filter(|it| it.value() == "1")
                     .map(|it| Entry { value: "0".into(), ..it.entry.clone() })
             });
         let dead_letters = named(all, "enabledlq").filter(Property::may_be_on);
-        conduct.on_error = dead_letters.and_then(|it| it.entry.chooses(OnError::DeadLetter));
+        behaviour.on_error = dead_letters.and_then(|it| it.entry.chooses(OnError::DeadLetter));
         let custom =
             ["errorhandlerdefinition", "commonerrorhandlerbeanname"].map(|it| named(all, it));
         let open = dead_letters.filter(|it| placeholder::is_open(it.value()));
-        conduct.error_caveat = custom.into_iter().flatten().chain(open).next().map(|it| {
+        behaviour.error_caveat = custom.into_iter().flatten().chain(open).next().map(|it| {
             it.caveat(Errors, "This decides what follows a handler's error, and cannot be followed. Say what it does: assume on-error=skip, on-error=retry or on-error=dead_letter.")
         });
         container.caveats.extend(
@@ -307,13 +307,13 @@ impl Context<'_> {
         defaults: &[Property],
         facts: &mut Facts,
     ) {
-        let mut declare = |properties: &[Property], standing, topics: &[String]| {
+        let mut declare = |properties: &[Property], precedence, topics: &[String]| {
             let [partitions, replicas] =
                 ["minpartitioncount", "replicationfactor"].map(|name| named(properties, name));
             let settings = below(properties, "properties");
             let Some(first) = replicas.or(partitions).or(settings.first().copied()) else { return };
             let entries = verbatim(&settings).into_iter().map(|it| it.0).collect();
-            let section = Section::new(Audience::CreatedTopics, standing, first.syntax, entries);
+            let section = Section::new(Audience::CreatedTopics, precedence, first.syntax, entries);
             let section = facts.declare(section, &first.entry.at);
             [section.partitions, section.replicas] =
                 [partitions, replicas].map(|it| Some(it?.entry.clone()));
@@ -322,10 +322,10 @@ impl Context<'_> {
         let is_known = bindings.iter().all(|it| !it.0.is_empty());
         let all: Vec<String> =
             bindings.iter().filter(|_| is_known).flat_map(|it| it.0.iter().cloned()).collect();
-        declare(&self.binder, Standing::Preset, &all);
-        declare(defaults, Standing::Shared, &all);
+        declare(&self.binder, Precedence::Preset, &all);
+        declare(defaults, Precedence::Shared, &all);
         for (topics, own) in &bindings {
-            declare(own, Standing::Written, topics);
+            declare(own, Precedence::Written, topics);
         }
     }
 }

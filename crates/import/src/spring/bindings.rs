@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::facts::layers::{Property, below, named};
 use crate::guess::words;
-use crate::layers::{Property, below, named};
 use crate::names::{Scope, letters};
 use crate::placeholder;
 

@@ -1,9 +1,8 @@
 //! Spring Kafka's listener container, which polls and commits for the application.
 
 use crate::CaveatKind::{CannotStart, Consumer};
-use crate::conduct::Conduct;
-use crate::facts::{Audience, Facts, Listener, Section};
-use crate::layers::{Property, named};
+use crate::facts::layers::{Property, named};
+use crate::facts::{Audience, ConsumerBehaviour, Facts, Listener, Section};
 use crate::names::letters;
 
 /// What Boot binds below `spring.kafka.listener` and the model leaves aside.
@@ -42,10 +41,10 @@ pub(super) fn container(shown: Property, settings: &[Property]) -> Section {
     });
     let [ack_mode, ack_count, concurrency] =
         [ack_mode, named(settings, "ackcount"), concurrency].map(|it| Some(it?.entry.clone()));
-    let commit_interval = named(settings, "acktime").map(super::binding::milliseconds);
+    let commit_interval = named(settings, "acktime").map(super::units::milliseconds);
     Section {
         listener: Some(Listener { ack_mode, ack_count, concurrency }),
-        conduct: Conduct { commit_interval, ..Conduct::default() },
+        behaviour: ConsumerBehaviour { commit_interval, ..ConsumerBehaviour::default() },
         caveats: refusals.into_iter().flatten().collect(),
         commit_caveat,
         ..shown.client(Audience::Consumer)

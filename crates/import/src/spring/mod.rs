@@ -2,21 +2,22 @@
 //! Kafka support and Spring Cloud Stream's binders turn those into clients.
 
 mod binder;
-mod binding;
 mod bindings;
+mod boot;
 mod imports;
 mod listener;
 mod profiles;
+mod units;
 
-pub use binding::typed_name;
+pub use boot::typed_name;
 pub use imports::imported_files;
 use profiles::Profiles;
 pub use profiles::{SCRIPT_INCLUDES, SCRIPT_PROFILES, is_scripts};
 
-use crate::choices::Interview;
-use crate::facts::{Facts, Layer};
+use crate::choices::AssumptionLog;
+use crate::facts::{Facts, Layer, layers};
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Error, layers};
+use crate::{Caveat, CaveatKind, Error};
 
 /// Whether a file has only what some profile adds to another.
 pub fn is_overlay(file: &[Layer]) -> bool {
@@ -26,7 +27,7 @@ pub fn is_overlay(file: &[Layer]) -> bool {
 /// Adds what Spring would hand to Kafka's clients.
 pub fn bind(
     mut layers: Vec<Layer>,
-    interview: &mut Interview,
+    assumptions: &mut AssumptionLog,
     facts: &mut Facts,
 ) -> Result<(), Error> {
     // An image's options beat a container's variables.
@@ -38,7 +39,7 @@ pub fn bind(
     });
     let imported = imports::mark(&mut layers);
     let mut caveats: Vec<Caveat> = layers.iter().flat_map(profiles::refusal).collect();
-    let profiles = Profiles::ask(&layers, interview, &mut caveats)?;
+    let profiles = Profiles::ask(&layers, assumptions, &mut caveats)?;
     layers.retain(|layer| profiles.admit(layer));
     layers.sort_by_key(|layer| {
         let profile = layer.file_profile.as_ref().map(|name| profiles.position(name));
@@ -50,8 +51,8 @@ pub fn bind(
 
     let all = layers::properties(&layers);
     binder::bind(&all, facts)?;
-    binding::streams(&all, facts);
-    let mut configuration = binding::bind(&all, facts);
+    boot::streams(&all, facts);
+    let mut configuration = boot::bind(&all, facts);
 
     // One of each kind keeps the verdicts open, and a few show the user what to mend.
     caveats.sort_by_key(|caveat| caveat.kind != CaveatKind::CannotStart);
@@ -61,6 +62,6 @@ pub fn bind(
     }
     let clients = facts.sections.iter_mut().filter(|section| section.client.is_some());
     clients.chain(&mut configuration.spare).for_each(|it| it.caveats.extend_from_slice(&caveats));
-    facts.configuration = Some(configuration.of(&layers, &interview.subject, &facts.program));
+    facts.configuration = Some(configuration.of(&layers, &assumptions.subject, &facts.program));
     Ok(())
 }

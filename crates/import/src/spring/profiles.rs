@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::choices::{self, Interview, assumed};
+use crate::choices::{self, AssumptionLog, assumed};
+use crate::facts::layers::{resolve, values};
 use crate::facts::{Entry, Layer};
-use crate::layers::{resolve, values};
 use crate::names::letters;
 use crate::syntax::{EnvStyle, Syntax};
-use crate::{Caveat, CaveatKind, Error, Place, Source, placeholder};
+use crate::{Caveat, CaveatKind, Error, Place, ValueSource, placeholder};
 
 const NO_PLATFORM: &str = "none";
 const MAX_PROFILES: usize = 32;
@@ -72,7 +72,7 @@ pub(super) fn refusal(layer: &Layer) -> Option<Caveat> {
 }
 
 /// Where nothing says which platform it is, a check tries each that the files have, and none.
-fn ask_platform(layers: &[Layer], interview: &mut Interview) -> Result<String, Error> {
+fn ask_platform(layers: &[Layer], assumptions: &mut AssumptionLog) -> Result<String, Error> {
     let known =
         ["azureappservice", "awsecs", "cloudfoundry", "heroku", "kubernetes", "nomad", "sap"];
     let waiting: BTreeSet<String> = layers.iter().filter_map(platform).collect();
@@ -91,13 +91,13 @@ fn ask_platform(layers: &[Layer], interview: &mut Interview) -> Result<String, E
     let fallback = match &stated {
         Some((name, entry)) => {
             let name = options.iter().find(|it| *it == name).unwrap_or(&NO_PLATFORM);
-            (*name, Source::File(entry.at.clone()))
+            (*name, ValueSource::File(entry.at.clone()))
         }
         None => assumed(NO_PLATFORM, "no file says where the application runs"),
     };
-    let chosen = interview.pick(choices::CLOUD_PLATFORM, fallback, &options)?;
+    let chosen = assumptions.pick(choices::CLOUD_PLATFORM, fallback, &options)?;
     if stated.is_none() {
-        interview.try_each(options);
+        assumptions.try_each(options);
     }
     Ok(chosen)
 }
@@ -106,16 +106,16 @@ impl Profiles {
     /// Where nothing names the active profiles, a check tries each that the files have.
     pub(super) fn ask(
         layers: &[Layer],
-        interview: &mut Interview,
+        assumptions: &mut AssumptionLog,
         caveats: &mut Vec<Caveat>,
     ) -> Result<Self, Error> {
-        let chosen = interview.answer(choices::PROFILE.0);
+        let chosen = assumptions.answer(choices::PROFILE.0);
         let stated = Self::resolve(layers, None);
-        let fitting = stated.fitting(layers, interview);
+        let fitting = stated.fitting(layers, assumptions);
         let stated = fitting.first().map_or(stated, |it| Self::resolve(layers, Some(it)));
         let doubt = stated.doubt();
         let mut profiles = chosen.map_or(stated, |_| Self::resolve(layers, chosen));
-        profiles.platform = ask_platform(layers, interview)?;
+        profiles.platform = ask_platform(layers, assumptions)?;
         if profiles.offered.is_empty() && doubt.is_none() {
             return Ok(profiles);
         }
@@ -124,18 +124,20 @@ impl Profiles {
         let listed = offered[..offered.len().min(12)].join(", ");
         let rivals = profiles.rivals(layers);
         let source = match (&profiles.at, &profiles.unread) {
-            _ if !rivals.is_empty() => Source::Assumed(format!(
+            _ if !rivals.is_empty() => ValueSource::Assumed(format!(
                 "the application may also be started with the profiles at {}",
                 rivals[0].1
             )),
             _ if fitting.first().is_some_and(|it| it != "default") => {
-                Source::Assumed("its name is that of the environment".into())
+                ValueSource::Assumed("its name is that of the environment".into())
             }
             (_, Some(at)) => {
-                Source::Assumed(format!("the value at {at} cannot be read from these files"))
+                ValueSource::Assumed(format!("the value at {at} cannot be read from these files"))
             }
-            (Some(at), _) => Source::File(at.clone()),
-            _ => Source::Assumed(format!("no file names the active profiles; these have {listed}")),
+            (Some(at), _) => ValueSource::File(at.clone()),
+            _ => ValueSource::Assumed(format!(
+                "no file names the active profiles; these have {listed}"
+            )),
         };
         let is_offered = |name: &String| profiles.offered.contains(name);
         let is_known =
@@ -144,7 +146,7 @@ impl Profiles {
             true => Ok(named.clone()),
             false => Err(format!("Use default, or some of: {listed}.")),
         };
-        interview.ask(choices::PROFILE, (named.clone(), source), Vec::new(), parse)?;
+        assumptions.ask(choices::PROFILE, (named.clone(), source), Vec::new(), parse)?;
         let mut tries = fitting;
         if tries.is_empty() {
             tries.push(named.clone());
@@ -158,7 +160,7 @@ impl Profiles {
             }
         }
         if tries.len() > 1 {
-            interview.try_each(&tries);
+            assumptions.try_each(&tries);
         }
         caveats.extend(doubt.filter(|_| chosen.is_none()));
         Ok(profiles)
@@ -211,15 +213,16 @@ impl Profiles {
     }
 
     /// The profiles that may run in a repository's environment. Empty if the files decide.
-    fn fitting(&self, layers: &[Layer], interview: &Interview) -> Vec<String> {
+    fn fitting(&self, layers: &[Layer], assumptions: &AssumptionLog) -> Vec<String> {
         let names = |key, layer: &Layer| layer.list(key).next().is_some();
         let is_decided = layers.iter().any(|it| {
             !it.is_file() && names("spring.profiles.active", it)
                 || names("spring.profiles.default", it)
         });
         let named = if self.at.is_some() { &self.named[..] } else { &[] };
-        let venue = interview.venue().filter(|_| !is_decided && !self.offered.is_empty());
-        venue.map(|it| it.profiles(&self.offered, named)).unwrap_or_default()
+        let environment_kind =
+            assumptions.environment_kind().filter(|_| !is_decided && !self.offered.is_empty());
+        environment_kind.map(|it| it.profiles(&self.offered, named)).unwrap_or_default()
     }
 
     /// Why the settings of an active profile may not be among the files.

@@ -50,7 +50,7 @@ pub fn patch(text: &str, changes: &str) -> Patch {
 }
 
 /// In `marked`, a line that starts with `<` is only in the file before, and one with `>` only after.
-fn sides(marked: &str) -> [String; 2] {
+pub fn sides(marked: &str) -> [String; 2] {
     [('<', '>'), ('>', '<')].map(|(own, other)| {
         let lines = marked.split_inclusive('\n').filter(|line| !line.starts_with(other));
         lines.map(|line| line.strip_prefix(own).unwrap_or(line)).collect()

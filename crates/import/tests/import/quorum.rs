@@ -1,7 +1,7 @@
 //! Who votes: the controllers or ZooKeeper's servers, and whether they are brokers too.
 
 use highwater_import::CaveatKind::{Brokers, Outage};
-use highwater_scenario::{BrokerId, Owner};
+use highwater_scenario::Owner;
 
 use crate::clusters::{assert_doubts, estate, one, simulated};
 use crate::*;
@@ -38,8 +38,7 @@ fn combined_voters_are_numbered_first() {
     let nodes = [(1, "broker"), (2, "broker"), (7, BOTH)];
     let estate = one(&compose("7@n7:9093", &nodes));
     assert_eq!(quorum(&estate), (3, Some(1), true));
-    assert_eq!([1, 2, 3].map(|it| estate.broker_id(BrokerId(it)).unwrap()), [7, 1, 2]);
-    assert!(estate.renumbering()[0].contains("1 is your 7, 2 is your 1"));
+    assert!(estate.renumbering()[0].contains("1 is your 7, 2 is your 1, 3 is your 2"));
 }
 
 #[test]

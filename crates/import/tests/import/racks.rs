@@ -44,10 +44,10 @@ fn each_node_has_its_own_rack() {
     assert_eq!(racks(&estate), ["a a b", ""]);
     assert_doubts(&estate, &[]);
     assert!(estate.not_modelled.iter().all(|it| !it.contains("rack")));
-    let account = estate.account(&[], &[]);
+    let explanation = estate.explanation(&[], &[]);
     assert!(
-        account.contains("broker 3: a controller too, rack b (3/server.properties:4)"),
-        "{account}"
+        explanation.contains("broker 3: a controller too, rack b (3/server.properties:4)"),
+        "{explanation}"
     );
 }
 
@@ -74,7 +74,7 @@ fn some_racks_are_as_good_as_none() {
 fn a_rack_that_may_be_a_hosts_name_is_not_repeated() {
     let estate = nodes(&["db1.corp.example", "b", "db1.corp.example"], &[]);
     assert_eq!(racks(&estate)[0], "unnamed-rack-1 b unnamed-rack-1");
-    assert!(!estate.account(&[], &[]).contains("corp"));
+    assert!(!estate.explanation(&[], &[]).contains("corp"));
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn every_value_says_where_it_came_from() {
     let import =
         samples(&["server-kraft.properties", "producer.properties", "topics-describe.txt"], &[])
             .unwrap();
-    let account = &import.toml;
+    let explanation = &import.toml;
     for line in [
         "broker: min.insync.replicas=1 (server-kraft.properties:27)",
         "topic orders: min.insync.replicas=2 (topics-describe.txt:2)",
@@ -28,7 +28,7 @@ fn every_value_says_where_it_came_from() {
         "consumer: enable.auto.commit=true (default in Kafka 4.3)",
         "sasl.*",
     ] {
-        assert!(account.contains(line), "{line} is not in {account}");
+        assert!(explanation.contains(line), "{line} is not in {explanation}");
     }
     assert_eq!(Scenario::parse(&import.toml).unwrap(), import.scenario);
 }

@@ -7,8 +7,7 @@ use super::outline::{Outline, last};
 use super::statements::Statement;
 use super::tokens;
 use super::trail::Trail;
-use crate::conduct::Callee;
-use crate::facts::{Facts, Section, Standing, Stated};
+use crate::facts::{Callee, Facts, Located, Precedence, Section};
 use crate::read::Part;
 use crate::{Caveat, CaveatKind, Place, guess};
 
@@ -31,9 +30,9 @@ struct Functions<'a> {
 
 pub fn review(parts: &[Part], facts: &mut [Facts]) {
     let has_callees = |it: &&mut Section| {
-        it.standing != Standing::Preset
-            && (it.conduct.callees.as_ref().is_some_and(|it| !it.0.is_empty())
-                || !it.conduct.calls_before_work.is_empty())
+        it.precedence != Precedence::Preset
+            && (it.behaviour.callees.as_ref().is_some_and(|it| !it.0.is_empty())
+                || !it.behaviour.calls_before_work.is_empty())
     };
     let sections: Vec<&mut Section> =
         facts.iter_mut().flat_map(|it| &mut it.sections).filter(has_callees).collect();
@@ -85,7 +84,7 @@ impl Functions<'_> {
     }
 
     /// Whether the function that is called, or any that it calls, commits an offset.
-    fn commits(&mut self, call: &Stated<String>) -> bool {
+    fn commits(&mut self, call: &Located<String>) -> bool {
         let (mut waiting, mut seen) = (self.find(&call.value, &call.at), BTreeSet::new());
         while let Some((file, index)) = waiting.pop() {
             if !seen.insert((file, index)) {
@@ -109,11 +108,11 @@ impl Functions<'_> {
     }
 
     fn review(&mut self, section: &mut Section) {
-        let Some((mut queue, usual)) = section.conduct.callees.take() else { return };
+        let Some((mut queue, usual)) = section.behaviour.callees.take() else { return };
         let (own, mut next) = (queue.len(), 0);
         let (mut all, mut seen) = (Handling::default(), BTreeSet::new());
         let mut missing = None;
-        let mut before_work = std::mem::take(&mut section.conduct.calls_before_work);
+        let mut before_work = std::mem::take(&mut section.behaviour.calls_before_work);
         while let Some(callee) = queue.get(next).cloned() {
             next += 1;
             let found = self.find(&callee.name, &callee.at);
@@ -129,7 +128,7 @@ impl Functions<'_> {
                     missing.get_or_insert(callee.clone());
                 }
                 if callee.is_main && !is_plain {
-                    section.conduct.unseen = Some(callee.clone());
+                    section.behaviour.unseen = Some(callee.clone());
                 }
             }
             for (file, index) in found {
@@ -176,13 +175,13 @@ impl Functions<'_> {
                 && section.commit_caveat.is_some()
         });
         all.early_commit.take_if(|_| section.commit_caveat.is_some());
-        all.caught.take_if(|_| section.conduct.error_caveat.is_some());
+        all.caught.take_if(|_| section.behaviour.error_caveat.is_some());
         all.doubt(section, &usual);
         if let Some(Callee { name, at, .. }) = missing {
             let message = format!(
                 "This gives records to {name}, which is not in these files and may catch its own errors. Add the file that defines it, or say what follows an error: assume on-error=skip, on-error=retry or on-error=close."
             );
-            section.conduct.error_caveat.get_or_insert(Caveat::new(
+            section.behaviour.error_caveat.get_or_insert(Caveat::new(
                 CaveatKind::Errors,
                 &at,
                 message,

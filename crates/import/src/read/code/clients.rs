@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 
 use highwater_scenario::Client;
 
-use super::handling::{POLLS, STORES};
+use super::idioms::{POLLS, STORES};
 use super::outline::Outline;
 use super::tokens::{Kind, Token};
-use crate::conduct::Piece;
-use crate::facts::{Audience, Entry, Facts, Listener, Section, Standing};
+use crate::facts::{Audience, ClientPiece, Entry, Facts, Listener, Precedence, Section};
 use crate::guess::Guesses;
 use crate::names::{Scope, letters};
 use crate::read::Part;
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Place, caveats, roles};
+use crate::{Caveat, CaveatKind, Place, audience, caveats};
 
 /// What Java and Spring call a client, beside `Producer` or `Consumer`.
 const JAVA_NAMES: &[&str] = &["Kafka*", "DefaultKafka*Factory"];
@@ -45,7 +44,7 @@ const LOADERS: &[&str] = &["buildconsumerproperties", "buildproducerproperties",
 pub type Object = usize;
 
 /// A setting that the code gives.
-pub struct Found {
+pub struct FoundSetting {
     pub object: Object,
     pub audience: Audience,
     pub entry: Entry,
@@ -103,7 +102,7 @@ fn is_address(entry: &Entry) -> bool {
 }
 
 /// A source file, after its settings have been picked out.
-pub struct Source<'a> {
+pub struct ScannedCode<'a> {
     pub part: Part<'a>,
     pub outline: &'a Outline<'a>,
     pub tokens: &'a [Token<'a>],
@@ -120,8 +119,8 @@ struct Construction {
     is_inline: bool,
 }
 
-impl Source<'_> {
-    pub fn add_clients(&self, mut found: Vec<Found>, facts: &mut Facts) {
+impl ScannedCode<'_> {
+    pub fn add_clients(&self, mut found: Vec<FoundSetting>, facts: &mut Facts) {
         let has_settings = !found.is_empty();
         let has_address = found.iter().any(|it| is_address(&it.entry));
         let mut settings: Vec<Object> = found.iter().map(|it| it.object).collect();
@@ -138,7 +137,7 @@ impl Source<'_> {
             if !has_settings {
                 own.iter_mut()
                     .filter(|it| it.caveats.is_empty())
-                    .for_each(|it| it.piece = Piece::Calls);
+                    .for_each(|it| it.piece = ClientPiece::Calls);
             }
             // No client works without the brokers' address, so it has settings from elsewhere.
             if let Some(partial) =
@@ -165,7 +164,7 @@ impl Source<'_> {
     }
 
     fn section(&self, scope: Scope, at: &Place, entries: Vec<Entry>) -> Section {
-        let section = Section::new(Audience::of(scope), Standing::Guessed, self.syntax, entries);
+        let section = Section::new(Audience::of(scope), Precedence::Guessed, self.syntax, entries);
         Section { at: at.clone(), ..section.of_client(self.client) }
     }
 
@@ -238,7 +237,12 @@ impl Source<'_> {
 
     /// Where there are several clients of one kind, takes each one's settings out of `found`. If
     /// they cannot be told apart, gives one section that says so.
-    fn split(&self, made: &[Construction], scope: Scope, found: &mut Vec<Found>) -> Vec<Section> {
+    fn split(
+        &self,
+        made: &[Construction],
+        scope: Scope,
+        found: &mut Vec<FoundSetting>,
+    ) -> Vec<Section> {
         let mut by_object: BTreeMap<Object, Vec<Entry>> = BTreeMap::new();
         for it in found.iter() {
             by_object.entry(it.object).or_default().push(it.entry.clone());
@@ -260,8 +264,8 @@ impl Source<'_> {
         }
         by_object.retain(|object, entries| {
             let section =
-                Section::new(Audience::Clients, Standing::Guessed, self.syntax, entries.clone());
-            given.contains_key(object) || roles::shows(&section, scope)
+                Section::new(Audience::Clients, Precedence::Guessed, self.syntax, entries.clone());
+            given.contains_key(object) || audience::shows(&section, scope)
         });
         // Settings that say where the brokers are, are taken to be all that their client has.
         let addresses = |entries: &Vec<Entry>| entries.iter().filter(|it| is_address(it)).count();
@@ -315,10 +319,11 @@ impl Source<'_> {
             auto.map_or(section.listener.is_some(), |it| it.value.eq_ignore_ascii_case("false"))
         };
         let usual = if sections.iter().any(is_manual) { "sync" } else { "auto" };
-        for section in sections.iter_mut().filter(|it| roles::scopes(it).contains(&Scope::Consumer))
+        for section in
+            sections.iter_mut().filter(|it| audience::scopes(it).contains(&Scope::Consumer))
         {
             handling.review(section, usual);
-            section.conduct.missing_store = store.clone();
+            section.behaviour.missing_store = store.clone();
             self.outline.review_seeks(section, usual);
         }
     }
@@ -339,7 +344,7 @@ impl Source<'_> {
         let commits = self.call(|name| name.contains("commit")).is_some();
         let stores = self.call(|name| STORES.iter().any(|it| name.contains(it))).is_some();
         for section in sections {
-            let scopes = roles::scopes(section);
+            let scopes = audience::scopes(section);
             if !scopes.contains(&Scope::Producer) && !scopes.contains(&Scope::Consumer) {
                 continue;
             }
@@ -357,9 +362,9 @@ impl Source<'_> {
                 });
                 let never_commits =
                     off("enable.auto.commit").map(|it| (it, caveats::NEVER_COMMITS));
-                if section.piece == Piece::Calls {
+                if section.piece == ClientPiece::Calls {
                     let doubt = |at| Caveat::new(CaveatKind::Consumer, at, caveats::NEVER_COMMITS);
-                    section.conduct.without_auto_commit = polls.as_ref().map(doubt);
+                    section.behaviour.without_auto_commit = polls.as_ref().map(doubt);
                     continue;
                 }
                 section.commit_caveat = never_commits

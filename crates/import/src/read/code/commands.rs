@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::scanner::{Declaration, Effect, Scanner, flag_value};
 use super::tokens::{Kind, Token};
-use super::{Declaration, Scanner, flag_value, value};
+use super::value;
 use crate::Place;
-use crate::facts::{Audience, Entry, Standing};
+use crate::facts::{Audience, Entry, Precedence};
 use crate::placeholder::{self, Variables};
 use crate::syntax::Syntax;
 
@@ -15,17 +16,6 @@ const SIZE_FLAGS: &[&str] = &["--if-not-exists", "--partitions", "--replicas", "
 const MAX_ARGUMENTS: usize = 256;
 /// How many declarations back an alteration looks. With one further off, both values are tried.
 const MAX_ALTERED: usize = 1_000;
-
-/// What a command does to its topics.
-#[derive(Default)]
-pub struct Effect {
-    pub creates: bool,
-    alters: bool,
-    /// The settings that it deletes.
-    deleted: Vec<String>,
-    /// The topics that it names after the first.
-    pub others: Vec<String>,
-}
 
 /// A script with each variable filled in that an earlier line sets, and that nothing else may change.
 pub fn with_constants(text: &str) -> Option<String> {
@@ -165,7 +155,7 @@ impl Scanner<'_, '_> {
         let audience = Audience::Topic(name.into());
         for earlier in self.reader.facts.sections.iter_mut().rev().take(MAX_ALTERED) {
             let is_command =
-                earlier.syntax == Syntax::Commands && earlier.standing == Standing::Guessed;
+                earlier.syntax == Syntax::Commands && earlier.precedence == Precedence::Guessed;
             if is_command && earlier.audience == audience {
                 let altered = later.entries.iter().map(|it| &it.key).chain(&later.effect.deleted);
                 let altered = altered.take(MAX_ARGUMENTS);

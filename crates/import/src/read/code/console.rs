@@ -2,9 +2,10 @@
 
 use highwater_scenario::Client;
 
-use super::clients::Found;
+use super::clients::FoundSetting;
+use super::scanner::{Scanner, flag_value};
 use super::tokens::Token;
-use super::{Scanner, flag_value, value};
+use super::value;
 use crate::Place;
 use crate::facts::{Audience, Entry};
 
@@ -41,7 +42,11 @@ impl Scanner<'_, '_> {
                 _ => value::evaluate(flag_value(after)),
             };
             let entry = Entry { spelt: word.into(), ..Entry::new(key, &value, at.clone()) };
-            self.found.push(Found { object: self.object, audience: audience.clone(), entry });
+            self.found.push(FoundSetting {
+                object: self.object,
+                audience: audience.clone(),
+                entry,
+            });
         }
     }
 }

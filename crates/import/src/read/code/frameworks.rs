@@ -3,13 +3,13 @@
 use highwater_scenario::{Client, Framework, OnError};
 
 use super::outline::{Outline, Span, last};
-use super::tokens::{self, Kind::Sign};
-use crate::conduct::{Conduct, Piece};
-use crate::facts::{Audience, Entry, Facts, Section, Standing};
+use super::tokens;
+use super::tokens::Kind::Sign;
+use crate::facts::{Audience, ClientPiece, ConsumerBehaviour, Entry, Facts, Precedence, Section};
 use crate::names::{self, letters};
 use crate::read::Part;
 use crate::syntax::Syntax;
-use crate::{Caveat, CaveatKind, Place, Source, streams};
+use crate::{Caveat, CaveatKind, Place, ValueSource, streams};
 
 const HANDLERS: &[&str] =
     &["DefaultAfterRollbackProcessor", "DefaultErrorHandler", "SeekToCurrentErrorHandler"];
@@ -51,17 +51,17 @@ impl Outline<'_> {
             made.iter().chain(&stops).copied().next().or(retry_topics.map(|it| it.0)).or(custom)?;
         let at = self.place(index);
         let mut section =
-            Section::new(Audience::Consumer, Standing::Guessed, Syntax::JavaCalls, Vec::new());
+            Section::new(Audience::Consumer, Precedence::Guessed, Syntax::JavaCalls, Vec::new());
         let is_binders = self
             .words()
             .any(|it| last(it.1).starts_with("ListenerContainer") && it.1.ends_with("Customizer"));
-        let conduct = &mut section.conduct;
-        conduct.framework =
+        let behaviour = &mut section.behaviour;
+        behaviour.framework =
             Some(if is_binders { Framework::SpringCloudStream } else { Framework::SpringKafka });
         let policy = match (&made[..], &stops[..]) {
             _ if is_binders || retry_topics.is_some() => None,
             ([], [_]) => Some(OnError::Close),
-            (&[index], []) => self.default_handler(index, conduct),
+            (&[index], []) => self.default_handler(index, behaviour),
             _ => None,
         };
         // A handler that only some listeners get leaves the others on the default.
@@ -72,20 +72,20 @@ impl Outline<'_> {
         let is_partial =
             factories.count() > self.calls_of(&["setCommonErrorHandler", "setErrorHandler"]).len();
         match policy.filter(|_| !is_partial) {
-            Some(policy) => conduct.on_error = Some((policy, Source::File(at.clone()))),
+            Some(policy) => behaviour.on_error = Some((policy, ValueSource::File(at.clone()))),
             None => {
                 let message = "This changes what follows a listener's error, and cannot be followed. Say what it does: assume on-error=skip, on-error=retry, on-error=close or on-error=dead_letter.";
-                conduct.error_caveat = Some(Caveat::new(CaveatKind::Errors, &at, message));
+                behaviour.error_caveat = Some(Caveat::new(CaveatKind::Errors, &at, message));
             }
         }
         section.caveats.extend(retry_topics.map(|it| {
             Caveat::new(CaveatKind::Order, &self.place(it.0), crate::caveats::RETRY_TOPICS)
         }));
-        Some(Section { at, piece: Piece::Calls, ..section.of_client(Some(Client::Java)) })
+        Some(Section { at, piece: ClientPiece::Calls, ..section.of_client(Some(Client::Java)) })
     }
 
     /// `DefaultErrorHandler(recoverer, backOff)`, of which either may be left out.
-    fn default_handler(&self, index: usize, conduct: &mut Conduct) -> Option<OnError> {
+    fn default_handler(&self, index: usize, behaviour: &mut ConsumerBehaviour) -> Option<OnError> {
         let mut policy = OnError::Skip;
         for argument in Some(self.items(index + 1)).filter(|it| it.len() <= 2)? {
             let span = self.followed(argument.clone());
@@ -108,10 +108,10 @@ impl Outline<'_> {
                     }
                     let entry =
                         |value: String| Some(Entry::new("FixedBackOff", &value, self.place(start)));
-                    conduct.attempts = entry(
+                    behaviour.attempts = entry(
                         self.constant(retries)?.parse::<u32>().ok()?.saturating_add(1).to_string(),
                     );
-                    conduct.backoff = entry(self.constant(wait)?);
+                    behaviour.backoff = entry(self.constant(wait)?);
                 }
                 // It gives up in the end, and how soon does not change what then happens.
                 "ExponentialBackOffWithMaxRetries" => {}
@@ -130,11 +130,11 @@ pub fn quarkus_listener(part: Part) -> Option<Section> {
     let outline = Outline::new(part, &tokens);
     let at = outline.place(*outline.calls_of(&["Incoming"]).first()?);
     let mut section =
-        Section::new(Audience::Consumer, Standing::Guessed, Syntax::JavaCalls, Vec::new());
+        Section::new(Audience::Consumer, Precedence::Guessed, Syntax::JavaCalls, Vec::new());
     outline.handling().review(&mut section, "periodic");
     // The channel's failure strategy says what follows an error.
-    (section.conduct.framework, section.conduct.on_error) = (Some(Framework::Quarkus), None);
-    Some(Section { at, piece: Piece::Calls, ..section.of_client(Some(Client::Java)) })
+    (section.behaviour.framework, section.behaviour.on_error) = (Some(Framework::Quarkus), None);
+    Some(Section { at, piece: ClientPiece::Calls, ..section.of_client(Some(Client::Java)) })
 }
 
 /// A Streams application in source code or in a file of no special kind.
@@ -216,10 +216,10 @@ pub fn declare_streams(part: Part, at: &Place, facts: &mut Facts) {
         own.caveats.push(Caveat::new(CaveatKind::Unread, &outline.place(index), message));
     }
     if settings.is_empty() {
-        own.piece = Piece::Calls;
+        own.piece = ClientPiece::Calls;
     }
     // Values in code are not Kafka's to refuse until they are worked out.
     for section in facts.sections[first..].iter_mut().filter(|it| it.syntax == Syntax::JavaCalls) {
-        section.standing = Standing::Guessed;
+        section.precedence = Precedence::Guessed;
     }
 }

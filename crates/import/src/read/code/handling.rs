@@ -2,12 +2,9 @@
 
 use highwater_scenario::{Client, OnError};
 
-pub use super::idioms::{POLLS, STORES};
 use super::outline::Outline;
-use super::trail::Trail;
 use crate::choices::assumed;
-use crate::conduct::Callee;
-use crate::facts::{Section, Stated};
+use crate::facts::{Callee, Located, Section};
 use crate::names::letters;
 use crate::{Caveat, CaveatKind, Place};
 
@@ -49,14 +46,10 @@ pub struct Handling {
     pub closing: Option<Place>,
     pub callees: Vec<Callee>,
     /// The functions that are called before some work on the same record.
-    pub calls_before_work: Vec<Stated<String>>,
+    pub calls_before_work: Vec<Located<String>>,
 }
 
 impl Outline<'_> {
-    pub fn handling(&self) -> Handling {
-        Trail::new(self).follow(&self.statements())
-    }
-
     /// Doubts a consumer that is moved to the end of its partitions.
     pub fn review_seeks(&self, section: &mut Section, usual: &str) {
         let is_end = |word: &str| {
@@ -89,14 +82,14 @@ impl Handling {
         if let Some(at) = self.buffer.as_ref().filter(|_| is_timed && !self.stores) {
             let caveat = early(at, KEPT, usual);
             match self.commits {
-                true => section.conduct.with_auto_commit = Some(caveat),
+                true => section.behaviour.with_auto_commit = Some(caveat),
                 false => drop(section.commit_caveat.get_or_insert(caveat)),
             }
         }
-        let conduct = &mut section.conduct;
-        conduct.callees = Some((self.callees.clone(), usual.into()));
-        conduct.calls_before_work.clone_from(&self.calls_before_work);
-        conduct.on_error = match (&self.start, &self.closing) {
+        let behaviour = &mut section.behaviour;
+        behaviour.callees = Some((self.callees.clone(), usual.into()));
+        behaviour.calls_before_work.clone_from(&self.calls_before_work);
+        behaviour.on_error = match (&self.start, &self.closing) {
             _ if !self.processes || self.caught.is_some() || section.listener.is_some() => None,
             (Some(_), Some(at)) => Some(assumed(
                 OnError::Close,
@@ -123,8 +116,8 @@ impl Handling {
             let message = format!(
                 "{cause} If it does, assume on-error=skip; if it tries again or keeps the record elsewhere, assume on-error=retry or on-error=dead_letter."
             );
-            section.conduct.error_caveat = Some(Caveat::new(CaveatKind::Errors, at, message));
-            section.conduct.on_error.take_if(|it| it.0 != OnError::Retry);
+            section.behaviour.error_caveat = Some(Caveat::new(CaveatKind::Errors, at, message));
+            section.behaviour.on_error.take_if(|it| it.0 != OnError::Retry);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::clients::{Object, SETTERS, Source};
+use super::clients::{Object, SETTERS, ScannedCode};
 use super::tokens::Kind::{self, EndOfLine, Quoted, Sign, Word};
 use crate::{Place, guess};
 
@@ -20,7 +20,7 @@ struct Merge {
     is_open: bool,
 }
 
-impl Source<'_> {
+impl ScannedCode<'_> {
     /// The first place where keys that cannot be read reach one of the objects in `settings`.
     pub(super) fn merged_from_elsewhere(&self, mut settings: Vec<Object>) -> Option<Place> {
         let merges = self.merges();

@@ -12,7 +12,8 @@ mod idioms;
 pub mod libraries;
 mod merges;
 mod outline;
-mod package;
+pub mod package;
+mod scanner;
 mod statements;
 mod stores;
 pub mod tokens;
@@ -21,16 +22,14 @@ mod trail;
 pub mod value;
 mod variable;
 
-use clients::{Found, Object, Source};
+use clients::ScannedCode;
 use outline::Outline;
-use tokens::{Kind, Token};
+use scanner::Scanner;
 
-use super::{Part, Reader, version};
-use crate::facts::{Audience, Entry, Section, Standing, Stated, unnamed_topic};
-use crate::managed::Service;
-use crate::names::{self, Scope};
+use super::{Part, Reader};
+use crate::facts::{Audience, Precedence, Section};
 use crate::syntax::{Library, Syntax};
-use crate::{Caveat, CaveatKind, Place, guess};
+use crate::{Caveat, CaveatKind, guess};
 
 /// Libraries that take typed fields, by how code mentions them.
 const TYPED_LIBRARIES: &[(&str, Library)] = &[
@@ -38,40 +37,6 @@ const TYPED_LIBRARIES: &[(&str, Library)] = &[
     ("new producerconfig", Library::DotNet),
     ("new consumerconfig", Library::DotNet),
 ];
-
-/// What Russian prose puts between a setting and its value, as English does "to".
-const RUSSIAN_JOINERS: &[&str] = &["в", "на", "равен", "равна", "равно", "равный", "равным"];
-
-/// A topic whose declaration is being read.
-struct Declaration {
-    name: Option<String>,
-    at: Place,
-    syntax: Syntax,
-    /// As written, since they may be expressions.
-    partitions: Option<Entry>,
-    replication_factor: Option<Entry>,
-    entries: Vec<Entry>,
-    effect: commands::Effect,
-}
-
-struct Scanner<'a, 'r> {
-    reader: &'a mut Reader<'r>,
-    part: Part<'a>,
-    outline: &'a Outline<'a>,
-    /// Other spellings of a setting's name count only in a text that is about Kafka.
-    is_about_kafka: bool,
-    /// In a program, a dotted name outside quotes is a field, and no misspelt setting.
-    is_program: bool,
-    /// The client that the code mentioned last.
-    context: Audience,
-    topic: Option<Declaration>,
-    /// The map or object that the text is in.
-    object: Object,
-    found: Vec<Found>,
-    syntax: Option<Syntax>,
-    /// The console client whose command line the text is in.
-    console: Option<Audience>,
-}
 
 impl Reader<'_> {
     pub(super) fn code(&mut self, part: Part) {
@@ -109,7 +74,7 @@ impl Reader<'_> {
         let first = self.facts.sections.len();
         if is_about_kafka || !found.is_empty() {
             let client = client.or(console::client(part.text));
-            let source = Source {
+            let source = ScannedCode {
                 part,
                 outline: &outline,
                 tokens: &tokens,
@@ -123,276 +88,10 @@ impl Reader<'_> {
             let message = "Connect's defaults and topic settings are read only from valid JSON, YAML or properties. Give the connector's configuration on its own.";
             let at = part.place(line);
             self.facts.warnings.add(&at, "connector.class", message);
-            let section = Section::new(Audience::Clients, Standing::Guessed, syntax, Vec::new());
+            let section = Section::new(Audience::Clients, Precedence::Guessed, syntax, Vec::new());
             self.facts.declare(section, &at);
             for section in &mut self.facts.sections[first..] {
                 section.caveats.push(Caveat::new(CaveatKind::Unknown, &at, message));
-            }
-        }
-    }
-}
-
-/// Whether a word of prose says that the next one is a setting's value.
-fn joins(word: &str) -> bool {
-    word == "to"
-        || RUSSIAN_JOINERS.contains(&word)
-        || word.ends_with(['为', '為', '成', '是', '于'])
-}
-
-/// If a key and a value are joined at the start of `tokens`, how, and where the value starts.
-fn assignment<'a, 'b>(tokens: &'b [Token<'a>]) -> Option<(Syntax, &'b [Token<'a>])> {
-    use Kind::{EndOfLine, Quoted, Sign, Word};
-    let kind = |index: usize| tokens.get(index).map_or(EndOfLine, |token| token.kind);
-    let dictionary = |quote, separator| Syntax::Dictionary { quote, separator };
-    // A pair in a list, as in `{ name = "ACKS", value = "0" }`.
-    let next = (1..4).find(|it| !matches!(kind(*it), Sign(',') | EndOfLine)).unwrap_or(0);
-    if matches!(kind(0), Quoted(..))
-        && matches!(kind(next), Word("value" | "Value") | Quoted("value" | "Value", _))
-        && matches!(kind(next + 1), Sign('=' | ':'))
-    {
-        return Some((Syntax::JavaCalls, tokens.get(next + 2..)?));
-    }
-    let (syntax, length) = match (kind(0), kind(1), kind(2)) {
-        (_, Sign('='), Sign('=')) => return None,
-        // Markdown's quotes.
-        (Quoted(_, '`'), Sign('=' | ':'), _) => (Syntax::Properties { separator: "=" }, 2),
-        (Quoted(_, quote), Sign('='), Sign('>')) => (dictionary(quote, " => "), 3),
-        (Quoted(_, quote), Sign(']'), Sign('=')) => (Syntax::Subscript { quote }, 3),
-        (Quoted(_, quote), Sign(':'), _) => (dictionary(quote, ": "), 2),
-        (Quoted(_, quote), Sign('='), _) => (dictionary(quote, " = "), 2),
-        (Quoted(..), Sign('>'), _) | (Quoted(..), Sign(','), _) => (Syntax::JavaCalls, 2),
-        (Word(name), Sign(','), _) if name.contains("Config.") || name.ends_with("_CONFIG") => {
-            (Syntax::JavaCalls, 2)
-        }
-        (Word(name), Word(word), _) if joins(word) && !name.contains(char::is_uppercase) => {
-            (Syntax::Properties { separator: "=" }, 2)
-        }
-        (_, Word(word), _) if joins(word) => (Syntax::JavaCalls, 2),
-        (_, Word("-"), Sign('>')) | (Word(_), Sign(']'), Sign('=')) => (Syntax::JavaCalls, 3),
-        (Word(name), Sign('=' | ':'), _)
-            if name.contains('_') && !name.contains(char::is_uppercase) =>
-        {
-            (Syntax::Keywords, 2)
-        }
-        (Word(_), Sign('=' | ':'), _) => (Syntax::Properties { separator: "=" }, 2),
-        _ => return None,
-    };
-    let wraps = kind(1) == Sign(',') && kind(2) == EndOfLine;
-    Some((syntax, tokens.get(length + usize::from(wraps)..)?))
-}
-
-/// The one token that a command's flag takes.
-fn flag_value<'a, 'b>(after: &'b [Token<'a>]) -> &'b [Token<'a>] {
-    let start = usize::from(after.first().is_some_and(|token| token.kind == Kind::Sign('=')));
-    after.get(start..=start).unwrap_or_default()
-}
-
-fn alters_topic(arguments: &[Token]) -> bool {
-    let mut command = arguments.iter().take(64).take_while(|token| token.kind != Kind::EndOfLine);
-    command.any(|token| matches!(token.text(), Some("topics" | "--topic")))
-}
-
-impl Scanner<'_, '_> {
-    /// `line` is set for the inside of a string, which is all on one line and in one object.
-    fn scan(&mut self, tokens: &[Token], objects: &[Object], line: Option<u32>) {
-        for (index, token) in tokens.iter().enumerate() {
-            self.object = objects.get(index).copied().unwrap_or(self.object);
-            let at = |scanner: &Self| scanner.part.place(line.unwrap_or(token.line) as usize);
-            let Some(word) = token.text() else {
-                self.console.take_if(|_| token.kind == Kind::EndOfLine);
-                let ends_command = token.kind == Kind::EndOfLine
-                    && line.is_none()
-                    && self.topic.as_ref().is_some_and(|topic| topic.syntax == Syntax::Commands);
-                if ends_command || token.kind == Kind::Sign(';') {
-                    self.close_topic();
-                }
-                continue;
-            };
-            let has_settings =
-                word.contains('=') || word.contains(" --") || word.contains("rpk topic ");
-            if matches!(token.kind, Kind::Quoted(..)) && has_settings && line.is_none() {
-                let inside = word.replace("\\n", "\n").replace('\\', "");
-                self.scan(&tokens::split(&inside), &[], Some(token.line));
-            } else if word.len() < 160 {
-                let (rest, at) = (&tokens[index..], at(self));
-                self.note_context(word, rest, &at);
-                self.note_console_flag(word, &rest[1..], &at);
-                if let Some((syntax, value)) = assignment(rest)
-                    && !word.starts_with("--")
-                    && !self.note_shape(word, value, &at)
-                {
-                    // The inside of a string is not in the outline.
-                    let start = line.is_none().then(|| tokens.len() - value.len());
-                    self.note_setting(word, syntax, (value, start), at);
-                }
-            }
-        }
-    }
-
-    /// Follows which client or topic the text is about.
-    fn note_context(&mut self, word: &str, tokens: &[Token], at: &Place) {
-        let after = &tokens[1..];
-        let argument = after.get(1..).unwrap_or_default();
-        if word == "resource" {
-            self.close_topic();
-        } else if word.ends_with("kafka_topic") || word.ends_with("msk_topic") {
-            self.open_topic(Syntax::Dictionary { quote: '"', separator: " = " }, at);
-        } else if word.starts_with("kafka-topics")
-            || word.starts_with("kafka-configs") && alters_topic(after)
-        {
-            self.kafka_command(after, at);
-        } else if word == "rpk" {
-            self.rpk_command(after, at);
-        } else if word.starts_with("aws_msk") {
-            self.reader.facts.cluster.service =
-                Some(Stated { value: Service::Msk, at: at.clone() });
-        } else if word == "TopicBuilder.name" {
-            self.open_topic(Syntax::JavaCalls, at);
-            self.note_shape("name", argument, at);
-        } else if word == "NewTopic"
-            && after.first().is_some_and(|next| next.kind == Kind::Sign('('))
-        {
-            self.open_topic(Syntax::JavaCalls, at);
-            let arguments =
-                argument[..argument.len().min(16)].split(|token| token.kind == Kind::Sign(','));
-            for (name, value) in ["name", "partitions", "replicas"].into_iter().zip(arguments) {
-                self.note_shape(name, value, at);
-            }
-        } else if let Some(topic) =
-            self.topic.as_mut().filter(|_| matches!(word, "--topic" | "--entity-name"))
-        {
-            let name = flag_value(after).first().and_then(Token::text);
-            topic.name = name.filter(|name| !name.contains('$')).map(String::from);
-        } else if let Some(flag) = word.strip_prefix("--") {
-            self.note_shape(flag, flag_value(after), at);
-        } else if let Some(method) = word.strip_prefix('.') {
-            self.note_shape(method, argument, at);
-        } else if word.contains("roducer") || word.contains("onsumer") {
-            self.context = guess::audience(&guess::words(word));
-        }
-    }
-
-    /// Takes the size of a cluster or a topic. Returns whether `name` was about that.
-    fn note_shape(&mut self, name: &str, value: &[Token], at: &Place) -> bool {
-        let value = value::evaluate(value);
-        let facts = &mut self.reader.facts;
-        let slot = match (names::letters(name).as_str(), &mut self.topic) {
-            ("numberofbrokernodes", _) => {
-                let count = self.reader.pool_size(Some(&value), at.clone(), name);
-                self.reader.facts.cluster.pools.insert(String::new(), count);
-                return true;
-            }
-            // The plural lists the releases that a configuration suits, not the one that runs.
-            ("kafkaversions", _) if facts.cluster.release.is_some() => return true,
-            ("kafkaversion" | "kafkaversions", _) => {
-                let release = version::parse(&value).map(|value| Stated { value, at: at.clone() });
-                facts.cluster.release = release.or(facts.cluster.release.take());
-                return true;
-            }
-            ("name" | "topicname", Some(topic)) => {
-                topic.name =
-                    topic.name.take().or(Some(value).filter(|name| name != value::UNKNOWN));
-                return true;
-            }
-            (
-                "partitions" | "partitionscount" | "partitioncount" | "numpartitions",
-                Some(topic),
-            ) => &mut topic.partitions,
-            ("replicas" | "replication" | "replicationfactor" | "replicafactor", Some(topic)) => {
-                &mut topic.replication_factor
-            }
-            _ => return false,
-        };
-        if value != value::UNKNOWN || slot.is_none() {
-            *slot = Some(Entry::new(name, &value, at.clone()));
-        }
-        true
-    }
-
-    /// `start` is where the value is in the outline.
-    fn note_setting(
-        &mut self,
-        word: &str,
-        syntax: Syntax,
-        (value, start): (&[Token], Option<usize>),
-        at: Place,
-    ) {
-        let word = word.strip_prefix("-D").unwrap_or(word);
-        // A list's number or bullet may have no space after it.
-        let word = word.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
-        let is_literal = word == "acks" || word.contains('.') && names::is_any(word);
-        // Any program has a `debug`, so librdkafka's own must not stand for a client.
-        let relaxed = || guess::setting(word).filter(|it| self.is_about_kafka && it.1 != "debug");
-        let (audience, key) = match is_literal.then_some((Audience::Unknown, word)).or_else(relaxed)
-        {
-            Some(setting) => setting,
-            None if self.is_program && matches!(syntax, Syntax::Properties { .. }) => return,
-            None if self.reader.spend(1) && names::is_slip(word) => (Audience::Unknown, word),
-            None => return,
-        };
-        let named =
-            || self.outline.constant(self.outline.expression(start?)).filter(|_| self.is_program);
-        let read = start.and_then(|it| self.outline.variable(self.outline.whole_value(it)));
-        let (variable, fallback) = read.unzip();
-        let written = Some(value::evaluate(value)).filter(|it| it != value::UNKNOWN);
-        let value = fallback.or(written).or_else(named).unwrap_or(value::UNKNOWN.into());
-        // .NET's files give a typed setting the name of its constant.
-        let is_typed = word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
-        let value = value::named(key, &value)
-            .filter(|_| is_typed && !word.contains('.'))
-            .map_or(value, String::from);
-        // A list of names, `"acks", "retries"`, looks like a call with a name and a value.
-        if names::is_any(&value) || !self.reader.spend(1) {
-            return;
-        }
-        let entry = Entry { spelt: word.into(), variable, ..Entry::new(key, &value, at) };
-        if let Some(topic) = self.topic.as_mut().filter(|_| names::is_known(Scope::Topic, key)) {
-            topic.entries.push(entry);
-            return;
-        }
-        let is_shared =
-            names::is_known(Scope::Producer, key) && names::is_known(Scope::Consumer, key);
-        let audience = if audience == Audience::Unknown && is_shared {
-            self.context.clone()
-        } else {
-            audience
-        };
-        // A bare `acks=1` looks the same in a properties file and among Python's keywords.
-        if self.syntax.is_none() || word != "acks" && word != "retries" {
-            self.syntax = Some(syntax);
-        }
-        let is_optional =
-            self.is_program && start.is_some_and(|it| self.outline.is_optional(it, self.object));
-        let entry = Entry { is_optional, ..entry };
-        self.found.push(Found { object: self.object, audience, entry });
-    }
-
-    fn open_topic(&mut self, syntax: Syntax, at: &Place) {
-        self.close_topic();
-        self.topic = Some(Declaration {
-            name: None,
-            at: at.clone(),
-            syntax,
-            partitions: None,
-            replication_factor: None,
-            entries: Vec::new(),
-            effect: commands::Effect::default(),
-        });
-    }
-
-    fn close_topic(&mut self) {
-        let Some(declared) = self.topic.take() else { return };
-        let Declaration { at, partitions, replication_factor, entries, effect, .. } = &declared;
-        let says_nothing =
-            partitions.is_none() && replication_factor.is_none() && entries.is_empty();
-        let name = declared.name.clone().unwrap_or_else(|| unnamed_topic(at));
-        for name in [&name].into_iter().chain(&effect.others) {
-            self.supersede(name, &declared);
-            if (effect.creates || !says_nothing) && self.reader.spend(1 + entries.len()) {
-                let topic = self.reader.facts.topic(name, at, Standing::Guessed, declared.syntax);
-                (topic.partitions, topic.replicas) =
-                    (partitions.clone(), replication_factor.clone());
-                topic.entries = entries.clone();
             }
         }
     }

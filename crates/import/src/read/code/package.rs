@@ -1,9 +1,10 @@
-//! The constants that a Go file shares with the other files of its package.
+//! Go's packages: those that a file imports, and the constants that it shares with its own.
 
 use std::collections::BTreeSet;
 
 use super::outline::Outline;
-use super::tokens::{self, Kind::Sign};
+use super::tokens;
+use super::tokens::Kind::Sign;
 use crate::read::{Part, Reader};
 
 /// A larger package is not searched, since each of its files would go through all the others.
@@ -58,4 +59,18 @@ fn constants(part: Part<'_>) -> Vec<(&str, &str)> {
             .then_some((words(code).next()?, code))
     };
     numbers.into_iter().filter_map(constant).collect()
+}
+
+/// How the path of each Go library ends, and its package's name.
+pub const PACKAGES: &[(&str, &str)] =
+    &[("/sarama", "sarama"), ("segmentio/kafka-go", "kafka"), ("/pkg/kgo", "kgo")];
+
+/// The usual name of the package that a line of Go imports, and its name in that file.
+pub fn imported(line: &str) -> Option<(&'static str, &str)> {
+    let (before, rest) = line.split_once('"')?;
+    let (path, _) = rest.split_once('"')?;
+    let (_, usual) = PACKAGES.iter().find(|it| path.ends_with(it.0))?;
+    let alias = before.trim().trim_start_matches("import").trim_matches([' ', '\t', '(']);
+    let is_name = alias.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    is_name.then_some((usual, if alias.is_empty() { usual } else { alias }))
 }

@@ -3,7 +3,7 @@
 use super::outline::{Outline, last};
 use super::statements::Statement;
 use super::tokens::Kind::{Sign, Word};
-use crate::facts::Stated;
+use crate::facts::Located;
 
 /// With any of these, a record may not be done with at the end of the round.
 const DETOURS: &[&str] = &["async", "await", "class", "def", "lambda", "try", "with", "yield"];
@@ -11,7 +11,7 @@ const EXITS: &[&str] = &["break", "continue", "raise", "return"];
 
 impl Outline<'_> {
     /// The call, as a whole line, and the line that it would follow.
-    pub(super) fn missing_store(&self) -> Option<Stated<String>> {
+    pub(super) fn missing_store(&self) -> Option<Located<String>> {
         let [made] = self.calls_of(&["Consumer", "DeserializingConsumer"])[..] else { return None };
         let consumer = self.word(self.receiver(made)?);
         let (poll, batch) = (format!("{consumer}.poll"), format!("{consumer}.consume"));
@@ -55,7 +55,7 @@ impl Outline<'_> {
             .all(|it| !["\"\"\"", "'''", "\\"].iter().any(|sign| it.contains(sign)))
             .then_some(())?;
         let indent = &lines[0][..lines[0].len() - lines[0].trim_start().len()];
-        Some(Stated {
+        Some(Located {
             value: format!("{indent}{consumer}.store_offsets({record})"),
             at: self.part.place(end),
         })

@@ -1,7 +1,7 @@
 //! The value of an expression in source code, where it can be told without running it.
 
 use super::tokens::{Kind, Token};
-use crate::read::placeholder;
+use crate::placeholder;
 
 /// Stands for a value that only the running program knows.
 pub const UNKNOWN: &str = "${expression}";

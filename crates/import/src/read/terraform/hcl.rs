@@ -203,3 +203,19 @@ fn steps(mut kinds: &[Kind]) -> Option<Vec<String>> {
         };
     }
 }
+
+/// The blocks and attributes of a text that looks like Terraform.
+pub fn parse(part: Part) -> Vec<Item> {
+    let opens = |line: &str| {
+        ["resource \"", "variable \"", "module \"", "locals {"]
+            .iter()
+            .any(|it| line.trim_start().starts_with(it))
+    };
+    let is_terraform = part.base_name().ends_with(".tfvars") || part.text.lines().any(opens);
+    is_terraform.then(|| file(part)).flatten().unwrap_or_default()
+}
+
+/// Where the module that a block calls is kept.
+pub fn source(block: &Item) -> Option<&str> {
+    block.value.get("source").filter(|_| block.name == "module")?.value.text()
+}

@@ -5,13 +5,14 @@ mod values;
 
 use std::cell::Cell;
 
-use hcl::{Expr, Item};
+use hcl::{Expr, Item, parse, source};
 use values::{Module, UNKNOWN};
 
 use super::neighbours::File;
 use super::{Part, Reader, properties};
-use crate::branches::{ClusterName, Condition};
-use crate::facts::{Audience, Entry, Section, Standing, Stated, unnamed_topic};
+use crate::facts::{
+    Audience, ClusterName, Condition, Entry, Located, Precedence, Section, unnamed_topic,
+};
 use crate::managed::Service;
 use crate::syntax::Syntax;
 use crate::{Caveat, CaveatKind, Place, names};
@@ -25,11 +26,6 @@ enum Resource {
     Cluster(Service),
     MskConfiguration,
     Topic(Option<Service>),
-}
-
-/// Where the module that a block calls is kept.
-fn source(block: &Item) -> Option<&str> {
-    block.value.get("source").filter(|_| block.name == "module")?.value.text()
 }
 
 fn resource(block: &Item) -> Option<Resource> {
@@ -55,17 +51,6 @@ fn resource(block: &Item) -> Option<Resource> {
     })
 }
 
-/// The blocks and attributes of a text that looks like Terraform.
-pub fn parse(part: Part) -> Vec<Item> {
-    let opens = |line: &str| {
-        ["resource \"", "variable \"", "module \"", "locals {"]
-            .iter()
-            .any(|it| line.trim_start().starts_with(it))
-    };
-    let is_terraform = part.base_name().ends_with(".tfvars") || part.text.lines().any(opens);
-    is_terraform.then(|| hcl::file(part)).flatten().unwrap_or_default()
-}
-
 /// The first of these attributes that is set, in the body or in a block directly inside it.
 fn find<'a>(body: &'a Expr, names: &[&str]) -> Option<&'a Item> {
     let inner = body.items().iter().filter(|it| it.name != "tags").map(|it| &it.value);
@@ -84,7 +69,7 @@ fn entry(item: &Item) -> Entry {
 /// The settings in a map or in the text of a properties file, with a caveat if they cannot be read.
 fn settings(item: &Item, audience: Audience) -> Section {
     let section =
-        |syntax, entries| Section::new(audience.clone(), Standing::Written, syntax, entries);
+        |syntax, entries| Section::new(audience.clone(), Precedence::Written, syntax, entries);
     let read = match &item.value {
         _ if item.name == "dynamic" => None,
         Expr::Map(items) => {
@@ -193,20 +178,20 @@ impl Reader<'_> {
         if service == Service::Msk && kind.is_some_and(|it| it.value.starts_with("express.")) {
             service = Service::MskExpress;
         }
-        self.facts.cluster.service = Some(Stated { value: service, at: at.clone() });
+        self.facts.cluster.service = Some(Located { value: service, at: at.clone() });
         if let Some(version) = text(&["kafka_version"]) {
             self.managed_release(&version.value, &version.at);
         }
         let subnets = find(body, &["client_subnets", "broker_node_client_subnets", "subnet_ids"]);
         if let Some(Item { value: Expr::List(subnets), at, .. }) = subnets {
             // One item may be an expression for several.
-            let zones = Stated { value: subnets.len() as u32, at: at.clone() };
+            let zones = Located { value: subnets.len() as u32, at: at.clone() };
             self.facts.cluster.zones = Some(zones).filter(|it| it.value > 1);
         }
         if let Some(Entry { value, at, .. }) = text(&["availability"]) {
             self.facts.cluster.zones = match value.as_str() {
-                "MULTI_ZONE" | "HIGH" => Some(Stated { value: 3, at }),
-                "SINGLE_ZONE" => Some(Stated { value: 1, at }),
+                "MULTI_ZONE" | "HIGH" => Some(Located { value: 3, at }),
+                "SINGLE_ZONE" => Some(Located { value: 1, at }),
                 _ => None,
             };
         }
@@ -242,7 +227,7 @@ impl Reader<'_> {
         let is_cluster = |it: &&Item| resource(it) == Some(Resource::Cluster(Service::Msk));
         let clusters: Vec<&Item> = module.blocks("resource").filter(is_cluster).collect();
         if clusters.is_empty() {
-            self.facts.cluster.service = Some(Stated { value: Service::Msk, at: at.clone() });
+            self.facts.cluster.service = Some(Located { value: Service::Msk, at: at.clone() });
             if let Some(Item { value: Expr::List(versions), at, .. }) = body.get("kafka_versions") {
                 versions
                     .iter()
@@ -264,15 +249,15 @@ impl Reader<'_> {
         let name = text(&["topic_name", "topic_id", "name"]).filter(|it| !it.value.contains('$'));
         let name = name.map_or_else(|| unnamed_topic(at), |it| it.value);
         if service.is_some() {
-            self.facts.cluster.note_host(Stated { value: service, at: at.clone() });
+            self.facts.cluster.note_host(Located { value: service, at: at.clone() });
         }
         if service == Some(Service::ConfluentCloud) {
-            self.facts.topic(&name, at, Standing::Preset, MAP).partitions =
+            self.facts.topic(&name, at, Precedence::Preset, MAP).partitions =
                 Some(Entry::new("partitions_count", CONFLUENTS_PARTITIONS, at.clone()));
         }
         let config = block(body, "config").or(body.get("configs"));
         let config = config.filter(|it| it.value.text() != Some("null"));
-        let topic = self.facts.topic(&name, at, Standing::Written, MAP);
+        let topic = self.facts.topic(&name, at, Precedence::Written, MAP);
         if let Some(config) = config.map(|it| settings(it, topic.audience.clone())) {
             (topic.syntax, topic.entries, topic.caveats) =
                 (config.syntax, config.entries, config.caveats);

@@ -158,7 +158,7 @@ pub enum Failure {
 /// The part's documents. If it does not parse, tries once more with common slips mended.
 pub fn documents(part: Part) -> Result<Vec<Node>, Failure> {
     match parse_leniently(part) {
-        Err(Failure::Syntax(error)) => parse_leniently(Part { text: &mend(part.text), ..part })
+        Err(Failure::Syntax(error)) => parse_leniently(Part { text: &repair(part.text), ..part })
             .map_err(|_| Failure::Syntax(error)),
         result => result,
     }
@@ -184,7 +184,7 @@ fn parse_leniently(part: Part) -> Result<Vec<Node>, Failure> {
 
 /// Blanks prose above the document, turns indenting tabs into spaces, and
 /// defuses Maven's `@name@` tokens, which the build replaces before Spring sees them.
-fn mend(text: &str) -> String {
+fn repair(text: &str) -> String {
     let opens = |line: &str| {
         let key = line.split_once(':').map_or(" ", |(key, _)| key);
         line.starts_with(['{', '['])

@@ -4,8 +4,8 @@ use highwater_scenario::Client::FranzGo;
 use highwater_scenario::Commit;
 use highwater_scenario::catalogue::{self, Lookup};
 
-use super::{Code, Draft};
-use crate::facts::{Section, Stated};
+use super::draft::{Code, Draft};
+use crate::facts::{Located, Section};
 use crate::names::Scope::{self, Consumer, Producer};
 use crate::names::opposite;
 use crate::read::code::fields::Field;
@@ -187,10 +187,10 @@ fn consumer(code: &Code, draft: &mut Draft, index: usize, options: &Options) {
         let message = "The consumer has a group only under a condition, and without one it never resumes from a commit. Assume commit=auto if it has one, or commit=none.";
         draft.doubt_commits(&code.place(field.index), message);
     }
-    let has_group = draft.section.conduct.commit.is_none();
+    let has_group = draft.section.behaviour.commit.is_none();
     if last(code.word(index)) == TRANSACTS && has_group {
         let at = code.place(index);
-        draft.section.conduct.commit = Some(Stated { value: Commit::Transaction, at });
+        draft.section.behaviour.commit = Some(Located { value: Commit::Transaction, at });
     } else if let Some(field) = options.get("AutoCommitMarks").filter(|_| has_group)
         && code.handling.start.is_some()
         && !code.handling.commits

@@ -2,7 +2,7 @@
 
 use highwater_scenario::Client::KafkaGo;
 
-use super::{Code, Draft, MAX_CLIENTS};
+use super::draft::{Code, Draft, MAX_CLIENTS};
 use crate::facts::{Entry, Section};
 use crate::names::Scope::{self, Consumer, Producer};
 use crate::read::code::fields::{Field, Fields};

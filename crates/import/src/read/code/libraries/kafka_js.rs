@@ -4,16 +4,15 @@
 use highwater_scenario::Client::{self, KafkaJs, Librdkafka};
 use highwater_scenario::OnError;
 
-use super::{Code, Draft};
-use crate::conduct::Piece;
-use crate::facts::{Entry, Section};
+use super::draft::{Code, Draft};
+use crate::facts::{ClientPiece, Entry, Section};
 use crate::names::Scope::{Consumer, Producer};
 use crate::read::code::fields::{Field, Fields};
 use crate::read::code::outline::last;
 use crate::read::code::tokens::Kind::Sign;
 use crate::read::code::value::UNKNOWN;
 use crate::syntax::Library;
-use crate::{Caveat, CaveatKind, Source, caveats};
+use crate::{Caveat, CaveatKind, ValueSource, caveats};
 
 /// KafkaJS reads these in one call only, and ignores them in any other.
 const CALLS: &[(&str, &[&str])] = &[
@@ -83,7 +82,7 @@ pub(super) fn read(code: &Code) -> Vec<Section> {
         kafkas.first().filter(|_| client == KafkaJs && methods("producer").next().is_none())
     {
         let mut draft = code.calls_on(client, Producer, index);
-        draft.section.piece = Piece::Common;
+        draft.section.piece = ClientPiece::Common;
         let common = code.options(index);
         take_common(&mut draft, &common);
         if common.unread.is_none() {
@@ -203,9 +202,9 @@ fn promise_api<'a>(draft: &mut Draft<'a>, common: &Fields<'a>, own: &Fields<'a>)
             draft.preset(STORE, "false");
             blocks.iter().take(1).for_each(|_| draft.preset("session.timeout.ms", "30000"));
             let at = draft.section.at.clone();
-            draft.section.conduct.on_error = Some((
+            draft.section.behaviour.on_error = Some((
                 OnError::Retry,
-                Source::Derived(format!("the promise API at {at} goes back to the record")),
+                ValueSource::Derived(format!("the promise API at {at} goes back to the record")),
             ));
         }
     }
@@ -268,7 +267,7 @@ fn handler(code: &Code, client: Client) -> Vec<Section> {
         !code.calls_of(&["commitOffsets", "commitOffsetsIfNecessary", "sendOffsets"]).is_empty();
     let mut draft = code.handler(client, first, if commits { "sync" } else { "auto" });
     // The library goes back to the record itself, so nothing closes the consumer over an error.
-    draft.section.conduct.on_error = None;
+    draft.section.behaviour.on_error = None;
     for (_, fields) in &subscriptions {
         take_call(&mut draft, "subscribe", fields, &[("fromBeginning", "false")]);
     }

@@ -3,7 +3,7 @@
 use highwater_scenario::Client;
 use highwater_scenario::catalogue::{self, Lookup};
 
-use super::{Code, Draft};
+use super::draft::{Code, Draft};
 use crate::facts::Section;
 use crate::names::Scope;
 use crate::read::code::fields::Field;

@@ -2,10 +2,9 @@
 
 use highwater_scenario::Client::Sarama;
 
+use super::draft::{Code, Draft, MAX_CLIENTS};
 use super::franz_go::is_incidental;
-use super::{Code, Draft, MAX_CLIENTS};
-use crate::conduct::Piece;
-use crate::facts::{Audience, Entry, Section};
+use crate::facts::{Audience, ClientPiece, Entry, Section};
 use crate::names::Scope::{Consumer, Producer};
 use crate::read::code::fields::{Field, Fields};
 use crate::read::code::outline::{Span, last};
@@ -56,7 +55,7 @@ pub(super) fn read(code: &Code) -> Vec<Section> {
                 None if code.word(argument.start) == "nil" => {}
                 None => {
                     strays.iter().for_each(|it| take(&mut draft, it));
-                    draft.section.piece = Piece::Maker;
+                    draft.section.piece = ClientPiece::Maker;
                 }
             }
             used.extend(config.as_ref().map(|it| it.index));
@@ -79,8 +78,8 @@ pub(super) fn read(code: &Code) -> Vec<Section> {
             {
                 let mut draft = code.client(Sarama, scope, config.index);
                 fill(&mut draft, &config, &strays);
-                draft.section.piece = Piece::Settings;
-                draft.section.conduct.awaits_handler = scope == Consumer;
+                draft.section.piece = ClientPiece::Settings;
+                draft.section.behaviour.awaits_handler = scope == Consumer;
                 sections.extend(draft.finish());
             }
         }
@@ -90,7 +89,7 @@ pub(super) fn read(code: &Code) -> Vec<Section> {
         if let Some(first) = first.filter(|_| origins.is_empty() && !makes_any) {
             let mut draft = code.client(Sarama, scope, first.index);
             strays.iter().for_each(|it| take(&mut draft, it));
-            draft.section.piece = Piece::Maker;
+            draft.section.piece = ClientPiece::Maker;
             sections.extend(draft.finish());
         }
     }
@@ -255,7 +254,7 @@ fn consumer(code: &Code, draft: &mut Draft, index: usize) {
         let value = group.clone().unwrap_or_default();
         draft.take(&Field { name: "group.id", index, value, is_optional: false });
         draft.review_group(group);
-        draft.section.conduct.awaits_handler = true;
+        draft.section.behaviour.awaits_handler = true;
         return;
     }
     // A partition's consumer starts where it is told, and has no group to commit to.
@@ -289,7 +288,7 @@ fn handler(code: &Code) -> Vec<Section> {
     let Some(index) = claim.or(marks.first().copied()) else { return Vec::new() };
     let usual = if code.calls_of(&["Commit", "CommitTxn"]).is_empty() { "auto" } else { "sync" };
     let mut draft = code.handler(Sarama, index, usual);
-    draft.section.conduct.shows_handler = true;
+    draft.section.behaviour.shows_handler = true;
     if marks.is_empty() {
         draft.doubt_commits(&code.place(index), caveats::NEVER_MARKS);
     } else if usual == "auto" {

@@ -1,11 +1,11 @@
 //! Follows a function's parameter to the arguments that its callers give.
 
-use super::super::outline::last;
-use super::super::tokens::Kind::{Sign, Word};
-use super::Sources;
+use super::Codebase;
 use super::file::{File, Language};
+use crate::facts::uses::Name;
 use crate::names::letters;
-use crate::uses::Name;
+use crate::read::code::outline::last;
+use crate::read::code::tokens::Kind::{Sign, Word};
 
 /// A function whose parameter is followed.
 struct Function<'a> {
@@ -17,7 +17,7 @@ struct Function<'a> {
     class: Option<&'a str>,
 }
 
-impl<'a> Sources<'a> {
+impl<'a> Codebase<'a> {
     /// `opener` is the bracket of the parameters, and `index` the parameter's name.
     pub(super) fn arguments(
         &self,

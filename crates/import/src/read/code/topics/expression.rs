@@ -1,10 +1,10 @@
 //! The names that an expression may come to: strings, lists, lookups, sums and choices.
 
-use super::super::outline::{Span, last};
-use super::super::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
-use super::Sources;
+use super::Codebase;
 use super::file::{File, Language};
-use crate::uses::Name;
+use crate::facts::uses::Name;
+use crate::read::code::outline::{Span, last};
+use crate::read::code::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
 
 /// Calls whose value is all their arguments.
 const LISTS: &[&str] = &[
@@ -47,7 +47,7 @@ const METHODS: &[&str] = &["split", "strip", "toString", "trim"];
 /// Calls that look a key up in a framework's configuration.
 const PROPERTIES: &[&str] = &["getProperty", "getRequiredProperty"];
 
-impl<'a> Sources<'a> {
+impl<'a> Codebase<'a> {
     pub(super) fn evaluate(&self, file: &'a File<'a>, span: Span) -> Option<Name> {
         let Span { start, end } = span;
         (start < end).then_some(())?;

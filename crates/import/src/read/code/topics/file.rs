@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::super::outline::{MAX_FOLLOWED, Outline, Span, last};
-use super::super::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
-use crate::facts::Program;
+use crate::facts::{Program, Project};
 use crate::group;
-use crate::repository::Project;
+use crate::read::code::outline::{MAX_FOLLOWED, Outline, Span, last};
+use crate::read::code::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
 
 const CLASSES: &[&str] = &["class", "enum", "interface", "namespace", "object", "record"];
 const STATEMENTS: &[&str] = &["catch", "for", "if", "switch", "when", "while", "with"];

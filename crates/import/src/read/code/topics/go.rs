@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::super::fields::{Field, Fields};
-use super::super::outline::{Span, last};
-use super::super::tokens::Kind::{EndOfLine, Quoted, Sign};
-use super::Site;
 use super::file::File;
+use super::site::Site;
 use crate::names::Scope::{self, Consumer, Producer};
+use crate::read::code::fields::{Field, Fields};
+use crate::read::code::outline::{Span, last};
+use crate::read::code::tokens::Kind::{EndOfLine, Quoted, Sign};
 
 /// Part of each library's path, and its package's usual name.
 const SARAMA: (&str, &str) = ("/sarama", "sarama");

@@ -1,11 +1,11 @@
 //! Where Java and Kotlin name topics: the Java client, Spring Kafka and Kafka Streams.
 
-use super::super::outline::last;
-use super::super::tokens::Kind::Sign;
 use super::file::File;
-use super::{Site, UNREADABLE};
+use super::site::{Site, UNREADABLE};
+use crate::facts::uses::Via;
 use crate::names::Scope::{Consumer, Producer, Topic};
-use crate::uses::Via;
+use crate::read::code::outline::last;
+use crate::read::code::tokens::Kind::Sign;
 
 const TEMPLATES: &[&str] = &["kafkaoperations", "kafkatemplate"];
 

@@ -1,19 +1,19 @@
 //! Follows a name to its declaration: a variable, a field, or a constant in another file.
 
-use super::super::outline::{MAX_FOLLOWED, Span, last};
-use super::super::tokens::Kind::{EndOfLine, Quoted, Sign};
-use super::Sources;
+use super::Codebase;
 use super::expression::{variable, with_fallbacks};
 use super::file::{File, Language};
 use super::scope::{Declaration, Origin};
+use crate::facts::uses::Name;
 use crate::names::letters;
-use crate::uses::Name;
+use crate::read::code::outline::{MAX_FOLLOWED, Span, last};
+use crate::read::code::tokens::Kind::{EndOfLine, Quoted, Sign};
 
 /// The keys of a Go field's tag that name its variable, and those that give its default.
 const TAG_NAMES: &[&str] = &["env", "envconfig"];
 const TAG_DEFAULTS: &[&str] = &["default", "env-default", "envDefault"];
 
-impl<'a> Sources<'a> {
+impl<'a> Codebase<'a> {
     /// A name with or without dots, as it is meant at `index`.
     pub(super) fn word(&self, file: &'a File<'a>, index: usize, word: &str) -> Option<Name> {
         let path: Vec<&str> = word.split('.').collect();

@@ -14,21 +14,23 @@ mod receivers;
 mod scope;
 mod scripts;
 mod settings;
+mod site;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use file::{File, Language};
 use settings::Settings;
+use site::{Site, UNREADABLE};
 
 use super::outline::{Outline, Span};
 use super::tokens::{self, Kind, Token};
 use crate::Input;
 use crate::facts::Facts;
+use crate::facts::uses::{Name, Use, Via};
+use crate::input::Reading;
 use crate::names::Scope;
 use crate::read::Part;
-use crate::repository::Reading;
-use crate::uses::{Name, Use, Via};
 
 /// The steps that one use may take, far above what real code needs.
 const MAX_STEPS: usize = 20_000;
@@ -43,41 +45,8 @@ const COSTLY: &[&str] = &[
     "sendDefault", "send_and_wait", "subscribe",
 ];
 
-/// A call or a field that names a topic.
-struct Site {
-    index: usize,
-    scope: Scope,
-    via: Via,
-    /// Empty where another site names the topic, as that of a record does for its `send`.
-    arguments: Vec<Span>,
-    /// The tokens that make its client.
-    made: Option<Span>,
-}
-
-/// An argument that is not there, or that is a pattern.
-const UNREADABLE: Span = 0..0;
-
-impl Site {
-    fn new(index: usize, scope: Scope, arguments: impl IntoIterator<Item = Span>) -> Self {
-        let arguments = arguments.into_iter().collect();
-        Self { index, scope, via: Via::Client, arguments, made: None }
-    }
-
-    fn of(index: usize, scope: Scope, argument: Option<Span>) -> Self {
-        Self::new(index, scope, [argument.unwrap_or(UNREADABLE)])
-    }
-
-    fn via(self, via: Via) -> Self {
-        Self { via, ..self }
-    }
-
-    fn made(self, made: Option<Span>) -> Self {
-        Self { made, ..self }
-    }
-}
-
 /// All the source files, in which a name is followed.
-struct Sources<'a> {
+struct Codebase<'a> {
     /// For each word, the files that have it, by their projects.
     by_word: BTreeMap<&'a str, BTreeMap<&'a str, Vec<&'a File<'a>>>>,
     /// The files that are not source, with their paths. They are parsed when a name first leads there.
@@ -108,7 +77,7 @@ pub fn review(inputs: &[Input], parts: &[Vec<Part>], facts: &mut [Facts]) {
         .zip(&outlines)
         .map(|(it, outline)| File::new(outline, &it.2, &inputs[it.0].role.hosts, it.3))
         .collect();
-    let sources = Sources::of(&files, &others);
+    let sources = Codebase::of(&files, &others);
     let mut steps_left =
         MAX_STEPS + MAX_STEPS_PER_TOKEN * texts.iter().map(|it| it.4.len()).sum::<usize>();
     for (file, (input, _, program, ..)) in files.iter().zip(&texts) {
@@ -158,7 +127,7 @@ fn without_long_strings(text: &str) -> Vec<Token<'_>> {
     if open.is_some() { all } else { kept }
 }
 
-impl<'a> Sources<'a> {
+impl<'a> Codebase<'a> {
     fn of(files: &'a [File<'a>], others: &'a [(&'a str, Part<'a>)]) -> Self {
         let mut by_word: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
         for file in files {

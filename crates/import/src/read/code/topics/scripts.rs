@@ -1,12 +1,13 @@
 //! Where Python and JavaScript name topics.
 
-use super::super::outline::{Span, last};
-use super::super::tokens::Kind::Sign;
 use super::file::File;
+use super::jvm;
 use super::scope::Origin;
-use super::{Site, UNREADABLE, jvm};
+use super::site::{Site, UNREADABLE};
+use crate::facts::uses::Via;
 use crate::names::Scope::{Consumer, Producer, Topic};
-use crate::uses::Via;
+use crate::read::code::outline::{Span, last};
+use crate::read::code::tokens::Kind::Sign;
 
 fn names_kafka(file: &File) -> bool {
     file.part.text.to_ascii_lowercase().contains("kafka")

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::super::outline::Span;
-use super::super::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
 use super::file::File;
 use crate::facts::Entry;
+use crate::facts::uses::Name;
 use crate::guess::words;
 use crate::names::letters;
+use crate::read::code::outline::Span;
+use crate::read::code::tokens::Kind::{EndOfLine, Quoted, Sign, Word};
 use crate::read::{Part, spring, tree};
-use crate::uses::Name;
 
 /// Words in the names of what holds a program's settings.
 const HOLDERS: &[&str] =

@@ -1,7 +1,7 @@
 //! Whether a commit covers only finished work.
 
 use super::{BRANCHES, Block, Buffer, Commit, LIMIT, Trail};
-use crate::facts::Stated;
+use crate::facts::Located;
 use crate::names::letters;
 use crate::read::code::handling::{COMMITS_ANYWAY, EARLY, UNFLUSHED, WHOLE_POLL};
 use crate::read::code::idioms::INTERRUPTS;
@@ -66,7 +66,7 @@ impl Trail<'_> {
     pub(super) fn follow_calls(&mut self) {
         let calls = self.calls.extract_if(.., |it| it.1.aside.is_none());
         let before = &mut self.handling.calls_before_work;
-        before.extend(calls.map(|(value, Commit { at, .. })| Stated { value, at }));
+        before.extend(calls.map(|(value, Commit { at, .. })| Located { value, at }));
         before.truncate(LIMIT);
     }
 

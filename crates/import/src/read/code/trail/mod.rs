@@ -11,7 +11,7 @@ use super::outline::Outline;
 use super::statements::{Level, Statement};
 use super::tokens::Kind::{Sign, Word};
 use crate::Place;
-use crate::conduct::Callee;
+use crate::facts::Callee;
 
 /// Real code nests less deeply, and gives its records to fewer functions.
 const LIMIT: usize = 64;
@@ -94,6 +94,12 @@ pub struct Trail<'a> {
     /// The functions that this round has called, each of which may commit.
     calls: Vec<(String, Commit)>,
     buffer: Option<Buffer<'a>>,
+}
+
+impl Outline<'_> {
+    pub fn handling(&self) -> Handling {
+        Trail::new(self).follow(&self.statements())
+    }
 }
 
 impl<'a> Trail<'a> {
