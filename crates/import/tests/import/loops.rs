@@ -210,8 +210,8 @@ fn springs_default_is_not_said_to_be_the_only_handler_beside_another() {
 fn a_commit_in_a_helper_must_come_after_the_work_too() {
     let helpers = "def done(m):\n  finish()\ndef finish():\n  consumer.commit()\ndef store(m):\n  db.save(m)\n  db.commit()\n";
     assert_doubts(PYTHON, &[("b.py", helpers)], &[
-        ("for m in consumer:\n  done(m)\n  db.save(m)", &[(Consumer, 3)]),
-        ("for m in consumer:\n  finish()\n  db.save(m)", &[(Consumer, 3)]),
+        ("for m in consumer:\n  done(m)\n  db.save(m)\n  consumer.commit()", &[(Consumer, 3)]),
+        ("for m in consumer:\n  finish()\n  db.save(m)\n  consumer.commit()", &[(Consumer, 3)]),
         ("for m in consumer:\n  store(m)\n  notify(m)\n  consumer.commit()", &[]),
         ("for m in consumer:\n  if empty(m):\n    done(m)\n    continue\n  db.save(m)\n  consumer.commit()", &[]),
     ]);
