@@ -16,7 +16,8 @@ pub fn premise(verdict: &Verdict, flow: &FlowReport) -> Option<(String, String)>
         _ if verdict.lacks_zones() => ("racks".into(), "a,b,c"),
         _ if !verdict.lacks_premise() => return None,
         Guarantee::NoSkipsOnError => (own("on-error").unwrap_or("on-error".into()), "retry"),
-        _ => (own("commit")?, "transaction"),
+        Guarantee::ExactlyOnce => (own("commit")?, "transaction"),
+        _ => return None,
     };
     Some((name, example.into()))
 }

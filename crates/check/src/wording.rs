@@ -51,31 +51,37 @@ pub(crate) fn harm(guarantee: Guarantee) -> &'static str {
         Guarantee::NoSkipsOnError => "skip a record when its handler throws",
         Guarantee::ExactlyOnce => "repeat or miss an output",
         Guarantee::Available => "stop working",
-        _ => "fail a drill",
+        Guarantee::NoFailedWrites
+        | Guarantee::SurvivesZoneOutage
+        | Guarantee::SurvivesRollingRestart
+        | Guarantee::SurvivesZoneOutageInRoll => "fail a drill",
     }
 }
 
-/// When a drill's harm is done.
-fn occasion(drill: Guarantee) -> &'static str {
-    match drill {
-        Guarantee::NoFailedWrites => "when one broker goes down",
-        Guarantee::SurvivesZoneOutage => "when a zone is lost",
-        Guarantee::SurvivesRollingRestart => "in a rolling restart",
-        _ => "when a zone is lost during a roll",
+/// When a drill's harm is done. Other guarantees have no one occasion.
+fn occasion(guarantee: Guarantee) -> Option<&'static str> {
+    use Guarantee::*;
+    match guarantee {
+        NoFailedWrites => Some("when one broker goes down"),
+        SurvivesZoneOutage => Some("when a zone is lost"),
+        SurvivesRollingRestart => Some("in a rolling restart"),
+        SurvivesZoneOutageInRoll => Some("when a zone is lost during a roll"),
+        NoLoss | NoSkips | NoDuplicates | InOrder | NoReprocessing | NoSkipsOnError
+        | ExactlyOnce | Available => None,
     }
 }
 
-/// The same for a verdict that is broken, which knows how its drill failed.
+/// What follows "can" for a verdict that is broken, which knows how its drill failed.
 pub(crate) fn harm_in(verdict: &Verdict) -> String {
+    let Some(occasion) = occasion(verdict.guarantee) else { return harm(verdict.guarantee).into() };
     let what = match verdict.drill.as_ref().map(|it| it.harm) {
-        _ if !verdict.guarantee.is_drill() => return harm(verdict.guarantee).to_owned(),
         Some(DrillHarm::Loss) => harm(Guarantee::NoLoss),
         Some(DrillHarm::FailedWrites) => "fail writes",
         Some(DrillHarm::Stop) => harm(Guarantee::Available),
         Some(DrillHarm::Downtime) => "be down for too long",
         Some(DrillHarm::None) | None => "come to harm",
     };
-    format!("{what} {}", occasion(verdict.guarantee))
+    format!("{what} {occasion}")
 }
 
 pub(crate) fn not_applicable(role: Role, guarantee: Guarantee) -> &'static str {

@@ -212,6 +212,7 @@ fn a_commit_in_a_helper_must_come_after_the_work_too() {
     assert_doubts(PYTHON, &[("b.py", helpers)], &[
         ("for m in consumer:\n  done(m)\n  db.save(m)\n  consumer.commit()", &[(Consumer, 3)]),
         ("for m in consumer:\n  finish()\n  db.save(m)\n  consumer.commit()", &[(Consumer, 3)]),
+        ("for m in consumer:\n  db.save(m)\n  done(m)\n  consumer.commit()", &[]),
         ("for m in consumer:\n  store(m)\n  notify(m)\n  consumer.commit()", &[]),
         ("for m in consumer:\n  if empty(m):\n    done(m)\n    continue\n  db.save(m)\n  consumer.commit()", &[]),
     ]);

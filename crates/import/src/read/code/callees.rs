@@ -99,7 +99,7 @@ impl Functions<'_> {
                 if statement.commits() {
                     return true;
                 }
-                for name in statement.deeds() {
+                for name in statement.own_calls() {
                     waiting.extend(self.find(name, &outline.part.place(0)));
                 }
             }

@@ -202,6 +202,12 @@ impl<'a> Statement<'a> {
         self.calls().filter(move |it| !is_idle && !CHORES.contains(&&*letters(last(it))))
     }
 
+    /// The calls that may be to the program's own code, which may have a `done` or a `close` too.
+    pub fn own_calls(&self) -> impl Iterator<Item = &'a str> {
+        let is_own = |it: &&str| matches!(it.rsplit_once('.'), None | Some(("self" | "this", _)));
+        self.calls().filter(is_own).chain(self.deeds().filter(move |it| !is_own(it)))
+    }
+
     /// Whether it repeats a block, as a loop or as a call that takes one.
     pub fn repeats(&self) -> bool {
         self.has(&["for", "foreach", "while"]) || self.calls_back()

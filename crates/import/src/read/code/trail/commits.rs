@@ -56,7 +56,7 @@ impl Trail<'_> {
     /// Whether a function commits is known only once all the files are read.
     pub(super) fn note_possible_commits(&mut self, statement: &Statement) {
         let room = LIMIT.saturating_sub(self.calls.len());
-        for name in statement.deeds().filter(|_| statement.defines().is_none()).take(room) {
+        for name in statement.own_calls().filter(|_| statement.defines().is_none()).take(room) {
             let commit = self.as_commit(statement).filter(|_| self.is_in_round(statement.level));
             self.calls.extend(commit.map(|it| (name.to_owned(), it)));
         }

@@ -298,6 +298,8 @@ impl<'a> Trail<'a> {
                 self.follow_commit();
             }
             self.note_flush(statement);
+        }
+        if is_in_loop && !polls && !is_handler {
             self.note_possible_commits(statement);
         }
     }
@@ -314,7 +316,6 @@ impl<'a> Trail<'a> {
             self.follow_calls();
         }
         self.note_flush(statement);
-        self.note_possible_commits(statement);
         let suppresses = |it: &&Statement| {
             (it.calls_one_of(&["suppress"]) || it.has(&["runCatching"])) && !it.has(INTERRUPTS)
         };
