@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::profile::Build;
 use crate::shell::{self, Shell, announce};
 use crate::tools::rust::WASM_TARGET;
 use crate::{browser_tests, dist, tools};
@@ -43,7 +42,7 @@ pub fn against_release(shell: &mut Shell) -> Result<()> {
     cargo.current_dir(&release).env("CARGO_TARGET_DIR", release.join("target"));
     shell::run(cargo.args(["build", "--release", "--locked", "--package", "highwater"]))?;
     let released = release.join(format!("target/release/highwater{EXE_SUFFIX}"));
-    let current = dist::build_cli(shell, Build::Optimised)?;
+    let current = dist::build_cli(shell)?;
     announce("Measuring against the release");
     let mut compare = shell.command("cargo");
     compare.args(["run", "--package", "highwater-bench", "--bin", "release", "--"]);

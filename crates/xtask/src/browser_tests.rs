@@ -5,8 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::dist;
-use crate::profile::Build;
+use crate::profile::{Build, debug_program};
 use crate::shell::{self, Shell, announce};
 use crate::site;
 use crate::tools;
@@ -18,7 +17,7 @@ pub fn site(shell: &mut Shell, arguments: &[&str]) -> Result<()> {
     let site = shell.target().join("site");
     site::build(shell, build, &site)?;
     announce("Building the CLI, which the tests compare with the page");
-    let cli = dist::build_cli(shell, Build::Debug)?;
+    let cli = debug_program(shell, "highwater")?;
     let mut playwright = playwright(shell)?;
     // The benchmarks run in Chromium only.
     if !arguments.contains(&"bench.config.js") {

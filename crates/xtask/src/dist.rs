@@ -20,7 +20,7 @@ pub fn site(shell: &mut Shell) -> Result<()> {
 /// Writes the CLI's archive and gives its path.
 pub fn cli(shell: &Shell) -> Result<PathBuf> {
     announce("Building the CLI");
-    archive(shell, build_cli(shell, Build::Optimised)?, &shell.target().join("archive"))
+    archive(shell, build_cli(shell)?, &shell.target().join("archive"))
 }
 
 /// Packs `binary` into an archive in the folder `archives`, and gives its path.
@@ -40,12 +40,8 @@ pub fn archive(shell: &Shell, binary: PathBuf, archives: &Path) -> Result<PathBu
     Ok(archive)
 }
 
-/// Builds the `highwater` binary and gives its path.
-pub fn build_cli(shell: &Shell, build: Build) -> Result<PathBuf> {
-    let (profile, directory) = match build {
-        Build::Debug => ("dev", "debug"),
-        Build::Optimised => ("release", "release"),
-    };
-    shell.run("cargo", &["build", "--package", "highwater", "--profile", profile])?;
-    Ok(shell.target().join(directory).join(format!("highwater{EXE_SUFFIX}")))
+/// Builds the `highwater` binary as it is published, and gives its path.
+pub fn build_cli(shell: &Shell) -> Result<PathBuf> {
+    shell.run("cargo", &["build", "--release", "--package", "highwater"])?;
+    Ok(shell.target().join(format!("release/highwater{EXE_SUFFIX}")))
 }

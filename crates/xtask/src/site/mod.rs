@@ -6,14 +6,13 @@ pub mod manual;
 mod release;
 mod single_file;
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use self::files::Files;
-use crate::profile::Build;
+use crate::profile::{Build, debug_program};
 use crate::shell::{self, Shell, announce};
 use crate::tools;
 
@@ -33,8 +32,7 @@ pub fn trunk(shell: &Shell, task: &str, build: Build, output: &Path) -> Command 
 /// The opening scenario as HTML, drawn natively by the page's own components.
 fn still_picture(shell: &Shell) -> Result<String> {
     announce("Drawing the picture that shows while the wasm loads");
-    shell.run("cargo", &["build", "--package", "highwater-still"])?;
-    let program = shell.target().join("debug").join(format!("highwater-still{EXE_SUFFIX}"));
+    let program = debug_program(shell, "highwater-still")?;
     shell.read(&program.to_string_lossy(), &[]).context("highwater-still failed")
 }
 
