@@ -6,10 +6,12 @@ use highwater_scenario::{Event, Instant, Node, Plan, Target};
 use crate::drill;
 use crate::moves::{CRASH, brokers_in_use};
 use crate::probes;
-use crate::rig::{Rig, Schedule, System};
 use crate::runner::Runner;
+use crate::schedule::Schedule;
 use crate::seeds::{self, OTHER_SEEDS, REPEATABLE};
 use crate::service::{Served, Service, Stall};
+use crate::system::System;
+use crate::testbed::Testbed;
 use crate::workload::Workload;
 
 /// Something that the system does not ride out.
@@ -40,8 +42,9 @@ pub(crate) fn outages(
         Schedule::calm(workload, reseed).with(vec![crash])
     };
     schedules.extend((0..).zip(victims(system, &plan)).filter(|_| faults > 0).map(crash));
-    let since = |it: &Schedule| service.since(it.workload) + system.rig(it.workload).timers.margin;
-    let served = runner.map(system, &schedules, since, Rig::serve);
+    let since =
+        |it: &Schedule| service.since(it.workload) + system.testbed(it.workload).timers.margin;
+    let served = runner.map(system, &schedules, since, Testbed::serve);
     let runs = schedules.len() as u64;
     let outage = |(schedule, served): (Schedule, Option<Served>)| {
         Some(Outage { since: since(&schedule), stall: served?.stall?, schedule })
@@ -51,7 +54,7 @@ pub(crate) fn outages(
 
 /// Where there is a quorum, its voters are among them, and the runs have the real layout.
 fn victims(system: &System, plan: &Plan) -> Vec<(Workload, Target)> {
-    let real = system.rig(Workload::Placed(0)).plan();
+    let real = system.testbed(Workload::Placed(0)).plan();
     let brokers = match real.has_quorum() {
         true => drill::lone_brokers(system),
         false => brokers_in_use(plan).into_iter().map(|id| (Workload::Steady, id)).collect(),
@@ -71,7 +74,7 @@ pub(crate) fn surest(
     let mut best: Option<(Outage, u8)> = None;
     for outage in outages {
         let others = seeds::others(&outage.schedule);
-        let served = runner.map(system, &others, |_| outage.since, Rig::serve);
+        let served = runner.map(system, &others, |_| outage.since, Testbed::serve);
         let spared = served.iter().filter(|it| it.as_ref().is_none_or(|it| it.stall.is_none()));
         let seeds = OTHER_SEEDS - spared.count() as u8;
         if best.as_ref().is_none_or(|best| seeds > best.1) {

@@ -23,6 +23,12 @@ pub(crate) enum Doubt {
     Unfinished(Span),
 }
 
+/// What one kind of run gives.
+pub(crate) trait RunResult: Clone + Send + 'static {
+    /// How far the run went.
+    fn until(&self) -> Instant;
+}
+
 /// A run within the search's limit of events.
 #[derive(Clone)]
 pub(crate) struct BoundedRun {

@@ -1,132 +1,28 @@
 //! A whole check: search, shrink, fix.
 
 use highwater_scenario::library::RetryOrder;
-use highwater_scenario::{Acks, Instant, Plan, Scenario, Setting, Settings, Span};
+use highwater_scenario::{Acks, Instant, Plan, Scenario, Setting, Settings};
 
 use crate::availability::{outages, surest};
 use crate::explore::Explorer;
-use crate::remedy::Fixer;
+use crate::fix_search::Fixer;
 use crate::repair::{Breach, price, repair};
-use crate::rig::System;
 use crate::runner::Runner;
 use crate::scale::{Scaled, scale_down};
-use crate::seeds::{Finding, Picker};
+use crate::seeds::{HarmfulSchedule, SchedulePicker};
 use crate::service::Service;
 use crate::shrink::shrink;
+use crate::system::System;
 use crate::workload::Workload;
 use crate::{
-    Counterexample, Drill, DrillHarm, Fix, Guarantee, Memo, Progress, Stage, drill, errors,
-    pipeline, wording,
+    Check, Counterexample, Guarantee, Memo, Missing, Options, Outcome, Progress, Share, Stage,
+    Verdict, drill, handler_errors, pipeline, wording,
 };
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Options {
-    /// The most faults in one schedule.
-    pub faults: u8,
-    /// The most of those that destroy data.
-    pub destructive: u8,
-    /// Changes the speed and nothing else. Ignored in a browser.
-    pub threads: usize,
-    /// The guarantees to check.
-    pub guarantees: Vec<Guarantee>,
-    /// Whether to look for fixes.
-    pub fixes: bool,
-    /// More downtime than this breaks a drill.
-    pub max_outage: Option<Span>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            faults: 2,
-            destructive: 1,
-            threads: 1,
-            guarantees: Guarantee::ALL.to_vec(),
-            fixes: true,
-            max_outage: None,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Check {
-    /// Of searching, shrinking and fixing together.
-    pub runs: u64,
-    pub verdicts: Vec<Verdict>,
-    /// How the scenario was scaled down, and the timers that no fault outlasts.
-    pub notes: Vec<String>,
-    /// False if Kafka refuses the settings, or a client gets nothing done even with no fault.
-    /// Nothing is then `NoneFound`.
-    pub in_service: bool,
-    /// A `retention.ms` above this played no part, so any other such value gives the same verdicts.
-    pub horizon: Span,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Verdict {
-    pub guarantee: Guarantee,
-    pub outcome: Outcome,
-    /// The harm; or the bounds of a search that found none; or why nothing was judged, and what
-    /// the user can do about it.
-    pub sentence: String,
-    pub fix: Option<Fix>,
-    /// Where no setting helps, or the fix goes only part of the way: what else would.
-    pub advice: Option<String>,
-    /// Of a drill that was judged.
-    pub drill: Option<Box<Drill>>,
-}
-
-impl Verdict {
-    pub fn new(guarantee: Guarantee, outcome: Outcome, sentence: String) -> Self {
-        Self { guarantee, outcome, sentence, fix: None, advice: None, drill: None }
-    }
-
-    /// It is a zone's drill, and the cluster has no zones.
-    pub fn lacks_zones(&self) -> bool {
-        self.sentence == drill::wording::NO_ZONES
-    }
-
-    /// It is not judged for want of something that most inputs leave out: zones, what follows a
-    /// handler's error, or a pipeline. That is nothing to mend, and makes no finding.
-    pub fn lacks_premise(&self) -> bool {
-        self.lacks_zones() || [errors::NO_POLICY, pipeline::NO_PIPELINE].contains(&&*self.sentence)
-    }
-
-    /// It is a drill in which acknowledged records were lost.
-    pub fn loses_records(&self) -> bool {
-        self.drill.as_ref().is_some_and(|it| it.harm == DrillHarm::Loss)
-    }
-
-    pub fn downtime(&self) -> Option<Span> {
-        self.drill.as_ref().map(|it| it.downtime)
-    }
-
-    pub fn holds(&self) -> bool {
-        matches!(self.outcome, Outcome::NoneFound | Outcome::NotApplicable)
-    }
-
-    pub fn counterexample(&self) -> Option<&Counterexample> {
-        match &self.outcome {
-            Outcome::Broken(counterexample) => Some(counterexample),
-            _ => None,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Broken(Box<Counterexample>),
-    /// The whole search ran and found nothing, which is no proof.
-    NoneFound,
-    /// Nothing in the scenario could break it.
-    NotApplicable,
-    NotJudged,
-}
 
 /// Checks the scenario's settings and applications; its own events play no part. Blocks until done.
 pub fn check(scenario: &Scenario, options: Options, progress: &mut dyn FnMut(Progress)) -> Check {
     let scaled = scale_down(scenario);
-    let mut check = check_scaled(&scaled, options, &Memo::default(), progress);
+    let mut check = check_scaled(&scaled, options, &Memo::default(), &Share::whole(), progress);
     check.verdicts.iter_mut().for_each(|it| scaled.name(it, &[]));
     check.notes.splice(..0, scaled.notes);
     check
@@ -138,32 +34,30 @@ pub fn check_scaled(
     scaled: &Scaled,
     options: Options,
     memo: &Memo,
+    share: &Share,
     progress: &mut dyn FnMut(Progress),
 ) -> Check {
     let mut notes = Vec::new();
     let consumers = scaled.own_consumers();
-    let verdict = |&guarantee: &Guarantee| {
-        let (outcome, sentence) = match guarantee {
-            _ if guarantee.needs_consumer() && consumers.is_empty() => {
-                (Outcome::NotApplicable, wording::NO_CONSUMER)
-            }
-            Guarantee::NoSkipsOnError if !consumers.iter().any(errors::has_policy) => {
-                (Outcome::NotJudged, errors::NO_POLICY)
-            }
-            Guarantee::ExactlyOnce if consumers.iter().all(|it| it.output.is_none()) => {
-                (Outcome::NotJudged, pipeline::NO_PIPELINE)
-            }
-            _ => (Outcome::NotJudged, ""),
-        };
-        Verdict::new(guarantee, outcome, sentence.to_owned())
+    let verdict = |&guarantee: &Guarantee| match guarantee {
+        _ if guarantee.needs_consumer() && consumers.is_empty() => {
+            Verdict::new(guarantee, Outcome::NotApplicable, wording::NO_CONSUMER.to_owned())
+        }
+        Guarantee::NoSkipsOnError if !consumers.iter().any(handler_errors::has_policy) => {
+            lacking(guarantee, Missing::ErrorPolicy)
+        }
+        Guarantee::ExactlyOnce if consumers.iter().all(|it| it.output.is_none()) => {
+            lacking(guarantee, Missing::Pipeline)
+        }
+        _ => Verdict::new(guarantee, Outcome::NotJudged, String::new()),
     };
     let mut verdicts: Vec<_> = options.guarantees.iter().map(verdict).collect();
-    let mut runner = Runner::new(options, memo, progress);
+    let mut runner = Runner::new(options, memo, share, progress);
     let open = verdicts.iter_mut().filter(|it| it.sentence.is_empty());
 
-    let in_service = match System::new(scaled) {
+    let in_service = match System::new(&scaled.plain, &scaled.placed) {
         Ok(system) => {
-            notes.extend(system.rig(Workload::Steady).timers.notes.iter().cloned());
+            notes.extend(system.testbed(Workload::Steady).timers.notes.iter().cloned());
             notes.extend(system.has_slow_handler().then(wording::slow_handler));
             judge(&mut runner, &system, &mut open.collect::<Vec<_>>())
         }
@@ -173,19 +67,28 @@ pub fn check_scaled(
         }
     };
     // One consumer's policy does not speak for another's.
-    if !consumers.iter().all(errors::has_policy) {
+    if !consumers.iter().all(handler_errors::has_policy) {
         let cleared = verdicts.iter_mut().filter(|it| it.outcome == Outcome::NoneFound);
         for verdict in cleared.filter(|it| it.guarantee == Guarantee::NoSkipsOnError) {
-            (verdict.outcome, verdict.sentence) =
-                (Outcome::NotJudged, errors::NO_POLICY.to_owned());
+            *verdict = lacking(verdict.guarantee, Missing::ErrorPolicy);
         }
     }
     if scaled.placed.cluster.racks.is_empty() {
         let zonal = verdicts.iter_mut().filter(|it| it.guarantee.needs_zones());
-        zonal.for_each(|it| it.sentence = drill::wording::NO_ZONES.to_owned());
+        zonal.for_each(|it| *it = lacking(it.guarantee, Missing::Zones));
     }
     let until = if runner.doubts.is_empty() { runner.until } else { Instant::NEVER };
     Check { runs: runner.runs, verdicts, notes, in_service, horizon: scaled.horizon(until) }
+}
+
+fn lacking(guarantee: Guarantee, missing: Missing) -> Verdict {
+    let sentence = match missing {
+        Missing::Zones => drill::wording::NO_ZONES,
+        Missing::ErrorPolicy => handler_errors::NO_POLICY,
+        Missing::Pipeline => pipeline::NO_PIPELINE,
+    };
+    let verdict = Verdict::new(guarantee, Outcome::NotJudged, sentence.to_owned());
+    Verdict { missing: Some(missing), ..verdict }
 }
 
 /// Fills in the verdicts, which start as not judged. False for a system that does not work.
@@ -220,7 +123,7 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
     if sought.contains(&Guarantee::NoSkipsOnError) && service.stall.is_none() {
         runner.stage = Stage::Throwing;
         let picker;
-        (picker, error_runs) = errors::search(runner, system, service);
+        (picker, error_runs) = handler_errors::search(runner, system, service);
         breaches.extend(conclude(runner, system, Guarantee::NoSkipsOnError, picker));
     }
     let error_doubt = wording::in_doubt(&runner.doubts[doubts..]);
@@ -241,7 +144,7 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
         if verdict.guarantee.is_drill() {
             match &out_of_service {
                 Some(reason) => verdict.sentence.clone_from(reason),
-                None => drill::judge(runner, system, service, &mut fixer, verdict),
+                None => drill::judge::judge(runner, system, service, &mut fixer, verdict),
             }
             continue;
         }
@@ -266,7 +169,7 @@ fn judge(runner: &mut Runner, system: &System, verdicts: &mut [&mut Verdict]) ->
             ),
             Guarantee::NoSkipsOnError => (
                 error_doubt.clone(),
-                errors::none_found(error_runs, &system.scenario(), &system.plan()),
+                handler_errors::none_found(error_runs, &system.scenario(), &system.plan()),
             ),
             _ => (
                 doubt.clone().or(explorer.cut_short_at.map(wording::cut_short)),
@@ -320,7 +223,7 @@ fn search(
     sought: &[Guarantee],
 ) -> Vec<Breach> {
     let harms = Guarantee::ALL.into_iter().filter(|it| sought.contains(it) && it.is_explored());
-    let mut open: Vec<_> = harms.map(|guarantee| (guarantee, Picker::default())).collect();
+    let mut open: Vec<_> = harms.map(|guarantee| (guarantee, SchedulePicker::default())).collect();
     let mut breaches = Vec::new();
     while !open.is_empty() {
         let stage = Stage::Searching { faults: explorer.faults.max(1).min(runner.options.faults) };
@@ -328,15 +231,16 @@ fn search(
         let batch = explorer.step(runner);
         for (schedule, trial) in batch.iter().flatten() {
             for (guarantee, picker) in &mut open {
-                if let Some(sign) = trial.breach(*guarantee) {
-                    picker.offer(runner, system, schedule, sign);
+                if let Some(harm) = trial.breach(*guarantee) {
+                    picker.offer(runner, system, schedule, harm);
                 }
             }
         }
         let ends_depth = batch.is_none();
         let is_over = ends_depth && explorer.is_at_its_depth();
-        let is_chosen = |picker: &Picker| {
-            let is_good_enough = |best: &Finding| is_over || ends_depth && best.is_repeatable();
+        let is_chosen = |picker: &SchedulePicker| {
+            let is_good_enough =
+                |best: &HarmfulSchedule| is_over || ends_depth && best.is_repeatable();
             picker.is_sure() || picker.best.as_ref().is_some_and(is_good_enough)
         };
         let chosen: Vec<_> = open.extract_if(.., |(_, picker)| is_chosen(picker)).collect();
@@ -359,7 +263,7 @@ fn conclude(
     runner: &mut Runner,
     system: &System,
     guarantee: Guarantee,
-    picker: Picker,
+    picker: SchedulePicker,
 ) -> Option<Breach> {
     let best = picker.best?;
     runner.stage = Stage::Shrinking(guarantee);

@@ -6,34 +6,22 @@ use highwater_scenario::{Plan, Scenario, Span};
 
 use crate::availability::Outage;
 use crate::bounded::{BoundedRun, Doubt};
-use crate::drill::{self, Failure, Rehearsal};
-use crate::rig::{System, is_fault};
-use crate::seeds::Finding;
+use crate::drill::{self, DrillRun, Failure};
+use crate::seeds::HarmfulSchedule;
 use crate::service::Stall;
-use crate::trial::Sign;
-use crate::{Guarantee, errors, pipeline, wording};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Counterexample {
-    /// Its events are the faults and any backlog, and its `[expect]` states the harm.
-    pub scenario: Scenario,
-    /// The harm and its cause.
-    pub sentence: String,
-    /// Each event in a sentence.
-    pub steps: Vec<String>,
-    /// On how many of [`OTHER_SEEDS`](crate::OTHER_SEEDS) other seeds it does its harm too.
-    /// A drill's is not tried on any.
-    pub seeds: Option<u8>,
-}
+use crate::system::System;
+use crate::trial::HarmKind;
+use crate::{Counterexample, Guarantee, handler_errors, pipeline, wording};
 
 impl Counterexample {
-    pub fn faults(&self) -> usize {
-        self.scenario.events.iter().filter(|event| is_fault(event)).count()
-    }
-
-    pub(crate) fn of_harm(system: &System, finding: &Finding) -> Result<Self, Doubt> {
-        let Finding { ref schedule, sign: Sign { guarantee, count }, seeds, settled_at } = *finding;
-        let scenario = system.rig(schedule.workload).trial_scenario(schedule, Some(settled_at));
+    pub(crate) fn of_harm(system: &System, finding: &HarmfulSchedule) -> Result<Self, Doubt> {
+        let HarmfulSchedule {
+            ref schedule,
+            harm: HarmKind { guarantee, count },
+            seeds,
+            settled_at,
+        } = *finding;
+        let scenario = system.testbed(schedule.workload).trial_scenario(schedule, Some(settled_at));
         let (plan, judgement) = BoundedRun::complete(&scenario)?;
         let verdict = highwater_explain::verdict_on(&plan, &judgement, count);
         let said = verdict.into_iter().flat_map(|it| [it.headline, it.detail]);
@@ -41,7 +29,7 @@ impl Counterexample {
             said.chain(wording::workload(schedule.workload, &scenario)).collect();
         match guarantee {
             Guarantee::ExactlyOnce => sentences.insert(0, pipeline::consequence(count).to_owned()),
-            Guarantee::NoSkipsOnError => sentences.push(errors::policies(&scenario, &plan)),
+            Guarantee::NoSkipsOnError => sentences.push(handler_errors::policies(&scenario, &plan)),
             _ => {}
         }
         let mut groups = plan.groups.iter().zip(&judgement.report.groups);
@@ -59,8 +47,8 @@ impl Counterexample {
     }
 
     pub(crate) fn of_outage(system: &System, outage: &Outage, seeds: u8) -> Result<Self, Doubt> {
-        let rig = system.rig(outage.schedule.workload);
-        let scenario = rig.service_scenario(&outage.schedule, outage.since);
+        let testbed = system.testbed(outage.schedule.workload);
+        let scenario = testbed.service_scenario(&outage.schedule, outage.since);
         let (plan, judgement) = BoundedRun::complete(&scenario)?;
         let sentence = wording::stalled(&plan, outage, &judgement);
         let evidence = evidence(&plan, &judgement.report, outage.stall);
@@ -70,7 +58,7 @@ impl Counterexample {
     pub(crate) fn of_drill(
         goal: Guarantee,
         scenario: Scenario,
-        run: &Rehearsal,
+        run: &DrillRun,
     ) -> Result<Self, Doubt> {
         let (plan, judgement) = BoundedRun::complete(&scenario)?;
         let sentence = drill::wording::failure(&scenario, &plan, &judgement, run);

@@ -7,9 +7,11 @@ use crate::bounded::RUN_EVENTS;
 use crate::moments::Moments;
 use crate::moves::{Move, Role, is_destructive, moves};
 use crate::probes;
-use crate::rig::{self, Rig, Schedule, System};
 use crate::runner::Runner;
+use crate::schedule::{self, Schedule};
 use crate::service::Service;
+use crate::system::System;
+use crate::testbed::Testbed;
 use crate::timers::{Timers, whole_seconds};
 use crate::trial::Trial;
 use crate::workload::Workload;
@@ -32,7 +34,7 @@ pub(crate) struct Explorer<'a> {
     pub faults: u8,
     /// The next to try is last.
     untried: Vec<Schedule>,
-    /// Tried, and worth extending.
+    /// The leads: schedules that were tried, and are worth extending by one more fault.
     leads: Vec<(Schedule, Trial)>,
     events: u64,
     pub runs: u64,
@@ -43,7 +45,7 @@ pub(crate) struct Explorer<'a> {
 impl<'a> Explorer<'a> {
     pub fn new(system: &'a System, service: &'a Service, most_faults: u8) -> Self {
         let plan = system.plan();
-        let timers = &system.rig(Workload::Steady).timers;
+        let timers = &system.testbed(Workload::Steady).timers;
         let probes = probes::all(&plan, timers, service);
         let calm =
             [Workload::OwnPace, Workload::Steady, Workload::Brisk].map(|it| Schedule::calm(it, 0));
@@ -71,10 +73,13 @@ impl<'a> Explorer<'a> {
         if self.events > MAX_EVENTS && !std::mem::take(&mut self.untried).is_empty() {
             self.cut_short_at.get_or_insert(self.faults);
         }
-        let batch: Vec<_> = std::iter::from_fn(|| self.untried.pop()).take(Runner::BATCH).collect();
+        let mut batch: Vec<_> =
+            std::iter::from_fn(|| self.untried.pop()).take(Runner::BATCH).collect();
         if batch.is_empty() {
             return None;
         }
+        // Every worker needs the leads, since the next schedules are made from them.
+        batch.retain(|it| self.can_lead(it) || !runner.skips(self.system, it));
         let trials = runner.trials(self.system, &batch);
         self.runs += batch.len() as u64;
         self.events +=
@@ -82,7 +87,7 @@ impl<'a> Explorer<'a> {
         let judged: Vec<_> =
             batch.into_iter().zip(trials).filter_map(|(it, trial)| Some((it, trial?))).collect();
         for (schedule, trial) in &judged {
-            if self.faults < self.most_faults && self.is_new_lead(schedule, trial) {
+            if self.can_lead(schedule) && self.is_new_lead(schedule, trial) {
                 self.leads.push((schedule.clone(), trial.clone()));
             }
         }
@@ -120,7 +125,7 @@ impl<'a> Explorer<'a> {
     fn singles(&self, runner: &mut Runner) -> Vec<Schedule> {
         let mut moments = |calm: &[Schedule]| -> Vec<Moments> {
             let (system, service) = (self.system, self.service);
-            let found = runner.map(system, calm, |it| service.since(it.workload), Rig::moments);
+            let found = runner.map(system, calm, |it| service.since(it.workload), Testbed::moments);
             found.into_iter().flatten().collect()
         };
         let mut schedules = Vec::new();
@@ -162,6 +167,11 @@ impl<'a> Explorer<'a> {
                     .iter()
                     .all(|it| lead.events.iter().any(|other| same_kind(it, other)))
         };
+        !self.leads.iter().any(equivalent)
+    }
+
+    /// Whether it may be extended by one more fault.
+    fn can_lead(&self, schedule: &Schedule) -> bool {
         let opens = |fault: &Event| {
             let at = self.service.since(schedule.workload);
             let mut openers = self.moves.iter().filter(|it| match schedule.workload {
@@ -171,12 +181,12 @@ impl<'a> Explorer<'a> {
             });
             openers.any(|it| matches!(it.role, Role::Opens | Role::Both) && it.at(at) == *fault)
         };
-        let promising = match &schedule.events[..] {
+        match &schedule.events[..] {
+            _ if self.is_at_its_depth() => false,
             [] => false,
             [only] => opens(only),
             _ => !self.probes.contains(schedule),
-        };
-        promising && !self.leads.iter().any(equivalent)
+        }
     }
 
     /// Strikes before anyone has noticed the last fault, once the system has adapted to it, and
@@ -193,13 +203,13 @@ impl<'a> Explorer<'a> {
             let until = at + self.timers.broker_session;
             let mut held = lead.clone();
             for fault in
-                held.events.iter_mut().filter(|it| rig::end(it) > last.at && !is_restart(it))
+                held.events.iter_mut().filter(|it| schedule::end(it) > last.at && !is_restart(it))
             {
                 fault.lasts = Some(until - fault.at);
             }
             self.strike(&held, at, &mut schedules);
         }
-        self.strike(lead, rig::end(last), &mut schedules);
+        self.strike(lead, schedule::end(last), &mut schedules);
         schedules
     }
 
@@ -209,7 +219,7 @@ impl<'a> Explorer<'a> {
                 let same = (&other.action, &other.peers) == (&it.fault.action, &it.fault.peers);
                 (same || matches!(other.action, Action::Down(_)))
                     && other.target == it.fault.target
-                    && rig::end(other) >= at
+                    && schedule::end(other) >= at
             };
             if !earlier.events.iter().any(adds_nothing) {
                 schedules.push(earlier.with([&earlier.events[..], &[it.at(at)]].concat()));

@@ -10,6 +10,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use serde::{Deserialize, Serialize};
+
 /// At about 200 bytes each. The memo then starts afresh.
 const MOST_RUNS: usize = 1_000_000;
 
@@ -22,7 +24,7 @@ pub struct Memo {
 }
 
 /// Stands for a value. It has 128 bits, so that no two meet by chance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Fingerprint([u64; 2]);
 
 impl Fingerprint {
@@ -34,11 +36,24 @@ impl Fingerprint {
             hasher.finish()
         }))
     }
+
+    /// Spreads values evenly over `0..buckets`.
+    pub fn bucket(self, buckets: u8) -> u8 {
+        (self.0[0] % u64::from(buckets)) as u8
+    }
 }
 
 impl Memo {
     pub(crate) fn recall<R: Clone + 'static>(&self, run: Fingerprint) -> Option<R> {
         self.results().get(&run)?.downcast_ref().cloned()
+    }
+
+    pub(crate) fn has(&self, run: Fingerprint) -> bool {
+        self.results().contains_key(&run)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.results().len()
     }
 
     pub(crate) fn keep<R: Send + 'static>(&self, run: Fingerprint, result: R) {

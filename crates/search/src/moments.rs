@@ -3,10 +3,10 @@
 use highwater_history::{Entry, Fact, Offset};
 use highwater_scenario::{Instant, Node, Span};
 
-use crate::bounded::{BoundedRun, Doubt};
+use crate::bounded::{BoundedRun, Doubt, RunResult};
 use crate::moves::Move;
-use crate::rig::{Rig, Schedule};
-use crate::runner::Ran;
+use crate::schedule::Schedule;
+use crate::testbed::Testbed;
 
 /// Faults fire before anything else at their instant, so "just after" is the next one.
 const JUST_AFTER: Span = Span(1);
@@ -25,7 +25,7 @@ pub(crate) struct Moments {
     reading: Vec<Vec<Instant>>,
 }
 
-impl Ran for Moments {
+impl RunResult for Moments {
     fn until(&self) -> Instant {
         self.until
     }
@@ -47,7 +47,7 @@ impl Moments {
     }
 }
 
-impl Rig {
+impl Testbed {
     /// Those from `quiet` on, in the run of `calm`.
     pub(crate) fn moments(&self, calm: &Schedule, quiet: Instant) -> Result<Moments, Doubt> {
         // Long enough for the auto-commit timer to fire at every stage of a record's way.
@@ -55,17 +55,17 @@ impl Rig {
         let mut run = BoundedRun::new(&self.scenario(calm, until, until))?;
         run.watch(quiet, &mut |_, _| {})?;
         let reading = vec![Reader::default(); run.plan.consumers.len()];
-        let mut aim = Aim { writing: [None; 3], reading };
-        run.watch(until, &mut |at, fact| aim.observe(at + JUST_AFTER, fact))?;
+        let mut finder = MomentFinder { writing: [None; 3], reading };
+        run.watch(until, &mut |at, fact| finder.observe(at + JUST_AFTER, fact))?;
         run.judge()?;
 
         let found = |moments: &[Option<Instant>]| moments.iter().flatten().copied().collect();
-        let reading = aim.reading.iter().map(|reader| found(&reader.moments)).collect();
-        Ok(Moments { calm: calm.clone(), until, quiet, writing: found(&aim.writing), reading })
+        let reading = finder.reading.iter().map(|reader| found(&reader.moments)).collect();
+        Ok(Moments { calm: calm.clone(), until, quiet, writing: found(&finder.writing), reading })
     }
 }
 
-struct Aim {
+struct MomentFinder {
     writing: [Option<Instant>; 3],
     reading: Vec<Reader>,
 }
@@ -82,7 +82,7 @@ struct Reader {
     moments: [Option<Instant>; 4],
 }
 
-impl Aim {
+impl MomentFinder {
     fn observe(&mut self, moment: Instant, fact: &Fact) {
         match *fact {
             Fact::Dispatched { .. } => _ = self.writing[0].get_or_insert(moment),

@@ -61,14 +61,14 @@ pub(crate) fn brokers_in_use(plan: &Plan) -> Vec<BrokerId> {
 
 /// The most ordinary first, so that the first counterexample found is also the easiest to believe.
 pub(crate) fn moves(plan: &Plan, timers: &Timers) -> Vec<Move> {
-    let mut book = Book { plan, timers, moves: Vec::new() };
+    let mut list = MoveList { plan, timers, moves: Vec::new() };
     let brokers = brokers_in_use(plan);
-    (0..plan.consumers.len() as u16).for_each(|id| book.consumer(ConsumerId(id)));
-    brokers.iter().for_each(|&broker| book.broker(broker));
-    (0..plan.producers.len() as u16).for_each(|id| book.producer(ProducerId(id)));
-    book.controller(&brokers);
-    brokers.iter().for_each(|&broker| book.destruction(broker));
-    book.moves
+    (0..plan.consumers.len() as u16).for_each(|id| list.consumer(ConsumerId(id)));
+    brokers.iter().for_each(|&broker| list.broker(broker));
+    (0..plan.producers.len() as u16).for_each(|id| list.producer(ProducerId(id)));
+    list.controller(&brokers);
+    brokers.iter().for_each(|&broker| list.destruction(broker));
+    list.moves
 }
 
 pub(crate) const CRASH: Action = Action::Down(Outage::Crash);
@@ -77,13 +77,13 @@ const CUT: Action = Action::Link(LinkFault::Cut);
 const DROP_REPLIES: Action = Action::Link(LinkFault::DropReplies);
 pub(crate) const RESTART: Option<Span> = Some(Span::seconds(1));
 
-struct Book<'a> {
+struct MoveList<'a> {
     plan: &'a Plan,
     timers: &'a Timers,
     moves: Vec<Move>,
 }
 
-impl Book<'_> {
+impl MoveList<'_> {
     /// No `lasts` means that the timer is out of reach, and the move is left out.
     fn add(
         &mut self,

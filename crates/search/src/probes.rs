@@ -6,7 +6,7 @@ use highwater_scenario::{
 };
 
 use crate::moves::{CRASH, RESTART, STOP};
-use crate::rig::Schedule;
+use crate::schedule::Schedule;
 use crate::service::Service;
 use crate::timers::{LONGEST, Timers};
 use crate::workload::{PROCESSING, Workload, spread_topics};

@@ -7,9 +7,10 @@ use highwater_scenario::library::Sequences;
 use highwater_scenario::{Instant, Owner, Scenario, Setting};
 
 use crate::bounded::BoundedRun;
-use crate::remedy::{Fixer, Remedy, parts};
-use crate::rig::{Schedule, System};
+use crate::fix_search::{Fixer, Remedy, parts};
 use crate::runner::Runner;
+use crate::schedule::Schedule;
+use crate::system::System;
 use crate::{Counterexample, Fix, Guarantee, drill, wording};
 
 /// A counterexample, with the schedule that it was made from.
@@ -43,16 +44,16 @@ pub(crate) fn repair(
         }
         (Ok(whole), _) => (Some(whole), None),
         (Err(_), Some(cure)) => (Some(cure.clone()), Some(wording::only_a_cure(None))),
-        (Err(exhausted), None) => {
+        (Err(no_fix), None) => {
             let (changes, schedule) =
-                exhausted.partial.as_ref().map_or((&[][..], schedule), |it| (&it.0, &it.1));
+                no_fix.partial.as_ref().map_or((&[][..], schedule), |it| (&it.0, &it.1));
             let struck = schedule.events.first().and_then(|it| it.target.as_ref());
             let no_majority = struck.filter(|_| goal == Guarantee::Available).and_then(|target| {
                 drill::wording::no_majority(&breach.counterexample.scenario.plan().ok()?, target)
             });
             let lack = no_majority.or_else(|| lacks_idempotence(&breach.counterexample, goal));
             let rewrite = fixer.rewrite(runner, goal, changes, schedule);
-            (None, Some(wording::advice(&exhausted, rewrite.as_ref(), cure, lack)))
+            (None, Some(wording::advice(&no_fix, rewrite.as_ref(), cure, lack)))
         }
     }
 }

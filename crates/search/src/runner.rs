@@ -6,37 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use highwater_scenario::Instant;
 
-use crate::bounded::{Doubt, RUN_EVENTS};
+use crate::bounded::{Doubt, RUN_EVENTS, RunResult};
 use crate::memo::{Fingerprint, Memo};
-use crate::rig::{Rig, Schedule, System};
+use crate::schedule::Schedule;
+use crate::system::System;
+use crate::testbed::Testbed;
 use crate::trial::Trial;
-use crate::{Counterexample, Guarantee, Options};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// Trying schedules of this many faults.
-    Searching {
-        faults: u8,
-    },
-    /// Trying handlers that throw.
-    Throwing,
-    Drilling(Guarantee),
-    Shrinking(Guarantee),
-    Fixing(Guarantee),
-}
-
-pub enum Progress<'a> {
-    /// After each small batch of runs.
-    Working { stage: Stage, runs: u64 },
-    /// As soon as it is shrunk, before its fix is looked for.
-    Found(Guarantee, &'a Counterexample),
-}
-
-/// What one kind of run gives.
-pub(crate) trait Ran: Clone + Send + 'static {
-    /// How far the run went.
-    fn until(&self) -> Instant;
-}
+use crate::{Options, Progress, Share, Stage};
 
 pub(crate) struct Runner<'a> {
     pub options: Options,
@@ -50,6 +26,7 @@ pub(crate) struct Runner<'a> {
     pub until: Instant,
     pub progress: &'a mut dyn FnMut(Progress),
     memo: &'a Memo,
+    share: &'a Share,
 }
 
 impl Drop for Runner<'_> {
@@ -63,14 +40,35 @@ impl<'a> Runner<'a> {
     /// depend on the number of threads.
     pub const BATCH: usize = 32;
 
-    pub fn new(options: Options, memo: &'a Memo, progress: &'a mut dyn FnMut(Progress)) -> Self {
+    pub fn new(
+        options: Options,
+        memo: &'a Memo,
+        share: &'a Share,
+        progress: &'a mut dyn FnMut(Progress),
+    ) -> Self {
         memo.searches.fetch_add(1, Relaxed);
         let (stage, until) = (Stage::Searching { faults: 0 }, Instant::ZERO);
-        Self { options, stage, runs: 0, events: 0, doubts: Vec::new(), until, progress, memo }
+        Self {
+            options,
+            stage,
+            runs: 0,
+            events: 0,
+            doubts: Vec::new(),
+            until,
+            progress,
+            memo,
+            share,
+        }
+    }
+
+    /// Whether another worker will run this trial. See [`Share`].
+    pub fn skips(&self, system: &System, schedule: &Schedule) -> bool {
+        self.share
+            .skips(self.memo, || key::<Trial>(system.testbed(schedule.workload), schedule, ()))
     }
 
     pub fn trials(&mut self, system: &System, schedules: &[Schedule]) -> Vec<Option<Trial>> {
-        let trials = self.map(system, schedules, |_| (), |rig, it, ()| rig.trial(it));
+        let trials = self.map(system, schedules, |_| (), |testbed, it, ()| testbed.trial(it));
         self.events +=
             trials.iter().map(|it| it.as_ref().map_or(RUN_EVENTS, |it| it.events)).sum::<u64>();
         trials
@@ -82,23 +80,23 @@ impl<'a> Runner<'a> {
 
     /// One run for each schedule, with the results in their order. `None` is a run in doubt.
     /// `run` is no closure, so that the memo knows all that a result depends on.
-    pub fn map<A: Copy + Debug + Sync, R: Ran>(
+    pub fn map<A: Copy + Debug + Sync, R: RunResult>(
         &mut self,
         system: &System,
         schedules: &[Schedule],
         argument: impl Fn(&Schedule) -> A,
-        run: fn(&Rig, &Schedule, A) -> Result<R, Doubt>,
+        run: fn(&Testbed, &Schedule, A) -> Result<R, Doubt>,
     ) -> Vec<Option<R>> {
         let (memo, mut recalled, mut jobs) = (self.memo, Vec::new(), Vec::new());
         for schedule in schedules {
-            let (rig, argument) = (system.rig(schedule.workload), argument(schedule));
-            let key = Fingerprint::of((type_name::<R>(), rig.run_of(schedule), argument));
+            let (testbed, argument) = (system.testbed(schedule.workload), argument(schedule));
+            let key = key::<R>(testbed, schedule, argument);
             let result = memo.recall(key);
-            jobs.extend(result.is_none().then_some((key, rig, schedule, argument)));
+            jobs.extend(result.is_none().then_some((key, testbed, schedule, argument)));
             recalled.push(result);
         }
-        let run = |&(key, rig, schedule, argument): &_| {
-            run(rig, schedule, argument).inspect(|it| memo.keep(key, it.clone()))
+        let run = |&(key, testbed, schedule, argument): &_| {
+            run(testbed, schedule, argument).inspect(|it| memo.keep(key, it.clone()))
         };
         let threads = self.options.threads.div_ceil(memo.searches.load(Relaxed));
         let made: Vec<_> = match threads.min(jobs.len()) {
@@ -119,6 +117,11 @@ impl<'a> Runner<'a> {
         self.runs += 1;
         result.map_err(|doubt| self.doubts.push(doubt)).ok()
     }
+}
+
+/// Stands for all that a result of type `R` depends on.
+fn key<R>(testbed: &Testbed, schedule: &Schedule, argument: impl Debug) -> Fingerprint {
+    Fingerprint::of((type_name::<R>(), testbed.run_of(schedule), argument))
 }
 
 #[cfg(not(target_family = "wasm"))]

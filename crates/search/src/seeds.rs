@@ -3,9 +3,10 @@
 use highwater_replay::Nudge;
 use highwater_scenario::{Event, Instant, Span};
 
-use crate::rig::{Schedule, System};
 use crate::runner::Runner;
-use crate::trial::Sign;
+use crate::schedule::Schedule;
+use crate::system::System;
+use crate::trial::HarmKind;
 use crate::workload::Workload;
 
 /// The other seeds that a counterexample is tried on.
@@ -20,16 +21,16 @@ const MOST_VARIED: usize = 3;
 
 /// A schedule that does harm.
 #[derive(Clone)]
-pub(crate) struct Finding {
+pub(crate) struct HarmfulSchedule {
     pub schedule: Schedule,
-    pub sign: Sign,
+    pub harm: HarmKind,
     /// On how many of the other seeds it does that harm too.
     pub seeds: u8,
     /// By when it has settled on all of those, and on its own.
     pub settled_at: Instant,
 }
 
-impl Finding {
+impl HarmfulSchedule {
     pub fn is_repeatable(&self) -> bool {
         self.seeds >= REPEATABLE
     }
@@ -45,14 +46,14 @@ pub(crate) fn measure(
     runner: &mut Runner,
     system: &System,
     schedule: Schedule,
-    sign: Sign,
+    harm: HarmKind,
     least: u8,
-) -> Option<Finding> {
-    let settled_at = runner.trial(system, &schedule).filter(|it| it.shows(sign))?.settled_at;
-    let mut finding = Finding { schedule, sign, seeds: OTHER_SEEDS, settled_at };
+) -> Option<HarmfulSchedule> {
+    let settled_at = runner.trial(system, &schedule).filter(|it| it.shows(harm))?.settled_at;
+    let mut finding = HarmfulSchedule { schedule, harm, seeds: OTHER_SEEDS, settled_at };
     for batch in others(&finding.schedule).chunks(4) {
         for trial in runner.trials(system, batch) {
-            match trial.filter(|it| it.shows(sign)) {
+            match trial.filter(|it| it.shows(harm)) {
                 Some(trial) => finding.settled_at = finding.settled_at.max(trial.settled_at),
                 None => finding.seeds -= 1,
             }
@@ -66,16 +67,22 @@ pub(crate) fn measure(
 
 /// Keeps the surest of the schedules that break one guarantee.
 #[derive(Default)]
-pub(crate) struct Picker {
-    pub best: Option<Finding>,
+pub(crate) struct SchedulePicker {
+    pub best: Option<HarmfulSchedule>,
     /// With the number of faults at hand.
     pub measured: usize,
     /// The fewest faults with which the guarantee broke on any seed.
     pub fewest_faults: Option<usize>,
 }
 
-impl Picker {
-    pub fn offer(&mut self, runner: &mut Runner, system: &System, schedule: &Schedule, sign: Sign) {
+impl SchedulePicker {
+    pub fn offer(
+        &mut self,
+        runner: &mut Runner,
+        system: &System,
+        schedule: &Schedule,
+        harm: HarmKind,
+    ) {
         self.fewest_faults.get_or_insert(schedule.faults());
         self.measured += 1;
         let variants = if self.measured <= MOST_VARIED { variants(schedule) } else { Vec::new() };
@@ -85,7 +92,7 @@ impl Picker {
             }
             // Only a repeatable one is worth the runs that it takes to beat the first.
             let least = self.best.as_ref().map_or(0, |best| (best.seeds + 1).max(REPEATABLE));
-            self.best = measure(runner, system, schedule, sign, least).or(self.best.take());
+            self.best = measure(runner, system, schedule, harm, least).or(self.best.take());
         }
     }
 

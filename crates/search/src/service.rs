@@ -4,9 +4,11 @@
 use highwater_history::{Entry, Fact, Offset, RecordId, Source};
 use highwater_scenario::{ConsumerId, GroupId, Instant, Partition, Plan, Scenario, Span};
 
-use crate::bounded::{BoundedRun, Doubt};
-use crate::rig::{Rig, Schedule, System};
-use crate::runner::{Ran, Runner};
+use crate::bounded::{BoundedRun, Doubt, RunResult};
+use crate::runner::Runner;
+use crate::schedule::Schedule;
+use crate::system::System;
+use crate::testbed::Testbed;
 use crate::timers::whole_seconds;
 use crate::workload::{KEYS, Workload};
 
@@ -35,10 +37,10 @@ impl Service {
     /// `None` if a run gave no verdict.
     pub fn of(runner: &mut Runner, system: &System) -> Option<Self> {
         let calm = [Workload::OwnPace, Workload::Steady].map(|it| Schedule::calm(it, 0));
-        let starts = runner.map(system, &calm, |_| Instant::ZERO, Rig::serve);
+        let starts = runner.map(system, &calm, |_| Instant::ZERO, Testbed::serve);
         let [Some(own_pace), Some(steady)] = &starts[..] else { return None };
         // Settings under which nothing ever works get their faults all the same.
-        let fallback = Instant::ZERO + system.rig(Workload::Steady).timers.margin * 6;
+        let fallback = Instant::ZERO + system.testbed(Workload::Steady).timers.margin * 6;
         let since = |start: &Served| match start.stall {
             Some(_) => fallback,
             None => Instant::ZERO + whole_seconds(start.at - Instant::ZERO) + Span::seconds(1),
@@ -83,13 +85,13 @@ pub(crate) struct Served {
     first_records: Vec<Option<Instant>>,
 }
 
-impl Ran for Served {
+impl RunResult for Served {
     fn until(&self) -> Instant {
         self.at
     }
 }
 
-impl Rig {
+impl Testbed {
     /// Writing goes on for as long as every timer together could need.
     pub(crate) fn service_scenario(&self, schedule: &Schedule, since: Instant) -> Scenario {
         let end = since + self.patience(schedule);
@@ -102,7 +104,7 @@ impl Rig {
         let plan = run.plan.clone();
         // A fault can leave one key's partition out of service, and not another's.
         let keys = if schedule.faults() > 0 { KEYS } else { 1 };
-        let mut watch = Watch::new(&plan, since, keys);
+        let mut watch = ServiceWatch::new(&plan, since, keys);
         while watch.stall().is_some() && !run.is_over() {
             run.watch(run.now() + Span::seconds(1), &mut |at, fact| watch.observe(at, fact))?;
         }
@@ -112,7 +114,7 @@ impl Rig {
     }
 }
 
-pub(crate) struct Watch<'a> {
+pub(crate) struct ServiceWatch<'a> {
     plan: &'a Plan,
     since: Instant,
     keys: u32,
@@ -138,7 +140,7 @@ struct Group {
     committed: bool,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> ServiceWatch<'a> {
     pub fn new(plan: &'a Plan, since: Instant, keys: u32) -> Self {
         let writers = vec![Writer::default(); plan.producers.len() + plan.consumers.len()];
         Self { plan, since, keys, writers, groups: vec![Group::default(); plan.groups.len()] }

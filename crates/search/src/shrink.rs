@@ -3,18 +3,23 @@
 
 use highwater_scenario::{Action, Event, Instant, Outage, Span};
 
-use crate::rig::{Schedule, System};
 use crate::runner::Runner;
-use crate::seeds::{self, Finding};
+use crate::schedule::Schedule;
+use crate::seeds::{self, HarmfulSchedule};
+use crate::system::System;
 use crate::workload::Workload;
 
 /// Each step is tried on this many other seeds. Only the result is tried on all of them.
 const SEEDS_A_STEP: usize = 3;
 
-pub(crate) fn shrink(runner: &mut Runner, system: &System, found: Finding) -> Finding {
+pub(crate) fn shrink(
+    runner: &mut Runner,
+    system: &System,
+    found: HarmfulSchedule,
+) -> HarmfulSchedule {
     let sampled = if found.is_repeatable() { SEEDS_A_STEP } else { 0 };
     let mut does_harm = |schedules: &[Schedule]| {
-        runner.trials(system, schedules).iter().flatten().filter(|it| it.shows(found.sign)).count()
+        runner.trials(system, schedules).iter().flatten().filter(|it| it.shows(found.harm)).count()
             == schedules.len()
     };
     // Every step makes the schedule strictly simpler, so this ends.
@@ -28,7 +33,7 @@ pub(crate) fn shrink(runner: &mut Runner, system: &System, found: Finding) -> Fi
     // The last steps lead to the very edge of the harm, where chance decides.
     let least = if found.is_repeatable() { found.seeds } else { 0 };
     let mut back = path.into_iter().rev();
-    back.find_map(|it| seeds::measure(runner, system, it, found.sign, least)).unwrap_or(found)
+    back.find_map(|it| seeds::measure(runner, system, it, found.harm, least)).unwrap_or(found)
 }
 
 /// The schedules one step simpler, the biggest steps first.

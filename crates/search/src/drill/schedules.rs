@@ -7,8 +7,9 @@ use highwater_scenario::{
 
 use crate::layout::{self, Exposure};
 use crate::moves::{CRASH, STOP, brokers_in_use};
-use crate::rig::{Schedule, System};
+use crate::schedule::Schedule;
 use crate::service::Service;
+use crate::system::System;
 use crate::workload::Workload;
 
 /// How long each broker of a roll is down.
@@ -19,7 +20,7 @@ const SHUTDOWN: Span = Span::seconds(3);
 const BURST: u64 = 300;
 const BURST_INTERVAL: Span = Span::millis(1);
 
-/// One exposure's rig.
+/// One exposure's testbed.
 struct Site {
     exposure: Exposure,
     workload: Workload,
@@ -27,9 +28,9 @@ struct Site {
 }
 
 fn sites(system: &System) -> Vec<Site> {
-    let exposures = layout::exposures(&system.rig(Workload::Placed(0)).plan());
+    let exposures = layout::exposures(&system.testbed(Workload::Placed(0)).plan());
     let site =
-        |(workload, exposure)| Site { exposure, workload, plan: system.rig(workload).plan() };
+        |(workload, exposure)| Site { exposure, workload, plan: system.testbed(workload).plan() };
     (0..).map(Workload::Placed).zip(exposures).map(site).collect()
 }
 
@@ -76,7 +77,7 @@ pub(super) fn brokers_down(system: &System, service: &Service) -> Vec<Schedule> 
     seeded(lone_brokers(system).into_iter().flat_map(|(workload, id)| {
         [CRASH, STOP].map(|action| {
             let fault = Event::new(service.since(workload), action, Some(Target::Broker(id)));
-            (workload, vec![Event { lasts: Some(system.rig(workload).timers.away), ..fault }])
+            (workload, vec![Event { lasts: Some(system.testbed(workload).timers.away), ..fault }])
         })
     }))
 }
@@ -85,6 +86,11 @@ pub(super) fn zones_lost(system: &System, service: &Service) -> Vec<Schedule> {
     seeded(zone_sites(system).iter().flat_map(|site| {
         site.losses(system, service.since(site.workload)).map(|events| (site.workload, events))
     }))
+}
+
+/// The fault that takes something away, if the run has one.
+pub(super) fn absence(events: &[Event]) -> Option<&Event> {
+    events.iter().rfind(|it| matches!(it.action, Action::Down(_) | Action::Link(_)))
 }
 
 fn roll(at: Instant, target: Option<Target>) -> Event {
@@ -152,19 +158,19 @@ fn bursts(plan: &Plan, at: Instant) -> impl Iterator<Item = Event> {
 impl Site {
     /// Its zone loses power, or is cut off.
     fn losses(&self, system: &System, at: Instant) -> [Vec<Event>; 2] {
-        let (rig, zone) = (system.rig(self.workload), self.exposure.zone());
-        let end = at + rig.timers.away;
+        let (testbed, zone) = (system.testbed(self.workload), self.exposure.zone());
+        let end = at + testbed.timers.away;
         let fault = |at, action| Event {
             lasts: Some(end - at),
             ..Event::new(at, action, zone.cloned().map(Target::Rack))
         };
-        let outage = if rig.is_ephemeral() { Outage::Wipe } else { Outage::PowerOff };
+        let outage = if testbed.is_ephemeral() { Outage::Wipe } else { Outage::PowerOff };
         let cut = |at| fault(at, Action::Link(LinkFault::Cut));
         let others = layout::zones(&self.plan).into_iter().filter(|&it| Some(it) != zone);
         let peers = others.cloned().map(Target::Rack).chain([Target::Controller]).collect();
         // Clients in or near the zone reach its leaders for a little longer than its followers do.
         let cuts = match hasty_topics(&self.plan).next() {
-            Some(_) => vec![Event { peers, ..cut(at) }, cut(at + rig.timers.margin)],
+            Some(_) => vec![Event { peers, ..cut(at) }, cut(at + testbed.timers.margin)],
             None => vec![cut(at)],
         };
         [vec![fault(at, Action::Down(outage))], cuts]

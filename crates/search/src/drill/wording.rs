@@ -4,20 +4,20 @@ use std::collections::BTreeMap;
 
 use highwater_audit::{Count, Judgement};
 use highwater_explain::{event_clause, number, plural, span, target_name, zone_name};
-use highwater_scenario::{Action, Event, Node, Plan, Scenario, Setting, Span, Target};
+use highwater_scenario::{Action, Node, Plan, Scenario, Setting, Span, Target};
 
-use super::schedules::RESTART;
-use super::{Drill, Failure, MOST_ZONES, Rehearsal};
-use crate::Guarantee;
+use super::schedules::{RESTART, absence};
+use super::{DrillRun, Failure};
 use crate::layout::{self, Exposure};
 use crate::service::Stall;
+use crate::{Drill, Guarantee};
 
 pub(crate) const NO_ZONES: &str = "Nothing says which zone each broker is in. Add the files that \
     give broker.rack or the pods' zones, or assume racks=a,b,c. In a scenario, give the cluster racks.";
 
-pub(crate) fn too_many_zones(zones: usize) -> String {
+pub(crate) fn too_many_zones(zones: usize, most: usize) -> String {
     format!(
-        "The cluster has {zones} racks, and a drill tries at most {MOST_ZONES}. Give the brokers \
+        "The cluster has {zones} racks, and a drill tries at most {most}. Give the brokers \
          that can fail together one rack's name."
     )
 }
@@ -106,16 +106,11 @@ fn assumed(goal: Guarantee, scenario: &Scenario) -> &'static str {
     }
 }
 
-/// The fault that takes something away, if the run has one.
-fn absence(events: &[Event]) -> Option<&Event> {
-    events.iter().rfind(|it| matches!(it.action, Action::Down(_) | Action::Link(_)))
-}
-
 pub(crate) fn failure(
     scenario: &Scenario,
     plan: &Plan,
     judgement: &Judgement,
-    run: &Rehearsal,
+    run: &DrillRun,
 ) -> String {
     let rolls = scenario.events.iter().any(|it| matches!(it.action, Action::Roll(_)));
     let occasion = match absence(&scenario.events) {

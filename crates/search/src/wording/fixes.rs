@@ -7,8 +7,8 @@ use highwater_replay::change::{Edit, Symptom};
 use highwater_scenario::catalogue::{Entry, Platform};
 use highwater_scenario::{Commit, OnError, Setting, Span};
 
-use crate::remedy::{Exhausted, Remedy, parts};
-use crate::{Fix, errors};
+use crate::fix_search::{NoFix, Remedy, parts};
+use crate::{Fix, handler_errors};
 
 const SHORT_SESSION: &str = "A broker that only pauses for that long then loses its leaderships.";
 
@@ -113,8 +113,11 @@ fn caveats(fix: &Fix) -> Vec<String> {
     let policy =
         fix.settings.iter().find_map(|it| it.value.parse().ok().filter(|_| it.is_in_application));
     sentences.extend(policy.map(|it| match it {
-        OnError::DeadLetter => errors::DEAD_LETTERS.to_owned(),
-        _ => "A record that always fails then holds up its partition.".to_owned(),
+        OnError::DeadLetter => handler_errors::DEAD_LETTERS.to_owned(),
+        OnError::Retry | OnError::Crash | OnError::Close => {
+            "A record that always fails then holds up its partition.".to_owned()
+        }
+        OnError::Skip | OnError::SkipBatch => "A record that fails is then passed over.".to_owned(),
     }));
     sentences
 }
@@ -131,29 +134,29 @@ pub(crate) fn only_a_cure(whole: Option<&Remedy>) -> String {
 }
 
 pub(crate) fn advice(
-    exhausted: &Exhausted,
+    no_fix: &NoFix,
     rewrite: Option<&Change>,
     cure: Option<&Remedy>,
     obstacle: Option<String>,
 ) -> String {
-    let tried = plural(exhausted.tried, "combination");
-    let mut sentences = vec![match exhausted {
-        Exhausted { cut_short: true, .. } => {
+    let tried = plural(no_fix.tried, "combination");
+    let mut sentences = vec![match no_fix {
+        NoFix { cut_short: true, .. } => {
             format!("No fix was found in {tried} of settings, and the rest were left untried.")
         }
-        Exhausted { in_doubt: 1.., .. } => format!(
+        NoFix { in_doubt: 1.., .. } => format!(
             "No fix was found. The search could not judge {} of settings, and {} failed.",
-            plural(exhausted.in_doubt, "combination"),
-            number(exhausted.tried)
+            plural(no_fix.in_doubt, "combination"),
+            number(no_fix.tried)
         ),
-        Exhausted { tried: 0, .. } => "Highwater knows no setting that prevents this.".to_owned(),
+        NoFix { tried: 0, .. } => "Highwater knows no setting that prevents this.".to_owned(),
         _ => format!("No setting removes this harm ({tried} tried)."),
     }];
-    let cure = cure.filter(|_| exhausted.partial.is_none());
+    let cure = cure.filter(|_| no_fix.partial.is_none());
     sentences.extend(
         cure.map(|it| format!("To work at all, the system needs {}.", changes(&it.changes))),
     );
-    sentences.extend(exhausted.partial.as_ref().map(|(partial, _)| {
+    sentences.extend(no_fix.partial.as_ref().map(|(partial, _)| {
         format!(
             "With {} this run does no such harm, but one with other faults does.",
             changes(partial)
@@ -173,13 +176,13 @@ pub(crate) fn advice(
         Edit::OnError(_) => Some("stop at a record that fails, without committing past it"),
         _ => None,
     });
-    let which = if exhausted.partial.is_some() { "those" } else { "these" };
+    let which = if no_fix.partial.is_some() { "those" } else { "these" };
     match must {
         Some(must) => sentences.push(format!(
             "The application must {must}; with that, {which} faults do no such harm."
         )),
         None if obstacle.is_some() => sentences.extend(obstacle),
-        None if exhausted.cut_short || exhausted.in_doubt > 0 => {}
+        None if no_fix.cut_short || no_fix.in_doubt > 0 => {}
         None => {
             sentences.push("The application must be able to live with this failure.".to_owned())
         }

@@ -2,8 +2,6 @@
 
 mod fixes;
 
-use std::fmt;
-
 use highwater_audit::{Count, Judgement};
 use highwater_explain::{number, plural, span};
 use highwater_scenario::{Client, Error, Instant, Plan, Scenario, Setting, Span};
@@ -12,12 +10,12 @@ pub(crate) use self::fixes::{
     advice, changes, no_idempotence, only_a_cure, price, unsound_idempotence,
 };
 use crate::bounded::{Doubt, RUN_EVENTS};
-use crate::remedy::Remedy;
+use crate::fix_search::Remedy;
 use crate::seeds::{OTHER_SEEDS, REPEATABLE};
 use crate::service::Stall;
 use crate::timers::LONGEST;
 use crate::workload::{SLOW_HANDLER, Workload};
-use crate::{Counterexample, Guarantee, Stage, availability};
+use crate::{Counterexample, Guarantee, availability};
 
 pub(crate) const NO_CONSUMER: &str = "There is no consumer, so nothing could break it.";
 
@@ -39,18 +37,6 @@ impl Guarantee {
             Self::SurvivesZoneOutageInRoll => {
                 "Writes go on, and none is lost, if a zone goes during a roll"
             }
-        }
-    }
-}
-
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Searching { faults } => write!(f, "Trying {}", plural(faults.into(), "fault")),
-            Self::Throwing => f.write_str("Trying handlers that throw"),
-            Self::Drilling(it) => write!(f, "Running the drill for {}", it.name()),
-            Self::Shrinking(it) => write!(f, "Shrinking the failure of {}", it.name()),
-            Self::Fixing(it) => write!(f, "Looking for a fix for {}", it.name()),
         }
     }
 }

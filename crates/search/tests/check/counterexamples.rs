@@ -1,6 +1,6 @@
 //! A counterexample is small, and does not depend on chance.
 
-use highwater_search::{Memo, check_scaled, scale_down};
+use highwater_search::{Memo, Share, check_scaled, scale_down};
 
 use super::*;
 
@@ -29,7 +29,7 @@ fn the_runs_of_other_checks_change_nothing() {
     let options = Options { faults: 1, fixes: false, guarantees, ..Options::default() };
     let with = |consumer, memo: &Memo| {
         let scenario = Setup { consumer: Some(consumer), ..CAREFUL }.scenario();
-        check_scaled(&scale_down(&scenario), options.clone(), memo, &mut |_| {})
+        check_scaled(&scale_down(&scenario), options.clone(), memo, &Share::whole(), &mut |_| {})
     };
     // These two make the same runs, but for those in which the handler throws.
     let (skips, retries) =

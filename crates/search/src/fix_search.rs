@@ -11,18 +11,19 @@ use highwater_scenario::{Commit, OnError, Setting};
 use crate::Guarantee;
 use crate::availability::outages;
 use crate::explore::Explorer;
-use crate::rig::{Schedule, System};
 use crate::runner::Runner;
+use crate::schedule::Schedule;
 use crate::service::Service;
+use crate::system::System;
 use crate::trial::Trial;
 use crate::workload::Workload;
-use crate::{drill, errors};
+use crate::{drill, handler_errors};
 
 /// The most runs and events spent on one guarantee's fix, and the most sets tried.
 const MAX_RUNS: u64 = 40_000;
 const MAX_EVENTS: u64 = 400_000_000;
 const MAX_SETS: u64 = 1_000;
-/// A drill's runs are long, and what can mend one is a change or two.
+/// A drill's runs are long, and what can fix one is a change or two.
 const MAX_DRILL_SETS: u64 = 40;
 
 /// Changes under which the search found nothing.
@@ -37,7 +38,7 @@ pub(crate) struct Remedy {
 
 /// Why there is no remedy.
 #[derive(Default)]
-pub(crate) struct Exhausted {
+pub(crate) struct NoFix {
     /// The sets of changes that failed.
     pub tried: u64,
     /// Those that could not be judged.
@@ -48,8 +49,8 @@ pub(crate) struct Exhausted {
     pub partial: Option<(Vec<Change>, Schedule)>,
 }
 
-/// How a set of changes fared.
-enum Fared {
+/// How a set of changes result.
+enum SetResult {
     Held {
         runs: u64,
     },
@@ -84,54 +85,52 @@ impl<'a> Fixer<'a> {
         goal: Guarantee,
         broken: &Schedule,
         faults: u8,
-    ) -> Result<Remedy, Exhausted> {
+    ) -> Result<Remedy, NoFix> {
         let (most_runs, most_events) = (runner.runs + MAX_RUNS, runner.events + MAX_EVENTS);
         let (mut known, most_sets) = match goal.is_drill() {
             true => (vec![broken.clone()], MAX_DRILL_SETS),
             false => (variations(broken), MAX_SETS),
         };
-        let mut exhausted = Exhausted::default();
+        let mut no_fix = NoFix::default();
         let (mut untried, mut seen) = (vec![Vec::new()], Vec::new());
         while let Some(cheapest) =
             (0..untried.len()).min_by_key(|&index| self.further_cost(&untried[index]))
         {
-            if runner.runs >= most_runs
-                || runner.events >= most_events
-                || exhausted.tried >= most_sets
+            if runner.runs >= most_runs || runner.events >= most_events || no_fix.tried >= most_sets
             {
-                return Err(Exhausted { cut_short: true, ..exhausted });
+                return Err(NoFix { cut_short: true, ..no_fix });
             }
             let changes = untried.remove(cheapest);
             let Ok(system) = self.system.changed(&changes) else { continue };
             let doubts = runner.doubts.len();
-            let fared = match goal {
+            let result = match goal {
                 Guarantee::Available if changes.is_empty() => {
-                    Some(Fared::Failed(vec![Symptom::Stall]))
+                    Some(SetResult::Failed(vec![Symptom::Stall]))
                 }
                 Guarantee::Available => stays_available(runner, &system, faults),
                 Guarantee::NoSkipsOnError => survives_errors(runner, &system, &known),
                 _ if goal.is_drill() => passes_drill(runner, &system, goal, &known),
                 _ => self.keeps(runner, &system, &changes, goal, &mut known, faults),
             };
-            let symptoms = match fared.unwrap_or(Fared::InDoubt) {
-                Fared::Held { runs } if runner.doubts.len() == doubts => {
+            let symptoms = match result.unwrap_or(SetResult::InDoubt) {
+                SetResult::Held { runs } if runner.doubts.len() == doubts => {
                     return Ok(Remedy { changes, system, runs, faults });
                 }
-                Fared::Held { .. } | Fared::InDoubt => {
-                    exhausted.in_doubt += 1;
+                SetResult::Held { .. } | SetResult::InDoubt => {
+                    no_fix.in_doubt += 1;
                     continue;
                 }
-                Fared::Failed(symptoms) => symptoms,
-                Fared::Outdone(schedule, symptoms) => {
-                    exhausted.partial.get_or_insert((changes.clone(), schedule.clone()));
+                SetResult::Failed(symptoms) => symptoms,
+                SetResult::Outdone(schedule, symptoms) => {
+                    no_fix.partial.get_or_insert((changes.clone(), schedule.clone()));
                     known.insert(0, schedule);
                     symptoms
                 }
             };
-            exhausted.tried += u64::from(!changes.is_empty());
+            no_fix.tried += u64::from(!changes.is_empty());
             for change in candidates(&system.scenario(), &system.plan()) {
                 let is_new = change.parts().all(|part| !parts(&changes).any(|it| clash(it, part)));
-                if is_new && change.bears_on(&symptoms) && can_mend(&change, goal) {
+                if is_new && change.bears_on(&symptoms) && can_fix(&change, goal) {
                     let grown = [&changes[..], &[change]].concat();
                     if !seen.iter().any(|it: &Vec<_>| are_alike(it, &grown)) {
                         seen.push(grown.clone());
@@ -140,7 +139,7 @@ impl<'a> Fixer<'a> {
                 }
             }
         }
-        Err(exhausted)
+        Err(no_fix)
     }
 
     /// Changes that are already the fix for another guarantee cost nothing more.
@@ -183,25 +182,27 @@ impl<'a> Fixer<'a> {
         goal: Guarantee,
         known: &mut [Schedule],
         faults: u8,
-    ) -> Option<Fared> {
+    ) -> Option<SetResult> {
         for index in 0..known.len() {
             let symptoms = runner.trial(system, &known[index])?.symptoms(goal);
             if !symptoms.is_empty() {
                 // What defeats one set is likely to defeat the next.
                 known[..=index].rotate_right(1);
-                return Some(Fared::Failed(symptoms));
+                return Some(SetResult::Failed(symptoms));
             }
         }
         if let Some(searched) = self.searched.iter().find(|it| are_alike(&it.changes, changes)) {
             return Some(match searched.broken.iter().find(|it| it.0 == goal) {
-                Some((_, schedule, symptoms)) => Fared::Outdone(schedule.clone(), symptoms.clone()),
-                None => Fared::Held { runs: searched.runs },
+                Some((_, schedule, symptoms)) => {
+                    SetResult::Outdone(schedule.clone(), symptoms.clone())
+                }
+                None => SetResult::Held { runs: searched.runs },
             });
         }
         // Settings under which nothing happens lose nothing, and are no fix.
         let (doubts, service) = (runner.doubts.len(), Service::of(runner, system)?);
         if service.stall.is_some() {
-            return Some(Fared::Failed(vec![Symptom::Stall]));
+            return Some(SetResult::Failed(vec![Symptom::Stall]));
         }
         let mut explorer = Explorer::new(system, &service, faults);
         let mut broken: Vec<(Guarantee, Schedule, Vec<Symptom>)> = Vec::new();
@@ -209,7 +210,7 @@ impl<'a> Fixer<'a> {
             while let Some(batch) = explorer.step(runner) {
                 for (schedule, trial) in batch {
                     if !trial.symptoms(goal).is_empty() {
-                        return Some(Fared::Outdone(schedule, trial.symptoms(goal)));
+                        return Some(SetResult::Outdone(schedule, trial.symptoms(goal)));
                     }
                     let explored = Guarantee::ALL.into_iter().filter(|it| it.is_explored());
                     for other in explored.filter(|&it| !trial.symptoms(it).is_empty()) {
@@ -231,7 +232,7 @@ impl<'a> Fixer<'a> {
                     runs: explorer.runs,
                     broken,
                 });
-                return Some(Fared::Held { runs: explorer.runs });
+                return Some(SetResult::Held { runs: explorer.runs });
             }
             explorer.deepen(runner);
         }
@@ -240,7 +241,7 @@ impl<'a> Fixer<'a> {
 
 /// A fix may change when the application commits and what it does with an error, where that is
 /// what the guarantee is about. Any other change of code is only advice.
-fn can_mend(change: &Change, goal: Guarantee) -> bool {
+fn can_fix(change: &Change, goal: Guarantee) -> bool {
     match change.edit {
         Edit::Commit(Commit::Transaction) => {
             matches!(goal, Guarantee::NoDuplicates | Guarantee::ExactlyOnce)
@@ -251,35 +252,35 @@ fn can_mend(change: &Change, goal: Guarantee) -> bool {
     }
 }
 
-fn survives_errors(runner: &mut Runner, system: &System, known: &[Schedule]) -> Option<Fared> {
+fn survives_errors(runner: &mut Runner, system: &System, known: &[Schedule]) -> Option<SetResult> {
     let symptoms = |trial: Option<Trial>| Some(trial?.symptoms(Guarantee::NoSkipsOnError));
     for schedule in known {
         let symptoms = symptoms(runner.trial(system, schedule))?;
         if !symptoms.is_empty() {
-            return Some(Fared::Failed(symptoms));
+            return Some(SetResult::Failed(symptoms));
         }
     }
     let service = Service::of(runner, system)?;
     if service.stall.is_some() {
-        return Some(Fared::Failed(vec![Symptom::Stall]));
+        return Some(SetResult::Failed(vec![Symptom::Stall]));
     }
-    let schedules = errors::schedules(runner, system, &service);
+    let schedules = handler_errors::schedules(runner, system, &service);
     for (schedule, trial) in schedules.iter().zip(runner.trials(system, &schedules)) {
         let symptoms = symptoms(trial)?;
         if !symptoms.is_empty() {
-            return Some(Fared::Outdone(schedule.clone(), symptoms));
+            return Some(SetResult::Outdone(schedule.clone(), symptoms));
         }
     }
-    Some(Fared::Held { runs: schedules.len() as u64 })
+    Some(SetResult::Held { runs: schedules.len() as u64 })
 }
 
-fn stays_available(runner: &mut Runner, system: &System, faults: u8) -> Option<Fared> {
+fn stays_available(runner: &mut Runner, system: &System, faults: u8) -> Option<SetResult> {
     let service = Service::of(runner, system)?;
     let (outages, runs) = outages(runner, system, &service, faults);
     Some(if outages.is_empty() {
-        Fared::Held { runs }
+        SetResult::Held { runs }
     } else {
-        Fared::Failed(vec![Symptom::Stall])
+        SetResult::Failed(vec![Symptom::Stall])
     })
 }
 
@@ -288,21 +289,21 @@ fn passes_drill(
     system: &System,
     goal: Guarantee,
     known: &[Schedule],
-) -> Option<Fared> {
+) -> Option<SetResult> {
     for schedule in known {
-        let (_, run) = drill::rehearse(runner, system, goal, vec![schedule.clone()]).pop()?;
+        let (_, run) = drill::run_schedules(runner, system, goal, vec![schedule.clone()]).pop()?;
         if run.failure.is_some() {
-            return Some(Fared::Failed(run.symptoms));
+            return Some(SetResult::Failed(run.symptoms));
         }
     }
     let service = Service::of(runner, system)?;
     if service.stall.is_some() {
-        return Some(Fared::Failed(vec![Symptom::Stall]));
+        return Some(SetResult::Failed(vec![Symptom::Stall]));
     }
     let runs = drill::run(runner, system, &service, goal);
     Some(match drill::hardest(&runs) {
-        Some((schedule, run)) => Fared::Outdone(schedule.clone(), run.symptoms.clone()),
-        None => Fared::Held { runs: runs.len() as u64 },
+        Some((schedule, run)) => SetResult::Outdone(schedule.clone(), run.symptoms.clone()),
+        None => SetResult::Held { runs: runs.len() as u64 },
     })
 }
 

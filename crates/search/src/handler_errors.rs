@@ -8,10 +8,12 @@ use highwater_scenario::{
 
 use crate::Guarantee::NoSkipsOnError;
 use crate::moves::{Move, Role};
-use crate::rig::{self, Rig, Schedule, System};
 use crate::runner::Runner;
-use crate::seeds::Picker;
+use crate::schedule::{self, Schedule};
+use crate::seeds::SchedulePicker;
 use crate::service::Service;
+use crate::system::System;
+use crate::testbed::Testbed;
 use crate::timers::{LONGEST, whole_seconds};
 use crate::workload::Workload;
 
@@ -30,13 +32,13 @@ pub(crate) fn has_policy(consumer: &Consumer) -> bool {
 /// Each member that has a policy throws until its attempts are used up, at each moment that
 /// matters to it, and then for as long as any fault lasts.
 pub(crate) fn schedules(runner: &mut Runner, system: &System, service: &Service) -> Vec<Schedule> {
-    let (rig, since) = (system.rig(Workload::Steady), service.since(Workload::Steady));
-    let plan = rig.plan();
+    let (testbed, since) = (system.testbed(Workload::Steady), service.since(Workload::Steady));
+    let plan = testbed.plan();
     let calm = [Schedule::calm(Workload::Steady, 0), Schedule::calm(Workload::Brisk, 0)];
-    let moments = runner.map(system, &calm, |_| since, Rig::moments);
+    let moments = runner.map(system, &calm, |_| since, Testbed::moments);
     let (mut short, mut long) = (Vec::new(), Vec::new());
     for (id, planned) in (0..).map(ConsumerId).zip(&plan.consumers) {
-        if !has_policy(&rig.consumers[id.index()]) {
+        if !has_policy(&testbed.consumers[id.index()]) {
             continue;
         }
         let node = Node::Consumer(id);
@@ -46,7 +48,7 @@ pub(crate) fn schedules(runner: &mut Runner, system: &System, service: &Service)
         };
         let attempts =
             (planned.processing + planned.driver.backoff_max) * planned.driver.attempts.into();
-        let brief = throws((whole_seconds(attempts) + rig.timers.margin * 2).min(LONGEST));
+        let brief = throws((whole_seconds(attempts) + testbed.timers.margin * 2).min(LONGEST));
         for on in moments.iter().flatten() {
             short.push(on.schedule(&brief, on.quiet));
             short.extend(on.aimed(&brief));
@@ -61,19 +63,23 @@ pub(crate) fn schedules(runner: &mut Runner, system: &System, service: &Service)
 
 /// A supervisor starts whatever has exited, and it is then that an early commit shows.
 fn with_restart(mut schedule: Schedule) -> Schedule {
-    let over = schedule.events.iter().map(rig::end).max().unwrap_or_default();
+    let over = schedule.events.iter().map(schedule::end).max().unwrap_or_default();
     schedule.events.push(Event::new(over + Span::seconds(1), Action::Start, None));
     schedule
 }
 
 /// The schedules that skip a record, and how many were tried.
-pub(crate) fn search(runner: &mut Runner, system: &System, service: &Service) -> (Picker, u64) {
-    let (mut picker, mut runs) = (Picker::default(), 0);
+pub(crate) fn search(
+    runner: &mut Runner,
+    system: &System,
+    service: &Service,
+) -> (SchedulePicker, u64) {
+    let (mut picker, mut runs) = (SchedulePicker::default(), 0);
     for batch in schedules(runner, system, service).chunks(4) {
         runs += batch.len() as u64;
         for (schedule, trial) in batch.iter().zip(runner.trials(system, batch)) {
-            if let Some(sign) = trial.and_then(|it| it.breach(NoSkipsOnError)) {
-                picker.offer(runner, system, schedule, sign);
+            if let Some(harm) = trial.and_then(|it| it.breach(NoSkipsOnError)) {
+                picker.offer(runner, system, schedule, harm);
             }
         }
         if picker.is_sure() {

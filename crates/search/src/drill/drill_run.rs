@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use highwater_audit::{Count, Judgement};
 use highwater_history::{Fact, RecordId};
 use highwater_replay::change::Symptom;
-use highwater_scenario::{Action, Instant, Partition, Scenario, Span, TopicId};
+use highwater_scenario::{Instant, Partition, Scenario, Span, TopicId};
 
-use super::schedules::RESTART;
-use crate::bounded::{BoundedRun, Doubt};
-use crate::rig::{self, Rig, Schedule};
-use crate::runner::Ran;
-use crate::service::{Stall, Watch};
+use super::schedules::{RESTART, absence};
+use crate::bounded::{BoundedRun, Doubt, RunResult};
+use crate::schedule::{self, Schedule};
+use crate::service::{ServiceWatch, Stall};
+use crate::testbed::Testbed;
 
 const STEP: Span = Span::seconds(1);
 
@@ -40,7 +40,7 @@ impl Failure {
 }
 
 #[derive(Clone)]
-pub(crate) struct Rehearsal {
+pub(crate) struct DrillRun {
     /// The gravest.
     pub failure: Option<Failure>,
     /// What a fix must bear on.
@@ -55,21 +55,22 @@ pub(crate) struct Rehearsal {
     until: Instant,
 }
 
-impl Ran for Rehearsal {
+impl RunResult for DrillRun {
     fn until(&self) -> Instant {
         self.until
     }
 }
 
+/// What must end before the system counts as recovered.
 #[derive(Default)]
-struct Progress {
+struct Pending {
     is_rolling: bool,
     /// The writes that await their answer, of those that were sent before the drill was over.
     awaited: BTreeSet<RecordId>,
     is_over: bool,
 }
 
-impl Progress {
+impl Pending {
     fn observe(&mut self, fact: &Fact) {
         match *fact {
             Fact::RollStep { broker, .. } => self.is_rolling = broker.is_some(),
@@ -82,7 +83,7 @@ impl Progress {
     }
 }
 
-impl Rig {
+impl Testbed {
     /// The producers write to the end.
     pub(crate) fn drill_scenario(&self, schedule: &Schedule, end: Instant) -> Scenario {
         let mut scenario = self.scenario(schedule, end, end);
@@ -90,48 +91,46 @@ impl Rig {
         scenario
     }
 
-    pub(crate) fn rehearse(
+    pub(crate) fn run_drill(
         &self,
         schedule: &Schedule,
         (limit, minds_groups): (Option<Span>, bool),
-    ) -> Result<Rehearsal, Doubt> {
+    ) -> Result<DrillRun, Doubt> {
         let events = &schedule.events;
         let began = events.first().map_or(Instant::ZERO, |it| it.at);
-        let undone = events.iter().map(rig::end).fold(began, Instant::max);
+        let undone = events.iter().map(schedule::end).fold(began, Instant::max);
         let turn = RESTART + self.timers.broker_session + self.timers.replica_lag;
         let deadline = undone + turn * self.brokers().into() + self.patience(schedule);
         let mut run = BoundedRun::new(&self.drill_scenario(schedule, deadline))?;
-        let (plan, mut progress) = (run.plan.clone(), Progress::default());
+        let (plan, mut pending) = (run.plan.clone(), Pending::default());
         let minded = |stall: Option<Stall>| {
             stall.filter(|it| minds_groups || !matches!(it, Stall::Group(_)))
         };
 
-        let absence =
-            events.iter().rfind(|it| matches!(it.action, Action::Down(_) | Action::Link(_)));
         // What works in the second half of the absence has got over it.
-        let halfway = absence.map(|it| it.at + (undone - it.at) / 2);
-        let mut during = Watch::new(&plan, halfway.unwrap_or(Instant::NEVER), 1);
+        let halfway = absence(events).map(|it| it.at + (undone - it.at) / 2);
+        let mut during = ServiceWatch::new(&plan, halfway.unwrap_or(Instant::NEVER), 1);
         run.watch(undone, &mut |at, fact| {
-            progress.observe(fact);
+            pending.observe(fact);
             during.observe(at, fact);
         })?;
         let stalled = halfway.and(minded(during.stall())).map(|stall| (stall, undone));
         loop {
-            run.watch(run.now() + STEP, &mut |_, fact| progress.observe(fact))?;
-            if !progress.is_rolling || run.is_over() {
+            run.watch(run.now() + STEP, &mut |_, fact| pending.observe(fact))?;
+            if !pending.is_rolling || run.is_over() {
                 break;
             }
         }
-        progress.is_over = true;
-        let (was_rolling, mut after) = (progress.is_rolling, Watch::new(&plan, run.now(), 1));
+        pending.is_over = true;
+        let (was_rolling, mut after) = (pending.is_rolling, ServiceWatch::new(&plan, run.now(), 1));
         let mut has_recovered = false;
         while !has_recovered && !run.is_over() {
             run.watch(run.now() + STEP, &mut |at, fact| {
-                progress.observe(fact);
+                pending.observe(fact);
                 after.observe(at, fact);
             })?;
             has_recovered = minded(after.stall()).is_none()
-                && progress.awaited.is_empty()
+                && pending.awaited.is_empty()
                 && run.run.audit().cluster_caught_up();
         }
         let stalled =
@@ -166,7 +165,7 @@ impl Rig {
             Some(Failure::TooLong(_)) => vec![Symptom::SlowFailover, Symptom::Stall],
             Some(_) => vec![Symptom::Stall],
         };
-        Ok(Rehearsal {
+        Ok(DrillRun {
             failure,
             symptoms,
             is_unwritable,
