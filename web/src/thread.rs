@@ -29,8 +29,7 @@ impl Thread {
         job: &Job,
         on_reply: Callback<Option<R>>,
     ) -> Option<Listeners> {
-        let job = serde_wasm_bindgen::to_value(job).expect("a job is plain data");
-        self.0.post_message(&job).ok()?;
+        self.post(job)?;
         let on_error = on_reply.clone();
         Some([
             EventListener::new(&self.0, "message", move |event| {
@@ -39,6 +38,12 @@ impl Thread {
             }),
             EventListener::new(&self.0, "error", move |_| on_error.emit(None)),
         ])
+    }
+
+    /// Its replies go to the listeners of an earlier job.
+    pub fn post(&self, job: &Job) -> Option<()> {
+        let job = serde_wasm_bindgen::to_value(job).expect("a job is plain data");
+        self.0.post_message(&job).ok()
     }
 
     /// For a job that has one reply.

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Once};
 
 use highwater_scenario::Scenario;
-use highwater_search::{Memo, Options, Progress, check_scaled, scale_down};
+use highwater_search::{Memo, Options, Progress, Share, check_scaled, scale_down};
 
 pub struct Job {
     /// How many flows are judged before the one that needs it.
@@ -73,7 +73,8 @@ impl Jobs {
     fn finish(&self, job: &Job, progress: &mut dyn FnMut(Progress)) {
         job.done.call_once(|| {
             if let Ok(scenario) = Scenario::parse(&job.scenario) {
-                check_scaled(&scale_down(&scenario), job.options.clone(), &self.memo, progress);
+                let (scaled, options) = (scale_down(&scenario), job.options.clone());
+                check_scaled(&scaled, options, &self.memo, &Share::whole(), progress);
             }
         });
     }

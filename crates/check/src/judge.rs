@@ -34,9 +34,10 @@ impl<'a> Judge<'a> {
     pub fn new(
         options: &'a Options,
         gate: &'a Gate,
+        searches: Searches<'a>,
         progress: &'a mut dyn FnMut(Progress),
     ) -> Self {
-        Self { options, gate, searches: Searches::new(options), progress, done: None, flows: 0 }
+        Self { options, gate, searches, progress, done: None, flows: 0 }
     }
 
     pub fn runs(&self) -> u64 {

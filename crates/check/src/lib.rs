@@ -18,6 +18,7 @@ mod queue_text;
 mod queues;
 mod remedy;
 mod report;
+mod rounds;
 mod scenario;
 mod searches;
 mod settle;
@@ -28,17 +29,20 @@ mod table;
 mod variants;
 mod wording;
 
+use highwater_search::{Options, Share};
+
 pub use environment::{Edit, EnvironmentSummary};
 pub use gate::{Baseline, Exception, Gate, GateResult, Status};
-use highwater_search::Options;
 pub use progress::Progress;
 pub use queue_text::QUEUES;
 pub use report::{Finding, FlowReport, ProducerQueue, Remedy, Report, Waiver, rank};
+pub use rounds::{RoundEnd, Teammate};
 pub use system::{Files, System};
 pub use table::Row;
 pub use wording::{heading, label, name};
 
 use crate::judge::Judge;
+use crate::searches::Searches;
 
 /// Blocks until done.
 pub fn check(
@@ -47,7 +51,12 @@ pub fn check(
     gate: &Gate,
     progress: &mut dyn FnMut(Progress),
 ) -> Report {
-    let mut judge = Judge::new(options, gate, progress);
+    let whole = Share::whole();
+    let searches = Searches::new(options, Default::default(), &whole, usize::MAX);
+    check_with(Judge::new(options, gate, searches, progress), system, gate)
+}
+
+fn check_with(mut judge: Judge, system: &System, gate: &Gate) -> Report {
     let mut report = judge.all(system);
     report.remedy = remedy::find(system, gate, &mut report, &mut judge);
     report.runs = judge.runs();

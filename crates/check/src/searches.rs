@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use highwater_scenario::{Scenario, Span};
 use highwater_search::{
-    Check, Guarantee, Memo, Options, Progress, Queue, Verdict, check_scaled, queue, scale_down,
+    Check, Guarantee, Memo, Options, Progress, Queue, Share, Verdict, check_scaled, queue,
+    scale_down,
 };
 
 use crate::ahead::{Ahead, Job};
@@ -18,6 +19,9 @@ pub const MAX_SEARCHES: usize = 2_000;
 pub struct Searches<'a> {
     options: &'a Options,
     memo: Arc<Memo>,
+    share: &'a Share,
+    /// How many more searches may skip trials before the rest are put off to the next round.
+    guesses_left: usize,
     /// By the plain shape.
     done: BTreeMap<String, Vec<Done>>,
     queues: BTreeMap<String, Vec<Measured>>,
@@ -49,9 +53,9 @@ impl Done {
 }
 
 impl<'a> Searches<'a> {
-    pub fn new(options: &'a Options) -> Self {
-        let (memo, done, queues) = Default::default();
-        Self { options, memo, done, queues, runs: 0 }
+    pub fn new(options: &'a Options, memo: Arc<Memo>, share: &'a Share, guesses: usize) -> Self {
+        let (done, queues) = Default::default();
+        Self { options, memo, share, guesses_left: guesses, done, queues, runs: 0 }
     }
 
     /// Sets the other threads to work on requests that are likely to come, each at its turn.
@@ -78,14 +82,17 @@ impl<'a> Searches<'a> {
         }
     }
 
-    /// Has a verdict on each of the guarantees. `None` past [`MAX_SEARCHES`]. Progress counts the
-    /// runs of all searches.
+    /// Has a verdict on each of the guarantees. `None` past [`MAX_SEARCHES`], or once a round has
+    /// no guesses left. Progress counts the runs of all searches.
     pub fn search(
         &mut self,
         request: &Request,
         partitions: &[u32],
         progress: &mut dyn FnMut(Progress),
     ) -> Option<Check> {
+        if self.guesses_left == 0 {
+            return None;
+        }
         let scaled = scale_down(request.scenario);
         let shape = Shape::of(&scaled);
         if self.done.len() == MAX_SEARCHES && !self.done.contains_key(&shape.plain) {
@@ -93,13 +100,16 @@ impl<'a> Searches<'a> {
         }
         let options = self.missing(&shape, request);
         if !options.guarantees.is_empty() || self.alike(&shape).next().is_none() {
-            let check = check_scaled(&scaled, options, &self.memo, &mut |it| match it {
-                Progress::Working { stage, runs } => {
-                    progress(Progress::Working { stage, runs: self.runs + runs })
-                }
-                found => progress(found),
-            });
+            let skipped = self.share.skipped();
+            let check =
+                check_scaled(&scaled, options, &self.memo, self.share, &mut |it| match it {
+                    Progress::Working { stage, runs } => {
+                        progress(Progress::Working { stage, runs: self.runs + runs })
+                    }
+                    found => progress(found),
+                });
             self.runs += check.runs;
+            self.guesses_left -= usize::from(self.share.skipped() > skipped);
             let done = Done { check, has_fixes: request.fixes, shape: shape.clone() };
             self.done.entry(shape.plain.clone()).or_default().push(done);
         }
@@ -138,6 +148,9 @@ impl<'a> Searches<'a> {
 
     /// What the producer of that name can drop.
     pub fn queue(&mut self, scenario: &Scenario, name: &str) -> Result<Queue, String> {
+        if self.share.skipped() > 0 {
+            return Err("It is put off to the next round.".to_owned());
+        }
         let mut alone = Scenario { consumers: Vec::new(), ..scenario.clone() };
         alone.producers.retain(|it| it.name == name);
         let scaled = scale_down(&alone);

@@ -33,7 +33,7 @@ type Values = BTreeMap<Subject, BTreeMap<String, String>>;
 
 /// One more value for a flow. An answer, such as a profile, may raise further questions, so they
 /// are taken one by one.
-struct Supposition {
+struct UntriedValue {
     /// The place of the flow that it started from.
     index: usize,
     /// It still has the flow as it is without the last value.
@@ -42,13 +42,13 @@ struct Supposition {
     values: Values,
 }
 
-struct Inquiry<'a> {
+struct VariantFinder<'a> {
     environment: &'a Environment,
     flows: &'a [Rc<Flow>],
     /// The application and the topic of each flow that there is with nothing supposed.
     known: BTreeSet<(&'a Option<String>, &'a String)>,
     found: &'a mut [Variants],
-    untried: Vec<Supposition>,
+    untried: Vec<UntriedValue>,
     imports: usize,
 }
 
@@ -58,7 +58,7 @@ pub fn of(system: &System, flows: &[Rc<Flow>]) -> Vec<Variants> {
     for (place, environment) in system.environments().iter().enumerate() {
         let own = || flows.iter().enumerate().filter(|(_, it)| it.environment == place);
         let known = own().map(|(_, it)| (&it.application, &it.topic)).collect();
-        let mut inquiry = Inquiry {
+        let mut finder = VariantFinder {
             environment,
             flows,
             known,
@@ -68,18 +68,18 @@ pub fn of(system: &System, flows: &[Rc<Flow>]) -> Vec<Variants> {
         };
         for (index, flow) in own().filter(|(_, it)| it.questions().next().is_some()) {
             let variant = Variant { supposed: Vec::new(), flow: flow.clone(), order: Vec::new() };
-            inquiry.go_on(index, variant, &Values::new());
+            finder.go_on(index, variant, &Values::new());
         }
-        while !inquiry.untried.is_empty() {
-            let batch = inquiry.next_batch();
-            inquiry.suppose(batch);
+        while !finder.untried.is_empty() {
+            let batch = finder.next_batch();
+            finder.suppose(batch);
         }
     }
     found.iter_mut().flatten().for_each(|it| it.sort_by(|a, b| a.order.cmp(&b.order)));
     found
 }
 
-impl Inquiry<'_> {
+impl VariantFinder<'_> {
     /// Keeps a variant that has no question left, or else asks the next.
     fn go_on(&mut self, index: usize, variant: Variant, values: &Values) {
         let Some(found) = &mut self.found[index] else { return };
@@ -101,14 +101,14 @@ impl Inquiry<'_> {
             own.insert(question.own_name(), value.clone());
             variant.supposed.push(format!("{}={value}", question.name));
             variant.order.push(place);
-            self.untried.push(Supposition { index, variant, values });
+            self.untried.push(UntriedValue { index, variant, values });
         }
     }
 
     /// Takes those that agree on every subject that they share.
-    fn next_batch(&mut self) -> Vec<Supposition> {
+    fn next_batch(&mut self) -> Vec<UntriedValue> {
         let mut together = Values::new();
-        let fits = |it: &mut Supposition| {
+        let fits = |it: &mut UntriedValue| {
             let mut values = it.values.iter();
             let agrees = values.all(|(it, own)| together.get(it).is_none_or(|other| other == own));
             together.extend(agrees.then(|| it.values.clone()).into_iter().flatten());
@@ -117,7 +117,7 @@ impl Inquiry<'_> {
         self.untried.extract_if(.., fits).collect()
     }
 
-    fn suppose(&mut self, mut batch: Vec<Supposition>) {
+    fn suppose(&mut self, mut batch: Vec<UntriedValue>) {
         batch.retain(|it| self.found[it.index].is_some());
         if batch.is_empty() || self.imports == MAX_IMPORTS {
             return batch.iter().for_each(|it| self.found[it.index] = None);
@@ -160,7 +160,7 @@ impl Inquiry<'_> {
     }
 }
 
-impl Supposition {
+impl UntriedValue {
     /// Whether the others' values left its flows alone. Another application's profile, for one, can
     /// make it write to the topic or change the topic's settings.
     fn is_as_if_alone(&self, counterparts: &[Rc<Flow>], together: &Values) -> bool {

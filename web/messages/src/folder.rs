@@ -3,10 +3,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::File;
-
 pub const GATE_FILE: &str = "highwater.toml";
 pub const IGNORE_FILE: &str = ".gitignore";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct File {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
 
 /// What a folder's gate says to read. Here and below, paths start at the top of the folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,12 +2,14 @@
 //! file stays a block of bytes, and a reply as JSON text. Everything arrives worded, and scenarios
 //! as links, so that the page's download holds neither import nor search.
 
+mod account;
 mod folder;
 mod report;
 mod seeds;
 
 use serde::{Deserialize, Serialize};
 
+pub use account::*;
 pub use folder::*;
 pub use report::*;
 pub use seeds::*;
@@ -15,7 +17,9 @@ pub use seeds::*;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Job {
     /// Answered with [`Reply`].
-    Check(Request),
+    Check(Request, Seat),
+    /// Goes on with the check, once every worker has replied with [`Reply::Trials`].
+    NextRound(Exchange),
     /// Answered with [`SeedsReply`].
     Seeds(SeedsRequest),
     /// A folder's gate. Answered with a [`Scope`], or with why the gate is refused.
@@ -43,21 +47,32 @@ pub struct Request {
     pub rate: String,
 }
 
+/// A worker's place among those that share a check. Only the first reports to the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seat {
+    /// It counts from 0.
+    pub index: u8,
+    pub workers: u8,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct File {
-    pub name: String,
-    #[serde(with = "serde_bytes")]
-    pub bytes: Vec<u8>,
+pub struct Exchange {
+    /// What each worker ran in the last round.
+    pub trials: Vec<String>,
+    /// The other workers are gone, so the first must finish by itself.
+    pub is_alone: bool,
 }
 
 /// A request is answered by `Refused`, or by `Imported`. A search then goes on with any number of
-/// `Working` and `Partial`, and ends with `Checked` or `Failed`.
+/// `Working`, `Partial` and `Trials`, and ends with `Checked` or `Failed`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reply {
     Refused(Refusal),
     Imported(Account),
     Working(Progress),
     Partial(Box<Report>),
+    /// The round is over, and the worker waits for [`Job::NextRound`]. Only a worker reads the text.
+    Trials(String),
     Checked(Box<Report>),
     Failed(String),
 }
@@ -74,64 +89,6 @@ pub struct Refusal {
     pub message: String,
     /// The name of the choice to blame, if the files are read without it.
     pub choice: Option<String>,
-}
-
-/// What the import made of the files.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Account {
-    /// The text is a Highwater scenario, which leaves nothing to assume.
-    pub is_scenario: bool,
-    /// One for each environment.
-    pub settings: Vec<Settings>,
-    pub assumptions: Vec<Assumption>,
-    pub warnings: Vec<Warning>,
-    pub not_modelled: Vec<String>,
-    /// The bounds that a folder's gate sets, or else the usual ones.
-    pub faults: u8,
-    pub max_outage: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Settings {
-    /// Empty outside a repository.
-    pub environment: String,
-    /// Opens them in the playground, if they can be run.
-    pub link: Option<String>,
-    pub values: Vec<Value>,
-    pub scaling: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Value {
-    pub owner: String,
-    pub key: String,
-    pub value: String,
-    pub source: String,
-    pub is_from_file: bool,
-    pub is_notable: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Assumption {
-    pub name: String,
-    pub label: String,
-    pub value: String,
-    /// Empty if any text will do.
-    pub options: Vec<String>,
-    pub source: String,
-    pub is_from_file: bool,
-    /// If the value is in doubt, those that a check tries.
-    pub tries: Vec<String>,
-    /// What to type, where there is nothing to try.
-    pub hint: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Warning {
-    /// Such as `producer.properties:6`.
-    pub place: String,
-    pub key: String,
-    pub message: String,
 }
 
 #[cfg(test)]

@@ -191,7 +191,7 @@ pub struct Fix {
     pub price: String,
     /// Compares the failure with and without it.
     pub link: String,
-    pub change: Change,
+    pub change: FixPatch,
     /// What the second check found, once it has run.
     pub proof: Option<Proof>,
 }
@@ -203,7 +203,7 @@ pub struct Proof {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Change {
+pub struct FixPatch {
     pub diffs: Vec<Diff>,
     /// What no edit of the files can do.
     pub steps: Vec<String>,
@@ -219,7 +219,7 @@ pub struct Diff {
 /// All the findings' changes together.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remedy {
-    pub change: Change,
+    pub change: FixPatch,
     /// What the second check made of them.
     pub summary: String,
 }

@@ -1,9 +1,9 @@
 //! A change to the user's files: its diffs and its steps, on screen and as text.
 
-use highwater_messages::{Change, Diff};
+use highwater_messages::{Diff, FixPatch};
 use yew::prelude::*;
 
-pub fn view(Change { diffs, steps }: &Change) -> Html {
+pub fn view(FixPatch { diffs, steps }: &FixPatch) -> Html {
     html! {
         <>
             for diff in diffs {
@@ -46,7 +46,7 @@ fn position(hunk: &str) -> String {
 }
 
 /// The steps come first, where `patch` passes over them.
-pub fn text(Change { diffs, steps }: &Change) -> String {
+pub fn text(FixPatch { diffs, steps }: &FixPatch) -> String {
     let steps = steps.iter().map(|step| format!("{step}\n"));
     steps.chain(diffs.iter().map(|diff| diff.text.clone())).collect()
 }

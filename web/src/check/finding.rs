@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_messages::{Assumption, Change, Finding, Fix, Outcome, Report};
+use highwater_messages::{Assumption, Finding, Fix, FixPatch, Outcome, Report};
 use yew::prelude::*;
 
 use super::asides;
@@ -187,7 +187,7 @@ fn buttons(Finding { id, title, fix, .. }: &Finding, link: &str, act: &Callback<
             { button("button primary", Icon::PLAY, "Play the failure", title.clone(), link) }
             if let Some(fix) = fix {
                 { button("button", Icon::COMPARE, "Compare with the fix", compared, &fix.link) }
-                if fix.change != Change::default() {
+                if fix.change != FixPatch::default() {
                     <CopyButton subject="the change" class="button" text={change::text(&fix.change)} />
                 }
             }

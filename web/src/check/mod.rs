@@ -21,6 +21,7 @@ mod saved;
 mod spotlight;
 mod state;
 mod table;
+mod team;
 mod worker;
 
 use std::rc::Rc;

@@ -1,7 +1,7 @@
 //! A finished report as plain text, to attach to a ticket or a review.
 
 use highwater_messages::{
-    Account, Change, Finding, Grounds, Guarantee, Report, Row, Settle, Verdict,
+    Account, Finding, FixPatch, Grounds, Guarantee, Report, Row, Settle, Verdict,
 };
 
 use super::change;
@@ -97,6 +97,6 @@ fn finding(it: &Finding) -> String {
     part(&format!("{} ({}{standing})", it.title, it.outcome.label()), lines)
 }
 
-fn changed(change: &Change) -> Vec<String> {
+fn changed(change: &FixPatch) -> Vec<String> {
     change::text(change).lines().map(String::from).collect()
 }

@@ -1,4 +1,4 @@
-//! The check's worker, which is kept for the next request once it has answered.
+//! The check's first worker, which is kept for the next request once it has answered.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -6,6 +6,7 @@ use std::rc::Rc;
 use highwater_messages::{Job, Reply, Request};
 use yew::Callback;
 
+use super::team::Team;
 use crate::host::Host;
 use crate::thread::{Listeners, Thread};
 
@@ -14,10 +15,11 @@ pub const FAILED: &str = "The checker could not be loaded, or stopped unexpected
 
 /// A worker that has been given a request.
 pub struct Worker {
-    thread: Thread,
+    thread: Rc<Thread>,
     /// It has answered in full, and can take another request.
     is_free: Rc<Cell<bool>>,
     searches: bool,
+    /// They hold the [`Team`], so the extra workers end with this one.
     _listeners: Listeners,
 }
 
@@ -34,24 +36,42 @@ impl Worker {
         on_reply: Callback<Reply>,
     ) -> Option<Self> {
         let free = previous.filter(|previous| previous.is_free.get()).map(|it| it.thread);
-        let (is_free, searches) = (Rc::new(Cell::new(false)), request.searches);
-        let freed = is_free.clone();
-        let on_reply = on_reply.reform(move |reply: Option<Reply>| {
-            let reply = reply.unwrap_or_else(|| Reply::Failed(FAILED.into()));
-            freed.set(match reply {
-                Reply::Refused(_) | Reply::Checked(_) => true,
-                Reply::Imported(_) => !searches,
-                Reply::Working(_) | Reply::Partial(_) | Reply::Failed(_) => false,
-            });
-            reply
-        });
-        let worker = free.or_else(|| Thread::spawn(host)).and_then(|thread| {
-            let _listeners = thread.give(&Job::Check(request), on_reply.clone())?;
-            Some(Self { thread, is_free, searches, _listeners })
-        });
+        let thread = free.or_else(|| Thread::spawn(host).map(Rc::new));
+        let worker = thread.and_then(|it| Self::give(it, host.clone(), request, on_reply.clone()));
         if worker.is_none() {
-            on_reply.emit(None);
+            on_reply.emit(Reply::Failed(FAILED.into()));
         }
         worker
+    }
+
+    fn give(
+        thread: Rc<Thread>,
+        host: Host,
+        request: Request,
+        on_reply: Callback<Reply>,
+    ) -> Option<Self> {
+        let (is_free, searches) = (Rc::new(Cell::new(false)), request.searches);
+        let (team, freed) = (Team::new(thread.clone()), is_free.clone());
+        let job = Job::Check(request.clone(), team.seat(0));
+        let hear = move |reply: Option<Reply>| {
+            let reply = reply.unwrap_or_else(|| Reply::Failed(FAILED.into()));
+            match reply {
+                Reply::Trials(trials) => return team.hear_first(trials),
+                // Only now is it known that the files can be read, and that a search is needed.
+                Reply::Imported(_) if searches => team.start(&host, &request),
+                Reply::Imported(_) | Reply::Refused(_) | Reply::Checked(_) => {
+                    team.end_extras();
+                    freed.set(true);
+                }
+                Reply::Failed(_) => {
+                    team.end_extras();
+                    freed.set(false);
+                }
+                Reply::Working(_) | Reply::Partial(_) => {}
+            }
+            on_reply.emit(reply);
+        };
+        let _listeners = thread.give(&job, Callback::from(hear))?;
+        Some(Self { thread, is_free, searches, _listeners })
     }
 }

@@ -70,9 +70,9 @@ fn fix_of(finding: &Finding, fix: &Fix, broken: &Scenario) -> page::Fix {
     }
 }
 
-pub fn change(diffs: &[Diff], steps: &[String]) -> page::Change {
+pub fn change(diffs: &[Diff], steps: &[String]) -> page::FixPatch {
     let diff = |it: &Diff| page::Diff { file: it.file.clone(), text: it.text.clone() };
-    page::Change { diffs: diffs.iter().map(diff).collect(), steps: steps.to_vec() }
+    page::FixPatch { diffs: diffs.iter().map(diff).collect(), steps: steps.to_vec() }
 }
 
 fn end(scenario: &Scenario) -> Instant {

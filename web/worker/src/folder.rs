@@ -1,6 +1,6 @@
 //! Tells the page which of a folder's files to read and to keep, by the command's own rules.
 
-use highwater_import::{Input, concerns_kafka};
+use highwater_import::concerns_kafka;
 use highwater_messages::{File, Listing, Scope};
 
 use crate::ignored::Ignored;
@@ -26,12 +26,7 @@ pub fn select(Listing { root, mut paths, ignores, gate }: Listing) -> Result<Vec
 }
 
 pub fn sift(folder: &str, files: Vec<File>) -> Vec<bool> {
-    files.into_iter().map(|file| concerns_kafka(&input(folder, file))).collect()
-}
-
-/// Its `path` starts with the folder's own name, which an application may go by.
-pub fn input(folder: &str, File { name, bytes }: File) -> Input {
-    Input { path: format!("{folder}/{name}"), ..Input::new(&name, bytes) }
+    files.into_iter().map(|file| concerns_kafka(&read::input(folder, file))).collect()
 }
 
 #[cfg(test)]

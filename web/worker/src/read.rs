@@ -6,8 +6,6 @@ use highwater_messages::{File, Folder, Refusal, Request};
 use highwater_scenario::text::decode;
 use highwater_scenario::{Error, Scenario};
 
-use crate::folder;
-
 const UNREADABLE: &str = "The browser would not open this, and it may hold Kafka's settings. Make it \
     readable and give the folder again, or exclude it.";
 
@@ -76,10 +74,8 @@ fn system(request: &Request, gate: &Gate) -> Result<System, highwater_import::Er
         _ => format!("{}/{path}", folder.name),
     };
     let inputs = folders.iter().flat_map(|it| {
-        let input = |file: &File| Input {
-            name: name(it, &file.name),
-            ..folder::input(&it.name, file.clone())
-        };
+        let input =
+            |file: &File| Input { name: name(it, &file.name), ..input(&it.name, file.clone()) };
         it.files.iter().map(input)
     });
     let unread = folders.iter().flat_map(|it| {
@@ -123,6 +119,11 @@ fn gate(folders: &[Folder]) -> Result<Gate, String> {
         gate.baseline = Baseline::parse(&file.bytes).map_err(|error| located(file, error))?;
     }
     Ok(gate)
+}
+
+/// Its `path` starts with the folder's own name, which an application may go by.
+pub fn input(folder: &str, File { name, bytes }: File) -> Input {
+    Input { path: format!("{folder}/{name}"), ..Input::new(&name, bytes) }
 }
 
 pub fn parse_gate(file: Option<&File>) -> Result<Gate, String> {

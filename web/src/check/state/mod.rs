@@ -385,6 +385,8 @@ impl State {
             }
             Reply::Working(progress) => self.phase = Phase::Searching(progress),
             Reply::Partial(report) => self.report = Some(report.into()),
+            // The team relays these between the workers.
+            Reply::Trials(_) => {}
             Reply::Checked(report) => {
                 (self.phase, self.report) = (Phase::Done, Some(report.into()));
                 if self.has_new_rate {
