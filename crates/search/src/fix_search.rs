@@ -49,7 +49,7 @@ pub(crate) struct NoFix {
     pub partial: Option<(Vec<Change>, Schedule)>,
 }
 
-/// How a set of changes result.
+/// What became of one set of changes.
 enum SetResult {
     Held {
         runs: u64,
