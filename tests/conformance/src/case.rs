@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::compare::Comparison;
 use crate::outcome::Outcome;
 use crate::recording::{Recording, Run, read_json};
-use crate::{facts, harness, home, script};
+use crate::{facts, home, scratch, script};
 
 pub struct Case {
     pub name: String,
@@ -110,7 +110,7 @@ impl Case {
     }
 
     pub fn recording_file(&self) -> PathBuf {
-        let parent = if kept_name(&self.file).is_some() { home("") } else { harness::scratch() };
+        let parent = if kept_name(&self.file).is_some() { home("") } else { scratch() };
         parent.join(format!("recordings/{}.json", self.name))
     }
 

@@ -89,3 +89,14 @@ impl Comparison {
         Vec::from_iter(BTreeSet::from_iter(all))
     }
 }
+
+/// As the table of recordings gives it.
+pub fn verdict(comparison: &Comparison) -> String {
+    let outside = comparison.verdicts.iter().filter(|verdict| !verdict.in_range).count();
+    let measures: Vec<_> = comparison.differences().iter().map(|it| it.name()).collect();
+    match (outside, measures.is_empty()) {
+        (0, true) => "agrees".into(),
+        (0, false) => format!("in range; differs in {}", measures.join(", ")),
+        _ => format!("{outside} of {} out of range", comparison.verdicts.len()),
+    }
+}

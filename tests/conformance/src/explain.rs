@@ -7,7 +7,7 @@ use highwater_history::{Fact, Move, RecordId};
 use highwater_scenario::{BrokerId, Instant, Node, Partition, Plan};
 
 use crate::case::Case;
-use crate::compare::{Comparison, Ranges, SEEDS, Verdict};
+use crate::compare::{Comparison, Ranges, SEEDS, Verdict, verdict};
 use crate::outcome::{Outcome, Succession};
 use crate::{names, table};
 
@@ -16,7 +16,7 @@ const COLUMN: usize = 56;
 /// The real run that is furthest from the model, beside the simulated run that is most like it.
 pub fn explain(case: &Case, comparison: &Comparison) -> String {
     let plan = &*case.plan;
-    let mut lines = vec![format!("{}: {}", case.name, table::verdict(comparison))];
+    let mut lines = vec![format!("{}: {}", case.name, verdict(comparison))];
     lines.push(format!("Over {SEEDS} seeds: {}", table::harms(plan, &comparison.ranges)));
     let verdicts = comparison.verdicts.iter().enumerate().rev();
     let furthest = verdicts.max_by_key(|(_, it)| (!it.in_range, it.closest.1.differences.len()));

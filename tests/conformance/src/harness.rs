@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::case::Case;
 use crate::recording::{Recording, Run, read_json, write_json};
-use crate::{home, libraries, root};
+use crate::{home, libraries, root, scratch};
 
 /// The jars that stand for each release that can be played.
 pub const VERSIONS: [&str; 2] = ["3.9.1", "4.3.2"];
@@ -25,11 +25,6 @@ pub struct Options {
     pub jobs: usize,
     /// Keep the runs that are already recorded.
     pub add: bool,
-}
-
-/// Where jars, logs and the recordings of other scenarios go.
-pub fn scratch() -> PathBuf {
-    env::var_os("CARGO_TARGET_DIR").map_or(root().join("target"), PathBuf::from).join("conformance")
 }
 
 pub(crate) fn version(release: Release) -> Result<&'static str> {

@@ -36,3 +36,10 @@ pub fn home(path: &str) -> PathBuf {
 fn root() -> PathBuf {
     home("").ancestors().nth(2).map(Path::to_owned).unwrap_or_default()
 }
+
+/// Where jars, logs and the recordings of other scenarios go.
+pub fn scratch() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR")
+        .map_or(root().join("target"), PathBuf::from)
+        .join("conformance")
+}

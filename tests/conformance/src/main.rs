@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use highwater_conformance::case::{self, Case};
-use highwater_conformance::compare::Ranges;
+use highwater_conformance::compare::{Ranges, verdict};
 use highwater_conformance::harness::{self, Harness, Options};
 use highwater_conformance::{definitions, described, draw, explain, home, known, table, times};
 
@@ -103,7 +103,7 @@ fn compare(cases: Vec<Case>) -> Result<bool> {
     for (case, it) in &results {
         let real = table::harms(&case.plan, &Ranges::of(&it.real));
         let simulated = table::harms(&case.plan, &it.ranges);
-        println!("{:31} {} (real: {real}; simulated: {simulated})", case.name, table::verdict(it));
+        println!("{:31} {} (real: {real}; simulated: {simulated})", case.name, verdict(it));
     }
     for totals in [table::summary(&results), table::by_library(&results)?] {
         if !totals.is_empty() {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use highwater_scenario::Plan;
 
 use crate::case::{Case, Set};
-use crate::compare::{Comparison, Ranges};
+use crate::compare::{Comparison, Ranges, verdict};
 use crate::figures::Figures;
 use crate::outcome::Kind;
 use crate::pair::Share;
@@ -114,16 +114,6 @@ fn in_words(Share { same, of }: Share) -> String {
     (same * 100)
         .checked_div(of)
         .map_or("-".into(), |percent| format!("{percent}% ({same} of {of})"))
-}
-
-pub fn verdict(comparison: &Comparison) -> String {
-    let outside = comparison.verdicts.iter().filter(|verdict| !verdict.in_range).count();
-    let measures: Vec<_> = comparison.differences().iter().map(|it| it.name()).collect();
-    match (outside, measures.is_empty()) {
-        (0, true) => "agrees".into(),
-        (0, false) => format!("in range; differs in {}", measures.join(", ")),
-        _ => format!("{outside} of {} out of range", comparison.verdicts.len()),
-    }
 }
 
 fn table(set: Set, results: &Results) -> String {

@@ -2,7 +2,7 @@
 
 use highwater_audit::expect;
 use highwater_conformance::case::{self, Case, Set};
-use highwater_conformance::compare::Comparison;
+use highwater_conformance::compare::{Comparison, verdict};
 use highwater_conformance::outcome::Outcome;
 use highwater_conformance::{definitions, draw, harness, known, table, times};
 use highwater_history::Fact;
@@ -23,7 +23,7 @@ fn the_model_agrees_with_kafka_as_well_as_is_published() {
 fn only_known_differences(results: &[(Case, Comparison)]) {
     let surprises: Vec<_> = (results.iter())
         .filter(|(case, it)| known::is_surprise(case, it))
-        .map(|(case, it)| format!("{}: {}", case.name, table::verdict(it)))
+        .map(|(case, it)| format!("{}: {}", case.name, verdict(it)))
         .collect();
     assert!(surprises.is_empty(), "see `cargo xtask conformance explain NAME`: {surprises:#?}");
     for known in known::all() {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{conda_create, use_prefix};
+use super::prefix::{conda_create, use_prefix};
 use crate::shell::{self, Shell, announce};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";

@@ -86,6 +86,7 @@ fn timed(program: &str, line: &str) -> (f64, Value) {
 
 fn broken(report: &Value) -> BTreeSet<&str> {
     let guarantees = report["guarantees"].as_object().expect("a check lists its guarantees");
-    let broken = guarantees.iter().filter(|(_, it)| it["holds"] == false && it["outcome"] != "not_judged");
+    let broken =
+        guarantees.iter().filter(|(_, it)| it["holds"] == false && it["outcome"] != "not_judged");
     broken.map(|(name, _)| name.as_str()).collect()
 }

@@ -1,17 +1,11 @@
 //! Where the model is known to differ from a written scenario's recording. A test keeps this exact.
 
+mod difference;
 mod libraries;
 
+pub use self::difference::Difference;
 use crate::case::Case;
-use crate::compare::Comparison;
-use crate::table;
-
-pub struct Difference {
-    pub scenario: &'static str,
-    /// As the table gives it.
-    pub verdict: &'static str,
-    pub why: &'static str,
-}
+use crate::compare::{Comparison, verdict};
 
 const LATE_CONSUMER: &str = "The real consumer got its first records later than any simulated \
     one, on a machine that was busy with other work. So it had processed fewer records when the \
@@ -144,5 +138,5 @@ pub fn difference(scenario: &str) -> Option<&'static Difference> {
 /// The other sets are samples. Their misses are the measurement, and the table pins each.
 pub fn is_surprise(case: &Case, comparison: &Comparison) -> bool {
     let known = difference(&case.name).map_or("agrees", |it| it.verdict);
-    case.set().is_written() && table::verdict(comparison) != known
+    case.set().is_written() && verdict(comparison) != known
 }
