@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_history::{Chunks, ErrorCode, Exit, Fact, Offset, RecordId, Source};
+use highwater_history::{Chunks, ErrorCode, Exit, Fact, Offset, RecordId, RecordSource};
 use highwater_scenario::library::{Heartbeats, Sequences};
 use highwater_scenario::plan::Action;
 use highwater_scenario::{
@@ -37,7 +37,7 @@ pub struct Audit {
     pub(crate) groups: Vec<GroupBook>,
     pub(crate) absences: Absences,
     /// Each time that a client's process ended.
-    pub(crate) exits: Chunks<(Instant, Source)>,
+    pub(crate) exits: Chunks<(Instant, RecordSource)>,
     /// The nodes that have slow links, and by how much.
     pub(crate) slowed: Vec<(Node, Span)>,
     /// By `ErrorCode`.
@@ -127,7 +127,7 @@ impl Audit {
                 self.processes[broker.index()].is_halting = true;
             }
             Fact::Down { node: Node::Producer(producer), .. } => {
-                self.exits.push((now, Source::Producer(producer)));
+                self.exits.push((now, RecordSource::Producer(producer)));
             }
             Fact::Started { node: Node::Broker(broker) } => {
                 self.processes[broker.index()].down = false;
@@ -175,10 +175,10 @@ impl Audit {
         self.availability.observe(now, fact, &self.config, &self.processes);
     }
 
-    fn rules_of(&self, source: Source) -> &ClientRules {
+    fn rules_of(&self, source: RecordSource) -> &ClientRules {
         match source {
-            Source::Producer(id) => &self.plan.producers[id.index()].rules,
-            Source::Consumer(id) => &self.plan.consumers[id.index()].rules,
+            RecordSource::Producer(id) => &self.plan.producers[id.index()].rules,
+            RecordSource::Consumer(id) => &self.plan.consumers[id.index()].rules,
         }
     }
 
@@ -237,7 +237,7 @@ impl Audit {
     }
 
     /// When the process that was running at `time` ended.
-    pub(crate) fn exit_after(&self, source: Source, time: Instant) -> Option<Instant> {
+    pub(crate) fn exit_after(&self, source: RecordSource, time: Instant) -> Option<Instant> {
         let later = self.exits.partition_point(|&(at, _)| at < time);
         let mut exits = (later..self.exits.len()).map(|index| self.exits[index]);
         exits.find(|&(_, exited)| exited == source).map(|(at, _)| at)
@@ -306,7 +306,7 @@ impl Audit {
         let (plan, settings) = (self.plan.clone(), self.config.topic(partition.topic).clone());
         let retention = settings.span(Setting::RetentionMs);
         let is_early = |record: RecordId, stored_for: Span| match record.source {
-            Source::Producer(id) if !settings.dates_on_append() => {
+            RecordSource::Producer(id) if !settings.dates_on_append() => {
                 let age = plan.producers[id.index()].timestamp_age;
                 age > Span::ZERO && stored_for < retention && stored_for + age > retention
             }

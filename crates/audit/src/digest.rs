@@ -2,7 +2,7 @@
 //! it is the same on every target. It tells runs apart; it is not cryptographic.
 
 use highwater_history::{
-    Entry, ErrorCode, Exit, Fact, LeaderEpoch, Move, Offset, RecordId, Source, Truncation,
+    Entry, ErrorCode, Exit, Fact, LeaderEpoch, Move, Offset, RecordId, RecordSource, Truncation,
 };
 use highwater_scenario::{
     BrokerId, ConsumerId, GroupId, Instant, LinkFault, Node, OffsetReset, Partition, TopicId,
@@ -129,9 +129,9 @@ words! {
     Partition: |partition| partition.topic.word() << 16 | u64::from(partition.index);
     (Partition, Offset): |(partition, offset)| partition.word().rotate_left(32) ^ offset.0;
     RecordId: |record| record.source.word() << 32 | u64::from(record.index);
-    Source: |source| match source {
-        Source::Producer(id) => id.0.into(),
-        Source::Consumer(id) => 1 << 16 | id.word(),
+    RecordSource: |source| match source {
+        RecordSource::Producer(id) => id.0.into(),
+        RecordSource::Consumer(id) => 1 << 16 | id.word(),
     };
     Node: |node| match node {
         Node::Controller => 0,

@@ -1,6 +1,6 @@
 //! Writes that fail or hang. Neither loses anything silently, yet both are news.
 
-use highwater_history::{ErrorCode, RecordId, Source};
+use highwater_history::{ErrorCode, RecordId, RecordSource};
 use highwater_scenario::{Instant, Setting, Span};
 
 use crate::{Audit, Cause, Outcome};
@@ -67,8 +67,8 @@ impl Audit {
                 return None;
             }
             let settings = match id.source {
-                Source::Producer(id) => self.config.producer(id),
-                Source::Consumer(id) => self.config.output(id),
+                RecordSource::Producer(id) => self.config.producer(id),
+                RecordSource::Consumer(id) => self.config.output(id),
             };
             let since = record.sent_at.max(record.settled_at);
             let is_late = self.now - since > usual + settings.span(Setting::LingerMs);

@@ -1,6 +1,6 @@
 //! Goes through the books: where each record is now, and which ones came to harm in the log.
 
-use highwater_history::{ErrorCode, Offset, RecordId, Source};
+use highwater_history::{ErrorCode, Offset, RecordId, RecordSource};
 use highwater_scenario::{GroupId, Node, Partition, Setting};
 
 use crate::availability::required_isr;
@@ -181,7 +181,7 @@ impl Judge<'_> {
         let Audit { plan, ledger, .. } = self.audit;
         let mut answered = vec![PerRecord::<bool>::new(plan); plan.groups.len()];
         for (source, records) in ledger.sources() {
-            let Source::Consumer(consumer) = source else { continue };
+            let RecordSource::Consumer(consumer) = source else { continue };
             let answered = &mut answered[plan.consumers[consumer.index()].group.index()];
             for (id, record) in (0..).map(|index| RecordId { source, index }).zip(records.iter()) {
                 let written = self.fates.get(id).is_some_and(|fate| fate.copies > 0);

@@ -1,6 +1,6 @@
 //! What is known of each record on the producing side, in dense tables by source and index.
 
-use highwater_history::{Chunks, ErrorCode, Offset, RecordId, Source};
+use highwater_history::{Chunks, ErrorCode, Offset, RecordId, RecordSource};
 use highwater_scenario::{BrokerId, ConsumerId, Instant, Partition, Plan, ProducerId, TopicId};
 
 use crate::Cause;
@@ -25,10 +25,10 @@ impl<T: Clone + Default> PerRecord<T> {
     }
 
     #[inline]
-    fn slot(&self, source: Source) -> usize {
+    fn slot(&self, source: RecordSource) -> usize {
         match source {
-            Source::Producer(id) => id.index(),
-            Source::Consumer(id) => self.producers + id.index(),
+            RecordSource::Producer(id) => id.index(),
+            RecordSource::Consumer(id) => self.producers + id.index(),
         }
     }
 
@@ -51,11 +51,11 @@ impl<T: Clone + Default> PerRecord<T> {
         self.by_source.resize(count, Chunks::default());
     }
 
-    pub fn sources(&self) -> impl Iterator<Item = (Source, &Chunks<T>)> {
+    pub fn sources(&self) -> impl Iterator<Item = (RecordSource, &Chunks<T>)> {
         self.by_source.iter().enumerate().map(|(slot, values)| {
             let source = match slot.checked_sub(self.producers) {
-                None => Source::Producer(ProducerId(slot as u16)),
-                Some(consumer) => Source::Consumer(ConsumerId(consumer as u16)),
+                None => RecordSource::Producer(ProducerId(slot as u16)),
+                Some(consumer) => RecordSource::Consumer(ConsumerId(consumer as u16)),
             };
             (source, values)
         })

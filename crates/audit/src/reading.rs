@@ -1,6 +1,6 @@
 //! Why consumers repeat, drop and reorder records, worked out as each thing happens.
 
-use highwater_history::{Abandonment, Move, Offset, RecordId, Source};
+use highwater_history::{Abandonment, Move, Offset, RecordId, RecordSource};
 use highwater_scenario::library::AutoCommit;
 use highwater_scenario::{Commit, ConsumerId, GroupId, OnError, Outage, Partition};
 
@@ -27,7 +27,7 @@ impl Audit {
     }
 
     pub(crate) fn consumer_down(&mut self, consumer: ConsumerId, how: Outage) {
-        self.exits.push((self.now, Source::Consumer(consumer)));
+        self.exits.push((self.now, RecordSource::Consumer(consumer)));
         let mishap = self.mishap(consumer, self.committed_early(consumer));
         let group = self.group_of(consumer);
         let cause = match how {

@@ -1,7 +1,7 @@
 //! What nodes, records and counts are called in sentences.
 
 use highwater_audit::Count;
-use highwater_history::{RecordId, Source};
+use highwater_history::{RecordId, RecordSource};
 use highwater_scenario::{BrokerId, ConsumerId, Node, Plan};
 
 pub fn count_label(count: Count) -> &'static str {
@@ -53,10 +53,10 @@ pub(crate) fn consumer(plan: &Plan, id: ConsumerId) -> &str {
     &plan.consumers[id.index()].name
 }
 
-pub(crate) fn source(plan: &Plan, source: Source) -> &str {
+pub(crate) fn source(plan: &Plan, source: RecordSource) -> &str {
     match source {
-        Source::Producer(id) => &plan.producers[id.index()].name,
-        Source::Consumer(id) => consumer(plan, id),
+        RecordSource::Producer(id) => &plan.producers[id.index()].name,
+        RecordSource::Consumer(id) => consumer(plan, id),
     }
 }
 

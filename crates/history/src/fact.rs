@@ -4,7 +4,7 @@ use highwater_scenario::{
     BrokerId, ConsumerId, GroupId, LinkFault, Node, OffsetReset, Outage, Partition, TopicId,
 };
 
-use crate::{Entry, ErrorCode, LeaderEpoch, Offset, RecordId, Source};
+use crate::{Entry, ErrorCode, LeaderEpoch, Offset, RecordId, RecordSource};
 
 // Each fact is matched several times, and a plain tag is the quickest to read.
 #[repr(u8)]
@@ -177,7 +177,7 @@ pub enum Fact {
     },
     /// The coordinator decided the transaction that `source` began.
     TransactionEnded {
-        source: Source,
+        source: RecordSource,
         commit: bool,
         timed_out: bool,
     },

@@ -12,4 +12,4 @@ pub use fact::{
     Abandonment, CommitKind, Departure, Election, Exit, Fact, Leadership, Move, Placement,
     Truncation,
 };
-pub use record::{Entry, LeaderEpoch, Offset, Pid, RecordId, Source};
+pub use record::{Entry, LeaderEpoch, Offset, Pid, RecordId, RecordSource};

@@ -6,7 +6,7 @@ use highwater_scenario::{ConsumerId, Plan, ProducerId};
 
 /// Who sends a record: a producer, or a consumer whose handler writes to an `output`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Source {
+pub enum RecordSource {
     Producer(ProducerId),
     Consumer(ConsumerId),
 }
@@ -15,14 +15,14 @@ pub enum Source {
 /// identity when settings change. One that falls due while the producer is down is never sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RecordId {
-    pub source: Source,
+    pub source: RecordSource,
     pub index: u32,
 }
 
 impl RecordId {
     /// It has no value, and so deletes its key from a compacted topic.
     pub fn is_tombstone(self, plan: &Plan) -> bool {
-        matches!(self.source, Source::Producer(id)
+        matches!(self.source, RecordSource::Producer(id)
             if plan.producers[id.index()].is_tombstone(self.index))
     }
 }

@@ -1,7 +1,7 @@
 //! The things in a run that a step of narration can wait for.
 
 use highwater_explain::node_name;
-use highwater_history::{Abandonment, Exit, Fact, Move, Offset, RecordId, Source};
+use highwater_history::{Abandonment, Exit, Fact, Move, Offset, RecordId, RecordSource};
 use highwater_scenario::{Action, Error, Instant, Node, Partition, Plan, plan};
 
 /// The first word of a step's `when`. `docs/lessons.md` describes each.
@@ -183,8 +183,8 @@ impl Sighting {
 
     fn sender(record: RecordId) -> Self {
         Self::of(match record.source {
-            Source::Producer(id) => Node::Producer(id),
-            Source::Consumer(id) => Node::Consumer(id),
+            RecordSource::Producer(id) => Node::Producer(id),
+            RecordSource::Consumer(id) => Node::Consumer(id),
         })
     }
 

@@ -10,11 +10,11 @@ use highwater_history::RecordId;
 use highwater_scenario::{Instant, Scenario, Span};
 
 use crate::change::Symptom;
-use crate::{Change, Nudge, Run, candidates};
+use crate::{Candidate, Nudge, Run, candidates};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Advice {
-    pub change: Change,
+    pub change: Candidate,
     /// With the change made.
     pub scenario: Scenario,
     /// Both are taken at the same instant.
@@ -34,7 +34,7 @@ pub struct Adviser {
     count: Count,
     until: Instant,
     /// The next to try is last.
-    untried: Vec<Change>,
+    untried: Vec<Candidate>,
     trial: Option<(Run, Purpose)>,
     /// The scenario as it is, and why the record came to harm in it.
     before: Option<(Judgement, Vec<Cause>)>,
@@ -44,7 +44,7 @@ pub struct Adviser {
 /// What the run at hand is for.
 enum Purpose {
     Diagnose,
-    Try(Change, Box<Scenario>),
+    Try(Candidate, Box<Scenario>),
     /// The change saved the record, and now faces this one of [`Nudge::ALL`].
     Confirm(Box<Advice>, usize),
 }
@@ -124,7 +124,7 @@ impl Adviser {
         judgement.records(self.count, None).contains(&self.record)
     }
 
-    fn consider(&self, change: Change, scenario: Scenario, after: Judgement) -> Option<Advice> {
+    fn consider(&self, change: Candidate, scenario: Scenario, after: Judgement) -> Option<Advice> {
         let ((before, _), fate) = (self.before.as_ref()?, after.fate(self.record)?);
         let grave = |it: &Judgement| {
             it.harms_of(self.record).any(|harm| matches!(harm.count, Count::Lost | Count::Skipped))

@@ -41,16 +41,16 @@ pub enum Symptom {
 
 /// One edit, made wherever it is wanting.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
+pub struct Candidate {
     pub edit: Edit,
     /// At least one, and all of one kind.
     pub owners: Vec<Owner>,
     /// Changes without which Kafka would refuse this one, or it would do nothing. They are applied with it.
-    pub needs: Vec<Change>,
+    pub needs: Vec<Candidate>,
     pub(crate) against: &'static [Symptom],
 }
 
-impl Change {
+impl Candidate {
     /// Any change shifts a run's timing, and so can spare a record by luck. Only one that bears on
     /// the cause is worth trying.
     pub fn bears_on(&self, symptoms: &[Symptom]) -> bool {

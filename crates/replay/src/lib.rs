@@ -19,7 +19,7 @@ mod trace;
 
 pub use advice::{Advice, Adviser};
 pub use candidates::candidates;
-pub use change::Change;
+pub use change::Candidate;
 pub use limits::{Excess, Holding, Limits, MAX_EVENTS, MAX_MEGABYTES, OverBudget};
 pub use note::{Note, Notebook, Subject, is_its_own_news};
 pub use nudge::Nudge;

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use highwater_audit::{Audit, Harm};
-use highwater_history::{Fact, Move, Source};
+use highwater_history::{Fact, Move, RecordSource};
 use highwater_scenario::{Instant, Plan, TopicId, limits};
 use highwater_sim::World;
 
@@ -115,8 +115,8 @@ impl Meter {
         match *fact {
             Fact::Sent { record, topic, .. } => {
                 let (place, is_handler) = match record.source {
-                    Source::Producer(id) => (id.index(), false),
-                    Source::Consumer(id) => (plan.producers.len() + id.index(), true),
+                    RecordSource::Producer(id) => (id.index(), false),
+                    RecordSource::Consumer(id) => (plan.producers.len() + id.index(), true),
                 };
                 // Records that fell due while a producer was down have their places too.
                 let new = (record.index + 1).saturating_sub(self.sent[place]);

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use highwater_history::{Entry, Fact, Move, Offset, RecordId, Source};
+use highwater_history::{Entry, Fact, Move, Offset, RecordId, RecordSource};
 use highwater_scenario::{BrokerId, GroupId, Instant, Node, Partition, Plan};
 
 use crate::{Note, Run};
@@ -170,6 +170,6 @@ impl Follower {
     }
 
     fn involves(&self, node: Node) -> bool {
-        !matches!(node, Node::Producer(other) if Source::Producer(other) != self.record.source)
+        !matches!(node, Node::Producer(other) if RecordSource::Producer(other) != self.record.source)
     }
 }

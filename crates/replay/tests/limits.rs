@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_audit::{Count, Harm};
-use highwater_history::{RecordId, Source};
+use highwater_history::{RecordId, RecordSource};
 use highwater_replay::{Adviser, Excess, Holding, Limits, OverBudget, Run, Timeline, Trace};
 use highwater_scenario::{Instant, Plan, ProducerId, Scenario};
 
@@ -144,7 +144,7 @@ fn a_timeline_can_be_played_up_to_where_it_stopped() {
 
 #[test]
 fn a_story_and_a_search_for_advice_end_with_a_run_that_stops() {
-    let (scenario, source) = (many_groups(), Source::Producer(ProducerId(0)));
+    let (scenario, source) = (many_groups(), RecordSource::Producer(ProducerId(0)));
     let (record, end) = (RecordId { source, index: 0 }, plan(&scenario).end());
     let mut trace = Trace::new(plan(&scenario), record, end);
     assert!(trace.advance(u64::MAX) && !trace.notes().is_empty());

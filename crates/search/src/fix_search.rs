@@ -5,7 +5,7 @@
 //! only then faces the whole search.
 
 use highwater_replay::change::{Edit, Symptom};
-use highwater_replay::{Change, Nudge, candidates};
+use highwater_replay::{Candidate, Nudge, candidates};
 use highwater_scenario::{Commit, OnError, Setting};
 
 use crate::Guarantee;
@@ -29,7 +29,7 @@ const MAX_DRILL_SETS: u64 = 40;
 /// Changes under which the search found nothing.
 #[derive(Clone)]
 pub(crate) struct Remedy {
-    pub changes: Vec<Change>,
+    pub changes: Vec<Candidate>,
     pub system: System,
     /// Of that search.
     pub runs: u64,
@@ -46,7 +46,7 @@ pub(crate) struct NoFix {
     /// Others were left untried, to keep within the limits.
     pub cut_short: bool,
     /// The first set that cured the counterexample, and the schedule that then defeated it.
-    pub partial: Option<(Vec<Change>, Schedule)>,
+    pub partial: Option<(Vec<Candidate>, Schedule)>,
 }
 
 /// What became of one set of changes.
@@ -62,7 +62,7 @@ enum SetResult {
 
 /// A whole search that found nothing against the guarantee that it was for.
 struct Searched {
-    changes: Vec<Change>,
+    changes: Vec<Candidate>,
     runs: u64,
     /// What it found against the others.
     broken: Vec<(Guarantee, Schedule, Vec<Symptom>)>,
@@ -143,7 +143,7 @@ impl<'a> Fixer<'a> {
     }
 
     /// Changes that are already the fix for another guarantee cost nothing more.
-    fn further_cost(&self, changes: &[Change]) -> u32 {
+    fn further_cost(&self, changes: &[Candidate]) -> u32 {
         if self.searched.iter().any(|it| are_alike(&it.changes, changes)) {
             0
         } else {
@@ -157,9 +157,9 @@ impl<'a> Fixer<'a> {
         &self,
         runner: &mut Runner,
         goal: Guarantee,
-        changes: &[Change],
+        changes: &[Candidate],
         broken: &Schedule,
-    ) -> Option<Change> {
+    ) -> Option<Candidate> {
         let system = self.system.changed(changes).ok()?;
         let symptoms = runner.trial(&system, broken)?.symptoms(goal);
         let rewrites = candidates(&system.scenario(), &system.plan()).into_iter();
@@ -178,7 +178,7 @@ impl<'a> Fixer<'a> {
         &mut self,
         runner: &mut Runner,
         system: &System,
-        changes: &[Change],
+        changes: &[Candidate],
         goal: Guarantee,
         known: &mut [Schedule],
         faults: u8,
@@ -241,7 +241,7 @@ impl<'a> Fixer<'a> {
 
 /// A fix may change when the application commits and what it does with an error, where that is
 /// what the guarantee is about. Any other change of code is only advice.
-fn can_fix(change: &Change, goal: Guarantee) -> bool {
+fn can_fix(change: &Candidate, goal: Guarantee) -> bool {
     match change.edit {
         Edit::Commit(Commit::Transaction) => {
             matches!(goal, Guarantee::NoDuplicates | Guarantee::ExactlyOnce)
@@ -320,16 +320,16 @@ fn variations(schedule: &Schedule) -> Vec<Schedule> {
 }
 
 /// Each edit on its own, with what the changes need.
-pub(crate) fn parts(changes: &[Change]) -> impl Iterator<Item = &Change> {
-    changes.iter().flat_map(Change::parts)
+pub(crate) fn parts(changes: &[Candidate]) -> impl Iterator<Item = &Candidate> {
+    changes.iter().flat_map(Candidate::parts)
 }
 
-fn clash(a: &Change, b: &Change) -> bool {
+fn clash(a: &Candidate, b: &Candidate) -> bool {
     a.key() == b.key() && a.owners.iter().any(|owner| b.owners.contains(owner))
 }
 
 /// They make the same edits, in whatever order.
-fn are_alike(a: &[Change], b: &[Change]) -> bool {
+fn are_alike(a: &[Candidate], b: &[Candidate]) -> bool {
     let within =
         |a, b| parts(a).all(|x| parts(b).any(|y| (&x.edit, &x.owners) == (&y.edit, &y.owners)));
     within(a, b) && within(b, a)
@@ -337,8 +337,8 @@ fn are_alike(a: &[Change], b: &[Change]) -> bool {
 
 /// Fewest changes first; but new machines or a new release count as several, and a change of code,
 /// or with a heavy price of its own, as a little more than one.
-fn cost(changes: &[Change]) -> u32 {
-    let cost = |change: &Change| match &change.edit {
+fn cost(changes: &[Candidate]) -> u32 {
+    let cost = |change: &Candidate| match &change.edit {
         Edit::ThreeBrokers | Edit::Upgrade => 30,
         Edit::OnError(OnError::Crash) => 17,
         Edit::Commit(_) | Edit::OnError(_) => 15,

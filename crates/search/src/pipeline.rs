@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_audit::{Cause, Count, Harm, Judgement, Storage};
-use highwater_history::{Fact, RecordId, Source};
+use highwater_history::{Fact, RecordId, RecordSource};
 use highwater_scenario::{GroupId, Plan};
 
 pub(crate) const NO_PIPELINE: &str = "No consumer was checked as a pipeline, which writes an output \
@@ -31,8 +31,10 @@ impl Outputs {
         }
         let writes = |id| plan.consumers.iter().any(|it| it.group == id && it.output.is_some());
         let origin = |output: RecordId| match output.source {
-            Source::Consumer(id) => Some((plan.consumers[id.index()].group, *self.0.get(&output)?)),
-            Source::Producer(_) => None,
+            RecordSource::Consumer(id) => {
+                Some((plan.consumers[id.index()].group, *self.0.get(&output)?))
+            }
+            RecordSource::Producer(_) => None,
         };
         let is_visible = |output: &RecordId| {
             judgement.fate(*output).is_some_and(|it| {

@@ -1,6 +1,6 @@
 //! A remedy as the settings to change, and its price.
 
-use highwater_replay::Change;
+use highwater_replay::Candidate;
 use highwater_scenario::{Instant, Owner, Scenario};
 
 use crate::availability::outages;
@@ -66,7 +66,7 @@ fn is_available(runner: &mut Runner, system: &System) -> Option<bool> {
     (!holds || runner.doubts.len() == doubts).then_some(holds)
 }
 
-fn settings(change: &Change, scenario: &Scenario) -> Vec<FixSetting> {
+fn settings(change: &Candidate, scenario: &Scenario) -> Vec<FixSetting> {
     let setting = |&owner: &Owner| FixSetting {
         owner,
         name: scenario.name_of(owner).cloned(),

@@ -1,7 +1,7 @@
 //! From a broken guarantee to its fix and that fix's price, or else to advice.
 
 use highwater_audit::{Cause, Harm};
-use highwater_history::Source;
+use highwater_history::RecordSource;
 use highwater_replay::change::Edit;
 use highwater_scenario::library::Sequences;
 use highwater_scenario::{Instant, Owner, Scenario, Setting};
@@ -65,8 +65,8 @@ fn lacks_idempotence(counterexample: &Counterexample, goal: Guarantee) -> Option
     let is_retry = |it: &&Harm| matches!(it.cause, Cause::ProducerRetry | Cause::RetryOvertaken);
     let harms = judgement.harms.iter().filter(|it| goal.counts().contains(&it.count));
     let platforms = harms.filter(is_retry).map(|it| match it.record.source {
-        Source::Producer(id) => scenario.platform(Owner::Producer(id.index())),
-        Source::Consumer(id) => scenario.platform(Owner::Output(id.index())),
+        RecordSource::Producer(id) => scenario.platform(Owner::Producer(id.index())),
+        RecordSource::Consumer(id) => scenario.platform(Owner::Output(id.index())),
     });
     platforms.into_iter().find_map(|it| match Setting::EnableIdempotence.own_entry(it.client) {
         Some(entry) if entry.exists_on(it) => (it.client.rules(it.release).sequences

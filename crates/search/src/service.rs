@@ -1,7 +1,7 @@
 //! Whether every producer gets its records written and every group gets them processed and
 //! committed: at the start, and again after something has happened.
 
-use highwater_history::{Entry, Fact, Offset, RecordId, Source};
+use highwater_history::{Entry, Fact, Offset, RecordId, RecordSource};
 use highwater_scenario::{ConsumerId, GroupId, Instant, Partition, Plan, Scenario, Span};
 
 use crate::bounded::{BoundedRun, Doubt, RunResult};
@@ -167,10 +167,10 @@ impl<'a> ServiceWatch<'a> {
         })
     }
 
-    fn writer(&mut self, source: Source) -> &mut Writer {
+    fn writer(&mut self, source: RecordSource) -> &mut Writer {
         &mut self.writers[match source {
-            Source::Producer(id) => id.index(),
-            Source::Consumer(id) => self.plan.producers.len() + id.index(),
+            RecordSource::Producer(id) => id.index(),
+            RecordSource::Consumer(id) => self.plan.producers.len() + id.index(),
         }]
     }
 

@@ -1,6 +1,6 @@
 //! The system under test: one testbed for each workload, and for each placement that a drill tries.
 
-use highwater_replay::Change;
+use highwater_replay::Candidate;
 use highwater_scenario::{Error, GroupId, Plan, Scenario};
 
 use crate::layout;
@@ -39,7 +39,7 @@ impl System {
 
     /// The workloads stay as they were, and the timers follow the change. An error means that
     /// Kafka would refuse the result.
-    pub fn changed(&self, changes: &[Change]) -> Result<Self, Error> {
+    pub fn changed(&self, changes: &[Candidate]) -> Result<Self, Error> {
         let changed = |testbed: &Testbed| {
             let mut scenario = testbed.idle_scenario();
             changes.iter().for_each(|change| change.apply(&mut scenario));

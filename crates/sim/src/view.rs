@@ -1,6 +1,6 @@
 //! The world as plain data, for drawing. Nothing here feeds back into the simulation.
 
-use highwater_history::{Entry, LeaderEpoch, Leadership, Offset, RecordId, Source};
+use highwater_history::{Entry, LeaderEpoch, Leadership, Offset, RecordId, RecordSource};
 use highwater_scenario::{
     BrokerId, ConsumerId, GroupId, Instant, Node, Outage, Partition, Span, Timestamp,
 };
@@ -260,7 +260,7 @@ pub struct GroupView {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OpenTransaction {
-    pub source: Source,
+    pub source: RecordSource,
     pub coordinator: BrokerId,
     pub timeout: Countdown,
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use highwater_history::{
     Abandonment, CommitKind, Departure, Election, Entry, Exit, Fact, LeaderEpoch, Leadership, Move,
-    Offset, Pid, Placement, RecordId, Source, Truncation,
+    Offset, Pid, Placement, RecordId, RecordSource, Truncation,
 };
 use highwater_scenario::{
     BrokerId, Commit, ConsumerId, GroupId, Instant, LinkFault, Node, Outage, Partition, Plan, Span,
@@ -302,7 +302,7 @@ impl Reader<'_> {
     }
 
     fn key(&self, record: RecordId) -> Option<u32> {
-        let Source::Producer(producer) = record.source else { return None };
+        let RecordSource::Producer(producer) = record.source else { return None };
         self.plan.producers[producer.index()].key(record.index)
     }
 

@@ -1,7 +1,7 @@
 //! The short names that scripts and timelines use: `ctl`, `v1`, `b1`, `p0`, `c0` and `p0#12`.
 
 use anyhow::{Context, Result, bail, ensure};
-use highwater_history::{RecordId, Source};
+use highwater_history::{RecordId, RecordSource};
 use highwater_scenario::{Node, Partition, Plan, TopicId};
 
 const MOST_OUTPUTS: u32 = 1_000_000;
@@ -18,8 +18,8 @@ pub fn node(node: Node) -> String {
 
 pub fn record(record: RecordId) -> String {
     let source = match record.source {
-        Source::Producer(id) => Node::Producer(id),
-        Source::Consumer(id) => Node::Consumer(id),
+        RecordSource::Producer(id) => Node::Producer(id),
+        RecordSource::Consumer(id) => Node::Consumer(id),
     };
     format!("{}#{}", node(source), record.index)
 }
@@ -28,10 +28,10 @@ pub fn parse_node(plan: &Plan, name: &str) -> Result<Node> {
     plan.nodes().find(|&it| node(it) == name).with_context(|| format!("there is no node `{name}`"))
 }
 
-pub fn source(node: Node) -> Result<Source> {
+pub fn source(node: Node) -> Result<RecordSource> {
     match node {
-        Node::Producer(id) => Ok(Source::Producer(id)),
-        Node::Consumer(id) => Ok(Source::Consumer(id)),
+        Node::Producer(id) => Ok(RecordSource::Producer(id)),
+        Node::Consumer(id) => Ok(RecordSource::Consumer(id)),
         _ => bail!("only clients send records"),
     }
 }
@@ -42,10 +42,10 @@ pub fn parse_record(plan: &Plan, name: &str) -> Result<RecordId> {
 }
 
 /// The audit keeps dense tables, so an index that no run reaches must not get that far.
-pub fn record_of(plan: &Plan, source: Source, index: &str) -> Result<RecordId> {
+pub fn record_of(plan: &Plan, source: RecordSource, index: &str) -> Result<RecordId> {
     let count = match source {
-        Source::Producer(id) => plan.producers[id.index()].records(),
-        Source::Consumer(_) => MOST_OUTPUTS,
+        RecordSource::Producer(id) => plan.producers[id.index()].records(),
+        RecordSource::Consumer(_) => MOST_OUTPUTS,
     };
     let index = index.parse()?;
     ensure!(index < count, "there is no record {index}");

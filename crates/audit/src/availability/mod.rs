@@ -9,7 +9,7 @@ mod reading;
 
 use std::rc::Rc;
 
-use highwater_history::{Chunks, Fact, Source};
+use highwater_history::{Chunks, Fact, RecordSource};
 use highwater_scenario::{Config, ConsumerId, Instant, Node, Partition, Plan, ProducerId, TopicId};
 
 use cluster::Cluster;
@@ -30,7 +30,7 @@ pub struct WriteOutage {
     pub obstacle: Obstacle,
     pub cause: Cause,
     /// The first of the partition's writers that it keeps out.
-    pub writer: Source,
+    pub writer: RecordSource,
     pub since: Instant,
     /// `None` while it lasts.
     pub until: Option<Instant>,
@@ -182,10 +182,10 @@ impl Book {
 fn demands(plan: &Plan) -> Vec<Demand> {
     let producers = (0..).map(ProducerId).zip(&plan.producers);
     let producers =
-        producers.map(|(id, it)| (Source::Producer(id), it.topic, it.transactional_id, None));
+        producers.map(|(id, it)| (RecordSource::Producer(id), it.topic, it.transactional_id, None));
     let consumers = (0..).map(ConsumerId).zip(&plan.consumers).filter_map(|(id, it)| {
         let group_home = it.transactional_id.map(|_| plan.groups[it.group.index()].home);
-        Some((Source::Consumer(id), it.output?, it.transactional_id, group_home))
+        Some((RecordSource::Consumer(id), it.output?, it.transactional_id, group_home))
     });
     let mut demands: Vec<Demand> = Vec::new();
     for (source, topic, transactional_id, group_home) in producers.chain(consumers) {

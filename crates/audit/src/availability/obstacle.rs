@@ -1,6 +1,6 @@
 //! What keeps a writer from writing to a partition, in a given state of the cluster.
 
-use highwater_history::{Leadership, Source};
+use highwater_history::{Leadership, RecordSource};
 use highwater_scenario::plan::TopicKind;
 use highwater_scenario::{Acks, BrokerId, Node, Partition, Plan, Setting, TopicId};
 
@@ -43,7 +43,7 @@ pub enum Trouble {
 }
 
 pub(super) struct Writer {
-    pub source: Source,
+    pub source: RecordSource,
     /// With transactions: the partition whose leader coordinates them.
     pub coordinator: Option<Partition>,
 }
@@ -51,8 +51,8 @@ pub(super) struct Writer {
 impl Writer {
     fn node(&self) -> Node {
         match self.source {
-            Source::Producer(id) => Node::Producer(id),
-            Source::Consumer(id) => Node::Consumer(id),
+            RecordSource::Producer(id) => Node::Producer(id),
+            RecordSource::Consumer(id) => Node::Consumer(id),
         }
     }
 }
@@ -79,8 +79,8 @@ impl Cluster {
             unless(!self.links.carries(client, server), Obstacle::RepliesHeld(leader))?;
         }
         let settings = match writer.source {
-            Source::Producer(id) => self.metadata.config.producer(id),
-            Source::Consumer(id) => self.metadata.config.output(id),
+            RecordSource::Producer(id) => self.metadata.config.producer(id),
+            RecordSource::Consumer(id) => self.metadata.config.output(id),
         };
         if settings.acks() == Acks::All {
             self.replicate(partition, leader, state)?;

@@ -1,6 +1,6 @@
 use highwater_audit::Count;
 use highwater_history::{
-    Election, Entry, ErrorCode, Fact, LeaderEpoch, Offset, Pid, RecordId, Source, Truncation,
+    Election, Entry, ErrorCode, Fact, LeaderEpoch, Offset, Pid, RecordId, RecordSource, Truncation,
 };
 use highwater_scenario::{BrokerId, Node, Outage, Span};
 
@@ -157,7 +157,7 @@ fn a_second_output_of_one_input_is_a_duplicate() {
     let mut script = Script::new();
     script.write(0..1, ALL);
     for index in 0..2 {
-        let output = RecordId { source: Source::Consumer(READER), index };
+        let output = RecordId { source: RecordSource::Consumer(READER), index };
         let input = Some(record(0));
         script.fact(Fact::Sent { record: output, topic: ORDERS.topic, key: None, input });
         script.append(Entry::Record { record: output, transaction: None }, ALL);

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use highwater_audit::{Audit, Report};
 use highwater_history::{
-    CommitKind, Election, Entry, Fact, LeaderEpoch, Leadership, Move, Offset, RecordId, Source,
-    Truncation,
+    CommitKind, Election, Entry, Fact, LeaderEpoch, Leadership, Move, Offset, RecordId,
+    RecordSource, Truncation,
 };
 use highwater_scenario::{
     BrokerId, ConsumerId, Instant, Node, OffsetReset, Outage, Partition, Plan, ProducerId,
@@ -36,7 +36,7 @@ config = { "group.id" = "billing" }
 "#;
 
 pub fn record(index: u32) -> RecordId {
-    RecordId { source: Source::Producer(ProducerId(0)), index }
+    RecordId { source: RecordSource::Producer(ProducerId(0)), index }
 }
 
 pub struct Script {

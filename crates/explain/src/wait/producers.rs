@@ -1,7 +1,7 @@
 //! Waits of those who write: for a reply, for enough replicas, and for a transaction's end.
 
 use highwater_audit::HOPS_TO_ANSWER;
-use highwater_history::{ErrorCode, Fact, Source};
+use highwater_history::{ErrorCode, Fact, RecordSource};
 use highwater_replay::Notebook;
 use highwater_scenario::{Acks, BrokerId, Instant, LinkFault, Node, ProducerId, Setting, Span};
 use highwater_sim::view::{Countdown, PartitionView, Status};
@@ -214,8 +214,8 @@ fn unsent_records(run: &RunView, id: ProducerId) -> Option<Wait> {
 pub(super) fn open_transaction(run: &RunView) -> Option<Wait> {
     run.world.open_transactions().find_map(|open| {
         let owner = match open.source {
-            Source::Producer(id) => Node::Producer(id),
-            Source::Consumer(id) => Node::Consumer(id),
+            RecordSource::Producer(id) => Node::Producer(id),
+            RecordSource::Consumer(id) => Node::Consumer(id),
         };
         let obstacle = run.obstacle(owner, Node::Broker(open.coordinator));
         let obstacle = obstacle.filter(|it| !it.is_slow() && !it.stops_server())?;

@@ -11,11 +11,11 @@ use highwater_scenario::plan::{Topic, TopicKind};
 use highwater_scenario::{Client, ConsumerId, Owner, Plan, ProducerId, Scenario, Span, TopicId};
 
 use crate::change::Symptom::{self, *};
-use crate::change::{Change, Edit};
+use crate::change::{Candidate, Edit};
 
 /// Every change that would differ from the scenario's settings, the least intrusive first. Each
 /// is one that its owner's library has. `plan` is the scenario's.
-pub fn candidates(scenario: &Scenario, plan: &Plan) -> Vec<Change> {
+pub fn candidates(scenario: &Scenario, plan: &Plan) -> Vec<Candidate> {
     let mut list = List { scenario, plan, owner: Owner::Cluster, changes: Vec::new() };
     let producers = || (0..).map(ProducerId).zip(&plan.producers);
     let consumers = || (0..).map(ConsumerId).zip(&plan.consumers);
@@ -61,7 +61,7 @@ struct List<'a> {
     plan: &'a Plan,
     /// Whose changes are being listed.
     owner: Owner,
-    changes: Vec<Change>,
+    changes: Vec<Candidate>,
 }
 
 impl List<'_> {
@@ -216,19 +216,19 @@ impl List<'_> {
 
 /// Adds `owner` to the change that makes this edit, which is listed first if it is new.
 fn gather<'a>(
-    changes: &'a mut Vec<Change>,
+    changes: &'a mut Vec<Candidate>,
     owner: Owner,
     edit: Edit,
     against: &'static [Symptom],
-) -> &'a mut Change {
-    let same = |known: &Change| {
+) -> &'a mut Candidate {
+    let same = |known: &Candidate| {
         (&known.edit, known.against, known.owners[0].scope()) == (&edit, against, owner.scope())
     };
     let index = changes.iter().position(same).unwrap_or(changes.len());
     match changes.get_mut(index) {
         Some(known) if known.owners.contains(&owner) => {}
         Some(known) => known.owners.push(owner),
-        None => changes.push(Change { edit, owners: vec![owner], needs: Vec::new(), against }),
+        None => changes.push(Candidate { edit, owners: vec![owner], needs: Vec::new(), against }),
     }
     &mut changes[index]
 }

@@ -2,7 +2,7 @@
 
 use highwater_audit::Cause;
 use highwater_explain::{list, number, plural, span};
-use highwater_replay::Change;
+use highwater_replay::Candidate;
 use highwater_replay::change::{Edit, Symptom};
 use highwater_scenario::catalogue::{Entry, Platform};
 use highwater_scenario::{Commit, OnError, Setting, Span};
@@ -12,8 +12,8 @@ use crate::{Fix, handler_errors};
 
 const SHORT_SESSION: &str = "A broker that only pauses for that long then loses its leaderships.";
 
-pub(crate) fn changes(changes: &[Change]) -> String {
-    let phrase = |change: &Change| match change.edit {
+pub(crate) fn changes(changes: &[Candidate]) -> String {
+    let phrase = |change: &Candidate| match change.edit {
         Edit::ThreeBrokers => "three brokers".to_owned(),
         Edit::Upgrade => format!("Kafka {}, with eligible leader replicas", change.value()),
         Edit::EligibleLeaderReplicas => {
@@ -36,7 +36,7 @@ pub(crate) fn changes(changes: &[Change]) -> String {
         _ => format!("{}={}", change.key(), change.value()),
     };
     // Settings in a row that have one owner name it once.
-    let owner = |change: &Change| {
+    let owner = |change: &Candidate| {
         let is_pair = change.is_setting() || change.edit == Edit::DefaultPartitioner;
         is_pair.then(|| change.owners[0].scope().name())
     };
@@ -135,7 +135,7 @@ pub(crate) fn only_a_cure(whole: Option<&Remedy>) -> String {
 
 pub(crate) fn advice(
     no_fix: &NoFix,
-    rewrite: Option<&Change>,
+    rewrite: Option<&Candidate>,
     cure: Option<&Remedy>,
     obstacle: Option<String>,
 ) -> String {

@@ -9,7 +9,7 @@ mod handler;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use highwater_history::{Abandonment, ErrorCode, Exit, Fact, Source};
+use highwater_history::{Abandonment, ErrorCode, Exit, Fact, RecordSource};
 use highwater_scenario::{
     Commit, Config, ConsumerId, Instant, Node, Outage, Partition, Setting, TopicId, plan,
 };
@@ -87,7 +87,7 @@ impl Consumer {
     pub fn start(&mut self, ctx: &mut Ctx, config: &Config) {
         let (id, planned) = (self.id, &self.planned);
         let output = planned.output.map(|topic| {
-            let (source, settings) = (Source::Consumer(id), config.output(id).clone());
+            let (source, settings) = (RecordSource::Consumer(id), config.output(id).clone());
             ProducerClient::new(
                 ctx.common,
                 source,

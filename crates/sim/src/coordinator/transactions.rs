@@ -1,7 +1,7 @@
 //! The transaction coordinator: epochs that fence, a decision written to its log, and then a
 //! marker in every partition of the transaction.
 
-use highwater_history::{ErrorCode, Fact, Offset, Pid, Source};
+use highwater_history::{ErrorCode, Fact, Offset, Pid, RecordSource};
 use highwater_scenario::{Acks, BrokerId, Instant, Node, Partition, Span};
 
 use super::{Wait, has_loaded, refusal};
@@ -56,7 +56,7 @@ impl TransactionCoordinator {
     }
 
     /// Who began the transaction that the id has open, and how long it may run.
-    pub fn open(&self, id: usize) -> Option<(Source, Countdown)> {
+    pub fn open(&self, id: usize) -> Option<(RecordSource, Countdown)> {
         let state = self.transactions[id].as_ref()?.state.as_ref()?;
         let Stage::Ongoing { since } = state.stage else { return None };
         Some((state.source, Countdown { since, until: since + state.timeout }))
@@ -235,7 +235,7 @@ impl Transaction {
         ctx: &mut Ctx,
         replicas: &mut Replicas,
         state: Option<TransactionState>,
-        source: Source,
+        source: RecordSource,
         timeout: Span,
         current: Option<ProducerIdentity>,
     ) -> Result<ProducerIdentity, ErrorCode> {

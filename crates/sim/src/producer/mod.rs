@@ -6,7 +6,7 @@ mod client;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use highwater_history::{Exit, Fact, RecordId, Source};
+use highwater_history::{Exit, Fact, RecordId, RecordSource};
 use highwater_scenario::{Config, Instant, Node, Outage, ProducerId, plan};
 
 use crate::runtime::{Ctx, Input, Timer, Work};
@@ -58,7 +58,8 @@ impl Producer {
         let planned = &*self.planned;
         self.next = self.next.max(planned.scheduled_before(ctx.now) + self.by_hand());
         self.next_due = planned.due(self.next);
-        let (source, settings) = (Source::Producer(self.id), config.producer(self.id).clone());
+        let (source, settings) =
+            (RecordSource::Producer(self.id), config.producer(self.id).clone());
         let client = ProducerClient::new(
             ctx.common,
             source,
@@ -147,7 +148,7 @@ impl Producer {
                 None if self.next < end && ctx.reached(self.next_due, Timer::Application) => {
                     self.next += 1;
                     self.next_due = planned.due(self.next);
-                    RecordId { source: Source::Producer(self.id), index: self.next - 1 }
+                    RecordId { source: RecordSource::Producer(self.id), index: self.next - 1 }
                 }
                 None => break,
             };

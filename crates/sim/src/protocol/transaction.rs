@@ -1,6 +1,6 @@
 //! What producers ask of the transaction coordinator, and what it writes down.
 
-use highwater_history::{Pid, Source};
+use highwater_history::{Pid, RecordSource};
 use highwater_scenario::{Instant, Partition, Span};
 
 /// A producer as brokers know it.
@@ -14,7 +14,7 @@ pub struct ProducerIdentity {
 pub enum TransactionRequest {
     /// `current` is set by a running producer that needs a new epoch after an abort.
     InitProducerId {
-        source: Source,
+        source: RecordSource,
         timeout: Span,
         current: Option<ProducerIdentity>,
     },
@@ -34,7 +34,7 @@ pub struct TransactionState {
     pub producer: ProducerIdentity,
     /// The epoch before the last bump, if its owner may still be retrying the request that did it.
     pub previous_epoch: Option<u32>,
-    pub source: Source,
+    pub source: RecordSource,
     pub timeout: Span,
     pub stage: Stage,
     pub partitions: Vec<Partition>,

@@ -1,7 +1,7 @@
 //! What lives outside Kafka and outlasts every process: the applications' own database, the
 //! records that their handlers choke on, the keys of what they write, and a source of unique ids.
 
-use highwater_history::{Chunks, Offset, RecordId, Source};
+use highwater_history::{Chunks, Offset, RecordId, RecordSource};
 use highwater_scenario::{ConsumerId, GroupId, Partition, Plan};
 
 use super::{Common, FaultId};
@@ -43,8 +43,10 @@ impl Outside {
     #[inline]
     pub fn key(&self, common: Common, record: RecordId) -> Option<u32> {
         match record.source {
-            Source::Producer(id) => common.plan.producers[id.index()].key(record.index),
-            Source::Consumer(id) => *self.output_keys[id.index()].get(record.index as usize)?,
+            RecordSource::Producer(id) => common.plan.producers[id.index()].key(record.index),
+            RecordSource::Consumer(id) => {
+                *self.output_keys[id.index()].get(record.index as usize)?
+            }
         }
     }
 
@@ -58,7 +60,7 @@ impl Outside {
         let key = self.key(common, input);
         let keys = &mut self.output_keys[consumer.index()];
         keys.push(key);
-        RecordId { source: Source::Consumer(consumer), index: keys.len() as u32 - 1 }
+        RecordId { source: RecordSource::Consumer(consumer), index: keys.len() as u32 - 1 }
     }
 
     /// Stands for UUIDs, and for the blocks of producer ids that brokers hold.
@@ -105,8 +107,8 @@ impl Outside {
     /// Remembers the record as finished, and returns whether it is new.
     pub fn finish_once(&mut self, common: Common, group: GroupId, record: RecordId) -> bool {
         let source = match record.source {
-            Source::Producer(id) => id.index(),
-            Source::Consumer(id) => common.plan.producers.len() + id.index(),
+            RecordSource::Producer(id) => id.index(),
+            RecordSource::Consumer(id) => common.plan.producers.len() + id.index(),
         };
         let finished = &mut self.databases[group.index()].finished;
         finished.resize(finished.len().max(source + 1), Chunks::default());

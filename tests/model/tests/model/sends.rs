@@ -1,7 +1,7 @@
 //! Records that a `send` event makes a producer's application hand over.
 
 use highwater_audit::Count;
-use highwater_history::{RecordId, Source};
+use highwater_history::{RecordId, RecordSource};
 use highwater_scenario::{ConsumerId, Instant, ProducerId, Span};
 
 use crate::case::Case;
@@ -13,7 +13,7 @@ fn by_hand(config: &str) -> Case {
 }
 
 fn record(index: u32) -> RecordId {
-    RecordId { source: Source::Producer(ProducerId(0)), index }
+    RecordId { source: RecordSource::Producer(ProducerId(0)), index }
 }
 
 /// The index of each record that was sent, and the millisecond in which it was.
@@ -76,7 +76,7 @@ fn a_key_adds_to_the_size_of_its_record() {
 fn a_consumers_output_keeps_the_given_key() {
     let case = by_hand("").topic_named("out").consumer("output = 'out'", "");
     let run = case.at("5s", "send producer:p;key = 'customer-7'").run_to("20s");
-    for it in [record(0), RecordId { source: Source::Consumer(ConsumerId(0)), index: 0 }] {
+    for it in [record(0), RecordId { source: RecordSource::Consumer(ConsumerId(0)), index: 0 }] {
         assert_eq!(run.plan().key_name(run.audit().key(it).unwrap()), "customer-7");
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_explain::{Tone, plural};
-use highwater_history::{RecordId, Source};
+use highwater_history::{RecordId, RecordSource};
 use highwater_scenario::{Event, Instant, Scenario, text};
 
 use super::direction::Direction;
@@ -201,7 +201,7 @@ impl State {
 /// The records that an event sends by hand.
 pub fn sent_by(setup: &Setup, event: usize) -> impl Iterator<Item = RecordId> + use<> {
     setup.plan.sent_by(event as u32).into_iter().flat_map(|(producer, indexes)| {
-        indexes.map(move |index| RecordId { source: Source::Producer(producer), index })
+        indexes.map(move |index| RecordId { source: RecordSource::Producer(producer), index })
     })
 }
 

@@ -1,7 +1,7 @@
 //! Short labels that only the page needs. Sentences about a run come from `highwater_explain`.
 
 use highwater_explain::time;
-use highwater_history::{Offset, RecordId, Source};
+use highwater_history::{Offset, RecordId, RecordSource};
 use highwater_scenario::{BrokerId, Clock, Commit, Instant, Partition, Plan, Span};
 
 pub fn broker_list(brokers: &[BrokerId]) -> String {
@@ -13,9 +13,9 @@ pub fn broker_list(brokers: &[BrokerId]) -> String {
 pub fn record_label(plan: &Plan, record: RecordId) -> String {
     let number = record.index;
     let sender = match record.source {
-        Source::Producer(_) if plan.producers.len() == 1 => return number.to_string(),
-        Source::Producer(id) => id.index(),
-        Source::Consumer(id) => plan.producers.len() + id.index(),
+        RecordSource::Producer(_) if plan.producers.len() == 1 => return number.to_string(),
+        RecordSource::Producer(id) => id.index(),
+        RecordSource::Consumer(id) => plan.producers.len() + id.index(),
     };
     format!("{}{number}", char::from(b'a' + (sender % 26) as u8))
 }

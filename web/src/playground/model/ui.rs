@@ -2,7 +2,7 @@
 
 use highwater_audit::Count;
 use highwater_explain::Tone;
-use highwater_history::{RecordId, Source};
+use highwater_history::{RecordId, RecordSource};
 use highwater_replay::Subject;
 use highwater_scenario::teaching::View;
 use highwater_scenario::{Node, Owner, Partition, Target};
@@ -173,8 +173,8 @@ impl Ui {
     /// After an edit, or a click on a picture that was about to be redrawn.
     pub fn forget_what_is_gone(&mut self, Setup { scenario, plan }: &Setup) {
         let is_gone = self.selected_record().is_some_and(|record| match record.source {
-            Source::Producer(id) => id.index() >= plan.producers.len(),
-            Source::Consumer(id) => id.index() >= plan.consumers.len(),
+            RecordSource::Producer(id) => id.index() >= plan.producers.len(),
+            RecordSource::Consumer(id) => id.index() >= plan.consumers.len(),
         });
         self.selection.take_if(|_| is_gone);
         self.moved.take_if(|(owner, _)| !knob::exists(scenario, *owner));

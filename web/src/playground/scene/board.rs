@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use highwater_audit::Count;
-use highwater_history::{RecordId, Source};
+use highwater_history::{RecordId, RecordSource};
 use highwater_scenario::{BrokerId, ConsumerId, Node};
 
 use super::bands::{Band, bands};
@@ -148,8 +148,8 @@ fn losses(lanes: &[Lane], open: &Lane) -> Vec<Row> {
 fn never_stored(lane: &Lane) -> Vec<RecordId> {
     let Picture { plan, judgement, .. } = lane.input.picture;
     let topic_of = |record: &RecordId| match record.source {
-        Source::Producer(id) => Some(plan.producers[id.index()].topic),
-        Source::Consumer(id) => plan.consumers[id.index()].output,
+        RecordSource::Producer(id) => Some(plan.producers[id.index()].topic),
+        RecordSource::Consumer(id) => plan.consumers[id.index()].output,
     };
     let harms = judgement.harms.iter().filter(|it| it.count == Count::Lost && it.place.is_none());
     let records = harms.map(|harm| harm.record);

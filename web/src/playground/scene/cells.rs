@@ -2,7 +2,7 @@
 
 use highwater_audit::Storage;
 use highwater_explain::{self as explain, Tone};
-use highwater_history::{Entry, RecordId, Source};
+use highwater_history::{Entry, RecordId, RecordSource};
 use highwater_scenario::{BrokerId, Plan};
 use highwater_sim::view::{Cell as Stored, Internal, PartitionView};
 
@@ -231,7 +231,7 @@ impl Cell {
 
 /// What the record deletes, in a sentence, if it is a tombstone.
 pub fn deletion(plan: &Plan, record: RecordId) -> Option<String> {
-    let Source::Producer(id) = record.source else { return None };
+    let RecordSource::Producer(id) = record.source else { return None };
     let send = plan.producers[id.index()].send_of(record.index).filter(|send| send.tombstone)?;
     Some(format!("It is a tombstone, which deletes the key {}.", plan.key_name(send.key?)))
 }

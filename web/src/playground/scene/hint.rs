@@ -1,7 +1,7 @@
 //! The line under the verdict: what the run is waiting for, what would have helped, or what to try.
 
 use highwater_explain::{Tone, Wait, record_name};
-use highwater_history::Source;
+use highwater_history::RecordSource;
 use highwater_scenario::{Acks, Action, BrokerId, Outage, Owner, ProducerId, Span};
 
 use super::limit;
@@ -70,7 +70,7 @@ pub fn suggestion(player: &Player, state: &State, picture: &Picture) -> Hint {
 /// While a record that was sent by hand is selected among its producer's others.
 fn following(state: &State) -> Option<Hint> {
     let (setup, record) = (&state.document.main, state.ui.selected_record()?);
-    let Source::Producer(id) = record.source else { return None };
+    let RecordSource::Producer(id) = record.source else { return None };
     let mut by_hand = (0..setup.scenario.events.len()).flat_map(|event| sent_by(setup, event));
     let is_among_others = setup.scenario.producers[id.index()].count != Some(0);
     (is_among_others && by_hand.any(|sent| sent == record)).then(|| {

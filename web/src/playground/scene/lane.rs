@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use highwater_audit::{Count, Truncated};
-use highwater_history::{RecordId, Source};
+use highwater_history::{RecordId, RecordSource};
 use highwater_scenario::{BrokerId, ProducerId, Setting, Span};
 use highwater_sim::view::{Cell as Stored, PartitionView, ReplicaView};
 
@@ -124,7 +124,10 @@ impl<'a> Lane<'a> {
         let picture = self.input.picture;
         let tombstones = (0..).map(ProducerId).zip(&picture.plan.producers).flat_map(|(id, it)| {
             let sends = it.sends.iter().filter(|send| send.tombstone);
-            sends.map(move |it| RecordId { source: Source::Producer(id), index: it.records.start })
+            sends.map(move |it| RecordId {
+                source: RecordSource::Producer(id),
+                index: it.records.start,
+            })
         });
         let places = tombstones.filter_map(|record| picture.judgement.fate(record)?.place);
         places.filter(|place| place.0 == self.view.partition).map(|place| place.1.0).max()

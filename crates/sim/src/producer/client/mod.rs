@@ -12,7 +12,7 @@ mod transaction_manager;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use highwater_history::{ErrorCode, Fact, LeaderEpoch, Offset, RecordId, Source};
+use highwater_history::{ErrorCode, Fact, LeaderEpoch, Offset, RecordId, RecordSource};
 use highwater_scenario::library::{Buffer, Expiry, Unreachable};
 use highwater_scenario::{ClientRules, Instant, Partition, Setting, Settings, Span, TopicId};
 
@@ -84,7 +84,7 @@ pub struct ProducerClient {
 impl ProducerClient {
     pub fn new(
         common: Common,
-        source: Source,
+        source: RecordSource,
         rules: ClientRules,
         topic: TopicId,
         transactional_id: Option<u16>,

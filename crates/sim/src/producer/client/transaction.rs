@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_history::{ErrorCode, Offset, RecordId, Source};
+use highwater_history::{ErrorCode, Offset, RecordId, RecordSource};
 use highwater_scenario::{GroupId, Instant, Partition, Span};
 
 use crate::protocol::{Commit, GroupRequest, ProducerIdentity, Request, TransactionRequest};
@@ -29,7 +29,7 @@ pub enum Asked {
 #[derive(Clone)]
 pub struct Transaction {
     pub id: u16,
-    pub source: Source,
+    pub source: RecordSource,
     pub step: Step,
     /// As the coordinator was last told it.
     pub timeout: Span,
@@ -45,7 +45,7 @@ pub struct Transaction {
 }
 
 impl Transaction {
-    pub fn new(id: u16, source: Source) -> Self {
+    pub fn new(id: u16, source: RecordSource) -> Self {
         let (enrolled, held) = Default::default();
         Self {
             id,
