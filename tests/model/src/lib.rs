@@ -4,6 +4,7 @@ pub mod dice;
 mod generate;
 mod libraries;
 mod property;
+mod recount;
 
 pub use generate::{Temper, generate};
 pub use property::check;

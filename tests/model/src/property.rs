@@ -9,6 +9,7 @@ use highwater_scenario::plan::{Action, Event, Target};
 use highwater_scenario::{Commit, GroupId, Instant, LinkFault, Node, Outage, Plan, Scenario, Span};
 
 use crate::Temper;
+use crate::recount::Recount;
 
 /// Far above what any generated scenario needs, so that reaching it means the model is spinning.
 const MAX_EVENTS: u64 = 20_000_000;
@@ -17,7 +18,8 @@ const MAX_EVENTS: u64 = 20_000_000;
 pub fn check(text: &str, temper: Temper) -> Result<u64, String> {
     let plan = Scenario::parse(text).and_then(|scenario| scenario.plan());
     let mut run = Run::new(Rc::new(plan.map_err(|error| format!("refused: {error}"))?));
-    settle(&mut run, temper)?;
+    let mut recount = Recount::default();
+    settle(&mut run, temper, &mut recount)?;
     let judgement = run.judge();
     let report = &judgement.report;
     if let Some(violation) = report.violations.first() {
@@ -26,7 +28,7 @@ pub fn check(text: &str, temper: Temper) -> Result<u64, String> {
     if report.partitions.iter().any(awaits_a_removed_replica) {
         return Ok(run.events());
     }
-    require(report.sent == report.acked + report.failed + report.unsettled, "counts add up")?;
+    recount.compare(&run, &judgement)?;
     require(report.price.unavailable <= run.now() - Instant::ZERO, "outages fit in the run")?;
     // No topic is created with more replicas than there are brokers, and before 3.7 a minimum
     // above the replication factor can never be met.
@@ -64,10 +66,11 @@ pub fn check(text: &str, temper: Temper) -> Result<u64, String> {
 
 /// Runs until the mended cluster has caught up, and with careful settings every group too. A slow
 /// consumer can need much longer than the rest.
-fn settle(run: &mut Run, temper: Temper) -> Result<(), String> {
+fn settle(run: &mut Run, temper: Temper, recount: &mut Recount) -> Result<(), String> {
     let (mut until, mut budget) = (Instant::ZERO + Span::seconds(240), MAX_EVENTS);
     while until <= run.plan().end() {
-        require(run.advance(until, &mut budget), "the run ends within its events")?;
+        let arrived = run.watch(until, &mut budget, &mut |_, fact| recount.observe(fact));
+        require(arrived, "the run ends within its events")?;
         let mut groups = (0..run.plan().groups.len() as u16).map(GroupId);
         let report = run.report();
         if report.partitions.iter().any(awaits_a_removed_replica) {
