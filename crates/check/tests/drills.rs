@@ -61,7 +61,8 @@ fn a_cluster_with_no_zones_has_nothing_to_mend() {
 fn an_assumed_producer_has_keys_for_a_compacted_topic() {
     let text = "version = 1\n[[topics]]\nname = 'state'\nreplication_factor = 3\nconfig = { 'cleanup.policy' = 'compact' }";
     let report = support::run(&support::scenario(text), &options(&[SurvivesRollingRestart]));
-    assert!(report.in_service && report.verdicts().all(|it| it.holds()));
+    assert!(report.in_service);
+    assert_eq!(Vec::from_iter(report.verdicts().map(|it| &it.outcome)), [&Outcome::NoneFound]);
 }
 
 #[test]

@@ -147,7 +147,7 @@ fn equal_flows_are_searched_once() {
     let [one, thirty] =
         [1, 30].map(|count| support::run(&scenario(&topics(count)), &options(&[NoLoss, NoSkips])));
     assert_eq!((one.flows.len(), thirty.flows.len()), (2, 60));
-    assert!(thirty.verdicts().all(|it| it.holds()));
+    assert_eq!(Vec::from_iter(thirty.verdicts().map(|it| it.holds())), [true, true]);
     assert!(thirty.runs <= one.runs * 2, "{} against {}", thirty.runs, one.runs);
 }
 

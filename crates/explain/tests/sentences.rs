@@ -226,15 +226,77 @@ fn an_unharmed_record_gets_no_advice() {
 }
 
 #[test]
-fn every_note_and_pin_has_words() {
-    for name in ["core/isr-of-one", "full/retention-reset-latest", "full/aborted-read-committed"] {
+fn the_notes_and_pins_tell_what_happened() {
+    let cases: [(&str, &[&str], &[&str]); 3] = [
+        (
+            "core/isr-of-one",
+            &[
+                "Broker 1 is cut off from the other brokers.",
+                "checkout gets REQUEST_TIMED_OUT.",
+                "The ISR of orders/0 is now 1.",
+                "Broker 1 crashes.",
+                "Broker 1 has its links to the other brokers back.",
+                "The controller fences Broker 1.",
+                "The controller elects Broker 2 for orders/0, from outside the ISR: an unclean election.",
+                "The ISR of orders/0 is now 2, 3.",
+            ],
+            &[
+                "Broker 1 cut off",
+                "Broker 1 crashed",
+                "Everything healed",
+                "Broker 2 elected",
+                "N lost",
+            ],
+        ),
+        (
+            "full/aborted-read-committed",
+            &[
+                "Group billing rebalances, with 1 member.",
+                "billing-1 reads orders/0 from offset 0: no committed offset, so it resets to earliest.",
+                "checkout crashes.",
+                "The transaction of checkout times out and is aborted.",
+            ],
+            &["billing rebalances", "checkout crashed"],
+        ),
+        (
+            "full/retention-reset-latest",
+            &[
+                "Group billing rebalances, with 1 member.",
+                "billing-1 reads orders/0 from offset 4: no committed offset, so it resets to latest.",
+                "billing-1 begins to shut down.",
+                "billing-1 leaves its group.",
+                "billing-1 has shut down.",
+                "Retention deletes orders/0 below offset N.",
+                "billing-1 starts.",
+                "billing-1 reads orders/0 from offset N, the committed offset.",
+                "billing-1 gets OFFSET_OUT_OF_RANGE.",
+                "billing-1 reads orders/0 from offset N: it was out of range, so it resets to latest.",
+            ],
+            &["billing rebalances", "billing-1 stopped", "billing-1 started", "N skipped"],
+        ),
+    ];
+    for (name, notes, pins) in cases {
         let (_, plan) = load(name);
         let mut timeline = Timeline::new(plan.clone());
         assert!(timeline.survey(u64::MAX));
-        assert!(!timeline.notes().is_empty() && !timeline.pins().is_empty());
-        assert!(timeline.notes().iter().all(|it| note(&plan, it).len() > 10), "{name}");
-        assert!(timeline.pins().iter().all(|it| pin(&plan, it).len() > 5), "{name}");
+        assert_eq!(outline(timeline.notes().iter().map(|it| note(&plan, it))), notes, "{name}");
+        assert_eq!(outline(timeline.pins().iter().map(|it| pin(&plan, it))), pins, "{name}");
     }
+}
+
+/// The lines without repeats. Offsets and counts depend on timing, so each long number becomes N.
+fn outline(lines: impl Iterator<Item = String>) -> Vec<String> {
+    let mut outline = Vec::new();
+    for line in lines {
+        let mut masked = line.clone();
+        for number in line.split(|it: char| !it.is_ascii_digit()).filter(|it| it.len() > 1) {
+            masked = masked.replacen(number, "N", 1);
+        }
+        if !outline.contains(&masked) {
+            outline.push(masked);
+        }
+    }
+    outline
 }
 
 #[test]

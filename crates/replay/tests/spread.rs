@@ -45,6 +45,7 @@ fn range(reports: &[Report], figure: impl Fn(&Report) -> u64) -> Option<Range> {
 fn ranges_and_extremes_are_those_of_single_runs() {
     let scenario = scenario(CRASH);
     let (spread, reports) = (spread(&scenario, Limits::ALONE), singles(&scenario));
+    assert!(!spread.groups.is_empty());
     for count in Count::ALL {
         assert_eq!(spread.count(count), range(&reports, |it| it.count(count)), "{count:?}");
         for (id, group) in spread.groups.iter().enumerate() {

@@ -69,6 +69,7 @@ impl Case {
                 files.extend(entries(suite)?.iter().map(|file| file_of(&name(file))));
             }
         }
+        ensure!(!files.is_empty(), "there is no scenario in {}", names.join(", "));
         let mut cases = files.iter().map(|file| Self::read(file)).collect::<Result<Vec<_>>>()?;
         cases.sort_by(|one, other| one.name.cmp(&other.name));
         let clash = cases.windows(2).find(|pair| pair[0].name == pair[1].name);

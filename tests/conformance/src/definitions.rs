@@ -79,10 +79,25 @@ fn wrong_range(entry: &Entry, definition: &Definition, release: Release) -> Opti
     let bounds = valid.as_deref().unwrap_or_default().trim_matches(['[', ']']).split_once(",...");
     let (min, max) = bounds.unwrap_or_default();
     let max = max.trim_start_matches(',').parse().unwrap_or(type_max);
-    // Where Kafka enforces no minimum, the catalogue may refuse what makes no sense.
-    let min = min.parse().unwrap_or(entry.min_in(release));
+    let min = min.parse().unwrap_or_else(|_| least_meaningful(entry.name));
     let ours = (entry.min_in(release), entry.max);
     ((min, max) != ours).then(|| format!("the range is {:?}, not {ours:?}", (min, max)))
+}
+
+/// The minimum that the catalogue must have where Kafka's definition gives none.
+fn least_meaningful(name: &str) -> i64 {
+    match name {
+        // This value turns the limit off.
+        "log.retention.bytes"
+        | "log.retention.hours"
+        | "log.retention.minutes"
+        | "log.retention.ms"
+        | "retention.bytes" => -1,
+        // Kafka refuses 0 later, when it makes a topic, a log or a transaction with it.
+        "default.replication.factor" | "log.roll.ms" | "transaction.timeout.ms" => 1,
+        // Any other is a time, a size or a count.
+        _ => 0,
+    }
 }
 
 fn refused_choice(entry: &Entry, valid: &str, release: Release) -> Option<String> {

@@ -5,7 +5,9 @@ use serde_json::Value;
 use crate::{sample, try_files};
 
 fn expectations() -> serde_json::Map<String, Value> {
-    serde_json::from_slice(&sample("expected.json")).unwrap()
+    let all: serde_json::Map<_, _> = serde_json::from_slice(&sample("expected.json")).unwrap();
+    assert!(!all.is_empty());
+    all
 }
 
 #[track_caller]
@@ -41,24 +43,17 @@ fn every_sample_means_what_it_should_under_any_name() {
     }
 }
 
+/// A warning that is about no setting, such as that of under-replicated partitions, has an empty key.
 #[test]
 fn samples_warn_of_their_mistakes_and_of_nothing_else() {
     for (name, expected) in expectations() {
         let import = try_files(&[(&name, &sample(&name))], &[]).unwrap();
-        let mut wanted: Vec<&str> = expected["warns_about"]
+        let wanted: Vec<&str> = expected["warns_about"]
             .as_array()
             .into_iter()
             .flatten()
             .filter_map(Value::as_str)
             .collect();
-        match name.as_str() {
-            // Idempotence goes off, and an ack mode does nothing under auto-commit.
-            "application.properties" => wanted.insert(0, "spring.kafka.producer.retries"),
-            "application.yml" => wanted.push("spring.kafka.listener.ack-mode"),
-            // Two partitions are under-replicated.
-            "topics-describe.txt" => wanted.push(""),
-            _ => {}
-        }
         let keys: Vec<&str> = import.warnings.iter().map(|warning| warning.key.as_str()).collect();
         assert_eq!(keys, wanted, "{name}: {:#?}", import.warnings);
     }

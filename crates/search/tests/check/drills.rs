@@ -47,6 +47,7 @@ fn three_zones_pass_every_drill_in_few_runs_and_the_downtime_is_measured() {
 fn with_no_racks_only_the_zones_drills_are_not_judged() {
     let check =
         run(&CAREFUL.scenario(), Options { guarantees: DRILLS.into(), ..Options::default() });
+    assert_eq!(check.verdicts.len(), DRILLS.len());
     for verdict in &check.verdicts {
         assert_eq!(verdict.lacks_zones(), verdict.guarantee.needs_zones());
         assert_eq!(verdict.holds(), !verdict.guarantee.needs_zones(), "{}", verdict.sentence);

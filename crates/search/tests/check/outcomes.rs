@@ -5,11 +5,13 @@ use super::*;
 #[test]
 fn the_same_settings_hold_on_4_3_with_two() {
     let verdict = CAREFUL.verdict(NoLoss, 2, false);
-    assert!(verdict.holds(), "{verdict:?}");
-    assert!(verdict.sentence.starts_with("None found in "));
+    assert_eq!(verdict.outcome, Outcome::NoneFound, "{}", verdict.sentence);
     assert!(
         verdict.sentence.contains(" runs with up to 2 faults. At most 1 fault in a run destroyed")
     );
+    // A search that gave up on its runs would find nothing either. This one does find the loss
+    // once the minimum ISR is 1.
+    assert_eq!(faults(&Setup { topic: "", ..CAREFUL }.verdict(NoLoss, 2, false)), Some(2));
 }
 
 #[test]

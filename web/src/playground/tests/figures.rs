@@ -135,6 +135,7 @@ fn a_comparison_has_the_steps_of_both_runs() {
     let page = figure(&lesson().compared(&[]).unwrap(), PlaygroundOptions::default());
     let both = &page.state.reading().unwrap().telling.lines;
     for run in page.state.readings.as_deref().unwrap() {
+        assert!(!run.telling.lines.is_empty());
         for line in &run.telling.lines {
             assert!(both.iter().any(|step| run.said_by(step.at).contains(line)), "{line:?}");
         }
