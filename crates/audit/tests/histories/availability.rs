@@ -51,3 +51,17 @@ fn an_outage_grows_while_nothing_happens_and_a_checkpoint_keeps_its_own() {
     assert_eq!(script.audit.report().price.unavailable, Span::seconds(2));
     assert_eq!(checkpoint.report().price.unavailable, Span::millis(1));
 }
+
+#[test]
+fn a_partition_takes_no_writes_once_its_leader_has_resigned() {
+    let resigned = Fact::Resigned { broker: BrokerId(1), partition: ORDERS };
+    let expected = [(Obstacle::Leader(BrokerId(1), Trouble::Uninformed), 1, None)];
+    assert_eq!(outages(Script::new().fact(resigned)), expected);
+}
+
+#[test]
+fn the_smallest_isr_follows_the_controller() {
+    let mut script = Script::new();
+    assert_eq!(script.audit.smallest_isr(), 3);
+    assert_eq!(script.state(Some(1), &[1, 2], None).audit.smallest_isr(), 2);
+}

@@ -1,3 +1,4 @@
+use highwater_audit::Cause;
 use highwater_history::{Abandonment, Departure, Election, Entry, Fact, Move, Offset, Pid};
 use highwater_scenario::{BrokerId, ConsumerId, GroupId, Node, OffsetReset, Outage, Span};
 
@@ -156,4 +157,69 @@ fn an_aborted_record_is_not_skipped_if_any_member_reads_committed() {
     script.send(0).append(Entry::Record { record: record(0), transaction: Some(Pid(1)) }, ALL);
     script.append(Entry::Marker { pid: Pid(1), commit: false }, ALL).publish(1);
     script.join_at_start().commit(2).crash_reader().explained_by(&[]);
+}
+
+#[test]
+fn a_record_that_is_dropped_because_its_commit_failed_is_skipped_by_committing_first() {
+    let why = Abandonment::CommitFailed;
+    let dropped = Fact::Abandoned { consumer: READER, record: record(2), why };
+    halfway("").deliver(2, 2).fact(dropped).explained_by(&[("commit_before_processing", 1)]);
+}
+
+#[test]
+fn misreadings_are_the_records_repeated_and_those_out_of_order() {
+    let mut script = halfway("threads = 2");
+    assert_eq!(script.audit.misreadings(), 0);
+    script.deliver(2, 2).deliver(3, 3).finish(3, 3).finish(2, 2);
+    assert_eq!(script.audit.misreadings(), 1);
+    script.crash_reader().join(0, Move::Committed).consume(0..2).consume(0..2);
+    assert_eq!(script.audit.misreadings(), 3);
+}
+
+#[test]
+fn a_record_that_was_never_readable_is_not_skipped() {
+    let mut script = Script::with(r#"commit = "before""#);
+    script.write(0..2, ALL).send(2).store(2, &[1]).join_at_start().consume(0..2);
+    script.commit(3).crash_reader().explained_by(&[]);
+    script.store(2, &[2, 3]).publish(1).explained_by(&[("commit_before_processing", 1)]);
+}
+
+#[test]
+fn a_record_that_is_stored_late_is_processed_out_of_order_for_the_same_cause() {
+    for (sends, cause) in [(1, "retry_overtaken"), (2, "resend_overtaken")] {
+        let mut script = Script::new();
+        for _ in 0..sends {
+            script.send(0);
+        }
+        script.write(1..2, ALL).store(0, ALL).publish(1).ack(0).join_at_start();
+        script.deliver(1, 0).finish(1, 0).deliver(0, 1).finish(0, 1);
+        assert_eq!(script.explained_by(&[(cause, 1)]).groups[0].out_of_order, 1);
+    }
+}
+
+#[test]
+fn a_session_that_runs_out_is_no_slow_poll() {
+    let mut script = halfway("");
+    script.fact(Fact::MemberLeft { consumer: READER, why: Departure::SessionTimeout });
+    let report = script.crash_reader().wait(Span::seconds(60)).audit.report();
+    assert_eq!(report.groups[0].behind, [(Cause::NoOwner, 4)]);
+}
+
+#[test]
+fn a_clean_stop_is_no_crash() {
+    let mut script = halfway("");
+    script.commit(1).fact(Fact::Down { node: Node::Consumer(READER), how: Outage::Stop });
+    script.join(1, Move::Committed).consume(1..2).explained_by(&[("closed_before_commit", 1)]);
+}
+
+#[test]
+fn an_exception_is_blamed_only_where_the_application_swallows_it() {
+    let why = Abandonment::HandlerThrew;
+    let threw = Fact::Abandoned { consumer: READER, record: record(2), why };
+    let mut script = halfway(r#"on_error = "close""#);
+    script.deliver(2, 2).fact(threw.clone()).explained_by(&[("closed_mid_batch", 1)]);
+    // A later reset does not take the blame from it.
+    let mut script = halfway(r#"on_error = "skip""#);
+    script.deliver(2, 2).fact(threw).crash_reader().join(4, Move::NoOffset(LATEST));
+    script.explained_by(&[("swallowed_exception", 1), ("reset_to_latest", 1)]);
 }

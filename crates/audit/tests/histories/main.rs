@@ -4,5 +4,6 @@ mod availability;
 mod consuming;
 mod expectations;
 mod invariants;
+mod present;
 mod producing;
 mod script;

@@ -1,4 +1,4 @@
-use highwater_audit::Count;
+use highwater_audit::{Cause, Count};
 use highwater_history::{
     Election, Entry, ErrorCode, Fact, LeaderEpoch, Offset, Pid, RecordId, RecordSource, Truncation,
 };
@@ -195,4 +195,123 @@ fn a_deposed_leaders_late_copy_does_not_make_an_expired_record_lost() {
     script.fact(Fact::LogStartMoved { broker: BrokerId(2), partition, to: Offset(1) });
     let report = script.explained_by(&[]);
     assert_eq!((report.lost, report.expired), (0, 1));
+}
+
+fn first_leader() -> Script {
+    let (broker, epoch) = (BrokerId(1), LeaderEpoch(0));
+    let mut script = Script::new();
+    script.fact(Fact::BecameLeader { broker, partition: ORDERS, epoch });
+    script
+}
+
+/// The offset at which the only harm of that kind happened.
+fn offset_of(script: &Script, count: Count) -> Option<u64> {
+    let harms =
+        Vec::from_iter(script.audit.judge().harms.into_iter().filter(|it| it.count == count));
+    assert_eq!(harms.len(), 1, "{harms:?}");
+    harms[0].place.map(|(_, offset)| offset.0)
+}
+
+#[test]
+fn a_followers_late_copy_is_no_write_by_a_deposed_leader() {
+    let mut script = first_leader();
+    script.send(0).store(0, &[1]).ack(0);
+    script.down(1, Outage::PowerOff).truncate(1, 0, Truncation::PowerLoss).store(0, &[2]);
+    script.elect(3, Election::InSync).explained_by(&[("leader_died", 1)]);
+}
+
+#[test]
+fn a_deposed_leaders_write_is_lost_where_it_was_stored() {
+    let (broker, partition, epoch) = (BrokerId(1), ORDERS, LeaderEpoch(0));
+    let entry = Entry::Record { record: record(1), transaction: None };
+    let mut script = first_leader();
+    script.write(0..1, ALL).elect(2, Election::InSync).publish(2).send(1);
+    script.fact(Fact::Appended { broker, partition, offset: Offset(1), epoch, entry }).ack(1);
+    script.explained_by(&[("deposed_leader", 1)]);
+    assert_eq!(offset_of(&script, Count::Lost), Some(1));
+}
+
+#[test]
+fn a_record_is_reordered_at_its_first_copy() {
+    let mut script = Script::new();
+    script.send(0).send(1).store(1, ALL).store(0, ALL).store(0, ALL);
+    assert_eq!(offset_of(&script, Count::Reordered), Some(1));
+}
+
+#[test]
+fn a_record_that_no_log_shows_is_lost_by_the_first_election_after_it_was_sent() {
+    let mut script = Script::new();
+    script.elect(3, Election::Preferred).send(0).ack(0);
+    script.down(3, Outage::Crash).elect(2, Election::InSync).elect(1, Election::Preferred);
+    script.explained_by(&[("leader_died", 1)]);
+}
+
+#[test]
+fn a_sequence_gap_is_blamed_only_outside_a_transaction() {
+    let fails_by_a_gap = |transaction| {
+        let mut script = Script::new();
+        script.send(0).append(Entry::Record { record: record(0), transaction }, ALL);
+        script.fact(Fact::Failed { record: record(0), error: ErrorCode::OutOfOrderSequenceNumber });
+        script.audit.report().causes.contains(&(Cause::SequenceGap, 1))
+    };
+    assert!(fails_by_a_gap(None));
+    assert!(!fails_by_a_gap(Some(Pid(7))));
+}
+
+#[test]
+fn a_record_lost_with_its_leader_names_the_broker_that_took_over() {
+    let harms =
+        unreplicated().down(1, Outage::Crash).elect(2, Election::InSync).audit.judge().harms;
+    let brokers = Vec::from_iter(harms.iter().map(|it| (it.node, it.heir)));
+    assert_eq!(brokers, [(Some(Node::Broker(BrokerId(1))), Some(BrokerId(2)))]);
+}
+
+#[test]
+fn a_lost_record_stays_lost_when_a_stale_replica_ages_it_out() {
+    let mut script = unreplicated();
+    let report = script.elect(2, Election::InSync).expire(2).explained_by(&[("deposed_leader", 1)]);
+    assert_eq!((report.lost, report.expired), (1, 0));
+}
+
+#[test]
+fn an_unclean_election_is_blamed_on_its_winner_and_a_clean_one_on_the_old_leader() {
+    for (election, blamed) in [(Election::Unclean, 2), (Election::InSync, 1)] {
+        let mut script = Script::new();
+        script.send(0).ack(0).down(1, Outage::Crash).elect(2, election);
+        assert_eq!(script.audit.judge().harms[0].node, Some(Node::Broker(BrokerId(blamed))));
+    }
+}
+
+#[test]
+fn a_leader_that_was_fenced_and_taken_back_can_still_hand_over() {
+    let broker = BrokerId(1);
+    let mut script = unreplicated();
+    script.fact(Fact::Fenced { broker }).fact(Fact::Unfenced { broker });
+    script.fact(Fact::Stopping { node: Node::Broker(broker) }).elect(2, Election::InSync);
+    script.explained_by(&[("leader_handover", 1)]);
+}
+
+#[test]
+fn a_log_that_is_cut_back_to_its_start_remembers_the_order_of_what_expired() {
+    let mut script = Script::new();
+    script.send(0).send(1).store(1, ALL).store(0, ALL).publish(1).expire(2).send(2).store(2, &[1]);
+    script.truncate(1, 2, Truncation::Diverged { leader: BrokerId(2) });
+    assert_eq!(script.explained_by(&[("retry_overtaken", 1)]).reordered, 1);
+}
+
+#[test]
+fn a_late_second_copy_is_a_duplicate_and_not_out_of_order() {
+    let mut script = Script::new();
+    script.send(0).send(1).store(0, ALL).store(1, ALL).store(0, ALL).publish(1);
+    let report = script.explained_by(&[("producer_retry", 1)]);
+    assert_eq!((report.duplicated, report.reordered), (1, 0));
+}
+
+#[test]
+fn a_write_that_was_never_stored_names_the_broker_that_it_was_sent_to() {
+    let (record, partition, broker) = (record(0), ORDERS, BrokerId(1));
+    let mut script = Script::new();
+    script.send(0).fact(Fact::Dispatched { record, partition, broker, attempt: 1 });
+    script.fact(Fact::Acked { record, partition, offset: None }).wait(Span::seconds(1));
+    assert_eq!(script.audit.judge().harms[0].node, Some(Node::Broker(broker)));
 }

@@ -7,6 +7,7 @@ mod compaction;
 mod consumers;
 mod disk;
 mod extremes;
+mod fetching;
 mod files;
 mod frameworks;
 mod groups;
