@@ -29,7 +29,9 @@ fn full_scenarios_hold() {
 
 #[test]
 fn the_examples_of_operations_in_the_manual_hold() {
-    verify_examples(include_str!("../../../../docs/operations.md"));
+    let page = include_str!("../../../../docs/operations.md");
+    verify_examples(page);
+    assert!(page.contains(include_str!("../../../../docs/examples/roll.toml")));
 }
 
 #[test]
