@@ -19,7 +19,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok(gate) => {
             assert!(gate.options().faults <= Gate::MAX_FAULTS);
             // The values of assumptions are read only when they meet some files.
-            let inputs = gate.covers(PATH).then(|| Input::new(PATH, APPLICATION.into()));
+            let inputs =
+                (!gate.excludes(PATH, false)).then(|| Input::new(PATH, APPLICATION.into()));
             if let Err(error) = System::of_repository(Vec::from_iter(inputs), &gate) {
                 assert!(!error.message.is_empty());
             }

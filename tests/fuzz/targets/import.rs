@@ -2,7 +2,7 @@
 //! read both as files that a user names and as a repository.
 #![no_main]
 
-use highwater_import::{Choices, Estate, Flow, Input, Purpose, import, survey};
+use highwater_import::{Choices, Estate, Flow, Input, Purpose, SettingChange, import, survey};
 use highwater_scenario::{Owner, Scenario};
 
 /// Each kind of fix has its own editor.
@@ -33,7 +33,7 @@ fn files(bytes: &[u8]) -> Vec<Input> {
 }
 
 /// Every fix for the flow's cluster, topic, first producer and first consumer.
-fn fixes(flow: &Flow, scenario: &Scenario) -> Vec<highwater_import::Change> {
+fn fixes(flow: &Flow, scenario: &Scenario) -> Vec<SettingChange> {
     let change = |&(owner, key, value)| {
         let client = match owner {
             Owner::Producer(index) => scenario.producers.get(index)?.name.as_str(),

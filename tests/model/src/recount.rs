@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use highwater_audit::{Count, Judgement};
-use highwater_history::{Entry, Fact, Offset, RecordId, Source};
+use highwater_history::{Entry, Fact, Offset, RecordId, RecordSource};
 use highwater_replay::Run;
 use highwater_scenario::{BrokerId, GroupId, Partition};
 
@@ -95,7 +95,7 @@ impl Recount {
 }
 
 fn group_of(run: &Run, output: &RecordId) -> Option<GroupId> {
-    let Source::Consumer(consumer) = output.source else { return None };
+    let RecordSource::Consumer(consumer) = output.source else { return None };
     Some(run.plan().consumers[consumer.index()].group)
 }
 
