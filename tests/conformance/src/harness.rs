@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::case::Case;
 use crate::recording::{Recording, Run, read_json, write_json};
-use crate::{home, libraries, root, scratch};
+use crate::{home, libraries, scratch};
 
 /// The jars that stand for each release that can be played.
 pub const VERSIONS: [&str; 2] = ["3.9.1", "4.3.2"];

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{HEALTHY, LOSSY, highwater, read};
+use crate::{HEALTHY, LOSSY, highwater};
 
 #[test]
 fn check_fails_on_a_required_guarantee_and_its_counterexample_replays() {
