@@ -96,13 +96,17 @@ impl Judge<'_> {
                     if offset < readable_below { Storage::Readable } else { Storage::Unreadable };
                 fate.found(book.partition, offset, status, storage);
             }
-            if status == TransactionStatus::Aborted || *fate.first.get_or_insert(offset) != offset {
+            if status == TransactionStatus::Aborted
+                || fate.ordered_in.replace(book.partition) == Some(book.partition)
+            {
                 continue;
             }
+            fate.first.get_or_insert(offset);
             let latest = latest.entry(RecordId { index: 0, ..id });
             if id.index >= *latest {
                 *latest = id.index;
-            } else if let Some(record) = self.audit.ledger.get(id) {
+            } else if let Some(record) = self.audit.ledger.get(id).filter(|_| !fate.is_reordered) {
+                fate.is_reordered = true;
                 let resent = record.sends > 1;
                 let cause = if resent { Cause::ResendOvertaken } else { Cause::RetryOvertaken };
                 let harm = harm(id, record, Count::Reordered, cause);

@@ -34,6 +34,9 @@ pub struct Fate {
     pub(crate) sent: bool,
     /// The offset of the first copy that is not aborted.
     pub first: Option<Offset>,
+    /// The partition in which its order was last judged. A resend can put it in several.
+    pub(crate) ordered_in: Option<Partition>,
+    pub(crate) is_reordered: bool,
 }
 
 impl Fate {

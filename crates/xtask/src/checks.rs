@@ -96,6 +96,7 @@ pub fn rust_tests(shell: &mut Shell, arguments: &[&str]) -> Result<()> {
     // Not needed natively, but one compiler for every task means one set of build products.
     tools::rust::with_wasm_target(shell)?;
     announce("Running the Rust tests");
-    let arguments = if arguments.is_empty() { &["--workspace", "--locked"] } else { arguments };
+    let all = ["--workspace", "--locked", "--no-fail-fast"];
+    let arguments = if arguments.is_empty() { &all } else { arguments };
     shell::run(shell.command("cargo").arg("test").args(arguments))
 }

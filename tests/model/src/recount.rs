@@ -25,9 +25,7 @@ struct Logs {
     copies: BTreeMap<RecordId, usize>,
     /// Compaction has left a gap where a copy of these was.
     gaps: BTreeSet<RecordId>,
-    reordered: usize,
-    /// The number of partitions in which each record has a copy or a gap.
-    partitions: BTreeMap<RecordId, usize>,
+    reordered: BTreeSet<RecordId>,
 }
 
 impl Recount {
@@ -79,10 +77,9 @@ impl Recount {
             (Count::FailedButWritten, told(Count::Failed).filter(is_written).count()),
             (Count::Duplicated, extra_copies + extra_outputs),
         ];
-        // The audit remembers the order of what retention has deleted, and the logs do not. Of a
-        // record that was sent again to another partition, it judges the order in only one of them.
-        if !self.retention_has_deleted && logs.partitions.values().all(|it| *it == 1) {
-            counts.push((Count::Reordered, logs.reordered));
+        // The audit remembers the order of what retention has deleted, and the logs do not.
+        if !self.retention_has_deleted {
+            counts.push((Count::Reordered, logs.reordered.len()));
         }
         for (count, recounted) in counts {
             let reported = judgement.report.count(count);
@@ -141,9 +138,8 @@ impl Logs {
         }
         let (mut seen, mut latest) = (BTreeSet::new(), BTreeMap::new());
         for record in kept.into_iter().rev().filter(|record| seen.insert(*record)) {
-            *self.partitions.entry(record).or_default() += 1;
             let latest = latest.entry(record.source).or_insert(record.index);
-            self.reordered += usize::from(record.index < *latest);
+            self.reordered.extend((record.index < *latest).then_some(record));
             *latest = record.index.max(*latest);
         }
     }

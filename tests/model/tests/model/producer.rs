@@ -2,7 +2,7 @@
 
 use highwater_history::Fact;
 
-use crate::case::Case;
+use crate::case::{Case, verify};
 
 /// Writes are refused from 5 s to 45 s. The record of 5 s may be appended before the leader knows.
 fn refused(fields: &str, config: &str) -> Case {
@@ -58,6 +58,29 @@ fn idempotence_does_not_cover_the_applications_own_resend() {
     let case = unanswered("resend = true", "request.timeout.ms = 2000;delivery.timeout.ms = 3000");
     case.expect("acked = 100;causes.application_resend = 5");
     case.with("resend = true", "").expect("duplicated = 0;failed_but_written = 5");
+}
+
+#[test]
+fn a_record_that_is_resent_to_another_partition_is_out_of_order_whichever_that_is() {
+    for silent in 0..2 {
+        let text = format!(
+            "duration = '90s'
+            cluster = {{ timing = 'instant', config = {{ 'broker.session.timeout.ms' = 60000 }} }}
+            topics = [{{ name = 't', assignment = [[1], [2]] }}]
+            events = [{{ at = '10s', do = 'drop_replies', target = 'leader:t/{silent}', \
+                peers = ['producer:p'], for = '8s' }}]
+            [[producers]]
+            name = 'p'
+            topic = 't'
+            client = 'librdkafka'
+            count = 400
+            resend = true
+            config = {{ acks = 1, 'request.timeout.ms' = 1500, 'delivery.timeout.ms' = 5000 }}
+            [expect]
+            reordered = '> 0'"
+        );
+        verify(&text, 1);
+    }
 }
 
 #[test]
