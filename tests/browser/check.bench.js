@@ -1,4 +1,9 @@
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import path from "node:path";
+import { check } from "./support/check.js";
 import { expect, test } from "./support/fixtures.js";
+import { ROOT } from "./support/programs.js";
 
 const ROUNDS = 5;
 
@@ -30,4 +35,19 @@ test("the first counterexample", async ({ browser, context }) => {
     console.log(`First counterexample for acks=1: ${elapsed.toFixed(0)} ms, using ${used.toFixed(0)} ms of processor time`);
     await page.close();
   }
+});
+
+test("a whole check, on one core and on every core", async ({ context }) => {
+  const seconds = [];
+  for (const cores of [1, availableParallelism()]) {
+    const page = await context.newPage();
+    await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
+    await page.goto("./#/check");
+    const started = performance.now();
+    await check(page, readFileSync(path.join(ROOT, "tests/config-samples/server-zookeeper.properties"), "utf8"));
+    seconds.push((performance.now() - started) / 1000);
+    console.log(`A default check in the page, on ${cores} cores: ${seconds.at(-1).toFixed(1)} s`);
+    await page.close();
+  }
+  console.log(`  ${(seconds[0] / seconds[1]).toFixed(2)} times as fast on every core`);
 });
