@@ -9,8 +9,8 @@ fn toml_files(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = paths.flat_map(|path| if path.is_dir() { toml_files(&path) } else { vec![path] });
     let tomls = files.filter(|path| path.extension().is_some_and(|it| it == "toml"));
-    // The example repository has a gate, which is no scenario.
-    tomls.filter(|path| !path.ends_with("highwater.toml")).collect()
+    // The example repository's gate and the manual's settings are no scenarios.
+    tomls.filter(|path| !path.ends_with("highwater.toml") && !path.ends_with("book.toml")).collect()
 }
 
 fn project_files() -> Vec<(PathBuf, String)> {
