@@ -59,7 +59,7 @@ fn use_estate(estate: &Estate, inputs: &[Input], choices: &Choices, flow_to_fix:
     let patch = estate.patch(inputs, choices, &fixes(flow, scenario), Purpose::Write);
     assert_eq!(patch.inputs.len(), inputs.len());
     // A diff that comes with manual steps is not meant to work without them.
-    if !patch.diffs.is_empty() && patch.steps.is_empty() {
+    if !patch.diffs.is_empty() && patch.is_whole {
         let error = import(&patch.inputs, choices).err();
         assert!(error.is_none(), "the edited files cannot be read: {error:?}");
     }
