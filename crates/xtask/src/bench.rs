@@ -3,9 +3,11 @@
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::profile::debug_program;
 use crate::shell::{self, Shell, announce};
 use crate::tools::rust::WASM_TARGET;
 use crate::{browser_tests, dist, tools};
@@ -43,10 +45,9 @@ pub fn against_release(shell: &mut Shell) -> Result<()> {
     shell::run(cargo.args(["build", "--release", "--locked", "--package", "highwater"]))?;
     let released = release.join(format!("target/release/highwater{EXE_SUFFIX}"));
     let current = dist::build_cli(shell)?;
+    let mut compare = Command::new(debug_program(shell, "release")?);
     announce("Measuring against the release");
-    let mut compare = shell.command("cargo");
-    compare.args(["run", "--package", "highwater-bench", "--bin", "release", "--"]);
-    shell::run(compare.arg(released).arg(current))
+    shell::run(compare.current_dir(&shell.root).arg(released).arg(current))
 }
 
 pub fn browser(shell: &mut Shell, arguments: &[&str]) -> Result<()> {
