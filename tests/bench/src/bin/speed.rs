@@ -9,6 +9,10 @@ use std::time::Instant;
 use highwater_bench::{bad_record, eight_day_outage, run, standard, tenfold};
 use highwater_scenario::OnError;
 
+/// The command's allocator.
+#[global_allocator]
+static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const ROUNDS: usize = 9;
 const HEAP_EVENTS: u64 = 2_000_000;
 
