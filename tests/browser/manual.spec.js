@@ -3,14 +3,15 @@ import { readFileSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "./support/fixtures.js";
 import { PHONE } from "./support/playground.js";
-import { ROOT } from "./support/programs.js";
+import { ROOT, SITE } from "./support/programs.js";
 
 const PAGES = readdirSync(path.join(ROOT, "docs")).filter((name) => name.endsWith(".md") && name !== "SUMMARY.md");
 
 test("every page is published and fits a phone, its figures load, and its links lead somewhere", async ({ page, site }) => {
   test.slow();
   await page.setViewportSize(PHONE);
-  const [places, links] = [new Set(), []];
+  const examples = readdirSync(path.join(SITE, "manual/examples"));
+  const [places, links] = [new Set(examples.map((name) => `${site.url}manual/examples/${name}`)), []];
   for (const name of PAGES) {
     const url = `${site.url}manual/${name.replace(/md$/, "html")}`;
     expect((await page.goto(url)).ok(), `${name} is in SUMMARY.md`).toBe(true);
