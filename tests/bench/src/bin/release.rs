@@ -63,7 +63,8 @@ fn checks_on_one_thread(programs: &[String; 2]) {
 fn slowest_sample(program: &str) {
     let entries = std::fs::read_dir(SAMPLES).expect("the samples are there").flatten();
     let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
-    let inputs = names.filter(|name| name != "expected.json").chain(CHECKS.map(String::from));
+    let inputs = names.filter(|name| name != "expected.json" && !name.starts_with('.'));
+    let inputs = inputs.chain(CHECKS.map(String::from));
     let mut times: Vec<_> =
         inputs.map(|it| (timed(program, &format!("check {it}")).0, it)).collect();
     times.sort_by(|a, b| b.0.total_cmp(&a.0));
