@@ -1,4 +1,5 @@
 // A repository in the "Check my config" page: a folder that is dropped or chosen, and its answer.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -89,6 +90,14 @@ test("a dropped folder has the command's answer, and nothing of it is sent or st
   expect(await kept(page)).toBe(before);
   // The site's own files may still be loading, and no address has room for anything else.
   expect(requests.filter((it) => !/^GET (blob:.*|[^?]*\/(|index\.html|embed\.(html|js)|sw\.js|icon\.svg|manifest\.webmanifest|app[^/]*\/[\w./-]+))$/.test(it))).toEqual([]);
+});
+
+test("a file that Git tracks is read though .gitignore matches it", async ({ page, write }) => {
+  const folder = write({ ".gitignore": "*.yml\n", "till/application.yml": service("till", "orders", 0), "till/local.yml": service("local", "orders", 0) });
+  for (const line of ["init --quiet", "add --force till/application.yml"]) execFileSync("git", line.split(" "), { cwd: folder });
+  await dropFolder(page, folder);
+  await expect(folders(page)).toHaveText("shop/ 1 file");
+  expect(await page.evaluate(() => window.read)).toContain("application.yml");
 });
 
 test("a chosen folder replaces nothing, and an unreadable file is listed", async ({ page, write }) => {

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 pub const GATE_FILE: &str = "highwater.toml";
 pub const IGNORE_FILE: &str = ".gitignore";
+/// Git's list of the files that it tracks. In a worktree or a submodule, `.git` is a file that only
+/// says where that list is.
+pub const INDEX_FILES: [&str; 2] = [".git/index", ".git"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
@@ -29,6 +32,8 @@ pub struct Listing {
     pub paths: Vec<String>,
     /// Each [`IGNORE_FILE`] above or below it.
     pub ignores: Vec<File>,
+    /// The first of [`INDEX_FILES`] that the folder has.
+    pub index: Option<File>,
     pub gate: Option<File>,
 }
 

@@ -10,6 +10,7 @@ mod read;
 mod report;
 mod seeds;
 mod table;
+mod tracked;
 
 use highwater_messages::{Job, Reply, SeedsReply, SeedsRequest};
 use wasm_bindgen::prelude::*;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use futures::future::join_all;
 use gloo::file::futures::read_as_bytes;
 use highwater_explain::{number, plural};
-use highwater_messages::{File, Folder, GATE_FILE, IGNORE_FILE, Job, Listing, Scope};
+use highwater_messages::{File, Folder, GATE_FILE, IGNORE_FILE, INDEX_FILES, Job, Listing, Scope};
 use highwater_paths::{BYTES, FILE_BYTES, FILES, Limit};
 use serde::de::DeserializeOwned;
 use yew::Callback;
@@ -88,14 +88,21 @@ async fn list(
             return Err("The browser would not list it. Try “Choose a folder”.".into());
         }
         disk.open(&root).await.ok_or_else(|| missing(&root))?;
-        return Ok(Listing { paths: vec![root.clone()], root, ignores: Vec::new(), gate: None });
+        return Ok(Listing {
+            paths: vec![root.clone()],
+            root,
+            ignores: Vec::new(),
+            index: None,
+            gate: None,
+        });
     };
     let (mut ignores, paths): (Vec<_>, _) = paths.into_iter().partition(|it| is_ignore_file(it));
     let above = root.match_indices('/').map(|it| it.0 + 1).chain((!root.is_empty()).then_some(0));
     ignores.extend(above.map(|end| format!("{}{IGNORE_FILE}", &root[..end])));
     // Like git, it goes on without one that cannot be read, and so leaves less out.
     let ignores = load_all(disk, &ignores, &mut Vec::new()).await;
-    Ok(Listing { root, paths, ignores, gate })
+    let index = load_all(disk, &INDEX_FILES.map(String::from), &mut Vec::new()).await;
+    Ok(Listing { root, paths, ignores, index: index.into_iter().next(), gate })
 }
 
 fn size(files: &[File]) -> u64 {
