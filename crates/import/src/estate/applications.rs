@@ -8,7 +8,7 @@ use highwater_scenario::{Client as Library, Framework, Scenario, Setting};
 use super::application::{Application, Client};
 use super::client_topics::{self, ClientPlan};
 use super::code_uses::ResolvedUse;
-use super::{Builder, Cluster, Topic, pieces};
+use super::{Builder, Cluster, Topic, pieces, versions};
 use crate::choices::{self, assumed};
 use crate::facts::{ClientPiece, Section};
 use crate::group::ApplicationFacts;
@@ -114,7 +114,9 @@ impl Builder<'_> {
         let is_pinned = version.is_some() && self.assumptions.is_certain();
         let release = version.unwrap_or(library.default_version(self.platform.release));
         let platform = Platform { client: library, release, ..self.platform };
-        let mut merged = self.merger.merge(sections, scope, platform)?;
+        let early = versions::early_console_acks(sections, release);
+        let with_early: Vec<&Section> = early.iter().chain(sections.iter().copied()).collect();
+        let mut merged = self.merger.merge(&with_early, scope, platform)?;
         caveats.into_iter().for_each(|it| merged.add_caveat(it));
         if other_library.is_some() {
             // Its verdicts stay open whatever these are, so trying them would only cost time.

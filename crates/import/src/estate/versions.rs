@@ -6,7 +6,7 @@ use highwater_scenario::{Client as Library, Release, Setting};
 use super::Builder;
 use crate::choices::{self, assumed};
 use crate::facts::dependencies::{self, Dependency, Package};
-use crate::facts::{Precedence, Section};
+use crate::facts::{Entry, Precedence, Section};
 use crate::merge::Merged;
 use crate::{Caveat, CaveatKind, Error, ValueSource};
 
@@ -31,6 +31,16 @@ fn takes(library: Library, version: Release, sections: &[&Section]) -> bool {
         scopes
             .filter_map(|it| catalogue::find(&entry.key, it, library))
             .all(|it| it.since <= version)
+    })
+}
+
+/// The console producer kept its own `acks=1` through 3.0.0 and 3.1.0 (KAFKA-13598).
+pub(super) fn early_console_acks(sections: &[&Section], release: Release) -> Option<Section> {
+    let is_early = matches!(release, Release { major: 3, minor: 0 | 1, patch: Some(0) });
+    let defaults = *sections.iter().find(|it| it.is_console && is_early)?;
+    Some(Section {
+        entries: vec![Entry::new("acks", "1", defaults.at.clone())],
+        ..defaults.clone()
     })
 }
 

@@ -97,6 +97,8 @@ pub struct Section {
     pub other_library: Option<&'static str>,
     /// The program that runs the client, such as a log shipper.
     pub tool: Option<&'static str>,
+    /// It has the defaults of `kafka-console-producer`.
+    pub is_console: bool,
     pub piece: ClientPiece,
     pub behaviour: ConsumerBehaviour,
     /// The topics that the client uses or creates, if the file says.
@@ -138,6 +140,7 @@ impl Section {
             client: None,
             other_library: None,
             tool: None,
+            is_console: false,
             piece: ClientPiece::Whole,
             behaviour: ConsumerBehaviour::default(),
             topics: Vec::new(),

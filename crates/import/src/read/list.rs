@@ -1,6 +1,7 @@
 //! Someone's list or table of settings, in the words that people use for them.
 
 use super::Part;
+use super::code::commands::TOPIC_TOOLS;
 use super::code::value::UNKNOWN;
 use crate::facts::Entry;
 use crate::{guess, names};
@@ -24,9 +25,7 @@ pub fn in_kafkas_words(part: Part) -> Option<(String, Option<Entry>)> {
     let name = part.base_name();
     let is_notes = name.rsplit_once('.').is_none_or(|it| ["md", "text", "txt"].contains(&it.1));
     let is_code = guess::client(part.text, "").is_some()
-        || ["kafka-configs", "kafka-topics", "rpk ", "NewTopic", "{\n"]
-            .iter()
-            .any(|it| part.text.contains(it));
+        || TOPIC_TOOLS.iter().chain(&["NewTopic", "{\n"]).any(|it| part.text.contains(it));
     if !is_notes || is_code {
         return None;
     }

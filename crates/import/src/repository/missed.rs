@@ -18,6 +18,8 @@ const TOPIC: &str = "This declares one of Kafka's resources in a form that is no
 const VARIABLE: &str = "This gives a client a Kafka setting in a form that is not read. Put the setting in the application's own files, or save the rendered workload in the repository, and exclude this file in highwater.toml.";
 const TEMPLATE: &str = "This has Kafka's settings, and templates are not rendered. Save its output in the repository, and exclude this file in highwater.toml.";
 const OVERRIDE: &str = "This overrides a file with Kafka's settings, and this setting was not read. Put it under a key that names Kafka, or exclude this file in highwater.toml if it is another program's.";
+/// Commands that create a topic and are not read, without their blanks.
+const OTHER_TOOLS: &[&str] = &["kafkactlcreatetopic", "kaftopiccreate"];
 
 /// A file's lines by their numbers, without comments, blanks and quotes, so that languages look alike.
 struct Lines(Vec<(u32, String)>);
@@ -122,6 +124,8 @@ impl FileScan<'_> {
             let calls = ["kafka.topic(", "kafkatopic(", "kafka.newtopic(", "newtopic("];
             topics.extend(lines.with(&[&calls[..], &["kafka:topic", "kafka:index"]].concat()));
         }
+        let creates = |line: &str| OTHER_TOOLS.iter().any(|it| line.contains(it));
+        topics.extend((0..lines.0.len()).filter(|it| creates(&lines.0[*it].1)).map(|it| (it, "")));
         let is_theirs = |it: &(usize, &str)| it.1.contains("kafka") || it.1.contains("redpanda");
         if is_sized && lines.with(&["apiversion:"]).iter().any(is_theirs) {
             let mut others = lines.with(&["kind:topic"]);

@@ -3,6 +3,7 @@
 use highwater_import::CaveatKind::{Consumer, Errors, Order, Skips, Unread};
 use serde_json::json;
 
+use crate::clusters::estate;
 use crate::flows::*;
 use crate::*;
 
@@ -90,6 +91,22 @@ fn a_console_producers_options_are_its_settings() {
             assert_eq!((&*flows[0].library, tries(&flows[0])), ("java", vec![]));
         }
     }
+}
+
+#[test]
+fn a_console_producer_has_its_own_defaults() {
+    let flows = |options: &str, kafka| {
+        let text = format!("kafka-console-producer.sh --topic a {options}");
+        estate(&[("pasted", &text)], &[("kafka", kafka)]).flows()
+    };
+    let plain = flows("--producer-property linger.ms=7", "4.3");
+    let values = ["retries", "request.timeout.ms", "linger.ms"].map(|it| written(&plain, it));
+    assert_eq!(values.concat(), ["events=3", "events=1500", "events=7"]);
+    assert_eq!(written(&flows("--message-send-max-retries 9", "4.3"), "retries"), ["events=9"]);
+    let acks = ["3.1.0", "3.1"].map(|it| written(&flows("--timeout 5", it), "acks"));
+    assert_eq!(acks.concat(), ["events=1", "events=default"]);
+    assert_eq!(written(&flows("--request-required-acks -1", "3.1.0"), "acks"), ["events=all"]);
+    assert_eq!(flows("--timeout 5 --command-config own.properties", "4.3")[0].caveats.len(), 1);
 }
 
 #[test]

@@ -34,6 +34,45 @@ fn each_way_to_create_a_topic_declares_it() {
 }
 
 #[test]
+fn flags_may_stand_anywhere_and_their_values_are_no_names() {
+    for text in [
+        "rpk topic create --brokers k:9092 -r 2 -c min.insync.replicas=1 a b",
+        "rpk topic create a -X pass=hunter2 --password hunter2 b -r=2 -cmin.insync.replicas=1",
+        "rpk --unheard-of topic -X brokers=k:9092 create --if-not-exists a --replicas 2 b --topic-config=min.insync.replicas=1",
+        "rpk topic create --brokers $(cat hosts | head -1) -p -1 a b --unheard-of -r 2 -c min.insync.replicas=1 2>&1",
+        "rpk topic create a b -r 2\nrpk topic alter-config --set min.insync.replicas=1 a b > log",
+        "for it in 1; do confluent kafka topic create --url http://k:8082 a --replication-factor 2 --config min.insync.replicas=1; done\n\
+         confluent kafka topic create b --replication-factor 2\nconfluent kafka topic update b --config min.insync.replicas=1",
+    ] {
+        let expected = ["a: 2 replicas, 1 in sync", "b: 2 replicas, 1 in sync"];
+        assert_eq!(topics(&beside_brokers("t.sh", text)), expected, "{text}");
+    }
+    let deleted = "rpk topic create a -c min.insync.replicas=3\nrpk topic alter-config -d min.insync.replicas a";
+    assert_eq!(topics(&beside_brokers("t.sh", deleted)), ["a: 3 replicas, 2 in sync"]);
+}
+
+#[test]
+fn a_command_ends_at_a_pipe_or_at_the_next_command() {
+    let create = "kafka-topics.sh --bootstrap-server $(cat hosts | head -1) 2>&1 --create --topic a --replication-factor 1";
+    for next in ["&& kafka-console-consumer.sh --topic b", "| report --replicas 3"] {
+        let estate = beside_brokers("t.sh", &format!("{create} {next}"));
+        assert_eq!(topics(&estate), ["a: 1 replicas, 2 in sync"], "{next}");
+    }
+}
+
+#[test]
+fn a_name_with_a_variable_in_it_is_not_known() {
+    for text in [
+        "rpk topic create -r 1 $TOPIC",
+        "rpk topic create -r 1 {{ topic }}",
+        "kafka-topics.sh --create --topic a-$STAGE --replication-factor 1",
+    ] {
+        let expected = ["topic-on-line-1: 1 replicas, 2 in sync"];
+        assert_eq!(topics(&beside_brokers("t.sh", text)), expected, "{text}");
+    }
+}
+
+#[test]
 fn a_scripts_variable_counts_if_nothing_else_may_set_it() {
     let create = "kafka-topics.sh --create --topic a --partitions 1 --replication-factor $RF";
     let script = |start| beside_brokers("t.sh", &format!("#!/bin/bash\n{start}\n{create}"));

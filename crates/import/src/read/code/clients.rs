@@ -6,6 +6,7 @@ use highwater_scenario::Client;
 
 use super::idioms::{POLLS, STORES};
 use super::outline::Outline;
+use super::shell::MAX_ARGUMENTS;
 use super::tokens::{Kind, Token};
 use crate::facts::{Audience, ClientPiece, Entry, Facts, Listener, Precedence, Section};
 use crate::guess::Guesses;
@@ -306,8 +307,19 @@ impl ScannedCode<'_> {
         let loaded = self.call(|name| {
             LOADERS.iter().any(|it| name.ends_with(it)) || loads_file && name.ends_with("load")
         });
-        let option =
-            self.words().find(|it| ["--consumer.config", "--producer.config"].contains(&it.1));
+        // Kafka's other tools take `--command-config` too, for their own connection.
+        let is_console = |index: usize| {
+            let mut command = self.tokens[..index]
+                .iter()
+                .rev()
+                .take(MAX_ARGUMENTS)
+                .take_while(|it| it.kind != Kind::EndOfLine);
+            command.any(|it| it.text().is_some_and(|it| it.starts_with("kafka-console-")))
+        };
+        let option = self.words().find(|(index, word)| match *word {
+            "--command-config" => is_console(*index),
+            _ => ["--consumer.config", "--producer.config"].contains(word),
+        });
         loaded.or(option.map(|(index, _)| self.place(&self.tokens[index])))
     }
 

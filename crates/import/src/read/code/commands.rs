@@ -1,19 +1,24 @@
-//! Shell commands that create or alter topics: Kafka's own tools, and `rpk`.
+//! Shell commands that create or alter topics: Kafka's own tools, `rpk` and `confluent`.
 
 use std::collections::BTreeMap;
 
-use super::scanner::{Declaration, Effect, Scanner, flag_value};
+use super::scanner::{Declaration, Effect, Scanner};
+use super::shell::{self, MAX_ARGUMENTS, arguments};
 use super::tokens::{Kind, Token};
 use super::value;
 use crate::Place;
-use crate::facts::{Audience, Entry, Precedence};
+use crate::facts::{Audience, Entry, Precedence, unnamed_topic};
 use crate::placeholder::{self, Variables};
 use crate::syntax::Syntax;
 
-pub const TOPIC_TOOLS: &[&str] = &["kafka-configs", "kafka-topics", "rpk "];
-/// Those of `rpk topic create` that take a number or nothing.
-const SIZE_FLAGS: &[&str] = &["--if-not-exists", "--partitions", "--replicas", "-p", "-r"];
-const MAX_ARGUMENTS: usize = 256;
+pub const TOPIC_TOOLS: &[&str] =
+    &["confluent kafka topic ", "kafka-configs", "kafka-topics", "rpk "];
+/// The flags of `rpk` and `confluent` that take no value.
+#[rustfmt::skip]
+const SWITCHES: &[&str] = &[
+    "--compact", "--dry", "--dry-run", "--if-not-exists", "--no-authentication", "--no-confirm",
+    "--tls-enabled", "--verbose", "-v",
+];
 /// How many declarations back an alteration looks. With one further off, both values are tried.
 const MAX_ALTERED: usize = 1_000;
 
@@ -54,13 +59,6 @@ pub fn with_constants(text: &str) -> Option<String> {
     Some(filled)
 }
 
-/// The tokens up to the end of the command.
-fn arguments<'a, 'b>(after: &'b [Token<'a>]) -> &'b [Token<'a>] {
-    let after = &after[..after.len().min(MAX_ARGUMENTS)];
-    let ends = |it: &Token| matches!(it.kind, Kind::EndOfLine | Kind::Sign(';' | '&' | '|'));
-    after.split(ends).next().unwrap_or_default()
-}
-
 /// The value of a flag that takes a list, such as `1:2,2:3`.
 fn list(arguments: &[Token], flag: &str) -> Option<String> {
     let start = arguments.iter().position(|it| it.text() == Some(flag))?;
@@ -77,6 +75,56 @@ fn list(arguments: &[Token], flag: &str) -> Option<String> {
         }
     }
     Some(list)
+}
+
+/// The arguments of `rpk` or `confluent`.
+#[derive(Default)]
+struct CommandLine<'a, 'b> {
+    /// The words that are neither a flag nor its value.
+    operands: Vec<&'b [Token<'a>]>,
+    flags: Vec<(&'a str, Vec<Token<'a>>)>,
+}
+
+impl<'a, 'b> CommandLine<'a, 'b> {
+    /// A flag that is not known is taken to have a value, which may be a password and so no name.
+    fn of(arguments: &'b [Token<'a>]) -> Self {
+        let mut line = Self::default();
+        // To `create`, `-d` is a dry run. To `alter-config` it is a setting to delete.
+        let creates = arguments.iter().any(|it| it.text() == Some("create"));
+        let mut words = shell::words(arguments).into_iter().peekable();
+        while let Some(word @ [first, rest @ ..]) = words.next() {
+            match first.kind {
+                Kind::Word(flag) if SWITCHES.contains(&flag) || flag == "-d" && creates => {}
+                Kind::Word(flag) if flag.starts_with('-') => {
+                    // A short flag may run into its value, as in `-r3`.
+                    let (flag, joined) = flag.split_at(if flag.starts_with("--") {
+                        flag.len()
+                    } else {
+                        flag.len().min(2)
+                    });
+                    let value = match rest {
+                        _ if !joined.is_empty() => &[Token { kind: Kind::Word(joined), ..*first }],
+                        [] => words.next_if(|it| line.may_be_value(it)).unwrap_or_default(),
+                        [Token { kind: Kind::Sign('='), .. }, value @ ..] | value => value,
+                    };
+                    line.flags.push((flag, value.to_vec()));
+                }
+                _ if word.iter().any(|it| it.kind == Kind::Sign('>')) => break,
+                Kind::Word(_) | Kind::Quoted(..) | Kind::Sign('$' | '{') => {
+                    line.operands.push(word)
+                }
+                _ => break,
+            }
+        }
+        line
+    }
+
+    /// The flag before the word may be one that takes no value.
+    fn may_be_value(&self, word: &[Token]) -> bool {
+        let text = word[0].text().unwrap_or_default();
+        let is_flag = text.starts_with('-') && text != "-1";
+        !(is_flag || text == "topic" && self.operands.is_empty())
+    }
 }
 
 impl Scanner<'_, '_> {
@@ -103,48 +151,32 @@ impl Scanner<'_, '_> {
         }
     }
 
-    pub(super) fn rpk_command(&mut self, after: &[Token], at: &Place) {
-        let arguments = arguments(after);
-        let Some(start) = arguments.iter().position(|it| it.text() == Some("topic")) else {
-            return;
+    /// `rpk topic` or `confluent kafka topic`. Their flags may come before, among or after the names.
+    pub(super) fn topic_subcommand(&mut self, after: &[Token], at: &Place) {
+        let CommandLine { operands, flags } = CommandLine::of(arguments(after));
+        let mut operands = operands.into_iter().skip_while(|it| it[0].text() == Some("kafka"));
+        let creates = match [operands.next(), operands.next()].map(|it| it?[0].text()) {
+            [Some("topic"), Some("create")] => true,
+            [Some("topic"), Some("alter-config" | "update")] => false,
+            _ => return,
         };
-        let [_, verb, rest @ ..] = &arguments[start..] else { return };
-        let Some(verb @ ("create" | "alter-config")) = verb.text() else { return };
         self.open_topic(Syntax::Commands, at);
-        for (index, token) in rest.iter().enumerate() {
-            let name = match token.kind {
-                Kind::Word(word) if word.starts_with("-p") => "partitions",
-                Kind::Word(word) if word.starts_with("-r") => "replicas",
-                _ => continue,
-            };
-            let joined = token.text().map(|word| &word[2..]).filter(|it| !it.is_empty());
-            let joined = joined.map(|word| [Token { kind: Kind::Word(word), ..*token }]);
-            self.note_shape(
-                name,
-                joined.as_ref().map_or(flag_value(&rest[index + 1..]), |it| it),
-                at,
-            );
+        let mut deleted = Vec::new();
+        for (flag, value) in flags {
+            match flag {
+                "-p" => _ = self.note_shape("partitions", &value, at),
+                "-r" => _ = self.note_shape("replicas", &value, at),
+                "-d" | "--delete" => {
+                    deleted.extend(value.first().and_then(Token::text).map(String::from))
+                }
+                _ => {}
+            }
         }
         let Some(topic) = &mut self.topic else { return };
-        let is_size = |it: &Token| {
-            it.kind == Kind::Sign('=')
-                || it.text().is_some_and(|it| {
-                    let rest = SIZE_FLAGS.iter().find_map(|flag| it.strip_prefix(flag));
-                    rest.unwrap_or(it).bytes().all(|byte| byte.is_ascii_digit())
-                })
-        };
-        let has_flag_first =
-            rest.first().and_then(Token::text).is_some_and(|it| it.starts_with('-'));
-        // A word after any other flag may be that flag's value, such as a password.
-        let names = rest
-            .iter()
-            .skip_while(|it| has_flag_first && is_size(it))
-            .map_while(|it| it.text().filter(|it| !it.starts_with('-') && !it.contains('$')));
-        let mut names = names.map(String::from);
-        topic.name = names.next();
-        let creates = verb == "create";
-        topic.effect =
-            Effect { creates, alters: !creates, others: names.collect(), ..Effect::default() };
+        let mut names = operands.map(shell::topic_name);
+        topic.name = names.next().flatten();
+        let others = names.map(|it| it.unwrap_or_else(|| unnamed_topic(at))).collect();
+        topic.effect = Effect { creates, alters: !creates, others, deleted };
     }
 
     /// Takes what a command alters out of the file's earlier commands for that topic.

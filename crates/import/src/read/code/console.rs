@@ -1,4 +1,4 @@
-//! The options with which Kafka's console clients take a setting.
+//! The options with which Kafka's console clients take a setting, and the producer's own defaults.
 
 use highwater_scenario::Client;
 
@@ -7,7 +7,8 @@ use super::scanner::{Scanner, flag_value};
 use super::tokens::Token;
 use super::value;
 use crate::Place;
-use crate::facts::{Audience, Entry};
+use crate::facts::{Audience, Entry, Facts};
+use crate::syntax::Syntax;
 
 const FLAGS: &[(&str, Audience, &str)] = &[
     ("--batch-size", Audience::Producer, "batch.size"),
@@ -22,6 +23,16 @@ const FLAGS: &[(&str, Audience, &str)] = &[
     ("--timeout", Audience::Producer, "linger.ms"),
 ];
 
+/// Each is followed by any setting, under its own name.
+const PROPERTY_FLAGS: &[&str] = &["--command-property", "--producer-property"];
+/// Where the console producer differs from the Java client (`ConsoleProducer`).
+const PRODUCER_DEFAULTS: &[(&str, &str)] =
+    &[("linger.ms", "1000"), ("request.timeout.ms", "1500"), ("retries", "3")];
+
+pub fn add_producer_defaults(facts: &mut Facts, syntax: Syntax, at: &Place) {
+    facts.preset(Audience::Producer, syntax, at, "", PRODUCER_DEFAULTS).is_console = true;
+}
+
 /// The console clients are Java's.
 pub fn client(text: &str) -> Option<Client> {
     text.contains("kafka-console-").then_some(Client::Java)
@@ -29,6 +40,10 @@ pub fn client(text: &str) -> Option<Client> {
 
 impl Scanner<'_, '_> {
     pub(super) fn note_console_flag(&mut self, word: &str, after: &[Token], at: &Place) {
+        let is_setting = PROPERTY_FLAGS.contains(&word) || FLAGS.iter().any(|it| it.0 == word);
+        if is_setting && self.console == Some(Audience::Producer) {
+            self.console_producer.get_or_insert(at.clone());
+        }
         if word.starts_with("kafka-console-producer") {
             self.console = Some(Audience::Producer);
         } else if word.starts_with("kafka-console-consumer") {

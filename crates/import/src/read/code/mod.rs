@@ -14,6 +14,7 @@ mod merges;
 mod outline;
 pub mod package;
 mod scanner;
+mod shell;
 mod statements;
 mod stores;
 pub mod tokens;
@@ -47,6 +48,7 @@ impl Reader<'_> {
             .iter()
             .any(|word| lower.contains(word));
         let client = guess::client(part.text, &part.base_name());
+        let is_program = client.is_some();
         let tokens = tokens::split(part.text);
         let outline = Outline::new(part, &tokens);
         let mut scanner = Scanner {
@@ -54,18 +56,19 @@ impl Reader<'_> {
             part,
             outline: &outline,
             is_about_kafka,
-            is_program: client.is_some(),
+            is_program,
             context: Audience::Unknown,
             topic: None,
             object: 0,
             found: Vec::new(),
             syntax: None,
             console: None,
+            console_producer: None,
         };
         let objects = clients::objects(&tokens);
         scanner.scan(&tokens, &objects, None);
         scanner.close_topic();
-        let Scanner { found, syntax, .. } = scanner;
+        let Scanner { found, syntax, console_producer, .. } = scanner;
         let library = TYPED_LIBRARIES.iter().find(|row| lower.contains(row.0));
         let syntax = match (syntax, library) {
             (None | Some(Syntax::Properties { .. }), Some(row)) => Syntax::Library(row.1),
@@ -83,6 +86,9 @@ impl Reader<'_> {
                 client,
             };
             source.add_clients(found, &mut self.facts);
+            if let Some(at) = console_producer.filter(|_| !is_program) {
+                console::add_producer_defaults(&mut self.facts, syntax, &at);
+            }
         }
         if let Some(line) = lower.lines().position(|line| line.contains("connector.class")) {
             let message = "Connect's defaults and topic settings are read only from valid JSON, YAML or properties. Give the connector's configuration on its own.";

@@ -3,7 +3,7 @@
 use super::clients::{FoundSetting, Object};
 use super::outline::Outline;
 use super::tokens::{self, Kind, Token};
-use super::value;
+use super::{shell, value};
 use crate::facts::{Audience, Entry, Located, Precedence, unnamed_topic};
 use crate::managed::Service;
 use crate::names::{self, Scope};
@@ -43,6 +43,8 @@ pub struct Scanner<'a, 'r> {
     pub syntax: Option<Syntax>,
     /// The console client whose command line the text is in.
     pub console: Option<Audience>,
+    /// Where a console producer is first given a setting.
+    pub console_producer: Option<Place>,
 }
 
 /// Whether a word of prose says that the next one is a setting's value.
@@ -108,13 +110,15 @@ fn alters_topic(arguments: &[Token]) -> bool {
 impl Scanner<'_, '_> {
     /// `line` is set for the inside of a string, which is all on one line and in one object.
     pub fn scan(&mut self, tokens: &[Token], objects: &[Object], line: Option<u32>) {
+        // The `&&` or the pipe that ends the last command.
+        let mut joint = None;
         for (index, token) in tokens.iter().enumerate() {
             self.object = objects.get(index).copied().unwrap_or(self.object);
             let at = |scanner: &Self| scanner.part.place(line.unwrap_or(token.line) as usize);
             let Some(word) = token.text() else {
                 self.console.take_if(|_| token.kind == Kind::EndOfLine);
-                let ends_command = token.kind == Kind::EndOfLine
-                    && line.is_none()
+                let is_joint = joint == Some(index) && matches!(token.kind, Kind::Sign('&' | '|'));
+                let ends_command = (is_joint || token.kind == Kind::EndOfLine && line.is_none())
                     && self.topic.as_ref().is_some_and(|topic| topic.syntax == Syntax::Commands);
                 if ends_command || token.kind == Kind::Sign(';') {
                     self.close_topic();
@@ -122,13 +126,17 @@ impl Scanner<'_, '_> {
                 continue;
             };
             let has_settings =
-                word.contains('=') || word.contains(" --") || word.contains("rpk topic ");
+                word.contains('=') || word.contains(" --") || word.contains(" topic create ");
             if matches!(token.kind, Kind::Quoted(..)) && has_settings && line.is_none() {
                 let inside = word.replace("\\n", "\n").replace('\\', "");
                 self.scan(&tokens::split(&inside), &[], Some(token.line));
             } else if word.len() < 160 {
                 let (rest, at) = (&tokens[index..], at(self));
-                self.note_context(word, rest, &at);
+                if self.note_command(word, &rest[1..], &at) {
+                    joint = Some(index + 1 + shell::arguments(&rest[1..]).len());
+                } else {
+                    self.note_context(word, rest, &at);
+                }
                 self.note_console_flag(word, &rest[1..], &at);
                 if let Some((syntax, value)) = assignment(rest)
                     && !word.starts_with("--")
@@ -142,6 +150,19 @@ impl Scanner<'_, '_> {
         }
     }
 
+    /// Returns whether the word is a tool that can create or alter a topic.
+    fn note_command(&mut self, word: &str, after: &[Token], at: &Place) -> bool {
+        match word {
+            "rpk" | "confluent" => self.topic_subcommand(after, at),
+            _ if word.starts_with("kafka-topics") => self.kafka_command(after, at),
+            _ if word.starts_with("kafka-configs") && alters_topic(after) => {
+                self.kafka_command(after, at)
+            }
+            _ => return false,
+        }
+        true
+    }
+
     /// Follows which client or topic the text is about.
     fn note_context(&mut self, word: &str, tokens: &[Token], at: &Place) {
         let after = &tokens[1..];
@@ -150,12 +171,6 @@ impl Scanner<'_, '_> {
             self.close_topic();
         } else if word.ends_with("kafka_topic") || word.ends_with("msk_topic") {
             self.open_topic(Syntax::Dictionary { quote: '"', separator: " = " }, at);
-        } else if word.starts_with("kafka-topics")
-            || word.starts_with("kafka-configs") && alters_topic(after)
-        {
-            self.kafka_command(after, at);
-        } else if word == "rpk" {
-            self.rpk_command(after, at);
         } else if word.starts_with("aws_msk") {
             self.reader.facts.cluster.service =
                 Some(Located { value: Service::Msk, at: at.clone() });
@@ -174,8 +189,10 @@ impl Scanner<'_, '_> {
         } else if let Some(topic) =
             self.topic.as_mut().filter(|_| matches!(word, "--topic" | "--entity-name"))
         {
-            let name = flag_value(after).first().and_then(Token::text);
-            topic.name = name.filter(|name| !name.contains('$')).map(String::from);
+            let value = shell::arguments(after);
+            let equals = value.first().is_some_and(|it| it.kind == Kind::Sign('='));
+            let words = shell::words(&value[usize::from(equals)..]);
+            topic.name = words.first().and_then(|it| shell::topic_name(it));
         } else if let Some(flag) = word.strip_prefix("--") {
             self.note_shape(flag, flag_value(after), at);
         } else if let Some(method) = word.strip_prefix('.') {
@@ -230,7 +247,8 @@ impl Scanner<'_, '_> {
         (value, start): (&[Token], Option<usize>),
         at: Place,
     ) {
-        let word = word.strip_prefix("-D").unwrap_or(word);
+        let in_command = self.topic.as_ref().is_some_and(|it| it.syntax == Syntax::Commands);
+        let word = word.strip_prefix(if in_command { "-c" } else { "-D" }).unwrap_or(word);
         // A list's number or bullet may have no space after it.
         let word = word.trim_start_matches(|c: char| c.is_ascii_digit() || "-.".contains(c));
         let is_literal = word == "acks" || word.contains('.') && names::is_any(word);

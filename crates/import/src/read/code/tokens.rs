@@ -15,6 +15,8 @@ pub struct Token<'a> {
     pub kind: Kind<'a>,
     /// From 0.
     pub line: u32,
+    /// A blank or the start of a line comes before it, so a shell takes it for a new word.
+    pub starts_word: bool,
 }
 
 impl<'a> Token<'a> {
@@ -50,10 +52,10 @@ pub fn split(text: &str) -> Vec<Token<'_>> {
             }
             let kind;
             (kind, rest) = next(rest, first, &mut unclosed);
-            tokens.push(Token { kind, line });
+            tokens.push(Token { kind, line, starts_word });
         }
         if tokens.pop_if(|last| last.kind == Kind::Sign('\\')).is_none() {
-            tokens.push(Token { kind: Kind::EndOfLine, line });
+            tokens.push(Token { kind: Kind::EndOfLine, line, starts_word: true });
         }
     }
     tokens

@@ -126,6 +126,15 @@ fn a_file_that_overrides_another_by_its_name_is_read() {
 }
 
 #[test]
+fn a_tool_that_is_not_read_is_listed_if_it_creates_a_topic() {
+    for (command, count) in [("create topic audit -r 1", 1), ("get topics", 0)] {
+        let script = format!("kafkactl {command}\n");
+        let survey = found(&[("till/app.py", PRODUCER), ("topics.sh", &script)]);
+        assert_eq!(survey.unread.len(), count, "{command}");
+    }
+}
+
+#[test]
 fn a_script_that_only_runs_rpk_declares_its_topic() {
     let survey =
         found(&[("till/app.py", PRODUCER), ("topics.sh", "rpk topic create audit -r 1\n")]);
