@@ -56,7 +56,7 @@ impl Builder<'_> {
         let service = self.service(&facts, given_at.is_some())?;
         shared.splice(..0, service.iter().map(Located::preset));
         let eligible_leader_replicas =
-            self.has_eligible_replicas(facts.eligible_leader_replicas.clone())?;
+            self.has_eligible_replicas(&facts, own.iter().chain(&shared))?;
         let nodes = self.nodes(own, &shared)?;
         let mut merged = self.agreed(&nodes, eligible_leader_replicas);
         self.check_ids(&nodes, &mut merged);
@@ -121,25 +121,6 @@ impl Builder<'_> {
             merged.add_caveat(Caveat::new(CaveatKind::Brokers, at, message));
         }
         Ok(is_plain)
-    }
-
-    fn has_eligible_replicas(&mut self, stated: Option<Located<bool>>) -> Result<bool, Error> {
-        let release = self.platform.release;
-        let usual = release.is_at_least(4, 1);
-        if !release.is_at_least(4, 0) {
-            return Ok(false);
-        }
-        let name = |on| if on { "on" } else { "off" };
-        let fallback = match stated {
-            Some(Located { value, at }) => (name(value), ValueSource::File(at)),
-            None if usual => assumed(
-                name(usual),
-                "the cluster was created with 4.1 or later; an upgrade leaves them off",
-            ),
-            None => assumed(name(usual), "the default of Kafka 4.0"),
-        };
-        Ok(self.assumptions.pick(choices::ELIGIBLE, fallback, &[name(true), name(false)])?
-            == name(true))
     }
 
     fn brokers(

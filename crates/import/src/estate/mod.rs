@@ -8,6 +8,7 @@ mod cluster;
 mod code_uses;
 mod combinations;
 mod doubtful;
+mod eligible;
 mod handler;
 mod nodes;
 mod pieces;

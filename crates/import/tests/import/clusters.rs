@@ -76,6 +76,28 @@ fn what_describe_leaves_out_is_at_its_default_in_the_layouts_that_print_everythi
 }
 
 #[test]
+fn a_cluster_that_shows_an_earlier_release_has_no_eligible_leader_replicas() {
+    let strimzi = |spec| {
+        format!(
+            "apiVersion: kafka.strimzi.io/v1\nkind: Kafka\nspec:\n  kafka: {{replicas: 3, {spec}}}\n"
+        )
+    };
+    let compose = |more| format!("services:\n  k:\n    image: apache/kafka:3.9.0\n{more}");
+    for (text, is_off) in [
+        (strimzi("version: 4.3.0"), false),
+        (strimzi("version: 3.9.0"), true),
+        (strimzi("version: 4.3.0, config: {inter.broker.protocol.version: '3.9'}"), true),
+        (SOUND.into(), false),
+        (format!("{SOUND}\nzookeeper.metadata.migration.enable=false"), true),
+        (compose(""), false),
+        (compose("    environment: {KAFKA_LOG_DIRS: /data}\n    volumes: ['data:/data']\n"), true),
+    ] {
+        let cluster = simulated(&estate(&[("pasted", &text)], &[("kafka", "4.3")])).cluster;
+        assert_eq!(cluster.eligible_leader_replicas, is_off.then_some(false), "{text}");
+    }
+}
+
+#[test]
 fn the_feature_level_says_whether_there_are_eligible_leader_replicas() {
     let line = "Feature: eligible.leader.replicas.version SupportedMinVersion: 0 SupportedMaxVersion: 1 FinalizedVersionLevel: 0 Epoch: 7";
     let estate = estate(&[("server.properties", SOUND), ("features.txt", line)], &[]);
