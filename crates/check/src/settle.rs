@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use highwater_import::{Assumption, ValueSource};
 use highwater_search::{Guarantee, Verdict};
 use toml::Value;
 
@@ -38,15 +39,29 @@ fn quoted(text: &str) -> String {
 pub fn finish(report: &mut Report) {
     let is_open = |it: &&mut Finding| it.verdict.counterexample().is_none() && it.waiver.is_none();
     for finding in report.findings.iter_mut().filter(is_open) {
-        let asked = finding.questions.iter().map(|it| line(&it.name, &it.tries[0], &it.tries[1..]));
+        let open = finding.questions.iter().filter(|it| overriding(it).is_none());
+        let asked = open.map(|it| line(&it.name, &it.tries[0], &it.tries[1..]));
         let lifted = finding.settled_by.iter().map(|(name, example)| line(name, example, &[]));
-        finding.settle = asked.chain(lifted).collect();
-        if !finding.settle.is_empty() {
-            finding.settle.insert(0, "[assume]".into());
-        } else {
+        let overrides = finding.questions.iter().filter_map(overriding);
+        finding.settle =
+            [table("assume", asked.chain(lifted)), table("override", overrides)].concat();
+        if finding.settle.is_empty() {
             finding.settle = exceptions(finding, &report.flows);
         }
     }
+}
+
+/// The line that upholds an assumption which the files contradict.
+fn overriding(question: &Assumption) -> Option<String> {
+    let ValueSource::Contradicted(at) = &question.source else { return None };
+    let (name, value) = (quoted(&question.own_name()), quoted(&question.value));
+    Some(format!("{name} = {value}  # only if your deployment overrides {at}"))
+}
+
+/// Nothing if it has no lines.
+fn table(name: &str, lines: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines = lines.peekable();
+    lines.peek().map(|_| format!("[{name}]")).into_iter().chain(lines).collect()
 }
 
 /// Each names its environment and its applications or topics, so that it accepts no later ones.
@@ -81,9 +96,9 @@ fn exceptions(finding: &Finding, flows: &[FlowReport]) -> Vec<String> {
 impl Report {
     /// The line that leaves out the files that could not be read.
     pub fn settle_unread(&self) -> Option<String> {
-        let files =
-            self.unread.iter().filter(|it| self.fails_gate(it)).map(|it| quoted(&it.at.file));
-        let mut files: Vec<String> = files.collect();
+        // The repository's top stands for all of it, which cannot be left out.
+        let files = self.unread.iter().filter(|it| self.fails_gate(it) && it.at.file != ".");
+        let mut files: Vec<String> = files.map(|it| quoted(&it.at.file)).collect();
         files.dedup();
         (!files.is_empty()).then(|| format!("exclude = [{}]", files.join(", ")))
     }

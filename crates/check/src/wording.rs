@@ -1,7 +1,7 @@
 //! The sentences about a whole check, for the page and the command line alike.
 
 use highwater_explain::list;
-use highwater_import::{Assumption, Place, Warning};
+use highwater_import::{Assumption, Place, ValueSource, Warning};
 use highwater_search::{DrillHarm, Guarantee, Outcome, Verdict};
 
 use crate::flow::Role;
@@ -127,6 +127,13 @@ fn settle(questions: &[Assumption]) -> String {
 }
 
 fn example(questions: &[Assumption]) -> String {
+    if let Some(it) = questions.iter().find(|it| matches!(it.source, ValueSource::Contradicted(_)))
+    {
+        return format!(
+            "Correct the file, or remove {} from highwater.toml. If your deployment does override the file, move it to [override].",
+            it.name
+        );
+    }
     let first =
         questions.first().map(|it| format!("{}={}", it.name, it.tries[0])).unwrap_or_default();
     format!("Say which it is with an assumption, such as {first}.")

@@ -57,6 +57,26 @@ fn failing(report: &Report) -> Vec<String> {
 }
 
 #[test]
+fn an_assumption_clears_nothing_that_the_files_own_value_would_fail() {
+    const ASSUMED: &str = "[applications.till]\nproducer.acks = 'all'\n";
+    let report = |acks, text: &str| run(&repository(&[("till", "orders", acks)]), &gate(text));
+    let status = |acks, text: &str| report(acks, text).gate_result().status;
+    assert_eq!([status("all", ASSUMED), status("${ACKS}", ASSUMED)], [Status::Passes; 2]);
+    assert_eq!(status("all", &ASSUMED.replace("'all'", "'0'")), Status::NotJudged);
+
+    let regressed = report("0", ASSUMED);
+    assert_eq!(regressed.gate_result().status, Status::NotJudged);
+    let finding = &regressed.findings[0];
+    assert!(
+        finding.verdict.sentence.contains("application.yml:8 disagree"),
+        "{}",
+        finding.verdict.sentence
+    );
+    assert_eq!(finding.settle[0], "[override]");
+    assert_eq!(status("0", &format!("{ASSUMED}{}", finding.settle.join("\n"))), Status::Passes);
+}
+
+#[test]
 fn an_exception_passes_only_what_it_names_and_is_reported_when_stale() {
     let files = repository(&[("meter", "metrics.cpu", "1"), ("till", "orders", "1")]);
     let exception = |topic: &str| {

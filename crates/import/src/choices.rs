@@ -78,11 +78,13 @@ const ALL: &[Question] = &[
     PROCESSING,
 ];
 
-/// Values for [`Assumption`]s, by name. They win over the files. A name such as `till/commit` is
-/// for one application or topic, and beats the plain one, which is for all.
+/// Values for [`Assumption`]s, by name. A name such as `till/commit` is for one application or
+/// topic, and beats the plain one, which is for all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Choices {
     values: BTreeMap<String, String>,
+    /// The names of those that do not win over the files.
+    tentative: BTreeSet<String>,
     is_repository: bool,
     /// Set for one of a repository's environments.
     pub(crate) environment_kind: Option<EnvironmentKind>,
@@ -100,8 +102,16 @@ impl Choices {
         self.is_repository
     }
 
+    /// The value wins over the files.
     pub fn set(&mut self, name: &str, value: &str) {
         self.values.insert(name.trim().into(), value.trim().into());
+        self.tentative.remove(name.trim());
+    }
+
+    /// For a choice that was written down once, and that a later edit of the files may outdate.
+    /// Where they give another value, a check tries both.
+    pub fn make_tentative(&mut self, name: &str) {
+        self.tentative.extend(self.values.get_key_value(name.trim()).map(|it| it.0.clone()));
     }
 
     /// The choice's name and value.
@@ -210,6 +220,10 @@ impl<'a> AssumptionLog<'a> {
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, Error> {
         let refused = |remedy| Error::general(format!("That is not a value for {name}. {remedy}"));
+        let stated = match &fallback {
+            (value, ValueSource::File(at)) => Some((value.to_string(), at.clone())),
+            _ => None,
+        };
         let (value, source) = match self.choices.find(&self.subject, name) {
             Some((choice, text)) => {
                 self.used.insert(choice);
@@ -227,12 +241,29 @@ impl<'a> AssumptionLog<'a> {
             tries: Vec::new(),
             at: None,
         });
+        if let Some((stated, at)) = stated {
+            self.compare(&[stated], &at);
+        }
         Ok(value)
+    }
+
+    /// `stated` are the files' answers to the last question. If a tentative choice is none of them,
+    /// a check tries them too.
+    pub fn compare(&mut self, stated: &[String], at: &Place) {
+        let Some(last) = self.answers.last_mut() else { return };
+        let choice = self.choices.find(&self.subject, &last.name);
+        if choice.is_some_and(|it| self.choices.tentative.contains(it.0))
+            && !stated.contains(&last.value)
+        {
+            last.tries = [&last.value].into_iter().chain(stated).cloned().collect();
+            (last.source, last.at) = (ValueSource::Contradicted(at.clone()), Some(at.clone()));
+        }
     }
 
     /// Has a check try each of these answers to the last question, unless the user gave one.
     pub fn try_each(&mut self, tries: impl IntoIterator<Item = impl ToString>) {
-        if let Some(last) = self.answers.last_mut().filter(|it| it.source != ValueSource::Chosen) {
+        let is_answered = self.answers.last().is_some_and(|it| self.is_answered(&it.name));
+        if let Some(last) = self.answers.last_mut().filter(|_| !is_answered) {
             last.tries = tries.into_iter().map(|it| it.to_string()).collect();
         }
     }

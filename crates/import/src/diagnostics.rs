@@ -24,6 +24,8 @@ pub enum ValueSource {
     /// The files don't say. The sentence gives our reason.
     Assumed(String),
     Chosen,
+    /// `highwater.toml` assumes the value, and the files give another at this place.
+    Contradicted(Place),
 }
 
 /// A setting as Kafka would run with it.
@@ -206,6 +208,7 @@ impl Display for ValueSource {
             Self::Derived(why) => f.write_str(why),
             Self::Assumed(why) => write!(f, "assumed: {why}"),
             Self::Chosen => f.write_str("your choice"),
+            Self::Contradicted(place) => write!(f, "highwater.toml and {place} disagree"),
         }
     }
 }

@@ -30,6 +30,7 @@ struct File {
     assume: Facts,
     applications: BTreeMap<String, Facts>,
     topics: BTreeMap<String, Facts>,
+    r#override: Facts,
     exceptions: Vec<Spanned<WrittenException>>,
 }
 
@@ -88,8 +89,11 @@ impl Gate {
         for (owner, facts) in [(String::new(), &file.assume)].into_iter().chain(owned) {
             for (name, value) in facts {
                 let full = format!("{owner}{}", name.get_ref());
-                gate.take(&full, value).map_err(|error| source.blame(name, error))?;
+                gate.take(&full, value, true).map_err(|error| source.blame(name, error))?;
             }
+        }
+        for (name, value) in &file.r#override {
+            gate.take(name.get_ref(), value, false).map_err(|error| source.blame(name, error))?;
         }
         for written in &file.exceptions {
             gate.exceptions.extend(exceptions(&source, written)?);
@@ -97,13 +101,13 @@ impl Gate {
         Ok(gate)
     }
 
-    fn take(&mut self, name: &str, value: &Value) -> Result<(), Error> {
+    fn take(&mut self, name: &str, value: &Value, is_tentative: bool) -> Result<(), Error> {
         let text = |it: &Value| it.as_str().map_or_else(|| it.to_string(), String::from);
         let value = match value {
             Value::Table(parts) => {
-                return parts
-                    .iter()
-                    .try_for_each(|(key, it)| self.take(&format!("{name}.{key}"), it));
+                return parts.iter().try_for_each(|(key, it)| {
+                    self.take(&format!("{name}.{key}"), it, is_tentative)
+                });
             }
             // TOML reads 3.10 as 3.1.
             Value::Float(_) => {
@@ -113,6 +117,9 @@ impl Gate {
             _ => text(value),
         };
         self.assume(name, &value)?;
+        if is_tentative {
+            self.choices.make_tentative(name);
+        }
         self.choices.check_names().map_err(|error| {
             let (cause, remedy) = error.message.split_once(". ").unwrap_or((&error.message, ""));
             Error::new(text::one_line(cause), remedy)

@@ -92,13 +92,16 @@ impl Gate {
 
     /// The guarantees that a name in a list of required ones stands for.
     pub fn guarantees(name: &str) -> Result<Vec<Guarantee>, Error> {
-        let all = Guarantee::ALL.into_iter();
         match name {
-            // A gate that says `all` must not start to fail because a guarantee was added.
-            "all" => Ok(all.filter(|it| !it.is_drill() && !it.needs_application()).collect()),
+            "all" => Ok(Self::all().collect()),
             "none" => Ok(Vec::new()),
             _ => Ok(vec![guarantee(name)?]),
         }
+    }
+
+    /// A gate that says `all` must not start to fail because a guarantee was added.
+    fn all() -> impl Iterator<Item = Guarantee> {
+        Guarantee::ALL.into_iter().filter(|it| !it.is_drill() && !it.needs_application())
     }
 
     pub fn options(&self) -> Options {

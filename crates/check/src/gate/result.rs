@@ -59,6 +59,10 @@ impl Report {
         } else {
             (Status::Passes, "No required guarantee was broken.".to_owned())
         };
+        let beyond_all = self.broken_beyond_all(flows);
+        if status == Status::Passes && !beyond_all.is_empty() {
+            sentence += &format!(" Broken, but not part of `all`: {}.", beyond_all.join(", "));
+        }
         if self.lacks_zones_for_limit {
             sentence +=
                 " The loss of a zone was not tried, because nothing gives the brokers' racks.";
@@ -75,6 +79,19 @@ impl Report {
                 &format!(" Not checked, as you chose: {}.", list(&self.skipped_environments));
         }
         GateResult { status, sentence }
+    }
+
+    /// Whoever requires `all` may take a pass to mean that nothing is broken.
+    fn broken_beyond_all(&self, flows: &[FlowReport]) -> Vec<&'static str> {
+        if !Gate::all().all(|it| self.required.contains(&it)) {
+            return Vec::new();
+        }
+        let is_broken = |guarantee: &Guarantee| {
+            let mut verdicts = flows.iter().filter_map(|it| it.verdict(*guarantee));
+            verdicts.any(|it| it.counterexample().is_some())
+        };
+        let others = Guarantee::ALL.into_iter().filter(|it| !self.required.contains(it));
+        others.filter(is_broken).map(Guarantee::name).collect()
     }
 
     /// Whether a file that could not be read keeps the check from passing.

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use highwater_check::Gate;
-use highwater_import::{Choices, Environment, Place, Warning, survey};
+use highwater_import::{Choices, Environment, Input, Place, Warning, survey};
 
 use super::walk::{Walk, with_slashes};
+use crate::exit::BadInput;
 
 /// The files elsewhere in the repository that define what `checked` only assumes: its cluster, or
 /// one of its topics. They are named from the repository's top.
@@ -17,12 +18,17 @@ pub fn left_out(named: &[PathBuf], checked: &[Environment], gate: &Gate) -> Vec<
     let (own, read) = (files(assumed.iter().copied()), files(checked));
     let topics: BTreeSet<&str> = assumed.iter().flat_map(|it| it.estate.topic_names()).collect();
     let mut found: BTreeMap<String, Warning> = BTreeMap::new();
-    for environment in environments_in(&top, gate) {
+    let environments = match environments_in(&top, &own, gate) {
+        Ok(environments) => environments,
+        Err(BadInput(cause)) => return vec![unsearched(&cause)],
+    };
+    for environment in environments {
         // A cluster for development says nothing of the real one.
         if environment.is_development || files([&environment]).is_disjoint(&own) {
             continue;
         }
-        let cluster = environment.at.iter().map(|at| (at, "the cluster".to_owned()));
+        let cluster = environment.at.iter().chain(environment.unread_clusters());
+        let cluster = cluster.map(|at| (at, "the cluster".to_owned()));
         let declared = environment.estate.topic_declarations().filter(|it| topics.contains(it.0));
         for (at, what) in cluster.chain(declared.map(|(name, at)| (at, format!("topic {name}")))) {
             let path = Path::new(&at.file);
@@ -47,15 +53,31 @@ fn top_above(named: &[PathBuf]) -> Option<PathBuf> {
     named.iter().all(|it| it != top).then(|| top.into())
 }
 
-/// There are none if the whole repository cannot be checked, as when it is over a limit. The report
-/// then still says that the cluster was assumed.
-fn environments_in(top: &Path, gate: &Gate) -> Vec<Environment> {
+/// There are none if a check of the whole repository leaves out the `own` files, as it does tests.
+fn environments_in(
+    top: &Path,
+    own: &BTreeSet<PathBuf>,
+    gate: &Gate,
+) -> Result<Vec<Environment>, BadInput> {
     let gate = Gate { paths: Vec::new(), ..gate.clone() };
-    let inputs = Walk::of(&[top.into()], None, &gate).map(|it| it.inputs).unwrap_or_default();
-    survey(inputs, &Choices::default()).map(|it| it.environments).unwrap_or_default()
+    let inputs = Walk::of(&[top.into()], None, &gate)?.inputs;
+    if !inputs.iter().filter_map(location).any(|it| own.contains(&it)) {
+        return Ok(Vec::new());
+    }
+    Ok(survey(inputs, &Choices::default())?.environments)
+}
+
+fn unsearched(cause: &str) -> Warning {
+    let message = format!(
+        "The check assumed a cluster, and could not tell whether the rest of this repository defines the real one. Name the cluster's files too, or exclude enough of the rest that it can be read. The cause: {cause}"
+    );
+    Warning { at: Place { file: ".".into(), line: 0 }, key: String::new(), message }
 }
 
 fn files<'a>(environments: impl IntoIterator<Item = &'a Environment>) -> BTreeSet<PathBuf> {
-    let inputs = environments.into_iter().flat_map(|it| &it.inputs);
-    inputs.filter_map(|it| Path::new(&it.name).canonicalize().ok()).collect()
+    environments.into_iter().flat_map(|it| &it.inputs).filter_map(location).collect()
+}
+
+fn location(input: &Input) -> Option<PathBuf> {
+    Path::new(&input.name).canonicalize().ok()
 }

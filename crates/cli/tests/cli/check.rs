@@ -58,6 +58,9 @@ fn skips_on_error_and_exactly_once_decide_the_exit_code_only_if_they_are_named()
     for (list, code) in [("all", 0), ("no_skips_on_error", 1), ("exactly_once", 3)] {
         assert_eq!(check(&format!("--no-fix --require {list}")).code, code, "{list}");
     }
+    let ending = "was broken. Broken, but not part of `all`: no_skips_on_error.\n";
+    assert!(check("--no-fix --require all").stdout.ends_with(ending));
+    assert!(check("--no-fix").stdout.ends_with("No required guarantee was broken.\n"));
     let report = check("--json").json();
     let verdict = &report["guarantees"]["no_skips_on_error"];
     assert_eq!(verdict["fix"], json!({ "application": { "on_error": "dead_letter" } }));

@@ -151,6 +151,28 @@ fn a_subfolder_does_not_pass_on_an_assumed_cluster_if_its_repository_has_the_rea
 }
 
 #[test]
+fn a_subfolder_does_not_pass_if_the_rest_of_its_repository_cannot_be_read() {
+    let careful = CARELESS.replace("acks: 1", "acks: all");
+    let strimzi = "apiVersion: kafka.strimzi.io/v1\nkind: Kafka\nspec:\n  kafka: {replicas: 3}\n";
+    let names: Vec<String> = (0..70).map(|it| format!("clusters/c{it}/kafka.yaml")).collect();
+    let named = |it| strimzi.replace("spec:", &format!("metadata: {{name: c{it}}}\nspec:"));
+    let texts: Vec<String> = (0..70).map(named).collect();
+    let too_many: Vec<_> = names.iter().zip(&texts).map(|it| (&**it.0, &**it.1)).collect();
+    let damaged = strimzi.replace('}', "");
+    for (files, unread, words) in [
+        (too_many, ".", "environments, which is the limit"),
+        (vec![("infra/kafka.yaml", &*damaged)], "infra/kafka.yaml", "defines the cluster"),
+    ] {
+        let own = [(".git/HEAD", ""), ("kafka/server.properties", ""), (TILL, &careful)];
+        let folder = repository(&[&own[..], &files].concat());
+        let output = highwater_in(folder.path(), "check till --faults 0 --no-fix --json", "");
+        let first = &output.json()["unread"][0];
+        assert_eq!((output.code, &first["file"]), (3, &json!(unread)));
+        assert!(first["message"].as_str().unwrap().contains(words), "{first}");
+    }
+}
+
+#[test]
 fn fix_edits_a_line_that_no_diff_may_show() {
     let private = CARELESS.replace("# fast", "# see wiki.corp.example, password hunter2");
     let folder = repository(&[(TILL, &private)]);

@@ -45,8 +45,10 @@ impl Builder<'_> {
             let value = self.assumptions.ask((&name, &label), fallback, Vec::new(), parse)?;
             self.assumptions.try_each(tries);
             self.assumptions.place(given.map(|it| it.at.clone()));
-            // An answer that once settled a doubt would otherwise hide a later edit of the file.
-            if let Some(stated) = stated.filter(|it| !it.is(&value)) {
+            self.compare_with(given);
+            if let Some(stated) =
+                stated.filter(|it| !it.is(&value) && self.assumptions.is_certain())
+            {
                 let message = format!(
                     "This value is not checked, because the assumption {name}={value} overrides it. If this value is the real one, remove the assumption."
                 );
@@ -60,6 +62,20 @@ impl Builder<'_> {
             merged.add_caveat(caveat);
         }
         Ok(())
+    }
+
+    /// Compares the answer to the last question with a setting, if the files leave nothing of it open.
+    pub(super) fn compare_with(&mut self, given: Option<&Given>) {
+        let Some(given) = given else { return };
+        let stated = |it: &Given| {
+            let is_fallback = it.precedence == Precedence::Preset
+                || it.variable.as_ref().is_some_and(|it| !it.is_given);
+            it.value.clone().filter(|value| value != UNSET && !is_fallback && !it.is_chosen)
+        };
+        let all: Option<Vec<_>> = [given].into_iter().chain(&given.rivals).map(stated).collect();
+        if let Some(all) = all {
+            self.assumptions.compare(&all, &given.at);
+        }
     }
 }
 

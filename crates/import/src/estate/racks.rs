@@ -209,7 +209,11 @@ impl Builder<'_> {
             Err(Some((at, _))) => assumed(NONE.into(), &format!("{at} does not settle the zones")),
             Err(None) => assumed(NONE.into(), "no file gives the brokers' racks or zones"),
         };
+        let shown = [fallback.0.clone()];
         let chosen = self.rack_list(choices::RACKS, fallback, NONE, brokers.len(), &[])?;
+        if let Ok(racks) = &given {
+            self.assumptions.compare(&shown, &racks[0].at);
+        }
         let stated = |value: &String, at: &Place| Located { value: value.clone(), at: at.clone() };
         let mut racks = Racks::default();
         match (&chosen, given) {

@@ -154,6 +154,8 @@ impl Builder<'_> {
             let fallback = assumed(1, "Kafka's default, as no file sets it");
             let least = self.assumptions.count(choices::MIN_ISR, fallback, 64)?;
             if is_chosen {
+                let setting = Setting::MinInsyncReplicas;
+                self.compare_with(topic.merged.get(setting).or(cluster.merged.get(setting)));
                 topic.merged.choose(Setting::MinInsyncReplicas, Some(least.to_string()));
             }
         }
@@ -267,6 +269,7 @@ impl Builder<'_> {
         let value = self.assumptions.count(question, fallback, 1_000_000)?;
         self.assumptions.try_each(doubt.map(|it| it.1).unwrap_or_default());
         self.assumptions.place(given.as_ref().map(|it| it.at.clone()));
+        self.compare_with(given.as_ref());
         Ok(Size { value, given })
     }
 }

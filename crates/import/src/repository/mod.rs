@@ -22,6 +22,7 @@ mod variables;
 pub(crate) use role::read;
 pub use signs::{concerns_kafka, is_script, is_values, only_logs};
 
+use crate::input::Reading;
 use crate::stage::EnvironmentKind;
 use crate::{Choices, Error, Estate, Input, Place, Warning, choices};
 
@@ -44,6 +45,17 @@ pub struct Environment {
     pub choices: Choices,
     /// What `import` makes of those two.
     pub estate: Estate,
+}
+
+impl Environment {
+    /// Where a file that cannot be read, or a part of one, seems to be about the cluster.
+    pub fn unread_clusters(&self) -> impl Iterator<Item = &Place> {
+        self.inputs.iter().filter_map(|it| match (&it.role.reading, &it.role.missed) {
+            (Reading::Unread(at, scope), _) if scope.cluster => Some(at),
+            (_, Some(missed)) if missed.cluster => Some(&missed.at),
+            _ => None,
+        })
+    }
 }
 
 pub fn survey(inputs: Vec<Input>, choices: &Choices) -> Result<Survey, Error> {

@@ -37,3 +37,30 @@ fn an_assumption_that_overrides_a_readable_value_is_warned_of() {
     };
     assert_eq!(["0", "-1", "${ACKS}"].map(is_warned), [true, false, false]);
 }
+
+#[test]
+fn a_tentative_choice_is_tried_beside_a_value_that_contradicts_it() {
+    let acks = |lines| format!("key.serializer=x\n{lines}\n");
+    let broker = "process.roles=broker\nnode.id=1\nmin.insync.replicas=1";
+    let topic = "kafka-topics.sh --create --topic a --replication-factor 1";
+    let compose = "services:\n  k:\n    image: apache/kafka:3.9.0\n";
+    for (text, name, value, expected) in [
+        (&*acks("acks=0"), "producer.acks", "all", "producer.acks=all|0"),
+        (&acks("acks=-1"), "producer.acks", "all", ""),
+        (&acks("acks=${ACKS}"), "producer.acks", "all", ""),
+        (&acks("linger.ms=5"), "producer.acks", "1", ""),
+        ("group.id=a\nenable.auto.commit=true", "commit", "sync", "commit=sync|auto"),
+        (broker, "min.insync.replicas", "2", "min.insync.replicas=2|1"),
+        (topic, "a/replication-factor", "3", "replication-factor=3|1"),
+        (compose, "kafka", "4.3", "kafka=4.3|3.9"),
+    ] {
+        let inputs = [highwater_import::Input::new("pasted", text.into())];
+        let tried = |choices: &_| tries(&highwater_import::import(&inputs, choices).unwrap());
+        let mut choices = highwater_import::Choices::default();
+        choices.set(name, value);
+        choices.make_tentative(name);
+        assert_eq!(tried(&choices).concat(), expected, "{text}");
+        choices.set(name, value);
+        assert_eq!(tried(&choices).concat(), "", "{text}");
+    }
+}
