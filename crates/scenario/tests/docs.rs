@@ -185,6 +185,9 @@ fn values(entry: &Entry) -> String {
     if let Some(value) = entry.unlimited {
         text += &format!("; {} is no limit", number(value));
     }
+    if entry.takes_negatives {
+        text += &format!("; a lower number acts as {}", entry.min);
+    }
     text
 }
 

@@ -147,6 +147,36 @@ fn topics_fall_back_on_the_brokers() {
 }
 
 #[test]
+fn a_negative_number_is_taken_where_kafka_gives_it_a_meaning() {
+    let planned = |cluster: &str, topic: &str| {
+        let text = format!(
+            "cluster.config = {{ {cluster} }}\n[[topics]]\nname = 't'\nconfig = {{ {topic} }}"
+        );
+        Scenario::parse(&text).and_then(|it| it.plan()).map(|it| it.config)
+    };
+    let limit = |cluster, topic, setting| {
+        planned(cluster, topic).unwrap().topic(TopicId(0)).number(setting)
+    };
+    for cluster in [
+        "log.retention.ms = -5, log.retention.hours = 1",
+        "log.retention.minutes = -2",
+        "log.retention.hours = -2147483648",
+    ] {
+        assert_eq!(limit(cluster, "", RetentionMs), u64::MAX, "{cluster}");
+    }
+    assert_eq!(limit("log.retention.bytes = -2", "", RetentionBytes), u64::MAX);
+    let bounded = "log.retention.bytes = 5000";
+    assert_eq!(limit(bounded, "retention.bytes = -2", RetentionBytes), u64::MAX);
+    let eager = planned("replica.fetch.min.bytes = -1", "").unwrap();
+    assert_eq!(eager.cluster().number(ReplicaFetchMinBytes), 0);
+
+    // Kafka bounds a topic's own `retention.ms`, and reads the hours as a 32-bit number.
+    for (cluster, topic) in [("", "retention.ms = -5"), ("log.retention.hours = -2147483649", "")] {
+        assert!(planned(cluster, topic).unwrap_err().cause.contains("out of range"));
+    }
+}
+
+#[test]
 fn internal_topics() {
     let careless =
         plan("cluster.config = { min.insync.replicas = 3, unclean.leader.election.enable = true }");

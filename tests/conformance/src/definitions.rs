@@ -79,24 +79,30 @@ fn wrong_range(entry: &Entry, definition: &Definition, release: Release) -> Opti
     let bounds = valid.as_deref().unwrap_or_default().trim_matches(['[', ']']).split_once(",...");
     let (min, max) = bounds.unwrap_or_default();
     let max = max.trim_start_matches(',').parse().unwrap_or(type_max);
-    let min = min.parse().unwrap_or_else(|_| least_meaningful(entry.name));
-    let ours = (entry.min_in(release), entry.max);
+    let min = min.parse().map_or_else(|_| least_meaningful(entry.name), |min| (min, false));
+    let ours = ((entry.min_in(release), entry.takes_negatives), entry.max);
     ((min, max) != ours).then(|| format!("the range is {:?}, not {ours:?}", (min, max)))
 }
 
-/// The minimum that the catalogue must have where Kafka's definition gives none.
-fn least_meaningful(name: &str) -> i64 {
+/// The minimum that the catalogue must have where Kafka's definition gives none, and whether Kafka
+/// treats every lower number like it.
+fn least_meaningful(name: &str) -> (i64, bool) {
     match name {
-        // This value turns the limit off.
+        // `KafkaConfig` and `UnifiedLog` turn the limit off for any number below 0.
         "log.retention.bytes"
         | "log.retention.hours"
         | "log.retention.minutes"
         | "log.retention.ms"
-        | "retention.bytes" => -1,
+        | "retention.bytes" => (-1, true),
+        // Kafka only compares these with a size, a time or a share that cannot be negative.
+        "group.min.session.timeout.ms"
+        | "leader.imbalance.per.broker.percentage"
+        | "replica.fetch.min.bytes"
+        | "replica.fetch.wait.max.ms" => (0, true),
         // Kafka refuses 0 later, when it makes a topic, a log or a transaction with it.
-        "default.replication.factor" | "log.roll.ms" | "transaction.timeout.ms" => 1,
-        // Any other is a time, a size or a count.
-        _ => 0,
+        "default.replication.factor" | "log.roll.ms" | "transaction.timeout.ms" => (1, false),
+        // Any other is a period or a timeout, which means nothing below 0.
+        _ => (0, false),
     }
 }
 

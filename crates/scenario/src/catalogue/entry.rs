@@ -21,6 +21,8 @@ pub struct Entry {
     /// The range of a number in the newest release; see [`Entry::min_in`].
     pub min: i64,
     pub max: i64,
+    /// Kafka takes any negative number, and it acts as `min` does.
+    pub takes_negatives: bool,
     /// In the newest release; see [`Entry::default_in`]. `None` is unset.
     pub default: Option<i64>,
     /// The release that changed the default, and the default before it.
@@ -128,6 +130,7 @@ const fn of_kind(kind: Kind, default: i64) -> Entry {
         kind,
         min: 0,
         max: INT,
+        takes_negatives: false,
         default: Some(default),
         earlier_default: None,
         earlier_min: None,
@@ -210,6 +213,10 @@ impl Entry {
 
     pub(crate) const fn positive(self) -> Self {
         Self { min: 1, ..self }
+    }
+
+    pub(crate) const fn or_negative(self) -> Self {
+        Self { takes_negatives: true, ..self }
     }
 
     pub(crate) const fn long(self) -> Self {

@@ -85,16 +85,16 @@ settings! {
             time(SECOND, 300).positive().long().slide(1, 3_600),
             "How often leadership is handed back.";
         LeaderImbalancePerBrokerPercentage "leader.imbalance.per.broker.percentage" =
-            count(10).zookeeper_only().slide(0, 100),
+            count(10).or_negative().zookeeper_only().slide(0, 100),
             "Share of a broker's partitions that may be led elsewhere before it gets them back.";
         UncleanLeaderElectionIntervalMs "unclean.leader.election.interval.ms" =
             millis(5 * MINUTE).positive().long().since(3, 9).kraft_only(),
             "How often the controller looks for offline partitions that allow an unclean election.";
         ReplicaLagTimeMaxMs "replica.lag.time.max.ms" = millis(30_000).long().slide(500, 2 * MINUTE),
             "How long a follower may stay behind before the leader drops it from the ISR.";
-        ReplicaFetchWaitMaxMs "replica.fetch.wait.max.ms" = millis(500).slide(10, 10_000),
+        ReplicaFetchWaitMaxMs "replica.fetch.wait.max.ms" = millis(500).or_negative().slide(10, 10_000),
             "How long the leader holds a follower's fetch when there is nothing new.";
-        ReplicaFetchMinBytes "replica.fetch.min.bytes" = bytes(1),
+        ReplicaFetchMinBytes "replica.fetch.min.bytes" = bytes(1).or_negative(),
             "How much the leader gathers before it answers a follower.";
         ReplicaFetchMaxBytes "replica.fetch.max.bytes" = bytes(MIB),
             "The most that a follower fetches from one partition at a time.";
@@ -140,15 +140,16 @@ settings! {
         LogRollHours "log.roll.hours" = time(HOUR, 168).positive().slide(1, 720),
             "Used when `log.roll.ms` is unset.";
         LogRetentionMs "log.retention.ms" =
-            millis(0).unset().long().unlimited_at(-1).dynamic().slide(SECOND, 30 * DAY),
+            millis(0).unset().long().unlimited_at(-1).or_negative().dynamic().slide(SECOND, 30 * DAY),
             "The default of a topic's `retention.ms`.";
         LogRetentionMinutes "log.retention.minutes" =
-            time(MINUTE, 0).unset().unlimited_at(-1).slide(1, 43_200),
+            time(MINUTE, 0).unset().unlimited_at(-1).or_negative().slide(1, 43_200),
             "Used when `log.retention.ms` is unset.";
-        LogRetentionHours "log.retention.hours" = time(HOUR, 168).unlimited_at(-1).slide(1, 720),
+        LogRetentionHours "log.retention.hours" =
+            time(HOUR, 168).unlimited_at(-1).or_negative().slide(1, 720),
             "Used when `log.retention.ms` and `log.retention.minutes` are unset.";
         LogRetentionBytes "log.retention.bytes" =
-            bytes(-1).long().unlimited_at(-1).dynamic().slide(1_024, 1 << 30),
+            bytes(-1).long().unlimited_at(-1).or_negative().dynamic().slide(1_024, 1 << 30),
             "The default of a topic's `retention.bytes`.";
         LogCleanupPolicy "log.cleanup.policy" = choice(1, CLEANUP).dynamic(),
             "The default of a topic's `cleanup.policy`.";
@@ -193,7 +194,7 @@ settings! {
             "How often expired committed offsets are deleted.";
         GroupInitialRebalanceDelayMs "group.initial.rebalance.delay.ms" = millis(3_000).slide(0, MINUTE),
             "How long an empty group waits for more members before its first assignment.";
-        GroupMinSessionTimeoutMs "group.min.session.timeout.ms" = millis(6_000),
+        GroupMinSessionTimeoutMs "group.min.session.timeout.ms" = millis(6_000).or_negative(),
             "The shortest `session.timeout.ms` that a consumer may ask for.";
         GroupMaxSessionTimeoutMs "group.max.session.timeout.ms" = millis(30 * MINUTE).slide(6_000, HOUR),
             "The longest `session.timeout.ms` that a consumer may ask for.";
@@ -261,7 +262,7 @@ settings! {
         RetentionMs "retention.ms" = millis(7 * DAY).long().unlimited_at(-1)
             .inherits(&[LogRetentionMs, LogRetentionMinutes, LogRetentionHours]).slide(SECOND, 30 * DAY),
             "Delete a segment once its newest record is this old, whether it was read or not.";
-        RetentionBytes "retention.bytes" = bytes(-1).long().unlimited_at(-1)
+        RetentionBytes "retention.bytes" = bytes(-1).long().unlimited_at(-1).or_negative()
             .inherits(&[LogRetentionBytes]).slide(1_024, 1 << 30),
             "Delete a partition's oldest segment while this much would remain.";
         CleanupPolicy "cleanup.policy" = choice(1, CLEANUP).inherits(&[LogCleanupPolicy]),

@@ -90,6 +90,9 @@ impl Entry {
         };
         let cause = match value {
             Some(value) if range.contains(&value) => return Ok(Some(value)),
+            Some(value) if self.takes_negatives && (-self.max - 1..0).contains(&value) => {
+                return Ok(Some(self.min));
+            }
             Some(value) => format!("{value} is out of range"),
             None => format!("{} is not a whole number", quote(text)),
         };
