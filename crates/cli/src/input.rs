@@ -51,9 +51,9 @@ impl InputFile {
         scenario.plan().map(Rc::new).map_err(|error| self.blame(error))
     }
 
-    /// Says what the scenario asks for in vain.
+    /// Says what the scenario asks for in vain, and which of Kafka's defaults were lowered for it.
     pub fn warn_of_notes(&self, scenario: &Scenario) {
-        for note in scenario.notes() {
+        for note in scenario.notes().into_iter().chain(scenario.lowered_defaults()) {
             output::warn(&format!("warning: {}: {}: {}", self.name, note.path, note.text));
         }
     }

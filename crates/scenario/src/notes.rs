@@ -1,7 +1,7 @@
-//! What a scenario asks for in vain.
+//! What a scenario asks for in vain, and what it gets without asking.
 
 use crate::catalogue::{self, Lookup, Platform, Scope};
-use crate::{Action, Commit, Instant, Overrides, Owner, Scenario, Setting};
+use crate::{Action, Commit, Instant, Origin, Overrides, Owner, Scenario, Setting};
 
 /// Something that the scenario says and that has no effect, or probably not the one meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,6 +74,34 @@ impl Scenario {
         }
         self.note_near_topics(&mut notes);
         notes
+    }
+
+    /// The defaults that were lowered to fit a small cluster, and that one of its clients needs.
+    /// A lesson has none, because its reader is not rehearsing a real cluster.
+    pub fn lowered_defaults(&self) -> Vec<Note> {
+        if self.teaches() {
+            return Vec::new();
+        }
+        let has_id = |owner| self.name_in(owner, Setting::TransactionalId).is_some();
+        let transacts = self.owners().into_iter().any(has_id);
+        let needs = [
+            (Setting::OffsetsTopicReplicationFactor, !self.consumers.is_empty(), "group"),
+            (Setting::TransactionStateLogReplicationFactor, transacts, "transaction"),
+            (Setting::TransactionStateLogMinIsr, transacts, "transaction"),
+        ];
+        let note = |(setting, is_needed, user): (Setting, bool, &str)| {
+            let used = self.effective_value(Owner::Cluster, setting)?;
+            let is_lowered = matches!(used.origin, Origin::Adjusted(_));
+            let (name, value, default) = (used.entry.name, used.text, used.entry.default?);
+            (is_needed && is_lowered).then(|| Note {
+                path: Owner::Cluster.path(),
+                text: format!(
+                    "Highwater uses {name}={value}, because Kafka's default of {default} needs more \
+                     brokers. Set it on a real cluster too, or no {user} can start."
+                ),
+            })
+        };
+        needs.into_iter().filter_map(note).collect()
     }
 
     /// Kafka would quietly create `Orders` beside `orders`, and so does the model.

@@ -195,6 +195,33 @@ fn internal_topics() {
 }
 
 #[test]
+fn a_lowered_default_is_told_to_those_who_rely_on_it() {
+    let group = "consumers = [{ name = 'c', topic = 't', config.group.id = 'g' }]";
+    let transactions = "producers = [{ name = 'p', topic = 't', config.transactional.id = 'x' }]";
+    let used = |cluster: &str, clients: &str| {
+        let scenario = Scenario::parse(&format!("cluster = {{ {cluster} }}\n{clients}")).unwrap();
+        assert_eq!(scenario.notes(), [], "the playground shows these above its settings");
+        let setting = |text: &str| text.split([' ', ',']).nth(2).unwrap().to_owned();
+        scenario.lowered_defaults().iter().map(|it| setting(&it.text)).collect::<Vec<_>>()
+    };
+    assert_eq!(used("brokers = 1", group), ["offsets.topic.replication.factor=1"]);
+    assert_eq!(used("brokers = 2", transactions), ["transaction.state.log.replication.factor=2"]);
+    assert_eq!(
+        used("brokers = 1", transactions),
+        ["transaction.state.log.replication.factor=1", "transaction.state.log.min.isr=1"]
+    );
+    for (cluster, clients) in [
+        ("brokers = 3", group),
+        ("brokers = 1", "producers = [{ name = 'p', topic = 't' }]"),
+        ("brokers = 1, config.offsets.topic.replication.factor = 1", group),
+    ] {
+        assert!(used(cluster, clients).is_empty(), "{cluster}");
+    }
+    let lesson = include_str!("../../../static/lessons/groups-and-commits.toml");
+    assert_eq!(Scenario::parse(lesson).unwrap().lowered_defaults(), []);
+}
+
+#[test]
 fn a_group_lives_where_javas_hash_puts_it() {
     // Their hashes are 99162322, -109829509 and the lowest 32-bit number.
     for (group, home) in [("hello", 22), ("billing", 9), ("polygenelubricants", 0)] {

@@ -13,7 +13,8 @@ pub fn of(Given { system, gate, .. }: &Given) -> Account {
     let account = match system {
         System::Files(files) => of_environments(&files.environments),
         System::Scenario { file, scenario, .. } => {
-            let warnings = scenario.notes().into_iter().map(|note| page::Warning {
+            let notes = scenario.notes().into_iter().chain(scenario.lowered_defaults());
+            let warnings = notes.map(|note| page::Warning {
                 place: file.clone(),
                 key: note.path,
                 message: note.text,

@@ -257,3 +257,16 @@ fn a_link_holds_the_scenario() {
     let scenario = link::decode(output.stdout.trim()).unwrap().scenario;
     assert_eq!(scenario.to_toml(), Scenario::parse(&read(LOSSY)).unwrap().to_toml());
 }
+
+#[test]
+fn run_names_a_default_that_it_lowered_for_a_small_cluster() {
+    let small = "cluster.brokers = 1
+        consumers = [{ name = 'c', topic = 't', config.group.id = 'g' }]";
+    let output = highwater("run - --json", small);
+    assert_eq!((output.code, output.stderr.lines().count()), (0, 1));
+    assert!(
+        output.stderr.contains("uses offsets.topic.replication.factor=1,"),
+        "{}",
+        output.stderr
+    );
+}
