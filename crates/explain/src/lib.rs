@@ -26,5 +26,5 @@ pub use names::{count_label, node_name, record_name};
 pub use note::{note, pin};
 pub use spread::{seeds, spread_harms, spread_verdict};
 pub use story::{Step, Story, story};
-pub use verdict::{Tone, Verdict, verdict, verdict_on};
+pub use verdict::{Tone, Verdict, hasty_roll, verdict, verdict_on};
 pub use wait::{Wait, waiting};

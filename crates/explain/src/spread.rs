@@ -2,13 +2,14 @@
 
 use highwater_audit::Count;
 use highwater_replay::{Range, Spread};
+use highwater_scenario::Plan;
 
 use crate::format::{list, number, plural};
 use crate::names::count_label;
-use crate::verdict::{Tone, Verdict, tone};
+use crate::verdict::{Tone, Verdict, hasty_roll, tone};
 
 /// How many runs were harmed, and what the reader must know to weigh that.
-pub fn spread_verdict(spread: &Spread) -> Verdict {
+pub fn spread_verdict(plan: &Plan, spread: &Spread) -> Verdict {
     let (ended, harmed) = (spread.ended.len() as u64, spread.harmed());
     let runs = plural(ended, if spread.stopped.is_empty() { "run" } else { "finished run" });
     let headline = match (ended, harmed) {
@@ -16,7 +17,8 @@ pub fn spread_verdict(spread: &Spread) -> Verdict {
         (_, 0) => format!("No record came to harm in {runs}."),
         _ => format!("Records came to harm in {} of {runs}.", number(harmed)),
     };
-    let doubts: Vec<_> = stopped(spread).into_iter().chain(faulty(spread)).collect();
+    let roll = hasty_roll(plan, plan.end()).map(|it| format!("{} {}", it.headline, it.detail));
+    let doubts: Vec<_> = [roll, stopped(spread), faulty(spread)].into_iter().flatten().collect();
     let (tone, detail) = match occurring(spread).next() {
         Some((gravest, _)) if harmed > 0 => (tone(gravest), doubts.join(" ")),
         _ if !doubts.is_empty() => (Tone::Warning, doubts.join(" ")),

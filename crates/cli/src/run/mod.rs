@@ -130,6 +130,10 @@ pub fn run(args: &Args, json: bool) -> Result<Status, BadInput> {
         output::print_json(&tree)?;
     }
 
+    // The text says this in its verdict.
+    if let Some(roll) = explain::hasty_roll(&plan, plan.end()).filter(|_| format != Format::Text) {
+        output::warn(&format!("warning: {}: {} {}", source.name, roll.headline, roll.detail));
+    }
     for violation in &report.violations {
         let (rule, at) = (violation.invariant.rule(), explain::time(violation.at));
         output::warn(&format!(

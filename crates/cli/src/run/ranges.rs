@@ -12,7 +12,7 @@ use super::text::{HEADLINE_COUNTS, section};
 type Figure = (&'static str, Option<Range>);
 
 pub fn text(plan: &Plan, spread: &Spread) -> String {
-    let (verdict, runs) = (explain::spread_verdict(spread), spread.runs());
+    let (verdict, runs) = (explain::spread_verdict(plan, spread), spread.runs());
     let mut lines = vec![format!("{} {}", verdict.headline, verdict.detail).trim_end().to_owned()];
     lines.extend(explain::spread_harms(spread, plan.seed));
     if let Some((best, worst)) = spread.best().zip(spread.worst()).filter(|(a, b)| a != b) {

@@ -270,3 +270,15 @@ fn run_names_a_default_that_it_lowered_for_a_small_cluster() {
         output.stderr
     );
 }
+
+#[test]
+fn run_never_clears_a_roll_that_does_not_wait_for_the_isr() {
+    let roll = "topics = [{ name = 't', replication_factor = 3 }]
+        producers = [{ name = 'p', topic = 't' }]
+        events = [{ at = '5s', do = 'roll', wait = 'started', wipe = true }]";
+    let warning = "On a real cluster, this roll can lose records.";
+    let text = highwater("run - --seeds 2", roll);
+    assert_eq!(text.stdout.matches(warning).count(), 2, "{}", text.stdout);
+    let json = highwater("run - --json", roll);
+    assert!(json.json()["lost"] == 0 && json.stderr.contains(warning), "{}", json.stderr);
+}

@@ -5,10 +5,12 @@ mod groups;
 mod harm;
 mod outage;
 mod rank;
+mod roll;
 
 pub(crate) use harm::tone;
 pub use harm::verdict_on;
 pub use rank::verdict;
+pub use roll::hasty_roll;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {

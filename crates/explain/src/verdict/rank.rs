@@ -4,14 +4,22 @@ use highwater_audit::{Count, Judgement, Price};
 use highwater_scenario::{Plan, Span};
 
 use super::harm::{self, tone, verdict_on};
-use super::{Tone, Verdict, clients, groups, outage};
+use super::{Tone, Verdict, clients, groups, hasty_roll, outage};
 use crate::format::{number, span};
 
 /// Leads with records that are gone, then with what has stopped and still stands, then with other
 /// harms, and then with delays. The next in that order gets a sentence too. An outage is never
-/// left out, whether it lasts or has ended, and nor is an operation that has yet to end.
+/// left out, whether it lasts or has ended, and nor is an operation that has yet to end. A roll
+/// that does not wait for the ISR takes the place of good news.
 pub fn verdict(plan: &Plan, judgement: &Judgement) -> Verdict {
-    let verdict = rank(plan, judgement);
+    let found = rank(plan, judgement);
+    let verdict = match (hasty_roll(plan, judgement.at), found.tone) {
+        (None, _) | (_, Tone::Bad) => found,
+        (Some(roll), Tone::Warning) => found.and(&roll.headline),
+        (Some(roll), Tone::Good | Tone::Neutral) => {
+            roll.and("This run lost nothing.").and(&downtime(judgement.report.price))
+        }
+    };
     let is_told = |it: &String| verdict.headline == *it || verdict.detail.contains(it);
     let unfinished = outage::unfinished(plan, judgement).filter(|it| !is_told(it));
     verdict.and(&unfinished.unwrap_or_default())
