@@ -9,14 +9,23 @@ use crate::names::broker;
 /// `orders/0 took no writes for 9.2 s, from 10.0 s to 19.2 s: no working leader.`
 pub fn downtime(plan: &Plan, outage: &Downtime, now: Instant) -> String {
     let partition = plan.partition_name(outage.partition);
-    let what = match (outage.group.map(|group| &plan.groups[group.index()].name), outage.until) {
+    let group = outage.group.map(|group| &plan.groups[group.index()].name);
+    let cause = outage_cause(outage.cause);
+    if outage.since == now {
+        let what = match group {
+            None => format!("{partition} has just stopped taking writes"),
+            Some(group) => format!("Group {group} has just become unable to read {partition}"),
+        };
+        return format!("{what}, at {}: {cause}.", moment(plan, now));
+    }
+    let what = match (group, outage.until) {
         (None, Some(_)) => format!("{partition} took no writes"),
         (None, None) => format!("{partition} has taken no writes"),
         (Some(group), Some(_)) => format!("Group {group} could not read {partition}"),
         (Some(group), None) => format!("Group {group} has been unable to read {partition}"),
     };
     let when = interval(plan, outage.since, outage.until, now);
-    format!("{what} {when}: {}.", outage_cause(outage.cause))
+    format!("{what} {when}: {cause}.")
 }
 
 /// A few words for a cause that an outage can have.

@@ -56,6 +56,8 @@ pub fn span(span: Span) -> String {
     const MINUTE: u64 = 60 * SECOND;
     const HOUR: u64 = 60 * MINUTE;
     let (unit, name) = match span.0 {
+        // Rounding would make it no time at all.
+        1..50 => return "under 0.1 ms".to_owned(),
         0..SECOND => (1_000, "ms"),
         length if length < 2 * MINUTE => (SECOND, "s"),
         length if length < 2 * HOUR => (MINUTE, "min"),
@@ -86,5 +88,6 @@ mod tests {
         let spans = [0, 4_240, 999_000, 2_000_000, 14_600_000, 150_000_000, 604_800_000_000];
         let expected = ["0 ms", "4.2 ms", "999 ms", "2 s", "15 s", "2.5 min", "7 days"];
         assert_eq!(spans.map(Span).map(span), expected);
+        assert_eq!([49, 50].map(Span).map(span), ["under 0.1 ms", "0.1 ms"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use highwater_explain::{Tone, price, verdict};
+use highwater_explain::{Tone, downtime, price, verdict};
 use highwater_replay::Run;
 use highwater_scenario::Scenario;
 
@@ -69,6 +69,31 @@ fn an_outage_is_named_with_its_cause_before_any_write_fails() {
         let text = said(&run, Tone::Warning);
         assert!(text.starts_with(&format!("orders/0 {words}")), "{text}");
         assert_eq!(run.report().failed, 0);
+    }
+}
+
+#[test]
+fn an_ordinary_change_of_leader_at_the_end_does_not_hide_what_came_before() {
+    // Broker 1 gets its partition back at the very end.
+    let run = run(ORDERS, "", &["60s pause broker:1 for = '30s'"], "300s");
+    let text = said(&run, Tone::Good);
+    assert!(text.starts_with("Nothing is lost.") && text.contains("were unavailable"), "{text}");
+    let last = *run.report().outages.last().unwrap();
+    assert_eq!(
+        downtime(run.plan(), &last, run.now()),
+        "orders/0 has just stopped taking writes, at 300.0 s: a change of leader."
+    );
+}
+
+#[test]
+fn a_fault_leads_from_its_first_instant_until_the_new_leader_has_taken_over() {
+    let crash = ["5s crash broker:1"];
+    let end = run(ORDERS, "", &crash, "30s").report().outages[0].until.unwrap();
+    for (until, words) in
+        [(5_000_000, "is down."), (end.0 - 1, "is elected but not yet in office.")]
+    {
+        let text = said(&run(ORDERS, "", &crash, &format!("{until}us")), Tone::Warning);
+        assert!(text.starts_with("orders/0 cannot take writes.") && text.contains(words), "{text}");
     }
 }
 

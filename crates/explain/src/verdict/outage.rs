@@ -1,13 +1,33 @@
 //! Which partition cannot take writes, and why.
 
-use highwater_audit::{Cause, Judgement, Obstacle, Operation, Trouble, WriteOutage};
-use highwater_scenario::Plan;
+use std::collections::BTreeSet;
+
+use highwater_audit::{Cause, Downtime, Judgement, Obstacle, Operation, Trouble, WriteOutage};
 use highwater_scenario::plan::TopicKind;
+use highwater_scenario::{Plan, Span};
 
 use super::Verdict;
 use crate::downtime;
 use crate::format::{number, span};
 use crate::names::{broker, source};
+
+/// The outages that last, but for a change of leader that is taking its usual moment. A healthy
+/// cluster has those too, and Kafka's first return to preferred leaders is at exactly 5 minutes.
+pub(super) fn notable(plan: &Plan, judgement: &Judgement) -> Vec<WriteOutage> {
+    let moment = Span::seconds(1) + plan.longest_hop() * 2;
+    // The report's outage goes back to the fault, if the change of leader is the end of one.
+    let is_young = |it: &&Downtime| {
+        it.group.is_none() && it.until.is_none() && it.length(judgement.at) < moment
+    };
+    let young = judgement.report.outages.iter().filter(is_young);
+    let young: BTreeSet<_> = young.map(|it| (it.partition, it.since)).collect();
+    let is_handover = |it: &&WriteOutage| {
+        use {Obstacle::*, Trouble::Uninformed};
+        matches!(it.obstacle, Leader(_, Uninformed) | Follower(_, Uninformed))
+            && young.contains(&(it.partition, it.since))
+    };
+    judgement.open_outages().iter().filter(|it| !is_handover(it)).copied().collect()
+}
 
 pub(super) fn headline(plan: &Plan, outage: &WriteOutage) -> String {
     let (topic, writer) = (plan.topic(outage.partition.topic), source(plan, outage.writer));

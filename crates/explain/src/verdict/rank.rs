@@ -26,7 +26,7 @@ pub fn verdict(plan: &Plan, judgement: &Judgement) -> Verdict {
 }
 
 fn rank(plan: &Plan, judgement: &Judgement) -> Verdict {
-    let (price, outages) = (judgement.report.price, judgement.open_outages());
+    let (price, outages) = (judgement.report.price, outage::notable(plan, judgement));
     let outage = outages
         .first()
         .map(|it| Verdict::warning(outage::headline(plan, it), outage::reason(plan, it)));
