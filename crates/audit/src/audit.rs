@@ -79,7 +79,7 @@ impl Audit {
 
     /// Facts come in order of time, and name only nodes and topics of the plan.
     pub fn observe(&mut self, now: Instant, fact: &Fact) {
-        self.now = now;
+        self.advance(now);
         self.digest.add(now, fact);
         match *fact {
             Fact::Appended { broker, partition, offset, epoch, entry } => {
@@ -228,7 +228,12 @@ impl Audit {
     }
 
     /// Tells the audit that time has passed with nothing to observe.
+    #[inline]
     pub fn advance(&mut self, now: Instant) {
+        let book = |it: Partition| {
+            self.partitions[it.topic.index()].get(usize::from(it.index))?.as_deref()
+        };
+        self.availability.advance((self.now, now), book);
         self.now = now;
     }
 

@@ -33,7 +33,7 @@ fn outage_cause(cause: Cause) -> &'static str {
     match cause {
         Cause::NoLeader => "no working leader",
         Cause::TooFewInSync => "too few replicas in sync",
-        Cause::AwaitingReplication => "a member of the ISR not fetching",
+        Cause::AwaitingReplication => "a follower not fetching",
         Cause::MissingTopic => "no such topic",
         Cause::CutOff => "a network fault",
         Cause::LeaderChange => "a change of leader",

@@ -98,6 +98,16 @@ fn a_fault_leads_from_its_first_instant_until_the_new_leader_has_taken_over() {
 }
 
 #[test]
+fn a_follower_that_is_awaited_outside_the_isr_is_named() {
+    let events = ["5s crash broker:3 for = '12s'", "6s cut broker:3 peers = ['broker:1']"];
+    assert_eq!(
+        said(&run(ORDERS, "", &events, "25s"), Tone::Warning),
+        "orders/0 cannot acknowledge writes. Broker 3 is cut off from the leader, and acks=all \
+         waits for it to rejoin the ISR."
+    );
+}
+
+#[test]
 fn a_minimum_above_the_replication_factor_is_given_with_its_cap() {
     let text =
         said(&run(&ORDERS.replace("= 2", "= 5"), "", &["4s stop broker:3"], "8s"), Tone::Warning);

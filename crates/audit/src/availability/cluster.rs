@@ -1,6 +1,7 @@
 //! The state that decides whether a write can succeed: which processes run, who is in office, and
 //! what each broker knows of the controller's decisions.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use highwater_history::{ErrorCode, Fact, LeaderEpoch, Leadership};
@@ -50,6 +51,8 @@ pub(super) struct Cluster {
     pub plan: Rc<Plan>,
     pub links: Links,
     pub metadata: Rc<Metadata>,
+    /// A follower outside the ISR for which the partition's leader waits.
+    pub awaited: BTreeMap<Partition, BrokerId>,
     /// In the order of `Plan::nodes`.
     hosts: Vec<Host>,
     /// By broker: for one that cannot hear the controller, the metadata when it last could.
@@ -84,6 +87,7 @@ impl Cluster {
         Self {
             links,
             metadata: Rc::new(Metadata { config: plan.config.clone(), partitions, reassigned }),
+            awaited: BTreeMap::new(),
             hosts: plan.nodes().map(host).collect(),
             stale: vec![None; plan.brokers.into()],
             offices: vec![Vec::new(); plan.topics.len()],

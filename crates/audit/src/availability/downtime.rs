@@ -73,7 +73,9 @@ impl Cluster {
             }
             Obstacle::Leader(broker, _) => (Cause::NoLeader, Some(broker)),
             Obstacle::TooFewInSync { .. } => (Cause::TooFewInSync, None),
-            Obstacle::Follower(broker, _) => (Cause::AwaitingReplication, Some(broker)),
+            Obstacle::Follower(broker, _) | Obstacle::Outsider(broker, _) => {
+                (Cause::AwaitingReplication, Some(broker))
+            }
         };
         let reason = |broker: BrokerId| self.host(Node::Broker(broker)).taken_down_by;
         let absent = || self.absent_replicas(partition).filter_map(reason).min();

@@ -5,6 +5,7 @@ mod cluster;
 mod downtime;
 mod links;
 mod obstacle;
+mod outsiders;
 mod reading;
 
 use std::rc::Rc;
@@ -17,10 +18,11 @@ pub use downtime::Downtime;
 use obstacle::Writer;
 pub(crate) use obstacle::required_isr;
 pub use obstacle::{Obstacle, Trouble};
+use outsiders::Outsiders;
 use reading::Readers;
 
 use crate::Cause;
-use crate::partition::BrokerProcess;
+use crate::partition::{BrokerProcess, PartitionBook};
 
 /// A time in which one partition could not take writes, for one reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +52,7 @@ struct Book {
     changed_at: Option<Instant>,
     /// It was more than a partition changing hands within a group.
     has_cluster_changed: bool,
+    outsiders: Outsiders,
     readers: Readers,
     /// Sorted by partition.
     open: Vec<WriteOutage>,
@@ -64,6 +67,15 @@ struct Demand {
     writers: Vec<Writer>,
 }
 
+impl Demand {
+    fn partitions(&self, cluster: &Cluster) -> impl Iterator<Item = Partition> {
+        // The first partition stands for a topic that does not exist.
+        let all = 0..cluster.partition_count(self.topic).max(1);
+        let indexes = self.only.map_or(all, |index| index..index + 1);
+        indexes.map(|index| Partition { topic: self.topic, index })
+    }
+}
+
 impl Availability {
     pub fn new(plan: &Rc<Plan>) -> Self {
         Self(Rc::new(Book {
@@ -71,6 +83,7 @@ impl Availability {
             demands: demands(plan).into(),
             changed_at: Some(Instant::ZERO),
             has_cluster_changed: true,
+            outsiders: Outsiders::default(),
             readers: Readers::default(),
             open: Vec::new(),
             ended: Chunks::default(),
@@ -79,6 +92,18 @@ impl Availability {
 
     pub fn follow(&mut self, plan: Rc<Plan>) {
         Rc::make_mut(&mut self.0).cluster.plan = plan;
+    }
+
+    /// Time moves on from `last` to `now`, with the partitions' logs as `book` has them.
+    #[inline]
+    pub fn advance<'a>(
+        &mut self,
+        (last, now): (Instant, Instant),
+        book: impl Fn(Partition) -> Option<&'a PartitionBook>,
+    ) {
+        if (self.0.changed_at.is_some() || self.0.outsiders.are_awaited()) && last < now {
+            Rc::make_mut(&mut self.0).advance((last, now), &book);
+        }
     }
 
     /// `config` has the settings as they stand after the fact.
@@ -93,9 +118,6 @@ impl Availability {
         let changes_cluster = self.0.cluster.is_changed_by(fact);
         if changes_cluster || Readers::is_changed_by(fact) {
             let book = Rc::make_mut(&mut self.0);
-            if book.changed_at.is_some_and(|at| at < now) {
-                book.review();
-            }
             if changes_cluster {
                 book.cluster.observe(fact, config, processes);
                 book.has_cluster_changed = true;
@@ -138,9 +160,27 @@ impl Availability {
 }
 
 impl Book {
+    #[cold]
+    fn advance<'a>(
+        &mut self,
+        times: (Instant, Instant),
+        book: &impl Fn(Partition) -> Option<&'a PartitionBook>,
+    ) {
+        self.review();
+        while let Some(at) = self.outsiders.end_a_wait(times, book) {
+            (self.changed_at, self.has_cluster_changed) = (Some(at), true);
+            self.review();
+        }
+    }
+
     fn review(&mut self) {
         let Some(at) = self.changed_at.take() else { return };
         let has_cluster_changed = std::mem::take(&mut self.has_cluster_changed);
+        if has_cluster_changed {
+            let needed = self.demands.iter().flat_map(|it| it.partitions(&self.cluster));
+            self.outsiders = self.outsiders.reviewed(&self.cluster, needed, at);
+            self.cluster.awaited = self.outsiders.awaited();
+        }
         self.readers.review(&self.cluster, has_cluster_changed, at);
         if !has_cluster_changed {
             return;
@@ -160,12 +200,9 @@ impl Book {
     /// An outage from `since` for each partition that keeps one of its writers out.
     fn blocked(&self, since: Instant) -> Vec<WriteOutage> {
         let mut outages = Vec::new();
-        for &Demand { topic, only, ref writers } in self.demands.iter() {
-            // The first partition stands for a topic that does not exist.
-            let all = 0..self.cluster.partition_count(topic).max(1);
-            for index in only.map_or(all, |index| index..index + 1) {
-                let partition = Partition { topic, index };
-                outages.extend(writers.iter().find_map(|writer| {
+        for demand in self.demands.iter() {
+            for partition in demand.partitions(&self.cluster) {
+                outages.extend(demand.writers.iter().find_map(|writer| {
                     let obstacle = self.cluster.admit(writer, partition).err()?;
                     let (writer, cause) =
                         (writer.source, self.cluster.cause_of(partition, obstacle));

@@ -22,6 +22,8 @@ pub enum Obstacle {
     },
     /// `acks=all` waits for a member of the ISR that cannot fetch.
     Follower(BrokerId, Trouble),
+    /// `acks=all` waits for a follower outside the ISR, which the leader expects back.
+    Outsider(BrokerId, Trouble),
     /// No transaction can end, because its markers cannot reach the leader.
     CoordinatorCutOff {
         coordinator: BrokerId,
@@ -160,14 +162,27 @@ impl Cluster {
         state: &Leadership,
     ) -> Result<(), Obstacle> {
         for &follower in state.isr.iter().filter(|&&member| member != leader) {
-            let blame = |trouble| Obstacle::Follower(follower, trouble);
-            self.trouble(follower).map(blame).map_or(Ok(()), Err)?;
-            let is_cut = !self.links.carries(Node::Broker(follower), Node::Broker(leader));
-            unless(is_cut, blame(Trouble::CutOff))?;
-            let epoch = self.known_to(follower).partition(partition).map(|it| it.leader_epoch);
-            unless(epoch != Some(state.leader_epoch), blame(Trouble::Uninformed))?;
+            if let Some(trouble) = self.keeps_from_fetching(partition, follower, leader, state) {
+                return Err(Obstacle::Follower(follower, trouble));
+            }
         }
-        Ok(())
+        let Some(&outsider) = self.awaited.get(&partition) else { return Ok(()) };
+        let trouble = self.keeps_from_fetching(partition, outsider, leader, state);
+        trouble.map_or(Ok(()), |trouble| Err(Obstacle::Outsider(outsider, trouble)))
+    }
+
+    pub(super) fn keeps_from_fetching(
+        &self,
+        partition: Partition,
+        follower: BrokerId,
+        leader: BrokerId,
+        state: &Leadership,
+    ) -> Option<Trouble> {
+        let is_cut = !self.links.carries(Node::Broker(follower), Node::Broker(leader));
+        let epoch = self.known_to(follower).partition(partition).map(|it| it.leader_epoch);
+        self.trouble(follower)
+            .or(is_cut.then_some(Trouble::CutOff))
+            .or((epoch != Some(state.leader_epoch)).then_some(Trouble::Uninformed))
     }
 
     pub(super) fn trouble(&self, broker: BrokerId) -> Option<Trouble> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use highwater_audit::{Cause, Downtime, Judgement, Obstacle, Operation, Trouble, WriteOutage};
 use highwater_scenario::plan::TopicKind;
-use highwater_scenario::{Plan, Span};
+use highwater_scenario::{BrokerId, Plan, Span};
 
 use super::Verdict;
 use crate::downtime;
@@ -40,7 +40,7 @@ pub(super) fn headline(plan: &Plan, outage: &WriteOutage) -> String {
             format!("{partition} cannot take writes from {writer}.")
         }
         Obstacle::NoLeader | Obstacle::Leader(..) => format!("{partition} cannot take writes."),
-        Obstacle::RepliesHeld(_) | Obstacle::Follower(..) => {
+        Obstacle::RepliesHeld(_) | Obstacle::Follower(..) | Obstacle::Outsider(..) => {
             format!("{partition} cannot acknowledge writes.")
         }
         Obstacle::CoordinatorCutOff { .. } => {
@@ -99,14 +99,16 @@ fn obstacle(plan: &Plan, outage: &WriteOutage) -> String {
             )
         }
         Obstacle::Follower(id, trouble) => {
-            let state = match trouble {
-                Trouble::Down => "is down",
-                Trouble::Paused => "is frozen",
-                Trouble::Restarted => "is restarting",
-                Trouble::Uninformed => "disagrees about who leads",
-                Trouble::CutOff => "is cut off from the leader",
-            };
-            format!("{} {state}, and acks=all waits until it leaves the ISR{of_topic}.", broker(id))
+            format!(
+                "{}, and acks=all waits until it leaves the ISR{of_topic}.",
+                follower(id, trouble)
+            )
+        }
+        Obstacle::Outsider(id, trouble) => {
+            format!(
+                "{}, and acks=all waits for it to rejoin the ISR{of_topic}.",
+                follower(id, trouble)
+            )
         }
         Obstacle::CoordinatorCutOff { coordinator, leader } => {
             let (coordinator, leader) = (broker(coordinator), broker(leader));
@@ -115,6 +117,17 @@ fn obstacle(plan: &Plan, outage: &WriteOutage) -> String {
             )
         }
     }
+}
+
+fn follower(id: BrokerId, trouble: Trouble) -> String {
+    let state = match trouble {
+        Trouble::Down => "is down",
+        Trouble::Paused => "is frozen",
+        Trouble::Restarted => "is restarting",
+        Trouble::Uninformed => "disagrees about who leads",
+        Trouble::CutOff => "is cut off from the leader",
+    };
+    format!("{} {state}", broker(id))
 }
 
 pub(super) fn unfinished(plan: &Plan, judgement: &Judgement) -> Option<String> {

@@ -3,8 +3,8 @@
 
 use highwater_audit::Obstacle::{self, *};
 use highwater_audit::Trouble::*;
-use highwater_audit::WriteOutage;
-use highwater_scenario::{BrokerId, Span};
+use highwater_audit::{Cause, WriteOutage};
+use highwater_scenario::{BrokerId, Instant, Span};
 
 use crate::case::Case;
 
@@ -160,6 +160,61 @@ fn acks_all_waits_for_a_silent_follower_until_the_isr_shrinks() {
     }
     writing("all").at("10s", "cut broker:3;peers = ['broker:2']").expect(NEVER);
     writing("all").at("10s", "drop_replies broker:3;peers = ['broker:1']").expect(NEVER);
+}
+
+/// Broker 3 is fenced, and is taken back while it is cut off from the leader.
+fn taken_back(producer: &Case, away: &str) -> Case {
+    let crashed = producer.at("10s", &format!("crash broker:3;for = '{away}'"));
+    crashed.at("11s", "cut broker:3;peers = ['broker:1']")
+}
+
+#[test]
+fn acks_all_waits_for_a_follower_that_is_unfenced_and_still_cannot_fetch() {
+    let case = taken_back(&writing("all"), "12s");
+    assert_eq!(obstacles(&case), [Follower(B3, Down), Outsider(B3, CutOff)]);
+    // The leader looks again when the parked write times out, and the next one is appended.
+    let report = case.expect("price.ack_max_us = '30000000..30500000'");
+    let length = report.outages[1].length(Instant::NEVER);
+    assert!((Span::seconds(30)..Span::millis(30_500)).contains(&length), "{length:?}");
+
+    let healed = case.at("30s", "heal").run_to("120s").report();
+    assert_eq!(healed.outages[1].until, Some(Instant(30_000_000)));
+    taken_back(&writing("1"), "12s").expect(NEVER);
+}
+
+#[test]
+fn with_no_write_waiting_that_ends_when_the_follower_has_lagged_for_too_long() {
+    let idle = taken_back(&Case::new().producer("count = 5", ""), "12s");
+    assert_eq!(idle.run_to("120s").report().outages[1].until, Some(Instant(40_000_000)));
+}
+
+#[test]
+fn a_group_cannot_read_while_the_leader_waits_for_such_a_follower() {
+    let report = taken_back(&writing("1").consumer("", ""), "12s").run_to("120s").report();
+    let last = report.outages.last().unwrap();
+    // The follower last fetched at 10 s, and a record is appended every 100 ms.
+    assert!(last.group.is_some() && last.since < Instant(25_000_000), "{last:?}");
+    assert!((39_900_000..40_200_000).contains(&last.until.unwrap().0), "{last:?}");
+}
+
+#[test]
+fn a_leader_does_not_wait_for_a_follower_that_it_has_given_up_on() {
+    // It has lagged for too long, or the leader has a new epoch and has forgotten it.
+    let late = taken_back(&writing("all"), "35s");
+    for case in [late, taken_back(&writing("all"), "12s").kafka("3.5")] {
+        case.expect(&format!("{A_SESSION};price.ack_max_us = '< 11000000'"));
+        assert!(!obstacles(&case).iter().any(|it| matches!(it, Outsider(..))));
+    }
+}
+
+#[test]
+fn acks_all_waits_for_a_follower_that_the_leader_has_asked_to_add() {
+    let case =
+        writing("all").lasting("200s").at("10s", "cut broker:3;peers = ['broker:1'];for = '50s'");
+    let case = case.at("57s", "crash controller").at("90s", "crash broker:3");
+    let report = case.expect("acked = '895..900'");
+    let last = report.outages.last().unwrap();
+    assert_eq!((last.since, last.until, last.cause), (Instant(90_000_000), None, Cause::NoQuorum));
 }
 
 #[test]
