@@ -87,7 +87,7 @@ impl Replica {
         let kept =
             |cleaned: &Cleaned| cleaned.gaps.iter().filter(|&&is_gap| !is_gap).count() as u64;
         (new != old).then(|| {
-            let (body, bytes) = (batch.records().to_vec(), batch.bytes * kept(&new) / kept(&old));
+            let (body, bytes) = (batch.records().into(), batch.bytes * kept(&new) / kept(&old));
             let cleaned = Some(Box::new(new));
             Rc::new(Batch { body: Body::Records(body), bytes, cleaned, ..**batch })
         })

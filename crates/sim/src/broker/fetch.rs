@@ -4,7 +4,9 @@ use highwater_history::{ErrorCode, LeaderEpoch, Offset};
 use highwater_scenario::Partition;
 
 use super::{Replica, Replicas};
-use crate::protocol::{Fetch, FetchPart, FetchResult, Fetched, OffsetQuery, PlacedBatch, Response};
+use crate::protocol::{
+    Fetch, FetchPart, FetchResult, Fetched, FetchedBatches, OffsetQuery, PlacedBatch, Response,
+};
 use crate::runtime::{ConnId, Ctx};
 
 /// Answers the fetch if it need not wait, and returns whether it did.
@@ -91,7 +93,7 @@ pub fn respond(ctx: &mut Ctx, replicas: &Replicas, conn: ConnId, fetch: &Fetch) 
                 let batches = if limit > part.offset {
                     read(replica, fetch, part.offset, limit)
                 } else {
-                    Vec::new()
+                    FetchedBatches::new()
                 };
                 ctx.tally.steps += batches.len() as u64;
                 FetchResult::Data { batches, high_watermark, log_start }
@@ -114,8 +116,8 @@ pub fn respond(ctx: &mut Ctx, replicas: &Replicas, conn: ConnId, fetch: &Fetch) 
 }
 
 /// The first batch goes whatever its size, so that a reader always makes progress.
-fn read(replica: &Replica, fetch: &Fetch, from: Offset, limit: Offset) -> Vec<PlacedBatch> {
-    let (mut batches, mut bytes) = (Vec::with_capacity(1), 0);
+fn read(replica: &Replica, fetch: &Fetch, from: Offset, limit: Offset) -> FetchedBatches {
+    let (mut batches, mut bytes) = (FetchedBatches::new(), 0);
     for placed in replica.log.read(from) {
         bytes += placed.batch.bytes;
         if placed.end() > limit || (bytes > fetch.partition_max_bytes && !batches.is_empty()) {

@@ -6,7 +6,9 @@ use highwater_scenario::{BrokerId, Instant, Node, Partition, Setting};
 use super::log::Log;
 use super::replica::Role;
 use super::{Replica, Replicas};
-use crate::protocol::{Fetch, FetchPart, FetchResult, Fetched, Image, Request, Response};
+use crate::protocol::{
+    Fetch, FetchPart, FetchParts, FetchResult, Fetched, Image, Request, Response,
+};
 use crate::runtime::{Channel, ConnId, ConnectPolicy, Ctx, Heard, Lane, Reply, Timer};
 
 #[derive(Clone)]
@@ -44,7 +46,7 @@ impl Fetcher {
         {
             return;
         }
-        let mut parts = Vec::with_capacity(self.partitions.len());
+        let mut parts = FetchParts::with_capacity(self.partitions.len());
         for &partition in &self.partitions {
             let Replica { log, high_watermark, role, .. } = &replicas.hosted[partition];
             if let Role::Follower { epoch, resume, .. } = *role

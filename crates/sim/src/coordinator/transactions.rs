@@ -3,6 +3,7 @@
 
 use highwater_history::{ErrorCode, Fact, Offset, Pid, RecordSource};
 use highwater_scenario::{Acks, BrokerId, Instant, Node, Partition, Span};
+use smallvec::SmallVec;
 
 use super::{Wait, has_loaded, refusal};
 use crate::broker::Replicas;
@@ -329,7 +330,7 @@ impl Transaction {
             let led = unmarked
                 .iter()
                 .filter(|&&partition| replicas.image.leader(partition) == Some(broker));
-            let batches: Vec<_> = led.map(|&partition| (partition, marker.clone())).collect();
+            let batches: SmallVec<_> = led.map(|&partition| (partition, marker.clone())).collect();
             if !batches.is_empty()
                 && ctx.reached(markers.resume, Timer::Backoff)
                 && markers.channel.ready_and_idle(ctx)

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use highwater_history::{Entry, LeaderEpoch, Offset, Pid, RecordId};
 use highwater_scenario::{GroupId, Instant, Timestamp};
+use smallvec::SmallVec;
 
 use super::{GroupRecord, ProducerIdentity, TransactionState};
 use crate::runtime::tally::{BATCH_BYTES, POSITION_BYTES};
@@ -39,8 +40,10 @@ pub struct Cleaned {
     pub horizon: Option<Instant>,
 }
 
+pub type Records = SmallVec<[RecordId; 2]>;
+
 pub enum Body {
-    Records(Vec<RecordId>),
+    Records(Records),
     /// The coordinator's epoch lets a partition refuse a deposed coordinator.
     Marker {
         commit: bool,
@@ -59,7 +62,7 @@ impl Batch {
 
     /// A batch of records, as a leader with `LogAppendTime` stores it.
     pub fn dated(&self, now: Instant) -> Rc<Self> {
-        let body = Body::Records(self.records().to_vec());
+        let body = Body::Records(self.records().into());
         Rc::new(Self { body, timestamp: now.into(), cleaned: None, ..*self })
     }
 

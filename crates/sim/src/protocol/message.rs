@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use highwater_history::{ErrorCode, LeaderEpoch, Offset};
 use highwater_scenario::{Acks, BrokerId, GroupId, Partition, Span, Timestamp, TopicId};
+use smallvec::SmallVec;
 
 use super::{
     Batch, BrokerEpoch, BrokerSet, GroupReply, GroupRequest, Image, MetadataOffset, PartitionState,
@@ -154,7 +155,7 @@ pub enum AlterPartitionReply {
 pub struct Produce {
     pub acks: Acks,
     pub timeout: Span,
-    pub batches: Vec<(Partition, Rc<Batch>)>,
+    pub batches: SmallVec<[(Partition, Rc<Batch>); 1]>,
 }
 
 /// The leader that a broker which does not lead knows of (KIP-951).
@@ -179,8 +180,12 @@ pub struct Fetch {
     pub max_wait: Span,
     pub min_bytes: u64,
     pub partition_max_bytes: u64,
-    pub parts: Vec<FetchPart>,
+    pub parts: FetchParts,
 }
+
+/// Most messages carry little, and allocating for each of their lists would slow a search by a tenth.
+pub type FetchParts = SmallVec<[FetchPart; 2]>;
+pub type FetchedBatches = SmallVec<[PlacedBatch; 1]>;
 
 #[derive(Clone, Copy)]
 pub struct FetchPart {
@@ -203,7 +208,7 @@ pub struct Fetched {
 #[derive(Clone)]
 pub enum FetchResult {
     Data {
-        batches: Vec<PlacedBatch>,
+        batches: FetchedBatches,
         high_watermark: Offset,
         log_start: Offset,
     },

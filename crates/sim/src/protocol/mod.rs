@@ -8,7 +8,7 @@ mod message;
 mod partition_map;
 mod transaction;
 
-pub use batch::{BATCH_OVERHEAD, Batch, Body, Cleaned, PlacedBatch, Stamp};
+pub use batch::{BATCH_OVERHEAD, Batch, Body, Cleaned, PlacedBatch, Records, Stamp};
 pub use broker_set::BrokerSet;
 pub use group::{
     Commit, GroupRecord, GroupReply, GroupRequest, JoinGroup, Member, MemberId, Membership, Phase,
@@ -16,8 +16,9 @@ pub use group::{
 };
 pub use image::{BrokerEpoch, Image, MetadataOffset, PartitionState, Registration};
 pub use message::{
-    AlterPartitionReply, Api, BrokerHeartbeatReply, Fetch, FetchPart, FetchResult, Fetched,
-    IsrProposal, LeaderHint, OffsetQuery, Produce, Produced, Request, Response,
+    AlterPartitionReply, Api, BrokerHeartbeatReply, Fetch, FetchPart, FetchParts, FetchResult,
+    Fetched, FetchedBatches, IsrProposal, LeaderHint, OffsetQuery, Produce, Produced, Request,
+    Response,
 };
 pub use partition_map::PartitionMap;
 pub use transaction::{ProducerIdentity, Stage, TransactionRequest, TransactionState};

@@ -6,7 +6,7 @@ use highwater_scenario::{BrokerId, Setting};
 
 use super::ProducerClient;
 use super::queue::ProducerBatch;
-use crate::protocol::BATCH_OVERHEAD;
+use crate::protocol::{BATCH_OVERHEAD, Records};
 use crate::runtime::{Ctx, Timer};
 
 impl ProducerClient {
@@ -215,7 +215,7 @@ impl ProducerClient {
 
     /// Halves a batch that the broker finds too large. That uses up no retry.
     fn split(&mut self, index: usize, mut first: ProducerBatch) {
-        let records = first.records.split_off(first.records.len() / 2);
+        let records = first.records.drain(first.records.len() / 2..).collect::<Records>();
         let per_record =
             (first.bytes - BATCH_OVERHEAD) / (first.records.len() + records.len()) as u64;
         let size = |count: usize| BATCH_OVERHEAD + per_record * count as u64;

@@ -17,7 +17,7 @@ use highwater_scenario::library::{Buffer, Expiry, Unreachable};
 use highwater_scenario::{ClientRules, Instant, Partition, Setting, Settings, Span, TopicId};
 
 use crate::cluster_client::ClusterClient;
-use crate::protocol::{BATCH_OVERHEAD, ProducerIdentity};
+use crate::protocol::{BATCH_OVERHEAD, ProducerIdentity, Records};
 use crate::runtime::tally::MESSAGE_BYTES;
 use crate::runtime::{Common, Ctx, Lane, TICK, Timer};
 use crate::view::{Countdown, ProducerView, Status};
@@ -270,7 +270,7 @@ impl ProducerClient {
         self.queues[usize::from(index)].waiting.push_back(ProducerBatch {
             id: self.batches_made,
             dispatch: 0,
-            records: Vec::with_capacity(4),
+            records: Records::new(),
             bytes: BATCH_OVERHEAD,
             capacity,
             reserved,

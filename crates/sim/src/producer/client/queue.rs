@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use highwater_history::{LeaderEpoch, RecordId};
+use highwater_history::LeaderEpoch;
 use highwater_scenario::library::RetryOrder;
 use highwater_scenario::{Instant, Partition, Span};
 
-use crate::protocol::ProducerIdentity;
+use crate::protocol::{ProducerIdentity, Records};
 use crate::runtime::{Ctx, Timer};
 
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct ProducerBatch {
     pub id: u64,
     /// Rises with each batch that goes on the wire, and ties a response to its batch.
     pub dispatch: u64,
-    pub records: Vec<RecordId>,
+    pub records: Records,
     pub bytes: u64,
     /// How large it may grow; 0 once it has been sent.
     pub capacity: u64,

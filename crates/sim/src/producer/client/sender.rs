@@ -5,6 +5,7 @@ use std::rc::Rc;
 use highwater_history::{ErrorCode, Fact, Offset};
 use highwater_scenario::library::{Sequences, Timeouts};
 use highwater_scenario::{Acks, BrokerId, Setting, Timestamp};
+use smallvec::SmallVec;
 
 use super::ProducerClient;
 use super::queue::ProducerBatch;
@@ -95,7 +96,7 @@ impl ProducerClient {
     fn send_request(&mut self, ctx: &mut Ctx, broker: BrokerId) -> bool {
         let settings = self.cluster.settings.clone();
         let (acks, mut room) = (settings.acks(), settings.number(Setting::MaxRequestSize));
-        let mut batches = Vec::with_capacity(self.active.len().min(4));
+        let mut batches = SmallVec::new();
         for place in 0..self.active.len() {
             let index = usize::from(self.active[place]);
             if self.destination(ctx, index) != Some(broker) {
@@ -172,7 +173,7 @@ impl ProducerClient {
             sequence: batch.sequence,
             transactional,
         });
-        let body = Body::Records(batch.records.clone());
+        let body = Body::Records(batch.records[..].into());
         let (bytes, made) = (batch.bytes, batch.newest);
         let timestamp = Timestamp::aged(batch.timestamp_age, made);
         let on_wire = Rc::new(Batch { body, bytes, made, timestamp, stamp, cleaned: None });

@@ -67,7 +67,7 @@ pub struct Fetcher {
     /// Sorted.
     owned: Vec<AssignedPartition>,
     /// Fetched and not handed out, in order of arrival.
-    buffered: VecDeque<(Partition, std::vec::IntoIter<PlacedBatch>)>,
+    buffered: VecDeque<(Partition, smallvec::IntoIter<[PlacedBatch; 1]>)>,
     /// Those just picked by `latest`, for want of a committed offset.
     first_positions: Vec<(Partition, Position)>,
 }

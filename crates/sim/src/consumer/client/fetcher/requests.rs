@@ -7,8 +7,8 @@ use highwater_scenario::{BrokerId, OffsetReset, Partition, Setting, Settings, Sp
 use super::{AssignedPartition, FetchState, Fetcher};
 use crate::cluster_client::ClusterClient;
 use crate::protocol::{
-    Api, BrokerSet, Fetch, FetchPart, FetchResult, Fetched, OffsetQuery, Position, Request,
-    Response,
+    Api, BrokerSet, Fetch, FetchPart, FetchParts, FetchResult, Fetched, OffsetQuery, Position,
+    Request, Response,
 };
 use crate::runtime::{Ctx, Heard, Timer};
 
@@ -86,7 +86,7 @@ impl Fetcher {
         cluster: &mut ClusterClient,
         api: Api,
         wants: impl Fn(&AssignedPartition, LeaderEpoch) -> bool,
-        request: impl Fn(&Settings, Vec<FetchPart>, bool) -> Request,
+        request: impl Fn(&Settings, FetchParts, bool) -> Request,
     ) {
         let checks_epochs = cluster.rules.epoch_check != EpochCheck::Never;
         let due = |ctx: &mut Ctx, cluster: &mut ClusterClient, owned: &AssignedPartition| {
@@ -112,8 +112,7 @@ impl Fetcher {
             if cluster.channels[broker.index()].awaits(api) || !cluster.ready(ctx, broker) {
                 continue;
             }
-            let (mut parts, mut has_unconfirmed) =
-                (Vec::with_capacity(self.owned.len().min(4)), false);
+            let (mut parts, mut has_unconfirmed) = (FetchParts::new(), false);
             for owned in &mut self.owned {
                 let Some((_, leader_epoch)) =
                     due(ctx, cluster, owned).filter(|led| led.0 == broker)
