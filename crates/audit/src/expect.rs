@@ -124,7 +124,7 @@ fn possible_replicas(plan: &Plan, partition: Partition) -> impl Iterator<Item = 
 
 /// A report with every key that a run of the plan could give.
 fn fullest_report(plan: &Plan) -> Report {
-    let topics = (0..).map(TopicId).zip(&plan.topics);
+    let topics = (0..).map(TopicId).zip(plan.topics.iter());
     let partitions = topics.flat_map(|(topic, spec)| {
         (0..spec.assignment.len() as u16).map(move |index| Partition { topic, index })
     });

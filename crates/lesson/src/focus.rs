@@ -57,7 +57,7 @@ pub(crate) fn of(step: &Step, cue: &Cue, seen: &Sighting, run: &Run) -> Result<V
 
 /// The names in `show` that mean nothing at any moment of the run.
 pub(crate) fn unknown(step: &Step, plan: &Plan) -> Vec<Error> {
-    let partitions = (0..).map(TopicId).zip(&plan.topics).flat_map(|(topic, spec)| {
+    let partitions = (0..).map(TopicId).zip(plan.topics.iter()).flat_map(|(topic, spec)| {
         (0..spec.assignment.len() as u16)
             .map(move |index| (Partition { topic, index }, None, vec![]))
     });

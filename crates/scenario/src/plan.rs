@@ -30,7 +30,7 @@ pub struct Plan {
     pub timing: Timing,
     /// The declared topics in file order, then those that only clients name, then
     /// `__consumer_offsets` and `__transaction_state`, which are always there.
-    pub topics: Vec<Topic>,
+    pub topics: Rc<[Topic]>,
     pub producers: Vec<Producer>,
     pub consumers: Vec<Consumer>,
     pub groups: Vec<Group>,

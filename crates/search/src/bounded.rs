@@ -39,16 +39,15 @@ pub(crate) struct BoundedRun {
 
 impl BoundedRun {
     pub fn new(scenario: &Scenario) -> Result<Self, Doubt> {
-        Ok(Self::of(Rc::new(scenario.plan().map_err(Doubt::Refused)?)))
+        let plan = Rc::new(scenario.plan().map_err(Doubt::Refused)?);
+        Ok(Self { run: Run::new(plan.clone()), plan, budget: RUN_EVENTS })
     }
 
-    pub fn of(plan: Rc<Plan>) -> Self {
-        Self { run: Run::new(plan.clone()), plan, budget: RUN_EVENTS }
-    }
-
-    /// See [`Run::branch`].
-    pub fn branch(&self, plan: &Rc<Plan>) -> Option<Self> {
-        Some(Self { run: self.run.branch(plan)?, plan: plan.clone(), budget: self.budget })
+    /// See [`Run::branch`]. The scenario must have this run's cluster, topics and settings.
+    pub fn branch(&self, scenario: &Scenario) -> Option<Self> {
+        let plan = Rc::new(scenario.plan_like(&self.plan).ok()?);
+        debug_assert_eq!(scenario.plan().as_ref(), Ok(&*plan));
+        Some(Self { run: self.run.branch(&plan)?, plan, budget: self.budget })
     }
 
     /// Runs the scenario to its end.

@@ -85,7 +85,7 @@ pub(crate) fn condense(scenario: &mut Scenario, plan: &Plan) {
     }
     let brokers = brokers_needed(scenario, plan);
     let is_cut = brokers.len() < plan.brokers.into();
-    for (topic, planned) in scenario.topics.iter_mut().zip(&plan.topics) {
+    for (topic, planned) in scenario.topics.iter_mut().zip(plan.topics.iter()) {
         for replicas in topic.assignment.iter_mut().filter(|_| is_cut) {
             // Brokers of one zone fail alike, unless they vote.
             let mut free: Vec<_> = (1..).map(BrokerId).zip(&brokers).collect();
@@ -160,7 +160,7 @@ pub(crate) fn sites(scenario: &Scenario) -> Result<Vec<Scenario>, Error> {
     let plan = every.plan()?;
     let site = |exposure: Exposure| {
         let mut site = every.clone();
-        for (topic, planned) in site.topics.iter_mut().zip(&plan.topics) {
+        for (topic, planned) in site.topics.iter_mut().zip(plan.topics.iter()) {
             let worst = exposure.worst(&plan, &planned.assignment).unwrap_or(0);
             topic.assignment = vec![planned.assignment[worst].clone()];
             // With one partition a client would have no live connection over which to learn of the

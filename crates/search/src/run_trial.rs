@@ -1,11 +1,10 @@
 //! Runs one schedule until everything has settled, from a checkpoint where there is one.
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
 use highwater_audit::Count;
 use highwater_replay::Run;
-use highwater_scenario::{GroupId, Instant, Plan, Scenario, Span};
+use highwater_scenario::{GroupId, Instant, Scenario, Span};
 
 use crate::bounded::{BoundedRun, Doubt};
 use crate::memo::Fingerprint;
@@ -70,14 +69,17 @@ impl Testbed {
 
     /// The trial up to its last event, from the latest checkpoint that it has in common with another.
     fn begin(&self, schedule: &Schedule) -> Result<RunningTrial, Doubt> {
-        let plan = Rc::new(self.trial_scenario(schedule, None).plan().map_err(Doubt::Refused)?);
+        let scenario = self.trial_scenario(schedule, None);
         let times = || schedule.events.iter().map(|it| it.at);
         let (first, last) = (times().min().unwrap_or_default(), times().max().unwrap_or_default());
-        let (mut reached, mut running) = self.resume(schedule, &plan, last).unwrap_or_else(|| {
-            let trial = Trial { smallest_isr: usize::MAX, ..Trial::default() };
-            let run = BoundedRun::of(plan.clone());
-            (Instant::ZERO, RunningTrial { run, trial, outputs: Outputs::default() })
-        });
+        let (mut reached, mut running) = match self.resume(schedule, &scenario, last) {
+            Some(resumed) => resumed,
+            None => {
+                let trial = Trial { smallest_isr: usize::MAX, ..Trial::default() };
+                let run = BoundedRun::new(&scenario)?;
+                (Instant::ZERO, RunningTrial { run, trial, outputs: Outputs::default() })
+            }
+        };
         for time in [first, last] {
             if time > reached {
                 running.advance(schedule, time - Span(1))?;
@@ -91,7 +93,7 @@ impl Testbed {
     fn resume(
         &self,
         schedule: &Schedule,
-        plan: &Rc<Plan>,
+        scenario: &Scenario,
         last: Instant,
     ) -> Option<(Instant, RunningTrial)> {
         CHECKPOINTS.with_borrow_mut(|all| {
@@ -107,7 +109,7 @@ impl Testbed {
             Some((
                 *time,
                 RunningTrial {
-                    run: run.branch(plan)?,
+                    run: run.branch(scenario)?,
                     trial: trial.clone(),
                     outputs: outputs.clone(),
                 },

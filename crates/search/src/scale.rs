@@ -125,7 +125,7 @@ impl Scaled {
 
 fn fewer_clients(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
     let compacts = |name: &String| {
-        let mut topics = (0..).map(TopicId).zip(&plan.topics);
+        let mut topics = (0..).map(TopicId).zip(plan.topics.iter());
         topics.any(|(id, it)| it.name == *name && plan.config.topic(id).compacts())
     };
     let before = scenario.producers.len() + scenario.consumers.len();
@@ -243,7 +243,7 @@ fn partitions_to_fall_silent(plan: &Plan) -> u16 {
 fn fewer_partitions(scenario: &mut Scenario, plan: &Plan) -> Option<String> {
     let kept = partitions_to_overrun(plan).max(if spread_topics(plan).is_empty() { 1 } else { 2 });
     let kept = kept.max(partitions_to_fall_silent(plan));
-    for (topic, planned) in scenario.topics.iter_mut().zip(&plan.topics) {
+    for (topic, planned) in scenario.topics.iter_mut().zip(plan.topics.iter()) {
         topic.partitions = Some(planned.partitions.min(kept));
         if let Some(replicas) = std::mem::take(&mut topic.assignment).first() {
             topic.replication_factor = Some(replicas.len() as u16);

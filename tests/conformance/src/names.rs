@@ -55,7 +55,7 @@ pub fn record_of(plan: &Plan, source: RecordSource, index: &str) -> Result<Recor
 pub fn parse_partition(plan: &Plan, name: &str) -> Result<Partition> {
     let find = || {
         let (topic, index) = name.split_once('/')?;
-        let (id, topic) = (0..).zip(&plan.topics).find(|(_, it)| it.name == topic)?;
+        let (id, topic) = (0..).zip(plan.topics.iter()).find(|(_, it)| it.name == topic)?;
         let index = index.parse().ok().filter(|&it| usize::from(it) < topic.assignment.len())?;
         Some(Partition { topic: TopicId(id), index })
     };

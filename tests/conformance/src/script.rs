@@ -26,7 +26,7 @@ pub fn script(scenario: &Scenario, plan: &Plan) -> Result<Value> {
     }
     libraries::script::require_playable(scenario, plan)?;
     let mut config = settings(&scenario.cluster.config);
-    let mut topics: Vec<Value> = (scenario.topics.iter().zip(&plan.topics))
+    let mut topics: Vec<Value> = (scenario.topics.iter().zip(plan.topics.iter()))
         .map(|(it, planned)| {
             let assignment = planned.assignment.iter().map(Vec::as_slice);
             topic(&it.name, planned.partitions.into(), assignment, settings(&it.config))

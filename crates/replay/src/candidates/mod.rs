@@ -30,7 +30,7 @@ pub fn candidates(scenario: &Scenario, plan: &Plan) -> Vec<Candidate> {
         }
     }
     for (id, _) in
-        (0..).map(TopicId).zip(&plan.topics).filter(|(_, it)| it.kind == TopicKind::Declared)
+        (0..).map(TopicId).zip(plan.topics.iter()).filter(|(_, it)| it.kind == TopicKind::Declared)
     {
         list.on(Owner::Topic(id.index())).topic(id);
     }
@@ -187,8 +187,10 @@ impl List<'_> {
         );
         let forgetful = settings.span(OffsetsRetentionMinutes) < WEEK;
         self.set(OffsetsRetentionMinutes, 10_080, &[By(OffsetsExpired)], groups && forgetful);
-        for (id, _) in
-            (0..).map(TopicId).zip(&plan.topics).filter(|(_, it)| it.kind == TopicKind::AutoCreated)
+        for (id, _) in (0..)
+            .map(TopicId)
+            .zip(plan.topics.iter())
+            .filter(|(_, it)| it.kind == TopicKind::AutoCreated)
         {
             let (topic, deleted) = (plan.config.topic(id), &[By(Retention), By(ResetToLatest)]);
             self.set(LogRetentionMs, whole_millis(WEEK), deleted, topic.span(RetentionMs) < WEEK);

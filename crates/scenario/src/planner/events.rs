@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::settings::{SettingsHistory, Subject};
+use super::settings::{self, SettingsHistory, Subject};
 use super::shape::{self, NAME_A_NODE};
 use super::topics;
 use crate::catalogue::{self, Scope};
@@ -14,11 +14,7 @@ use crate::{
     ProducerId, Roll, Scenario, Setting, Target, TopicId,
 };
 
-pub(super) fn plan(
-    scenario: &Scenario,
-    plan: &Plan,
-    history: &mut SettingsHistory,
-) -> Result<Vec<plan::Event>, Error> {
+pub(super) fn plan(scenario: &Scenario, plan: &Plan) -> Result<Vec<plan::Event>, Error> {
     // Time, place in the file, and whether this is the end of a `set` with `for`.
     let mut order: Vec<(Instant, usize, bool)> = Vec::new();
     for (index, event) in scenario.events.iter().enumerate() {
@@ -29,10 +25,11 @@ pub(super) fn plan(
             order.insert(order.partition_point(|earlier| *earlier < step), step);
         }
     }
-    let mut events = Vec::new();
+    // Most scenarios change no setting, and so need no history.
+    let (mut events, mut history) = (Vec::new(), None);
     for (at, index, undoes) in order {
         let step = Step { scenario, plan, index, event: &scenario.events[index] };
-        events.push(step.plan(at, undoes, history).at("events", index)?);
+        events.push(step.plan(at, undoes, &mut history).at("events", index)?);
     }
     Ok(events)
 }
@@ -44,12 +41,12 @@ struct Step<'a> {
     event: &'a Event,
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
     fn plan(
         &self,
         at: Instant,
         undoes: bool,
-        history: &mut SettingsHistory,
+        history: &mut Option<SettingsHistory<'a>>,
     ) -> Result<plan::Event, Error> {
         let event = self.event;
         let (topic, mut targets) = match &event.target {
@@ -96,6 +93,14 @@ impl Step<'_> {
             Action::Note => Planned::Note,
             Action::Set(set) => {
                 lasts = None;
+                let history = match history {
+                    Some(history) => history,
+                    None => history.insert(SettingsHistory::new(
+                        self.scenario,
+                        settings::cluster(self.scenario)?,
+                        &self.plan.topics,
+                    )?),
+                };
                 let subjects = subjects(topic, &targets);
                 match undoes {
                     true => history.undo(self.index, &subjects).under("for")?,

@@ -26,8 +26,8 @@ impl Scenario {
         let racks = racks(self)?;
         let cluster = settings::cluster(self)?;
         let topics = topics::plan(self, &cluster, &racks)?;
-        let mut history = SettingsHistory::new(self, cluster, &topics)?;
-        let mut plan = Plan {
+        let config = SettingsHistory::new(self, cluster, &topics)?.config;
+        self.add_clients_and_events(Plan {
             release: self.kafka,
             rules,
             seed: self.seed,
@@ -41,17 +41,42 @@ impl Scenario {
             rack_latency: self.cluster.rack_latency,
             writeback: self.cluster.writeback,
             timing: self.cluster.timing,
-            topics,
+            topics: topics.into(),
             producers: Vec::new(),
             consumers: Vec::new(),
             groups: Vec::new(),
             transactional_ids: Vec::new(),
             given_keys: Vec::new(),
-            config: Rc::new(history.config.clone()),
+            config: Rc::new(config),
             events: Vec::new(),
-        };
+        })
+    }
+
+    /// As [`Scenario::plan`], in a fraction of the time. `alike` is the plan of a scenario with the
+    /// same cluster, topics and settings, and neither of the two may add partitions.
+    pub fn plan_like(&self, alike: &Plan) -> Result<Plan, Error> {
+        check_sizes(self)?;
+        self.add_clients_and_events(Plan {
+            seed: self.seed,
+            duration: self.duration,
+            racks: alike.racks.clone(),
+            voters: alike.voters.clone(),
+            voter_racks: alike.voter_racks.clone(),
+            topics: alike.topics.clone(),
+            config: alike.config.clone(),
+            producers: Vec::new(),
+            consumers: Vec::new(),
+            groups: Vec::new(),
+            transactional_ids: Vec::new(),
+            given_keys: Vec::new(),
+            events: Vec::new(),
+            ..*alike
+        })
+    }
+
+    fn add_clients_and_events(&self, mut plan: Plan) -> Result<Plan, Error> {
         clients::add(self, &mut plan)?;
-        plan.events = events::plan(self, &plan, &mut history)?;
+        plan.events = events::plan(self, &plan)?;
         sends::add(self, &mut plan)?;
         work::check(&plan)?;
         Ok(plan)
