@@ -156,6 +156,8 @@ impl Replicas {
             for &record in batch.records() {
                 ctx.note(Fact::Deduplicated { broker: self.id, partition, record });
             }
+            // A follower that held it back may have lagged for too long by now.
+            self.raise_high_watermark(ctx, partition);
             return Ok((base, base + batch.len()));
         }
         ctx.tally.store(ctx.common, partition, batch.footprint());

@@ -183,6 +183,16 @@ fn acks_all_waits_for_a_follower_that_is_unfenced_and_still_cannot_fetch() {
 }
 
 #[test]
+fn a_retry_of_the_waiting_write_ends_that_wait_too() {
+    let one_at_a_time = Case::new().producer("", "'max.in.flight.requests.per.connection' = 1");
+    let case = one_at_a_time.at("10s", "cut broker:3;peers = ['controller'];for = '12s'");
+    let case = case.at("10s", "cut broker:3;peers = ['broker:1']");
+    let report = case.expect("failed = 0;price.ack_max_us = '< 65000000'");
+    assert!(matches!(obstacles(&case).last(), Some(Outsider(B3, CutOff))));
+    assert!(report.outages.iter().all(|it| it.until.is_some()), "{:?}", report.outages);
+}
+
+#[test]
 fn with_no_write_waiting_that_ends_when_the_follower_has_lagged_for_too_long() {
     let idle = taken_back(&Case::new().producer("count = 5", ""), "12s");
     assert_eq!(idle.run_to("120s").report().outages[1].until, Some(Instant(40_000_000)));
