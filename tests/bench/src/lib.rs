@@ -1,9 +1,12 @@
 //! The workloads that the benchmarks run.
 
+mod race;
+
 use std::rc::Rc;
 
 use highwater_replay::Run;
 use highwater_scenario::{OnError, Rate, Scenario};
+pub use race::{race, timed};
 
 pub fn standard() -> Scenario {
     parse(include_str!("../workloads/standard.toml"))

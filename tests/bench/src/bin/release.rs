@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 use std::process::Command;
-use std::time::Instant;
 
+use highwater_bench::{race, timed};
 use serde_json::Value;
 
 const SAMPLES: &str = "tests/config-samples";
@@ -15,8 +15,6 @@ const CHECKS: [&str; 4] = [
     "compose-confluent.yml",
     "application.yml --assume processing=90s",
 ];
-/// One run is short, so the two take turns and each keeps its best time.
-const ROUNDS: usize = 15;
 
 fn main() {
     let programs: Vec<String> = std::env::args().skip(1).collect();
@@ -27,13 +25,8 @@ fn main() {
 }
 
 fn standard_workload(programs: &[String; 2]) {
-    let mut best = [f64::INFINITY; 2];
-    for _ in 0..ROUNDS {
-        for (program, best) in programs.iter().zip(&mut best) {
-            *best = best.min(timed(program, "run ../bench/workloads/standard.toml").0);
-        }
-    }
-    let [released, now] = best.map(|seconds| seconds * 1e3);
+    let [released, now] =
+        compare(programs, "run ../bench/workloads/standard.toml").map(|it| it.0 * 1e3);
     println!(
         "Standard workload: {:.2} times the release's speed ({now:.0} ms against {released:.0} ms)",
         released / now
@@ -44,9 +37,9 @@ fn checks_on_one_thread(programs: &[String; 2]) {
     let mut totals = [0.0; 2];
     for inputs in CHECKS {
         let line = format!("check {inputs} --threads 1");
-        let [(released, before), (now, after)] = programs.each_ref().map(|it| timed(it, &line));
+        let [(released, before), (now, after)] = compare(programs, &line);
         totals = [totals[0] + released, totals[1] + now];
-        println!("{inputs}: {now:.1} s against {released:.1} s");
+        println!("{inputs}: {:.2} times ({now:.1} s against {released:.1} s)", released / now);
         let (before, after) = (broken(&before), broken(&after));
         println!("  broken only today: {:?}", after.difference(&before).collect::<Vec<_>>());
         println!(
@@ -66,7 +59,7 @@ fn slowest_sample(program: &str) {
     let inputs = names.filter(|name| name != "expected.json" && !name.starts_with('.'));
     let inputs = inputs.chain(CHECKS.map(String::from));
     let mut times: Vec<_> =
-        inputs.map(|it| (timed(program, &format!("check {it}")).0, it)).collect();
+        inputs.map(|it| (timed(&|| report(program, &format!("check {it}"))).0, it)).collect();
     times.sort_by(|a, b| b.0.total_cmp(&a.0));
     println!("The slowest of {} checks of the samples, on every core:", times.len());
     for (seconds, inputs) in &times[..3] {
@@ -74,15 +67,17 @@ fn slowest_sample(program: &str) {
     }
 }
 
-/// The seconds that a command takes in the samples' folder, and the report that it prints.
-fn timed(program: &str, line: &str) -> (f64, Value) {
+fn compare([released, now]: &[String; 2], line: &str) -> [(f64, Value); 2] {
+    race([&|| report(released, line), &|| report(now, line)])
+}
+
+/// What a command prints in the samples' folder.
+fn report(program: &str, line: &str) -> Value {
     let mut command = Command::new(program);
     command.current_dir(SAMPLES).args(line.split(' ')).arg("--json");
-    let started = Instant::now();
     let output = command.output().expect("the program starts");
-    let seconds = started.elapsed().as_secs_f64();
-    let report = serde_json::from_slice(&output.stdout);
-    (seconds, report.unwrap_or_else(|_| panic!("`{line}` gave no report: {output:?}")))
+    serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("`{line}` gave no report: {output:?}"))
 }
 
 fn broken(report: &Value) -> BTreeSet<&str> {

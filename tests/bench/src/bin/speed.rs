@@ -1,26 +1,22 @@
-//! Times the simulation, with the audit on. The two sides of each ratio take turns, and each
-//! keeps its best time, so that a busy machine affects both alike.
+//! Times the simulation, with the audit on.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::black_box;
-use std::time::Instant;
 
-use highwater_bench::{bad_record, eight_day_outage, run, standard, tenfold};
+use highwater_bench::{bad_record, eight_day_outage, race, run, standard, tenfold, timed};
 use highwater_scenario::OnError;
 
 /// The command's allocator.
 #[global_allocator]
 static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const ROUNDS: usize = 9;
 const HEAP_EVENTS: u64 = 2_000_000;
 
 fn main() {
     let workload = standard();
-    let events = run(&workload) as f64;
-    let [heap, model] = race([&bare_heap, &|| run(&workload)]);
-    let (heap_rate, rate) = (HEAP_EVENTS as f64 / heap, events / model);
+    let [(heap, _), (model, events)] = race([&bare_heap, &|| run(&workload)]);
+    let (heap_rate, rate) = (HEAP_EVENTS as f64 / heap, events as f64 / model);
     println!("Standard workload: {events} events in {:.1} ms", model * 1e3);
     println!(
         "  {:.2} million events a second, against a bare heap's {:.2}: {:.3}",
@@ -30,31 +26,17 @@ fn main() {
     );
     println!("  {:.0} times real time", workload.duration.0 as f64 / 1e6 / model);
     for (what, [small, large]) in tenfold() {
-        let [small, large] = race([&|| run(&small), &|| run(&large)]);
+        let [(small, _), (large, _)] = race([&|| run(&small), &|| run(&large)]);
         println!("Ten times the {what}: {:.1} times the time", large / small);
     }
     let [skip, retry] = [OnError::Skip, OnError::Retry].map(|on_error| bad_record(on_error, 10));
-    let [skip, retry] = race([&|| run(&skip), &|| run(&retry)]);
+    let [(skip, _), (retry, _)] = race([&|| run(&skip), &|| run(&retry)]);
     println!(
         "Retrying a bad record for an hour: {:.1} times the time of skipping it",
         retry / skip
     );
-    let started = Instant::now();
-    let events = run(&eight_day_outage());
-    println!("Eight-day outage: {events} events in {:.1} s", started.elapsed().as_secs_f64());
-}
-
-/// The best time of each, in seconds.
-fn race(runners: [&dyn Fn() -> u64; 2]) -> [f64; 2] {
-    let mut best = [f64::INFINITY; 2];
-    for _ in 0..ROUNDS {
-        for (runner, best) in runners.iter().zip(&mut best) {
-            let started = Instant::now();
-            black_box(runner());
-            *best = best.min(started.elapsed().as_secs_f64());
-        }
-    }
-    best
+    let (seconds, events) = timed(&|| run(&eight_day_outage()));
+    println!("Eight-day outage: {events} events in {seconds:.1} s");
 }
 
 /// The least that any event loop does: 64 pending entries of 48 bytes, each rescheduled at random.
