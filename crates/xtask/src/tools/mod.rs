@@ -60,9 +60,14 @@ pub const MDBOOK: Tool = Tool {
 const WASM_BINDGEN_BINARY: &str = "https://github.com/wasm-bindgen/wasm-bindgen/releases/download/\
     {version}/wasm-bindgen-{version}-{target}.tar.gz";
 
-/// Optimising it takes several times as long, and TLS serves only its test runner.
-const WASM_BINDGEN_BUILD: &[&str] =
-    &["--bin=wasm-bindgen", "--no-default-features", "--config=profile.release.opt-level=0"];
+/// Optimising all of it takes several times as long, and optimising walrus alone halves each run.
+/// TLS serves only its test runner.
+const WASM_BINDGEN_BUILD: &[&str] = &[
+    "--bin=wasm-bindgen",
+    "--no-default-features",
+    "--config=profile.release.opt-level=0",
+    "--config=profile.release.package.walrus.opt-level=1",
+];
 
 const WASM_OPT: Tool = Tool::from_conda("wasm-opt", "binaryen", "121", "121");
 const NODE: Tool = Tool::from_conda("node", "nodejs", "22", "20.19");
