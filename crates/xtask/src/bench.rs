@@ -7,8 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::profile::debug_program;
-use crate::shell::{self, Shell, announce};
+use crate::shell::{self, Shell, announce, debug_program};
 use crate::tools::rust::WASM_TARGET;
 use crate::{browser_tests, dist, tools};
 

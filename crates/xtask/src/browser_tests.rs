@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::profile::{Build, debug_program};
-use crate::shell::{self, Shell, announce};
+use crate::profile::Build;
+use crate::shell::{self, Shell, announce, debug_program};
 use crate::site;
 use crate::tools;
 use crate::tools::browser::{self, CHROMIUM, FIREFOX};

@@ -1,6 +1,6 @@
 //! Runs programs in the checkout, with the tools installed so far ahead of the user's `PATH`.
 
-use std::env;
+use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -105,4 +105,11 @@ fn cache_directory() -> Option<PathBuf> {
         let caches = variable("XDG_CACHE_HOME").or_else(|| variable("LOCALAPPDATA"));
         Some(caches.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("highwater"))
     })
+}
+
+/// Builds one of the workspace's programs unoptimised, and gives its path.
+pub fn debug_program(shell: &Shell, name: &str) -> Result<PathBuf> {
+    // Asking for examples selects the features that the tests have, so that their crates are reused.
+    shell.run("cargo", &["build", "--workspace", "--examples", "--bin", name])?;
+    Ok(shell.target().join(format!("debug/{name}{EXE_SUFFIX}")))
 }

@@ -12,8 +12,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use self::files::Files;
-use crate::profile::{Build, debug_program};
-use crate::shell::{self, Shell, announce};
+use crate::profile::Build;
+use crate::shell::{self, Shell, announce, debug_program};
 use crate::tools;
 
 pub fn trunk(shell: &Shell, task: &str, build: Build, output: &Path) -> Command {
