@@ -34,7 +34,8 @@ fn check_in(shell: &Shell, scratch: &Path) -> Result<()> {
     let mut install = shell.command("cargo");
     install.current_dir(scratch).args(["install", "highwater", "--locked", "--git"]);
     install.arg(snapshot(shell, &scratch.join("repository"))?).arg("--root").arg(scratch);
-    shell::run(install.arg("--target-dir").arg(shell.target().join("install")))?;
+    // Cargo takes crates from Git for unchanged, so a kept folder would test an earlier build of them.
+    shell::run(install.arg("--target-dir").arg(scratch.join("target")))?;
     let installed = exercise(&scratch.join("bin"), scratch)?;
 
     // `dist` packs a build of the same code and profile, so a second one would only take time.
