@@ -114,6 +114,7 @@ pub fn wants(file: &str) -> bool {
     SOURCE.contains(&extension)
         || CONFIGURATION.contains(&extension)
         || is_manifest(file)
+        || may_be_script(file)
         || ["kustomization", "makefile"].contains(&name.as_str())
         || name.starts_with(".env.")
         || extension == "xml" && ["kafka", "log4j", "logback"].iter().any(|it| name.contains(it))
@@ -129,6 +130,15 @@ const TEMPLATES: &[&str] = &[
 pub fn is_template(file: &str) -> bool {
     let name = base_name(file);
     TEMPLATES.iter().any(|it| name.ends_with(it))
+}
+
+/// Whether a file with no extension has the place or the name of a script that creates topics.
+pub fn may_be_script(file: &str) -> bool {
+    let (name, folder) = (base_name(file), file.rsplit('/').nth(1).unwrap_or_default());
+    !name.contains('.')
+        && (["script", "scripts"].contains(&folder) || name.contains("topic"))
+        && !is_manifest(file)
+        && !["kustomization", "makefile"].contains(&name.as_str())
 }
 
 /// Whether the file is a program's source.

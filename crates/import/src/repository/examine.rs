@@ -225,8 +225,10 @@ fn kind(input: &Input, facts: &Facts, has_nodes: bool) -> Kind {
     let is_yaml = ends(&[".yaml", ".yml"]);
     let is_resource =
         has(&["\napiversion:", "\"apiversion\":"]) || name.starts_with("kustomization");
-    let is_local =
-        has(&["localhost:", "127.0.0.1:", "docker exec", "docker compose", "docker-compose"]);
+    // To a command that runs on a broker, `localhost` is the real cluster.
+    let is_remote = has(&["kubectl ", "oc exec ", "oc rsh ", "ssh "]);
+    let is_local = has(&["docker exec", "docker compose", "docker-compose"])
+        || has(&["localhost:", "127.0.0.1:"]) && !is_remote;
     if is_resource || ends(&[".tf", ".tfvars"]) || signs::is_values(&input.path) {
         Kind::Deployed
     } else if signs::is_profiles(&name) {
@@ -235,7 +237,7 @@ fn kind(input: &Input, facts: &Facts, has_nodes: bool) -> Kind {
         && (name.contains("compose")
             || has(&["\nservices:"]) && has(&["image:", "build:"])
             || !facts.runs.is_empty())
-        || signs::is_script(&name)
+        || signs::is_script(&input.path)
             && is_local
             && !(facts.sections.is_empty() && signs::names_profiles(input))
         || has_nodes && (name.starts_with(".env") || ends(&[".env"]))

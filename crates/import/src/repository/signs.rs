@@ -13,7 +13,7 @@ const KAFKAS: &[&str] = &[
     "kafka", "sarama", "franz-go", "kgo.", "strimzi", "redpanda", "aws_msk", "aws::msk",
     "bootstrap.servers", "bootstrap-servers", "bootstrap_servers", "bootstrapservers",
     "import faust", "quixstreams", ":brod", "producerconfig.", "consumerconfig.",
-    "rpk topic ",
+    "rpk topic ", "rpk -",
 ];
 /// In source these may be any program's. In a file of settings they are Kafka's.
 #[rustfmt::skip]
@@ -124,7 +124,7 @@ pub fn plain(input: &Input) -> String {
 pub fn sign(input: &Input) -> Sign {
     let path = input.path.replace('\\', "/").to_ascii_lowercase();
     let name = base_name(&path);
-    if !paths::wants(name) {
+    if !paths::wants(&path) || paths::may_be_script(&path) && !input.bytes.starts_with(b"#!") {
         return Sign::Unrelated;
     }
     let text = plain(input);
@@ -234,6 +234,7 @@ pub fn is_values(path: &str) -> bool {
 
 pub fn is_script(path: &str) -> bool {
     [".bash", ".sh", "Makefile", "makefile"].iter().any(|it| path.ends_with(it))
+        || paths::may_be_script(path)
 }
 
 /// Someone who looks at a topic by hand runs no application.

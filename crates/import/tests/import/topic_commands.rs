@@ -52,6 +52,40 @@ fn flags_may_stand_anywhere_and_their_values_are_no_names() {
 }
 
 #[test]
+fn a_tool_is_known_by_its_arguments_however_it_is_run() {
+    let flags = "--topic a --replication-factor 1 --create";
+    for text in [
+        format!("\"${{KAFKA_HOME}}/bin/kafka-topics.sh\" {flags}"),
+        format!("KT=\"/opt/bin/kafka-topics.sh --bootstrap-server k:9092\"\n$KT {flags}"),
+        format!("KT=$KAFKA_HOME/bin/kafka-topics.sh\nsleep 1 && docker exec k \"$KT\" {flags}"),
+        format!("kt() {{ kafka-topics.sh --bootstrap-server k:9092 \"$@\"; }}\nkt {flags}"),
+        "OPTS='--partitions 3 --replication-factor 1' # small\nkafka-topics.sh --create --topic a $OPTS".into(),
+        "RPK=\"rpk -X brokers=$HOST\"\n$RPK topic create a -r 1\necho topic create done".into(),
+    ] {
+        let estate = beside_brokers("t.sh", &format!("#!/bin/bash\n{text}"));
+        assert_eq!(topics(&estate), ["a: 1 replicas, 2 in sync"], "{text}");
+        assert!(tries(&estate).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn what_a_variable_full_of_flags_may_set_is_tried_each_way() {
+    for (text, open) in [
+        ("ARGS=(--replication-factor 1)\nkafka-topics.sh --create --topic a \"${ARGS[@]}\"", 2),
+        ("kafka-topics.sh --create $MORE --topic a --replication-factor 3", 1),
+        (
+            "kafka-topics.sh $MORE --create --topic a --replication-factor 3 --config min.insync.replicas=2",
+            0,
+        ),
+        ("kafka-topics.sh --bootstrap-server $HOST --create --topic a > $LOG", 0),
+        ("rpk topic create $TOPIC", 0),
+        ("rpk topic create a $MORE", 4),
+    ] {
+        assert_eq!(tries(&beside_brokers("t.sh", text)).len(), open, "{text}");
+    }
+}
+
+#[test]
 fn a_command_ends_at_a_pipe_or_at_the_next_command() {
     let create = "kafka-topics.sh --bootstrap-server $(cat hosts | head -1) 2>&1 --create --topic a --replication-factor 1";
     for next in ["&& kafka-console-consumer.sh --topic b", "| report --replicas 3"] {
@@ -65,6 +99,7 @@ fn a_name_with_a_variable_in_it_is_not_known() {
     for text in [
         "rpk topic create -r 1 $TOPIC",
         "rpk topic create -r 1 {{ topic }}",
+        "rpk topic create -r 1 café",
         "kafka-topics.sh --create --topic a-$STAGE --replication-factor 1",
     ] {
         let expected = ["topic-on-line-1: 1 replicas, 2 in sync"];

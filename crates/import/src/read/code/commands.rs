@@ -13,11 +13,11 @@ use crate::syntax::Syntax;
 
 pub const TOPIC_TOOLS: &[&str] =
     &["confluent kafka topic ", "kafka-configs", "kafka-topics", "rpk "];
-/// The flags of `rpk` and `confluent` that take no value.
+/// The flags that take no value.
 #[rustfmt::skip]
 const SWITCHES: &[&str] = &[
-    "--compact", "--dry", "--dry-run", "--if-not-exists", "--no-authentication", "--no-confirm",
-    "--tls-enabled", "--verbose", "-v",
+    "--alter", "--compact", "--create", "--dry", "--dry-run", "--if-not-exists",
+    "--no-authentication", "--no-confirm", "--tls-enabled", "--verbose", "-v",
 ];
 /// How many declarations back an alteration looks. With one further off, both values are tried.
 const MAX_ALTERED: usize = 1_000;
@@ -27,7 +27,6 @@ pub fn with_constants(text: &str) -> Option<String> {
     if !text.contains('$') || !TOPIC_TOOLS.iter().any(|tool| text.contains(tool)) {
         return None;
     }
-    let in_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
     // Without a `$`, a name may be set there: by `for`, by `read` or under a condition.
     let mut mentions: BTreeMap<&str, usize> = BTreeMap::new();
     let code = text.lines().filter(|line| !line.trim_start().starts_with('#'));
@@ -44,19 +43,43 @@ pub fn with_constants(text: &str) -> Option<String> {
             filled +=
                 known.and_then(|_| placeholder::shell(word, &constants)).as_deref().unwrap_or(word);
         }
-        let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
-        let mut words = words.skip_while(|word| ["export", "local", "readonly"].contains(word));
-        if let (Some((name, value)), None) =
-            (words.next().and_then(|it| it.split_once('=')), words.next())
-        {
-            let value = value.trim_end_matches(';').trim_matches(['"', '\'']);
-            let is_plain = value.chars().all(|c| in_name(c) || ".-:,=".contains(c));
-            if is_plain && !name.is_empty() && mentions.get(name) == Some(&1) {
-                constants.insert(name.into(), value.into());
-            }
+        if let Some((name, value)) = constant(line).filter(|it| mentions.get(it.0) == Some(&1)) {
+            constants.insert(name.into(), value.into());
         }
     }
     Some(filled)
+}
+
+fn in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
+/// The name and the value, if the line does nothing but give a variable plain text.
+fn constant(line: &str) -> Option<(&str, &str)> {
+    let (start, rest) = line.split_once('=')?;
+    let mut words = start.split_whitespace();
+    let name = words.next_back().filter(|it| start.ends_with(it))?;
+    let (value, after) = match rest.strip_prefix(['"', '\'']) {
+        Some(quoted) => quoted.split_once(&rest[..1])?,
+        None => rest.split_at(rest.find([' ', '\t', ';', '\r', '\n']).unwrap_or(rest.len())),
+    };
+    let after = after.trim_start_matches(';').trim_start();
+    let is_alone = words.all(|it| ["export", "local", "readonly"].contains(&it))
+        && (after.is_empty() || after.starts_with('#'));
+    (is_alone && value.chars().all(|c| in_name(c) || ".-:,=/ ".contains(c)))
+        .then_some((name, value))
+}
+
+/// Whether a variable stands where no flag awaits a value, and so may hold flags.
+fn hides_flags(arguments: &[Token]) -> bool {
+    let awaits_value = |word: &[Token]| match word {
+        [.., Token { kind: Kind::Sign('>' | '<'), .. }] => true,
+        [Token { kind: Kind::Word(it), .. }] => it.starts_with('-') && !SWITCHES.contains(it),
+        _ => false,
+    };
+    let words = shell::words(arguments);
+    let is_value = [false].into_iter().chain(words.iter().map(|it| awaits_value(it)));
+    words.iter().zip(is_value).any(|(word, is_value)| shell::is_expansion(word) && !is_value)
 }
 
 /// The value of a flag that takes a list, such as `1:2,2:3`.
@@ -127,15 +150,62 @@ impl<'a, 'b> CommandLine<'a, 'b> {
     }
 }
 
+fn alters_topic(arguments: &[Token]) -> bool {
+    let mut command = arguments.iter().take(64).take_while(|token| token.kind != Kind::EndOfLine);
+    command.any(|token| matches!(token.text(), Some("topics" | "--topic")))
+}
+
+fn is_tool(word: &str) -> bool {
+    ["confluent", "rpk"].contains(&word)
+        || ["kafka-configs", "kafka-topics"].iter().any(|it| word.starts_with(it))
+}
+
 impl Scanner<'_, '_> {
+    /// Returns whether the word is a tool that can create or alter a topic.
+    pub(super) fn note_tool(&mut self, word: &str, after: &[Token], at: &Place) -> bool {
+        match word {
+            _ if !is_tool(word) => return false,
+            "rpk" | "confluent" => self.topic_subcommand(after, at),
+            _ if word.starts_with("kafka-topics") || alters_topic(after) => {
+                self.kafka_command(after, at)
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// A tool that is run through a variable, a function or a quoted path shows in its arguments.
+    /// Returns whether they do.
+    pub(super) fn note_unnamed_tool(&mut self, command: &[Token], at: impl Fn() -> Place) -> bool {
+        let texts = || command.iter().filter_map(Token::text);
+        let has = |flag| texts().any(|it| it == flag);
+        let start = |is_it: fn(&[Token]) -> bool| command.windows(2).position(is_it);
+        if texts().any(is_tool) {
+            return false;
+        }
+        if has("--create") && has("--topic") || has("--alter") && alters_topic(command) {
+            let flags = start(|it| it[0].text().is_some_and(|it| it.starts_with("--")));
+            self.kafka_command(&command[flags.unwrap_or(0)..], &at());
+            return true;
+        }
+        let is_subcommand = |it: &[Token]| {
+            let words = [it[0].kind, it[1].kind];
+            matches!(words, [Kind::Word("topic"), Kind::Word("create" | "alter-config")])
+        };
+        let is_indirect = |it: &Token| matches!(it.kind, Kind::Sign('$') | Kind::Quoted(..));
+        let place = start(is_subcommand).filter(|&it| command[..it].iter().any(is_indirect));
+        place.map(|it| self.topic_subcommand(&command[it..], &at())).is_some()
+    }
+
     /// `kafka-topics` or `kafka-configs`. Flags with one plain value are read as they come.
-    pub(super) fn kafka_command(&mut self, after: &[Token], at: &Place) {
+    fn kafka_command(&mut self, after: &[Token], at: &Place) {
         self.open_topic(Syntax::Commands, at);
         let Some(topic) = &mut self.topic else { return };
         let arguments = arguments(after);
         let has = |flag| arguments.iter().any(|it| it.text() == Some(flag));
         topic.effect.creates = has("--create") && has("--topic");
         topic.effect.alters = has("--alter");
+        topic.effect.hides_flags = hides_flags(arguments);
         if let Some(keys) = list(arguments, "--delete-config") {
             topic.effect.deleted = keys.split(',').take(MAX_ARGUMENTS).map(String::from).collect();
         }
@@ -152,7 +222,7 @@ impl Scanner<'_, '_> {
     }
 
     /// `rpk topic` or `confluent kafka topic`. Their flags may come before, among or after the names.
-    pub(super) fn topic_subcommand(&mut self, after: &[Token], at: &Place) {
+    fn topic_subcommand(&mut self, after: &[Token], at: &Place) {
         let CommandLine { operands, flags } = CommandLine::of(arguments(after));
         let mut operands = operands.into_iter().skip_while(|it| it[0].text() == Some("kafka"));
         let creates = match [operands.next(), operands.next()].map(|it| it?[0].text()) {
@@ -173,10 +243,12 @@ impl Scanner<'_, '_> {
             }
         }
         let Some(topic) = &mut self.topic else { return };
-        let mut names = operands.map(shell::topic_name);
+        let operands: Vec<_> = operands.collect();
+        let hides_flags = operands.len() > 1 && operands.iter().any(|it| shell::is_expansion(it));
+        let mut names = operands.into_iter().map(shell::topic_name);
         topic.name = names.next().flatten();
         let others = names.map(|it| it.unwrap_or_else(|| unnamed_topic(at))).collect();
-        topic.effect = Effect { creates, alters: !creates, others, deleted };
+        topic.effect = Effect { creates, alters: !creates, others, deleted, hides_flags };
     }
 
     /// Takes what a command alters out of the file's earlier commands for that topic.

@@ -44,7 +44,7 @@ impl Reader<'_> {
         let script = commands::with_constants(part.text);
         let part = Part { text: script.as_deref().unwrap_or(part.text), ..part };
         let lower = part.text.to_ascii_lowercase();
-        let is_about_kafka = ["kafka", "bootstrap", "producer", "consumer", "acks"]
+        let is_about_kafka = ["kafka", "bootstrap", "producer", "consumer", "acks", "rpk"]
             .iter()
             .any(|word| lower.contains(word));
         let client = guess::client(part.text, &part.base_name());

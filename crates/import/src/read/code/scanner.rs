@@ -1,5 +1,7 @@
 //! Goes through the tokens of any text, and picks out settings and the topics that it declares.
 
+use highwater_scenario::Setting;
+
 use super::clients::{FoundSetting, Object};
 use super::outline::Outline;
 use super::tokens::{self, Kind, Token};
@@ -24,6 +26,18 @@ pub struct Declaration {
     pub replication_factor: Option<Entry>,
     pub entries: Vec<Entry>,
     pub effect: Effect,
+}
+
+impl Declaration {
+    /// Of the two settings that decide whether a record is safe.
+    fn doubt_what_is_not_given(&mut self) {
+        let unknown = |key| Entry::new(key, value::UNKNOWN, self.at.clone());
+        self.replication_factor.get_or_insert(unknown("replication-factor"));
+        let min_isr = Setting::MinInsyncReplicas.name();
+        if self.entries.iter().all(|it| it.key != min_isr) {
+            self.entries.push(unknown(min_isr));
+        }
+    }
 }
 
 pub struct Scanner<'a, 'r> {
@@ -102,19 +116,23 @@ pub fn flag_value<'a, 'b>(after: &'b [Token<'a>]) -> &'b [Token<'a>] {
     after.get(start..=start).unwrap_or_default()
 }
 
-fn alters_topic(arguments: &[Token]) -> bool {
-    let mut command = arguments.iter().take(64).take_while(|token| token.kind != Kind::EndOfLine);
-    command.any(|token| matches!(token.text(), Some("topics" | "--topic")))
-}
-
 impl Scanner<'_, '_> {
     /// `line` is set for the inside of a string, which is all on one line and in one object.
     pub fn scan(&mut self, tokens: &[Token], objects: &[Object], line: Option<u32>) {
         // The `&&` or the pipe that ends the last command.
         let mut joint = None;
+        let mut next_command = 0;
         for (index, token) in tokens.iter().enumerate() {
             self.object = objects.get(index).copied().unwrap_or(self.object);
-            let at = |scanner: &Self| scanner.part.place(line.unwrap_or(token.line) as usize);
+            let part = self.part;
+            let at = || part.place(line.unwrap_or(token.line) as usize);
+            if self.is_about_kafka && index == next_command {
+                let command = shell::arguments(&tokens[index..]);
+                next_command += command.len() + 1;
+                if self.note_unnamed_tool(command, at) {
+                    joint = Some(index + command.len());
+                }
+            }
             let Some(word) = token.text() else {
                 self.console.take_if(|_| token.kind == Kind::EndOfLine);
                 let is_joint = joint == Some(index) && matches!(token.kind, Kind::Sign('&' | '|'));
@@ -131,8 +149,8 @@ impl Scanner<'_, '_> {
                 let inside = word.replace("\\n", "\n").replace('\\', "");
                 self.scan(&tokens::split(&inside), &[], Some(token.line));
             } else if word.len() < 160 {
-                let (rest, at) = (&tokens[index..], at(self));
-                if self.note_command(word, &rest[1..], &at) {
+                let (rest, at) = (&tokens[index..], at());
+                if self.note_tool(word, &rest[1..], &at) {
                     joint = Some(index + 1 + shell::arguments(&rest[1..]).len());
                 } else {
                     self.note_context(word, rest, &at);
@@ -148,19 +166,6 @@ impl Scanner<'_, '_> {
                 }
             }
         }
-    }
-
-    /// Returns whether the word is a tool that can create or alter a topic.
-    fn note_command(&mut self, word: &str, after: &[Token], at: &Place) -> bool {
-        match word {
-            "rpk" | "confluent" => self.topic_subcommand(after, at),
-            _ if word.starts_with("kafka-topics") => self.kafka_command(after, at),
-            _ if word.starts_with("kafka-configs") && alters_topic(after) => {
-                self.kafka_command(after, at)
-            }
-            _ => return false,
-        }
-        true
     }
 
     /// Follows which client or topic the text is about.
@@ -312,7 +317,10 @@ impl Scanner<'_, '_> {
     }
 
     pub fn close_topic(&mut self) {
-        let Some(declared) = self.topic.take() else { return };
+        let Some(mut declared) = self.topic.take() else { return };
+        if declared.effect.creates && declared.effect.hides_flags {
+            declared.doubt_what_is_not_given();
+        }
         let Declaration { at, partitions, replication_factor, entries, effect, .. } = &declared;
         let says_nothing =
             partitions.is_none() && replication_factor.is_none() && entries.is_empty();
@@ -334,6 +342,8 @@ impl Scanner<'_, '_> {
 pub struct Effect {
     pub creates: bool,
     pub alters: bool,
+    /// A variable may give it flags that the text does not show.
+    pub hides_flags: bool,
     /// The settings that it deletes.
     pub deleted: Vec<String>,
     /// The topics that it names after the first.

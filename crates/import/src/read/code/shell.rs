@@ -44,8 +44,18 @@ pub fn words<'a, 'b>(arguments: &'b [Token<'a>]) -> Vec<&'b [Token<'a>]> {
     arguments.chunk_by(goes_on).collect()
 }
 
+/// Whether a variable, a command or a template gives the word's start.
+pub fn is_expansion(word: &[Token]) -> bool {
+    match word[0].kind {
+        Kind::Quoted(text, quote) => quote == '`' || text.starts_with(['$', '{']),
+        kind => matches!(kind, Kind::Sign('$' | '{')),
+    }
+}
+
 /// The topic that a word names, unless a variable or a template gives a part of it.
 pub fn topic_name(word: &[Token]) -> Option<String> {
     let is_open = word.iter().any(|it| matches!(it.kind, Kind::Sign('$' | '{')));
-    word.first()?.text().filter(|it| is_topic_name(it) && !is_open).map(String::from)
+    // A letter outside ASCII begins another token, and no topic's name has one.
+    let is_cut = word.get(1).is_some_and(|it| matches!(it.kind, Kind::Word(_)));
+    word.first()?.text().filter(|it| is_topic_name(it) && !is_open && !is_cut).map(String::from)
 }

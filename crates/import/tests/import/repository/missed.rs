@@ -140,3 +140,17 @@ fn a_script_that_only_runs_rpk_declares_its_topic() {
         found(&[("till/app.py", PRODUCER), ("topics.sh", "rpk topic create audit -r 1\n")]);
     assert!(survey.environments[0].estate.topic_names().any(|it| it == "audit"));
 }
+
+#[test]
+fn a_script_needs_no_extension_and_may_run_on_a_broker() {
+    let create = "kafka-topics.sh --bootstrap-server localhost:9092 --create --topic audit";
+    let has_topic = |path, text: &str| {
+        let survey = with(&[("till/app.py", PRODUCER), (path, text)]);
+        let real = survey.environments.iter().filter(|it| !it.is_development);
+        real.flat_map(|it| it.estate.topic_names()).any(|it| it == "audit")
+    };
+    let script = format!("#!/bin/sh\nkubectl exec kafka-0 -- {create}\n");
+    assert!(has_topic("scripts/setup", &script) && has_topic("bin/create-topics", &script));
+    assert!(!has_topic("scripts/setup", &format!("#!/bin/sh\n{create}\n")));
+    assert!(!has_topic("scripts/notes", &script[10..]));
+}
