@@ -41,7 +41,7 @@ fn repository(services: &[(&str, &str, &str)]) -> Vec<(String, String)> {
 }
 
 fn gate(text: &str) -> Gate {
-    Gate::parse(format!("faults = 1\n{text}").as_bytes()).unwrap()
+    Gate::parse(Gate::FILE, format!("faults = 1\n{text}").as_bytes()).unwrap()
 }
 
 fn run(files: &[(String, String)], gate: &Gate) -> Report {
@@ -135,7 +135,7 @@ fn only_a_failure_that_needs_nothing_but_an_upgrade_is_a_release_limit() {
     let status = |acks, gate: &str| {
         let mut files = repository(&[("till", "orders", acks)]);
         files[0].1 = CLUSTER.replace("4.3.0", "3.9.0");
-        let report = run(&files, &Gate::parse(gate.as_bytes()).unwrap());
+        let report = run(&files, &Gate::parse(Gate::FILE, gate.as_bytes()).unwrap());
         (report.gate_result().status, report.findings[0].waiver.clone())
     };
     let accept = "accept = ['release-limits']";
@@ -266,7 +266,7 @@ fn a_mistake_in_the_file_is_named_with_its_line_and_remedy() {
         ("[[exceptions]]\ntopic = 'a'\nguarantee = []\nreason = 'x'", 3, "no guarantee"),
         ("[[exceptions]]\ntopic = 'a'\nguarantee = 'loss'\nreason = 'x'", 3, "no_loss"),
     ] {
-        let error = Gate::parse(text.as_bytes()).unwrap_err();
+        let error = Gate::parse(Gate::FILE, text.as_bytes()).unwrap_err();
         assert!(error.line == Some(line) && error.to_string().contains(words), "{text}: {error}");
     }
 }
@@ -275,6 +275,7 @@ fn a_mistake_in_the_file_is_named_with_its_line_and_remedy() {
 fn the_manuals_gate_is_read_whole() {
     let manual = include_str!("../../../docs/gate.md");
     let blocks = manual.split("```toml\n").skip(1).map(|it| it.split("```").next().unwrap());
-    let gates: Vec<Gate> = blocks.map(|it| Gate::parse(it.as_bytes()).unwrap()).collect();
+    let gates: Vec<Gate> =
+        blocks.map(|it| Gate::parse(Gate::FILE, it.as_bytes()).unwrap()).collect();
     assert_eq!((gates[0].required.len(), gates[0].exceptions.len()), (3, 2));
 }

@@ -85,6 +85,8 @@ pub struct Choices {
     values: BTreeMap<String, String>,
     /// The names of those that do not win over the files.
     tentative: BTreeSet<String>,
+    /// Where a file gave the choice.
+    places: BTreeMap<String, Place>,
     is_repository: bool,
     /// Set for one of a repository's environments.
     pub(crate) environment_kind: Option<EnvironmentKind>,
@@ -106,6 +108,12 @@ impl Choices {
     pub fn set(&mut self, name: &str, value: &str) {
         self.values.insert(name.trim().into(), value.trim().into());
         self.tentative.remove(name.trim());
+        self.places.remove(name.trim());
+    }
+
+    /// An error in the choice's value then names this place.
+    pub fn place(&mut self, name: &str, at: Place) {
+        self.places.insert(name.trim().into(), at);
     }
 
     /// For a choice that was written down once, and that a later edit of the files may outdate.
@@ -219,7 +227,6 @@ impl<'a> AssumptionLog<'a> {
         options: Vec<String>,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Result<T, Error> {
-        let refused = |remedy| Error::general(format!("That is not a value for {name}. {remedy}"));
         let stated = match &fallback {
             (value, ValueSource::File(at)) => Some((value.to_string(), at.clone())),
             _ => None,
@@ -227,6 +234,10 @@ impl<'a> AssumptionLog<'a> {
         let (value, source) = match self.choices.find(&self.subject, name) {
             Some((choice, text)) => {
                 self.used.insert(choice);
+                let refused = |remedy| Error {
+                    at: self.choices.places.get(choice).cloned(),
+                    message: format!("That is not a value for {name}. {remedy}"),
+                };
                 (parse(text).map_err(refused)?, ValueSource::Chosen)
             }
             None => fallback,

@@ -15,7 +15,7 @@ fn assert_helpful(error: &Error) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    match Gate::parse(bytes) {
+    match Gate::parse(Gate::FILE, bytes) {
         Ok(gate) => {
             assert!(gate.options().faults <= Gate::MAX_FAULTS);
             // The values of assumptions are read only when they meet some files.

@@ -128,7 +128,7 @@ pub fn input(folder: &str, File { name, bytes }: File) -> Input {
 
 pub fn parse_gate(file: Option<&File>) -> Result<Gate, String> {
     file.map_or(Ok(Gate::default()), |it| {
-        Gate::parse(&it.bytes).map_err(|error| located(it, error))
+        Gate::parse(&it.name, &it.bytes).map_err(|error| located(it, error))
     })
 }
 

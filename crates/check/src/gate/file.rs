@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use highwater_import::Place;
 use highwater_scenario::{Error, text};
 use ignore::gitignore::GitignoreBuilder;
 use serde::Deserialize;
@@ -46,13 +47,15 @@ struct WrittenException {
 }
 
 impl Gate {
-    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
+    /// Messages call the file `file_name`.
+    pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let source = TomlText::new(bytes)?;
         let file: File = source.parse(
             "Correct this line. A key such as `require` must come before the first [table], each \
              [table] and key may appear only once, and a name with a slash needs quotes.",
         )?;
         let mut gate = Self { baseline_file: file.baseline, base: file.base, ..Self::default() };
+        gate.file = file_name.into();
         if file.require.is_some() {
             gate.required = source.each(file.require.as_ref(), Self::guarantees)?.concat();
         }
@@ -84,16 +87,19 @@ impl Gate {
         })?;
         gate.exclude = exclude.build().map_err(bad_pattern)?;
 
+        let mut take = |full: &str, name: &Spanned<String>, value, is_tentative| {
+            let line = source.line(name.span().start);
+            gate.take(full, value, line, is_tentative).map_err(|error| error.on_line(line))
+        };
         let owned = file.applications.iter().chain(&file.topics);
         let owned = owned.map(|(owner, facts)| (format!("{owner}/"), facts));
         for (owner, facts) in [(String::new(), &file.assume)].into_iter().chain(owned) {
             for (name, value) in facts {
-                let full = format!("{owner}{}", name.get_ref());
-                gate.take(&full, value, true).map_err(|error| source.blame(name, error))?;
+                take(&format!("{owner}{}", name.get_ref()), name, value, true)?;
             }
         }
         for (name, value) in &file.r#override {
-            gate.take(name.get_ref(), value, false).map_err(|error| source.blame(name, error))?;
+            take(name.get_ref(), name, value, false)?;
         }
         for written in &file.exceptions {
             gate.exceptions.extend(exceptions(&source, written)?);
@@ -101,12 +107,18 @@ impl Gate {
         Ok(gate)
     }
 
-    fn take(&mut self, name: &str, value: &Value, is_tentative: bool) -> Result<(), Error> {
+    fn take(
+        &mut self,
+        name: &str,
+        value: &Value,
+        line: u32,
+        is_tentative: bool,
+    ) -> Result<(), Error> {
         let text = |it: &Value| it.as_str().map_or_else(|| it.to_string(), String::from);
         let value = match value {
             Value::Table(parts) => {
                 return parts.iter().try_for_each(|(key, it)| {
-                    self.take(&format!("{name}.{key}"), it, is_tentative)
+                    self.take(&format!("{name}.{key}"), it, line, is_tentative)
                 });
             }
             // TOML reads 3.10 as 3.1.
@@ -117,6 +129,7 @@ impl Gate {
             _ => text(value),
         };
         self.assume(name, &value)?;
+        self.choices.place(name, Place { file: self.file.clone(), line });
         if is_tentative {
             self.choices.make_tentative(name);
         }

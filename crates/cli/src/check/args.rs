@@ -123,8 +123,7 @@ impl Args {
         let mut baseline = self.baseline.clone();
         if let Some(path) = self.config() {
             let source = InputFile::read(super::walk::tidy(&path))?;
-            gate = Gate::parse(&source.bytes).map_err(|error| source.blame(error))?;
-            gate.file = source.name;
+            gate = Gate::parse(&source.name, &source.bytes).map_err(|error| source.blame(error))?;
             let folder = path.parent().unwrap_or(Path::new(""));
             baseline = baseline.or(gate.baseline_file.as_ref().map(|it| folder.join(it)));
         }

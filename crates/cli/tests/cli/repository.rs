@@ -72,6 +72,9 @@ fn a_folder_with_nothing_of_kafkas_or_a_bad_gate_is_refused() {
     assert_eq!(check(&empty, "").code, 2);
     for (gate, flags, words) in [
         ("\nrequire = 'no_los'", "", "error: highwater.toml:2: unknown guarantee"),
+        ("[assume]\nbrokers = 'many'", "", "error: highwater.toml:2: That is not a value"),
+        ("[override]\n\nproducer.acks = 7", "", "error: highwater.toml:3: That is not a value"),
+        ("[assume]\nbrokers = 3", "--assume brokers=many", "error: That is not a value"),
         ("paths = ['tills']", "", "tills: "),
         ("baseline = 'known.toml'", "", "--write-baseline known.toml"),
         ("", "--environment nowhere", "unknown environment `nowhere`"),
