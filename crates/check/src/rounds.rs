@@ -23,8 +23,7 @@ const MOST_ROUNDS: u32 = 20;
 
 /// One of the workers. The check is over when the first of them has a report.
 pub struct Teammate {
-    index: u8,
-    workers: u8,
+    share: Share,
     memo: Arc<Memo>,
     rounds: u32,
     /// How many partial reports earlier rounds have given, which later ones need not repeat.
@@ -43,7 +42,8 @@ pub struct RoundEnd {
 impl Teammate {
     /// `index` counts from 0.
     pub fn new(index: u8, workers: u8) -> Self {
-        Self { index, workers, memo: Arc::default(), rounds: 0, announced: 0, runs: 0 }
+        let share = Share::new(index, workers);
+        Self { share, memo: Arc::default(), rounds: 0, announced: 0, runs: 0 }
     }
 
     /// Every round of every worker must be given the same system, options and gate.
@@ -57,9 +57,9 @@ impl Teammate {
         if self.rounds == MOST_ROUNDS {
             self.go_on_alone();
         }
-        let share = Share::new(self.index, self.workers);
+        let share = &self.share;
         let searches =
-            Searches::new(options, self.memo.clone(), &share, FIRST_GUESSES << self.rounds);
+            Searches::new(options, self.memo.clone(), share, FIRST_GUESSES << self.rounds);
         let mut seen = 0;
         let mut tell = |it: Progress| match it {
             Progress::Partial(_) if share.skipped() > 0 => {}
@@ -79,7 +79,7 @@ impl Teammate {
         let report = check_with(Judge::new(options, gate, searches, &mut tell), system, gate);
         self.rounds = MOST_ROUNDS.min(self.rounds + 1);
         let report = (share.skipped() == 0).then_some(report);
-        RoundEnd { report, trials: share.results(&self.memo) }
+        RoundEnd { report, trials: self.share.end_round(&self.memo) }
     }
 
     pub fn learn(&mut self, trials: Vec<SharedTrial>) {
@@ -88,6 +88,6 @@ impl Teammate {
 
     /// Its next round skips nothing, and so gives the report.
     pub fn go_on_alone(&mut self) {
-        (self.index, self.workers) = (0, 1);
+        self.share = Share::whole();
     }
 }

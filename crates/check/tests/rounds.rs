@@ -61,6 +61,15 @@ fn several_workers_divide_one_flow_and_report_what_one_does() {
     assert!((2..=4).contains(&rounds), "{rounds} rounds");
 }
 
+/// Each worker guesses differently, so each shrinks and varies schedules that the others have not
+/// seen, and may already know a trial that they leave to it.
+#[test]
+fn no_round_waits_for_a_trial_that_its_owner_already_knows() {
+    let system = support::read(["../../tests/config-samples/compose-confluent.yml".into()], &[]);
+    let (_, rounds) = same_on_three_workers(&system, &Options::default());
+    assert!(rounds <= 5, "{rounds} rounds");
+}
+
 #[test]
 fn flows_that_a_round_puts_off_are_judged_in_a_later_one() {
     let service = |number: u32| {

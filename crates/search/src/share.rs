@@ -18,7 +18,9 @@ use crate::trial::Trial;
 pub struct Share {
     index: u8,
     workers: u8,
-    own: RefCell<BTreeSet<Fingerprint>>,
+    /// Its own trials that this round has met, and that the other workers have yet to hear of.
+    unsent: RefCell<BTreeSet<Fingerprint>>,
+    sent: BTreeSet<Fingerprint>,
     skipped: Cell<u64>,
 }
 
@@ -29,7 +31,8 @@ impl Share {
 
     /// `index` counts from 0.
     pub fn new(index: u8, workers: u8) -> Self {
-        Self { index, workers, own: RefCell::default(), skipped: Cell::new(0) }
+        let (unsent, sent, skipped) = Default::default();
+        Self { index, workers, unsent, sent, skipped }
     }
 
     /// It skips nothing.
@@ -37,7 +40,7 @@ impl Share {
         Self::new(0, 1)
     }
 
-    /// How many trials it has left to others.
+    /// How many trials it has left to others in this round.
     pub fn skipped(&self) -> u64 {
         self.skipped.get()
     }
@@ -47,21 +50,27 @@ impl Share {
             return false;
         }
         let trial = trial();
-        if memo.has(trial) {
+        if trial.bucket(self.workers) == self.index {
+            // The others wait for it even if this worker knows it, as it may from shrinking.
+            if !self.sent.contains(&trial) {
+                self.unsent.borrow_mut().insert(trial);
+            }
             return false;
         }
-        if trial.bucket(self.workers) == self.index {
-            self.own.borrow_mut().insert(trial);
+        if memo.has(trial) {
             return false;
         }
         self.skipped.set(self.skipped() + 1);
         true
     }
 
-    /// The trials that the other workers have left to this one.
-    pub fn results(self, memo: &Memo) -> Vec<SharedTrial> {
+    /// Gives the trials that the other workers have left to this one.
+    pub fn end_round(&mut self, memo: &Memo) -> Vec<SharedTrial> {
+        let trials = self.unsent.take();
+        self.sent.extend(&trials);
+        self.skipped.set(0);
         let shared = |key| SharedTrial { key, result: memo.recall(key).and_then(PlainTrial::of) };
-        self.own.into_inner().into_iter().map(shared).collect()
+        trials.into_iter().map(shared).collect()
     }
 }
 
