@@ -37,17 +37,24 @@ test("the first counterexample", async ({ browser, context }) => {
   }
 });
 
-test("a whole check, on one core and on every core", async ({ context }) => {
-  const seconds = [];
-  for (const cores of [1, availableParallelism()]) {
-    const page = await context.newPage();
-    await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
-    await page.goto("./#/check");
-    const started = performance.now();
-    await check(page, readFileSync(path.join(ROOT, "tests/config-samples/server-zookeeper.properties"), "utf8"));
-    seconds.push((performance.now() - started) / 1000);
-    console.log(`A default check in the page, on ${cores} cores: ${seconds.at(-1).toFixed(1)} s`);
-    await page.close();
+async function secondsToCheck(context, cores) {
+  const page = await context.newPage();
+  await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
+  await page.goto("./#/check");
+  const started = performance.now();
+  await check(page, readFileSync(path.join(ROOT, "tests/config-samples/server-zookeeper.properties"), "utf8"));
+  const seconds = (performance.now() - started) / 1000;
+  await page.close();
+  return seconds;
+}
+
+test("a whole check, on one worker and on one for each core", async ({ context }) => {
+  const cores = availableParallelism();
+  let [alone, shared] = [Infinity, Infinity];
+  for (let round = 0; round < ROUNDS; round++) {
+    alone = Math.min(alone, await secondsToCheck(context, 1));
+    shared = Math.min(shared, await secondsToCheck(context, cores));
   }
-  console.log(`  ${(seconds[0] / seconds[1]).toFixed(2)} times as fast on every core`);
+  console.log(`A default check in the page: ${alone.toFixed(1)} s on one worker, and ${shared.toFixed(1)} s on ${cores}`);
+  console.log(`  ${(alone / shared).toFixed(2)} times as fast on every core`);
 });
