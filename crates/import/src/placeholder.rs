@@ -39,6 +39,10 @@ fn expand_shell(text: &str, variables: &Variables, budget: &mut u32) -> Option<S
             None => after.split_at(after.find(|c| !in_name(c)).unwrap_or(after.len())),
         };
         let (name, modifier) = body.split_at(body.find(|c| !in_name(c)).unwrap_or(body.len()));
+        // The caller gives `$2`, so its default says little.
+        if name.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         let value = variables.get(name).filter(|value| value.len() <= MAX_LENGTH);
         let value = value.filter(|value| !(modifier.starts_with(':') && value.is_empty()));
         let modifier = modifier.strip_prefix(':').unwrap_or(modifier);

@@ -115,6 +115,7 @@ pub fn wants(file: &str) -> bool {
         || CONFIGURATION.contains(&extension)
         || is_manifest(file)
         || may_be_script(file)
+        || is_windows_script(file)
         || ["kustomization", "makefile"].contains(&name.as_str())
         || name.starts_with(".env.")
         || extension == "xml" && ["kafka", "log4j", "logback"].iter().any(|it| name.contains(it))
@@ -139,6 +140,12 @@ pub fn may_be_script(file: &str) -> bool {
         && (["script", "scripts"].contains(&folder) || name.contains("topic"))
         && !is_manifest(file)
         && !["kustomization", "makefile"].contains(&name.as_str())
+}
+
+/// Whether the file is a batch file or a PowerShell script.
+pub fn is_windows_script(file: &str) -> bool {
+    let name = base_name(file);
+    [".bat", ".cmd", ".ps1"].iter().any(|it| name.ends_with(it))
 }
 
 /// Whether the file is a program's source.

@@ -30,6 +30,14 @@ fn check(folder: &TempDir, flags: &str) -> Output {
 }
 
 #[test]
+fn a_file_that_the_walk_leaves_out_is_read_if_it_is_named() {
+    let script = "kafka-topics.sh --bootstrap-server k:9092 --create --topic payments\n";
+    let folder = repository(&[("bin/setup", script)]);
+    assert!(!check(&folder, "--faults 0 --json").stdout.contains("payments"));
+    assert!(check(&folder, "bin/setup --faults 0 --json").stdout.contains("payments"));
+}
+
+#[test]
 fn the_walk_leaves_out_what_is_not_the_teams_own_and_survives_a_loop_of_links() {
     let other = "spring.kafka.producer.acks=0\n";
     let folder = repository(&[

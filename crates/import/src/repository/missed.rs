@@ -18,6 +18,7 @@ const TOPIC: &str = "This declares one of Kafka's resources in a form that is no
 const VARIABLE: &str = "This gives a client a Kafka setting in a form that is not read. Put the setting in the application's own files, or save the rendered workload in the repository, and exclude this file in highwater.toml.";
 const TEMPLATE: &str = "This has Kafka's settings, and templates are not rendered. Save its output in the repository, and exclude this file in highwater.toml.";
 const OVERRIDE: &str = "This overrides a file with Kafka's settings, and this setting was not read. Put it under a key that names Kafka, or exclude this file in highwater.toml if it is another program's.";
+const ALTERATION: &str = "This changes the brokers' or a topic's settings in a form that is not read. Save the output of `kafka-configs --describe` in the repository, and exclude this file in highwater.toml.";
 /// Commands that create a topic and are not read, without their blanks.
 const OTHER_TOOLS: &[&str] = &["kafkactlcreatetopic", "kaftopiccreate"];
 
@@ -88,7 +89,9 @@ impl FileScan<'_> {
         let found = [self.resource(&lines, &plain), self.variable(&text, &plain)];
         let both =
             found.into_iter().flatten().reduce(|a, b| MissedSetting { projects: b.projects, ..a });
-        both.or_else(|| self.overridden(&text)).or_else(|| self.template(&plain))
+        both.or_else(|| self.alteration(&lines))
+            .or_else(|| self.overridden(&text))
+            .or_else(|| self.template(&plain))
     }
 
     fn at(&self, line: u32, message: &'static str) -> MissedSetting {
@@ -124,7 +127,15 @@ impl FileScan<'_> {
             let calls = ["kafka.topic(", "kafkatopic(", "kafka.newtopic(", "newtopic("];
             topics.extend(lines.with(&[&calls[..], &["kafka:topic", "kafka:index"]].concat()));
         }
-        let creates = |line: &str| OTHER_TOOLS.iter().any(|it| line.contains(it));
+        // Windows has other quotes, variables and ways to continue a line.
+        let is_for_windows =
+            paths::is_windows_script(&self.input.path) && plain.contains("kafka-topics");
+        let posts_topic = plain.contains("topic_name");
+        let creates = |line: &str| {
+            OTHER_TOOLS.iter().any(|it| line.contains(it))
+                || is_for_windows && line.contains("--create")
+                || posts_topic && line.contains("/v3/clusters/") && line.contains("/topics")
+        };
         topics.extend((0..lines.0.len()).filter(|it| creates(&lines.0[*it].1)).map(|it| (it, "")));
         let is_theirs = |it: &(usize, &str)| it.1.contains("kafka") || it.1.contains("redpanda");
         if is_sized && lines.with(&["apiversion:"]).iter().any(is_theirs) {
@@ -141,6 +152,26 @@ impl FileScan<'_> {
             topics: topics.iter().filter_map(|it| lines.topic(it.0, it.1)).collect(),
             ..self.at(lines.0[first].0, TOPIC)
         })
+    }
+
+    /// `kafka-configs` with its settings in a file, or with a deciding one for the brokers.
+    fn alteration(&self, lines: &Lines) -> Option<MissedSetting> {
+        let is_missed = |&index: &usize| {
+            let (line, near) =
+                (&lines.0[index].1, || lines.0.iter().skip(index.saturating_sub(4)).take(9));
+            let is_near =
+                |words: &[&str]| near().any(|it| words.iter().any(|word| it.1.contains(word)));
+            line.contains("--add-config-file")
+                || line.contains("--add-config")
+                    && is_near(&[
+                        "--entity-typebrokers",
+                        "--entity-type=brokers",
+                        "--broker-defaults",
+                    ])
+                    && is_near(&["min.insync.replicas", "unclean.leader.election.enable"])
+        };
+        let index = (0..lines.0.len()).find(is_missed)?;
+        Some(MissedSetting { cluster: true, ..self.at(lines.0[index].0, ALTERATION) })
     }
 
     fn variable(&self, text: &str, plain: &str) -> Option<MissedSetting> {

@@ -121,10 +121,11 @@ pub fn plain(input: &Input) -> String {
     format!("\n{}\n", lines.join("\n")).to_ascii_lowercase()
 }
 
+/// The walk has left out what is not wanted, so a file of any name here is one that the user gave.
 pub fn sign(input: &Input) -> Sign {
     let path = input.path.replace('\\', "/").to_ascii_lowercase();
     let name = base_name(&path);
-    if !paths::wants(&path) || paths::may_be_script(&path) && !input.bytes.starts_with(b"#!") {
+    if paths::may_be_script(&path) && !input.bytes.starts_with(b"#!") {
         return Sign::Unrelated;
     }
     let text = plain(input);
@@ -235,6 +236,7 @@ pub fn is_values(path: &str) -> bool {
 pub fn is_script(path: &str) -> bool {
     [".bash", ".sh", "Makefile", "makefile"].iter().any(|it| path.ends_with(it))
         || paths::may_be_script(path)
+        || paths::is_windows_script(path)
 }
 
 /// Someone who looks at a topic by hand runs no application.

@@ -71,15 +71,22 @@ fn a_tool_is_known_by_its_arguments_however_it_is_run() {
 #[test]
 fn what_a_variable_full_of_flags_may_set_is_tried_each_way() {
     for (text, open) in [
-        ("ARGS=(--replication-factor 1)\nkafka-topics.sh --create --topic a \"${ARGS[@]}\"", 2),
-        ("kafka-topics.sh --create $MORE --topic a --replication-factor 3", 1),
+        ("ARGS=(--replication-factor 1)\nkafka-topics.sh --create --topic a \"${ARGS[@]}\"", 3),
+        ("kafka-topics.sh --create $MORE --topic a --replication-factor 3", 2),
         (
             "kafka-topics.sh $MORE --create --topic a --replication-factor 3 --config min.insync.replicas=2",
-            0,
+            1,
         ),
         ("kafka-topics.sh --bootstrap-server $HOST --create --topic a > $LOG", 0),
         ("rpk topic create $TOPIC", 0),
-        ("rpk topic create a $MORE", 4),
+        ("rpk topic create a $MORE", 6),
+        ("kafka-topics.sh --create --replication-factor 3 --topic \"$@\"", 2),
+        ("kafka-topics.sh --create --replication-factor 3 --topic $@", 2),
+        ("kafka-topics.sh --create --topic a --replication-factor 3 --config \"$c\"", 2),
+        ("kafka-topics.sh --create --topic a --replication-factor \"${2:-3}\"", 1),
+        ("args=(\n--create\n--topic a\n)\nkafka-topics.sh \"${args[@]}\"", 3),
+        ("A=(--create --replication-factor 1)\nkafka-topics.sh \"${A[@]}\" --topic a", 2),
+        ("C=\"kafka-topics.sh --create\"\nC+=\" --topic a\"\neval $C", 3),
     ] {
         assert_eq!(tries(&beside_brokers("t.sh", text)).len(), open, "{text}");
     }
@@ -113,7 +120,13 @@ fn a_scripts_variable_counts_if_nothing_else_may_set_it() {
     let script = |start| beside_brokers("t.sh", &format!("#!/bin/bash\n{start}\n{create}"));
     assert_eq!(topics(&script("RF=1")), ["a: 1 replicas, 2 in sync"]);
     assert!(tries(&script("export RF=\"1\" # few")).is_empty());
-    for start in ["RF=3\n[ -n \"$DEV\" ] && RF=1", "RF=3\nread RF", "RF=$1"] {
+    for start in [
+        "RF=3\n[ -n \"$DEV\" ] && RF=1",
+        "RF=3\nread RF",
+        "RF=$1",
+        "RF=3\nsource ./prod.env",
+        "RF=3\n[ -f env ] && . ./env",
+    ] {
         assert_eq!(tries(&script(start)).len(), 1, "{start}");
     }
 }

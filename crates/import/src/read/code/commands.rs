@@ -43,11 +43,20 @@ pub fn with_constants(text: &str) -> Option<String> {
             filled +=
                 known.and_then(|_| placeholder::shell(word, &constants)).as_deref().unwrap_or(word);
         }
+        if runs_another_file(line) {
+            constants.clear();
+        }
         if let Some((name, value)) = constant(line).filter(|it| mentions.get(it.0) == Some(&1)) {
             constants.insert(name.into(), value.into());
         }
     }
     Some(filled)
+}
+
+/// A file that is sourced may set any variable.
+fn runs_another_file(line: &str) -> bool {
+    let mut commands = line.split(['&', '|', ';']).map(|it| it.trim().trim_start_matches("then "));
+    commands.any(|it| it.starts_with("source ") || it.starts_with(". "))
 }
 
 fn in_name(c: char) -> bool {
@@ -70,16 +79,26 @@ fn constant(line: &str) -> Option<(&str, &str)> {
         .then_some((name, value))
 }
 
-/// Whether a variable stands where no flag awaits a value, and so may hold flags.
+/// Whether a variable may hold flags or a setting: it stands where no flag awaits a value, or after
+/// `--config`, or is a list such as `"$@"`.
 fn hides_flags(arguments: &[Token]) -> bool {
     let awaits_value = |word: &[Token]| match word {
         [.., Token { kind: Kind::Sign('>' | '<'), .. }] => true,
-        [Token { kind: Kind::Word(it), .. }] => it.starts_with('-') && !SWITCHES.contains(it),
+        [Token { kind: Kind::Word(it), .. }] => {
+            it.starts_with('-') && !SWITCHES.contains(it) && *it != "--config"
+        }
         _ => false,
+    };
+    let is_list = |word: &[Token]| {
+        word.iter()
+            .any(|it| it.kind == Kind::Sign('@') || it.text().is_some_and(|it| it.contains('@')))
     };
     let words = shell::words(arguments);
     let is_value = [false].into_iter().chain(words.iter().map(|it| awaits_value(it)));
-    words.iter().zip(is_value).any(|(word, is_value)| shell::is_expansion(word) && !is_value)
+    words
+        .iter()
+        .zip(is_value)
+        .any(|(word, is_value)| shell::is_expansion(word) && (!is_value || is_list(word)))
 }
 
 /// The value of a flag that takes a list, such as `1:2,2:3`.
@@ -183,7 +202,8 @@ impl Scanner<'_, '_> {
         if texts().any(is_tool) {
             return false;
         }
-        if has("--create") && has("--topic") || has("--alter") && alters_topic(command) {
+        let creates = has("--create") && (has("--topic") || self.may_build_commands);
+        if creates || has("--alter") && alters_topic(command) {
             let flags = start(|it| it[0].text().is_some_and(|it| it.starts_with("--")));
             self.kafka_command(&command[flags.unwrap_or(0)..], &at());
             return true;
@@ -203,9 +223,11 @@ impl Scanner<'_, '_> {
         let Some(topic) = &mut self.topic else { return };
         let arguments = arguments(after);
         let has = |flag| arguments.iter().any(|it| it.text() == Some(flag));
-        topic.effect.creates = has("--create") && has("--topic");
+        // The rest of such a command is added elsewhere, to an array or a string.
+        let is_piece = self.may_build_commands && !has("--topic");
+        topic.effect.creates = has("--create") && (has("--topic") || is_piece);
         topic.effect.alters = has("--alter");
-        topic.effect.hides_flags = hides_flags(arguments);
+        topic.effect.hides_flags = is_piece || hides_flags(arguments);
         if let Some(keys) = list(arguments, "--delete-config") {
             topic.effect.deleted = keys.split(',').take(MAX_ARGUMENTS).map(String::from).collect();
         }

@@ -57,6 +57,9 @@ impl Reader<'_> {
             outline: &outline,
             is_about_kafka,
             is_program,
+            may_build_commands: !is_program
+                && lower.contains("kafka-topics")
+                && lower.contains('$'),
             context: Audience::Unknown,
             topic: None,
             object: 0,

@@ -29,13 +29,14 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// Of the two settings that decide whether a record is safe.
+    /// Of the settings that decide whether a record is safe.
     fn doubt_what_is_not_given(&mut self) {
         let unknown = |key| Entry::new(key, value::UNKNOWN, self.at.clone());
         self.replication_factor.get_or_insert(unknown("replication-factor"));
-        let min_isr = Setting::MinInsyncReplicas.name();
-        if self.entries.iter().all(|it| it.key != min_isr) {
-            self.entries.push(unknown(min_isr));
+        for setting in [Setting::MinInsyncReplicas, Setting::UncleanLeaderElectionEnable] {
+            if self.entries.iter().all(|it| it.key != setting.name()) {
+                self.entries.push(unknown(setting.name()));
+            }
         }
     }
 }
@@ -48,6 +49,8 @@ pub struct Scanner<'a, 'r> {
     pub is_about_kafka: bool,
     /// In a program, a dotted name outside quotes is a field, and no misspelt setting.
     pub is_program: bool,
+    /// It is a script that has variables and runs `kafka-topics`.
+    pub may_build_commands: bool,
     /// The client that the code mentioned last.
     pub context: Audience,
     pub topic: Option<Declaration>,

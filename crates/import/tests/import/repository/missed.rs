@@ -135,6 +135,24 @@ fn a_tool_that_is_not_read_is_listed_if_it_creates_a_topic() {
 }
 
 #[test]
+fn other_ways_to_create_a_topic_or_change_a_deciding_setting_are_listed() {
+    let brokers =
+        "kafka-configs.sh --alter --entity-type brokers --entity-default \\\n --add-config";
+    for (path, text, count) in [
+        ("t.ps1", "kafka-topics.bat --create `\n --topic a --replication-factor 1", 1),
+        ("t.bat", "kafka-topics.bat --create ^\r\n --topic a --replication-factor 1", 1),
+        ("t.bat", "kafka-topics.bat --list", 0),
+        ("t.sh", r#"curl $KAFKA/v3/clusters/$ID/topics -d '{"topic_name":"a"}'"#, 1),
+        ("t.sh", "curl $KAFKA/v3/clusters/$ID/topics", 0),
+        ("t.sh", "kafka-configs.sh --alter --topic a --add-config-file a.cfg", 1),
+        ("t.sh", &format!("{brokers} min.insync.replicas=1"), 1),
+        ("t.sh", &format!("{brokers} log.cleaner.threads=2"), 0),
+    ] {
+        assert_eq!(with(&[(path, text)]).unread.len(), count, "{text}");
+    }
+}
+
+#[test]
 fn a_script_that_only_runs_rpk_declares_its_topic() {
     let survey =
         found(&[("till/app.py", PRODUCER), ("topics.sh", "rpk topic create audit -r 1\n")]);
