@@ -111,7 +111,7 @@ impl Choices {
         self.places.remove(name.trim());
     }
 
-    /// An error in the choice's value then names this place.
+    /// An error in the choice's value, or a warning that it is ignored, then names this place.
     pub fn place(&mut self, name: &str, at: Place) {
         self.places.insert(name.trim().into(), at);
     }
@@ -329,9 +329,11 @@ impl<'a> AssumptionLog<'a> {
         self.answers.truncate(len);
     }
 
-    /// The names of the choices that no question has called for.
-    pub fn unasked(&self) -> impl Iterator<Item = &str> {
-        self.choices.values.keys().map(String::as_str).filter(|name| !self.used.contains(name))
+    /// The name and the place of each choice that no question has called for.
+    pub fn unasked(&self) -> impl Iterator<Item = (&str, Place)> {
+        let Choices { values, places, .. } = self.choices;
+        let names = values.keys().map(String::as_str).filter(|name| !self.used.contains(name));
+        names.map(|name| (name, places.get(name).cloned().unwrap_or_else(Place::of_choices)))
     }
 
     /// An answer that holds for every topic or application is listed once, under its plain name.

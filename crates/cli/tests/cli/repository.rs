@@ -38,6 +38,13 @@ fn a_file_that_the_walk_leaves_out_is_read_if_it_is_named() {
 }
 
 #[test]
+fn an_override_for_an_unknown_topic_is_warned_of_at_its_line() {
+    let gate = "faults = 0\n[override]\n\"oders/replication-factor\" = 1\n";
+    let Output { stderr, .. } = check(&repository(&[("highwater.toml", gate)]), "");
+    assert!(stderr.contains("highwater.toml:3: oders/replication-factor"), "{stderr}");
+}
+
+#[test]
 fn the_walk_leaves_out_what_is_not_the_teams_own_and_survives_a_loop_of_links() {
     let other = "spring.kafka.producer.acks=0\n";
     let folder = repository(&[

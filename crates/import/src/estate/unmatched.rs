@@ -36,7 +36,7 @@ impl Builder<'_> {
     pub(super) fn warn_of_unasked(&mut self, applications: &[Application], topics: &[Topic]) {
         let known = applications.iter().map(|it| &it.name).chain(topics.iter().map(|it| &it.name));
         let known: Vec<&str> = known.map(String::as_str).collect();
-        for name in self.assumptions.unasked() {
+        for (name, at) in self.assumptions.unasked() {
             let message = match name.rsplit_once('/').filter(|it| !known.contains(&it.0)) {
                 Some((subject, _)) => format!(
                     "These files have no application or topic of this name, so this is ignored.{}",
@@ -46,7 +46,7 @@ impl Builder<'_> {
                     "This does not apply to these files and this release, so it is ignored.".into()
                 }
             };
-            self.merger.warnings.add(&Place::of_choices(), name, message);
+            self.merger.warnings.add(&at, name, message);
         }
     }
 
