@@ -82,6 +82,13 @@ impl System {
         self.files().map_or(&[], |it| &it.environments)
     }
 
+    /// Whether the file of this name is in no environment, and is not listed as unread either.
+    pub fn leaves_out(&self, name: &str) -> bool {
+        let inputs = self.environments().iter().flat_map(|it| &it.inputs).map(|it| &it.name);
+        let unread = self.files().into_iter().flat_map(|it| &it.unread).map(|it| &it.at.file);
+        inputs.chain(unread).all(|it| it != name)
+    }
+
     /// In the order that a flow's `environment` counts in.
     pub(crate) fn environment_summaries(&self) -> Vec<EnvironmentSummary> {
         match self {

@@ -39,7 +39,8 @@ pub fn given(request: &Request) -> Result<Given, Refusal> {
         let (place, message) = blame(request.choices.len(), error, |count| with_first(count).err());
         Refusal { message, choice: place.map(|it| request.choices[it].0.clone()) }
     })?;
-    let strays = if is_repository { strays(&request.files, &system) } else { Vec::new() };
+    let names = request.files.iter().map(|it| it.name.clone());
+    let strays = names.filter(|it| is_repository && system.leaves_out(it)).collect();
     Ok(Given { system, gate, is_repository, strays })
 }
 
@@ -90,17 +91,6 @@ fn system(request: &Request, gate: &Gate) -> Result<System, highwater_import::Er
         files.unread.extend(unread);
     }
     Ok(system)
-}
-
-fn strays(files: &[File], system: &System) -> Vec<String> {
-    let inputs = system.environments().iter().flat_map(|it| &it.inputs).map(|it| &it.name);
-    let unread = system.files().into_iter().flat_map(|it| &it.unread).map(|it| &it.at.file);
-    let placed = inputs.chain(unread);
-    files
-        .iter()
-        .map(|it| it.name.clone())
-        .filter(|name| placed.clone().all(|it| it != name))
-        .collect()
 }
 
 fn gate(folders: &[Folder]) -> Result<Gate, String> {

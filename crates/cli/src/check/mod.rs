@@ -105,11 +105,16 @@ fn search(system: &System, options: &Options, gate: &Gate) -> Report {
 }
 
 fn repository(paths: &[PathBuf], config: Option<&Path>, gate: &Gate) -> Result<System, BadInput> {
-    let Walk { inputs, unread, .. } = Walk::of(paths, config, gate)?;
+    let Walk { inputs, named_files, unread, .. } = Walk::of(paths, config, gate)?;
     let mut system = System::of_repository(inputs, gate)?;
     if let System::Files(files) = &mut system {
         files.unread.extend(unread);
         files.unread.extend(subfolder::left_out(paths, &files.environments, gate));
+    }
+    for name in named_files.iter().filter(|it| system.leaves_out(it)) {
+        output::warn(&format!(
+            "warning: {name}: This file is no part of any cluster or application that is checked, so it was left out. To check it, name it without a folder."
+        ));
     }
     Ok(system)
 }

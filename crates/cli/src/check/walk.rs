@@ -25,6 +25,8 @@ pub struct Walk<'a> {
     bytes: u64,
     progress: Progress,
     pub inputs: Vec<Input>,
+    /// The names of the inputs that were named one by one, and not found in a folder.
+    pub named_files: Vec<String>,
     /// What the system would not let us read.
     pub unread: Vec<Warning>,
 }
@@ -52,9 +54,10 @@ impl<'a> Walk<'a> {
             (None, [only]) => only,
             _ => Path::new("."),
         };
-        let (seen, links, bytes, inputs, unread) = Default::default();
+        let (seen, links, bytes, inputs, named_files, unread) = Default::default();
         let (top, progress) = (resolve(home)?, Progress::new());
-        let mut walk = Self { gate, top, seen, links, bytes, progress, inputs, unread };
+        let mut walk =
+            Self { gate, top, seen, links, bytes, progress, inputs, named_files, unread };
         for path in named {
             match resolve(path)? == walk.top && !gate.paths.is_empty() {
                 true => gate.paths.iter().try_for_each(|it| walk.take(&path.join(it)))?,
@@ -77,11 +80,11 @@ impl<'a> Walk<'a> {
         let resolved = resolve(root)?;
         if !root.is_dir() {
             let InputFile { bytes, .. } = InputFile::read(root)?;
-            self.inputs.extend(
-                self.seen
-                    .insert(resolved.clone())
-                    .then(|| input(&self.top, root, &resolved, bytes)),
-            );
+            if self.seen.insert(resolved.clone()) {
+                let input = input(&self.top, root, &resolved, bytes);
+                self.named_files.push(input.name.clone());
+                self.inputs.push(input);
+            }
             return Ok(());
         }
         let (gate, top, real) = (self.gate.clone(), self.top.clone(), resolved.clone());

@@ -45,6 +45,14 @@ fn an_override_for_an_unknown_topic_is_warned_of_at_its_line() {
 }
 
 #[test]
+fn a_named_file_that_has_no_place_is_not_left_out_in_silence() {
+    let folder = repository(&[("snippet", "acks=0\n"), ("client", "enable.idempotence=false\n")]);
+    let stderr = check(&folder, "snippet client --faults 0").stderr;
+    assert!(stderr.contains("warning: snippet: This file is no part of"), "{stderr}");
+    assert!(!stderr.contains("client: This file is no part of"), "{stderr}");
+}
+
+#[test]
 fn the_walk_leaves_out_what_is_not_the_teams_own_and_survives_a_loop_of_links() {
     let other = "spring.kafka.producer.acks=0\n";
     let folder = repository(&[

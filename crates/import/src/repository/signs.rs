@@ -180,7 +180,8 @@ pub fn sign(input: &Input) -> Sign {
     };
     match (is_kafkas, is_support) {
         (true, _) => Sign::Kafka,
-        (_, true) => Sign::Support,
+        // Nothing looks for a value in a file of another name, so keeping it would hide that it is unused.
+        (_, true) if paths::wants(&path) => Sign::Support,
         _ => Sign::Unrelated,
     }
 }
