@@ -1,5 +1,6 @@
 // What the specs of hosting and of releases share.
 import { button, count, downloadOf, expectToAdvance, scrub } from "./playground.js";
+import { finished } from "./check.js";
 import { expect, test } from "./fixtures.js";
 
 export const cachedReleases = (page) =>
@@ -38,5 +39,7 @@ export async function useEverything(page) {
   await page.getByRole("link", { name: "Check my config" }).click();
   await page.getByRole("textbox", { name: "pasted text", exact: true }).fill("acks=0");
   await button(page, "Check").click();
-  await expect(page.locator("[data-guarantee=no_loss]")).toContainText(/broken/i, { timeout: 300_000 });
+  // The first verdict can show while the other workers are still loading.
+  await finished(page);
+  await expect(page.locator("[data-guarantee=no_loss]")).toContainText(/broken/i);
 }
