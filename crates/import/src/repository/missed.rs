@@ -12,6 +12,7 @@ use super::variables::{is_deciding, is_deployment, is_frameworks, is_infrastruct
 use super::{contents, signs};
 use crate::facts::{Entry, Facts, Project, is_topic_name};
 use crate::input::MissedSetting;
+use crate::read::code::commands::with_constants;
 use crate::{Input, Place};
 
 const TOPIC: &str = "This declares one of Kafka's resources in a form that is not read. Save what it makes in the repository, as Strimzi's resources or as the output of `kafka-topics --describe`, and exclude this file in highwater.toml.";
@@ -89,7 +90,7 @@ impl FileScan<'_> {
         let found = [self.resource(&lines, &plain), self.variable(&text, &plain)];
         let both =
             found.into_iter().flatten().reduce(|a, b| MissedSetting { projects: b.projects, ..a });
-        both.or_else(|| self.alteration(&lines))
+        both.or_else(|| self.alteration(&text))
             .or_else(|| self.overridden(&text))
             .or_else(|| self.template(&plain))
     }
@@ -154,23 +155,24 @@ impl FileScan<'_> {
         })
     }
 
-    /// `kafka-configs` with its settings in a file, or with a deciding one for the brokers.
-    fn alteration(&self, lines: &Lines) -> Option<MissedSetting> {
-        let is_missed = |&index: &usize| {
-            let (line, near) =
-                (&lines.0[index].1, || lines.0.iter().skip(index.saturating_sub(4)).take(9));
-            let is_near =
-                |words: &[&str]| near().any(|it| words.iter().any(|word| it.1.contains(word)));
-            line.contains("--add-config-file")
-                || line.contains("--add-config")
-                    && is_near(&[
-                        "--entity-typebrokers",
-                        "--entity-type=brokers",
-                        "--broker-defaults",
-                    ])
-                    && is_near(&["min.insync.replicas", "unclean.leader.election.enable"])
+    /// `kafka-configs` with its settings in a file or an unknown variable, or with a deciding one for
+    /// the brokers.
+    fn alteration(&self, text: &str) -> Option<MissedSetting> {
+        if !text.contains("--add-config") {
+            return None;
+        }
+        let lines = Lines::of(with_constants(text).as_deref().unwrap_or(text));
+        let is_missed = |index: usize| {
+            let near = lines.0.iter().skip(index.saturating_sub(4)).take(9);
+            let near: String = near.map(|it| it.1.as_str()).collect();
+            let has = |words: &[&str]| words.iter().any(|it| near.contains(it));
+            has(&["--add-config-file", "--add-config$", "--add-config=$"])
+                || lines.0[index].1.split_once("--add-config").is_some_and(|it| it.1.contains(",$"))
+                || has(&["--entity-typebrokers", "--entity-type=brokers", "--broker-defaults"])
+                    && has(&["min.insync.replicas", "unclean.leader.election.enable"])
         };
-        let index = (0..lines.0.len()).find(is_missed)?;
+        let index = (0..lines.0.len())
+            .find(|&it| lines.0[it].1.contains("--add-config") && is_missed(it))?;
         Some(MissedSetting { cluster: true, ..self.at(lines.0[index].0, ALTERATION) })
     }
 

@@ -147,6 +147,11 @@ fn other_ways_to_create_a_topic_or_change_a_deciding_setting_are_listed() {
         ("t.sh", "kafka-configs.sh --alter --topic a --add-config-file a.cfg", 1),
         ("t.sh", &format!("{brokers} min.insync.replicas=1"), 1),
         ("t.sh", &format!("{brokers} log.cleaner.threads=2"), 0),
+        ("t.sh", &format!("{brokers} \"$CONF\""), 1),
+        ("t.sh", &format!("CONF=log.cleaner.threads=2\n{brokers} $CONF"), 0),
+        ("t.sh", "kafka-configs.sh --alter --topic a --add-config \\\n ${CONF}", 1),
+        ("t.sh", "kafka-configs.sh --alter --topic a --add-config retention.ms=$KEEP", 0),
+        ("t.sh", "kafka-configs.sh --alter --topic a --add-config retention.ms=1,$MORE", 1),
     ] {
         assert_eq!(with(&[(path, text)]).unread.len(), count, "{text}");
     }
